@@ -1,0 +1,1 @@
+"""Estante beside its peers. Run one with `python -m benchmarks.NAME`."""

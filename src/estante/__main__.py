@@ -1,0 +1,3 @@
+from estante.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Measures, HAREM scoring and significance. Nothing here needs a language model."""
