@@ -1,0 +1,97 @@
+"""CSV and TSV: which separator and quoting a file uses, and the guard against formulas."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TextIO
+
+from estante.errors import InputError
+from estante.formats import limits
+from estante.formats.grid import Cells, Grid, Names, find_header, recognised
+from estante.formats.text import lines
+
+SEPARATORS = (",", ";", "\t", "|")
+
+_SAMPLE = 2**18
+_DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+# Apostrophes count as part of the pattern so that a text which really starts with '= comes back whole.
+_FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_NEEDED_QUOTES = re.compile(r'(?:^|\t)"[^"\t\r\n,;]*(?:""|[\t\r\n,;])')
+
+
+def guard(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula (OWASP, CSV Injection)."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def unguard(cell: str) -> str:
+    """Undo `guard`."""
+    return cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def read_grid(stream: TextIO, source: str, names: Names) -> Grid:
+    """The rows of a delimited file, split by the separator under which it best makes a table."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.RECORD_CHARACTERS))
+    stream.seek(0)
+    sample = stream.read(_SAMPLE)
+    declared = _DECLARED.match(sample)
+    separator = declared[1] if declared else max(SEPARATORS, key=lambda each: fit(sample, each, names))
+    quoted = separator != "\t" or _quotes_cells(stream, source)
+    stream.seek(0)
+    rows = _rows(lines(stream, source), source, separator, quoted)
+    return Grid(source, islice(rows, 1 if declared else 0, None))
+
+
+def fit(sample: str, separator: str, names: Names) -> tuple[int, bool, float]:
+    """How well a separator splits the text: columns recognised, more than one, rows as wide as the header."""
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
+    rows = list(islice((row for row in reader if any(map(str.strip, row))), limits.HEADER_ROWS))
+    if not rows:
+        return 0, False, 0.0
+    header, *body = rows[find_header(rows, names) :]
+    regular = sum(len(row) == len(header) for row in body) / max(len(body), 1)
+    return recognised(header, names), len(header) > 1, regular
+
+
+def _quotes_cells(stream: TextIO, source: str) -> bool:
+    """Whether the quotation marks of a TSV file are a spreadsheet's, around cells, or part of the text.
+
+    They are a spreadsheet's if the first line or some cell calls for them, and all of them pair up.
+    """
+    stream.seek(0)
+    called_for = stream.read(1) == '"'
+    stream.seek(0)
+    widths = set()
+    for line in lines(stream, source):
+        called_for = called_for or ('"' in line and _NEEDED_QUOTES.search(line) is not None)
+        if line.strip():
+            widths.add(line.count("\t"))
+    if not called_for:
+        return False
+    every_line_is_a_row = len(widths) == 1 and widths != {0}
+    stream.seek(0)
+    reader = csv.reader(stream, delimiter="\t", strict=True)
+    try:
+        count = sum(1 for _ in reader)
+    except csv.Error:
+        return False
+    return count == reader.line_num or not every_line_is_a_row
+
+
+def _rows(text: Iterable[str], source: str, separator: str, quoted: bool) -> Iterator[Cells]:
+    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(text, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, [unguard(cell) for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        problem = (
+            "a cell opens with a quotation mark that does not close at its end. "
+            'Put quotes around the whole cell and double those inside it ("").'
+        )
+        raise InputError(source, problem, line) from error

@@ -1,0 +1,134 @@
+"""What every kind of table is read into, and how a header is found among rows of cells."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
+
+from estante.errors import InputError
+from estante.formats import limits
+from estante.formats.text import fold
+
+#: A row's line number and its cells.
+Cells = tuple[int, Sequence[Any]]
+#: For each column that a reader looks for, the names that it may go by.
+Names = Collection[Sequence[str]]
+
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    """The filled rows of a text file or of one sheet."""
+
+    source: str
+    rows: Iterator[Cells]
+    sheet: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Records under named columns, each with its line number."""
+
+    source: str
+    header: Sequence[str]
+    records: Iterator[tuple[int, dict[str, Any]]]
+    sheet: str = ""
+
+    def column(self, names: Sequence[str]) -> str | None:
+        """The column that goes by the earliest of `names`, in any case and with or without accents."""
+        for name in names:
+            found = [column for column in self.header if column_key(column) == column_key(name)]
+            if len(found) > 1 and (name not in found or found.count(name) > 1):
+                raise InputError(
+                    self.source, f"{len(found)} columns are called {name!r}. Rename all but one."
+                )
+            if found:
+                return name if name in found else found[0]
+        return None
+
+    def value(self, record: dict[str, Any], column: str, line: int) -> Any:
+        """A record's value in a column that every record must have."""
+        if column in record:
+            return record[column]
+        for key, value in record.items():
+            if column_key(key) == column_key(column):
+                return value
+        raise InputError(self.source, f"the record has no {column!r}, only {listed(record)}. Add it.", line)
+
+
+@lru_cache(maxsize=1024)
+def column_key(name: str) -> str:
+    """A column's name without case, accents or punctuation."""
+    return re.sub(r"[\W_]+", "", fold(name[:_LONGEST_NAME])) or name
+
+
+def listed(names: Iterable[str]) -> str:
+    """Column names as a message shows them."""
+    shown = [repr(name[:40]) for name in names if name]
+    return ", ".join(shown[:30] + ["..."] * (len(shown) > 30)) or "none"
+
+
+def cell_text(value: Any) -> str:
+    """A cell as its owner sees it: the number 1.0 is "1", and nothing is ""."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return "" if value is None else str(value).strip()
+
+
+def recognised(cells: Sequence[Any], names: Names) -> int:
+    """How many of the columns looked for are named among `cells`."""
+    keys = {column_key(cell[:_LONGEST_NAME]) for cell in cells if isinstance(cell, str)}
+    return sum(any(column_key(name) in keys for name in aliases) for aliases in names)
+
+
+def find_header(rows: Sequence[Sequence[Any]], names: Names) -> int:
+    """The index of the header: the first row that names most columns, else the first of the usual width."""
+    filled = [sum(cell != "" for cell in row) for row in rows]
+    hits = [recognised(row, names) for row in rows]
+    usual = Counter(filled).most_common(1)[0][0]
+    if any(hits):
+        return max(range(len(rows)), key=lambda index: (hits[index], filled[index] >= min(usual, 2)))
+    return next(index for index, count in enumerate(filled) if count >= usual)
+
+
+def under_header(grid: Grid, names: Names) -> Table:
+    """The rows below a grid's header, as records. Titles above it and repeats of it are left out."""
+    top = list(islice(grid.rows, limits.HEADER_ROWS))
+    if not top:
+        return Table(grid.source, (), iter(()), grid.sheet)
+    index = find_header([cells for _, cells in top], names)
+    header = [cell_text(cell) for cell in top[index][1]]
+    records = _records(grid.source, top[index][1], chain(top[index + 1 :], grid.rows))
+    return Table(grid.source, header, records, grid.sheet)
+
+
+def _records(
+    source: str, header: Sequence[Any], rows: Iterable[Cells]
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    keys: dict[str, None] = {}
+    unnamed = []
+    for number, name in enumerate(map(cell_text, header), 1):
+        key = name if name and name not in keys else f"{name or 'column'} {number}"
+        keys[key if key not in keys else f"{key} ({number})"] = None
+        if not name:
+            unnamed.append(key)
+    width = len(header)
+    for line, cells in rows:
+        if cells == header:
+            continue
+        if len(cells) > width and any(map(cell_text, cells[width:])):
+            raise InputError(
+                source,
+                f"the row has {len(cells)} cells and the header has {width}. "
+                "Put double quotes around a cell that holds the separator.",
+                line,
+            )
+        record = dict(zip(keys, [*cells, *[""] * (width - len(cells))], strict=False))
+        for key in unnamed:
+            if record.get(key) == "":
+                del record[key]
+        yield line, record

@@ -1,0 +1,49 @@
+"""The most that Estante reads. Each limit lies well above what real collections need."""
+
+import os
+import zipfile
+from pathlib import Path
+
+from estante.errors import InputError
+
+MIB = 2**20
+
+#: A file that is read whole. JSON Lines, CSV, TSV and IRaMuTeQ files stream, and may be of any size.
+FILE_BYTES = 512 * MIB
+#: One line or cell of a file that streams.
+RECORD_CHARACTERS = 64_000_000
+#: The contents of a DOCX, XLSX or ODS file once unpacked.
+EXPANDED_BYTES = 2048 * MIB
+#: How many times its own size such a file may grow, once its contents pass `SMALL_ARCHIVE_BYTES`.
+EXPANSION = 200
+SMALL_ARCHIVE_BYTES = 32 * MIB
+#: The rectangle that holds all the filled cells of a sheet.
+SHEET_CELLS = 50_000_000
+#: Lists and objects inside one another in JSON.
+NESTING = 100
+#: Filled rows among which a table's header is looked for.
+HEADER_ROWS = 50
+CATEGORIES = 1000
+
+
+def check_size(source: str | os.PathLike[str], size: int) -> None:
+    """Refuse a file too large to be read whole."""
+    if size > FILE_BYTES:
+        raise InputError(
+            source,
+            f"it is larger than {FILE_BYTES // MIB} MiB, the limit for this kind of file. "
+            "Split it, or save it as CSV or JSON Lines, which may be of any size.",
+        )
+
+
+def check_archive(path: Path) -> None:
+    """Refuse an office file that would unpack to too much, by the sizes that its index declares."""
+    with zipfile.ZipFile(path) as archive:
+        expanded = sum(member.file_size for member in archive.infolist())
+    allowed = min(EXPANDED_BYTES, max(SMALL_ARCHIVE_BYTES, EXPANSION * path.stat().st_size))
+    if expanded > allowed:
+        raise InputError(
+            path,
+            f"it would unpack to {expanded // MIB:,} MiB, and the limit for a file of its size is "
+            f"{allowed // MIB:,} MiB. Save its contents as plain text or CSV.",
+        )

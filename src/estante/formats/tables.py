@@ -1,0 +1,87 @@
+"""Rows by column name from CSV, TSV, XLSX, ODS, JSON and JSON Lines, as people really save them."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TextIO
+
+from estante.errors import InputError
+from estante.formats import delimited, json_records
+from estante.formats.grid import Names, Table, cell_text, listed, under_header
+from estante.formats.text import StrPath, open_text, source_name
+
+SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_JSON = re.compile(r'\s*(?:\[\s*(?:\]\s*$|[\["])|(?:\[\s*)?\{\s*["}\'])')
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """The cells asked for, as text without surrounding space, and where they stand."""
+
+    cells: Mapping[str, str]
+    line: int
+    source: str
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells[column]
+
+
+def read_rows(
+    path: StrPath,
+    columns: Mapping[str, Sequence[str]],
+    optional: Mapping[str, Sequence[str]] | None = None,
+) -> Iterator[Row]:
+    """Stream a table's rows. Both mappings go from a key to the other names that its column may have.
+
+    An `optional` column that the file lacks reads as "". Every sheet that has the `columns` is read.
+    """
+    names = {key: (key, *aliases) for key, aliases in {**columns, **(optional or {})}.items()}
+    refusals, read = [], False
+    for table in read_tables(path, names.values()):
+        found = {key: table.column(aliases) for key, aliases in names.items()}
+        if missing := [key for key in columns if found[key] is None]:
+            problem = (
+                f"no column is called {' or '.join(map(repr, missing))}; the header has {listed(table.header)}. "
+                f"Start the table with a header that names {listed(columns)}."
+            )
+            refusals.append(InputError(table.source, problem))
+            continue
+        read = True
+        for line, record in table.records:
+            cells = {
+                key: cell_text(table.value(record, column, line) if key in columns else record.get(column))
+                for key, column in found.items()
+                if column is not None
+            }
+            yield Row(dict.fromkeys(names, "") | cells, line, table.source)
+    if not read:
+        empty = f"it is empty. It should be a table with the columns {listed(columns)}."
+        raise refusals[0] if refusals else InputError(source_name(path), empty)
+
+
+def read_tables(path: StrPath, names: Names) -> Iterator[Table]:
+    """Each table of a file that is not empty. `names` help to find the header and the separator."""
+    if Path(path).suffix.lower() in SPREADSHEETS:
+        from estante.formats.spreadsheets import read_grids
+
+        tables = (under_header(grid, names) for grid in read_grids(Path(path)))
+        yield from (table for table in tables if table.header)
+        return
+    with open_text(path) as stream:
+        table = text_table(stream, source_name(path), names)
+        if table.header:
+            yield table
+
+
+def text_table(stream: TextIO, source: str, names: Names) -> Table:
+    """The table in a stream of JSON or delimited text."""
+    if looks_like_json(stream.read(4096)):
+        return json_records.read_table(stream, source, names)
+    return under_header(delimited.read_grid(stream, source, names), names)
+
+
+def looks_like_json(start: str) -> bool:
+    """Whether a text starts as JSON records do."""
+    return _JSON.match(start) is not None
