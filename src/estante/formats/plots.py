@@ -1,0 +1,146 @@
+"""Plots in one house style, drawn without pyplot or a display. Matplotlib is imported on first use.
+
+Draw and save inside the block, where the style is in force::
+
+    with figure(7, 4) as drawing:
+        drawing.subplots().plot(sizes, accuracies)
+        save_figure(drawing, "curve.png")
+"""
+
+import io
+import re
+import threading
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from estante.errors import EstanteError
+from estante.formats.output import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+#: Okabe and Ito's colours, then two of Tol's: all stay apart under the common kinds of colour blindness.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#56b4e9", "#cc79a7", "#332288", "#999933")
+INK, MUTED, RULE = "#22272e", "#66707c", "#dfe3e8"
+
+_STYLE: dict[str, Any] = {
+    "axes.axisbelow": True,
+    "axes.edgecolor": MUTED,
+    "axes.grid": True,
+    "axes.labelcolor": INK,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 11,
+    "axes.titleweight": "bold",
+    "figure.constrained_layout.use": True,
+    "font.size": 9.5,
+    "grid.color": RULE,
+    "image.cmap": "Blues",
+    "legend.frameon": False,
+    "lines.linewidth": 1.8,
+    "lines.markersize": 4.5,
+    "savefig.dpi": 150,
+    "svg.hashsalt": "estante",
+    "text.color": INK,
+    "text.parse_math": False,
+    "xtick.color": MUTED,
+    "xtick.labelcolor": INK,
+    "ytick.color": MUTED,
+    "ytick.labelcolor": INK,
+}
+#: The metadata that would make two drawings of the same figure differ.
+_UNDATED: dict[str, dict[str, Any]] = {
+    "png": {"Software": None},
+    "svg": dict.fromkeys(["Date", "Creator", "Format", "Type"]),
+}
+# Matplotlib's settings belong to the whole process.
+_drawing = threading.RLock()
+
+
+@contextmanager
+def figure(width: float = 7, height: float = 4) -> Iterator["Figure"]:
+    """An empty figure of this size in inches, with the house style in force until the block ends."""
+    from matplotlib.figure import Figure
+
+    with _styled():
+        yield Figure(figsize=(width, height))
+
+
+def save_figure(drawing: "Figure", path: str | PathLike[str]) -> None:
+    """Write a figure whole, as PNG or SVG by the extension. The same figure gives the same bytes."""
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in _UNDATED:
+        raise EstanteError(f"Cannot draw {path}. End its name with one of: .{', .'.join(_UNDATED)}.")
+    with replacing(path) as partial:
+        partial.write_bytes(_render(drawing, kind))
+
+
+def inline_svg(drawing: "Figure") -> str:
+    """A figure as an ``<svg>`` element that an autoescaping template takes as it is."""
+    from markupsafe import Markup
+
+    svg = _render(drawing, "svg").decode()
+    # Each figure of a page needs its own ids, and its style rule must not reach the rest of the page.
+    prefix = f"f{sha256(svg.encode()).hexdigest()[:8]}-"
+    svg = re.sub(r"<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.DOTALL).replace(
+        "*{stroke", "svg *{stroke"
+    )
+    return Markup(re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", svg))
+
+
+def draw_bars(
+    axes: "Axes", names: Sequence[str], series: Mapping[str, Sequence[float]], label: str = "{:g}"
+) -> None:
+    """Horizontal bars, a group for each name from the top down, each with its value formatted by `label`."""
+    height = 0.8 / max(len(series), 1)
+    bars = []
+    for number, values in enumerate(series.values()):
+        places = [row - 0.4 + height * (number + 0.5) for row in range(len(names))]
+        bars.append(axes.barh(places, values, height * 0.92))
+        axes.bar_label(bars[-1], [label.format(value) for value in values], padding=3, fontsize=8)
+    axes.set_yticks(range(len(names)), [short(name) for name in names])
+    axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
+    axes.margins(x=0.12)
+    axes.grid(axis="y", visible=False)
+    axes.tick_params(axis="y", length=0)
+    if len(series) > 1:
+        axes.figure.legend(bars, map(short, series), loc="outside lower center", ncols=min(len(series), 3))
+
+
+def short(text: str, limit: int = 40) -> str:
+    """A user's text as a label: printable, on one line, and cut in the middle if it is long."""
+    text = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    import matplotlib as mpl
+
+    defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
+    style: Any = defaults | _STYLE | {"axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS)}
+    with _drawing, mpl.rc_context(style):
+        yield
+
+
+def _render(drawing: "Figure", kind: str) -> bytes:
+    from matplotlib.ticker import FuncFormatter, LogFormatter, NullFormatter
+
+    for axis in (axis for axes in drawing.axes for axis in (axes.xaxis, axes.yaxis)):
+        # A logarithmic axis writes its numbers as formulas, and formulas are off so that `$` stays text.
+        if isinstance(axis.get_major_formatter(), LogFormatter):
+            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+        if isinstance(axis.get_minor_formatter(), LogFormatter):
+            axis.set_minor_formatter(NullFormatter())
+    image = io.BytesIO()
+    with _styled(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        drawing.savefig(image, format=kind, metadata=_UNDATED[kind])
+    return image.getvalue()
