@@ -103,9 +103,13 @@ def workspace(*, sources: bool = False) -> Callable[[Command], Command]:
     With `sources` it also takes SOURCE..., and works on a temporary collection when none is named.
     """
     options = [
-        click.option("--collection", "path", type=FOLDER, required=not sources, help="The collection's folder."),
+        click.option(
+            "--collection", "path", type=FOLDER, required=not sources, help="The collection's folder."
+        ),
         click.option("--language", type=click.Choice(["pt", "en"], False), help="Recognised when absent."),
-        click.option("--language-model", type=FOLDER, help="A spaCy model's folder, in place of the default."),
+        click.option(
+            "--language-model", type=FOLDER, help="A spaCy model's folder, in place of the default."
+        ),
         click.option("--workers", type=click.IntRange(min=1), help="Processes to use. Default: every core."),
         click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
     ]

@@ -1,0 +1,34 @@
+"""Between NumPy, Python strings and Arrow.
+
+Arrow's own converters import pandas wherever it is installed, which takes longer than sorting a
+thousand documents.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+
+def to_numpy(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """A read-only view of a numeric column without nulls."""
+    if isinstance(column, pa.ChunkedArray):
+        column = (
+            pa.concat_arrays([pa.nulls(0, column.type), *column.chunks])
+            if column.num_chunks != 1
+            else column.chunk(0)
+        )
+    return np.from_dlpack(column)
+
+
+def from_numpy(values: np.ndarray) -> pa.Array:
+    """A numeric column."""
+    values = np.ascontiguousarray(values)
+    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)])
+
+
+def from_strings(strings: Sequence[str]) -> pa.Array:
+    """A column of text."""
+    encoded = [string.encode() for string in strings]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(encoded), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))

@@ -1,0 +1,207 @@
+"""The documents of a collection, in the order in which they were first added."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Any
+
+from estante.collection.database import Database
+from estante.errors import EstanteError
+from estante.formats.document import Document
+
+#: A shard closes at this size: a few seconds of parsing, which is what a killed command loses.
+SHARD_CHARACTERS = 400_000
+SHARD_DOCUMENTS = 5_000
+
+_COLUMNS = "key, shard, id, text, metadata"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+@dataclass(frozen=True, slots=True)
+class StoredDocument:
+    """A document with the key by which layers know this version of its text."""
+
+    key: int
+    shard: int
+    id: str
+    text: str
+    metadata: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Shard:
+    """A run of neighbouring documents."""
+
+    number: int
+    revision: int
+    documents: int
+    characters: int
+
+
+@dataclass(slots=True)
+class Changes:
+    """How many documents an addition brought, replaced and left as they were."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+
+
+class Documents:
+    """Adds, finds and streams documents."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def __len__(self) -> int:
+        return int(self._database.value("SELECT total(documents) FROM shards"))
+
+    def __iter__(self) -> Iterator[StoredDocument]:
+        for shard in self.shards():
+            yield from self.in_shard(shard.number)
+
+    def __contains__(self, document_id: str) -> bool:
+        return bool(self._database.query("SELECT 1 FROM documents WHERE id = ?", [document_id]))
+
+    def __getitem__(self, document_id: str) -> StoredDocument:
+        for document in self._select("id = ?", document_id):
+            return document
+        raise EstanteError(f"The collection has no document with the id {document_id!r}.")
+
+    @property
+    def revision(self) -> int:
+        """A number that grows whenever a text is added, changed or removed."""
+        return int(self._database.value("SELECT max(revision) FROM shards") or 0)
+
+    def shards(self, since: int = 0) -> list[Shard]:
+        """The shards in order, emptied ones too; with `since`, those changed after that revision."""
+        rows = self._database.query("SELECT * FROM shards WHERE revision > ? ORDER BY shard", [since])
+        return [Shard(*row) for row in rows]
+
+    def shard(self, number: int) -> Shard:
+        return Shard(*self._database.query("SELECT * FROM shards WHERE shard = ?", [number])[0])
+
+    def in_shard(self, shard: int) -> list[StoredDocument]:
+        """One shard's documents, in the collection's order."""
+        return self._select("shard = ? ORDER BY position", shard)
+
+    def keys(self, shard: int) -> list[int]:
+        """One shard's keys, ascending."""
+        return [
+            key
+            for (key,) in self._database.query(
+                "SELECT key FROM documents WHERE shard = ? ORDER BY key", [shard]
+            )
+        ]
+
+    def by_keys(self, keys: Iterable[int]) -> list[StoredDocument]:
+        """The documents with these keys, in the order asked; keys that are gone are left out."""
+        wanted = [int(key) for key in keys]
+        found = {document.key: document for document in self._select(f"key {_AMONG}", json.dumps(wanted))}
+        return [found[key] for key in wanted if key in found]
+
+    def keys_of(self, ids: Iterable[str]) -> dict[str, int]:
+        """The key of each of these ids that the collection holds."""
+        return dict(
+            self._database.query(f"SELECT id, key FROM documents WHERE id {_AMONG}", [json.dumps(list(ids))])
+        )
+
+    def sample(self, size: int, characters: int) -> list[str]:
+        """The openings of up to `size` texts, chosen by their content and so whatever their order."""
+        chosen = "SELECT key FROM documents WHERE characters > 0 ORDER BY digest LIMIT ?"
+        rows = self._database.query(
+            f"SELECT substr(text, 1, ?) FROM documents WHERE key IN ({chosen})", [characters, size]
+        )
+        return [text for (text,) in rows]
+
+    def add(self, documents: Iterable[Document]) -> Changes:
+        """Store documents, a shard's worth at a time. A known id with another text replaces its document."""
+        changes = Changes()
+        pending: list[Document] = []
+        characters = 0
+        for document in documents:
+            pending.append(document)
+            characters += len(document.text)
+            if characters >= SHARD_CHARACTERS or len(pending) >= SHARD_DOCUMENTS:
+                self._store(pending, changes)
+                pending, characters = [], 0
+        self._store(pending, changes)
+        return changes
+
+    def delete(self, ids: Sequence[str]) -> None:
+        """Take documents out, inside the caller's transaction. `Collection.remove` also erases them."""
+        listed = [json.dumps(list(ids))]
+        rows = self._database.query(f"DELETE FROM documents WHERE id {_AMONG} RETURNING shard", listed)
+        self._touch({shard for (shard,) in rows})
+
+    def _select(self, condition: str, parameter: Any) -> list[StoredDocument]:
+        rows = self._database.query(f"SELECT {_COLUMNS} FROM documents WHERE {condition}", [parameter])
+        return [
+            StoredDocument(key, shard, id_, text, json.loads(meta)) for key, shard, id_, text, meta in rows
+        ]
+
+    def _store(self, documents: list[Document], changes: Changes) -> None:
+        database = self._database
+        with database.transaction() as connection:
+            last = database.query(
+                "SELECT shard, documents, characters FROM shards ORDER BY shard DESC LIMIT 1"
+            )
+            open_shard, count, size = last[0] if last else (0, 0, 0)
+            end = database.value("SELECT max(position) FROM documents") or 0
+            touched = set()
+            for document in documents:
+                digest, metadata = (
+                    _digest(document),
+                    _encode(document.metadata) if document.metadata else "{}",
+                )
+                known = connection.execute(
+                    "SELECT digest, metadata, position, shard FROM documents WHERE id = ?", [document.id]
+                ).fetchone()
+                if known is None:
+                    if size >= SHARD_CHARACTERS or count >= SHARD_DOCUMENTS:
+                        open_shard, count, size = open_shard + 1, 0, 0
+                    count, size, end = count + 1, size + len(document.text), end + 1
+                    position, shard = end, open_shard
+                    changes.added += 1
+                elif known[:2] == (digest, metadata):
+                    changes.unchanged += 1
+                    continue
+                else:
+                    changes.replaced += 1
+                    if known[0] == digest:
+                        connection.execute(
+                            "UPDATE documents SET metadata = ? WHERE id = ?", [metadata, document.id]
+                        )
+                        continue
+                    position, shard = known[2:]
+                touched.add(shard)
+                connection.execute(
+                    "REPLACE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    [
+                        document.id,
+                        position,
+                        shard,
+                        len(document.text),
+                        digest,
+                        metadata,
+                        document.analysis,
+                        document.text,
+                    ],
+                )
+            self._touch(touched)
+
+    def _touch(self, shards: set[int]) -> None:
+        revision = self.revision + 1
+        for shard in shards:
+            self._database.query(
+                "REPLACE INTO shards SELECT ?, ?, count(*), total(characters) FROM documents WHERE shard = ?",
+                [shard, revision, shard],
+            )
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def _digest(document: Document) -> bytes:
+    return sha256(f"{document.text}\0{document.analysis or ''}".encode()).digest()[:16]

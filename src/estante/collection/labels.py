@@ -1,0 +1,188 @@
+"""The categories that a sorting gave, and people's corrections, which always come first."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from estante.collection.database import Database
+
+_CORRECTIONS = "SELECT id, category, max(number) FROM corrections GROUP BY id"
+_FIELDS = "id, category, confidence, runner_up, runner_up_confidence, words, also"
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """One document's category; None when it is empty or fits none."""
+
+    id: str
+    category: str | None
+    #: The chance that the category is right: 1 for a correction, None for an empty document.
+    confidence: float | None = None
+    runner_up: str | None = None
+    runner_up_confidence: float | None = None
+    #: The words that weighed most for the category.
+    words: tuple[str, ...] = ()
+    #: The further categories of a multi-label sorting.
+    also: tuple[str, ...] = ()
+    corrected: bool = False
+
+
+class Labels:
+    """Reads and writes a collection's labels."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    @property
+    def sorting(self) -> dict[str, Any] | None:
+        """What the last finished sorting recorded about itself."""
+        summary: dict[str, Any] | None = self._database.setting("sorting")
+        return summary
+
+    def store(self, batches: Iterable[Iterable[tuple[int, Label]]], summary: Mapping[str, Any]) -> None:
+        """Write a sorting by (key, label), a batch at a time. The earlier one holds until the last is in."""
+        run = self._run + 1
+        self._drop_runs(but=run - 1)
+        for batch in batches:
+            rows = [
+                (
+                    run,
+                    key,
+                    x.category or "",
+                    x.confidence,
+                    x.runner_up or "",
+                    x.runner_up_confidence,
+                    "\t".join(x.words),
+                    "\t".join(x.also),
+                )
+                for key, x in batch
+            ]
+            with self._database.transaction() as connection:
+                connection.executemany("INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        self._database.set("sorting", {**summary, "run": run})
+        self._drop_runs(but=run)
+
+    def __iter__(self) -> Iterator[Label]:
+        """Every document's label in the collection's order; one added since the sorting has no category."""
+        corrections, run = self.corrections(), self._run
+        for (shard,) in self._database.query("SELECT shard FROM shards ORDER BY shard"):
+            yield from self._select("shard = ? ORDER BY position", [run, shard], corrections)
+
+    def of(self, ids: Sequence[str]) -> dict[str, Label]:
+        """The labels of these documents."""
+        found = self._select(
+            "id IN (SELECT value FROM json_each(?))", [self._run, json.dumps(ids)], self.corrections()
+        )
+        return {label.id: label for label in found}
+
+    def least_sure(self, count: int, category: str | None = None, skip: int = 0) -> list[Label]:
+        """The uncorrected documents most in need of a look, in one category or in all."""
+        rows = self._database.query(
+            f"SELECT {_FIELDS} FROM labels CROSS JOIN documents USING (key) "
+            "WHERE run = ? AND confidence IS NOT NULL AND id NOT IN (SELECT id FROM corrections) "
+            f"{'' if category is None else 'AND category = ?'} ORDER BY confidence, key LIMIT ? OFFSET ?",
+            [self._run, *([] if category is None else [category]), count, skip],
+        )
+        return [_label(*row) for row in rows]
+
+    def counts(self) -> dict[str, int]:
+        """The documents in each category at the last sorting, with the corrections since; '' is none."""
+        counts = dict(
+            self._database.query(
+                "SELECT category, count(*) FROM labels WHERE run = ? GROUP BY 1", [self._run]
+            )
+        )
+        for _, given, corrected in self._corrected():
+            if given is not None:
+                counts[given] -= 1
+            counts[corrected] = counts.get(corrected, 0) + 1
+        return counts
+
+    def keys_in(self, category: str) -> set[int]:
+        """The keys of a category's documents, as corrected; a further category counts too."""
+        sql = "SELECT key FROM labels WHERE run = ?1 AND category = ?2"
+        if (self.sorting or {}).get("multi_label"):
+            listed = "instr('\t' || also || '\t', '\t' || ?2 || '\t')"
+            sql += f" UNION SELECT key FROM labels WHERE run = ?1 AND {listed}"
+        keys = {key for (key,) in self._database.query(sql, [self._run, category])}
+        corrected = self._corrected()
+        return keys - {key for key, _, _ in corrected} | {
+            key for key, _, name in corrected if name == category
+        }
+
+    def corrections(self) -> dict[str, str]:
+        """The category that a person last gave each corrected document; '' is none."""
+        return {id_: category for id_, category, _ in self._database.query(_CORRECTIONS)}
+
+    def correct(self, categories: Mapping[str, str]) -> None:
+        """Record a person's category for each id. It is on disk when this returns."""
+        with self._database.transaction() as connection:
+            connection.executemany("INSERT INTO corrections (id, category) VALUES (?, ?)", categories.items())
+
+    def undo(self, document_id: str | None = None) -> str | None:
+        """Take back the last correction, or that document's last, and return the document's id."""
+        last = "SELECT max(number) FROM corrections WHERE ?1 IS NULL OR id = ?1"
+        undone: str | None = self._database.value(
+            f"DELETE FROM corrections WHERE number = ({last}) RETURNING id", [document_id]
+        )
+        return undone
+
+    def forget(self, keys: Mapping[str, int]) -> None:
+        """Drop what was recorded of these documents and of replaced texts, in the caller's transaction."""
+        self._database.query(
+            "DELETE FROM corrections WHERE id IN (SELECT value FROM json_each(?))", [json.dumps(list(keys))]
+        )
+        self._database.query(
+            "DELETE FROM labels WHERE key IN (SELECT value FROM json_each(?)) "
+            "OR key NOT IN (SELECT key FROM documents)",
+            [json.dumps(list(keys.values()))],
+        )
+
+    @property
+    def _run(self) -> int:
+        return int((self.sorting or {}).get("run", 0))
+
+    def _drop_runs(self, but: int) -> None:
+        """Delete in slices, so that a correction never waits long."""
+        for side in "<>":
+            some = f"SELECT run, key FROM labels WHERE run {side} ? LIMIT 20000"
+            while self._database.query(f"DELETE FROM labels WHERE (run, key) IN ({some}) RETURNING 1", [but]):
+                pass
+
+    def _corrected(self) -> list[tuple[int, str | None, str]]:
+        return self._database.query(
+            f"SELECT documents.key, labels.category, last.category FROM ({_CORRECTIONS}) AS last "
+            "CROSS JOIN documents USING (id) LEFT JOIN labels ON run = ? AND labels.key = documents.key",
+            [self._run],
+        )
+
+    def _select(
+        self, condition: str, parameters: Sequence[Any], corrections: Mapping[str, str]
+    ) -> Iterator[Label]:
+        joined = "documents LEFT JOIN labels ON run = ? AND labels.key = documents.key"
+        for row in self._database.query(f"SELECT {_FIELDS} FROM {joined} WHERE {condition}", parameters):
+            label = _label(*row)
+            yield _as_corrected(label, corrections[label.id] or None) if label.id in corrections else label
+
+
+def _label(
+    id_: str,
+    category: str | None,
+    confidence: float | None,
+    second: str | None,
+    chance: float | None,
+    words: str | None,
+    also: str | None,
+) -> Label:
+    return Label(id_, category or None, confidence, second or None, chance, _split(words), _split(also))
+
+
+def _split(joined: str | None) -> tuple[str, ...]:
+    return tuple(joined.split("\t")) if joined else ()
+
+
+def _as_corrected(label: Label, category: str | None) -> Label:
+    if category == label.category:
+        return replace(label, confidence=1.0, runner_up=None, runner_up_confidence=None, corrected=True)
+    return Label(label.id, category, 1.0, corrected=True)

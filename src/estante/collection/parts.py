@@ -1,0 +1,71 @@
+"""The immutable Parquet files of the layers, and the record of which ones hold."""
+
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from zlib import crc32
+
+from estante.collection.database import Database
+from estante.formats.output import replacing
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """One layer's file for one shard."""
+
+    layer: str
+    shard: int
+    version: str
+    revision: int
+    last_key: int
+    checksum: int = 0
+
+
+class Parts:
+    """A file counts once the database names it, so a killed write leaves at most a stray file."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.folder = database.path.parent / "layers"
+
+    def find(self, layer: str, shard: int) -> Part | None:
+        rows = self._database.query("SELECT * FROM parts WHERE layer = ? AND shard = ?", [layer, shard])
+        return Part(*rows[0]) if rows else None
+
+    def of_layer(self, layer: str) -> dict[int, Part]:
+        return {
+            row[1]: Part(*row) for row in self._database.query("SELECT * FROM parts WHERE layer = ?", [layer])
+        }
+
+    def layers(self) -> list[str]:
+        """The names of the layers that have files."""
+        return sorted(folder.name for folder in self.folder.glob("*/"))
+
+    def load(self, part: Part) -> bytes | None:
+        """The file's bytes; None, and the part forgotten, if it is missing or damaged."""
+        path = self._path(part)
+        if path.is_file() and crc32(data := path.read_bytes()) == part.checksum:
+            return data
+        self._database.query(
+            "DELETE FROM parts WHERE layer = ? AND shard = ? AND checksum = ?",
+            [part.layer, part.shard, part.checksum],
+        )
+        return None
+
+    def save(self, part: Part, data: bytes) -> None:
+        """Put `data` in the place of the shard's earlier file."""
+        earlier = self.find(part.layer, part.shard)
+        part = Part(part.layer, part.shard, part.version, part.revision, part.last_key, crc32(data))
+        with replacing(self._path(part)) as partial:
+            partial.write_bytes(data)
+        self._database.query("REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?)", astuple(part))
+        if earlier is not None and earlier.checksum != part.checksum:
+            self._path(earlier).unlink(missing_ok=True)
+
+    def sweep(self, layer: str) -> None:
+        """Delete the files that killed builds left. The caller holds the layer's lock."""
+        named = {self._path(part) for part in self.of_layer(layer).values()}
+        for path in set((self.folder / layer).glob("*")) - named:
+            path.unlink()
+
+    def _path(self, part: Part) -> Path:
+        return self.folder / part.layer / f"{part.shard:06d}-{part.checksum:08x}.parquet"

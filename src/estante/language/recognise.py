@@ -1,0 +1,84 @@
+"""Which language a collection is in, told from its function words."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from estante.collection import Collection
+from estante.errors import EstanteError
+from estante.language.models import NAMES, Language
+from estante.language.words import split, stop_words, word_list
+from estante.progress import log
+
+SAMPLE_TEXTS = 300
+SAMPLE_CHARACTERS = 1_000
+#: Running text is a third function words. With fewer than this share, a long sample is in no known language.
+LEAST_SHARE = 0.02
+LONG_SAMPLE = 200
+
+
+def language_for(collection: Collection) -> Language:
+    """The language that the user gave the collection, else that of its texts."""
+    database = collection.database
+    folder = database.setting("language_model")
+    code = database.setting("language")
+    if code is None:
+        # Recognised again as the collection doubles, so that the first document does not settle it for good.
+        code, size = database.setting("recognised", [None, 0])
+        if (count := len(collection.documents)) == 0:
+            raise EstanteError(
+                f"The collection is empty. Add documents: estante add SOURCE --collection {collection.path}"
+            )
+        if code is None or (size < SAMPLE_TEXTS and count >= 2 * size):
+            code = recognise(collection.documents.sample(SAMPLE_TEXTS, SAMPLE_CHARACTERS))
+            database.set("recognised", [code, count])
+    return Language(code, None if folder is None else Path(folder))
+
+
+def recognise(texts: Iterable[str]) -> str:
+    """The code of the language that most of the texts are in; an error names any other language."""
+    votes: Counter[str] = Counter()
+    total = known = 0
+    accented = False
+    for text in texts:
+        words = split(text[:SAMPLE_CHARACTERS])
+        hits = {name: sum(word in markers for word in words) for name, markers in _markers().items()}
+        best = max(hits, key=hits.__getitem__)
+        if hits[best]:
+            votes[best] += 1
+        total, known = total + len(words), known + hits[best]
+        accented = accented or any(letter in text.lower() for letter in "ãõçáéíóúâêô")
+    remedy = "If they are in Portuguese or English, say so with --language pt or --language en."
+    if total >= LONG_SAMPLE and known < LEAST_SHARE * total and not accented:
+        raise EstanteError(
+            f"The documents do not look like Portuguese or English, Estante's two languages. {remedy}"
+        )
+    if not votes:
+        if accented:
+            return "pt"
+        raise EstanteError(f"There is too little text to tell the documents' language. {remedy}")
+    code = min(votes, key=lambda name: (-votes[name], name not in NAMES, name))
+    if code not in NAMES:
+        raise EstanteError(
+            f"The documents seem to be in {code}; Estante reads Portuguese and English. {remedy}"
+        )
+    if (others := 1 - votes[code] / votes.total()) > 0.2 and votes.total() >= 20:
+        log.warning(
+            "About %.0f%% of the documents are not in %s, but all are read as if they were.",
+            100 * others,
+            NAMES[code],
+        )
+    return code
+
+
+@cache
+def _markers() -> dict[str, frozenset[str]]:
+    """Each language's function words. Ours come first, and so win a tie."""
+    markers = {code: stop_words(code) for code in NAMES}
+    for word in word_list("foreign"):
+        if word.endswith(":"):
+            name = word[:-1]
+        else:
+            markers[name] = markers.get(name, frozenset()) | {word}
+    return markers
