@@ -12,7 +12,8 @@ from estante.formats import limits
 from estante.formats.grid import Cells, Grid, Names, find_header, recognised
 from estante.formats.text import lines
 
-SEPARATORS = (",", ";", "\t", "|")
+#: In order of preference: commas turn up inside cells more often than the others.
+SEPARATORS = (";", "\t", ",", "|")
 
 _SAMPLE = 2**18
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)

@@ -28,7 +28,7 @@ def read_labels(path: StrPath) -> dict[str, str]:
         elif fold(labels[id_]) != fold(category):
             raise InputError(
                 row.source,
-                f"the id {id_!r} has the category {category!r} here and {labels[id_]!r} on line {lines[id_]}. "
+                f"the id {id_!r} is labelled {category!r} here and {labels[id_]!r} on line {lines[id_]}. "
                 "Keep one of the two rows.",
                 row.line,
             )

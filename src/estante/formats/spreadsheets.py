@@ -12,7 +12,7 @@ from estante.formats.grid import Cells, Grid, cell_text
 from estante.formats.office import ENCRYPTED, opening
 
 
-def read_grids(path: Path) -> Iterator[Grid]:
+def read_sheets(path: Path) -> Iterator[Grid]:
     """The visible sheets of a workbook, with numbers and dates as JSON can hold them."""
     with opening(path, "a spreadsheet"), _workbook(path) as workbook:
         for sheet in workbook.sheets_metadata:

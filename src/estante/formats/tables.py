@@ -8,7 +8,7 @@ from typing import TextIO
 
 from estante.errors import InputError
 from estante.formats import delimited, json_records
-from estante.formats.grid import Names, Table, cell_text, listed, under_header
+from estante.formats.grid import Grid, Names, Table, cell_text, listed, under_header
 from estante.formats.text import StrPath, open_text, source_name
 
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -43,8 +43,8 @@ def read_rows(
         found = {key: table.column(aliases) for key, aliases in names.items()}
         if missing := [key for key in columns if found[key] is None]:
             problem = (
-                f"no column is called {' or '.join(map(repr, missing))}; the header has {listed(table.header)}. "
-                f"Start the table with a header that names {listed(columns)}."
+                f"no column is called {' or '.join(map(repr, missing))}; "
+                f"the header has {listed(table.header)}. It should name {listed(columns)}."
             )
             refusals.append(InputError(table.source, problem))
             continue
@@ -64,15 +64,24 @@ def read_rows(
 def read_tables(path: StrPath, names: Names) -> Iterator[Table]:
     """Each table of a file that is not empty. `names` help to find the header and the separator."""
     if Path(path).suffix.lower() in SPREADSHEETS:
-        from estante.formats.spreadsheets import read_grids
-
-        tables = (under_header(grid, names) for grid in read_grids(Path(path)))
+        tables = (under_header(grid, names) for grid in read_grids(path, names))
         yield from (table for table in tables if table.header)
         return
     with open_text(path) as stream:
         table = text_table(stream, source_name(path), names)
         if table.header:
             yield table
+
+
+def read_grids(path: StrPath, names: Names) -> Iterator[Grid]:
+    """The bare rows of a delimited file or of each sheet, for tables that may have no header."""
+    if Path(path).suffix.lower() in SPREADSHEETS:
+        from estante.formats.spreadsheets import read_sheets
+
+        yield from read_sheets(Path(path))
+        return
+    with open_text(path) as stream:
+        yield delimited.read_grid(stream, source_name(path), names)
 
 
 def text_table(stream: TextIO, source: str, names: Names) -> Table:

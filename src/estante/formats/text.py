@@ -102,15 +102,25 @@ def fold(name: str) -> str:
 @contextmanager
 def _decoding(raw: BinaryIO, source: StrPath) -> Iterator[TextIO]:
     sample = _sample(raw)
-    encoding = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK)["encoding"]
+    guess = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
+    encoding = guess["encoding"]
     if encoding is None:
         raise InputError(source, f"it holds binary data, not text. {_RESAVE}")
+    if not encoding.lower().startswith("utf") and _mostly_utf8(sample):
+        encoding = "utf-8"
     raw.seek(0)
     with io.TextIOWrapper(raw, encoding, newline="") as stream:
         try:
             yield stream
         except UnicodeDecodeError as error:
             raise _undecodable(stream, source, error) from error
+
+
+def _mostly_utf8(sample: bytes) -> bool:
+    """One stray byte should be reported, not turn every "ç" of a UTF-8 file into "Ã§"."""
+    text = sample.decode("utf-8", "replace")
+    stray = text.count("\ufffd")
+    return len(text) - len(sample.decode("ascii", "ignore")) - stray > stray
 
 
 def _undecodable(stream: TextIO, source: StrPath, error: UnicodeDecodeError) -> InputError:

@@ -1,0 +1,203 @@
+"""The user's categories: one a line as `Name: word, word`, a two-column table, or Python values."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from estante.errors import InputError
+from estante.formats import limits
+from estante.formats.grid import Cells, cell_text, find_header, recognised
+from estante.formats.labels import CATEGORY_NAMES
+from estante.formats.tables import SPREADSHEETS, read_grids
+from estante.formats.text import StrPath, fold, read_text, source_name, storable
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    """A name, exactly as typed, and the words or phrases that describe it."""
+
+    name: str
+    words: tuple[str, ...] = ()
+
+
+Categories = StrPath | Mapping[str, str | Iterable[str] | None] | Iterable[str | Category]
+#: A category with the line that it came from, if any.
+_Entry = tuple[int | None, Category]
+
+_NAME_HEADS = (*CATEGORY_NAMES, "categorias", "categories", "temas", "topics", "nome", "name", "assunto")
+_WORD_HEADS = (
+    "palavras",
+    "palavras-chave",
+    "palavra-chave",
+    "words",
+    "keywords",
+    "termos",
+    "terms",
+    "descrição",
+    "description",
+)
+_TITLE = re.compile(r"\b(?:categorias|categories)\b|^(?:categoria|category|temas|topics)$")
+_BULLET = re.compile(r"^\s*(?:[•◦▪●·\uf0b7]\s*|(?:[-–—*+]|\d{1,3}[.)])\s+)")
+_COMMENT = re.compile(r"\s*#+(?:\s|$)")
+# A dash or an equals sign may be part of a name, so it divides only before a list.
+_DIVIDERS = (re.compile(r":"), re.compile(r"[\t;]"), re.compile(r" [-–—=] (?=[^,]{1,200},)"))
+_EXAMPLE = "Write one category a line, as in 'Esporte: futebol, campeonato'."
+
+
+def as_categories(value: Categories) -> list[Category]:
+    """Categories from a path, a mapping of names to words, or a list of names, lines or `Category`."""
+    if isinstance(value, str | os.PathLike):
+        return read_categories(value)
+    if isinstance(value, Mapping):
+        return _from_mapping(value, "categories")
+    entries = ((None, item if isinstance(item, Category) else _from_line(str(item))) for item in value)
+    return _checked(entries, "categories")
+
+
+def read_categories(path: StrPath) -> list[Category]:
+    """The categories of a text file, a table, or a JSON object of names and words."""
+    extension, source = Path(path).suffix.lower(), source_name(path)
+    if extension in (".csv", ".tsv", *SPREADSHEETS):
+        sheets = (list(grid.rows) for grid in read_grids(path, (_NAME_HEADS, _WORD_HEADS)))
+        return _checked(_from_rows(next(filter(None, sheets), [])), source)
+    if extension == ".json":
+        return _from_json(read_text(path), source)
+    return parse_categories(read_text(path), source)
+
+
+def parse_categories(text: str, source: str = "categories") -> list[Category]:
+    """The categories of a text with one a line. Bullets, blank lines, comments and a title are left out."""
+    return _checked(_from_lines(storable(text)), source)
+
+
+def _from_lines(text: str) -> Iterator[_Entry]:
+    first = True
+    for number, line in _logical_lines(text):
+        category = _from_line(_BULLET.sub("", line))
+        if not (first and _is_heading(category)):
+            first = False
+            yield number, category
+
+
+def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Lines, with the words listed under a `Name:` (indented or bulleted) joined to it."""
+    start, parts = 0, list[str]()
+    for number, line in enumerate(text.replace("\ufeff", "").splitlines(), 1):
+        if not re.search(r"\w", line) or _COMMENT.match(line):
+            continue
+        if parts and _continues(parts[0], line):
+            parts.append(_BULLET.sub("", line))
+            continue
+        if parts:
+            yield start, ",".join(parts)
+        start, parts = number, [line]
+    if parts:
+        yield start, ",".join(parts)
+
+
+def _continues(head: str, line: str) -> bool:
+    if (
+        ":" in line
+        or ":" not in head
+        or not head.rstrip().endswith((":", ","))
+        or _is_heading(_from_line(head))
+    ):
+        return False
+    indented = len(line) - len(line.lstrip()) > len(head) - len(head.lstrip())
+    return indented or "," in line or bool(_BULLET.match(line) and not _BULLET.match(head))
+
+
+def _is_heading(category: Category) -> bool:
+    if category.words:
+        return recognised([category.name, category.words[0]], (_NAME_HEADS, _WORD_HEADS)) == 2
+    return _TITLE.search(fold(category.name)) is not None
+
+
+def _from_line(line: str) -> Category:
+    line = line.strip()
+    for divider in _DIVIDERS:
+        if found := divider.search(line):
+            return Category(line[: found.start()].strip(), _words([line[found.end() :]]))
+    return Category(line)
+
+
+def _words(cells: Iterable[Any]) -> tuple[str, ...]:
+    parts = (part for cell in cells for part in re.split(r"[,;|\t\r\n]", cell_text(cell)))
+    words = (" ".join(part.split()).strip('"“”') for part in parts)
+    return tuple(dict.fromkeys(word for word in words if re.search(r"\w", word)))
+
+
+def _from_rows(rows: Sequence[Cells]) -> Iterator[_Entry]:
+    top = [cells for _, cells in rows[: limits.HEADER_ROWS]]
+    index = find_header(top, (_NAME_HEADS, _WORD_HEADS)) if top else 0
+    if top and recognised(top[index], (_NAME_HEADS, _WORD_HEADS)) == 2:
+        return _under_header(top[index], rows[index + 1 :])
+    return _without_header(rows)
+
+
+def _under_header(header: Sequence[Any], rows: Sequence[Cells]) -> Iterator[_Entry]:
+    """The words are in the columns headed as such, and in those that have no heading."""
+    name_at = next(at for at, cell in enumerate(header) if recognised([cell], [_NAME_HEADS]))
+    heads = {at: re.sub(r"\d", "", cell_text(cell)) for at, cell in enumerate(header) if cell != ""}
+    other = {at for at, head in heads.items() if not recognised([head], [_WORD_HEADS])}
+    for line, cells in rows:
+        name = cell_text(cells[name_at]) if name_at < len(cells) else ""
+        yield line, Category(name, _words(cell for at, cell in enumerate(cells) if at not in other))
+
+
+def _without_header(rows: Sequence[Cells]) -> Iterator[_Entry]:
+    for position, (line, cells) in enumerate(rows):
+        name, *rest = filter(None, map(cell_text, cells))
+        start = _from_line(name)
+        category = Category(start.name, _words([*start.words, *rest]))
+        if position or not (_is_heading(category) or recognised([name], [_NAME_HEADS])):
+            yield line, category
+
+
+def _from_mapping(mapping: Mapping[str, Any], source: str) -> list[Category]:
+    listed = (
+        (name, words if isinstance(words, Iterable) and not isinstance(words, str) else [words])
+        for name, words in mapping.items()
+    )
+    return _checked(((None, Category(str(name), _words(words))) for name, words in listed), source)
+
+
+def _from_json(text: str, source: str) -> list[Category]:
+    problem = 'it should hold one JSON object, such as {"Esporte": ["futebol"], "Economia": []}.'
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(source, problem, getattr(error, "lineno", None)) from error
+    if isinstance(value, list) and all(isinstance(item, str) for item in value):
+        return _checked(((None, _from_line(item)) for item in value), source)
+    if not isinstance(value, dict):
+        raise InputError(source, problem)
+    return _from_mapping(value, source)
+
+
+def _checked(entries: Iterable[_Entry], source: str) -> list[Category]:
+    seen: dict[str, _Entry] = {}
+    for line, category in entries:
+        key = fold(category.name)
+        if not key:
+            raise InputError(source, f"a category has no name. {_EXAMPLE}", line)
+        if key in seen:
+            first_line, first = seen[key]
+            place = "" if first_line is None else f" on line {first_line}"
+            problem = (
+                f"the category {category.name!r} is repeated: {first.name!r} is already{place or ' there'}."
+            )
+            raise InputError(source, f"{problem} Join their words under one name.", line)
+        if len(seen) == limits.CATEGORIES:
+            problem = f"there are more than {limits.CATEGORIES:,} categories, which is the limit."
+            raise InputError(source, f"{problem} Check that this is the list of categories.", line)
+        seen[key] = line, category
+    categories = [category for _, category in seen.values()]
+    if len(categories) < 2:
+        count = f"only one category, {categories[0].name[:80]!r}" if categories else "no category"
+        raise InputError(source, f"there is {count}, and sorting needs at least two. {_EXAMPLE}")
+    return categories

@@ -1,0 +1,138 @@
+"""Tables of documents, one a row: which column is the text, and which the id."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, count, islice
+from typing import Any
+
+from estante.errors import InputError
+from estante.formats import limits
+from estante.formats.document import Document
+from estante.formats.grid import Names, Table, cell_text, listed
+from estante.formats.labels import FILE_NAMES, ID_NAMES
+from estante.formats.readers import ColumnError, Found, Source
+from estante.formats.tables import SPREADSHEETS, read_tables
+from estante.formats.text import source_name
+from estante.progress import log
+
+TEXT_NAMES = ("text", "texto", "textos", "texts")
+OTHER_TEXT_NAMES = (
+    "conteúdo",
+    "content",
+    "contents",
+    "corpo",
+    "body",
+    "full text",
+    "texto completo",
+    "inteiro teor",
+)
+
+#: A column of any other name is the text if it alone averages this many words, and its name has fewer.
+_PROSE_WORDS = 4
+
+Sample = Sequence[dict[str, Any]]
+
+
+def read_records(source: Source) -> Iterator[Found]:
+    """A CSV, TSV, JSON or JSON Lines file, or a workbook."""
+    tables: Iterable[Table] = read_tables(source.path, column_names(source))
+    guess = not source.in_folder
+    if source.path.suffix.lower() in SPREADSHEETS:
+        tables = list(tables)
+        guess = guess and not any(_called(table, TEXT_NAMES + OTHER_TEXT_NAMES) for table in tables)
+    return documents_in(tables, source, guess=guess)
+
+
+def column_names(source: Source) -> Names:
+    """The names by which the header of a table of documents is recognised."""
+    text = [source.text_column] if source.text_column else [*TEXT_NAMES, *OTHER_TEXT_NAMES]
+    return text, [source.id_column] if source.id_column else ID_NAMES
+
+
+def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True) -> Iterator[Found]:
+    """The rows of every table that has a text column.
+
+    Without `guess` that column must be named as one: a table that merely lies in a folder, or a sheet
+    beside one that names it, is more often notes than documents.
+    """
+    refusals, read, numbers = [], False, count(1)
+    for table in tables:
+        top = list(islice(table.records, limits.HEADER_ROWS))
+        sample = [record for _, record in top]
+        try:
+            id_column = _id_column(table, sample, source)
+            text_column = _text_column(table, sample if guess else (), source, id_column)
+        except ColumnError as refusal:
+            refusals.append(refusal)
+            continue
+        read = True
+        for line, record in chain(top, table.records):
+            text = _text(table, table.value(record, text_column, line), line)
+            number = next(numbers)
+            id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
+            metadata = {
+                key: value for key, value in record.items() if key != text_column and key != id_column
+            }
+            yield Found(Document(id_ or f"{source.name}#{number}", text, metadata), line, table.sheet)
+    if not read:
+        raise refusals[0] if refusals else InputError(source_name(source.path), "it is empty.")
+    for passed_over in refusals:
+        log.warning("%s was left out: %s", passed_over.source, passed_over.problem)
+
+
+def _text(table: Table, value: Any, line: int) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
+        return "\n\n".join(value)
+    if isinstance(value, list | dict):
+        raise InputError(table.source, "the text is a list or an object. Make it a string.", line)
+    return cell_text(value)
+
+
+def _text_column(table: Table, sample: Sample, source: Source, id_column: str | None) -> str:
+    if source.text_column:
+        return _named(table, source.text_column, "--text-column")
+    found = _called(table, TEXT_NAMES) or _called(table, OTHER_TEXT_NAMES)
+    if not found and sample:
+        others = [column for column in table.header if column and column != id_column]
+        found = [column for column in others if len(table.header) == 1 or _is_prose(column, sample)]
+        if any(len(column.split()) >= _PROSE_WORDS for column in found):
+            found = []
+    if len(found) != 1:
+        raise _unclear(table, "it is not clear which column holds the text", "--text-column")
+    return found[0]
+
+
+def _id_column(table: Table, sample: Sample, source: Source) -> str | None:
+    if source.id_column:
+        return _named(table, source.id_column, "--id-column")
+    found = _called(table, ["id"]) or [
+        column
+        for column in _called(table, ID_NAMES) or _called(table, FILE_NAMES)
+        if len({cell_text(record.get(column)) for record in sample}) == len(sample)
+    ]
+    if len(found) > 1:
+        raise _unclear(table, "it is not clear which column holds the id", "--id-column")
+    return found[0] if found else None
+
+
+def _is_prose(column: str, sample: Sample) -> bool:
+    cells = [cell for record in sample if isinstance(cell := record.get(column), str) and cell]
+    return bool(cells) and sum(len(cell.split()) for cell in cells) >= _PROSE_WORDS * len(cells)
+
+
+def _called(table: Table, names: Sequence[str]) -> list[str]:
+    return [column for name in names if (column := table.column([name])) is not None]
+
+
+def _named(table: Table, name: str, option: str) -> str:
+    column = table.column([name])
+    if column is None:
+        raise _unclear(table, f"no column is called {name!r}", option)
+    return column
+
+
+def _unclear(table: Table, problem: str, option: str) -> ColumnError:
+    return ColumnError(
+        table.source, f"{problem}. The columns are {listed(table.header)}. Name one with {option}."
+    )

@@ -1,0 +1,137 @@
+"""From the files and folders that a user names to one stream of documents."""
+
+import os
+import sqlite3
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from estante.errors import InputError
+from estante.formats.document import Document, Skipped
+from estante.formats.readers import ColumnError, Found, Source, reader_for
+from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
+
+#: A folder that holds this file is one of Estante's own collections.
+COLLECTION_FILE = "estante.sqlite"
+
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+
+
+def read_documents(
+    sources: Iterable[StrPath],
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    skipped: list[Skipped],
+) -> Iterator[Document]:
+    """Stream the documents of files, folders and ``-``, in the order given.
+
+    Where there are several files, one that gives no document is added to `skipped` and the rest go on.
+    """
+    paths = list({os.path.realpath(source): Path(source) for source in sources}.values())
+    for path in paths:
+        _check(path)
+    with closing(_Ids()) as ids:
+        for path in paths:
+            in_folder = str(path) != STDIN and path.is_dir()
+            for file in _walk(path, skipped, set()) if in_folder else [path]:
+                name = _name(file, path if in_folder else file.parent)
+                source = Source(file, name, text_column, id_column, in_folder)
+                for found in _read(source, skipped if in_folder or len(paths) > 1 else None):
+                    ids.add(found, source)
+                    yield found.document
+
+
+def _check(path: Path) -> None:
+    if str(path) == STDIN:
+        return
+    try:
+        path.stat()
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if os.path.isfile(path / COLLECTION_FILE):  # noqa: PTH113 (Path.is_file raises without permission)
+        raise InputError(path, "it is a collection, not a folder of documents. Name it with --collection.")
+
+
+def _name(file: Path, folder: Path) -> str:
+    """Accents are composed, as people type them, though macOS stores them apart."""
+    if str(file) == STDIN:
+        return "stdin"
+    return unicodedata.normalize("NFC", storable(file.relative_to(folder).as_posix()))
+
+
+def _walk(folder: Path, skipped: list[Skipped], visited: set[Path]) -> Iterator[Path]:
+    """The files under a folder in order of name, entering each real folder once."""
+    if folder.resolve() in visited:
+        return
+    visited.add(folder.resolve())
+    try:
+        entries = {entry.name: (entry.is_dir(), entry.is_file()) for entry in folder.iterdir()}
+    except OSError as error:
+        skipped.append(Skipped(source_name(folder), unreadable(folder, error).problem))
+        return
+    if COLLECTION_FILE in entries:
+        return
+    for name, (is_folder, is_file) in sorted(entries.items()):
+        if name.startswith((".", "~$")) or name.lower() in _LITTER:
+            continue
+        if is_folder:
+            yield from _walk(folder / name, skipped, visited)
+        elif is_file:
+            yield folder / name
+        else:
+            skipped.append(Skipped(source_name(folder / name), "it is a broken link, a pipe or a device."))
+
+
+def _read(source: Source, skipped: list[Skipped] | None) -> Iterator[Found]:
+    """A file that fails half-way is never skipped: part of it would pass for the whole."""
+    started = False
+    try:
+        for found in reader_for(source)(source):
+            started = True
+            yield found
+    except InputError as error:
+        if started or skipped is None or (isinstance(error, ColumnError) and not source.in_folder):
+            raise
+        reason = error.problem if error.line is None else f"line {error.line}: {error.problem}"
+        skipped.append(Skipped(source_name(source.path), reason))
+
+
+class _Ids:
+    """Where each id was first seen, kept in a temporary database so that memory does not grow."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.execute(
+            "CREATE TABLE seen (id TEXT PRIMARY KEY, place INTEGER, line INTEGER) WITHOUT ROWID"
+        )
+        self._places: list[str] = []
+        self._current: tuple[Source, str] | None = None
+
+    def add(self, found: Found, source: Source) -> None:
+        if self._current != (source, found.sheet):
+            self._current = source, found.sheet
+            self._places.append(
+                source_name(source.path) + (f", sheet {found.sheet!r}" if found.sheet else "")
+            )
+        id_ = found.document.id
+        try:
+            self._database.execute(
+                "INSERT INTO seen VALUES (?, ?, ?)", (id_, len(self._places) - 1, found.line)
+            )
+        except sqlite3.IntegrityError:
+            place, line = self._database.execute(
+                "SELECT place, line FROM seen WHERE id = ?", (id_,)
+            ).fetchone()
+            first = self._places[place] + ("" if line is None else f", line {line}")
+            advice = (
+                "Rename one of the files, or name a folder that holds both, so that their paths differ."
+                if id_.startswith(source.name)
+                else "Give each document its own id, or choose another column with --id-column."
+            )
+            problem = f"the id {id_!r} is repeated: it is also in {first}. {advice}"
+            raise InputError(self._places[-1], problem, found.line) from None
+
+    def close(self) -> None:
+        self._database.close()
