@@ -14,8 +14,12 @@ from estante.formats.readers import Found, Source
 from estante.formats.text import read_text
 
 _FURNITURE = (
-    "//head | //script | //style | //template | //noscript | //svg | //nav | //select | //button | //*[@hidden]"
-    " | //*[@role='navigation'] | (//header | //footer | //aside)[not(ancestor::article or ancestor::main)]"
+    "//head | //script | //style | //template | //noscript | //svg | //nav | //select | //button"
+    " | //*[@hidden or @role='navigation']"
+    " | (//header | //footer | //aside)[not(ancestor::article or ancestor::main)]"
+)
+_ONLY_LINKS = (
+    ".//a[@href] and not(.//h1 or .//h2 or .//text()[not(ancestor::a)][string-length(normalize-space()) > 1])"
 )
 _BLOCKS = "p div br li tr dt dd h1 h2 h3 h4 h5 h6 blockquote pre section article figcaption caption table"
 _BREAK = "\u2029"
@@ -54,9 +58,7 @@ def _article(page: Any) -> str:
 def _visible(page: Any) -> str:
     """The page's text, a block a line, without the blocks that hold only links."""
     for block in reversed(list(page.iter("ul", "ol", "div", "p", "td"))):
-        if block.xpath(
-            ".//a[@href] and not(.//h1 or .//h2 or .//text()[not(ancestor::a)][string-length(normalize-space()) > 1])"
-        ):
+        if block.xpath(_ONLY_LINKS):
             block.drop_tree()
     for block in page.iter(*_BLOCKS.split()):
         block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")

@@ -17,7 +17,7 @@ from estante.formats.readers import Found, Source
 # PDFium must not be entered by two threads at once.
 _PDFIUM = Lock()
 
-# PDFium puts U+FFFE or U+0002 for a hyphen that ends a line. Portuguese repeats a word's own hyphen on the next.
+# PDFium puts U+FFFE or U+0002 for a hyphen that ends a line. In Portugal a word's own hyphen is repeated.
 _BROKEN = re.compile(r"\b([^\W\d_]+)(?:[\ufffe\x02\xad]\n?|- *\n+ *)(-?)([^\W\d_]+)")
 _OWN_HYPHEN = re.compile(
     r".*(?:ou|eu|iu|[ae]m|ndo)-(?:se|lhes?)|.*[áêô]-l[oa]s?|.*a-feiras?|(?:vice|pós|recém)-.*"
