@@ -39,6 +39,8 @@ _WORD_HEADS = (
     "terms",
     "descrição",
     "description",
+    "exemplos",
+    "examples",
 )
 _TITLE = re.compile(r"\b(?:categorias|categories)\b|^(?:categoria|category|temas|topics)$")
 _BULLET = re.compile(r"^\s*(?:[•◦▪●·\uf0b7]\s*|(?:[-–—*+]|\d{1,3}[.)])\s+)")
@@ -108,7 +110,7 @@ def _continues(head: str, line: str) -> bool:
     ):
         return False
     indented = len(line) - len(line.lstrip()) > len(head) - len(head.lstrip())
-    return indented or "," in line or bool(_BULLET.match(line) and not _BULLET.match(head))
+    return indented or bool(_BULLET.match(line) and not _BULLET.match(head))
 
 
 def _is_heading(category: Category) -> bool:
@@ -150,11 +152,13 @@ def _under_header(header: Sequence[Any], rows: Sequence[Cells]) -> Iterator[_Ent
 
 
 def _without_header(rows: Sequence[Cells]) -> Iterator[_Entry]:
-    for position, (line, cells) in enumerate(rows):
+    first = True
+    for line, cells in rows:
         name, *rest = filter(None, map(cell_text, cells))
         start = _from_line(name)
         category = Category(start.name, _words([*start.words, *rest]))
-        if position or not (_is_heading(category) or recognised([name], [_NAME_HEADS])):
+        if not (first and (_is_heading(category) or recognised([name], [_NAME_HEADS]))):
+            first = False
             yield line, category
 
 

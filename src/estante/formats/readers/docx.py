@@ -1,28 +1,46 @@
-"""Word documents: paragraphs, tables, footnotes and endnotes, without running headers."""
+"""Word documents: paragraphs, tables, text boxes and notes, without running headers or deleted text."""
 
-import re
+import zipfile
 from collections.abc import Iterator
+from typing import IO
 
-from docx2python import docx2python
-from docx2python.iterators import iter_paragraphs
+from lxml import etree
 
 from estante.formats.document import Document
 from estante.formats.office import opening
 from estante.formats.readers import Found, Source
 
-# What docx2python writes for notes, pictures, links and bullets.
-_MARKERS = re.compile(
-    r"----(?:(?:foot|end)note-?\d+|media/\S+?)----|----Image alt text---->[^<]*<"
-    r'|<a href="[^"]*">|</a>|^(?:foot|end)note-?\d+\)\t|^\t*--\t'
-)
+_NOTES = ("word/footnotes.xml", "word/endnotes.xml")
+#: The elements of a run that stand for a character (ECMA-376, part 1, 17.3.3).
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+#: A second copy of each text box for old programs, and tracked text that was deleted or moved away.
+_UNSEEN = ("{*}Fallback", "{*}del", "{*}moveFrom")
 
 
 def read_docx(source: Source) -> Iterator[Found]:
     """One document, a paragraph or table cell a line, with the notes at the end."""
-    with (
-        opening(source.path, "a Word document"),
-        docx2python(source.path, duplicate_merged_cells=False) as word,
-    ):
-        parts = (word.body, word.footnotes, word.endnotes)
-        paragraphs = [_MARKERS.sub("", text).strip() for part in parts for text in iter_paragraphs(part)]
+    paragraphs: list[str] = []
+    with opening(source.path, "a Word document"), zipfile.ZipFile(source.path) as archive:
+        for name in [_main_part(archive), *(note for note in _NOTES if note in archive.namelist())]:
+            with archive.open(name) as part:
+                paragraphs += _paragraphs(part)
     yield Found(Document(source.name, "\n".join(filter(None, paragraphs))))
+
+
+def _main_part(archive: zipfile.ZipFile) -> str:
+    return next(
+        name for name in archive.namelist() if name.startswith("word/document") and name.endswith(".xml")
+    )
+
+
+def _paragraphs(part: IO[bytes]) -> Iterator[str]:
+    root = etree.parse(part, etree.XMLParser(resolve_entities=False)).getroot()
+    etree.strip_elements(root, *_UNSEEN)
+    for paragraph in root.iter("{*}p"):
+        runs = (run for run in paragraph.iter("{*}r") if next(run.iterancestors("{*}p")) is paragraph)
+        pieces = (
+            (etree.QName(piece).localname, piece.text) for run in runs for piece in run.iterchildren("{*}*")
+        )
+        yield "".join(
+            (text or "") if tag == "t" else _CHARACTERS.get(tag, "") for tag, text in pieces
+        ).strip()

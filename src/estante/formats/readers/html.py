@@ -25,44 +25,62 @@ _BLOCKS = "p div br li tr dt dd h1 h2 h3 h4 h5 h6 blockquote pre section article
 _BREAK = "\u2029"
 #: Trafilatura gives up on tiny pages and may keep one article of several; below this share it has done so.
 _LEAST_KEPT = 0.6
+_ENOUGH_TO_MATCH = 60
+#: Control characters, which lxml will not hold.
+_CONTROL = re.compile(
+    "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*1?[0-9a-f]|0*[12]?\\d|0*3[01]);", re.IGNORECASE
+)
 
 
 def read_html(source: Source) -> Iterator[Found]:
     """One document: the page's heading and main text, with its title as metadata."""
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    page: Any = etree.fromstring(read_text(source.path).encode() or b" ", parser)
+    page: Any = etree.fromstring(_CONTROL.sub(" ", read_text(source.path)).encode() or b" ", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log) and page is not None:  # type: ignore[attr-defined]
         raise InputError(source.path, "its tags are nested too deeply to be read. Save the page as text.")
     if page is None:
         yield Found(Document(source.name, ""))
         return
-    title = " ".join((page.findtext(".//title") or "").split())
+    title = _spaced(page.findtext(".//title") or "")
     yield Found(Document(source.name, _article(page), {"title": title} if title else {}))
 
 
 def _article(page: Any) -> str:
-    heading = " ".join(page.xpath("string((//article//h1 | //main//h1)[1])").split())
+    """Every block from the first to the last that trafilatura takes for the main text, under the heading."""
+    heading = _spaced(page.xpath("string((//article//h1 | //main//h1)[1])") or page.xpath("string(//h1)"))
+    _drop_menus(page)
+    markup = lxml.html.tostring(page, encoding="unicode")
+    main = "".join(
+        (trafilatura.extract(markup, include_comments=False, favor_recall=True, fast=True) or "").split()
+    )
+    blocks = _blocks(page)
+    inside = [
+        index for index, block in enumerate(blocks) if "".join(block.split())[:_ENOUGH_TO_MATCH] in main
+    ]
+    article = blocks[inside[0] : inside[-1] + 1] if inside else []
+    if sum(map(len, article)) < _LEAST_KEPT * sum(map(len, blocks)):
+        article = blocks
+    return "\n".join(
+        [heading, *article] if heading and heading not in _spaced(" ".join(article)) else article
+    )
+
+
+def _drop_menus(page: Any) -> None:
     for element in page.xpath(_FURNITURE):
         if element is not page:
             element.drop_tree()
-    heading = heading or " ".join(page.xpath("string(//h1)").split())
-    markup = lxml.html.tostring(page, encoding="unicode")
-    extracted = trafilatura.extract(markup, include_comments=False, favor_recall=True, fast=True) or ""
-    unlinked = len("".join("".join(page.xpath("//text()[not(ancestor::a)]")).split()))
-    visible = _visible(page)
-    if len("".join(extracted.split())) < _LEAST_KEPT * unlinked or "\n" not in extracted:
-        return visible
-    return extracted if heading in extracted else f"{heading}\n{extracted}"
-
-
-def _visible(page: Any) -> str:
-    """The page's text, a block a line, without the blocks that hold only links."""
-    for block in reversed(list(page.iter("ul", "ol", "div", "p", "td"))):
+    for block in reversed(list(page.iter("ul", "ol", "div"))):
         if block.xpath(_ONLY_LINKS):
             block.drop_tree()
+
+
+def _blocks(page: Any) -> list[str]:
     for block in page.iter(*_BLOCKS.split()):
         block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
     for cell in page.iter("td", "th"):
         cell.tail = " " + (cell.tail or "")
-    blocks = (re.sub(r"\s+", " ", block).strip() for block in page.text_content().split(_BREAK))
-    return "\n".join(filter(None, blocks))
+    return list(filter(None, map(_spaced, page.text_content().split(_BREAK))))
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,256 @@
+import io
+import os
+import sys
+import zipfile
+
+import docx
+import openpyxl
+import pytest
+from odf import opendocument, table
+from odf.text import P
+from reportlab.pdfgen.canvas import Canvas
+
+from estante.errors import InputError
+from estante.formats.document import Document
+from estante.formats.readers.pdf import mend
+from estante.formats.sources import read_documents
+
+
+def read(*sources, **columns):
+    skipped = []
+    documents = list(read_documents(sources, skipped=skipped, **columns))
+    assert not skipped
+    return documents
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode())
+    return path
+
+
+def write_pdf(path, lines, **options):
+    canvas = Canvas(str(path), **options)
+    canvas.rect(10, 10, 50, 50)
+    for number, line in enumerate(lines):
+        canvas.drawString(50, 700 - 14 * number, line)
+    canvas.save()
+    return path
+
+
+def test_a_folder_is_read_in_order_without_its_litter(tmp_path):
+    for name in ["b.TXT", "a/c.md", ".hidden.txt", "~$b.docx", "store/estante.sqlite", "store/d.txt"]:
+        write(tmp_path / name, name + "\r\n")
+    write(tmp_path / "empty.txt", "")
+    (tmp_path / "a" / "loop").symlink_to(tmp_path)
+    assert read(tmp_path) == [
+        Document("a/c.md", "a/c.md\r\n"),
+        Document("b.TXT", "b.TXT\r\n"),
+        Document("empty.txt", ""),
+    ]
+
+
+def test_files_that_give_nothing_are_named_and_the_rest_go_on(tmp_path):
+    write_pdf(tmp_path / "locked.pdf", ["segredo"], encrypt="senha")
+    write_pdf(tmp_path / "scan.pdf", [])
+    for name in ["broken.pdf", "broken.docx", "broken.xlsx", "photo.jpg", "z.txt"]:
+        write(tmp_path / name, "texto")
+    write(tmp_path / "labels.csv", "id,category,words\nz.txt,Arte,um dois três quatro cinco\n")
+    (tmp_path / "gone.txt").symlink_to(tmp_path / "nowhere")
+    skipped = []
+    assert [document.id for document in read_documents([tmp_path], skipped=skipped)] == ["z.txt"]
+    causes = [
+        "damaged",
+        "damaged",
+        "damaged",
+        "broken link",
+        "which column",
+        "password",
+        ".jpg files",
+        "scanned",
+    ]
+    for file, cause in zip(skipped, causes, strict=True):
+        assert cause in file.reason, file
+
+
+def test_the_only_file_or_a_missing_one_is_an_error(tmp_path):
+    with pytest.raises(InputError, match="scanned"):
+        read(write_pdf(tmp_path / "scan.pdf", []))
+    with pytest.raises(InputError, match=r"missing\.txt: it cannot be read"):
+        read(tmp_path, tmp_path / "missing.txt")
+
+
+def test_a_file_that_fails_half_way_is_not_skipped(tmp_path):
+    write(tmp_path / "a.jsonl", '{"text": "a"}\n' * 200 + '{"text": ')
+    with pytest.raises(InputError, match="line 201"):
+        read(tmp_path)
+
+
+def test_repeated_ids_name_both_places(tmp_path):
+    with pytest.raises(InputError, match=r"a\.csv, line 4: the id '1' is repeated: .*a\.csv, line 2"):
+        read(write(tmp_path / "a.csv", "id,text\n1,a\n2,b\n1,c\n"))
+    with pytest.raises(InputError, match=r"y/a\.txt: .*x/a\.txt.*a folder that holds both"):
+        read(write(tmp_path / "x/a.txt", "a").parent, write(tmp_path / "y/a.txt", "b").parent)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a file name")
+def test_text_and_names_can_be_stored(tmp_path):
+    write(tmp_path / os.fsdecode(b"caf\xe9.jsonl"), r'{"text": "a\ud800 \ud83d\ude00", "n": NaN}')
+    assert read(tmp_path) == [Document("caf\ufffd.jsonl#1", "a\ufffd 😀", {"n": None})]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "expected"),
+    [
+        ("ID;Texto;Ano\n7;a;2020\n8;;\n", {}, [("7", "a", {"Ano": "2020"}), ("8", "", {"Ano": ""})]),
+        ("Relatório\n\nConteúdo\na, b\nc; d\n", {}, [("a.csv#1", "a, b", {}), ("a.csv#2", "c; d", {})]),
+        ("uf,queixa\nSP,o ônibus não passou\n", {}, [("a.csv#1", "o ônibus não passou", {"uf": "SP"})]),
+        ("Lista\nnº,ementa\n1,a\n", {"text_column": "EMENTA", "id_column": "nº"}, [("1", "a", {})]),
+        ("id,texto\n", {}, []),
+    ],
+)
+def test_text_and_id_columns(tmp_path, content, columns, expected):
+    assert read(write(tmp_path / "a.csv", content), **columns) == [Document(*each) for each in expected]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "message"),
+    [
+        (
+            "a,b\num dois três quatro,um dois três cinco\n",
+            {},
+            "columns are 'a', 'b'. Name one with --text-column",
+        ),
+        ("O primeiro de dois documentos\nO segundo dos dois\n", {}, "which column holds the text"),
+        ("id,text\n1,a\n", {"id_column": "n"}, "no column is called 'n'.*--id-column"),
+    ],
+)
+def test_unclear_columns_are_listed_even_among_other_files(tmp_path, content, columns, message):
+    with pytest.raises(InputError, match=message):
+        read(write(tmp_path / "a.csv", content), write(tmp_path / "b.txt", "b"), **columns)
+
+
+def test_every_sheet_with_a_text_column_is_read(tmp_path):
+    book = openpyxl.Workbook()
+    sheets = {
+        "Notas": [["Aviso"], ["estes dados são só um exemplo"]],
+        "A": [["Texto"], ["a"]],
+        "B": [["Texto"], ["b"]],
+    }
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == [Document("a.xlsx#1", "a"), Document("a.xlsx#2", "b")]
+
+
+def test_ods(tmp_path):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Folha")
+    for cells in [("id", "texto"), ("x", "ação")]:
+        row = table.TableRow(parent=sheet)
+        for cell in cells:
+            P(text=cell, parent=table.TableCell(valuetype="string", parent=row))
+    book.spreadsheet.addElement(sheet)
+    book.save(str(tmp_path / "a.ods"))
+    assert read(tmp_path / "a.ods") == [Document("x", "ação")]
+
+
+def test_iramuteq(tmp_path):
+    corpus = write(tmp_path / "a.txt", "\n**** *sexo_f *idade_30_40\n-*tema\nUm.\n\n**** *id_b\nDois.\n")
+    assert read(corpus) == [
+        Document("a.txt#1", "Um.", {"sexo": "f", "idade": "30_40"}),
+        Document("b", "Dois."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('{"id": 1, "text": "a"}\n', Document("1", "a")),
+        ("id;texto\n1;a\n", Document("1", "a")),
+        ("Olá, mundo.\nAdeus, mundo.", Document("stdin", "Olá, mundo.\nAdeus, mundo.")),
+    ],
+)
+def test_the_standard_input(monkeypatch, content, expected):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    assert read("-") == [expected]
+
+
+PARAGRAPHS = [
+    f"O parágrafo {n} conta, com vagar, como a câmara aprovou o orçamento deste ano." for n in range(9)
+]
+MENU = '<div class="menu"><a href="/">Início</a> | <a href="/c">Contato</a></div>'
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        pytest.param("", [], id="empty"),
+        pytest.param("Ol&aacute;", ["Olá"], id="tiny"),
+        pytest.param(
+            f"<nav>Menu</nav>{MENU}<p>U<b>m</b></p><p>Dois</p><script>x</script>", ["Um", "Dois"], id="small"
+        ),
+        pytest.param(
+            f"{MENU}<article><h1>Título</h1><p>{'</p><p>'.join(PARAGRAPHS)}</p></article><footer>Rodapé</footer>",
+            ["Título", *PARAGRAPHS],
+            id="article",
+        ),
+        pytest.param(
+            "".join(f"<article><p>{text}</p></article>" for text in PARAGRAPHS), PARAGRAPHS, id="many"
+        ),
+    ],
+)
+def test_html_keeps_the_article_without_menus(tmp_path, body, expected):
+    (document,) = read(write(tmp_path / "a.html", f"<html><body>{body}</body></html>"))
+    assert document.text.splitlines() == expected
+
+
+def test_html_nested_too_deeply_is_refused(tmp_path):
+    with pytest.raises(InputError, match="nested too deeply"):
+        read(write(tmp_path / "a.html", "<div>" * 5000 + "texto"))
+
+
+def test_pdf(tmp_path):
+    path = write_pdf(
+        tmp_path / "a.pdf", ["A câmara aprovou o orça-", "mento na segunda-", "feira à noite.", "Fim."]
+    )
+    assert read(path) == [Document("a.pdf", "A câmara aprovou o orçamento na segunda-feira à noite.\nFim.")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("ele dis-\r\nse que\r\nsim", "ele disse que sim"),
+        ("tornou-\nse lei", "tornou-se lei"),
+        ("guarda-\n-chuva", "guarda-chuva"),
+        ("bem-\nestar e bem-estar", "bem-estar e bem-estar"),
+        ("Rio-\nNiterói", "Rio-Niterói"),
+    ],
+)
+def test_hyphens_at_line_ends(text, expected):
+    assert mend(text) == expected
+
+
+def test_docx_keeps_tables_and_footnotes(tmp_path):
+    word = docx.Document()
+    word.add_paragraph("Antes")
+    cells = word.add_table(1, 2).rows[0].cells
+    cells[0].merge(cells[1]).text = "Célula"
+    word.add_paragraph("Depois", style="List Bullet")
+    word.sections[0].header.paragraphs[0].text = "Cabeçalho"
+    word.save(tmp_path / "plain.docx")
+    schemas = "http://schemas.openxmlformats.org"
+    with (
+        zipfile.ZipFile(tmp_path / "plain.docx") as plain,
+        zipfile.ZipFile(tmp_path / "a.docx", "w") as noted,
+    ):
+        for name in plain.namelist():
+            part = plain.read(name).replace(b"Antes</w:t>", b'Antes</w:t><w:footnoteReference w:id="2"/>')
+            noted.writestr(name, part)
+        noted.writestr(
+            "word/footnotes.xml",
+            f'<w:footnotes xmlns:w="{schemas}/wordprocessingml/2006/main"><w:footnote w:id="2">'
+            "<w:p><w:r><w:t>Nota</w:t></w:r></w:p></w:footnote></w:footnotes>",
+        )
+    assert read(tmp_path / "a.docx") == [Document("a.docx", "Antes\nCélula\nDepois\nNota")]
