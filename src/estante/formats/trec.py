@@ -1,0 +1,119 @@
+"""The files of a retrieval experiment: queries, relevance judgements (qrels) and TREC runs."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from urllib.parse import quote
+
+from estante.errors import InputError
+from estante.formats import limits
+from estante.formats.grid import recognised
+from estante.formats.output import text_output
+from estante.formats.tables import SPREADSHEETS, looks_like_json, read_rows
+from estante.formats.text import StrPath, lines, open_text, source_name
+
+#: Each query's documents with their scores, best first.
+Run = dict[str, list[tuple[str, float]]]
+
+_QUERIES = {"id": ("qid", "query_id", "_id"), "text": ("query", "texto", "consulta", "title")}
+_QRELS = {
+    "query": ("qid", "query_id", "consulta", "topic"),
+    "doc": ("docid", "docno", "document", "documento", "corpus_id"),
+    "grade": ("relevance", "rel", "score", "relevância", "nota"),
+}
+
+
+def trec_id(name: str) -> str:
+    """An id as one column of a run: its white space is percent-encoded."""
+    return re.sub(r"\s", lambda space: quote(space[0]), name)
+
+
+def read_queries(path: StrPath) -> dict[str, str]:
+    """Each query's text by its id, from a table with the columns `id` and `text`."""
+    queries: dict[str, str] = {}
+    for row in read_rows(path, _QUERIES):
+        if not row["id"]:
+            raise InputError(row.source, "the query has no id. Give it one.", row.line)
+        if queries.setdefault(row["id"], row["text"]) != row["text"]:
+            raise InputError(row.source, f"two queries have the id {row['id']!r}. Rename one.", row.line)
+    if not queries:
+        raise InputError(source_name(path), "it holds no query. Write one a row, under `id` and `text`.")
+    return queries
+
+
+def read_qrels(path: StrPath) -> dict[str, dict[str, float]]:
+    """Each query's grades by document, from TREC's four columns or a table of `query`, `doc`, `grade`."""
+    source = source_name(path)
+    if _is_table(path):
+        rows = ((row.line, row["query"], row["doc"], row["grade"]) for row in read_rows(path, _QRELS))
+    else:
+        shape = "query, 0, document, grade; or put the header `query`, `doc`, `grade` over three columns"
+        rows = ((line, cells[0], cells[2], cells[3]) for line, cells in _columns(path, 4, shape))
+    qrels: dict[str, dict[str, float]] = {}
+    for line, query, document, cell in rows:
+        if not (query and document):
+            raise InputError(source, "the row lacks its query or its document. Fill it in.", line)
+        grade = _number(cell, "grade", source, line)
+        if qrels.setdefault(trec_id(query), {}).setdefault(trec_id(document), grade) != grade:
+            raise InputError(source, f"{document!r} has two grades for query {query!r}. Keep one.", line)
+    if not any(grade > 0 for grades in qrels.values() for grade in grades.values()):
+        raise InputError(source, "no document has a grade above 0. Grade the relevant ones 1 or more.")
+    return qrels
+
+
+def read_run(path: StrPath) -> Run:
+    """A six-column run, ordered by score; equal scores keep the order of their ranks."""
+    source = source_name(path)
+    found: dict[str, list[tuple[float, float, str]]] = {}
+    for line, cells in _columns(path, 6, "query, Q0, document, rank, score, name"):
+        score, rank = _number(cells[4], "score", source, line), _number(cells[3], "rank", source, line)
+        found.setdefault(cells[0], []).append((-score, rank, cells[2]))
+    if not found:
+        raise InputError(source, "it holds no results. Name a TREC run.")
+    return {query: [(doc, -score) for score, _, doc in sorted(rows)] for query, rows in found.items()}
+
+
+def write_run(
+    path: StrPath | None, run: Iterable[tuple[str, Sequence[tuple[str, float]]]], name: str = "estante"
+) -> None:
+    """Write each query's ranking as ``query Q0 document rank score name``."""
+    with text_output(path) as stream:
+        for query, ranking in run:
+            stream.writelines(
+                f"{trec_id(query)} Q0 {trec_id(document)} {rank} {score:.6f} {name}\n"
+                for rank, (document, score) in enumerate(ranking, 1)
+            )
+
+
+def _is_table(path: StrPath) -> bool:
+    if Path(path).suffix.lower() in SPREADSHEETS:
+        return True
+    names = [(name, *aliases) for name, aliases in _QRELS.items()]
+    with open_text(path) as stream:
+        top = list(islice(lines(stream, source_name(path)), limits.HEADER_ROWS))
+    return looks_like_json("".join(top)) or any(
+        recognised(re.split(r"[,;|\t]", line), names) >= 2 for line in top
+    )
+
+
+def _columns(path: StrPath, count: int, shape: str) -> Iterator[tuple[int, list[str]]]:
+    source = source_name(path)
+    with open_text(path) as stream:
+        for number, line in enumerate(lines(stream, source), 1):
+            if len(cells := line.split()) == count:
+                yield number, cells
+            elif cells and not cells[0].startswith("#"):
+                raise InputError(
+                    source, f"the line has {len(cells)} columns. Write {count}: {shape}.", number
+                )
+
+
+def _number(cell: str, what: str, source: str, line: int) -> float:
+    try:
+        if math.isfinite(value := float(cell.replace(",", "."))):
+            return value
+    except ValueError:
+        pass
+    raise InputError(source, f"the {what} {cell[:40]!r} is not a number. Write one, such as 1.", line)
