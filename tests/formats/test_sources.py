@@ -102,7 +102,7 @@ def test_text_and_names_can_be_stored(tmp_path):
 @pytest.mark.parametrize(
     ("content", "columns", "expected"),
     [
-        ("ID;Texto;Ano\n7;a;2020\n8;;\n", {}, [("7", "a", {"Ano": "2020"}), ("8", "", {"Ano": ""})]),
+        ("ID;Texto;Ano\n7;a;2020\n8;;\n;;Total\n", {}, [("7", "a", {"Ano": "2020"}), ("8", "", {"Ano": ""})]),
         ("Relatório\n\nConteúdo\na, b\nc; d\n", {}, [("a.csv#1", "a, b", {}), ("a.csv#2", "c; d", {})]),
         ("uf,queixa\nSP,o ônibus não passou\n", {}, [("a.csv#1", "o ônibus não passou", {"uf": "SP"})]),
         ("Lista\nnº,ementa\n1,a\n", {"text_column": "EMENTA", "id_column": "nº"}, [("1", "a", {})]),

@@ -35,6 +35,8 @@ def read(folder, content, name="a.csv"):
         pytest.param(' id , text \n1, "a, b"\n id , text ', 2, id="spaces-and-repeated-header"),
         pytest.param('{"ID": 1.0, "Texto": "a, b"}\n', 1, id="json-lines"),
         pytest.param('{"total": 1,\n"rows": [{"id": 1, "text": "a, b"}]}', 1, id="wrapped-json"),
+        pytest.param('[\n\n{"id": 1, "text": "a, b"},\n]', 3, id="json-list"),
+        pytest.param('```csv\nid,text\n1,"a, b"\n```', 3, id="pasted"),
     ],
 )
 def test_a_table_as_people_save_it(tmp_path, content, line):
@@ -89,6 +91,14 @@ def test_spreadsheet_numbers_dates_and_row_numbers(tmp_path):
     book.save(tmp_path / "a.XLSX")
     (row,) = read_rows(tmp_path / "a.XLSX", COLUMNS, optional={"note": []})
     assert (row.cells, row.line) == ({"id": "1", "text": "2024-02-01", "note": ""}, 5)
+
+
+def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match="spans more than 100,000,000 cells"):
+        list(read_rows(tmp_path / "a.xlsx", COLUMNS))
 
 
 def test_an_archive_that_expands_too_far_is_refused(tmp_path):

@@ -43,8 +43,8 @@ _WORD_HEADS = (
     "examples",
 )
 _TITLE = re.compile(r"\b(?:categorias|categories)\b|^(?:categoria|category|temas|topics)$")
-_BULLET = re.compile(r"^\s*(?:[•◦▪●·\uf0b7]\s*|(?:[-–—*+]|\d{1,3}[.)])\s+)")
-_COMMENT = re.compile(r"\s*#+(?:\s|$)")
+_BULLET = re.compile(r"^\s*(?:[•◦▪●·\uf0b7]\s*|(?:[-–—*+]|##+|\d{1,3}[.)])\s+)")
+_COMMENT = re.compile(r"\s*(?:#(?:\s|$)|```)")
 # A dash or an equals sign may be part of a name, so it divides only before a list.
 _DIVIDERS = (re.compile(r":"), re.compile(r"[\t;]"), re.compile(r" [-–—=] (?=[^,]{1,200},)"))
 _EXAMPLE = "Write one category a line, as in 'Esporte: futebol, campeonato'."

@@ -17,6 +17,7 @@ SEPARATORS = (";", "\t", ",", "|")
 
 _SAMPLE = 2**18
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
+_FENCE = re.compile(r"```\w*")
 # Apostrophes count as part of the pattern so that a text which really starts with '= comes back whole.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
 _NEEDED_QUOTES = re.compile(r'(?:^|\t)"[^"\t\r\n,;]*(?:""|[\t\r\n,;])')
@@ -87,7 +88,7 @@ def _rows(text: Iterable[str], source: str, separator: str, quoted: bool) -> Ite
     line = 1
     try:
         for cells in reader:
-            if any(map(str.strip, cells)):
+            if any(map(str.strip, cells)) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
                 yield line, [unguard(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:

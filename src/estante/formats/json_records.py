@@ -13,7 +13,8 @@ from estante.formats.grid import Names, Table, recognised
 from estante.formats.text import lines, read_whole, storable
 
 _HALF_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
-_SPACE = re.compile(r"[\s\ufeff]*")
+# Between records: spaces, commas, and the comment lines and code fences of a pasted file.
+_SPACE = re.compile(r"(?:[\s\ufeff,]|(?://|#|```)[^\n]*)*+")
 _TOO_DEEP = f"lists and objects are nested more than {limits.NESTING} deep. Flatten them."
 
 
@@ -27,7 +28,9 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, strict=
 def read_table(stream: TextIO, source: str, names: Names) -> Table:
     """The records of a file: one a line, in a list, or in the only list of an enclosing object."""
     values = (
-        _by_line(stream, source) if _one_a_line(stream) else _in_sequence(read_whole(stream, source), source)
+        _by_line(stream, source)
+        if _one_a_line(stream)
+        else _in_sequence(_unlisted(read_whole(stream, source)), source)
     )
     top = list(islice(values, limits.HEADER_ROWS))
     if len(top) == 1:
@@ -44,7 +47,7 @@ def read_table(stream: TextIO, source: str, names: Names) -> Table:
 def _one_a_line(stream: TextIO) -> bool:
     stream.seek(0)
     starts = (line.strip() for line in iter(lambda: stream.readline(limits.RECORD_CHARACTERS), ""))
-    first, second = islice(chain(filter(None, starts), ["", ""]), 2)
+    first, second = islice(chain((line for line in starts if not _SPACE.fullmatch(line)), ["", ""]), 2)
     stream.seek(0)
     return first.startswith("{") and first.endswith("}") and second.startswith("{")
 
@@ -52,6 +55,14 @@ def _one_a_line(stream: TextIO) -> bool:
 def _by_line(stream: TextIO, source: str) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(lines(stream, source), 1):
         yield from _in_sequence(line.rstrip(), source, number)
+
+
+def _unlisted(text: str) -> str:
+    """A list without its brackets, so that each record in it is read with its own line number."""
+    start, text = _skip_space(text, 0), text.rstrip()
+    if text.startswith("[", start) and text.endswith("]"):
+        return f"{text[:start]} {text[start + 1 : -1]}"
+    return text
 
 
 def _in_sequence(text: str, source: str, line: int = 1) -> Iterator[tuple[int, Any]]:

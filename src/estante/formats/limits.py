@@ -17,8 +17,8 @@ EXPANDED_BYTES = 2048 * MIB
 #: How many times its own size such a file may grow, once its contents pass `SMALL_ARCHIVE_BYTES`.
 EXPANSION = 200
 SMALL_ARCHIVE_BYTES = 32 * MIB
-#: The rectangle that holds all the filled cells of a sheet.
-SHEET_CELLS = 50_000_000
+#: The rectangle that holds all the filled cells of a sheet. Calamine enforces this one itself.
+SHEET_CELLS = 100_000_000
 #: Lists and objects inside one another in JSON.
 NESTING = 100
 #: Filled rows among which a table's header is looked for.

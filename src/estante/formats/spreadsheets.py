@@ -5,28 +5,42 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from estante.errors import InputError
+from estante.formats import limits
 from estante.formats.grid import Cells, Grid, cell_text
 from estante.formats.office import ENCRYPTED, opening
 
 
 def read_sheets(path: Path) -> Iterator[Grid]:
     """The visible sheets of a workbook, with numbers and dates as JSON can hold them."""
-    with opening(path, "a spreadsheet"), _workbook(path) as workbook:
-        for sheet in workbook.sheets_metadata:
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-                source = f"{path}, sheet {sheet.name!r}" if len(workbook.sheet_names) > 1 else str(path)
-                yield Grid(source, _rows(workbook.get_sheet_by_name(sheet.name)), sheet.name)
+    with opening(path, "a spreadsheet"), path.open("rb") as file:
+        try:
+            yield from _sheets(CalamineWorkbook.from_filelike(file), path)
+        except PasswordError as error:
+            raise InputError(path, ENCRYPTED) from error
+        except CalamineError as error:
+            if "limit exceeded" not in str(error):
+                raise
+            problem = f"a sheet spans more than {limits.SHEET_CELLS:,} cells. Delete any stray ones."
+            raise InputError(path, problem) from error
 
 
-def _workbook(path: Path) -> CalamineWorkbook:
-    try:
-        with path.open("rb") as file:
-            return CalamineWorkbook.from_filelike(file)
-    except PasswordError as error:
-        raise InputError(path, ENCRYPTED) from error
+def _sheets(workbook: CalamineWorkbook, path: Path) -> Iterator[Grid]:
+    for sheet in workbook.sheets_metadata:
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
+            source = f"{path}, sheet {sheet.name!r}" if len(workbook.sheet_names) > 1 else str(path)
+            yield Grid(
+                source, _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)), sheet.name
+            )
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Cells]:

@@ -11,6 +11,7 @@ from estante.formats import delimited, json_records
 from estante.formats.grid import Grid, Names, Table, cell_text, listed, under_header
 from estante.formats.text import StrPath, open_text, source_name
 
+JSON = (".json", ".jsonl", ".ndjson")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 
 _JSON = re.compile(r'\s*(?:\[\s*(?:\]\s*$|[\["])|(?:\[\s*)?\{\s*["}\'])')
@@ -86,7 +87,7 @@ def read_grids(path: StrPath, names: Names) -> Iterator[Grid]:
 
 def text_table(stream: TextIO, source: str, names: Names) -> Table:
     """The table in a stream of JSON or delimited text."""
-    if looks_like_json(stream.read(4096)):
+    if source.lower().endswith(JSON) or looks_like_json(stream.read(4096)):
         return json_records.read_table(stream, source, names)
     return under_header(delimited.read_grid(stream, source, names), names)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from estante.errors import InputError
 from estante.formats.document import Document
-from estante.formats.tables import SPREADSHEETS
+from estante.formats.tables import JSON, SPREADSHEETS
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ _EXTENSIONS = {
     "html:read_html": (".html", ".htm", ".xhtml"),
     "pdf:read_pdf": (".pdf",),
     "docx:read_docx": (".docx",),
-    "records:read_records": (".csv", ".tsv", ".json", ".jsonl", ".ndjson", *SPREADSHEETS),
+    "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS),
     "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl", ".xml"),
 }
 READERS = {extension: f"{__name__}.{reader}" for reader, group in _EXTENSIONS.items() for extension in group}

@@ -67,8 +67,10 @@ def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True)
         read = True
         for line, record in chain(top, table.records):
             text = _text(table, table.value(record, text_column, line), line)
-            number = next(numbers)
             id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
+            if id_column and not id_ and not text.strip():  # a row of totals or units
+                continue
+            number = next(numbers)
             metadata = {
                 key: value for key, value in record.items() if key != text_column and key != id_column
             }
