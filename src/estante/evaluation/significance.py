@@ -20,6 +20,7 @@ _TOLERANCE = 1e-12
 _BATCH = 1 << 19
 
 Floats = NDArray[np.float64]
+_Counts = NDArray[np.int64]
 #: From column sums, shaped (iterations, columns), to figures, shaped (iterations, figures).
 Statistic = Callable[[Floats], Floats]
 
@@ -61,38 +62,40 @@ def compare_blocks(
     statistic: Statistic,
     iterations: int = 9999,
     seed: int = 0,
+    *,
     sample: int | None = None,
+    repeats: ArrayLike = 1,
 ) -> list[Comparison]:
     """Test each figure of `statistic`, all on the same swaps: p = (exceedances + 1) / (iterations + 1).
 
-    `a` and `b` have a row for each block. With `sample`, each iteration draws that many blocks without
-    replacement, and is still held against the difference on all of them.
+    `a` and `b` have a row for each block, or for as many equal blocks as `repeats` says. With `sample`, each
+    iteration draws that many blocks without replacement, and is held against the difference on them all.
     """
     first, second = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     if first.shape != second.shape or not len(first):
         raise EstanteError("Two systems can be compared only on the same items, and on at least one.")
     if not 1 <= iterations <= MAX_ITERATIONS:
         raise EstanteError(f"Choose between 1 and {MAX_ITERATIONS:,} iterations, not {iterations}.")
-    if sample is not None and not 1 <= sample <= len(first):
-        raise EstanteError(
-            f"There are {len(first)} blocks, so {sample} cannot be drawn. Choose 1 to {len(first)}."
-        )
-    random = np.random.default_rng(seed)
-    whole = sample is None or sample == len(first)
-    sums = (
-        _swapped(first, second, iterations, random)
-        if whole
-        else _drawn(first, second, iterations, random, sample or 0)
-    )
+    counts = np.broadcast_to(np.asarray(repeats, dtype=np.int64), len(first))
+    blocks = int(counts.sum())
+    sample = blocks if sample is None else sample
+    if not 1 <= sample <= blocks:
+        raise EstanteError(f"There are {blocks} blocks, so {sample} cannot be drawn. Choose 1 to {blocks}.")
+    random, totals = np.random.default_rng(seed), np.stack([counts @ first, counts @ second])
+    if sample == blocks:
+        moves = _moves(*_kinds(second - first, counts * (first != second).any(1)), iterations, random)
+        sums: Iterator[tuple[Floats, Floats]] = ((totals[0] + moved, totals[1] - moved) for moved in moves)
+    else:
+        sums = _drawn(*_kinds(np.hstack([first, second]), counts), sample, iterations, random)
     batches = [(statistic(ours), statistic(theirs)) for ours, theirs in sums]
     pseudo_a, pseudo_b = (np.concatenate(side) for side in zip(*batches, strict=True))
-    real_a, real_b = statistic(np.stack([first.sum(0), second.sum(0)]))
+    real_a, real_b = statistic(totals)
     gaps = np.abs(pseudo_a - pseudo_b)
     p = ((gaps >= np.abs(real_a - real_b) - _TOLERANCE).sum(0) + 1) / (iterations + 1)
     return [
         Comparison(
             *map(float, (real_a[at], real_b[at], real_a[at] - real_b[at], p[at])),
-            sample or len(first),
+            sample,
             iterations,
             *(
                 Spread(float(each[:, at].mean()), float(each[:, at].std()))
@@ -111,31 +114,32 @@ def holm(p_values: Sequence[float]) -> list[float]:
     return np.minimum(corrected, 1).tolist()
 
 
-def _swapped(
-    a: Floats, b: Floats, iterations: int, random: np.random.Generator
-) -> Iterator[tuple[Floats, Floats]]:
-    """Column sums of the pseudo-outputs.
+def _kinds(rows: Floats, counts: _Counts) -> tuple[Floats, _Counts]:
+    """The different rows that count at all, in an order of their own, and how many blocks have each."""
+    kinds, kind = np.unique(rows[counts > 0], axis=0, return_inverse=True)
+    return kinds, np.bincount(kind.ravel(), counts[counts > 0], len(kinds)).astype(np.int64)
 
-    A swap moves a block's difference from one sum to the other. So blocks that do not differ are left out,
-    and of n blocks with the same difference it matters only how many are swapped: the ones in n random bits.
+
+def _moves(
+    differences: Floats, counts: _Counts, iterations: int, random: np.random.Generator
+) -> Iterator[Floats]:
+    """What each iteration's swaps move from one system's sums to the other's.
+
+    Of n blocks with the same difference it matters only how many are swapped: the ones among n random bits.
     """
-    moves, counts = np.unique((b - a)[(a != b).any(1)], axis=0, return_counts=True)
     words = -(-counts // 64)
     masks = np.full(words.sum(), np.iinfo(np.uint64).max)
     masks[words.cumsum() - 1] >>= (-counts % 64).astype(np.uint64)
-    moves = moves.repeat(words, axis=0)
-    total_a, total_b = a.sum(0), b.sum(0)
-    for size in _batches(iterations, max(moves.shape)):
+    differences = differences.repeat(words, axis=0)
+    for size in _batches(iterations, max(differences.shape)):
         bits: NDArray[Any] = random.bit_generator.random_raw((size, len(masks)))
-        moved = np.bitwise_count(bits & masks).astype(float) @ moves
-        yield total_a + moved, total_b - moved
+        yield np.bitwise_count(bits & masks).astype(float) @ differences
 
 
 def _drawn(
-    a: Floats, b: Floats, iterations: int, random: np.random.Generator, sample: int
+    kinds: Floats, counts: _Counts, sample: int, iterations: int, random: np.random.Generator
 ) -> Iterator[tuple[Floats, Floats]]:
-    """Column sums of pseudo-outputs made of `sample` blocks. Equal blocks are drawn as one kind."""
-    kinds, counts = np.unique(np.hstack([a, b]), axis=0, return_counts=True)
+    """The column sums of pseudo-outputs made of `sample` blocks."""
     ours, theirs = np.hsplit(kinds, 2)
     for size in _batches(iterations, len(kinds)):
         drawn = random.multivariate_hypergeometric(counts, sample, size, method="count")

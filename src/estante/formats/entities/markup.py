@@ -67,6 +67,7 @@ class _Scanner:
         self.text, self.source, self.position = text, source, 0
         self.documents: list[AnnotatedText] = []
         self.format = "harem"
+        self.repeated: list[str] = []
         self.open: list[_Open] = []
         self._start_document({})
 
@@ -94,12 +95,15 @@ class _Scanner:
             raise InputError(
                 self.source, "no <DOC> element was found. HAREM markup has one for each document."
             )
-        return AnnotatedFile(self.source, self.format, tuple(self.documents))
+        return AnnotatedFile(
+            self.source, self.format, tuple(self.documents), repeated_ids=tuple(self.repeated)
+        )
 
     def _start_document(self, attributes: dict[str, str]) -> None:
         self.header = {key: attributes[name].strip() for name, key in _HEADERS.items() if name in attributes}
         self.body = self.stretch = _Stretch()
         self.fenced_text: str | None = None
+        self.ids: set[str | None] = set()
         self.readings: list[_Stretch] = []
         self.alternatives: list[Alternatives] = []
         self.omitted: list[tuple[int, int]] = []
@@ -179,6 +183,9 @@ class _Scanner:
 
     def _entity(self, element: _Open) -> Entity:
         given = element.attributes
+        if given.get("ID") and given["ID"] in self.ids:
+            self.repeated.append(given["ID"])
+        self.ids.add(given.get("ID"))
         spelt = "".join(self.stretch.pieces[element.piece :])
         start, text = element.offset + len(spelt) - len(spelt.lstrip()), spelt.strip()
         categories = given.get("CATEG", "") if element.name == "EM" else element.name

@@ -99,6 +99,8 @@ class AnnotatedFile:
     documents: tuple[AnnotatedText, ...]
     #: False when the file names no document, so that the ids are 1, 2, 3...
     named: bool = True
+    #: The ID of each entity that repeats an earlier one's in its document.
+    repeated_ids: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=1024)

@@ -1,0 +1,1 @@
+"""HAREM, the evaluation of Portuguese name taggers: its measures, its test and its statistics."""

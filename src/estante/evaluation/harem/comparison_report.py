@@ -1,0 +1,134 @@
+"""A comparison of runs as tables and charts."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from estante.evaluation.harem.comparison import HaremComparison, Tested
+from estante.evaluation.report import Cell, Chart, Report, Section, bar_chart
+from estante.formats.plots import MUTED
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_FIGURES = {"precision": "precision", "recall": "recall", "f": "F"}
+
+
+def comparison_report(result: HaremComparison) -> Report:
+    """The ranking with its groups, the p-values, and the studies if they were made."""
+    settings = result.settings
+    sections = [
+        _ranking(result),
+        _matrix("p-values", "p-values of the differences in F", result, result.p_values),
+        _matrix(
+            "corrected-p-values", "The same, corrected by Holm's method", result, result.corrected_p_values
+        ),
+        _pairs(result.pairs),
+    ]
+    if result.blocks_study:
+        by_blocks = Chart(partial(_draw_blocks, result.blocks_study, settings.alpha))
+        by_iterations = Chart(partial(_draw_iterations, result.iterations_study, settings.alpha))
+        sections.append(_study("blocks", result.blocks_study, by_blocks))
+        sections.append(_study("iterations", result.iterations_study, by_iterations))
+    drawn = f" on {settings.blocks:,} blocks each" if settings.blocks else ""
+    return Report(
+        f"{len(result.ranking)} runs compared on {settings.measure}",
+        f"Against {Path(result.gold).name}. Edition {result.edition}, scenario {result.scenario}, "
+        f"{settings.iterations:,} iterations{drawn}, seed {settings.seed}.",
+        sections,
+        warnings=result.warnings,
+    )
+
+
+def _ranking(result: HaremComparison) -> Section:
+    rows = []
+    for rank, each in enumerate(result.ranking, 1):
+        groups = " ".join(f"G{at}" for at, group in enumerate(result.groups, 1) if each.run in group)
+        rows.append([rank, each.run, each.precision, each.recall, each.f, groups])
+    series = {label: [getattr(each, name) for each in result.ranking] for name, label in _FIGURES.items()}
+    return Section(
+        "ranking",
+        "Ranking",
+        ["rank", "run", *_FIGURES.values(), "groups"],
+        rows,
+        f"Runs that share a group do not differ in F (corrected p above {result.settings.alpha:g}).",
+        bar_chart(result.settings.measure, [each.run for each in result.ranking], series, "{:.1%}"),
+    )
+
+
+def _matrix(name: str, title: str, result: HaremComparison, values: list[list[float]]) -> Section:
+    rows: list[list[Cell]] = [
+        [row + 1, each.run, *(None if row == column else p for column, p in enumerate(values[row]))]
+        for row, each in enumerate(result.ranking)
+    ]
+    return Section(name, title, ["rank", "run", *(str(rank + 1) for rank in range(len(rows)))], rows)
+
+
+def _pairs(pairs: Sequence[Tested]) -> Section:
+    rows = [[pair.a, pair.b, pair.f.blocks, *row] for pair in pairs for row in _spreads(pair)]
+    return Section(
+        "pairs", "Every pair, figure by figure", ["A", "B", "blocks", *_SPREADS], rows, detail=True
+    )
+
+
+_SPREADS = ("figure", "A − B", "p", "mean A*", "sd A*", "mean B*", "sd B*", "mean d*", "sd d*")
+
+
+def _spreads(tested: Tested) -> list[list[Cell]]:
+    rows: list[list[Cell]] = []
+    for name, label in _FIGURES.items():
+        each = getattr(tested, name)
+        spreads = (each.pseudo_a, each.pseudo_b, each.pseudo_difference)
+        rows.append(
+            [label, each.difference, each.p, *(x for one in spreads for x in (one.mean, one.deviation))]
+        )
+    return rows
+
+
+def _study(varied: str, study: Sequence[Tested], chart: Chart) -> Section:
+    return Section(
+        f"p-by-{varied}",
+        f"p against the number of {varied}",
+        ["blocks", "iterations", *_SPREADS],
+        [
+            [each.f.blocks, each.f.iterations, *_spreads(each)[at]]
+            for at in range(len(_FIGURES))
+            for each in study
+        ],
+        f"A is {study[0].a}, B is {study[0].b}. A* and B* are the pseudo-outputs, and d* their gap.",
+        chart,
+    )
+
+
+def _draw_blocks(study: Sequence[Tested], alpha: float, drawing: "Figure") -> None:
+    left, right = drawing.subplots(1, 2)
+    sizes = [each.f.blocks for each in study]
+    for name, label in _FIGURES.items():
+        left.plot(sizes, [getattr(each, name).p for each in study], "o-", label=label)
+    _p_axes(left, "blocks", alpha)
+    means, deviations = (
+        [getattr(each.f.pseudo_difference, x) for each in study] for x in ("mean", "deviation")
+    )
+    right.errorbar(sizes, means, deviations, fmt="o-", color="C2", capsize=3, label="by chance: mean and sd")
+    right.axhline(abs(study[0].f.difference), color=MUTED, linestyle="--", label="observed")
+    right.set(xscale="log", xlabel="blocks", ylabel="difference in F")
+    right.legend()
+
+
+def _draw_iterations(study: Sequence[Tested], alpha: float, drawing: "Figure") -> None:
+    axes = drawing.subplots()
+    for size in dict.fromkeys(each.f.blocks for each in study):
+        tests = [each.f for each in study if each.f.blocks == size]
+        axes.plot(
+            [each.iterations for each in tests], [each.p for each in tests], "o-", label=f"F, {size:,} blocks"
+        )
+    _p_axes(axes, "iterations", alpha)
+
+
+def _p_axes(axes: "Axes", varied: str, alpha: float) -> None:
+    axes.axhline(alpha, color=MUTED, linestyle="--", linewidth=1, label=f"p = {alpha:g}")
+    axes.set(xscale="log", yscale="log", xlabel=varied, ylabel="p")
+    axes.set_ylim(min(axes.get_ylim()[0], 0.008), 1.3)
+    axes.legend()

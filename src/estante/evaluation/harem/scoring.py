@@ -1,0 +1,132 @@
+"""A golden collection made ready once, against which any number of runs are aligned and scored."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from estante.errors import EstanteError, UnknownNameError
+from estante.evaluation.harem.alignment import Aligned, align, select
+from estante.evaluation.harem.editions import Path, inventory, labels_used, paths, recognise_edition
+from estante.evaluation.harem.listing import Alignment, list_alignments
+from estante.evaluation.harem.measures import MEASURES
+from estante.evaluation.harem.pairing import pair_documents
+from estante.evaluation.harem.scenario import Scenario, parse_scenario
+from estante.evaluation.harem.tallies import Score, score_of, total
+from estante.evaluation.harem.terms import Mentions, find_mentions
+from estante.formats.entities import AnnotatedFile
+
+GROUPINGS = ("category", "genre", "variety")
+#: The group of the documents that state no genre or variety.
+UNSTATED = "(not stated)"
+
+
+@dataclass(frozen=True, slots=True)
+class Gold:
+    """A golden collection, with the edition and the scenario that it is scored under."""
+
+    file: AnnotatedFile
+    mentions: tuple[Mentions, ...]
+    scenario: Scenario
+    #: The labels of the edition and those that the collection uses.
+    known: frozenset[Path]
+
+    def heading(self) -> tuple[str, int, str]:
+        """What every result says first: the gold's file, the edition and the scenario."""
+        return self.file.source, self.scenario.edition, self.scenario.name
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A run aligned with each gold document, before any scenario's filter."""
+
+    source: str
+    aligned: tuple[Aligned, ...]
+    #: The measures that the two files allow.
+    measures: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HaremScore:
+    """A run's scores."""
+
+    gold: str
+    edition: int
+    scenario: str
+    run: str
+    documents: int
+    measures: dict[str, Score]
+    #: For each grouping asked for, the measures of each of its groups.
+    by: dict[str, dict[str, dict[str, Score]]]
+    warnings: tuple[str, ...]
+    alignments: tuple[Alignment, ...] = field(repr=False)
+
+
+def prepare_gold(gold: AnnotatedFile, edition: int | None = None, scenario: str = "total") -> Gold:
+    """Number the gold's terms, recognise its edition unless one is given, and read the scenario."""
+    edition = recognise_edition(gold) if edition is None else edition
+    known = frozenset(paths(inventory(edition))) | labels_used(gold)
+    return Gold(
+        gold, tuple(map(find_mentions, gold.documents)), parse_scenario(scenario, edition, known), known
+    )
+
+
+def align_run(gold: Gold, run: AnnotatedFile) -> Run:
+    """Align a run, document by document."""
+    documents, warnings = pair_documents(gold.file, run, gold.known)
+    aligned = tuple(
+        align(ours, find_mentions(theirs)) for ours, theirs in zip(gold.mentions, documents, strict=True)
+    )
+    depths = {len(label) for label in labels_used(gold.file)}
+    sides = gold.file.documents, documents
+    marked = {
+        None: True,
+        "categories": 1 in depths,
+        "types": 2 in depths,
+        "2008": 1 in depths and gold.scenario.edition == 2008,
+        "morphology": all(
+            any(entity.gender for each in side for entity in each.every_entity()) for side in sides
+        ),
+    }
+    allowed = tuple(name for name, measure in MEASURES.items() if marked[measure.needs])
+    return Run(run.source, aligned, allowed, tuple(f"{run.source}: {warning}" for warning in warnings))
+
+
+def score_run(gold: Gold, run: Run, groupings: Iterable[str] = ()) -> HaremScore:
+    """Every measure that the files allow, overall and by the `groupings`."""
+    by = {grouping: _score_by(gold, run, grouping) for grouping in map(str.lower, groupings)}
+    measures = score(run.aligned, gold.scenario, run.measures)
+    alignments = tuple(list_alignments(run.aligned, gold.scenario))
+    return HaremScore(*gold.heading(), run.source, len(run.aligned), measures, by, run.warnings, alignments)
+
+
+def score(aligned: Sequence[Aligned], scenario: Scenario, measures: Iterable[str]) -> dict[str, Score]:
+    """The named measures, pooled over the documents."""
+    selected = [select(document, scenario) for document in aligned]
+    settled = cache(lambda rules: [outcome for each in rules(selected, scenario) for outcome in each])
+    scores = {}
+    for name in measures:
+        measure = MEASURES[name]
+        scores[name] = score_of(total(map(measure.tallier(scenario), settled(measure.rules))), measure.rates)
+    return scores
+
+
+def _score_by(gold: Gold, run: Run, grouping: str) -> dict[str, dict[str, Score]]:
+    """Scores for each category, as a scenario of its own, or for the documents of each genre or variety."""
+    if grouping not in GROUPINGS:
+        raise UnknownNameError("grouping", grouping, GROUPINGS)
+    if grouping == "category":
+        mentions = (
+            each for document in run.aligned for side in (document.gold, document.system) for each in side
+        )
+        used = {label[0] for mention in mentions for label in mention.labels if gold.scenario.keeps(label)}
+        return {name: score(run.aligned, gold.scenario.only(name), run.measures) for name in sorted(used)}
+    groups: defaultdict[str, list[Aligned]] = defaultdict(list)
+    for document in run.aligned:
+        groups[getattr(document.gold.document, grouping) or UNSTATED].append(document)
+    if list(groups) == [UNSTATED]:
+        raise EstanteError(
+            f"{gold.file.source} gives no document's {grouping}. Name a file that does with --meta."
+        )
+    return {name: score(groups[name], gold.scenario, run.measures) for name in sorted(groups)}
