@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 
@@ -17,8 +17,11 @@ _PT_ENDINGS = {
     "aveis": "ável", "avel": "ável", "iveis": "ível", "ivel": "ível",
     "encias": "ência", "encia": "ência", "ancias": "ância", "ancia": "ância", "ancas": "ança", "anca": "ança",
     "ais": "al", "eis": "el", "ois": "ol", "uis": "ul", "ns": "m",
+    "arias": "ario", "aria": "ario", "orias": "orio", "oria": "orio", "issimos": "issimo",
 }  # fmt: skip
 _PT_ENDING = re.compile(f"(?<=..)(?:{'|'.join(_PT_ENDINGS)})$")
+# "Português", "portuguesa" and "portugueses"; "hipótese" and "hipóteses".
+_PT_ES = re.compile("(?<=...es)[aeo]s?$")
 
 
 def lower(text: str) -> str:
@@ -40,13 +43,12 @@ def stems(words: Iterable[str], language: str) -> list[str]:
     """Keys that a word's inflections share, however they are accented or capitalised."""
     import Stemmer
 
-    folded = [fold(word) for word in words]
+    irregular = _irregular(language)
+    bases = [irregular.get(folded, folded) for folded in map(fold, words)]
     stemmer = Stemmer.Stemmer(language, 0)
     if language != "pt":
-        return list(stemmer.stemWords(folded))
-    irregular = _irregular_plurals()
-    mended = [_PT_ENDING.sub(_restored, irregular.get(word, word)) for word in folded]
-    return [fold(stem) for stem in stemmer.stemWords(mended)]
+        return list(stemmer.stemWords(bases))
+    return [_portuguese_stem(base, stemmer.stemWord) for base in bases]
 
 
 @cache
@@ -62,10 +64,17 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(word_list(f"stop-{language}"))
 
 
-def _restored(ending: re.Match[str]) -> str:
-    return _PT_ENDINGS[ending[0]]
+def _portuguese_stem(word: str, snowball: Callable[[str], str]) -> str:
+    mended = _PT_ES.sub("", _PT_ENDING.sub(lambda ending: _PT_ENDINGS[ending[0]], word))
+    # Snowball spares a word's first three letters, but up to the second vowel if it starts with one, and so
+    # keeps "anos" from "ano" and "usou" from "usar". A consonant put in front has all words treated alike.
+    stem = snowball(f"x{mended}")[1:] if mended[:1] in "aeiou" else snowball(mended)
+    if stem == word and len(word) > 3 and word[-1] == "s" and word[-2] not in "is":  # "dias", "gols"
+        return _portuguese_stem(word[:-1], snowball)
+    return fold(stem)
 
 
 @cache
-def _irregular_plurals() -> dict[str, str]:
-    return dict(pair.split(">") for pair in word_list("plurals-pt"))
+def _irregular(language: str) -> dict[str, str]:
+    entries = (entry.split(":") for entry in word_list(f"irregular-{language}"))
+    return {form: base for base, forms in entries for form in forms.split(",")}
