@@ -188,6 +188,8 @@ MENU = '<div class="menu"><a href="/">Início</a> | <a href="/c">Contato</a></di
     [
         pytest.param("", [], id="empty"),
         pytest.param("Ol&aacute;", ["Olá"], id="tiny"),
+        pytest.param("<p>Um&#1;&#xFFFE;</p></html><p>Dois", ["Um", "Dois"], id="malformed"),
+        pytest.param("<header><h1>Um</h1><p>Dois</p></header>Três", ["Um", "Dois", "Três"], id="lead"),
         pytest.param(
             f"<nav>Menu</nav>{MENU}<p>U<b>m</b></p><p>Dois</p><script>x</script>", ["Um", "Dois"], id="small"
         ),

@@ -83,8 +83,8 @@ def _quotes_cells(stream: TextIO, source: str) -> bool:
 
 
 def _rows(text: Iterable[str], source: str, separator: str, quoted: bool) -> Iterator[Cells]:
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
-    reader = csv.reader(text, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True)
+    quote = '"' if quoted else None
+    reader = csv.reader(text, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:

@@ -1,11 +1,11 @@
 """Web pages: the article, without menus."""
 
 import re
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import lxml.html
-import trafilatura
 from lxml import etree
 
 from estante.errors import InputError
@@ -13,10 +13,15 @@ from estante.formats.document import Document
 from estante.formats.readers import Found, Source
 from estante.formats.text import read_text
 
+with warnings.catch_warnings():
+    # Trafilatura's downloader, which is never used here, warns that it lacks an optional library.
+    warnings.filterwarnings("ignore", "SOCKS support")
+    import trafilatura
+
 _FURNITURE = (
     "//head | //script | //style | //template | //noscript | //svg | //nav | //select | //button"
     " | //*[@hidden or @role='navigation']"
-    " | (//header | //footer | //aside)[not(ancestor::article or ancestor::main)]"
+    " | (//header[not(.//h1)] | //footer | //aside)[not(ancestor::article or ancestor::main)]"
 )
 _ONLY_LINKS = (
     ".//a[@href] and not(.//h1 or .//h2 or .//text()[not(ancestor::a)][string-length(normalize-space()) > 1])"
@@ -26,17 +31,19 @@ _BREAK = "\u2029"
 #: Trafilatura gives up on tiny pages and may keep one article of several; below this share it has done so.
 _LEAST_KEPT = 0.6
 _ENOUGH_TO_MATCH = 60
-#: Control characters, which lxml will not hold.
-_CONTROL = re.compile(
-    "[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*1?[0-9a-f]|0*[12]?\\d|0*3[01]);", re.IGNORECASE
+#: Control characters, which lxml will not hold, and closing tags after which it drops text.
+_UNWANTED = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1?[0-9a-f]|fff[ef])|0*(?:[12]?\d|3[01]|6553[45]))\b;?"
+    r"|</(?:body|html)\s*>",
+    re.IGNORECASE,
 )
 
 
 def read_html(source: Source) -> Iterator[Found]:
     """One document: the page's heading and main text, with its title as metadata."""
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    page: Any = etree.fromstring(_CONTROL.sub(" ", read_text(source.path)).encode() or b" ", parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log) and page is not None:  # type: ignore[attr-defined]
+    page: Any = etree.fromstring(_UNWANTED.sub(" ", read_text(source.path)).encode() or b" ", parser)
+    if any(error.level_name == "FATAL" for error in parser.error_log) and page is not None:
         raise InputError(source.path, "its tags are nested too deeply to be read. Save the page as text.")
     if page is None:
         yield Found(Document(source.name, ""))
