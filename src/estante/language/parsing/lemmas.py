@@ -1,0 +1,61 @@
+"""Mending the model's lemmas where they are clearly wrong."""
+
+import re
+from collections.abc import Sequence
+from math import inf
+
+from estante.language.parsing.capitals import Rank
+from estante.language.parsing.pipeline import Pipeline
+from estante.language.parsing.rows import Tag, feature
+from estante.language.words import word_list
+
+_INFINITIVE = re.compile(r"\S*(?:[aeio]r|ôr)")
+
+
+def cased(tag: Tag) -> Tag:
+    """A lemma in lower case, except that a proper name is its own lemma."""
+    if tag.pos != "PROPN":
+        return tag._replace(lemma=tag.lemma.lower())
+    return tag if tag.form.isupper() and tag.lemma.upper() == tag.form else tag._replace(lemma=tag.form)
+
+
+def portuguese(tags: Sequence[Tag], pipeline: Pipeline) -> list[Tag]:
+    """Ask again, in lower case, about the capitalised words that the model left as they were."""
+    phrases = {tag: phrase for tag in tags if (phrase := _phrase(tag))}
+    answers = dict(zip(phrases, pipeline.last_words(list(phrases.values())), strict=True))
+    mended = (tag._replace(lemma=answers[tag].lemma) if tag in answers else tag for tag in tags)
+    return [cased(_plausible(tag, pipeline.rank)) for tag in mended]
+
+
+def infinitive(form: str, guess: str, rank: Rank) -> str:
+    """The model's guess if it is a known infinitive, else the commonest one that the form could have."""
+    if _INFINITIVE.fullmatch(guess) and rank(guess) < inf:
+        return guess
+    candidates = [
+        form.removesuffix(ending) + replacement
+        for ending, *replacements in (entry.split(">") for entry in word_list("conjugation-pt"))
+        if form.endswith(ending)
+        for replacement in replacements
+    ]
+    best = min(candidates, key=rank, default=guess)
+    return best if rank(best) < inf else guess
+
+
+def _plausible(tag: Tag, rank: Rank) -> Tag:
+    form = tag.form.lower()
+    if tag.pos in ("VERB", "AUX"):
+        return tag._replace(lemma=infinitive(form, tag.lemma.lower(), rank))
+    return tag._replace(lemma=form) if " " in tag.lemma else tag
+
+
+def _phrase(tag: Tag) -> str | None:
+    if tag.lemma == tag.lemma.lower():
+        return None
+    form = tag.form.lower()
+    feminine, plural = feature(tag.feats, "Gender") == "Fem", feature(tag.feats, "Number") == "Plur"
+    article = ("a" if feminine else "o") + "s" * plural
+    if tag.pos == "NOUN" and plural:
+        return f"{article} {form}"
+    if tag.pos == "ADJ" and (feminine or plural):
+        return f"{article} {'coisa' if feminine else 'caso'}{'s' * plural} {form}"
+    return f"não {form}" if tag.pos in ("VERB", "AUX") else None

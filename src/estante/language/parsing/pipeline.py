@@ -1,0 +1,132 @@
+"""The spaCy model: loaded once in a process, fed words, and read back as arrays."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from math import inf
+
+import numpy as np
+import spacy
+from spacy.strings import get_string_id
+from spacy.tokens import Doc
+from thinc.api import use_ops
+
+from estante.errors import EstanteError
+from estante.language.models import MODELS, Language
+from estante.language.parsing.rows import Rows, Tag
+from estante.language.parsing.splitting import Splitter, Words
+
+#: Words parsed together: enough to spread the cost of a call, few enough to stay in the processor's cache.
+BATCH_WORDS = 2_000
+#: spaCy keeps every string that it meets, so the model is loaded afresh after this many new ones.
+NEW_STRINGS = 300_000
+
+_UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
+_COLUMNS = ["LEMMA", "POS", "MORPH", "DEP", "HEAD", "SENT_START"]
+_SECTION_SIGN = {"pt": "parágrafo", "en": "section"}
+
+
+class Pipeline:
+    """A language's tokenizer, tagger, lemmatiser and parser."""
+
+    def __init__(self, language: Language) -> None:
+        self._nlp = _load(language)
+        self._strings_at_first = len(self._nlp.vocab.strings)
+        self._stand_ins = dict.fromkeys(("§", "§§"), _SECTION_SIGN[language.code])
+        self.splitter = Splitter(self._tokenize, self.rank)
+
+    @property
+    def is_bloated(self) -> bool:
+        return len(self._nlp.vocab.strings) - self._strings_at_first > NEW_STRINGS
+
+    def rank(self, word: str) -> float:
+        """A word's place among those with vectors, which the model lists by falling frequency."""
+        return self._ranks.get(get_string_id(word), inf)
+
+    def parse(self, passages: Sequence[Words], documents: Sequence[int]) -> Rows:
+        """The model's analysis of passages, given the document of each."""
+        docs = (self._doc(words) for words in passages)
+        arrays = [doc.to_array(_COLUMNS) for batch in _batches(docs) for doc in self._annotated(batch)]
+        lemma, pos, feats, dep, head, opens = np.concatenate(arrays).T
+        forms = [form for words in passages for form in words.forms]
+        keys = list(zip(forms, lemma.tolist(), pos.tolist(), feats.tolist(), strict=True))
+        codes = {key: code for code, key in enumerate(dict.fromkeys(keys))}
+        strings = self._nlp.vocab.strings
+        labels, label = np.unique(dep, return_inverse=True)
+        return Rows(
+            tags=[self._tag(*key) for key in codes],
+            tag=np.fromiter(map(codes.__getitem__, keys), dtype=np.intp),
+            doc=np.repeat(documents, [len(words.forms) for words in passages]),
+            opens=opens == 1,
+            start=np.array([start for words in passages for start in words.starts]),
+            end=np.array([end for words in passages for end in words.ends]),
+            dep=np.array([strings[key].lower() for key in labels.tolist()], dtype=object)[label],
+            head=np.arange(len(keys)) + head.astype(np.int64),
+        )
+
+    def last_words(self, phrases: Sequence[str]) -> list[Tag]:
+        """The tag of each short phrase's last word: how to ask the model about a word that no text has."""
+        docs = (Doc(self._nlp.vocab, [*phrase.split(" "), "."]) for phrase in phrases)
+        words = (doc[-2] for batch in _batches(docs) for doc in self._annotated(batch, without="parser"))
+        return [self._tag(word.text, word.lemma, word.pos, word.morph.key) for word in words]
+
+    @cached_property
+    def _ranks(self) -> dict[int, int]:
+        return {key: rank for rank, key in enumerate(self._nlp.vocab.vectors.key2row)}
+
+    def _tokenize(self, chunk: str) -> list[tuple[str, int]]:
+        tokens = self._nlp.tokenizer(chunk)
+        return [(token.text, token.norm if token.norm != token.lex.norm else 0) for token in tokens]
+
+    def _doc(self, words: Words) -> Doc:
+        spaces = [*map(int.__lt__, words.ends, words.starts[1:]), False]
+        doc = Doc(self._nlp.vocab, list(map(self._stand_ins.get, words.shown, words.shown)), spaces)
+        if any(words.norms):
+            doc.from_array(["NORM"], np.array(words.norms, dtype=np.uint64))
+        return doc
+
+    def _annotated(self, docs: list[Doc], without: str = "") -> list[Doc]:
+        return list(self._nlp.pipe(docs, batch_size=4 * len(docs), disable=[without]))
+
+    def _tag(self, form: str, lemma: int, pos: int, feats: int) -> Tag:
+        if form in self._stand_ins:
+            return Tag(form, form, "SYM")
+        strings = self._nlp.vocab.strings
+        return Tag(form, strings[lemma] or form, strings[pos] or "X", strings[feats].strip("_"))
+
+
+def pipeline_for(language: Language) -> Pipeline:
+    """The language's pipeline, kept from call to call while its vocabulary is of a modest size."""
+    if _pipeline(language).is_bloated:
+        _pipeline.cache_clear()
+    return _pipeline(language)
+
+
+_pipeline = lru_cache(maxsize=len(MODELS))(Pipeline)
+
+
+def _load(language: Language) -> spacy.Language:
+    model = language.model()
+    try:
+        # NumPy's BLAS multiplies these matrices faster than the one that spaCy brings.
+        with use_ops("numpy", use_blis=False):
+            nlp = spacy.load(model, exclude=_UNUSED)
+    except (OSError, ValueError, EOFError) as error:
+        raise EstanteError(
+            f"The model in {model} cannot be loaded ({error}). Delete that folder, or name another."
+        ) from error
+    if "parser" not in nlp.pipe_names:
+        raise EstanteError(f"The model in {model} has no parser. Name one such as {MODELS[language.code]}.")
+    return nlp
+
+
+def _batches(docs: Iterator[Doc]) -> Iterator[list[Doc]]:
+    batch: list[Doc] = []
+    size = 0
+    for doc in docs:
+        batch.append(doc)
+        size += len(doc)
+        if size >= BATCH_WORDS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

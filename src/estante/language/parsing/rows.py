@@ -1,0 +1,117 @@
+"""Words as parallel arrays, and the token table that is made of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from estante.collection.arrays import from_numpy, from_strings
+from estante.formats.analysed.stored import load_words
+
+_TEXT = pa.dictionary(pa.int32(), pa.string())
+SCHEMA = pa.schema(
+    [("doc", pa.int64())]
+    + [(name, pa.int32()) for name in ("sentence", "start", "end")]
+    + [(name, _TEXT) for name in ("form", "lemma", "pos", "gender", "number", "feats", "dep")]
+    + [("head", pa.int32())]
+)
+
+
+class Tag(NamedTuple):
+    """What is known of a word apart from its place. Words that share it share all work on it."""
+
+    form: str
+    lemma: str
+    pos: str
+    feats: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    """The words of consecutive documents."""
+
+    tags: Sequence[Tag]
+    #: Each word's index in `tags`.
+    tag: np.ndarray
+    doc: np.ndarray
+    #: Whether the word opens a sentence.
+    opens: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    #: Labels, as an array of objects.
+    dep: np.ndarray
+    #: An index into these same arrays.
+    head: np.ndarray
+
+    def where(self, field: str, *values: str) -> np.ndarray:
+        """Whether each word's tag has one of these values in that field."""
+        return np.array([getattr(tag, field) in values for tag in self.tags], dtype=bool)[self.tag]
+
+    def table(self) -> pa.Table:
+        """The token table, in which sentences and heads are counted within each document."""
+        first = np.searchsorted(self.doc, self.doc)
+        sentence = np.cumsum(self.opens)
+        columns = {
+            "doc": from_numpy(self.doc.astype(np.int64)),
+            "sentence": _integers(sentence - sentence[first]),
+            "start": _integers(self.start),
+            "end": _integers(self.end),
+            "gender": _encoded(
+                [_GENDERS.get(feature(tag.feats, "Gender"), "") for tag in self.tags], self.tag
+            ),
+            "number": _encoded(
+                [_NUMBERS.get(feature(tag.feats, "Number"), "") for tag in self.tags], self.tag
+            ),
+            "dep": _encoded(self.dep.tolist(), np.arange(len(self.dep))),
+            "head": _integers(self.head - first),
+        }
+        for field in Tag._fields:
+            columns[field] = _encoded([getattr(tag, field) for tag in self.tags], self.tag)
+        return pa.Table.from_arrays([columns[name] for name in SCHEMA.names], schema=SCHEMA)
+
+
+def from_analyses(keys: Sequence[int], analyses: Sequence[str]) -> Rows | None:
+    """The rows of documents that came already analysed."""
+    documents = [load_words(analysis) for analysis in analyses]
+    if not (words := [word for document in documents for word in document]):
+        return None
+    sizes = np.array([len(document) for document in documents])
+    sentence, start, end, head = np.array([(w.sentence, w.start, w.end, w.head) for w in words]).T
+    return Rows(
+        tags=[Tag(word.form, word.lemma, word.pos, word.feats) for word in words],
+        tag=np.arange(len(words)),
+        doc=np.repeat(keys, sizes),
+        opens=sentence != np.roll(sentence, 1),
+        start=start,
+        end=end,
+        dep=np.array([word.dep for word in words], dtype=object),
+        head=head + np.repeat(np.cumsum(sizes) - sizes, sizes),
+    )
+
+
+_GENDERS = {"Masc": "M", "Fem": "F"}
+_NUMBERS = {"Sing": "S", "Plur": "P"}
+
+
+@lru_cache(maxsize=2**14)
+def feature(feats: str, name: str) -> str:
+    """The value of one feature in a string such as ``Gender=Fem|Number=Sing``; empty if it is absent."""
+    return next((pair.partition("=")[2] for pair in feats.split("|") if pair.startswith(f"{name}=")), "")
+
+
+def among(labels: np.ndarray, *wanted: str) -> np.ndarray:
+    """Whether each label is one of those wanted."""
+    return np.fromiter(map(frozenset(wanted).__contains__, labels), dtype=bool, count=len(labels))
+
+
+def _integers(values: np.ndarray) -> pa.Array:
+    return from_numpy(values.astype(np.int32))
+
+
+def _encoded(values: Sequence[str], chosen: np.ndarray) -> pa.Array:
+    codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
+    indices = np.fromiter(map(codes.__getitem__, values), dtype=np.int32, count=len(values))
+    return pa.DictionaryArray.from_arrays(from_numpy(indices[chosen]), from_strings(list(codes)))

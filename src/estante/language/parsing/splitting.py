@@ -1,0 +1,83 @@
+"""From a passage to its words, each spelt for the parser and tied to its characters in the text."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from estante.language.parsing.capitals import Rank, has_capitals, recased
+from estante.language.parsing.passages import Passage
+
+#: Gives the words of a string without spaces, each with the norm that the model has for it there, or 0.
+Tokenizer = Callable[[str], Iterable[tuple[str, int]]]
+
+_LINE_END_HYPHEN = r"[-\xad][ \t]*(?:\r\n|[\r\n])[ \t]*"
+# The cap keeps the tokenizer's regular expressions quick on a long string without spaces.
+_CHUNK = re.compile(r"\S{1,200}(?:(?<=[^\W\d][-\xad])[ \t]*(?:\r\n|[\r\n])[ \t]*(?=[a-zà-ÿ])\S{1,200})?")
+_BROKEN_WORD = re.compile(rf"(\w+){_LINE_END_HYPHEN}(\w+)")
+_CHARACTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
+_INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe]")
+_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "‐": "-", "‑": "-"})
+_JOINERS = "\u200d\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
+
+
+class Words(NamedTuple):
+    """A passage's words, as parallel lists."""
+
+    #: As written, with composed accents and without a hyphen that only ended a line.
+    forms: list[str]
+    #: As the parser is to see them.
+    shown: list[str]
+    norms: list[int]
+    starts: list[int]
+    ends: list[int]
+
+
+class Splitter:
+    """Splits each distinct string between spaces once, and remembers the commonest."""
+
+    def __init__(self, tokenizer: Tokenizer, rank: Rank) -> None:
+        self._tokenizer, self._rank = tokenizer, rank
+        self._pieces = lru_cache(maxsize=2**17)(self._split)
+
+    def words(self, passage: Passage) -> Words | None:
+        """The words of a passage, or None if it has only invisible characters."""
+        found = [
+            (form, norm, at + start, at + end)
+            for chunk in _CHUNK.finditer(passage.text)
+            for at in (passage.start + chunk.start(),)
+            for form, norm, start, end in self._pieces(chunk[0])
+        ]
+        if not found:
+            return None
+        forms, norms, starts, ends = map(list, zip(*found, strict=True))
+        shown = recased(forms, self._rank) if has_capitals(passage.text) else forms
+        return Words(forms, shown, norms, starts, ends)
+
+    def _split(self, chunk: str) -> tuple[tuple[str, int, int, int], ...]:
+        clean, spans = self._spelt(chunk)
+        pieces: list[tuple[str, int, int, int]] = []
+        done = 0
+        for form, norm in self._tokenizer(clean):
+            start, end = spans[done][0], spans[done + len(form) - 1][1]
+            done += len(form)
+            if pieces and (form[0] in _JOINERS or pieces[-1][0][-1] == "\u200d" or start < pieces[-1][3]):
+                earlier, _, start, _ = pieces.pop()
+                form, norm = earlier + form, 0
+            pieces.append((form, norm, start, end))
+        return tuple(pieces)
+
+    def _spelt(self, chunk: str) -> tuple[str, list[tuple[int, int]]]:
+        """The chunk in its plain spelling, and for each character of that its span in the chunk."""
+        if broken := _BROKEN_WORD.search(chunk):
+            whole = unicodedata.normalize("NFC", broken[1] + broken[2]).lower()
+            if self._rank(whole) < self._rank(f"{broken[1]}-{broken[2]}".lower()):
+                chunk = f"{chunk[: broken.end(1)]} {chunk[broken.end(1) + 1 :]}"
+        letters = [
+            (letter, character.span())
+            for character in _CHARACTER.finditer(chunk)
+            for letter in unicodedata.normalize("NFC", character[0]).translate(_LIGATURES)
+            if not _INVISIBLE.match(letter)
+        ]
+        return "".join(letter for letter, _ in letters), [span for _, span in letters]
