@@ -1,0 +1,220 @@
+"""Finding the names in documents, listing them, and training a tagger of one's own."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
+
+from estante.collection import Collection, Layer
+from estante.entities import harem, index
+from estante.entities.examples import Example, example
+from estante.entities.index import Name, NameIndex
+from estante.entities.layer import entities_in, entity_layer, find_entities
+from estante.entities.model_file import load_tagger, save_tagger
+from estante.entities.start import Start, best_start, from_vectors
+from estante.entities.training import Training, train
+from estante.errors import EstanteError, InputError, UnknownNameError
+from estante.formats.entities import AnnotatedText, Entity, read_annotated
+from estante.formats.entities.model import label_name
+from estante.formats.output import replacing
+from estante.formats.text import StrPath
+from estante.language.models import Language, language_of, model_in
+from estante.language.recognise import SAMPLE_TEXTS, language_for, recognise
+from estante.search.store import Store
+
+__all__ = [
+    "Name",
+    "TrainedTagger",
+    "Training",
+    "document_entities",
+    "documents_mentioning",
+    "list_entities",
+    "rebuild_tagger",
+    "tag_entities",
+    "tag_texts",
+    "train_tagger",
+]
+
+R = TypeVar("R")
+
+MOST_CATEGORIES = 100
+
+
+@dataclass(frozen=True, slots=True)
+class TrainedTagger:
+    """What a tagger learnt from."""
+
+    model: str
+    language: str
+    documents: int
+    words: int
+    #: The names of each category, the commonest first.
+    categories: dict[str, int]
+
+
+def tag_entities(collection: Collection, *, model: StrPath | None = None) -> Iterator[AnnotatedText]:
+    """Each document with its names, in the collection's order. Only new or changed ones are tagged."""
+    layer = _layer(collection, model)
+    return (
+        AnnotatedText(document.id, document.text, tuple(entities_in(table)))
+        for document, (table,) in collection.layers.by_document(layer)
+    )
+
+
+def document_entities(
+    collection: Collection, document_id: str, *, model: StrPath | None = None
+) -> list[Entity]:
+    """One stored document's names, tagging no more than its shard."""
+    document = collection.documents[document_id]
+    return entities_in(collection.layers.of_document(_layer(collection, model), document))
+
+
+def tag_texts(
+    texts: Iterable[str], *, language: str | None = None, model: StrPath | None = None
+) -> list[list[Entity]]:
+    """The names in each text, with no collection. The language is recognised when absent."""
+    if isinstance(texts, str):
+        raise EstanteError("tag_texts takes a list of texts. For one text, pass [text].")
+    texts = list(texts)
+    if not any(text.strip() for text in texts):
+        return [[] for _ in texts]
+    code = load_tagger(model).language if model else language or recognise(texts[:SAMPLE_TEXTS])
+    return find_entities(Language(code), texts, model)
+
+
+def list_entities(
+    collection: Collection,
+    *,
+    top: int | None = 50,
+    kind: str | Iterable[str] = (),
+    category: str | None = None,
+    document: str | None = None,
+    model: StrPath | None = None,
+) -> list[Name]:
+    """Who and what is mentioned most, with the variants of each name together.
+
+    `kind` keeps entity categories such as ``PESSOA``; without it, dates and amounts are left out.
+    `category` keeps the documents that were sorted into it, and `document` the one with that id.
+    """
+    kinds = [label_name(name) for name in ([kind] if isinstance(kind, str) else kind)]
+    known = load_tagger(model).scheme.categories if model else harem.TYPES
+    for name in kinds:
+        if name not in known:
+            raise UnknownNameError("kind of name", name, known)
+    docs = None if category is None else _sorted_into(collection, category)
+    if document is not None:
+        one = {collection.documents[document].key}
+        docs = one if docs is None else docs & one
+    return _indexed(collection, model, lambda names: names.names(top, kinds, docs))
+
+
+def documents_mentioning(collection: Collection, name: str, *, model: StrPath | None = None) -> list[int]:
+    """The keys, ascending, of the documents that have `name` in any of its variants."""
+    return _indexed(collection, model, lambda names: names.documents(name))
+
+
+def train_tagger(
+    files: StrPath | Iterable[StrPath],
+    output: StrPath,
+    training: Training | None = None,
+    *,
+    language: str | None = None,
+    language_model: StrPath | None = None,
+) -> TrainedTagger:
+    """Learn the categories marked in HAREM, CoNLL or JSON Lines files, and save the tagger.
+
+    In Portuguese it continues from Estante's own tagger, unless a spaCy `language_model` is named.
+    """
+    examples: list[Example] = []
+    texts: list[str] = []
+    for path in [files] if isinstance(files, str | PathLike) else files:
+        documents = _annotated(path)
+        morphology = any(
+            entity.gender or entity.number for each in documents for entity in each.every_entity()
+        )
+        examples += [example(document, morphology=morphology) for document in documents]
+        texts += [document.text or "" for document in documents[:SAMPLE_TEXTS]]
+    _check_categories(examples)
+    folder = None if language_model is None else Path(language_model)
+    code = language or (language_of(model_in(folder)) if folder else recognise(texts))
+    return _trained(examples, best_start(Language(code, folder)), training or Training(), output)
+
+
+def rebuild_tagger(
+    first: StrPath, first_sgml: StrPath, second: StrPath, output: StrPath, training: Training = harem.TRAINING
+) -> TrainedTagger:
+    """Train the Portuguese tagger anew: from First HAREM in XML and in SGML, and from Second HAREM."""
+    examples = harem.first_examples(_annotated(first), _annotated(first_sgml))
+    examples += harem.second_examples(_annotated(second))
+    _check_categories(examples)
+    return _trained(examples, from_vectors(Language("pt")), training, output)
+
+
+def _language(collection: Collection, model: StrPath | None) -> Language:
+    return Language(load_tagger(model).language) if model else language_for(collection)
+
+
+def _layer(collection: Collection, model: StrPath | None) -> Layer:
+    return entity_layer(_language(collection, model), model)
+
+
+def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameIndex], R]) -> R:
+    language = _language(collection, model)
+    layer = entity_layer(language, model)
+    count = partial(index.count_names, language.code)
+    store = Store(
+        f"{layer.name}-index",
+        f"{index.VERSION}-{language.code}-{layer.lineage}",
+        index.SCHEMA,
+        lambda shards: collection.layers.map(count, layer, doing="Indexing names", cost=0.2, shards=shards),
+        index.write_shard,
+    )
+    return store.read(collection, lambda connection: ask(NameIndex(connection, language.code)))
+
+
+def _sorted_into(collection: Collection, category: str) -> set[int]:
+    known = [name for name in collection.labels.counts() if name]
+    if not known:
+        raise EstanteError(
+            f"The collection has not been sorted into categories. Run `estante categorize` first, or, for a "
+            f"kind of name such as PESSOA, use --kind {category}."
+        )
+    matching = [name for name in known if label_name(name) == label_name(category)]
+    keys = collection.labels.keys_in(matching[0] if matching and category not in known else category)
+    if not keys and not matching:
+        raise UnknownNameError("category", category, known)
+    return keys
+
+
+def _annotated(path: StrPath) -> Sequence[AnnotatedText]:
+    documents = read_annotated(path).documents
+    for document in documents:
+        if document.text is None:
+            raise InputError(path, f'document {document.id} has offsets but no text. Add its "text" key.')
+    return documents
+
+
+def _categories(examples: Iterable[Example]) -> Counter[str]:
+    return Counter(span.category for each in examples for span in each.spans if span.category)
+
+
+def _check_categories(examples: Iterable[Example]) -> None:
+    count = len(_categories(examples))
+    if not count:
+        raise EstanteError("The files mark no name with a category, so there is nothing to learn. Mark some.")
+    if count > MOST_CATEGORIES:
+        raise EstanteError(
+            f"The files use {count} categories, and a tagger learns at most {MOST_CATEGORIES}. Merge some."
+        )
+
+
+def _trained(examples: Sequence[Example], start: Start, training: Training, output: StrPath) -> TrainedTagger:
+    with replacing(output) as partial_file:  # an output that cannot be written is refused before the wait
+        save_tagger(train(examples, start, training), partial_file)
+    words = sum(len(each.words.forms) for each in examples)
+    return TrainedTagger(
+        str(output), start.language, len(examples), words, dict(_categories(examples).most_common())
+    )

@@ -1,0 +1,1 @@
+"""The name tagger, its stored layer and the index of names."""

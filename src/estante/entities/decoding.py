@@ -1,0 +1,87 @@
+"""From each word's probabilities to names, with the mentions of one name in a document agreeing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from estante.entities import crf
+from estante.entities.scheme import GENDERS, NUMBERS, Scheme
+from estante.entities.tokens import Words
+from estante.formats.entities import Label
+
+#: A word is in a name from this probability.
+LEAST = 0.5
+#: How far a mention's labels move to the mean of the document's mentions of that name.
+AGREEMENT = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """A name on the words ``[start:end]``."""
+
+    start: int
+    end: int
+    label: Label
+    gender: str | None
+    number: str | None
+
+
+def decode(words: Words, chances: np.ndarray, scheme: Scheme) -> list[Name]:
+    """Boundaries are settled first, over all categories, so that doubt between two loses no name."""
+    tags = chances[:, 1 : scheme.tags].reshape(len(chances), -1, 4)
+    starts, ends = _boundaries(tags.sum(axis=1))
+    if not len(starts):
+        return []
+    types, genders, numbers = scheme.heads
+    keys = [" ".join(words.forms[start:end]).lower() for start, end in zip(starts, ends, strict=True)]
+    numbered = {key: number for number, key in enumerate(keys)}
+    names = np.array([numbered[key] for key in keys])
+    categories = _agreed(_means(tags.sum(axis=2), starts, ends), names).argmax(axis=1)
+    kinds = _agreed(_means(chances[:, types], starts, ends), names)
+    columns = zip(
+        starts.tolist(),
+        ends.tolist(),
+        _labels(categories, kinds, scheme),
+        _agreed(chances[starts, genders], names).argmax(axis=1) * scheme.morphology,
+        _agreed(chances[starts, numbers], names).argmax(axis=1) * scheme.morphology,
+        strict=True,
+    )
+    return [
+        Name(start, end, label, GENDERS[gender], NUMBERS[number])
+        for start, end, label, gender, number in columns
+    ]
+
+
+def _boundaries(roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    named = roles.sum(axis=1)
+    inside = named > LEAST
+    joined = (
+        inside & np.append(False, inside[:-1]) & (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > named)
+    )
+    return np.flatnonzero(inside & ~joined), np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1
+
+
+def _means(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The mean of the rows of each span."""
+    lengths = ends - starts
+    firsts = np.cumsum(lengths) - lengths
+    rows = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
+    return np.asarray(np.add.reduceat(values[rows], firsts) / lengths[:, None])
+
+
+def _agreed(chances: np.ndarray, names: np.ndarray) -> np.ndarray:
+    totals = np.zeros_like(chances)
+    np.add.at(totals, names, chances)
+    return np.asarray((1 - AGREEMENT) * chances + AGREEMENT * totals[names] / np.bincount(names)[names, None])
+
+
+def _labels(categories: np.ndarray, kinds: np.ndarray, scheme: Scheme) -> list[Label]:
+    """Each name's category with the likeliest of that category's types, if it has any."""
+    names = [scheme.categories[number] for number in categories]
+    if not scheme.types:
+        return [Label(name) for name in names]
+    fitting = np.array([scheme.categories.index(owner) for owner, _ in scheme.types]) == categories[:, None]
+    best = (scheme.types[number] for number in np.where(fitting, kinds, -1).argmax(axis=1))
+    return [
+        Label(name, kind if owner == name else None) for name, (owner, kind) in zip(names, best, strict=True)
+    ]

@@ -1,0 +1,110 @@
+"""The First and Second HAREM golden collections as one training set, under the guidelines of the First."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from estante.entities.examples import Example, Span, example
+from estante.entities.tokens import GLUED, LINE, SPACE, Words
+from estante.entities.training import Training
+from estante.formats.entities import AnnotatedText, Entity, Label
+
+#: How the shipped weights were trained.
+TRAINING = Training(epochs=24, networks=3)
+#: The types that the tagger gives: those of the XML edition of First HAREM, less its leftovers and slips.
+TYPES = {
+    "PESSOA": "INDIVIDUAL GRUPOIND CARGO GRUPOCARGO MEMBRO GRUPOMEMBRO",
+    "ORGANIZACAO": "ADMINISTRACAO EMPRESA INSTITUICAO",
+    "LOCAL": "HUMANO FISICO VIRTUAL",
+    "TEMPO": "DATA HORA PERIODO CICLICO",
+    "VALOR": "MOEDA CLASSIFICACAO QUANTIDADE",
+    "ACONTECIMENTO": "EFEMERIDE ORGANIZADO EVENTO",
+    "ABSTRACCAO": "DISCIPLINA ESTADO IDEIA NOME",
+    "OBRA": "ARTE PLANO REPRODUZIDA",
+    "COISA": "CLASSE MEMBROCLASSE OBJECTO SUBSTANCIA",
+    "OUTRO": "OUTRO",
+}
+_RENAMED = {"ADMINISTRATIVO": "HUMANO", "POVO": "GRUPOMEMBRO", "INTERVALO": "PERIODO"}
+_DATE = re.compile(
+    r"(?i:(?:(?:a|às?|aos?|as|os?|até|de|d[ao]s?|desde|em|n[ao]s?|para|partir|por|volta|pel[ao]s?|após|dia|ano"
+    r"|antes|depois|durante|fins?|final|finais|início|princípios?|meados|mês|década|passado|próximo)\s+)*)"
+    r"(?P<date>(?:\d|(?i:século|anos)\s+[\dIVX]|(?i:janeiro|fevereiro|março|abril|maio|junho|julho|agosto"
+    r"|setembro|outubro|novembro|dezembro)|Natal|Páscoa|Verão|Inverno|Primavera|Outono).*)",
+    re.DOTALL,
+)
+_NOT_ONE_DATE = re.compile(r"\s(?:a|e|até|às|ou)\s|\d\s+(?:anos|meses|dias|semanas|minutos|vezes)\b")
+
+
+def first_examples(documents: Iterable[AnnotatedText], sgml: Iterable[AnnotatedText]) -> list[Example]:
+    """The XML edition, with gender and number taken from the SGML edition, which alone has them."""
+    originals = {document.id: document for document in sgml}
+    examples = []
+    for document in documents:
+        # Of an ALT, the reading with most names: the collection lists its readings in no set order.
+        chosen = (max(each.readings, key=len) for each in document.alternatives)
+        entities = [*document.entities, *(entity for reading in chosen for entity in reading)]
+        plain = example(replace(document, entities=tuple(map(_relabelled, entities)), alternatives=()))
+        original = originals.get(document.id)
+        examples.append(_with_morphology(plain, example(original, morphology=True)) if original else plain)
+    return examples
+
+
+def second_examples(documents: Iterable[AnnotatedText]) -> list[Example]:
+    """Of an ALT, the first reading, which is the whole name as First HAREM would mark it."""
+    examples = []
+    for document in documents:
+        entities = (
+            _dated(entity) if entity.category == "TEMPO" else entity for entity in document.one_reading()
+        )
+        kept = tuple(_relabelled(entity) for entity in entities if entity)
+        plain = example(replace(document, entities=kept, alternatives=()))
+        examples.append(Example(_unindented(plain.words), plain.spans, foreign=True))
+    return examples
+
+
+def _relabelled(entity: Entity) -> Entity:
+    if entity.category not in TYPES:
+        return replace(entity, labels=())
+    label = entity.labels[0]
+    kind = label.subtype if label.type == "TEMPO_CALEND" else label.type
+    kind = _RENAMED.get(kind or "", kind)
+    return replace(
+        entity, labels=(Label(label.category, kind if kind in TYPES[label.category].split() else None),)
+    )
+
+
+def _dated(entity: Entity) -> Entity | None:
+    """Second HAREM marks "ontem" and "em 1994"; the First marks only "1994". What is unclear is left open."""
+    match = _DATE.fullmatch(entity.text)
+    if match and not _NOT_ONE_DATE.search(match["date"]):
+        return replace(entity, start=entity.start + match.start("date"), text=match["date"])
+    if match or re.search(r"\d|\s[A-Z]", entity.text):
+        return replace(entity, labels=())
+    return None
+
+
+def _unindented(words: Words) -> Words:
+    """The file puts many names on lines of their own, which would give them away."""
+    closing = np.array([form in ",.;:?!)]" for form in words.forms], bool)
+    closing[1:] |= np.array([form in "([" for form in words.forms[:-1]], bool)
+    return Words(words.forms, np.where(words.gaps == LINE, np.where(closing, GLUED, SPACE), words.gaps))
+
+
+def _with_morphology(plain: Example, original: Example) -> Example:
+    """The editions' texts differ slightly, so a name takes the commonest marking of the same words."""
+    markings: dict[Sequence[str], Counter[tuple[str | None, str | None] | None]] = defaultdict(Counter)
+    for span in original.spans:
+        markings[_words(original, span)][span.morphology] += 1
+    found = (markings[_words(plain, span)] for span in plain.spans)
+    spans = [
+        replace(span, morphology=max(counts, key=counts.__getitem__, default=None))
+        for span, counts in zip(plain.spans, found, strict=True)
+    ]
+    return replace(plain, spans=spans)
+
+
+def _words(each: Example, span: Span) -> Sequence[str]:
+    return tuple(each.words.forms[span.start : span.end])

@@ -1,0 +1,75 @@
+"""The entities of a collection's documents as a stored layer, and of any texts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from estante.collection import Layer
+from estante.collection.arrays import from_numpy, from_strings
+from estante.collection.layers import Batch
+from estante.entities.model_file import PORTUGUESE, fingerprint, load_tagger
+from estante.entities.tokens import passages
+from estante.formats.entities import Entity, Label
+from estante.language.models import Language
+from estante.language.names import spacy_entities
+
+#: Raised whenever the same tagger would give other rows.
+VERSION = 1
+_STRINGS = ("text", "category", "type", "gender", "number")
+
+
+def entity_layer(language: Language, model: str | PathLike[str] | None = None) -> Layer:
+    """Columns `doc`, `start`, `end`, `text`, `category`, `type`, `gender` and `number`, in the text's order.
+
+    Gender is ``M``, ``F`` or ``?`` and number ``S``, ``P`` or ``?``; a value that was not given is empty.
+    The layer of a user's `model` is stored beside the default one, not over it.
+    """
+    path = None if model is None else Path(model).resolve()
+    ours = path is not None or language.code == "pt"
+    return Layer(
+        name="entities" if path is None else "own-entities",
+        version=f"{VERSION}-{fingerprint(path or PORTUGUESE) if ours else language.model_name()}",
+        compute=partial(_compute, language, path),
+        doing="Finding names",
+        cost=5 if ours else 15,
+    )
+
+
+def find_entities(
+    language: Language, texts: Sequence[str], model: str | PathLike[str] | None = None
+) -> list[list[Entity]]:
+    """Each text's names: by the user's tagger, else by Estante's in Portuguese and spaCy's in English."""
+    if model is not None or language.code == "pt":
+        return load_tagger(model or PORTUGUESE).tag(texts)
+    parts = [(owner, *passage) for owner, text in enumerate(texts) for passage in passages(text)]
+    found: list[list[Entity]] = [[] for _ in texts]
+    for (owner, offset, _), names in zip(
+        parts, spacy_entities(language, [part[2] for part in parts]), strict=True
+    ):
+        found[owner] += [replace(name, start=name.start + offset, end=name.end + offset) for name in names]
+    return found
+
+
+def entities_in(table: pa.Table) -> list[Entity]:
+    """The layer's rows as entities."""
+    rows = zip(*(table[name].to_pylist() for name in ("start", "end", *_STRINGS)), strict=True)
+    return [
+        Entity(start, end, text, (Label(category, kind or None),), gender or None, number or None)
+        for start, end, text, category, kind, gender, number in rows
+    ]
+
+
+def _compute(language: Language, model: Path | None, batch: Batch) -> pa.Table:
+    found = find_entities(language, batch.texts, model)
+    entities = [entity for own in found for entity in own]
+    columns = {"doc": from_numpy(np.repeat(np.array(batch.keys, np.int64), [len(own) for own in found]))}
+    for name in ("start", "end"):
+        columns[name] = from_numpy(np.array([getattr(entity, name) for entity in entities], np.int32))
+    for name in _STRINGS:
+        columns[name] = from_strings([getattr(entity, name) or "" for entity in entities])
+    return pa.Table.from_arrays(list(columns.values()), list(columns))

@@ -1,0 +1,136 @@
+"""A tagger's file: a NumPy archive of plain arrays and a JSON header. Nothing in it is ever executed."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping
+from dataclasses import asdict
+from functools import lru_cache
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from estante.entities.features import CLASSES
+from estante.entities.lexicon import DIMENSIONS, Lexicon
+from estante.entities.network import shapes
+from estante.entities.scheme import Scheme
+from estante.entities.tagger import Tagger
+from estante.errors import InputError
+from estante.formats.limits import check_archive
+from estante.formats.output import replacing
+from estante.language.models import MODELS
+
+#: Raised whenever the features or the network change, since older weights then mean something else.
+FORMAT = 1
+KIND = "estante-tagger"
+PORTUGUESE = Path(__file__).with_name("data") / "portuguese.tagger"
+
+#: Each row of an array is rounded to this many steps either side of zero.
+_WEIGHT_STEPS, _VECTOR_STEPS = 127, 31
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, AttributeError)
+
+
+def save_tagger(tagger: Tagger, path: str | PathLike[str]) -> None:
+    header = {
+        "kind": KIND,
+        "format": FORMAT,
+        "language": tagger.language,
+        "networks": len(tagger.networks),
+        **asdict(tagger.scheme),
+        "classes": dict(sorted(tagger.classes.items())),
+    }
+    lexicon = tagger.lexicon
+    arrays = {
+        "header": np.frombuffer(json.dumps(header).encode(), np.uint8),
+        "keys": np.diff(lexicon.keys, prepend=np.uint32(0)),  # the differences compress far better
+        "rows": lexicon.rows,
+        "rarities": lexicon.rarities,
+        **_rounded("vectors", lexicon.vectors, _VECTOR_STEPS),
+    }
+    for number, weights in enumerate(tagger.networks):
+        for name, array in weights.items():
+            arrays |= _rounded(f"{number}.{name}", array, _WEIGHT_STEPS)
+    with replacing(path) as partial, partial.open("wb") as file:
+        np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def load_tagger(path: str | PathLike[str] = PORTUGUESE) -> Tagger:
+    """The tagger in a file; each process reads a file once for as long as it does not change."""
+    return _load(Path(path), fingerprint(path))
+
+
+def fingerprint(path: str | PathLike[str]) -> str:
+    """Tells one tagger from another without reading more than the archive's index."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return f"{zlib.crc32(repr([member.CRC for member in archive.infolist()]).encode()):08x}"
+    except (FileNotFoundError, IsADirectoryError) as error:
+        raise InputError(
+            path, "there is no such file. Make a tagger with `estante entities train`."
+        ) from error
+    except (*_DAMAGE, NotImplementedError) as error:
+        raise _damaged(path) from error
+
+
+@lru_cache(maxsize=2)
+def _load(path: Path, _fingerprint: str) -> Tagger:
+    try:
+        check_archive(path)
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+            header = json.loads(arrays["header"].tobytes())
+            _require(header["kind"] == KIND)
+            if header["format"] > FORMAT:
+                raise InputError(
+                    path,
+                    f"this tagger was saved by a newer Estante (format {header['format']}; this one reads "
+                    f"{FORMAT}). Upgrade Estante to use it.",
+                )
+            return _tagger(header, arrays)
+    except (*_DAMAGE, RuntimeError, MemoryError, OSError) as error:
+        raise _damaged(path) from error
+
+
+def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
+    types = tuple((str(category), str(kind)) for category, kind in header["types"])
+    scheme = Scheme(tuple(map(str, header["categories"])), types, bool(header["morphology"]))
+    classes = {word: int(bits) % 2**CLASSES for word, bits in header["classes"].items()}
+    keys = np.cumsum(arrays["keys"], dtype=np.uint32)
+    lexicon = Lexicon(keys, arrays["rows"], arrays["rarities"], _restored("vectors", arrays))
+    expected = shapes(scheme)
+    networks = [
+        {name: _restored(f"{number}.{name}", arrays) for name in expected}
+        for number in range(header["networks"])
+    ]
+    _require(
+        header["format"] == FORMAT and header["language"] in MODELS and bool(networks and scheme.categories)
+    )
+    _require(all(category in scheme.categories for category, _ in types))
+    _require(keys.shape == lexicon.rows.shape == lexicon.rarities.shape and lexicon.rows.dtype.kind == "u")
+    _require(lexicon.vectors.shape[1:] == (DIMENSIONS,) and lexicon.rows.max() < len(lexicon.vectors))
+    _require(all(weights[name].shape == shape for weights in networks for name, shape in expected.items()))
+    return Tagger(header["language"], scheme, lexicon, classes, networks)
+
+
+def _rounded(name: str, array: np.ndarray, steps: int) -> dict[str, np.ndarray]:
+    """A byte for each number, and a scale for each row."""
+    scales = np.abs(array).max(axis=-1, keepdims=True) / steps
+    return {name: np.rint(array / np.where(scales > 0, scales, 1)).astype(np.int8), f"{name}.scales": scales}
+
+
+def _restored(name: str, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
+    scales = arrays[f"{name}.scales"]
+    _require(bool(np.isfinite(scales).all()))
+    return np.asarray(arrays[name] * scales, np.float32)
+
+
+def _require(condition: bool) -> None:
+    if not condition:
+        raise ValueError("the parts of the tagger do not fit together")
+
+
+def _damaged(path: str | PathLike[str]) -> InputError:
+    return InputError(
+        path,
+        "this is not a tagger, or it is damaged. Copy it again, or make one with `estante entities train`.",
+    )

@@ -1,0 +1,138 @@
+"""The network: word features, a bidirectional LSTM and a CRF (Lample and others, 2016).
+
+Three further softmax outputs on the same states give a name's type, gender and number.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from estante.entities import crf, lstm
+from estante.entities.features import BUCKETS, FLAGS, VECTORS, Features
+from estante.entities.lexicon import Lexicon
+from estante.entities.scheme import Scheme
+
+Weights = dict[str, np.ndarray]
+#: Gives the factors for an array of that shape, of which that share is dropped.
+Dropout = Callable[[tuple[int, ...], float], np.ndarray]
+
+EMBEDDING, WIDTH, STATE = 48, 128, 96
+#: The weight in the loss of the type, the gender and the number, beside 1 for the tags.
+HEAD_WEIGHTS = (0.4, 0.15, 0.1)
+DROP = {"word": 0.12, "bucket": 0.4, "vec": 0.4, "hidden": 0.3, "out": 0.4}
+
+
+def shapes(scheme: Scheme) -> dict[str, tuple[int, ...]]:
+    """Every array of a network. No layer needs a bias: some flag is always on, and so is one input."""
+    return {
+        "embeddings": (BUCKETS, EMBEDDING),
+        "mix": (VECTORS + EMBEDDING + FLAGS, WIDTH),
+        "entry": (2, WIDTH, 4 * STATE),
+        "loop": (2, STATE, 4 * STATE),
+        "output": (2 * STATE, scheme.outputs),
+        "bias": (scheme.outputs,),
+        "transitions": (scheme.tags, scheme.tags),
+    }
+
+
+def initial(scheme: Scheme, random: np.random.Generator) -> Weights:
+    weights = {name: np.zeros(shape, np.float32) for name, shape in shapes(scheme).items()}
+    for name in ("mix", "entry", "loop", "output"):
+        weights[name] += random.normal(0, 0.7 * weights[name].shape[-2] ** -0.5, weights[name].shape)
+    weights["entry"][:, 0, STATE : 2 * STATE] = 1  # the constant input starts the forget gates open
+    weights["bias"][0] = 3  # most words are outside every name
+    return weights
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    """Reads features of shape (step, window, ...)."""
+
+    weights: Weights
+    scheme: Scheme
+    lexicon: Lexicon
+
+    def probabilities(self, features: Features) -> np.ndarray:
+        """For each token, the distributions of its tag, type, gender and number, side by side."""
+        weights = self.weights
+        embedded = weights["embeddings"][features.buckets].sum(axis=-2)
+        mixed = _times(_joined(features.vectors(self.lexicon), embedded, features), weights["mix"])
+        states = lstm.run(_with_constant(np.tanh(mixed)), weights["entry"], weights["loop"]).output
+        scores = _times(states, weights["output"]) + weights["bias"]
+        tags = crf.marginals(scores[..., : self.scheme.tags], weights["transitions"])
+        return np.concatenate([tags, *(_softmax(scores[..., head]) for head in self.scheme.heads)], axis=-1)
+
+    def gradients(self, features: Features, targets: np.ndarray, dropout: Dropout) -> Weights:
+        """Of the loss summed over the tokens. `targets` has a tag, type, gender and number for each."""
+        weights, tokens = self.weights, features.rows.shape[:2]
+        word_kept = np.sign(dropout((*tokens, 1), DROP["word"]))
+        buckets_kept = dropout(features.buckets.shape, DROP["bucket"]) * word_kept
+        embedded = (buckets_kept[..., None, :] @ weights["embeddings"][features.buckets])[..., 0, :]
+        vectors = features.vectors(self.lexicon) * dropout((*tokens, VECTORS), DROP["vec"]) * word_kept
+        joined = _joined(vectors, embedded, features)
+        mixed, mixed_kept = np.tanh(_times(joined, weights["mix"])), dropout((*tokens, WIDTH), DROP["hidden"])
+        inputs = _with_constant(mixed * mixed_kept)
+        trace = lstm.run(inputs, weights["entry"], weights["loop"])
+        states_kept = dropout((*tokens, 2 * STATE), DROP["out"])
+        states = trace.output * states_kept
+
+        error, transitions = self._error(_times(states, weights["output"]) + weights["bias"], targets)
+        at_states = _times(error, weights["output"].T) * states_kept
+        at_inputs, entry, loop = lstm.gradients(inputs, weights["entry"], weights["loop"], trace, at_states)
+        at_mixed = at_inputs * mixed_kept * (1 - mixed * mixed)
+        at_mixed[..., 0] = 0
+        at_embedded = _times(at_mixed, weights["mix"][VECTORS : VECTORS + EMBEDDING].T)
+        return {
+            "embeddings": _scattered(features.buckets, buckets_kept, at_embedded),
+            "mix": _outer(joined, at_mixed),
+            "entry": entry,
+            "loop": loop,
+            "output": _outer(states, error),
+            "bias": error.sum(axis=(0, 1)),
+            "transitions": transitions,
+        }
+
+    def _error(self, scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The gradients of the scores and of the transitions."""
+        tags, transitions = crf.gradients(
+            scores[..., : self.scheme.tags], self.weights["transitions"], targets[..., 0]
+        )
+        errors = [tags]
+        for column, (head, weight) in enumerate(zip(self.scheme.heads, HEAD_WEIGHTS, strict=True), 1):
+            wanted = targets[..., column, None]
+            miss = _softmax(scores[..., head]) - (wanted == np.arange(head.stop - head.start))
+            errors.append(weight * miss * (wanted != crf.OPEN))
+        return np.concatenate(errors, axis=-1), transitions
+
+
+def _joined(vectors: np.ndarray, embedded: np.ndarray, features: Features) -> np.ndarray:
+    return np.concatenate([vectors * 0.5, embedded, features.flags * np.float32(2)], axis=-1)
+
+
+def _with_constant(inputs: np.ndarray) -> np.ndarray:
+    inputs[..., 0] = 1
+    return inputs
+
+
+def _times(tokens: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """One large product, where ``tokens @ matrix`` would make a small one for each step."""
+    return np.asarray(tokens.reshape(-1, len(matrix)) @ matrix).reshape(*tokens.shape[:-1], -1)
+
+
+def _outer(inputs: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    return np.asarray(inputs.reshape(-1, inputs.shape[-1]).T @ errors.reshape(-1, errors.shape[-1]))
+
+
+def _scattered(buckets: np.ndarray, factors: np.ndarray, errors: np.ndarray) -> np.ndarray:
+    """Each token's error added to its rows of the embeddings."""
+    from scipy.sparse import csc_array
+
+    starts = np.arange(0, buckets.size + 1, buckets.shape[-1])
+    uses = csc_array((factors.ravel(), buckets.ravel(), starts), shape=(BUCKETS, len(starts) - 1))
+    return np.asarray(uses @ errors.reshape(-1, EMBEDDING))
+
+
+def _softmax(scores: np.ndarray) -> np.ndarray:
+    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))

@@ -1,0 +1,39 @@
+"""What a tagger knows before it sees an example."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from estante.entities.lexicon import Lexicon, build_lexicon
+from estante.entities.model_file import load_tagger
+from estante.entities.network import Weights
+from estante.language.models import Language
+from estante.language.names import name_words, vocabulary
+from estante.language.vectors import vectors_for
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    language: str
+    lexicon: Lexicon
+    #: For each folded word, a bit for every word list that has it.
+    classes: Mapping[str, int]
+    #: Trained networks to continue from; with none, the weights start at random.
+    networks: Sequence[Weights] = ()
+
+
+def from_vectors(language: Language) -> Start:
+    """Only the language's word lists and the vectors of its spaCy model."""
+    table = vectors_for(language).table
+    classes: Counter[str] = Counter()
+    for bit, words in enumerate(name_words(language.code).values()):
+        classes.update(dict.fromkeys(words, 1 << bit))
+    return Start(language.code, build_lexicon(*vocabulary(language), table), dict(classes))
+
+
+def best_start(language: Language) -> Start:
+    """The shipped tagger, for Portuguese with no model named: a few examples then go much further."""
+    if language != Language("pt"):
+        return from_vectors(language)
+    shipped = load_tagger()
+    return Start(shipped.language, shipped.lexicon, shipped.classes, shipped.networks)

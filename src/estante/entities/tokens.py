@@ -1,0 +1,75 @@
+"""A light tokeniser: words, numbers, addresses and single marks, with what stands between them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+#: What comes before a token. The first token of a text follows a paragraph break.
+GLUED, SPACE, LINE, PARAGRAPH = range(4)
+#: A longer text is tagged in passages of at most this many characters, which bounds the memory.
+PASSAGE = 200_000
+
+_INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
+_LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
+_TOKEN = re.compile(
+    r"((?:https?://|www\.)[^\s<>\"]{0,500}[\w/]"
+    r"|\w[\w.+-]{0,63}+@\w[\w.-]{0,200}\w"
+    r"|\d++(?:[.,]\d++)++(?!\w)"
+    rf"|{_LETTERS}|[^\s{_INVISIBLE}])"
+)
+_BREAK = re.compile(r"\r\n?|[\n\f\v\x85\u2028\u2029]")
+_PLAIN = {ord(mark): '"' for mark in "“”„«»"} | {ord(mark): "'" for mark in "‘’´`"}
+_PLAIN |= {ord(mark): "-" for mark in "‐‑–—"} | {0xAD: ""}
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """All that the network sees of a text."""
+
+    #: With composed accents and plain quotes and dashes.
+    forms: list[str]
+    #: For each word, one of GLUED, SPACE, LINE and PARAGRAPH.
+    gaps: np.ndarray
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """A text's words, and where each lies in the text as given."""
+
+    words: Words
+    starts: np.ndarray
+    ends: np.ndarray
+
+
+def tokenise(text: str) -> Tokens:
+    pieces = _TOKEN.split(text)
+    edges = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
+    written, between = pieces[1::2], pieces[:-1:2]
+    plain = {word: _plain(word) for word in set(written)}
+    kinds = {gap: _gap(gap) for gap in set(between)}
+    gaps = np.fromiter(map(kinds.__getitem__, between), np.int8, len(between))
+    gaps[:1] = PARAGRAPH
+    return Tokens(Words(list(map(plain.__getitem__, written)), gaps), edges[:-1:2], edges[1::2])
+
+
+def passages(text: str) -> Iterator[tuple[int, str]]:
+    """The text in stretches of at most `PASSAGE` characters, each with its offset."""
+    start = 0
+    while len(text) - start > PASSAGE:
+        cuts = (text.rfind(mark, start + PASSAGE // 2, start + PASSAGE) for mark in (".\n", ". ", "\n", " "))
+        end = next(chain((cut + 1 for cut in cuts if cut > 0), [start + PASSAGE]))
+        yield start, text[start:end]
+        start = end
+    yield start, text[start:]
+
+
+def _plain(word: str) -> str:
+    return word if word.isascii() and word != "`" else unicodedata.normalize("NFC", word.translate(_PLAIN))
+
+
+def _gap(between: str) -> int:
+    return min(SPACE + len(_BREAK.findall(between)), PARAGRAPH) if between else GLUED

@@ -1,0 +1,109 @@
+"""Fitting a tagger's networks to examples."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from estante.entities.augment import Augmenter
+from estante.entities.examples import Example, scheme_of, targets
+from estante.entities.features import Features, describe
+from estante.entities.network import Network, Weights, initial
+from estante.entities.start import Start
+from estante.entities.tagger import Tagger
+from estante.progress import track
+
+#: One update reads this many windows of this many words.
+WINDOWS, STEPS = 24, 40
+#: A small corpus is gone through more often, to make at least this many updates.
+LEAST_UPDATES = 200
+#: About this many words are varied and shuffled together, which bounds the memory.
+POOL = 250_000
+RATE, DECAY = 0.004, 0.05
+#: The arrays that do not depend on the labels, which a new tagger can take over from another.
+_SHARED = ("embeddings", "mix", "entry", "loop")
+
+
+@dataclass(frozen=True, slots=True)
+class Training:
+    """How long to train."""
+
+    #: Passes over the examples.
+    epochs: int = 20
+    #: Networks trained apart, whose answers are averaged: more are slower and a little more accurate.
+    networks: int = 1
+    seed: int = 0
+
+
+def train(examples: Sequence[Example], start: Start, training: Training) -> Tagger:
+    examples = [each for each in examples if each.words.forms]
+    scheme = scheme_of(examples)
+    words = sum(len(each.words.forms) for each in examples)
+    updates = max(training.epochs * words // (WINDOWS * STEPS), LEAST_UPDATES)
+    networks = []
+    with track("Training the tagger", training.networks * updates) as advance:
+        for number in range(training.networks):
+            random = np.random.default_rng([training.seed, number])
+            weights = initial(scheme, random)
+            if start.networks:
+                weights |= {
+                    name: start.networks[number % len(start.networks)][name].copy() for name in _SHARED
+                }
+            network, optimiser = Network(weights, scheme, start.lexicon), _Adam(weights)
+            batches = _batches(examples, start, network, random)
+            for update, (features, wanted) in zip(range(updates), batches, strict=False):
+                rate = RATE * min((update + 1) / (0.05 * updates), 1 - update / updates)
+                optimiser.step(network.gradients(features, wanted, partial(_dropout, random)), rate)
+                advance(1)
+            networks.append(weights)
+    return Tagger(start.language, scheme, start.lexicon, start.classes, networks)
+
+
+def _batches(
+    examples: Sequence[Example], start: Start, network: Network, random: np.random.Generator
+) -> Iterator[tuple[Features, np.ndarray]]:
+    """Without end: windows cut anywhere in the varied examples, which are laid end to end."""
+    vary = Augmenter(examples, random)
+    while True:
+        for pool in _pools([examples[number] for number in random.permutation(len(examples))]):
+            varied = [vary(each) for each in pool]
+            foreign = np.concatenate([np.full(len(each.words.forms), each.foreign) for each in varied])
+            features = describe([each.words for each in varied], start.lexicon, start.classes, foreign)
+            wanted = np.concatenate([targets(each, network.scheme) for each in varied])
+            starts = random.permutation(np.arange(0, len(wanted), STEPS) + random.integers(STEPS))
+            for group in np.array_split(starts, max(len(starts) // WINDOWS, 1)):
+                positions = (np.arange(STEPS)[:, None] + group) % len(wanted)
+                yield features[positions], wanted[positions]
+
+
+def _pools(examples: Sequence[Example]) -> Iterator[list[Example]]:
+    sizes = np.cumsum([len(each.words.forms) for each in examples])
+    for numbers in np.array_split(np.arange(len(examples)), min(sizes[-1] // POOL + 1, len(examples))):
+        yield [examples[number] for number in numbers]
+
+
+def _dropout(random: np.random.Generator, shape: tuple[int, ...], share: float) -> np.ndarray:
+    draws = np.frombuffer(random.bytes(int(np.prod(shape))), np.uint8).reshape(shape)
+    return np.asarray((draws >= round(256 * share)) * np.float32(1 / (1 - share)))
+
+
+class _Adam:
+    """Adam with decoupled weight decay (Loshchilov and Hutter, 2019). Unused embeddings are left alone."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._weights, self._steps = weights, 0
+        self._moments = {name: np.zeros((2, *array.shape), np.float32) for name, array in weights.items()}
+
+    def step(self, gradients: Weights, rate: float) -> None:
+        self._steps += 1
+        corrected = rate * (1 - 0.99**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        for name, gradient in gradients.items():
+            rows = np.flatnonzero(gradient[:, 0]) if name == "embeddings" else slice(None)
+            gradient, moments = gradient[rows], self._moments[name][:, rows]
+            mean, square = moments
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient * gradient - square)
+            self._moments[name][:, rows] = moments
+            weights = self._weights[name]
+            weights[rows] = weights[rows] * (1 - rate * DECAY) - corrected * mean / (np.sqrt(square) + 1e-3)
