@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
+from math import inf
 
 #: A word's place in a list by falling frequency; infinite for a word that is not in it.
 Rank = Callable[[str], float]
@@ -36,7 +37,10 @@ def recased(words: Sequence[str], rank: Rank) -> list[str]:
 
 def _is_prose(run: Sequence[str], rank: Rank) -> bool:
     """Whether the run has an ordinary word, which a string of acronyms lacks."""
-    return any(len(word) >= SHORTEST_WORD and rank(word.lower()) < rank(word) for word in run)
+    words = [word for word in run if word.isupper()]
+    if len(words) == 1 and rank(words[0]) == inf:
+        return False
+    return any(len(word) >= SHORTEST_WORD and rank(word.lower()) < rank(word) for word in words)
 
 
 def _usual(word: str, rank: Rank) -> str:

@@ -7,8 +7,8 @@ import numpy as np
 from estante.language.parsing.rows import Rows, among
 
 _LABELS = {
-    "acomp": "xcomp", "agent": "obl:agent", "attr": "xcomp", "auxpass": "aux:pass", "csubjpass": "csubj:pass",
-    "dative": "iobj", "dobj": "obj", "intj": "discourse", "meta": "dep", "neg": "advmod",
+    "acomp": "xcomp", "agent": "obl:agent", "attr": "xcomp", "auxpass": "aux:pass",
+    "csubjpass": "csubj:pass", "dative": "iobj", "dobj": "obj", "intj": "discourse", "meta": "dep", "neg": "advmod",
     "npadvmod": "obl:npmod", "nsubjpass": "nsubj:pass", "oprd": "xcomp", "pcomp": "advcl", "pobj": "obl",
     "poss": "nmod:poss", "preconj": "cc:preconj", "predet": "det:predet", "prep": "obl", "prt": "compound:prt",
     "quantmod": "advmod", "relcl": "acl:relcl",

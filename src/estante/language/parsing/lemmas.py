@@ -16,7 +16,8 @@ def cased(tag: Tag) -> Tag:
     """A lemma in lower case, except that a proper name is its own lemma."""
     if tag.pos != "PROPN":
         return tag._replace(lemma=tag.lemma.lower())
-    return tag if tag.form.isupper() and tag.lemma.upper() == tag.form else tag._replace(lemma=tag.form)
+    recased = tag.form.isupper() and tag.lemma != tag.form and len(tag.form) > 2
+    return tag._replace(lemma=tag.form.title() if recased else tag.form)
 
 
 def portuguese(tags: Sequence[Tag], pipeline: Pipeline) -> list[Tag]:
@@ -45,7 +46,11 @@ def _plausible(tag: Tag, rank: Rank) -> Tag:
     form = tag.form.lower()
     if tag.pos in ("VERB", "AUX"):
         return tag._replace(lemma=infinitive(form, tag.lemma.lower(), rank))
-    return tag._replace(lemma=form) if " " in tag.lemma else tag
+    acronym = tag.form.isupper() and rank(tag.form) <= rank(form) and tag.pos == "PROPN"
+    verbal = tag.pos == "NOUN" and tag.lemma.endswith("r") and not form.endswith(("r", "res", "ra", "ras"))
+    if verbal and feature(tag.feats, "Number") == "Plur":
+        return tag._replace(lemma=form.removesuffix("s"))
+    return tag._replace(lemma=tag.form) if acronym or verbal or " " in tag.lemma else tag
 
 
 def _phrase(tag: Tag) -> str | None:

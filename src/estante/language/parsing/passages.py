@@ -21,18 +21,18 @@ _NUMBER = r"\d{1,4}(?:\.\d{1,4})*(?:\.?[º°ª]|o\b)?(?:-[A-Z]{1,2}\b)?"
 _BRACKETED = r"\((?:\d{1,3}[a-z]?|[a-zA-Z]|[ivxl]{2,6}|[IVX]{2,4})\)"
 # "Art. 5º Todos são…" opens an article; "Art. 5º da Constituição…" is a phrase.
 _DIVISION = rf"""
-    (?: (?: (?i:art\.?|artigo|article|sec\.|section|se[cç]?ção|cap[ií]tulo|chapter|t[ií]tulo|title) | §§? )
+    (?: (?: (?i:art\.?|artigo|article|sec\.|section|se[cç]?ção|cap[ií]tulo|chapter|t[ií]tulo|title|livro) | §§? )
         \s{{0,3}} (?:{_NUMBER}|{_ROMAN})
       | (?i:par[áa]grafo\s[úu]nico) )
     (?: \s{{0,3}}[.:–—-]+(?=\s|$) | (?=\s*$|\s+[A-ZÀ-Ý(“"]) )"""
 _MARKER = re.compile(
-    rf"""(?: \s* (?: {_DIVISION}
+    rf"""(?: \s* [“‘"']? (?: {_DIVISION}
         | (?:{_BRACKETED})+ (?=\s|$|[A-Z])
-        | (?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,4}}|{_ROMAN}) \) (?=\s)
+        | (?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,4}}|{_ROMAN}) \) (?=\s|\w{{2}})
         | (?:\d{{1,3}}(?:\.\d{{1,2}})*|[a-z]|[ivx]{{2,4}}|(?=[IVX]{{2}}|I\.){_ROMAN}) \. (?=\s+[^\s\d]|\s*$)
         | \d{{1,2}}(?:\.\d{{1,2}})+ (?=\s+[A-ZÀ-Ý][^A-Z])
         | (?:\d{{1,3}}|{_ROMAN}(?:-[A-Z])?) \s{{1,3}}[–—-] (?=\s*[^\s\d])
-        | (?:[*+>–—-]|\#{{1,6}}) (?=\s) | [•◦▪■●‣·\uf0b7]
+        | (?:[*+>–—]|--?|\#{{1,6}}) (?=\s|$) | [•◦▪■●‣·\uf0b7]
     ) ){{1,4}}""",
     re.VERBOSE,
 )

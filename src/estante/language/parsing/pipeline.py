@@ -39,7 +39,12 @@ class Pipeline:
         return len(self._nlp.vocab.strings) - self._strings_at_first > NEW_STRINGS
 
     def rank(self, word: str) -> float:
-        """A word's place among those with vectors, which the model lists by falling frequency."""
+        """A word's place by frequency among those with vectors.
+
+        The English model lists every word in every case and in no order, so its lower case ranks first.
+        """
+        if self._nlp.lang == "en":
+            return 0 if word.islower() and get_string_id(word) in self._nlp.vocab.vectors.key2row else inf
         return self._ranks.get(get_string_id(word), inf)
 
     def parse(self, passages: Sequence[Words], documents: Sequence[int]) -> Rows:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from estante.language.parsing.capitals import Rank, has_capitals, recased
@@ -12,10 +13,11 @@ from estante.language.parsing.passages import Passage
 #: Gives the words of a string without spaces, each with the norm that the model has for it there, or 0.
 Tokenizer = Callable[[str], Iterable[tuple[str, int]]]
 
-_LINE_END_HYPHEN = r"[-\xad][ \t]*(?:\r\n|[\r\n])[ \t]*"
 # The cap keeps the tokenizer's regular expressions quick on a long string without spaces.
 _CHUNK = re.compile(r"\S{1,200}(?:(?<=[^\W\d][-\xad])[ \t]*(?:\r\n|[\r\n])[ \t]*(?=[a-zà-ÿ])\S{1,200})?")
-_BROKEN_WORD = re.compile(rf"(\w+){_LINE_END_HYPHEN}(\w+)")
+_BROKEN_WORD = re.compile(r"([\w\u0300-\u036f]+)[-\xad]\s+([\w\u0300-\u036f]+)")
+# The models' tokenizers leave "direitos.(Incluído" and "title)—(A)" whole.
+_GLUED = re.compile(r"(?<=[.,;:)—])(?=\()|(?=\([A-Z][a-z]{2})|(?<=[a-zà-ÿ]{3}[.;])(?=[A-Z][a-zà-ÿ])")
 _CHARACTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 _INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "‐": "-", "‑": "-"})
@@ -59,7 +61,7 @@ class Splitter:
         clean, spans = self._spelt(chunk)
         pieces: list[tuple[str, int, int, int]] = []
         done = 0
-        for form, norm in self._tokenizer(clean):
+        for form, norm in chain.from_iterable(map(self._tokenizer, _GLUED.split(clean))):
             start, end = spans[done][0], spans[done + len(form) - 1][1]
             done += len(form)
             if pieces and (form[0] in _JOINERS or pieces[-1][0][-1] == "\u200d" or start < pieces[-1][3]):
