@@ -1,0 +1,67 @@
+"""Text that came already analysed: CoNLL-U, and the PALAVRAS parser's output (Bick 2000).
+
+The text is rebuilt from the words, which are kept in `Document.analysis` with the token table's labels.
+"""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from estante.errors import InputError
+from estante.formats.document import Document
+from estante.formats.text import lines, open_text, source_name
+
+_START = 2**14
+
+
+class _Form(NamedTuple):
+    reader: str
+    extensions: tuple[str, ...]
+    #: What a line of it looks like.
+    line: str
+
+
+_FORMS = (
+    _Form("conll_u:read", (".conllu", ".conll-u"), r"\d+(?:[-.]\d+)?(?:\t[^\t\n]*){2}\t(?:[A-Z]+|_)(?:\t[^\t\n]*){2}\t(?:\d+|_)\t"),
+    _Form("constraint_grammar:read", (".cg", ".palavras"), r"\S+\s+\[\S+\]\s+(?:<[^<>]*>\s*)*[A-Z]+\b.*[@&][A-Z<>#]"),
+    _Form("trees:read_indented", (".ad", ".visl"), r"=*[A-Z<>][^\s:]*:[a-z-]+\([\"']"),
+    _Form("trees:read_tiger", (".xml",), r".*<terminals>"),
+)  # fmt: skip
+_SURROUNDINGS = re.compile(r"[#<$]|SOURCE:|A\d+$|=*[A-Z<>][^\s:]*:[a-z]+$|=*\W+$")
+
+
+def looks_analysed(text: str) -> bool:
+    """Whether the start of a text is analysis, and not prose that quotes a few lines of it."""
+    written = [line for line in _first_lines(text) if not _SURROUNDINGS.match(line)]
+    return any(2 * _matches(form, written) > len(written) for form in _FORMS)
+
+
+def read_analysed(path: Path, name: str) -> Iterator[Document]:
+    """The documents of a file. One that the file gives no id is called `name`."""
+    from estante.formats.analysed.assembly import documents
+
+    source = source_name(path)
+    with open_text(path) as stream:
+        start = _first_lines(stream.read(_START))
+        stream.seek(0)
+        form = max(_FORMS, key=lambda form: (_matches(form, start), path.suffix.lower() in form.extensions))
+        read = resolve_name(f"{__name__}.{form.reader}")
+        empty = True
+        for document in documents(read(lines(stream, source), source), name):
+            empty = False
+            yield document
+    if empty:
+        raise InputError(
+            source,
+            "it holds no sentence in CoNLL-U or in PALAVRAS's output. Save other text as TXT, HTML or CSV.",
+        )
+
+
+def _first_lines(text: str) -> list[str]:
+    return [line.strip()[:500] for line in text[:_START].splitlines() if line.strip()]
+
+
+def _matches(form: _Form, start: list[str]) -> int:
+    return sum(re.match(form.line, line) is not None for line in start)
