@@ -256,3 +256,10 @@ def test_docx_keeps_tables_and_footnotes(tmp_path):
             "<w:p><w:r><w:t>Nota</w:t></w:r></w:p></w:footnote></w:footnotes>",
         )
     assert read(tmp_path / "a.docx") == [Document("a.docx", "Antes\nCélula\nDepois\nNota")]
+
+
+def test_analysed_text_is_known_by_extension_or_content(tmp_path, monkeypatch):
+    content = "1\tEla\tela\tPRON\t_\t_\t2\tnsubj\t_\t_\n2\tsaiu\tsair\tVERB\t_\t_\t0\troot\t_\t_\n\n"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    documents = read(write(tmp_path / "a.conllu", content), write(tmp_path / "b.txt", content), "-")
+    assert [(each.text.strip(), each.analysis is not None) for each in documents] == [("Ela saiu", True)] * 3

@@ -1,13 +1,16 @@
 """Text files: one document as it stands, unless the content shows a corpus or analysed text."""
 
+import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TextIO
 
-from estante.formats import delimited
+from estante.errors import InputError
+from estante.formats import analysed, delimited
 from estante.formats.document import Document
 from estante.formats.readers import Found, Source, iramuteq, records
 from estante.formats.tables import looks_like_json, text_table
-from estante.formats.text import open_text, read_whole, source_name
+from estante.formats.text import STDIN, open_text, read_whole, source_name
 
 _START = 2**14
 
@@ -26,8 +29,6 @@ def read_unnamed(source: Source) -> Iterator[Found]:
 
 def read_analysed(source: Source) -> Iterator[Found]:
     """CoNLL-U or PALAVRAS output."""
-    from estante.formats import analysed
-
     return map(Found, analysed.read_analysed(source.path, source.name))
 
 
@@ -37,6 +38,8 @@ def _read(stream: TextIO, source: Source, separators: str) -> Iterator[Found]:
     names = records.column_names(source)
     if iramuteq.is_corpus(start):
         yield from iramuteq.read_corpus(stream, source)
+    elif analysed.looks_analysed(start):
+        yield from _analysed_stream(stream, source)
     elif separators and (looks_like_json(start) or _is_table(start, separators, source)):
         yield from records.documents_in([text_table(stream, where, names)], source)
     else:
@@ -51,3 +54,18 @@ def _is_table(start: str, separators: str, source: Source) -> bool:
         named > 1 or (named and (source.text_column or (split and regular > 0.9)))
         for named, split, regular in fits
     )
+
+
+def _analysed_stream(stream: TextIO, source: Source) -> Iterator[Found]:
+    """The reader of analysed text opens a path, and a pipe cannot be opened twice."""
+    if str(source.path) != STDIN and source.path.is_file():
+        yield from read_analysed(source)
+        return
+    where = source_name(source.path)
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder, source.path.name)
+        copy.write_bytes(read_whole(stream, where).encode())
+        try:
+            yield from map(Found, analysed.read_analysed(copy, source.name))
+        except InputError as error:
+            raise InputError(where, error.problem, error.line) from error
