@@ -43,7 +43,7 @@ def stems(words: Iterable[str], language: str) -> list[str]:
     """Keys that a word's inflections share, however they are accented or capitalised."""
     import Stemmer
 
-    irregular = _irregular(language)
+    irregular = irregular_forms(language)
     bases = [irregular.get(folded, folded) for folded in map(fold, words)]
     stemmer = Stemmer.Stemmer(language, 0)
     if language != "pt":
@@ -75,6 +75,7 @@ def _portuguese_stem(word: str, snowball: Callable[[str], str]) -> str:
 
 
 @cache
-def _irregular(language: str) -> dict[str, str]:
+def irregular_forms(language: str) -> dict[str, str]:
+    """The base of each folded form that no rule for endings would find."""
     entries = (entry.split(":") for entry in word_list(f"irregular-{language}"))
     return {form: base for base, forms in entries for form in forms.split(",")}

@@ -1,0 +1,206 @@
+"""Searching a collection. Its index is made on first use, and follows the documents from then on."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from estante.api.concordance import Concordancing, concordance, export_concordance
+from estante.api.search_options import Expansion, Filters
+from estante.collection import Collection
+from estante.errors import EstanteError, UnknownNameError
+from estante.progress import track
+from estante.search.index import SPAN, Index, with_index
+from estante.search.query import Query, parse_query, plain_query, scoring_words
+from estante.search.ranking import Matches, Ranker, idf
+from estante.search.snippets import Snippet, snippet
+from estante.search.tokens import Phrase
+
+if TYPE_CHECKING:
+    from estante.search.expansion import AddedTerm
+
+__all__ = [
+    "Concordancing",
+    "Expansion",
+    "Filters",
+    "Hit",
+    "Results",
+    "concordance",
+    "export_concordance",
+    "run_queries",
+    "search_collection",
+    "similar_documents",
+]
+
+RANKINGS = ("bm25", "vr")
+#: The words of a document by which others like it are sought.
+SIMILAR_TERMS = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A document that was found."""
+
+    rank: int
+    id: str
+    score: float
+    snippet: Snippet
+    category: str | None
+    metadata: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """One page of results."""
+
+    #: The documents found, on all pages.
+    total: int
+    hits: tuple[Hit, ...]
+    #: What expansion added, or the words by which similar documents were sought; heaviest first.
+    added: "tuple[AddedTerm, ...]" = ()
+    #: Why there are no hits, in a sentence for the user.
+    notice: str | None = None
+
+
+def search_collection(
+    collection: Collection,
+    query: str,
+    *,
+    expand: bool | Expansion = False,
+    rank: str = "bm25",
+    within: Filters | None = None,
+    limit: int = 10,
+    skip: int = 0,
+) -> Results:
+    """Find the documents for a query, best first. Any string is a query.
+
+    Words are optional and match in any inflection; ``"a phrase"`` and ``+word`` are required, and ``-word``
+    excludes. `rank` is ``bm25``, or ``vr`` for relevance in the discourse trees, which needs a parse.
+    """
+    allowed = within.allowed(collection) if within else None
+
+    def search(index: Index) -> Results:
+        ranker, parsed = Ranker(index, allowed), parse_query(query, index.tokeniser)
+        matches, added = _matcher(collection, ranker, expand, rank)(parsed)
+        words = scoring_words(parsed, index.tokeniser)
+        terms = {phrase: each.weight for phrase, each in added.items()}
+        terms |= dict.fromkeys([*parsed.required, *((word,) for word in words)], 1.0)
+        hits = _hits(collection, ranker, matches, terms, _page(skip, limit))
+        notice = _why_none(parsed, words, allowed is not None) if not matches.scores else None
+        return Results(len(matches.scores), hits, tuple(added.values()), notice)
+
+    return with_index(collection, search)
+
+
+def similar_documents(
+    collection: Collection, document_id: str, *, within: Filters | None = None, limit: int = 10, skip: int = 0
+) -> Results:
+    """Find more documents like one of the collection's, by the words that most characterise it."""
+    from estante.search.expansion import AddedTerm
+    from estante.search.feedback import characteristic_words
+    from estante.search.tokens import form_of
+
+    document = collection.documents[document_id]
+    allowed = within.allowed(collection) if within else None
+
+    def search(index: Index) -> Results:
+        ranker = Ranker(index, allowed)
+        words = characteristic_words(index, [(document.text, 1.0)])[:SIMILAR_TERMS]
+        terms: dict[Phrase, float] = {(token,): score / words[0][1] for token, score in words}
+        found = ranker.match(Query(()), terms.items()).scores
+        matches = Matches({row: score for row, score in found.items() if row // SPAN != document.key})
+        return Results(
+            len(matches.scores),
+            _hits(collection, ranker, matches, terms, _page(skip, limit)),
+            tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items()),
+            None if matches.scores else f"No other document shares a word with {document_id!r}.",
+        )
+
+    return with_index(collection, search)
+
+
+def run_queries(
+    collection: Collection,
+    queries: Mapping[str, str],
+    *,
+    expand: bool | Expansion = False,
+    rank: str = "bm25",
+    within: Filters | None = None,
+    limit: int = 1000,
+) -> dict[str, list[tuple[str, float]]]:
+    """The ids and scores of each query's best documents. Queries are plain text, with no operators."""
+    allowed = within.allowed(collection) if within else None
+
+    def search(index: Index) -> dict[str, list[tuple[str, float]]]:
+        match, run = _matcher(collection, Ranker(index, allowed), expand, rank), {}
+        with track("Searching", len(queries)) as advance:
+            for name, text in queries.items():
+                matches, _ = match(plain_query(text, index.tokeniser))
+                run[name] = _identified(collection, matches.ranked(_page(0, limit).stop))
+                advance(1)
+        return run
+
+    return with_index(collection, search)
+
+
+def _matcher(
+    collection: Collection, ranker: Ranker, expand: bool | Expansion, rank: str
+) -> "Callable[[Query], tuple[Matches, dict[Phrase, AddedTerm]]]":
+    if rank not in RANKINGS:
+        raise UnknownNameError("ranking", rank, RANKINGS)
+    expansion = Expansion() if expand is True else expand
+    expander = expansion.expander(collection, ranker) if expansion else None
+
+    def match(query: Query) -> "tuple[Matches, dict[Phrase, AddedTerm]]":
+        added = expander.expand(query) if expander else {}
+        weights = {phrase: each.weight for phrase, each in added.items()}
+        return ranker.match(query, weights.items()), added
+
+    return match
+
+
+def _page(skip: int, limit: int) -> slice:
+    if skip < 0 or limit < 1:
+        raise EstanteError("Ask for at least one result, and skip none or more.")
+    return slice(skip, skip + limit)
+
+
+def _hits(
+    collection: Collection, ranker: Ranker, matches: Matches, terms: Mapping[Phrase, float], page: slice
+) -> tuple[Hit, ...]:
+    index = ranker.index
+    scores = {row // SPAN: score for row, score in matches.ranked(page.stop)[page]}
+    documents = collection.documents.by_keys(scores)
+    labels = collection.labels.of([document.id for document in documents])
+    marked = [
+        (index.slots(phrase), weight * idf(len(ranker.term(phrase)), index.documents))
+        for phrase, weight in terms.items()
+    ]
+    return tuple(
+        Hit(
+            rank,
+            document.id,
+            scores[document.key],
+            snippet(index.tokeniser.words(document.text), marked),
+            labels[document.id].category if document.id in labels else None,
+            document.metadata,
+        )
+        for rank, document in enumerate(documents, page.start + 1)
+    )
+
+
+def _identified(collection: Collection, ranked: Iterable[tuple[int, float]]) -> list[tuple[str, float]]:
+    scores = {row // SPAN: score for row, score in ranked}
+    sql = "SELECT key, id FROM documents WHERE key IN (SELECT value FROM json_each(?))"
+    ids = dict(collection.database.query(sql, [json.dumps(list(scores))]))
+    return [(ids[key], score) for key, score in scores.items() if key in ids]
+
+
+def _why_none(query: Query, words: list[str], filtered: bool) -> str:
+    if words:
+        return f"No document matches the query{' and the filters' if filtered else ''}."
+    if query.words:
+        return 'The query has only stop words, which are not searched. To find them, put them in "quotes".'
+    if query.excluded:
+        return "The query only excludes words. Add a word to look for."
+    return "The query has no words to look for."

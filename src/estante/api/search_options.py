@@ -1,0 +1,68 @@
+"""What narrows a search and what widens it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import TYPE_CHECKING, Any
+
+from estante.collection import Collection
+
+if TYPE_CHECKING:
+    from estante.search.expansion import Expander
+    from estante.search.ranking import Ranker
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """The documents to look in. A document must pass every filter that is given."""
+
+    category: str | None = None
+    #: A value for each field of the metadata, or a list of values of which any will do.
+    where: Mapping[str, Any] = field(default_factory=dict)
+    #: A name that the document mentions, in any of its variants. Names are tagged on first use.
+    entity: str | None = None
+
+    def allowed(self, collection: Collection) -> set[int] | None:
+        """The keys of the documents that pass; None when there is no filter."""
+        if self.category is None and not self.where and self.entity is None:
+            return None
+        from estante.search.filters import in_category, with_metadata
+
+        passing = [with_metadata(collection, name, value) for name, value in self.where.items()]
+        if self.category is not None:
+            passing.append(in_category(collection, self.category))
+        if self.entity is not None:
+            from estante.api.entities import documents_mentioning
+
+            passing.append(set(documents_mentioning(collection, self.entity)))
+        return set.intersection(*passing)
+
+
+@dataclass(frozen=True, slots=True)
+class Expansion:
+    """Where the terms added to a query may come from."""
+
+    #: The types of link to follow. The terms that the best results suggest count as ``related``.
+    links: Sequence[str] = ("synonym", "narrower", "related")
+    #: The user's own synonyms: a TeP, MyThes or two-column file.
+    synonyms: str | PathLike[str] | None = None
+
+    def expander(self, collection: Collection, ranker: "Ranker") -> "Expander":
+        """Gather the collection's sources of links, and those that a judge rejected."""
+        from estante.search.expansion import Expander, Link, Links
+
+        tokeniser, sources = ranker.index.tokeniser, []
+        if self.synonyms is not None:
+            from estante.formats.synonyms import read_synonyms
+
+            own = read_synonyms(self.synonyms)
+            sources.append(
+                Links(
+                    "synonyms", own, lambda term: (Link(other, "synonym") for other in own[term]), tokeniser
+                )
+            )
+        rejected = collection.database.query(
+            "SELECT term, related FROM judgements WHERE verdict = 'not similar'"
+        )
+        links = [self.links] if isinstance(self.links, str) else self.links
+        return Expander(ranker, collection.documents, sources, links, rejected)

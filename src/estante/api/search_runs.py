@@ -1,0 +1,60 @@
+"""Batches of queries as TREC runs: making them, scoring them and comparing two."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+
+from estante.errors import EstanteError
+from estante.evaluation.retrieval import RunScore, compare_scores, score_rankings
+from estante.evaluation.significance import Comparison
+from estante.formats.trec import read_qrels, read_queries, read_run, trec_id, write_run
+from estante.progress import log
+
+__all__ = ["RunEvaluation", "evaluate_run", "read_queries", "write_run"]
+
+#: A TREC file, or what `run_queries` returns.
+Run = str | PathLike[str] | Mapping[str, Sequence[tuple[str, float]]]
+
+
+@dataclass(frozen=True, slots=True)
+class RunEvaluation:
+    """A run's measures, and the test of each against another run's."""
+
+    #: The queries scored: those that have a relevant document.
+    queries: int
+    #: How many of them the run does not answer. Each scores 0.
+    unanswered: int
+    measures: dict[str, float]
+    by_query: dict[str, dict[str, float]]
+    against: dict[str, Comparison] | None = None
+
+
+def evaluate_run(
+    run: Run, qrels: str | PathLike[str], *, against: Run | None = None, iterations: int = 9999, seed: int = 0
+) -> RunEvaluation:
+    """Score a run against relevance judgements; with `against`, test whether two runs really differ."""
+    grades = read_qrels(qrels)
+    ours = _scored(run, grades)
+    tests = None if against is None else compare_scores(ours, _scored(against, grades), iterations, seed)
+    return RunEvaluation(ours.queries, ours.unanswered, ours.measures, ours.by_query, tests)
+
+
+def _scored(run: Run, grades: Mapping[str, Mapping[str, float]]) -> RunScore:
+    found, name = (run, "The run") if isinstance(run, Mapping) else (read_run(run), str(run))
+    rankings = {
+        trec_id(query): [trec_id(document) for document, _ in ranked] for query, ranked in found.items()
+    }
+    if rankings.keys().isdisjoint(grades):
+        raise EstanteError(
+            f"{name} has none of the judged queries, whose ids are like {next(iter(grades))!r}. "
+            "Give the queries the same ids in both files."
+        )
+    judged = {document for documents in grades.values() for document in documents}
+    if all(map(judged.isdisjoint, rankings.values())):
+        log.warning("%s has none of the judged documents, whose ids are like %r.", name, min(judged))
+    score = score_rankings(rankings, grades)
+    if score.unanswered:
+        log.warning(
+            "%s does not answer %d of %d judged queries; they score 0.", name, score.unanswered, score.queries
+        )
+    return score

@@ -1,0 +1,1 @@
+"""The index of a collection, and what reads it: ranked search, expansion and the concordance."""

@@ -1,0 +1,58 @@
+"""Which documents a category, or some values of the metadata, leave to be searched."""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+from estante.collection import Collection
+from estante.errors import EstanteError, UnknownNameError
+from estante.formats.grid import cell_text
+from estante.formats.text import fold
+
+_NAMED = 50
+
+
+def in_category(collection: Collection, name: str) -> set[int]:
+    """The keys of a category's documents, as corrected. Case and accents may differ."""
+    labels = collection.labels
+    known = [category for category in labels.counts() if category]
+    if not known:
+        raise EstanteError(
+            "The collection has no categories yet. Sort it first: "
+            f"estante categorize --collection {collection.path} --categories FILE"
+        )
+    found = [name] if name in known else [category for category in known if fold(category) == fold(name)]
+    if not found:
+        raise UnknownNameError("category", name, known)
+    return set().union(*map(labels.keys_in, found))
+
+
+def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
+    """The keys of the documents whose `field` is, or lists, a `wanted` value. Case and accents may differ."""
+    database, plain = collection.database, lru_cache(maxsize=10_000)(fold)
+    entries = "documents, json_each(metadata) AS entry"
+    fields = [name for (name,) in database.query(f"SELECT DISTINCT entry.key FROM {entries}")]
+    if not fields:
+        raise EstanteError(
+            "The documents have no metadata to filter by. It comes from a table's further columns."
+        )
+    named = [name for name in fields if plain(name) == plain(field)]
+    if not named:
+        raise UnknownNameError("field of the metadata", field, map(str, fields[:_NAMED]))
+    values = {plain(cell_text(value)) for value in _listed(wanted)}
+    keys = set()
+    for shard in collection.documents.shards():
+        rows = database.query(
+            f"SELECT documents.key, entry.type, entry.value FROM {entries} "
+            "WHERE shard = ? AND entry.key IN (SELECT value FROM json_each(?))",
+            [shard.number, json.dumps(named)],
+        )
+        for key, kind, value in rows:
+            held = json.loads(value) if kind == "array" else [kind if kind in ("true", "false") else value]
+            if any(plain(cell_text(each)) in values for each in held):
+                keys.add(key)
+    return keys
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]

@@ -1,0 +1,51 @@
+"""Reading a query. Every string is one: what is not an operator is text."""
+
+import re
+from dataclasses import dataclass
+
+from estante.search.tokens import Phrase, Tokeniser
+
+# A sign is an operator only at the start of a word, and a quotation mark only when it has a pair.
+_PART = re.compile(
+    r"""(?:(?<!\S)(?P<sign>[+-])(?![+-]))?
+        (?: ["“”„«](?P<phrase>[^"“”„«»]*)["“”»] | (?P<word>["“”„«»]?[^\s"“”„«»]+) )""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """A query's words as tokens."""
+
+    #: All but the excluded, in order, stop words too.
+    words: Phrase
+    #: The phrases and words that a document must have, and must not have.
+    required: tuple[Phrase, ...] = ()
+    excluded: tuple[Phrase, ...] = ()
+
+
+def parse_query(text: str, tokeniser: Tokeniser) -> Query:
+    """Read ``"a phrase"``, ``+required`` and ``-excluded``. After a sign, ``guarda-chuva`` is a phrase."""
+    words: list[str] = []
+    required: dict[Phrase, None] = {}
+    excluded: dict[Phrase, None] = {}
+    for part in _PART.finditer(text):
+        if not (tokens := tuple(tokeniser.tokens(part["phrase"] or part["word"] or ""))):
+            continue
+        if part["sign"] == "-":
+            excluded[tokens] = None
+            continue
+        words += tokens
+        if part["sign"] or part["phrase"]:
+            required[tokens] = None
+    return Query(tuple(words), tuple(required), tuple(excluded))
+
+
+def plain_query(text: str, tokeniser: Tokeniser) -> Query:
+    """Read a text in which no sign is an operator."""
+    return Query(tuple(tokeniser.tokens(text)))
+
+
+def scoring_words(query: Query, tokeniser: Tokeniser) -> list[str]:
+    """The words that rank: all but the stop words, unless only stop words were asked for by name."""
+    return tokeniser.content(query.words) or [token for phrase in query.required for token in phrase]

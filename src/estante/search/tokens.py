@@ -1,0 +1,102 @@
+"""Text as the index holds it.
+
+Each word is one token, ``stem_form``: ``Eleições`` is ``eleica_eleições``. A stem's inflections are thus
+neighbours in the index, and a single posting serves both the loose match and the exact one.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, filterfalse
+
+from estante.language.words import fold, lower, stems, stop_words
+
+#: A longer run of letters is known by its first this many.
+LONGEST_WORD = 64
+_REMEMBERED = 500_000
+
+# Combining accents and soft hyphens lie inside a word.
+_WORD = re.compile(r"([^\W_]+(?:[\u0300-\u036f\xad]+[^\W_]*)*)")
+_NOT_WORD = re.compile(r"[\W_]+")
+
+#: The tokens of words that follow one another.
+Phrase = tuple[str, ...]
+
+
+def stem_of(token: str) -> str:
+    return token.partition("_")[0]
+
+
+def form_of(token: str) -> str:
+    return token.partition("_")[2]
+
+
+def stems_of(tokens: Sequence[str]) -> tuple[str, ...]:
+    return tuple(map(stem_of, tokens))
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """A text's tokens, and where each stands in it."""
+
+    text: str
+    tokens: list[str]
+    _bounds: list[int]
+
+    def span(self, first: int, count: int = 1) -> tuple[int, int]:
+        """The characters of `count` words from the `first`."""
+        return self._bounds[2 * first], self._bounds[2 * (first + count) - 1]
+
+    def covering(self, start: int, end: int) -> tuple[int, int]:
+        """The first of the words that these characters touch, and their number."""
+        first = bisect_right(self._bounds, start) // 2
+        return first, min((bisect_left(self._bounds, end) + 1) // 2, len(self.tokens)) - first
+
+    def find(self, slots: Sequence[frozenset[str]]) -> list[int]:
+        """The places at which consecutive tokens fill `slots`, each of them a set of tokens."""
+        tokens = self.tokens
+        places = [
+            at for at, token in enumerate(tokens[: max(0, len(tokens) - len(slots) + 1)]) if token in slots[0]
+        ]
+        for step, slot in enumerate(slots[1:], 1):
+            places = [at for at in places if tokens[at + step] in slot]
+        return places
+
+
+class Tokeniser:
+    """Turns text into tokens, stemming each different word once."""
+
+    def __init__(self, language: str) -> None:
+        self.language = language
+        self._known: dict[str, str] = {}
+        #: The tokens of the stop words, with and without their accents.
+        self.stops = frozenset(self._of([*stop_words(language), *map(fold, stop_words(language))]))
+
+    def tokens(self, text: str) -> list[str]:
+        return self._of(_WORD.findall(text))
+
+    def words(self, text: str) -> Words:
+        parts = _WORD.split(text)
+        return Words(text, self._of(parts[1::2]), list(accumulate(map(len, parts))))
+
+    def content(self, tokens: Sequence[str]) -> list[str]:
+        """The tokens that are not stop words."""
+        return list(filterfalse(self.stops.__contains__, tokens))
+
+    def _of(self, words: list[str]) -> list[str]:
+        if len(self._known) > _REMEMBERED:
+            self._known = {}
+        known = self._known
+        if new := list(set(words).difference(known)):
+            forms = [_NOT_WORD.sub("", lower(word))[:LONGEST_WORD] for word in new]
+            for word, form, stem in zip(new, forms, stems(forms, self.language), strict=True):
+                known[word] = f"{_NOT_WORD.sub('', stem) or form}_{form}"
+        return list(map(known.__getitem__, words))
+
+
+@cache
+def tokeniser(language: str) -> Tokeniser:
+    """The process's tokeniser for a language."""
+    return Tokeniser(language)
