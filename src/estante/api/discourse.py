@@ -1,0 +1,64 @@
+"""Who and what a text keeps talking about: its anaphors, chains and discourse tree."""
+
+from collections.abc import Iterable, Iterator
+from os import PathLike
+
+import pyarrow as pa
+
+from estante.collection import Collection, Layer, StoredDocument
+from estante.discourse.analysis import Discourse
+from estante.discourse.layer import discourse_layer
+from estante.discourse.modes import check_mode
+from estante.discourse.structure import structures
+from estante.discourse.writers import load_writer
+from estante.discourse.writers.svg import tree_svg as tree_svg
+from estante.formats.output import text_output
+from estante.language.recognise import language_for
+from estante.language.tokens import token_layer
+
+
+def analyse_discourse(
+    collection: Collection, *, rules: str = "full", ids: Iterable[str] | None = None, text_mode: int = 4
+) -> Iterator[Discourse]:
+    """Stream the analysis of every document, or of those with these `ids`.
+
+    `rules` is ``full`` or ``thesis``. Links and trees are stored in the collection, and computed only for
+    documents that lack them. `text_mode` is what `Discourse.rewritten` gives by default.
+    """
+    check_mode(text_mode)
+    layers = stored_discourse(collection, rules), token_layer(language_for(collection))
+    if ids is None:
+        collection.layers.build(layers[0])
+        rows = collection.layers.by_document(*layers)
+    else:
+        rows = _chosen(collection, [collection.documents[document_id] for document_id in ids], layers)
+    return (
+        Discourse(document.id, document.text, next(structures(found)), tokens, text_mode)
+        for document, (found, tokens) in rows
+    )
+
+
+def discourse_of(collection: Collection, document_id: str, *, rules: str = "full") -> Discourse:
+    """One document's analysis. No more than its shard is parsed for it."""
+    return next(analyse_discourse(collection, rules=rules, ids=[document_id]))
+
+
+def write_discourse(
+    analyses: Iterable[Discourse], output: str | PathLike[str] | None = None, format: str = "text"
+) -> None:
+    """Write analyses as text, json, xml, svg, conll or rewritten, to a file or the standard output."""
+    writer = load_writer(format)
+    with text_output(output) as stream:
+        writer(analyses, stream)
+
+
+def stored_discourse(collection: Collection, rules: str = "full") -> Layer:
+    """The collection's layer of links and trees: the one that every feature shares."""
+    return discourse_layer(language_for(collection), rules)
+
+
+def _chosen(
+    collection: Collection, documents: list[StoredDocument], layers: Iterable[Layer]
+) -> Iterator[tuple[StoredDocument, list[pa.Table]]]:
+    for document in documents:
+        yield document, [collection.layers.of_document(layer, document) for layer in layers]

@@ -1,0 +1,165 @@
+"""One document's links, chains, salient entities and tree, as plain results."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from estante.collection.arrays import to_numpy
+from estante.discourse import mentions as m
+from estante.discourse.modes import rewrite
+from estante.discourse.relevance import relevance_values
+from estante.discourse.structure import Structure
+from estante.discourse.tree import SEGMENT_TYPES
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """Characters of the document's text. A dropped subject is shown by its verb."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """An anaphor, and what it refers to: nothing, where the relation is accommodation."""
+
+    anaphor: Span
+    antecedent: Span | None
+    relation: str
+    #: The anaphor is a subject that was left out.
+    dropped: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Salient:
+    """An entity by its name or head, its relevance value (equation 3.20), and how often it is mentioned."""
+
+    term: str
+    relevance: float
+    mentions: int
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A segment of the tree. SB3 is the third basic segment, and SC2 the composite made to attach it."""
+
+    id: str
+    type: str
+    depth: int
+    #: Whether a next sentence could attach here.
+    visible: bool
+    #: The relevance lists as terms. Each has its focus first.
+    explicit: tuple[str, ...]
+    implicit: tuple[str, ...]
+    #: A basic segment's sentence: its number from 0, and its characters.
+    sentence: int | None = None
+    start: int | None = None
+    end: int | None = None
+    #: A composite's children.
+    left: str | None = None
+    right: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Discourse:
+    """A document with its discourse structure."""
+
+    id: str
+    text: str = field(repr=False)
+    structure: Structure = field(repr=False)
+    #: Its rows of the token layer.
+    tokens: pa.Table = field(repr=False)
+    text_mode: int = 4
+
+    def span(self, mention: int) -> Span:
+        start, end = self.structure.start[mention], self.structure.end[mention]
+        return Span(start, end, self.text[start:end])
+
+    def links(self) -> list[Link]:
+        """Every anaphor in reading order."""
+        found = self.structure
+        return [
+            Link(
+                self.span(mention),
+                self.span(antecedent) if antecedent >= 0 else None,
+                m.RELATIONS[relation],
+                found.kind[mention] == m.ELLIPSIS,
+            )
+            for mention, (relation, antecedent) in enumerate(
+                zip(found.relation, found.antecedent, strict=True)
+            )
+            if relation >= 0
+        ]
+
+    def chained(self) -> list[list[int]]:
+        """The mentions of each entity that two or more noun phrases name.
+
+        Dropped subjects, possessives, reflexives and appositions join chains, but are no phrases of their own.
+        """
+        found = self.structure
+        chains = defaultdict(list)
+        for mention, (kind, chain) in enumerate(zip(found.kind, found.chain, strict=True)):
+            if (kind == m.PRONOUN or kind > m.REFLEXIVE) and not found.apposed[mention]:
+                chains[chain].append(mention)
+        return [chain for chain in chains.values() if len(chain) > 1]
+
+    def chains(self) -> list[list[Span]]:
+        """The coreference chains, in the order of their first mentions."""
+        return [[self.span(mention) for mention in chain] for chain in self.chained()]
+
+    def salient(self, count: int | None = 10) -> list[Salient]:
+        """The most relevant entities, the first being what the text is most about."""
+        found = self.structure
+        labels = [found.term[referent] if referent >= 0 else "" for referent in found.referents()]
+        values = relevance_values(found, [(label,) if label else () for label in labels])
+        mentions = Counter(
+            label for label, kind in zip(labels, found.kind, strict=True) if kind != m.COORDINATION
+        )
+        ranked = sorted(values, key=lambda label: -values[label])[:count]
+        return [Salient(label, values[label], mentions[label]) for label in ranked]
+
+    @property
+    def sentences(self) -> int:
+        """The number of basic segments."""
+        return (len(self.structure.type) + 1) // 2
+
+    def tree(self, sentences: int | None = None) -> list[Node]:
+        """The segments from the root, each before its children; or only those of the first `sentences`."""
+        found = self.structure if sentences is None else self.structure.opening(sentences)
+        order, depths, lists = found.top_down(), found.depths(), list(found.lists())
+        starts, ends = self._sentence_edges()
+        nodes, visible = [], order[0] if order else -1
+        for segment in order:
+            left, right, sentence = found.left[segment], found.right[segment], found.sentence[segment]
+            place = _id(segment), SEGMENT_TYPES[found.type[segment]], depths[segment], segment == visible
+            explicit, implicit = (
+                tuple(found.term[member] for member in members) for members in lists[segment]
+            )
+            if left < 0:
+                nodes.append(Node(*place, explicit, implicit, sentence, starts[sentence], ends[sentence]))
+            else:
+                nodes.append(Node(*place, explicit, implicit, left=_id(left), right=_id(right)))
+            if segment == visible:
+                visible = right
+        return nodes
+
+    def rewritten(self, mode: int | None = None) -> str:
+        """The text in one of the four modes; by default, in `text_mode`."""
+        return rewrite(self.structure, self.text, self.text_mode if mode is None else mode)
+
+    def _sentence_edges(self) -> tuple[dict[int, int], dict[int, int]]:
+        sentence, start, end = (to_numpy(self.tokens[name]) for name in ("sentence", "start", "end"))
+        numbers, firsts, lengths = np.unique(sentence, return_index=True, return_counts=True)
+        return (
+            dict(zip(numbers.tolist(), start[firsts].tolist(), strict=True)),
+            dict(zip(numbers.tolist(), end[firsts + lengths - 1].tolist(), strict=True)),
+        )
+
+
+def _id(segment: int) -> str:
+    """Segments are made in the order SB1, SB2, SC1, SB3, SC2."""
+    return f"SC{segment // 2}" if segment and segment % 2 == 0 else f"SB{(segment + 1) // 2 + 1}"

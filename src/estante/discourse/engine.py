@@ -1,0 +1,26 @@
+"""Algorithms 1 and 2 of Bossois (2010): a segment for each sentence, interpreted against the tree so far."""
+
+from collections.abc import Iterable
+
+from estante.discourse.mentions import Entity, Mention
+from estante.discourse.rules import Rules
+from estante.discourse.tree import BASIC, Segment, Tree
+
+#: A sentence with more mentions than this is read as several segments, which keeps its cost linear.
+SEGMENT_MENTIONS = 60
+
+
+def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: Rules) -> tuple[list[Mention], Tree]:
+    """A document's mentions, linked, and its tree, given each sentence's number and mentions."""
+    mentions: list[Mention] = []
+    tree = Tree(rules.same)
+    for sentence, found in sentences:
+        admitted = [mention for mention in found if rules.admits(mention)]
+        for mention in admitted:
+            mention.index = len(mentions)
+            mention.entity = Entity(mention.index, mention.gender, mention.animacy, bool(mention.name))
+            mentions.append(mention)
+        for first in range(0, len(admitted) or 1, SEGMENT_MENTIONS):
+            segment = Segment(BASIC, tuple(admitted[first : first + SEGMENT_MENTIONS]), (), sentence)
+            tree.attach(segment, rules.interpret(segment, tree.visible()))
+    return mentions, tree

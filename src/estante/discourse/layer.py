@@ -1,0 +1,56 @@
+"""The stored layer of links and trees."""
+
+from functools import partial
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from estante.collection.layers import Batch, Layer
+from estante.discourse.rules import load_rules
+from estante.language.models import Language
+from estante.language.tokens import token_layer
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+#: Raised whenever the same tokens would give other links or another tree.
+VERSION = 1
+
+
+def discourse_layer(language: Language, rules: str = "full", names: Layer | None = None) -> Layer:
+    """One row for each document, which `structure.structures` reads.
+
+    `names` is a layer with the columns doc, start, end and category (HAREM's). It tells where names end,
+    and which are people.
+    """
+    load_rules(rules)
+    tokens = token_layer(language)
+    return Layer(
+        f"discourse-{rules}" if names is None else f"discourse-{rules}-{names.name}",
+        f"{VERSION}-{language.code}",
+        partial(_compute, language.code, rules, tokens.name, names and names.name),
+        doing="Resolving anaphora",
+        cost=1.5,
+        needs=(tokens,) if names is None else (tokens, names),
+    )
+
+
+def _compute(language: str, rules: str, tokens: str, names: str | None, batch: Batch) -> "pa.Table":
+    from estante.discourse.engine import interpret
+    from estante.discourse.phrases import Phrases
+    from estante.discourse.structure import Structure, to_table
+    from estante.discourse.words import sentences
+    from estante.language.lexicon import lexicon_for
+
+    lexicon, rule_set = lexicon_for(language), load_rules(rules)
+    texts = dict(zip(batch.keys, batch.texts, strict=True))
+    found = dict.fromkeys(batch.keys, Structure.of(*interpret([], rule_set(lexicon))))
+    every_sentence = sentences(batch.tables[tokens], batch.tables[names] if names else None)
+    for key, document in groupby(every_sentence, lambda words: words[0].doc):
+        phrases = Phrases(lexicon, texts[key])
+        read = (
+            (words[0].sentence, phrases.of(words))
+            for words in document
+            if any(word.pos != "PUNCT" for word in words)
+        )
+        found[key] = Structure.of(*interpret(read, rule_set(lexicon)))
+    return to_table(batch.keys, list(found.values()))

@@ -1,0 +1,88 @@
+"""Mentions, the entities that they name, and the relations between them (Bossois 2010, 3.2)."""
+
+from dataclasses import dataclass, field
+
+# The kinds of mention, in the order of rule 3.15. Those up to DEFINITE may be anaphors.
+ELLIPSIS, PRONOUN, POSSESSIVE, REFLEXIVE, DEMONSTRATIVE, DEFINITE, BARE, INDEFINITE, COORDINATION = range(9)
+#: The kinds whose head is a noun or a name.
+NOMINAL = (DEMONSTRATIVE, DEFINITE, BARE, INDEFINITE)
+
+SUBJECT, OBJECT, OBLIQUE, MODIFIER = range(4)
+
+COREFERENCE = "coreference"
+MEMBER_OF = "member-of"
+PART_OF = "part-of"
+SUBCATEGORISED_BY = "subcategorised-by"
+ACCOMMODATION = "accommodation"
+RELATIONS = (COREFERENCE, MEMBER_OF, PART_OF, SUBCATEGORISED_BY, ACCOMMODATION)
+
+
+@dataclass(slots=True, eq=False)
+class Entity:
+    """What the mentions of one coreference chain have told of their referent so far."""
+
+    #: The number of its first mention.
+    first: int
+    gender: int
+    animacy: int
+    named: bool
+    mentions: int = 1
+
+
+@dataclass(slots=True, eq=False)
+class Mention:
+    """A noun phrase, a pronoun or a dropped subject. Features are the bit sets of `language.lexicon`."""
+
+    kind: int
+    role: int
+    sentence: int
+    #: Tokens of the document: the head, the head's governor, and the first and last of the phrase.
+    head: int
+    governor: int
+    first: int
+    last: int
+    start: int
+    end: int
+    #: The head's lemma in lower case, or a name as written.
+    term: str
+    gender: int
+    number: int
+    animacy: int
+    #: The words of a name in lower case, without the small ones; empty for anything else.
+    name: tuple[str, ...] = ()
+    #: Lemmas of the adjectives, numbers and nouns that narrow the head.
+    modifiers: frozenset[str] = frozenset()
+    #: Other terms that it is found by: "direito de trabalho" for "direito", "quaresma" for the full name.
+    aliases: tuple[str, ...] = ()
+    #: A clause or a complement says which one is meant, so the phrase can do without an antecedent.
+    established: bool = False
+    #: It is the subject of a verb of saying or thinking.
+    speaks: bool = False
+    #: It is said of its governor, in apposition or after a copula.
+    apposed: bool = False
+    predicative: bool = False
+
+    #: Its place among the document's mentions, and what the rules found for it.
+    index: int = -1
+    relation: str | None = None
+    antecedent: "Mention | None" = field(default=None, repr=False)
+    entity: Entity = field(init=False, repr=False)
+
+    @property
+    def referent(self) -> "Mention":
+        """The noun or name that a resolved pronoun stands for; anything else stands for itself."""
+        return self.antecedent if self.antecedent is not None and self.kind <= REFLEXIVE else self
+
+    def in_apposition(self) -> bool:
+        """Whether it is linked to the phrase that it stands beside, which makes it no anaphor."""
+        return self.apposed and self.antecedent is not None and self.antecedent.head == self.governor
+
+    def link(self, relation: str, antecedent: "Mention") -> None:
+        """Record the relation. Coreference also joins the antecedent's chain, and adds what it knows."""
+        self.relation, self.antecedent = relation, antecedent
+        if relation == COREFERENCE:
+            entity = self.entity = antecedent.entity
+            entity.mentions += 1
+            entity.gender = entity.gender & self.gender or entity.gender
+            entity.animacy = entity.animacy & self.animacy or entity.animacy
+            entity.named = entity.named or bool(self.name)

@@ -1,0 +1,35 @@
+"""The rule sets that the engine can run."""
+
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Protocol
+
+from estante.errors import UnknownNameError
+
+if TYPE_CHECKING:
+    from estante.discourse.mentions import Mention
+    from estante.discourse.tree import Segment
+    from estante.language.lexicon import Lexicon
+
+
+class Rules(Protocol):
+    """Reads one document, so it may remember what it has seen."""
+
+    def __init__(self, lexicon: "Lexicon") -> None: ...
+
+    def admits(self, mention: "Mention") -> bool:
+        """Whether the mention is a term of its sentence's segment."""
+
+    def same(self, one: "Mention", other: "Mention") -> bool:
+        """Whether two foci count as equal."""
+
+    def interpret(self, segment: "Segment", visible: "list[tuple[int, Segment]]") -> int:
+        """Link the segment's anaphors and order its lists; give the depth of the point of interpretation."""
+
+
+RULES = {"full": "full:FullRules", "thesis": "thesis:ThesisRules"}
+
+
+def load_rules(name: str) -> type[Rules]:
+    if name not in RULES:
+        raise UnknownNameError("rule set", name, RULES)
+    return resolve_name(f"{__name__}.{RULES[name]}")

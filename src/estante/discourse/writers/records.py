@@ -1,0 +1,72 @@
+"""JSON Lines and the XML index (Bossois 2010, 5.2). Segments name their children, so nothing nests deeply."""
+
+import json
+from collections.abc import Iterable
+from html import escape
+from typing import Any, TextIO
+
+from estante.discourse.analysis import Discourse, Node, Span
+from estante.discourse.writers import FORMAT_VERSION, harmless
+
+
+def write_json(analyses: Iterable[Discourse], stream: TextIO) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False, default=_fields).encode
+    for analysis in analyses:
+        nodes = analysis.tree()
+        record = {
+            "id": analysis.id,
+            "version": FORMAT_VERSION,
+            "links": analysis.links(),
+            "chains": analysis.chains(),
+            "salient": analysis.salient(),
+            "tree": {"root": nodes[0].id if nodes else None, "segments": nodes},
+        }
+        stream.write(encode(record) + "\n")
+
+
+def write_xml(analyses: Iterable[Discourse], stream: TextIO) -> None:
+    stream.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<index version="{FORMAT_VERSION}">\n')
+    for analysis in analyses:
+        nodes = analysis.tree()
+        stream.write(f"  <document{_attributes(id=analysis.id, root=nodes[0].id if nodes else None)}>\n")
+        stream.writelines(map(_segment, nodes))
+        for link in analysis.links():
+            ends = _span("anaphor", link.anaphor) + _span("antecedent", link.antecedent)
+            stream.write(f'    <link relation="{link.relation}">{ends}</link>\n')
+        stream.write("  </document>\n")
+    stream.write("</index>\n")
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in value.__slots__}
+
+
+def _segment(node: Node) -> str:
+    simple = {name: value for name, value in _fields(node).items() if not isinstance(value, tuple)}
+    lists = _list("explicit", node.explicit) + _list("implicit", node.implicit)
+    return f"    <segment{_attributes(**simple)}>{lists}</segment>\n"
+
+
+def _list(tag: str, terms: tuple[str, ...]) -> str:
+    if not terms:
+        return f"<{tag}/>"
+    items = "".join(f"<term>{_escaped(term)}</term>" for term in terms)
+    return f"<{tag}{_attributes(focus=terms[0])}>{items}</{tag}>"
+
+
+def _span(tag: str, span: Span | None) -> str:
+    return (
+        "" if span is None else f'<{tag} start="{span.start}" end="{span.end}">{_escaped(span.text)}</{tag}>'
+    )
+
+
+def _attributes(**values: str | int | None) -> str:
+    return "".join(
+        f' {name}="{_escaped(value) if isinstance(value, str) else str(value).lower()}"'
+        for name, value in values.items()
+        if value is not None
+    )
+
+
+def _escaped(text: str) -> str:
+    return escape(harmless(text))

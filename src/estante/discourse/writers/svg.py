@@ -1,0 +1,127 @@
+"""The tree as a picture, after Figures 5.2 to 5.6 of Bossois (2010). Visible segments are grey."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+from textwrap import wrap
+from typing import TextIO
+
+from estante.discourse.analysis import Discourse, Node
+from estante.discourse.writers import one_line
+from estante.errors import EstanteError
+from estante.progress import log
+
+#: A longer document's tree is drawn as far as this sentence.
+SENTENCES = 200
+DOCUMENTS = 500
+
+WIDTH, HEIGHT, GAP, MARGIN, HEADING, CAPTION = 216, 120, 28, 16, 48, 50
+LINE, LETTERS = 17, 22
+INK, MUTED, RULE, VISIBLE = "#22272e", "#545e69", "#8b939c", "#e2e4e7"
+TYPE_NAMES = {
+    "basic": "basic",
+    "elaboration": "elaboration",
+    "topic-maintenance": "topic maintenance",
+    "topic-change": "change of topic",
+    "subject-change": "change of subject",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Drawing:
+    width: int
+    height: int
+    body: str
+
+
+def tree_svg(analysis: Discourse) -> str:
+    """One ``<svg>`` element with no script, style sheet or id, so that a page can embed it as it is."""
+    return _stacked([_draw(analysis)])
+
+
+def write_svg(analyses: Iterable[Discourse], stream: TextIO) -> None:
+    """The documents' trees, one below the other."""
+    drawings = []
+    for analysis in analyses:
+        if len(drawings) == DOCUMENTS:
+            raise EstanteError(f"One picture holds at most {DOCUMENTS} documents. Choose some with --id.")
+        if analysis.sentences > SENTENCES:
+            log.warning("Only the first %d sentences of %s are drawn.", SENTENCES, analysis.id)
+        drawings.append(_draw(analysis))
+    stream.write(_stacked(drawings) + "\n")
+
+
+def _stacked(drawings: list[_Drawing]) -> str:
+    width, top, groups = max((drawing.width for drawing in drawings), default=0), 0, []
+    for drawing in drawings:
+        groups.append(f'<g transform="translate(0 {top})">\n{drawing.body}\n</g>\n')
+        top += drawing.height
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" viewBox="0 0 {width} {top}" '
+        f'role="img" aria-label="Discourse structure" font-family="Helvetica, Arial, sans-serif" '
+        f'font-size="12" fill="{INK}">\n<rect width="100%" height="100%" fill="#fff"/>\n{"".join(groups)}</svg>'
+    )
+
+
+def _draw(analysis: Discourse) -> _Drawing:
+    nodes = analysis.tree(SENTENCES)
+    leaves = [node.id for node in nodes if node.left is None]
+    x = {leaf: MARGIN + place * (WIDTH + GAP // 2) for place, leaf in enumerate(leaves)}
+    y = {node.id: HEADING + node.depth * (HEIGHT + GAP) for node in nodes}
+    note = "Grey segments are visible: a next sentence could attach to them."
+    if analysis.sentences > SENTENCES:
+        note = f"The first {SENTENCES} of {analysis.sentences:,} sentences. {note}"
+    parts = [
+        _text(MARGIN, 20, one_line(analysis.id, 60), 'font-size="14" font-weight="bold"'),
+        _text(MARGIN, 37, note, f'fill="{MUTED}"'),
+    ]
+    for node in reversed(nodes):
+        if node.left and node.right:
+            x[node.id] = (x[node.left] + x[node.right]) // 2
+            parts += [_edge(x[node.id], y[node.id], x[child]) for child in (node.left, node.right)]
+        sentence = "" if node.start is None else analysis.text[node.start : node.end]
+        parts.append(_box(node, sentence, x[node.id], y[node.id]))
+    width = max([2 * WIDTH, *(left + WIDTH for left in x.values())]) + MARGIN
+    return _Drawing(width, max(y.values(), default=0) + HEIGHT + CAPTION + MARGIN, "\n".join(parts))
+
+
+def _edge(x: int, y: int, child: int) -> str:
+    path = f"M{x + WIDTH // 2} {y + HEIGHT}v{GAP // 2}H{child + WIDTH // 2}v{GAP // 2}"
+    return f'<path d="{path}" fill="none" stroke="{RULE}"/>'
+
+
+def _box(node: Node, sentence: str, x: int, y: int) -> str:
+    """The focus is drawn apart from the rest of its list; the whole lists show when the pointer rests."""
+    whole = f"{sentence[:500]}\nExplicit: {', '.join(node.explicit)}\nImplicit: {', '.join(node.implicit)}"
+    parts = [
+        f'<g transform="translate({x} {y})">',
+        f"<title>{escape(chr(10).join(map(one_line, whole.strip().splitlines())))}</title>",
+        f'<rect width="{WIDTH}" height="{HEIGHT}" rx="4" fill="{VISIBLE if node.visible else "#fff"}" stroke="{RULE}"/>',
+        f'<path d="M0 24h{WIDTH}M0 81h{WIDTH}" stroke="{RULE}" stroke-width=".5"/>',
+        _text(8, 17, node.id, 'font-weight="bold"'),
+        _text(WIDTH - 8, 17, TYPE_NAMES[node.type], 'text-anchor="end" font-style="italic"'),
+    ]
+    for top, name, terms, lines in ((40, "exp", node.explicit, 2), (96, "imp", node.implicit, 1)):
+        rest = wrap(f"[{one_line(', '.join(terms[1:]))}]", LETTERS, max_lines=lines, placeholder=" …]")
+        parts += [
+            _label(top, "focus", name),
+            _text(66, top, one_line(terms[0], LETTERS - 2), 'font-weight="bold"')
+            if terms
+            else _text(66, top, "null"),
+            _label(top + LINE, "list", name),
+            *(_text(66, top + LINE * row, line) for row, line in enumerate(rest, 1)),
+        ]
+    caption = wrap(one_line(sentence[:500]), 38, max_lines=3, placeholder=" …")
+    parts += [
+        _text(0, HEIGHT + 14 * row, line, f'fill="{MUTED}" font-size="11"')
+        for row, line in enumerate(caption, 1)
+    ]
+    return "".join(parts) + "</g>"
+
+
+def _label(y: int, name: str, which: str) -> str:
+    return f'<text x="8" y="{y}" fill="{MUTED}">{name}<tspan dy="-4" font-size="9">{which}</tspan></text>'
+
+
+def _text(x: int, y: int, text: str, style: str = "") -> str:
+    return f'<text x="{x}" y="{y}"{" " * bool(style)}{style}>{escape(text)}</text>'

@@ -1,0 +1,49 @@
+"""For reading: what a text is about and what refers to what; and the text rewritten."""
+
+from collections.abc import Iterable
+from itertools import chain, islice
+from typing import TextIO
+
+from estante.discourse.analysis import Discourse, Link
+from estante.discourse.mentions import ACCOMMODATION
+from estante.discourse.writers import harmless, one_line
+
+WIDTH = 40
+
+
+def write_report(analyses: Iterable[Discourse], stream: TextIO) -> None:
+    for number, analysis in enumerate(analyses):
+        links = analysis.links()
+        rows = [
+            (_anaphor(link), one_line(link.antecedent.text, WIDTH), link.relation)
+            for link in links
+            if link.antecedent
+        ]
+        lines = [one_line(analysis.id), "  Most salient (relevance, mentions)"]
+        salient = [
+            (one_line(it.term, WIDTH), f"{it.relevance:.2f}", str(it.mentions)) for it in analysis.salient()
+        ]
+        lines += _aligned(salient, "{}  {}  {}")
+        lines += ["  Links", *_aligned(rows, "{}  →  {}  {}")]
+        if alone := len(links) - len(rows):
+            lines.append(f"  Without an antecedent ({ACCOMMODATION}): {alone}")
+        stream.write("\n" * bool(number) + "\n".join(lines) + "\n")
+
+
+def write_rewritten(analyses: Iterable[Discourse], stream: TextIO) -> None:
+    """Each text in its mode; under its id, when there are several."""
+    analyses = iter(analyses)
+    opening = list(islice(analyses, 2))
+    for number, analysis in enumerate(chain(opening, analyses)):
+        if len(opening) > 1:
+            stream.write("\n" * bool(number) + f"==> {one_line(analysis.id)} <==\n")
+        stream.write(harmless(analysis.rewritten().replace("\r\n", "\n")).rstrip("\n") + "\n")
+
+
+def _anaphor(link: Link) -> str:
+    return "∅ " * link.dropped + one_line(link.anaphor.text, WIDTH)
+
+
+def _aligned(rows: list[tuple[str, str, str]], layout: str) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["    " + layout.format(*map(str.ljust, row, widths)).rstrip() for row in rows] or ["    none"]

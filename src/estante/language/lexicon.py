@@ -1,0 +1,116 @@
+"""What anaphora resolution needs to know of a language's words, from ``data/reference-*`` and ``nouns-*``."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from estante.language.words import word_list
+
+# A feature is a set of bits, the values that a word may have: two words agree when their sets meet.
+MASCULINE, FEMININE, NEUTER, ANY_GENDER = 1, 2, 4, 7
+SINGULAR, PLURAL, ANY_NUMBER = 1, 2, 3
+PERSON, GROUP, ANIMAL, PLACE, THING, ANY_ANIMACY = 1, 2, 4, 8, 16, 31
+
+GENDERS = {"M": MASCULINE, "F": FEMININE, "N": NEUTER}
+NUMBERS = {"S": SINGULAR, "P": PLURAL}
+
+Features = tuple[int, int, int]
+Relation = Mapping[str, frozenset[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """Lower-case forms of the small words, and lemmas of the others."""
+
+    #: Nouns have a gender, and verbs may drop their subject.
+    inflected: bool
+    #: Gender, number and animacy of third-person forms.
+    pronouns: Mapping[str, Features]
+    possessives: Mapping[str, Features]
+    reflexives: Mapping[str, Features]
+    #: The plain sections of the two files, by name.
+    lists: Relation
+    #: From a member to its collectives, a part to its wholes, a person's role to where it is played.
+    collectives: Relation
+    wholes: Relation
+    settings: Relation
+    #: From a noun to the nouns that it can take up: its synonyms and its kinds.
+    kinds: Relation
+    collective_nouns: frozenset[str]
+    animacies: Mapping[str, int]
+    person_endings: tuple[str, ...]
+
+    def animacy(self, lemma: str) -> int:
+        """What a common noun names."""
+        if known := self.animacies.get(lemma):
+            return known
+        return PERSON if lemma.endswith(self.person_endings) else THING
+
+    def natural_gender(self, lemma: str, animacy: int) -> int:
+        """The gender of the pronouns that take a word up, where nouns have none of their own."""
+        if animacy & PERSON:
+            if lemma in self.lists["male"]:
+                return MASCULINE
+            if lemma in self.lists["female"]:
+                return FEMININE
+            return MASCULINE | FEMININE if animacy == PERSON else ANY_GENDER
+        return ANY_GENDER if animacy == ANIMAL else NEUTER
+
+
+@cache
+def lexicon_for(language: str) -> Lexicon:
+    """The lexicon of ``pt`` or ``en``."""
+    sections: dict[str, list[str]] = {"male": [], "female": []}
+    for word in word_list(f"reference-{language}") + word_list(f"nouns-{language}"):
+        if word.endswith(":"):
+            section = sections[word[:-1]] = []
+        else:
+            section.append(word)
+    collectives = _relation((members, groups) for groups, members in _pairs(sections["collectives"]))
+    animacies = dict.fromkeys(sections["not-people"], THING)
+    human = [group for member in sections["people"] for group in collectives.get(member, ())]
+    for words, animacy in [
+        (sections["animals"], ANIMAL),
+        (sections["for-places"], PLACE),
+        (sections["institutions"] + human, GROUP),
+        (sections["people"] + sections["epithets"], PERSON),
+    ]:
+        animacies.update(dict.fromkeys(words, animacy))
+    return Lexicon(
+        inflected=not sections["male"],
+        pronouns=_features(sections["pronouns"]),
+        possessives=_features(sections["possessives"]),
+        reflexives=_features(sections["reflexives"]),
+        lists={name: frozenset(words) for name, words in sections.items()},
+        collectives=collectives,
+        wholes=_relation((parts, wholes) for wholes, parts in _pairs(sections["parts"])),
+        settings=_relation((roles, wholes) for wholes, roles in _pairs(sections["roles"])),
+        kinds=_relation((general, general + kinds) for general, kinds in _pairs(sections["kinds"])),
+        collective_nouns=frozenset().union(*collectives.values()),
+        animacies=animacies,
+        person_endings=tuple(sections["person-endings"]),
+    )
+
+
+def _pairs(entries: Iterable[str]) -> list[list[list[str]]]:
+    return [[side.split(",") for side in entry.split(">")] for entry in entries]
+
+
+def _relation(pairs: Iterable[tuple[list[str], list[str]]]) -> Relation:
+    related: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for words, others in pairs:
+        for word in words:
+            related[word] |= set(others) - {""}
+    return dict(related)
+
+
+def _features(entries: Iterable[str]) -> dict[str, Features]:
+    return {
+        form: (
+            GENDERS.get(gender, ANY_GENDER),
+            NUMBERS.get(number, ANY_NUMBER),
+            PERSON | ANIMAL if person else ANY_ANIMACY,
+        )
+        for (form,), (gender, number, person) in _pairs(entries)
+    }
