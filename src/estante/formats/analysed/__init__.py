@@ -23,13 +23,16 @@ class _Form(NamedTuple):
     line: str
 
 
+_TWO_COLUMNS = r"(?:\t[^\t]*){2}"
+_CONLL_U = rf"\d+(?:[-.]\d+)?{_TWO_COLUMNS}\t(?:[A-Z]+|_){_TWO_COLUMNS}\t(?:\d+|_)\t"
+_FLAT = r"\S+\s+\[\S+\]\s+(?:<[^<>]*>\s*)*[A-Z]+\b.*[@&][A-Z<>#]"
 _FORMS = (
-    _Form("conll_u:read", (".conllu", ".conll-u"), r"\d+(?:[-.]\d+)?(?:\t[^\t\n]*){2}\t(?:[A-Z]+|_)(?:\t[^\t\n]*){2}\t(?:\d+|_)\t"),
-    _Form("constraint_grammar:read", (".cg", ".palavras"), r"\S+\s+\[\S+\]\s+(?:<[^<>]*>\s*)*[A-Z]+\b.*[@&][A-Z<>#]"),
+    _Form("conll_u:read", (".conllu", ".conll-u"), _CONLL_U),
+    _Form("constraint_grammar:read", (".cg", ".palavras"), _FLAT),
     _Form("trees:read_indented", (".ad", ".visl"), r"=*[A-Z<>][^\s:]*:[a-z-]+\([\"']"),
-    _Form("trees:read_tiger", (".xml",), r".*<terminals>"),
-)  # fmt: skip
-_SURROUNDINGS = re.compile(r"[#<$]|SOURCE:|A\d+$|=*[A-Z<>][^\s:]*:[a-z]+$|=*\W+$")
+    _Form("trees:read_tiger", (".xml",), r".*<(?:terminals>|t\s[^>]*word=)"),
+)
+_SURROUNDINGS = re.compile(r"[#$]|<(?!t\s)|SOURCE:|A\d+$|=*[A-Z<>][^\s:]*:[a-z]+$|=*\W+$")
 
 
 def looks_analysed(text: str) -> bool:

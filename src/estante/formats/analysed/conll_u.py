@@ -78,7 +78,7 @@ def _sentence(rows: Sequence[_Row], source: str) -> Sentence:
 
 def _token(row: dict[str, Any], index: int, size: int, source: str, line: int) -> Token:
     if row["id"] != index + 1:
-        problem = f"word {index + 1} should come here. Number the words in order, with an empty line between sentences."
+        problem = f"word {index + 1} should come here. Renumber it, or end the sentence with an empty line."
         raise InputError(source, problem, line)
     head = row["head"]
     if head is not None and (not 0 <= head <= size or head == index + 1):

@@ -51,7 +51,7 @@ def _reading(line: str, source: str, number: int) -> Reading:
     if sign and not any(map(str.isalnum, sign[1])):
         return Reading(sign[1], sign[1], "PU", "")
     if not word or not palavras.word_class(palavras.split_tags(word[3])):
-        problem = 'a word from PALAVRAS reads like "casa [casa] N F S @SUBJ>", with lemma and class. Correct the line.'
+        problem = 'a word from PALAVRAS reads like "casa [casa] N F S @SUBJ>". Correct this line.'
         raise InputError(source, problem, number)
     functions = _FUNCTION.findall(word[3])
     # A verb's second function, after "@#", is that of its whole clause.

@@ -62,7 +62,7 @@ class _Tree:
         root = min(loose, key=lambda index: (entries[index].pos != "VERB", entries[index].pos == "PUNCT"))
         self.heads = [root if head == index else head for index, head in enumerate(heads)]
         self.roles = [entry.role for entry in entries]
-        #: The labels of function words, and the prepositions of content words, once these have changed places.
+        #: Once they have changed places: the labels of function words, the prepositions of content words.
         self.settled: dict[int, str] = {}
         self.prepositions: dict[int, str] = {}
 

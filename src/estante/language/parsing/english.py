@@ -8,16 +8,18 @@ from estante.language.parsing.rows import Rows, among
 
 _LABELS = {
     "acomp": "xcomp", "agent": "obl:agent", "attr": "xcomp", "auxpass": "aux:pass",
-    "csubjpass": "csubj:pass", "dative": "iobj", "dobj": "obj", "intj": "discourse", "meta": "dep", "neg": "advmod",
-    "npadvmod": "obl:npmod", "nsubjpass": "nsubj:pass", "oprd": "xcomp", "pcomp": "advcl", "pobj": "obl",
-    "poss": "nmod:poss", "preconj": "cc:preconj", "predet": "det:predet", "prep": "obl", "prt": "compound:prt",
-    "quantmod": "advmod", "relcl": "acl:relcl",
+    "csubjpass": "csubj:pass", "dative": "iobj", "dobj": "obj", "intj": "discourse", "meta": "dep",
+    "neg": "advmod", "npadvmod": "obl:npmod", "nsubjpass": "nsubj:pass", "oprd": "xcomp", "pcomp": "advcl",
+    "pobj": "obl", "poss": "nmod:poss", "preconj": "cc:preconj", "predet": "det:predet", "prep": "obl",
+    "prt": "compound:prt", "quantmod": "advmod", "relcl": "acl:relcl",
 }  # fmt: skip
 
 
 def universal(rows: Rows) -> Rows:
     """Make content words the heads, and give every link its UD label."""
-    rows = _content_heads(_first_conjunct_heads(rows))
+    existential = np.isin(np.arange(len(rows.head)), rows.head[rows.dep == "expl"])
+    rows = rows.retagged(existential & rows.where("pos", "AUX"), pos="VERB")
+    rows = _content_heads(_first_conjunct_heads(rows), existential)
     dep = np.array([_LABELS.get(label, label) for label in rows.dep], dtype=object)
     dep[(dep == "aux") & rows.where("pos", "PART") & rows.where("lemma", "to")] = "mark"
     return replace(rows, dep=dep)
@@ -38,14 +40,13 @@ def _first_conjunct_heads(rows: Rows) -> Rows:
     return replace(rows, head=head)
 
 
-def _content_heads(rows: Rows) -> Rows:
+def _content_heads(rows: Rows, existential: np.ndarray) -> Rows:
     """Put each preposition under its object, and each copula under its predicate.
 
     They may form a chain ("is in the house"), whose last word takes the place of its first.
     """
     index, dep, head = np.arange(len(rows.head)), rows.dep.copy(), rows.head
     adposition = rows.where("pos", "ADP", "SCONJ")
-    existential = np.isin(index, head[dep == "expl"])
     copula = rows.where("lemma", "be") & ~existential
     heir = index.copy()
     candidates = (

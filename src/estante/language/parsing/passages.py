@@ -21,7 +21,8 @@ _NUMBER = r"\d{1,4}(?:\.\d{1,4})*(?:\.?[º°ª]|o\b)?(?:-[A-Z]{1,2}\b)?"
 _BRACKETED = r"\((?:\d{1,3}[a-z]?|[a-zA-Z]|[ivxl]{2,6}|[IVX]{2,4})\)"
 # "Art. 5º Todos são…" opens an article; "Art. 5º da Constituição…" is a phrase.
 _DIVISION = rf"""
-    (?: (?: (?i:art\.?|artigo|article|sec\.|section|se[cç]?ção|cap[ií]tulo|chapter|t[ií]tulo|title|livro) | §§? )
+    (?: (?: (?i:art\.?|artigo|se[cç]?ção|cap[ií]tulo|t[ií]tulo|livro)
+            | (?i:article|sec\.|section|chapter|title) | §§? )
         \s{{0,3}} (?:{_NUMBER}|{_ROMAN})
       | (?i:par[áa]grafo\s[úu]nico) )
     (?: \s{{0,3}}[.:–—-]+(?=\s|$) | (?=\s*$|\s+[A-ZÀ-Ý(“"]) )"""

@@ -9,9 +9,11 @@ import spacy
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from thinc.api import use_ops
+from threadpoolctl import ThreadpoolController
 
 from estante.errors import EstanteError
 from estante.language.models import MODELS, Language
+from estante.language.parsing.network import annotator
 from estante.language.parsing.rows import Rows, Tag
 from estante.language.parsing.splitting import Splitter, Words
 
@@ -21,7 +23,6 @@ BATCH_WORDS = 2_000
 NEW_STRINGS = 300_000
 
 _UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
-_COLUMNS = ["LEMMA", "POS", "MORPH", "DEP", "HEAD", "SENT_START"]
 _SECTION_SIGN = {"pt": "parágrafo", "en": "section"}
 
 
@@ -30,6 +31,9 @@ class Pipeline:
 
     def __init__(self, language: Language) -> None:
         self._nlp = _load(language)
+        self._annotate = annotator(self._nlp)
+        self._threads = ThreadpoolController()
+        self._exceptions = frozenset(getattr(self._nlp.tokenizer, "rules", None) or ())
         self._strings_at_first = len(self._nlp.vocab.strings)
         self._stand_ins = dict.fromkeys(("§", "§§"), _SECTION_SIGN[language.code])
         self.splitter = Splitter(self._tokenize, self.rank)
@@ -49,9 +53,11 @@ class Pipeline:
 
     def parse(self, passages: Sequence[Words], documents: Sequence[int]) -> Rows:
         """The model's analysis of passages, given the document of each."""
-        docs = (self._doc(words) for words in passages)
-        arrays = [doc.to_array(_COLUMNS) for batch in _batches(docs) for doc in self._annotated(batch)]
-        lemma, pos, feats, dep, head, opens = np.concatenate(arrays).T
+        sizes = np.array([len(words.forms) for words in passages])
+        # The parser steps through a batch's passages together, so those of one length waste least.
+        order = np.argsort(sizes, kind="stable")
+        columns = self._annotated(self._doc(passages[index]) for index in order)
+        lemma, pos, feats, dep, head, opens = columns[np.repeat(order, sizes[order]).argsort(kind="stable")].T
         forms = [form for words in passages for form in words.forms]
         keys = list(zip(forms, lemma.tolist(), pos.tolist(), feats.tolist(), strict=True))
         codes = {key: code for code, key in enumerate(dict.fromkeys(keys))}
@@ -60,7 +66,7 @@ class Pipeline:
         return Rows(
             tags=[self._tag(*key) for key in codes],
             tag=np.fromiter(map(codes.__getitem__, keys), dtype=np.intp),
-            doc=np.repeat(documents, [len(words.forms) for words in passages]),
+            doc=np.repeat(documents, sizes),
             opens=opens == 1,
             start=np.array([start for words in passages for start in words.starts]),
             end=np.array([end for words in passages for end in words.ends]),
@@ -70,15 +76,20 @@ class Pipeline:
 
     def last_words(self, phrases: Sequence[str]) -> list[Tag]:
         """The tag of each short phrase's last word: how to ask the model about a word that no text has."""
-        docs = (Doc(self._nlp.vocab, [*phrase.split(" "), "."]) for phrase in phrases)
-        words = (doc[-2] for batch in _batches(docs) for doc in self._annotated(batch, without="parser"))
-        return [self._tag(word.text, word.lemma, word.pos, word.morph.key) for word in words]
+        if not phrases:
+            return []
+        sentences = [[*phrase.split(" "), "."] for phrase in phrases]
+        columns = self._annotated(Doc(self._nlp.vocab, words) for words in sentences)
+        last = columns[np.cumsum([len(words) for words in sentences]) - 2, :3].tolist()
+        return [self._tag(words[-2], *keys) for words, keys in zip(sentences, last, strict=True)]
 
     @cached_property
     def _ranks(self) -> dict[int, int]:
         return {key: rank for rank, key in enumerate(self._nlp.vocab.vectors.key2row)}
 
     def _tokenize(self, chunk: str) -> list[tuple[str, int]]:
+        if chunk.isalpha() and chunk not in self._exceptions:
+            return [(chunk, 0)]
         tokens = self._nlp.tokenizer(chunk)
         return [(token.text, token.norm if token.norm != token.lex.norm else 0) for token in tokens]
 
@@ -89,8 +100,10 @@ class Pipeline:
             doc.from_array(["NORM"], np.array(words.norms, dtype=np.uint64))
         return doc
 
-    def _annotated(self, docs: list[Doc], without: str = "") -> list[Doc]:
-        return list(self._nlp.pipe(docs, batch_size=4 * len(docs), disable=[without]))
+    def _annotated(self, docs: Iterator[Doc]) -> np.ndarray:
+        # On matrices this small, more threads spend more processor time and finish no sooner.
+        with self._threads.limit(limits=1, user_api="blas"):
+            return np.concatenate([self._annotate(batch) for batch in _batches(docs)])
 
     def _tag(self, form: str, lemma: int, pos: int, feats: int) -> Tag:
         if form in self._stand_ins:

@@ -4,7 +4,6 @@ The model was trained on them whole, so it parses them whole, and the parts are 
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -47,23 +46,18 @@ def universal(rows: Rows, pipeline: Pipeline) -> Rows:
 
 
 def _with_homographs(rows: Rows) -> Rows:
-    """Settle by its neighbour or its link what the tagger gets wrong: "o pelo", and "no de ontem"."""
-    tags, tag = list(rows.tags), rows.tag.copy()
+    """Settle by its neighbour or its link what the tagger gets wrong: "o pelo", and "gosto desta"."""
     articles = [word for word, (_, joined) in _contractions().items() if joined in ("o", "os", "um", "uns")]
     determiner = rows.where("pos", "DET") | rows.where("form", *articles)
-    after_determiner = np.roll(determiner, 1) & ~rows.opens
+    nominal = np.roll(determiner, 1) & ~rows.opens & (rows.dep != "case")
     for form, number in (("pelo", "Sing"), ("pelos", "Plur")):
-        if (noun := rows.where("form", form) & after_determiner & (rows.dep != "case")).any():
-            tag[noun] = len(tags)
-            tags.append(Tag(form, "pelo", "NOUN", f"Gender=Masc|Number={number}"))
-    contracted = np.array([bool(_contraction(known)) for known in tags])[tag]
+        feats = f"Gender=Masc|Number={number}"
+        rows = rows.retagged(nominal & rows.where("form", form), lemma="pelo", pos="NOUN", feats=feats)
+    contracted = np.array([bool(_contraction(tag)) for tag in rows.tags])[rows.tag]
     functional = among(rows.dep, *_FUNCTIONS)
-    article_follows = rows.where("pos", "ADP") & np.array([_has_article(known) for known in tags])[tag]
-    for pos, chosen in (("ADP", functional), ("PRON", ~functional & ~article_follows)):
-        kinds, inverse = np.unique(tag[contracted & chosen], return_inverse=True)
-        tag[contracted & chosen] = len(tags) + inverse
-        tags += [tags[kind]._replace(pos=pos) for kind in kinds]
-    return replace(rows, tags=tags, tag=tag)
+    article = np.array([tag.pos == "ADP" and _has_article(tag) for tag in rows.tags])[rows.tag]
+    pronominal = contracted & ~functional & ~article & ~rows.where("form", "nos", "Nos", "NOS")
+    return rows.retagged(contracted & functional, pos="ADP").retagged(pronominal, pos="PRON")
 
 
 def _has_article(tag: Tag) -> bool:

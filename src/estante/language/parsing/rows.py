@@ -1,7 +1,7 @@
 """Words as parallel arrays, and the token table that is made of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -49,6 +49,15 @@ class Rows:
     def where(self, field: str, *values: str) -> np.ndarray:
         """Whether each word's tag has one of these values in that field."""
         return np.array([getattr(tag, field) in values for tag in self.tags], dtype=bool)[self.tag]
+
+    def retagged(self, chosen: np.ndarray, **fields: str) -> "Rows":
+        """The same words, with these fields changed in the tags of those chosen."""
+        kinds, inverse = np.unique(self.tag[chosen], return_inverse=True)
+        tag = self.tag.copy()
+        tag[chosen] = len(self.tags) + inverse
+        return replace(
+            self, tags=[*self.tags, *(self.tags[kind]._replace(**fields) for kind in kinds)], tag=tag
+        )
 
     def table(self) -> pa.Table:
         """The token table, in which sentences and heads are counted within each document."""
