@@ -1,0 +1,192 @@
+"""A judging study as a table in the form of Granada 2011, Appendix B, and as XML."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from estante.errors import InputError
+from estante.formats.grid import Table, cell_text, column_key, listed
+from estante.formats.output import replacing
+from estante.formats.table_writers import write_table
+from estante.formats.tables import read_tables
+from estante.formats.text import StrPath, source_name
+
+SIMILAR, NOT_SIMILAR, NOT_SURE = VERDICTS = ("similar", "not similar", "not sure")
+
+_COLUMNS = {
+    "term": ("term", "termo"),
+    "related": ("related", "relacionado"),
+    "thesauri": ("thesauri", "methods", "method", "tesauros", "métodos"),
+    "ranks": ("ranks",),
+}
+_SPELT = {column_key(verdict): verdict for verdict in VERDICTS} | {
+    "naosimilar": NOT_SIMILAR,
+    "naosei": NOT_SURE,
+}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A neighbour that a method gave a key term, with its rank there if that is known."""
+
+    term: str
+    related: str
+    method: str
+    rank: int | None
+    term_label: str
+    related_label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """A judge's verdict on a pair; `rank` is its place in the judge's own order of the similar terms."""
+
+    judge: str
+    term: str
+    related: str
+    verdict: str
+    rank: int | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """What was put before the judges, and what they said."""
+
+    proposals: Sequence[Proposal]
+    judgements: Sequence[Judgement]
+
+    @property
+    def judges(self) -> list[str]:
+        return sorted({judgement.judge for judgement in self.judgements})
+
+
+def names_a_judge(column: str) -> bool:
+    """Whether a column of this name would hold a judge's verdicts."""
+    taken = {column_key(name) for names in _COLUMNS.values() for name in names}
+    return (
+        bool(column) and column_key(column) not in taken and not re.search(r"(?i)[ _](rank|comment)$", column)
+    )
+
+
+def read_study(path: StrPath) -> Study:
+    """Columns term, related and thesauri, then one for each judge, with NAME_rank and NAME_comment if any."""
+    proposals: dict[tuple[str, str, str], Proposal] = {}
+    judgements: dict[tuple[str, str, str], Judgement] = {}
+    for table in read_tables(path, _COLUMNS.values()):
+        for line, item in _items(table):
+            if isinstance(item, Proposal):
+                proposals.setdefault((item.term, item.related, item.method), item)
+            elif judgements.setdefault((item.term, item.related, item.judge), item).verdict != item.verdict:
+                problem = f"{item.judge} has another verdict on this pair in an earlier row. Keep one."
+                raise InputError(table.source, problem, line)
+    if not judgements:
+        raise InputError(
+            source_name(path), f"it has no verdict. Give each judge a column of: {listed(VERDICTS)}."
+        )
+    return Study(list(proposals.values()), list(judgements.values()))
+
+
+def write_study(path: StrPath, study: Study) -> None:
+    """Write XML, or the table that `read_study` reads, by the extension."""
+    pooled: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
+    for proposal in study.proposals:
+        pooled[proposal.term, proposal.related].append(proposal)
+    said: dict[tuple[str, str], dict[str, Judgement]] = defaultdict(dict)
+    for judgement in study.judgements:
+        said[judgement.term, judgement.related][judgement.judge] = judgement
+    pairs = [(proposals, said[pair]) for pair, proposals in pooled.items()]
+    if Path(path).suffix.lower() == ".xml":
+        _write_xml(path, pairs)
+        return
+    judges = study.judges
+    header = [*_COLUMNS, *(judge + part for judge in judges for part in ("", "_rank", "_comment"))]
+    write_table(path, header, (_row(proposals, verdicts, judges) for proposals, verdicts in pairs))
+
+
+def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
+    columns = {key: table.column(names) or "" for key, names in _COLUMNS.items()}
+    if missing := [key for key in ("term", "related", "thesauri") if not columns[key]]:
+        raise InputError(
+            table.source, f"it lacks the column {listed(missing)}; the header has {listed(table.header)}."
+        )
+    records = list(table.records)
+    judges = {
+        name: (table.column([f"{name}_rank"]) or "", table.column([f"{name}_comment"]) or "")
+        for name in filter(names_a_judge, table.header)
+        if table.column([name])
+        and any(column_key(cell_text(record.get(name))) in _SPELT for _, record in records)
+    }
+    for line, record in records:
+        term, related, methods, ranks = (
+            " ".join(cell_text(record.get(name)).split()) for name in columns.values()
+        )
+        names, places = re.findall(r"[^,; ]+", methods.lower()), re.findall(r"[^,; ]+", ranks)
+        if not (term and related and names) or len(places) not in (0, len(names)):
+            problem = "a row needs a term, a related term and its thesauri, with a rank for each or for none."
+            raise InputError(table.source, problem, line)
+        pair = term.lower(), related.lower()
+        for name, place in zip(names, places or [""] * len(names), strict=True):
+            yield line, Proposal(*pair, name, _rank(place, table.source, line), term, related)
+        for judge, beside in judges.items():
+            verdict, rank, comment = (cell_text(record.get(name)) for name in (judge, *beside))
+            if verdict and column_key(verdict) not in _SPELT:
+                raise InputError(
+                    table.source, f"{verdict!r} is no verdict. Use one of: {listed(VERDICTS)}.", line
+                )
+            if verdict:
+                yield (
+                    line,
+                    Judgement(
+                        judge, *pair, _SPELT[column_key(verdict)], _rank(rank, table.source, line), comment
+                    ),
+                )
+
+
+def _rank(cell: str, source: str, line: int) -> int | None:
+    if not cell:
+        return None
+    if not (whole := re.fullmatch(r"0*([1-9][0-9]{0,5})(?:[.,]00?)?", cell)):
+        raise InputError(source, f"{cell!r} is no rank. Give a whole number from 1, or nothing.", line)
+    return int(whole[1])
+
+
+def _row(proposals: list[Proposal], verdicts: dict[str, Judgement], judges: list[str]) -> list[Any]:
+    row: list[Any] = [
+        proposals[0].term_label,
+        proposals[0].related_label,
+        ",".join(proposal.method for proposal in proposals),
+        " ".join(str(proposal.rank) for proposal in proposals if proposal.rank),
+    ]
+    for given in map(verdicts.get, judges):
+        row += [given.verdict, given.rank, given.comment] if given else [None] * 3
+    return row
+
+
+def _write_xml(path: StrPath, pairs: list[tuple[list[Proposal], dict[str, Judgement]]]) -> None:
+    from lxml import etree
+
+    def add(parent: Any, tag: str, text: str = "", **attributes: object) -> Any:
+        given = {
+            name: _NOT_XML.sub(" ", str(value)) for name, value in attributes.items() if value is not None
+        }
+        element = etree.SubElement(parent, tag, given)
+        element.text = _NOT_XML.sub(" ", text) or None
+        return element
+
+    root = etree.Element("judgements")
+    seeds: dict[str, Any] = {}
+    for proposals, verdicts in pairs:
+        if (first := proposals[0]).term not in seeds:
+            seeds[first.term] = add(root, "seed", id=len(seeds) + 1, term_name=first.term_label)
+        term = add(seeds[first.term], "term", id=len(seeds[first.term]) + 1, name=first.related_label)
+        for proposal in proposals:
+            add(term, "method", name=proposal.method, rank=proposal.rank)
+        for judge, given in sorted(verdicts.items()):
+            add(term, "judgement", given.comment, judge=judge, verdict=given.verdict, rank=given.rank)
+    with replacing(path) as partial:
+        partial.write_bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

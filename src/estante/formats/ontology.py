@@ -1,0 +1,127 @@
+"""The concepts of SKOS and the classes of OWL, from Turtle, N-Triples, RDF/XML or OWL/XML.
+
+Nothing that a file points to is fetched: no import, no external entity and no JSON-LD context.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+from urllib.parse import unquote
+from xml.sax import SAXException
+
+from lxml import etree
+from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
+from rdflib.exceptions import Error
+
+from estante.errors import InputError
+
+_SKOSXL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_BASE = "urn:glossary:"
+_XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?\s)")
+_SYNTAXES = "Save it as Turtle or RDF/XML."
+
+
+def read_concepts(
+    text: str, source: str, language: str
+) -> Iterator[tuple[str, str, tuple[str, ...], tuple[str, ...], str]]:
+    """Each concept's label, definition, other labels, broader concepts' labels and URI."""
+    graph = _graph(text, source)
+
+    def texts(node: Any, *properties: URIRef) -> list[str]:
+        """A node's values in the language, else those in none."""
+        values = [
+            graph.value(value, _SKOSXL.literalForm) or value
+            for name in properties
+            for value in sorted(graph.objects(node, name))
+        ]
+        literals = [value for value in values if isinstance(value, Literal)]
+        ours = [value for value in literals if (value.language or "").lower().partition("-")[0] == language]
+        return [
+            " ".join(value.split()) for value in ours or [value for value in literals if not value.language]
+        ]
+
+    def label(node: Any) -> str:
+        naming = (SKOS.prefLabel, _SKOSXL.prefLabel, RDFS.label)
+        only_foreign = any(graph.value(node, name) is not None for name in naming)
+        return next(iter(texts(node, *naming)), "" if only_foreign else _local_name(node))
+
+    kinds = (SKOS.Concept, OWL.Class, RDFS.Class, OWL.NamedIndividual)
+    nodes = {node for kind in kinds for node in graph.subjects(RDF.type, kind)}
+    nodes |= set(graph.subjects(SKOS.prefLabel)) - set(graph.subjects(RDF.type))
+    concepts = {node for node in nodes - {OWL.Thing} if isinstance(node, URIRef)}
+    if concepts and not any(map(label, concepts)):
+        raise InputError(source, f"it has no label in the collection's language ({language}). Add some.")
+    for node in sorted(concepts):
+        above = {
+            *graph.objects(node, SKOS.broader),
+            *graph.objects(node, RDFS.subClassOf),
+            *graph.subjects(SKOS.narrower, node),
+        }
+        others = texts(node, RDFS.label, SKOS.altLabel, _SKOSXL.altLabel, SKOS.hiddenLabel)
+        yield (
+            label(node),
+            next(iter(texts(node, SKOS.definition, RDFS.comment, SKOS.scopeNote)), ""),
+            tuple(other for other in dict.fromkeys(others) if other != label(node)),
+            tuple(sorted(filter(None, map(label, above & concepts)))),
+            str(node),
+        )
+
+
+def _graph(text: str, source: str) -> Graph:
+    if text.lstrip().startswith(("{", "[")):
+        raise InputError(source, f"JSON-LD is not read, as it may depend on other files. {_SYNTAXES}")
+    try:
+        if not _XML.match(text):
+            return Graph().parse(data=text, format="turtle", publicID=_BASE)
+        parser = etree.XMLParser(encoding="utf-8", resolve_entities="internal", no_network=True)  # type: ignore[arg-type]
+        root = etree.fromstring(text.lstrip().encode(), parser)
+        if root.tag == f"{{{OWL}}}Ontology" and root.get(f"{{{RDF}}}about") is None:
+            return _from_owl_xml(root)
+        return Graph().parse(data=etree.tostring(root), format="xml", publicID=_BASE)
+    # rdflib's Turtle parser fails by assertion or index on a file that is cut short.
+    except (
+        SyntaxError,
+        SAXException,
+        Error,
+        ValueError,
+        AssertionError,
+        IndexError,
+        RecursionError,
+    ) as error:
+        cause = " ".join(str(error).split())[:200]
+        raise InputError(source, f"it is not valid SKOS or OWL ({cause}). {_SYNTAXES}") from error
+
+
+def _from_owl_xml(root: Any) -> Graph:
+    """The declarations, subclasses and annotations of OWL/XML, which rdflib does not read."""
+    prefixes = {prefix.get("name"): prefix.get("IRI") for prefix in root.iterfind("{*}Prefix")}
+
+    def node(element: Any) -> URIRef | Literal:
+        kind = etree.QName(element).localname
+        if kind == "Literal":
+            return Literal(element.text or "", lang=element.get("{http://www.w3.org/XML/1998/namespace}lang"))
+        if short := element.get("abbreviatedIRI") or (kind == "AbbreviatedIRI" and element.text):
+            prefix, _, name = short.partition(":")
+            return URIRef(prefixes.get(prefix, "") + name)
+        iri = (element.get("IRI") or element.text or "").strip()
+        return URIRef(iri if ":" in iri else (root.base or _BASE) + iri)
+
+    graph = Graph()
+    for declared in (
+        *root.iterfind("{*}Declaration/{*}Class"),
+        *root.iterfind("{*}Declaration/{*}NamedIndividual"),
+    ):
+        graph.add((node(declared), RDF.type, OWL.Class))
+    for axiom in root.iterfind("{*}SubClassOf"):
+        if len(classes := axiom.findall("{*}Class")) == 2:
+            graph.add((node(classes[0]), RDFS.subClassOf, node(classes[1])))
+    for axiom in root.iterfind("{*}AnnotationAssertion"):
+        name, subject, value = map(node, axiom.findall("*")[-3:])
+        graph.add((subject, name, value))
+    return graph
+
+
+def _local_name(uri: str) -> str:
+    """``…#PersonalData`` and ``…/personal_data`` as words."""
+    name = unquote(re.split(r"[#/:]", uri)[-1]).replace("_", " ")
+    return re.sub(r"(?<=[a-zà-ÿ])(?=[A-ZÀ-Þ])", " ", name).strip()

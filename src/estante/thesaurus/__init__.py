@@ -1,0 +1,1 @@
+"""A collection's terms and their related terms (Granada 2011)."""

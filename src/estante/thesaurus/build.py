@@ -1,0 +1,104 @@
+"""Running a method on a collection, and writing what it found."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping, Set
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from estante.collection import Collection
+from estante.collection.database import explaining
+from estante.errors import EstanteError
+from estante.formats.output import replacing
+from estante.language.models import Language
+from estante.language.vectors import unit
+from estante.thesaurus.corpus import Corpus
+from estante.thesaurus.methods import Found
+from estante.thesaurus.relations import type_links
+from estante.thesaurus.similarity import strongest
+from estante.thesaurus.spelling import spellings
+from estante.thesaurus.vocabulary import typicality
+
+#: The least that a thesaurus is built from.
+LEAST_WORDS, LEAST_TERMS = 5_000, 20
+#: How many of a term's contexts are kept as evidence.
+EVIDENCE = 150
+
+_CHARACTERS_PER_WORD = 6
+
+
+class TooSmallError(EstanteError):
+    """A collection with too little text for a thesaurus."""
+
+
+def read_corpus(collection: Collection, language: Language, glossary: Set[str]) -> Corpus:
+    """The collection's terms, if it has enough text for them."""
+    needed = (
+        f"A thesaurus needs at least {LEAST_WORDS:,} words of varied text, and gets good at about 100,000. "
+        "Add more documents."
+    )
+    words = 0
+    for document in collection.documents:
+        if (words := words + len(document.text.split())) >= LEAST_WORDS:
+            break
+    else:
+        raise TooSmallError(f"The collection is too small: it has {words:,} words. {needed}")
+    corpus = Corpus(collection, language, glossary)
+    if (varied := np.count_nonzero(corpus.frequency > 2)) < LEAST_TERMS:
+        raise TooSmallError(
+            f"The collection is too small once repeated passages count once: {varied} nouns occur in three "
+            f"different settings, and {LEAST_TERMS} must. {needed}"
+        )
+    return corpus
+
+
+def write_thesaurus(path: Path, corpus: Corpus, found: Found, about: Mapping[str, Any]) -> None:
+    """Write the file that `schema.sql` describes, whole or not at all."""
+    typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
+    evidence = strongest(found.contexts.matrix, EVIDENCE).terms
+    used = np.unique(evidence[evidence >= 0]).tolist()
+    tables = {
+        "about": [(json.dumps(about),)],
+        "terms": [
+            (number, term.key, corpus.labels[number], term.frequency, round(float(typical[number]), 3))
+            for number, term in enumerate(corpus.terms)
+        ],
+        "arrays": _arrays(corpus, found, evidence),
+        "contexts": [(number, found.contexts.names[number]) for number in used],
+        "types": [
+            (link.term, link.related, link.relation, link.reason, *(link.place or (None, None)))
+            for _, link in sorted(type_links(corpus, found).items())
+            if link.related in found.nearest.terms[link.term]
+        ],
+        "spellings": sorted(_spellings(corpus)),
+    }
+    with replacing(path) as partial, explaining(path), closing(sqlite3.connect(partial)) as file:
+        file.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
+        file.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
+        for name, rows in tables.items():
+            width = len(file.execute(f"PRAGMA table_info({name})").fetchall())
+            file.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * width)})", rows)
+        file.commit()
+
+
+def _arrays(corpus: Corpus, found: Found, evidence: np.ndarray) -> Iterator[tuple[Any, ...]]:
+    neighbours, scores = found.nearest.terms.astype("<i4"), found.nearest.scores.astype("<f4")
+    examples, vectors = corpus.examples().astype("<i8"), unit(found.vectors).astype("<f2")
+    for number, contexts in enumerate(evidence.astype("<i4")):
+        filled, places = neighbours[number] >= 0, examples[number]
+        arrays = (neighbours[number, filled], scores[number, filled], contexts[contexts >= 0])
+        yield number, *(array.tobytes() for array in (*arrays, places[places[:, 0] >= 0], vectors[number]))
+
+
+def _spellings(corpus: Corpus) -> Iterator[tuple[str, int, int]]:
+    for number, term in enumerate(corpus.terms):
+        distances: dict[str, int] = {}
+        forms = dict.fromkeys([corpus.labels[number], *term.keys, *term.written])
+        for place, form in enumerate(dict.fromkeys(map(str.lower, forms))):
+            for step, spelling in enumerate(spellings(form, corpus.language.code)):
+                distance = 2 * step + (place > 0)
+                distances[spelling] = min(distance, distances.get(spelling, distance))
+        yield from ((spelling, distance, number) for spelling, distance in distances.items())

@@ -1,0 +1,97 @@
+"""The layer of cues: pairs of mentions that a phrase such as "tais como" ties together (Hearst 1992)."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, partial
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from estante.collection import Batch, Layer
+from estante.collection.arrays import from_numpy, from_strings, to_numpy
+from estante.language.models import Language
+from estante.language.words import word_list
+from estante.thesaurus.mentions import mention_layer
+from estante.thesaurus.spelling import abbreviates
+
+#: How many members of a list after a cue are read.
+LIST_LENGTH = 8
+
+
+class _Mention(NamedTuple):
+    start: int
+    end: int
+    key: str
+
+
+def cue_layer(language: Language) -> Layer:
+    """Rows that say what `right` is to `left`: a relation, or ``acronym``.
+
+    The rows that share `doc`, `start` and `end` are readings of one cue, from the longest phrases down.
+    """
+    mentions = mention_layer(language)
+    compute = partial(_compute, language.code, mentions.name)
+    return Layer("cues", "1", compute, "Finding relations", cost=0.1, needs=(mentions,))
+
+
+def _compute(language: str, source: str, batch: Batch) -> pa.Table:
+    table = batch.tables[source]
+    doc, start, end = (to_numpy(table[name]) for name in ("doc", "start", "end"))
+    bounds = np.searchsorted(doc, [*batch.keys, np.iinfo(np.int64).max]).tolist()
+    mentions = list(map(_Mention, start.tolist(), end.tolist(), table["key"].to_pylist()))
+    rows = [
+        (key, *cue)
+        for key, text, low, high in zip(batch.keys, batch.texts, bounds, bounds[1:], strict=False)
+        for cue in _cues(text, mentions[low:high], language)
+    ]
+    names = ["doc", "start", "end", "relation", "left", "right"]
+    numbers = [from_numpy(np.array([row[at] for row in rows], dtype=np.int64)) for at in range(3)]
+    return pa.Table.from_arrays(
+        numbers + [from_strings([row[at] for row in rows]) for at in (3, 4, 5)], names
+    )
+
+
+def _cues(text: str, mentions: list[_Mention], language: str) -> Iterator[tuple[int, int, str, str, str]]:
+    cue, separator = _patterns(language)
+    starting, ending = defaultdict(list), defaultdict(list)
+    for mention in mentions:
+        starting[mention.start].insert(0, mention)
+        ending[mention.end].append(mention)
+    for end, lefts in ending.items():
+        found = cue.match(text, end)
+        if found is None or (relation := found.lastgroup) is None:
+            continue
+        for _ in range(LIST_LENGTH if relation in ("narrower", "part") else 1):
+            if not (rights := starting.get(found.end())):
+                break
+            for left, right in product(lefts, rights):
+                short, long = text[right.start : right.end], text[left.start : left.end]
+                if relation != "acronym" or (short[0].isupper() and abbreviates(short, long, language)):
+                    yield end, right.start, relation, left.key, right.key
+            if (found := separator.match(text, rights[0].end)) is None:
+                break
+
+
+@cache
+def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """What may stand between two related mentions, and between the members of a list."""
+    groups = sections(f"relations-{language}")
+    listed = {name: "|".join(entries).replace("_", r"\s+") for name, entries in groups.items()}
+    article = rf"(?:(?:{listed.pop('article')})\s+)?"
+    separator = listed.pop("separator")
+    cues = "|".join(f"(?P<{name}>{pattern})" for name, pattern in listed.items())
+    return re.compile(f"(?:{cues}){article}", re.I), re.compile(f"(?:{separator}){article}", re.I)
+
+
+def sections(name: str) -> dict[str, list[str]]:
+    """A word list's entries under each of its ``[headings]``."""
+    groups: dict[str, list[str]] = {}
+    for entry in word_list(name):
+        if heading := re.fullmatch(r"\[(\w+)\]", entry):
+            entries = groups[heading[1]] = []
+        else:
+            entries.append(entry)
+    return groups

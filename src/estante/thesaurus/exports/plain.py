@@ -1,0 +1,70 @@
+"""The exports that are written term by term."""
+
+import re
+from xml.sax.saxutils import escape, quoteattr
+
+from estante.formats.output import text_output
+from estante.formats.table_writers import write_table
+from estante.thesaurus.exports import Request
+from estante.thesaurus.reader import Thesaurus
+
+COLUMNS = ("term", "related", "rank", "score", "relation", "term_label", "related_label")
+
+
+def write_csv(thesaurus: Thesaurus, request: Request) -> None:
+    """A row for each link; the path's extension may also ask for .tsv, .xlsx or .jsonl."""
+    rows = (
+        (entry.term.key, link.key, link.rank, link.score, link.relation, entry.term.label, link.label)
+        for entry in thesaurus.entries(request.top)
+        for link in entry.links
+    )
+    write_table(request.path, COLUMNS, rows)
+
+
+def write_xml(thesaurus: Thesaurus, request: Request) -> None:
+    """The form of Granada 2011, Fragment 8, with each link's type added."""
+    with text_output(request.path) as stream:
+        stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
+        stream.write(f'<thesaurus method="{thesaurus.method}" xml:lang="{thesaurus.language}">\n')
+        for number, entry in enumerate(thesaurus.entries(request.top), 1):
+            name = quoteattr(entry.term.label)
+            stream.write(f'  <seed id="{number}" term_id="{number}" term_name={name} type="concept">\n')
+            stream.writelines(
+                f'    <term id="{link.rank}" display="ON" similarity="{link.score:.10f}" '
+                f'relation="{link.relation}">{escape(link.label)}</term>\n'
+                for link in entry.links
+            )
+            stream.write("  </seed>\n")
+        stream.write("</thesaurus>\n")
+
+
+def write_solr(thesaurus: Thesaurus, request: Request) -> None:
+    """A line of equivalents for each pair of synonyms, as Solr and Elasticsearch read them."""
+    pairs = {
+        tuple(sorted((entry.term.label, link.label)))
+        for entry in thesaurus.entries(request.top)
+        for link in entry.links
+        if link.relation == "synonym"
+    }
+    with text_output(request.path) as stream:
+        stream.writelines(", ".join(map(solr_escaped, pair)) + "\n" for pair in sorted(pairs))
+
+
+def solr_escaped(label: str) -> str:
+    """Lucene's SolrSynonymParser splits at commas and ``=>``, skips lines that open with ``#``, and takes
+    whatever follows a backslash as it is.
+    """
+    return re.sub(r"[\\,=#]", r"\\\g<0>", label)
+
+
+def write_word2vec(thesaurus: Thesaurus, request: Request) -> None:
+    """The text format of word2vec, with underscores for the spaces in a label."""
+    widths = [len(vector) for _, vector in thesaurus.vectors() if any(vector)]
+    line = "%s" + " %.4f" * max(widths, default=0) + "\n"
+    with text_output(request.path) as stream:
+        stream.write(f"{len(widths)} {max(widths, default=0)}\n")
+        stream.writelines(
+            line % (term.label.replace(" ", "_"), *vector)
+            for term, vector in thesaurus.vectors()
+            if any(vector)
+        )

@@ -1,0 +1,132 @@
+"""SKOS that meets the integrity conditions of the W3C's SKOS Reference, as Turtle or RDF/XML."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import quote
+from xml.sax.saxutils import escape, quoteattr
+
+from estante.errors import EstanteError
+from estante.formats.output import text_output
+from estante.thesaurus.exports import Request
+from estante.thesaurus.model import Entry
+from estante.thesaurus.reader import Thesaurus
+
+SKOS = "http://www.w3.org/2004/02/skos/core#"
+RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
+#: Unless asked otherwise, a term keeps its typed links and the untyped ones up to this rank.
+RELATED_RANKS = 5
+
+_URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:[^\s<>\"{}|\\^`\x00-\x1f]*")
+
+#: A resource's URI, its class, and its properties with their values. Those of labels are text, others URIs.
+Resource = tuple[str, str, dict[str, list[str]]]
+
+
+@dataclass(slots=True)
+class Scheme:
+    """Terms' keys, and the keys that each is tied to."""
+
+    labels: dict[str, str] = field(default_factory=dict)
+    synonyms: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    broader: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    narrower: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    related: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+
+    def ancestors(self, key: str) -> set[str]:
+        found: set[str] = set()
+        level = self.broader[key]
+        while level:
+            found |= level
+            level = {above for each in level for above in self.broader[each]} - found
+        return found
+
+
+def arrange(entries: Iterable[Entry], related_ranks: int) -> Scheme:
+    """A hierarchy without cycles, and related links only between terms that it does not join (S27)."""
+    scheme = Scheme()
+    upward, sideways = [], set()
+    for entry in entries:
+        key = entry.term.key
+        scheme.labels[key] = entry.term.label
+        for link in entry.links:
+            if link.relation in ("broader", "narrower"):
+                pair = (key, link.key) if link.relation == "broader" else (link.key, key)
+                upward.append((link.reason != "shared head", link.rank, *pair))
+            elif link.relation != "related" or link.approved or link.rank <= related_ranks:
+                sideways |= {(key, link.key), (link.key, key)}
+                if link.relation == "synonym":
+                    scheme.synonyms[key].add(link.label)
+    # The surest links go in first, so that a cycle loses its weakest.
+    for _, _, below, above in sorted(upward):
+        if below not in scheme.ancestors(above):
+            scheme.broader[below].add(above)
+            scheme.narrower[above].add(below)
+    ancestors = {key: scheme.ancestors(key) for key in scheme.labels}
+    for one, other in sideways:
+        if one not in ancestors[other] and other not in ancestors[one]:
+            scheme.related[one].add(other)
+    return scheme
+
+
+def write_skos(thesaurus: Thesaurus, request: Request) -> None:
+    """RDF/XML if the path ends in .rdf, .xml or .owl, else Turtle. A concept's URI is made of its key."""
+    if not _URI.fullmatch(request.base_uri):
+        raise EstanteError(f"{request.base_uri!r} is no URI. Give one such as https://example.org/terms/")
+    scheme = arrange(thesaurus.entries(request.top), request.top or RELATED_RANKS)
+    write = _rdf_xml if Path(request.path or "").suffix.lower() in (".rdf", ".xml", ".owl") else _turtle
+    with text_output(request.path) as stream:
+        stream.writelines(write(_resources(scheme, request.base_uri, thesaurus.language), thesaurus.language))
+
+
+def _resources(scheme: Scheme, base: str, language: str) -> Iterator[Resource]:
+    uri = {key: base + quote(key.replace(" ", "_"), safe="") for key in scheme.labels}
+    tops = [uri[key] for key in scheme.labels if not scheme.broader[key]]
+    title = "Tesauro" if language == "pt" else "Thesaurus"
+    yield base, "ConceptScheme", {"prefLabel": [title], "hasTopConcept": tops}
+    for key, label in scheme.labels.items():
+        links = {"broader": scheme.broader, "narrower": scheme.narrower, "related": scheme.related}
+        properties = {
+            "prefLabel": [label],
+            "altLabel": sorted(scheme.synonyms[key]),
+            "inScheme": [base],
+            "topConceptOf": [] if scheme.broader[key] else [base],
+        }
+        yield (
+            uri[key],
+            "Concept",
+            properties | {name: sorted(map(uri.__getitem__, tied[key])) for name, tied in links.items()},
+        )
+
+
+def _turtle(resources: Iterable[Resource], language: str) -> Iterator[str]:
+    def term(name: str, value: str) -> str:
+        return (
+            f"{json.dumps(value, ensure_ascii=False)}@{language}" if name.endswith("Label") else f"<{value}>"
+        )
+
+    yield f"@prefix skos: <{SKOS}> .\n"
+    for uri, kind, properties in resources:
+        lines = [
+            f"skos:{name} " + ",\n        ".join(term(name, value) for value in values)
+            for name, values in properties.items()
+            if values
+        ]
+        yield " ;\n    ".join([f"\n<{uri}> a skos:{kind}", *lines]) + " .\n"
+
+
+def _rdf_xml(resources: Iterable[Resource], language: str) -> Iterator[str]:
+    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<rdf:RDF xmlns:rdf="{RDF}" xmlns:skos="{SKOS}">\n'
+    for uri, kind, properties in resources:
+        yield f"  <skos:{kind} rdf:about={quoteattr(uri)}>\n"
+        for name, values in properties.items():
+            for value in values:
+                if name.endswith("Label"):
+                    yield f'    <skos:{name} xml:lang="{language}">{escape(value)}</skos:{name}>\n'
+                else:
+                    yield f"    <skos:{name} rdf:resource={quoteattr(value)}/>\n"
+        yield f"  </skos:{kind}>\n"
+    yield "</rdf:RDF>\n"

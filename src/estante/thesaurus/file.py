@@ -1,0 +1,89 @@
+"""Reading a built thesaurus's file, one term at a time."""
+
+import json
+import sqlite3
+import struct
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from estante.errors import EstanteError
+from estante.thesaurus.model import Link, Term
+
+#: Raised whenever the same documents and settings would give another file.
+FORMAT = 1
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class DamagedError(EstanteError):
+    """A thesaurus's file that cannot be read, and must be built again."""
+
+
+class ThesaurusFile:
+    """The file as it was when opened: a rebuild puts another in its place and leaves this one whole."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._connection = sqlite3.connect(
+            f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
+        )
+
+    def __del__(self) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if hasattr(self, "_connection"):
+            self._connection.close()
+
+    def query(self, sql: str, *parameters: Any) -> list[Any]:
+        try:
+            with closing(self._connection.execute(sql, parameters)) as cursor:
+                return cursor.fetchall()
+        except sqlite3.DatabaseError as error:
+            raise DamagedError(f"{self._path} is damaged. Make it again: estante thesaurus build") from error
+
+    def about(self) -> dict[str, Any]:
+        """The format, method and language, and what it was built from."""
+        return dict(json.loads(self.query("SELECT json FROM about")[0][0]))
+
+    def is_whole(self) -> bool:
+        return self.query("PRAGMA quick_check(1)") == [("ok",)]
+
+    def spelt(self, spellings: Sequence[str]) -> int | None:
+        """The number of the term with the earliest of these spellings."""
+        rows = self.query(
+            "SELECT number FROM json_each(?) AS wanted CROSS JOIN spellings ON spelling = value "
+            "CROSS JOIN terms USING (number) ORDER BY wanted.key, distance, frequency DESC, number LIMIT 1",
+            json.dumps(spellings),
+        )
+        return int(rows[0][0]) if rows else None
+
+    def terms(self, numbers: Sequence[int] | None = None) -> dict[int, Term]:
+        """These terms, or all."""
+        which = () if numbers is None else (json.dumps(numbers),)
+        rows = self.query(f"SELECT * FROM terms {f'WHERE number {_AMONG}' * len(which)}", *which)
+        return {number: Term(*fields) for number, *fields in rows}
+
+    def array(self, number: int, column: str, kind: str) -> tuple[Any, ...]:
+        """One of a term's arrays; `kind` is the `struct` code of its items."""
+        ((data,),) = self.query(f"SELECT {column} FROM arrays WHERE number = ?", number)
+        return struct.unpack(f"<{len(data) // struct.calcsize(f'<{kind}')}{kind}", data)
+
+    def links(self, number: int, terms: dict[int, Term] | None = None) -> dict[int, Link]:
+        """A term's links by the related term's number. Whoever has all the `terms` saves a query."""
+        neighbours, scores = self.array(number, "neighbours", "i"), self.array(number, "scores", "f")
+        terms = terms or self.terms(neighbours)
+        rows = self.query("SELECT related, relation, reason FROM types WHERE number = ?", number)
+        types = {related: kind for related, *kind in rows}
+        return {
+            other: Link(
+                terms[other].key, terms[other].label, rank, float(f"{score:.5g}"), *types.get(other, ())
+            )
+            for rank, (other, score) in enumerate(zip(neighbours, scores, strict=True), 1)
+        }
+
+    def context_names(self, numbers: Sequence[int]) -> list[str]:
+        names = dict(self.query(f"SELECT * FROM contexts WHERE number {_AMONG}", json.dumps(numbers)))
+        return [names[number] for number in numbers]

@@ -1,0 +1,82 @@
+"""Where a collection keeps each method's thesaurus, and when it must be built again."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from estante.collection import Collection
+from estante.language import tokens
+from estante.language.recognise import language_for
+from estante.thesaurus.file import FORMAT, DamagedError, ThesaurusFile
+from estante.thesaurus.glossary import Glossary
+from estante.thesaurus.methods import DEFAULT, load_method
+from estante.thesaurus.model import Settings
+
+_BUILT = "thesauri"
+
+
+def built_methods(collection: Collection) -> dict[str, Settings]:
+    """The methods that were ever built, with the settings of their last build; the latest comes last."""
+    return {name: Settings(**given) for name, given in collection.database.setting(_BUILT, {}).items()}
+
+
+def usual_method(collection: Collection) -> str:
+    """The method meant when none is named: the default, unless only others were built."""
+    built = built_methods(collection)
+    return DEFAULT if DEFAULT in built or not built else list(built)[-1]
+
+
+def stored_file(collection: Collection, method: str) -> ThesaurusFile | None:
+    """The method's file however old it is, if there is one that this version reads."""
+    if (path := _path(collection, method)).is_file():
+        with suppress(DamagedError):
+            if (file := ThesaurusFile(path)).about()["format"] == FORMAT:
+                return file
+    return None
+
+
+def is_current(collection: Collection, method: str, settings: Settings) -> bool:
+    """Whether the method's file is whole, and comes from today's documents, glossary and these settings."""
+    with suppress(DamagedError):
+        file = stored_file(collection, method)
+        return file is not None and file.about() == _about(collection, method, settings) and file.is_whole()
+    return False
+
+
+def refresh(collection: Collection, methods: Mapping[str, Settings]) -> None:
+    """Build those of the methods that are not current, from one reading of the terms."""
+    stale = {
+        name: settings for name, settings in methods.items() if not is_current(collection, name, settings)
+    }
+    if stale:
+        from estante.thesaurus.build import read_corpus, write_thesaurus
+
+        with collection.building("thesaurus"):
+            about = {name: _about(collection, name, settings) for name, settings in stale.items()}
+            corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
+            for name, settings in stale.items():
+                write_thesaurus(
+                    _path(collection, name), corpus, load_method(name)(corpus, settings), about[name]
+                )
+    built = built_methods(collection)
+    if not methods.items() <= built.items():
+        collection.database.set(_BUILT, {name: asdict(given) for name, given in {**built, **methods}.items()})
+
+
+def _path(collection: Collection, method: str) -> Path:
+    return collection.derived(f"thesaurus-{method}.sqlite")
+
+
+def _about(collection: Collection, method: str, settings: Settings) -> dict[str, Any]:
+    language = language_for(collection)
+    return {
+        "format": FORMAT,
+        "method": method,
+        "language": language.code,
+        "settings": asdict(settings),
+        "revision": collection.documents.revision,
+        "tokens": tokens.token_layer(language).lineage,
+        "glossary": Glossary(collection).digest,
+    }

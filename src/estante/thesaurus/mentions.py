@@ -1,0 +1,79 @@
+"""The layer of mentions: each document's candidate terms with their contexts, counted once and stored."""
+
+from functools import partial
+from hashlib import blake2b
+
+import numpy as np
+import pyarrow as pa
+
+from estante.collection import Batch, Layer
+from estante.collection.arrays import from_numpy, from_strings
+from estante.language.models import Language
+from estante.language.tokens import token_layer
+from estante.thesaurus.contexts import find_contexts
+from estante.thesaurus.phrases import Spans, disambiguate, find_spans, frequency_in_document
+from estante.thesaurus.words import Words, read_words
+
+#: A mention repeats another if this many content words on each side of it are the same in its sentence.
+SURROUNDINGS = 4
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+def mention_layer(language: Language) -> Layer:
+    """One row for each occurrence of a noun or phrase.
+
+    `start` and `end` count characters; `first` and `last` count words, articles apart. `key` is its lemmas,
+    `written` its text, and `head` the place of its head among the words of `key`. `whole` is 1 for a noun or
+    a whole noun phrase, and `preferred` for what structural disambiguation keeps. `setting` is a digest of
+    the mention and its surroundings, and `contexts` a list.
+    """
+    tokens = token_layer(language)
+    compute = partial(_compute, language.code, tokens.name)
+    return Layer("mentions", "1", compute, "Finding terms", cost=0.4, needs=(tokens,))
+
+
+def _compute(language: str, source: str, batch: Batch) -> pa.Table:
+    words = read_words(batch.tables[source], language)
+    spans = find_spans(words)
+    doc, start, end = words.doc[spans.first], words.start[spans.first], words.end[spans.last]
+    texts = dict(zip(batch.keys, batch.texts, strict=True))
+    places = zip(doc.tolist(), start.tolist(), end.tolist(), strict=True)
+    origin = np.searchsorted(words.doc, doc)
+    sizes, contexts = find_contexts(words, spans)
+    frequency = frequency_in_document(doc, spans.key.codes)
+    numbers = {
+        "doc": doc,
+        "start": start,
+        "end": end,
+        "first": (spans.first - origin).astype(np.int32),
+        "last": (spans.last - origin).astype(np.int32),
+        "head": (spans.head - spans.first).astype(np.int8),
+        "whole": (spans.whole() | (spans.first == spans.last)).astype(np.int8),
+        "preferred": disambiguate(spans.first, spans.last, frequency).astype(np.int8),
+        "setting": _settings(words, spans),
+    }
+    offsets = from_numpy(np.append(0, sizes.cumsum()).astype(np.int32))
+    columns = {name: from_numpy(values) for name, values in numbers.items()} | {
+        "key": spans.key.arrow(),
+        "written": from_strings([" ".join(texts[key][left:right].split()) for key, left, right in places]),
+        "contexts": pa.ListArray.from_arrays(offsets, contexts.arrow()),
+    }
+    return pa.Table.from_arrays(list(columns.values()), list(columns))
+
+
+def _settings(words: Words, spans: Spans) -> np.ndarray:
+    """A digest of each span and the content words around it. Numbers and dates do not change it."""
+    content = np.flatnonzero(words.content)
+    lemmas, sentences = _digests(words.lemma.values)[words.lemma.codes[content]], words.sentence[content]
+    centre = np.searchsorted(content, spans.head)
+    digest = _digests(spans.key.values)[spans.key.codes]
+    for step in range(-SURROUNDINGS, SURROUNDINGS + 1):
+        place = (centre + step).clip(0, len(content) - 1)
+        beside = (place == centre + step) & (sentences[place] == sentences[centre])
+        digest = (digest ^ digest >> np.uint64(29)) * _MIX + lemmas[place] * beside
+    return digest
+
+
+def _digests(strings: list[str]) -> np.ndarray:
+    return np.frombuffer(b"".join(blake2b(text.encode(), digest_size=8).digest() for text in strings), "<u8")

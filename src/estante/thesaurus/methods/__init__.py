@@ -1,0 +1,64 @@
+"""The ways of finding a term's neighbours. Adding one takes a function and an entry."""
+
+from dataclasses import dataclass, fields
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Protocol
+
+from estante.errors import EstanteError, UnknownNameError
+from estante.thesaurus.model import Settings
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from estante.thesaurus.corpus import Corpus, Counts
+    from estante.thesaurus.similarity import Nearest
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """What a method found."""
+
+    nearest: "Nearest"
+    #: The weights of the contexts that explain a link.
+    contexts: "Counts"
+    #: A row for each term.
+    vectors: "np.ndarray"
+    #: Pairs of terms that are so alike that one may stand for the other.
+    interchangeable: frozenset[tuple[int, int]] = frozenset()
+
+
+class Method(Protocol):
+    def __call__(self, corpus: "Corpus", settings: Settings, /) -> Found: ...
+
+
+DEFAULT = "default"
+#: Each method's function, and the settings that it heeds.
+METHODS = {
+    DEFAULT: ("blend:blend", {"cut", "encoder"}),
+    "t1": ("kaji:t1", {"pointwise", "global_counts"}),
+    "t2": ("grefenstette:t2", {"cut"}),
+    "t3": ("grefenstette:t3", {"cut"}),
+    "t4": ("yang_powers:t4", {"cut"}),
+    "t5": ("yang_powers:t5", {"cut"}),
+}
+
+
+def check_method(name: str, settings: Settings | None = None) -> None:
+    """Refuse an unknown method, or a setting that it would ignore."""
+    if name not in METHODS:
+        raise UnknownNameError("thesaurus method", name, METHODS)
+    for field in fields(Settings):
+        if (
+            getattr(settings, field.name, field.default) != field.default
+            and field.name not in METHODS[name][1]
+        ):
+            heeding = ", ".join(method for method, (_, heeded) in METHODS.items() if field.name in heeded)
+            raise EstanteError(
+                f"The method {name} has no use for --{field.name.replace('_', '-')}. "
+                f"Leave it out, or choose among: {heeding}."
+            )
+
+
+def load_method(name: str) -> Method:
+    method: Method = resolve_name(f"{__name__}.{METHODS[name][0]}")
+    return method

@@ -1,0 +1,82 @@
+"""What a thesaurus is made of, and how one is asked for."""
+
+from dataclasses import dataclass
+
+#: What a related term is to a term. ``part`` ties a part and its whole, either way round.
+RELATIONS = ("related", "synonym", "broader", "narrower", "part", "opposite")
+INVERSE = {"broader": "narrower", "narrower": "broader"}
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """The choices of a build, beside its method."""
+
+    #: Leave out the contexts seen once with a term. None is as published: yes for t2, t4 and t5.
+    cut: bool | None = None
+    #: For t1: pointwise mutual information, in place of that of the 2×2 table.
+    pointwise: bool = False
+    #: For t1: choose between overlapping phrases by the whole collection's counts, not each document's.
+    global_counts: bool = False
+    #: For the default method: a sentence encoder whose vectors join in. It needs the extra [neural].
+    encoder: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A noun or phrase of the collection."""
+
+    #: Its lemmas in lower case, without articles.
+    key: str
+    #: As people write it.
+    label: str
+    frequency: int
+    #: Higher for what is frequent here and rare in general text.
+    typicality: float
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """One of a term's neighbours."""
+
+    key: str
+    label: str
+    rank: int
+    score: float
+    relation: str = "related"
+    #: Why it has that type: acronym, prefix, shared head, pattern, mutual neighbours or inclusion.
+    reason: str = ""
+    #: The judges called it similar.
+    approved: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A term and its neighbours, the best first."""
+
+    term: Term
+    links: tuple[Link, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """A word that a term occurs with, and its role: ``object`` and ``tratar``, say."""
+
+    role: str
+    word: str
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A sentence of the collection, with its offset in the document."""
+
+    document: str
+    start: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Why two terms are linked."""
+
+    contexts: tuple[Context, ...]
+    example: Example | None

@@ -1,0 +1,182 @@
+"""A built thesaurus as people use it: looked up by any spelling, and curated by the judges' verdicts."""
+
+import difflib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property, lru_cache
+from typing import Self
+
+from estante.collection import Collection
+from estante.collection.judgements import Judgements
+from estante.errors import EstanteError
+from estante.language.words import fold, split
+from estante.thesaurus.evidence import find_evidence
+from estante.thesaurus.file import ThesaurusFile
+from estante.thesaurus.model import Entry, Evidence, Link, Term
+from estante.thesaurus.spelling import spellings
+
+#: Longer text names no term.
+LONGEST_QUERY = 300
+#: How many neighbours of each word a suggestion draws on.
+SUGGESTION_RANKS = 20
+
+
+class UnknownTermError(EstanteError):
+    """Text that names no term. `nearest` holds the labels spelt most like it."""
+
+    def __init__(self, text: str, nearest: list[str]) -> None:
+        super().__init__(text[:LONGEST_QUERY], nearest)
+        self.text, self.nearest = text[:LONGEST_QUERY], nearest
+
+    def __str__(self) -> str:
+        advice = f"The nearest spellings are: {', '.join(self.nearest)}." if self.nearest else ""
+        return f"The thesaurus has no term {self.text!r}. " + (
+            advice or "To list its terms, run: estante thesaurus terms"
+        )
+
+
+class Thesaurus:
+    """Reads its file as it is asked, while its collection is open. Get one from `estante.open_thesaurus`."""
+
+    def __init__(self, file: ThesaurusFile, collection: Collection, *, curated: bool = True) -> None:
+        about = file.about()
+        self.method: str = about["method"]
+        self.language: str = about["language"]
+        self._file, self._collection, self._curated = file, collection, curated
+        documents = collection.documents
+        self._document = lru_cache(maxsize=128)(lambda key: next(iter(documents.by_keys([key])), None))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._file.close()
+
+    def __len__(self) -> int:
+        return int(self._file.query("SELECT count(*) FROM terms")[0][0])
+
+    def __contains__(self, text: str) -> bool:
+        return self._find(text) is not None
+
+    def uncurated(self) -> "Thesaurus":
+        """The same thesaurus as its method made it, whatever the judges said."""
+        return Thesaurus(self._file, self._collection, curated=False)
+
+    def terms(self, count: int | None = None, skip: int = 0) -> list[Term]:
+        """The terms, from the most typical of the collection down."""
+        sql = "SELECT key, label, frequency, typicality FROM terms ORDER BY typicality DESC, number"
+        rows = self._file.query(f"{sql} LIMIT ? OFFSET ?", -1 if count is None else count, skip)
+        return [Term(*row) for row in rows]
+
+    def term(self, text: str) -> Term | None:
+        """The term that `text` spells, in any inflection or case and with or without accents."""
+        number = self._find(text)
+        return None if number is None else self._file.terms([number])[number]
+
+    def entry(self, text: str, top: int | None = None) -> Entry:
+        """A term with its links, or `UnknownTermError`."""
+        number = self._number(text)
+        return Entry(self._file.terms([number])[number], self._links(number)[:top])
+
+    def entries(self, top: int | None = None) -> Iterator[Entry]:
+        """Every term with its links, by key."""
+        terms = self._file.terms()
+        return (Entry(term, self._links(number, terms)[:top]) for number, term in terms.items())
+
+    def vectors(self) -> Iterator[tuple[Term, tuple[float, ...]]]:
+        """Every term with its vector at length 1, or zeros if it has no contexts; the most frequent first."""
+        terms = sorted(self._file.terms().items(), key=lambda item: -item[1].frequency)
+        return ((term, self._file.array(number, "vector", "e")) for number, term in terms)
+
+    def evidence(self, text: str, related: str) -> Evidence:
+        """The contexts that two terms share, and a sentence that shows the link."""
+        return find_evidence(self._file, self._number(text), self._number(related), self._document)
+
+    def forms(self, text: str) -> list[str]:
+        """The spellings that find a term, in lower case; none for an unknown term."""
+        sql = "SELECT spelling FROM spellings WHERE number = ? ORDER BY distance, spelling"
+        return [spelling for (spelling,) in self._file.query(sql, self._find(text))]
+
+    def synonyms(self, text: str) -> list[Link]:
+        """A term's synonyms and acronyms; none for an unknown term."""
+        number = self._find(text)
+        return [] if number is None else [link for link in self._links(number) if link.relation == "synonym"]
+
+    def synonym_table(self) -> dict[str, frozenset[str]]:
+        """The keys of each term's synonyms, by its key."""
+        numbers = self._file.query("SELECT DISTINCT number FROM types WHERE relation = 'synonym'")
+        terms = self._file.terms()
+        table = {
+            terms[number].key: frozenset(
+                link.key for link in self._links(number, terms) if link.relation == "synonym"
+            )
+            for (number,) in numbers
+        }
+        return {key: synonyms for key, synonyms in table.items() if synonyms}
+
+    def suggest(self, words: Iterable[str], count: int = 10, *, avoiding: Iterable[str] = ()) -> list[str]:
+        """Labels to add to a category that has these words, and that suit it better than those `avoiding`.
+
+        A term earns more the nearer it is to more of the words (reciprocal rank fusion, Cormack et al. 2009).
+        """
+        ours, theirs = self._votes(words), self._votes(avoiding)
+        terms = self._file.terms(list(ours))
+        ranked = sorted(ours, key=lambda number: (theirs[number] - ours[number], number))
+        return [terms[number].label for number in ranked if ours[number] > abs(theirs[number])][:count]
+
+    def nearest_spellings(self, text: str, count: int = 5) -> list[str]:
+        """The labels spelt most like `text`, then those that contain it."""
+        wanted = " ".join(split(fold(text[:LONGEST_QUERY])))
+        labels = {
+            fold(label): label for (label,) in self._file.query("SELECT label FROM terms ORDER BY frequency")
+        }
+        close = difflib.get_close_matches(wanted, labels, count, cutoff=0.7)
+        holding = [label for label in reversed(labels) if wanted and wanted in label]
+        found = [*close, *holding] or difflib.get_close_matches(wanted, labels, count, cutoff=0.4)
+        return [labels[label] for label in dict.fromkeys(found)][:count]
+
+    def _find(self, text: str) -> int | None:
+        return self._file.spelt(spellings(text, self.language)) if len(text) <= LONGEST_QUERY else None
+
+    def _number(self, text: str) -> int:
+        if (number := self._find(text)) is None:
+            raise UnknownTermError(text, self.nearest_spellings(text))
+        return number
+
+    def _votes(self, words: Iterable[str]) -> Counter[int]:
+        """Points for the neighbours of these words, or of the words of a phrase that is no term."""
+        found = (self._find(part) for word in words for part in ([word] if word in self else word.split()))
+        given = {number for number in found if number is not None}
+        votes: Counter[int] = Counter()
+        for number in given:
+            for link in self._links(number)[:SUGGESTION_RANKS]:
+                if link.relation != "opposite":
+                    votes[self._number(link.label)] += 10_000 // (link.rank + 5)
+        # A word that is there already is no suggestion, for this category or another.
+        votes.update(dict.fromkeys(given, -(10**9)))
+        return votes
+
+    def _links(self, number: int, terms: dict[int, Term] | None = None) -> tuple[Link, ...]:
+        """What the judges approved comes first, even if the method missed it; what they rejected is gone."""
+        links = self._file.links(number, terms)
+        if not (verdicts := self._verdicts.get(number)):
+            return tuple(links.values())
+        approved = [other for other, similar in verdicts.items() if similar]
+        named = self._file.terms(approved)
+        first = [
+            replace(links.get(other) or Link(named[other].key, named[other].label, 0, 0.0), approved=True)
+            for other in approved
+        ]
+        rest = [link for other, link in links.items() if other not in verdicts]
+        return tuple(replace(link, rank=rank) for rank, link in enumerate(first + rest, 1))
+
+    @cached_property
+    def _verdicts(self) -> dict[int, dict[int, bool]]:
+        verdicts: dict[int, dict[int, bool]] = defaultdict(dict)
+        decided = Judgements(self._collection.database).decided() if self._curated else []
+        for pair in decided:
+            term, related = self._find(pair.term_label), self._find(pair.related_label)
+            if term is not None and related is not None and term != related:
+                verdicts[term][related] = verdicts[related][term] = pair.similar
+        return verdicts

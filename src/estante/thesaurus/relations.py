@@ -1,0 +1,103 @@
+"""A type for each link that has evidence for one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from estante.language.words import word_list
+from estante.thesaurus.corpus import Corpus
+from estante.thesaurus.methods import Found
+from estante.thesaurus.model import INVERSE
+from estante.thesaurus.spelling import initials
+
+#: A prefix makes an opposite only of a word at least this long.
+SHORTEST_BASE = 5
+#: Inclusion is looked for among this many neighbours. The broader term has at least the first share of the
+#: narrower one's weight, and the narrower at most the second share of the broader one's.
+INCLUSION_RANKS, INCLUDED, INCLUDING = 2, 0.5, 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Typed:
+    """What the term `related` is to `term`, and why."""
+
+    term: int
+    related: int
+    relation: str
+    reason: str
+    #: Where the text says so: a document's key and an offset.
+    place: tuple[int, int] | None = None
+
+
+def type_links(corpus: Corpus, found: Found) -> dict[tuple[int, int], Typed]:
+    """The type of pairs, in both directions. Where sources of evidence differ, the earlier one holds."""
+    typed: dict[tuple[int, int], Typed] = {}
+    for source in (_acronyms, _opposites, _shared_heads, _patterns, _interchangeable, _included):
+        for link in source(corpus, found):
+            if link.term != link.related and (link.term, link.related) not in typed:
+                inverse = INVERSE.get(link.relation, link.relation)
+                typed[link.term, link.related] = link
+                typed[link.related, link.term] = Typed(
+                    link.related, link.term, inverse, link.reason, link.place
+                )
+    return typed
+
+
+def _acronyms(corpus: Corpus, found: Found) -> Iterator[Typed]:
+    """Those that the text spells out, and terms in capitals that are the initials of a neighbour."""
+    for cue in corpus.cues:
+        if cue.relation == "acronym":
+            yield Typed(cue.left, cue.right, "synonym", "acronym", cue.place)
+    for term, label in enumerate(corpus.labels):
+        if label.isupper() and len(label) > 2:
+            for other in found.nearest.terms[term].tolist():
+                if other >= 0 and initials(corpus.labels[other], corpus.language.code) == label.lower():
+                    yield Typed(term, other, "synonym", "acronym")
+                    break
+
+
+def _opposites(corpus: Corpus, found: Found) -> Iterator[Typed]:
+    """Terms that differ by one prefix: "capacidade" and "incapacidade", "import" and "export"."""
+    prefixes = [pair.split(">") for pair in word_list(f"opposites-{corpus.language.code}")]
+    for number, term in enumerate(corpus.terms):
+        words = term.key.split()
+        for at, word in enumerate(words):
+            for plain, negative in prefixes:
+                if word.startswith(negative) and len(base := plain + word[len(negative) :]) >= SHORTEST_BASE:
+                    other = corpus.numbers.get(" ".join([*words[:at], base, *words[at + 1 :]]))
+                    if other is not None:
+                        yield Typed(number, other, "opposite", "prefix")
+
+
+def _shared_heads(corpus: Corpus, found: Found) -> Iterator[Typed]:
+    """A phrase is narrower than any term within it that has its head."""
+    for number, term in enumerate(corpus.terms):
+        words = term.key.split()
+        for start, end in combinations(range(len(words) + 1), 2):
+            other = corpus.numbers.get(" ".join(words[start:end]))
+            if other is not None and start + corpus.terms[other].head == term.head:
+                yield Typed(number, other, "broader", "shared head")
+
+
+def _patterns(corpus: Corpus, found: Found) -> Iterator[Typed]:
+    """What the text says of two terms."""
+    for cue in corpus.cues:
+        yield Typed(cue.left, cue.right, cue.relation, "pattern", cue.place)
+
+
+def _interchangeable(corpus: Corpus, found: Found) -> Iterator[Typed]:
+    for term, other in sorted(found.interchangeable):
+        yield Typed(term, other, "synonym", "mutual neighbours")
+
+
+def _included(corpus: Corpus, found: Found) -> Iterator[Typed]:
+    """A term whose contexts are mostly among another's, but not the reverse (Weeds et al. 2004)."""
+    term, rank = np.nonzero(found.nearest.terms[:, :INCLUSION_RANKS] >= 0)
+    other = found.nearest.terms[term, rank]
+    ours, theirs = found.contexts.matrix[term], found.contexts.matrix[other]
+    included = (ours * (theirs > 0)).sum(axis=1) > INCLUDED * ours.sum(axis=1)
+    including = (theirs * (ours > 0)).sum(axis=1) > INCLUDING * theirs.sum(axis=1)
+    for at in np.flatnonzero(included & ~including).tolist():
+        yield Typed(int(term[at]), int(other[at]), "broader", "inclusion")

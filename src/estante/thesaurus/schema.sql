@@ -1,0 +1,41 @@
+-- A built thesaurus. Arrays are little-endian, and a term's number is its place in the order of keys.
+
+CREATE TABLE about (json TEXT NOT NULL);
+
+CREATE TABLE terms (
+    number     INTEGER PRIMARY KEY,
+    key        TEXT NOT NULL,
+    label      TEXT NOT NULL,
+    frequency  INTEGER NOT NULL,
+    typicality REAL NOT NULL
+);
+
+CREATE TABLE arrays (
+    number     INTEGER PRIMARY KEY,
+    neighbours BLOB NOT NULL,  -- int32 numbers, the best first
+    scores     BLOB NOT NULL,  -- float32
+    contexts   BLOB NOT NULL,  -- int32 numbers of the weightiest contexts, the weightiest first
+    examples   BLOB NOT NULL,  -- int64 pairs of a document's key and an offset
+    vector     BLOB NOT NULL   -- float16
+);
+
+CREATE TABLE contexts (number INTEGER PRIMARY KEY, name TEXT NOT NULL);
+
+-- The links that are more than related. The place is where the text says so.
+CREATE TABLE types (
+    number   INTEGER NOT NULL,
+    related  INTEGER NOT NULL,
+    relation TEXT NOT NULL,
+    reason   TEXT NOT NULL,
+    doc      INTEGER,
+    start    INTEGER,
+    PRIMARY KEY (number, related)
+) WITHOUT ROWID;
+
+-- What finds a term. Of the terms with one spelling, that with the lowest distance is meant.
+CREATE TABLE spellings (
+    spelling TEXT NOT NULL,
+    distance INTEGER NOT NULL,
+    number   INTEGER NOT NULL,
+    PRIMARY KEY (spelling, number)
+) WITHOUT ROWID;

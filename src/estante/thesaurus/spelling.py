@@ -1,0 +1,58 @@
+"""The spellings by which a term is found without a parse, and its acronym."""
+
+import re
+from collections.abc import Container
+from functools import cache
+from itertools import islice, product
+
+from estante.language.words import fold, split, stop_words, word_list
+
+#: The most singular readings tried for one phrase.
+_READINGS = 48
+
+
+def singulars(word: str, language: str) -> list[str]:
+    """What the word's singular could be if it is a plural, by its ending alone."""
+    return [
+        word.removesuffix(plural) + singular
+        for plural, singular in _endings(language)
+        if word.endswith(plural) and len(word) - len(plural) + len(singular) > 2
+    ]
+
+
+def singular_among(word: str, known: Container[str], language: str) -> str:
+    """The word's singular if that is a known word, else the word."""
+    return next((singular for singular in singulars(word, language) if singular in known), word)
+
+
+def spellings(text: str, language: str) -> list[str]:
+    """A term's words as typed, then without accents, then in the singular: the most exact first."""
+    words = split(text)
+    contractions = dict(pair.split(">") for pair in word_list(f"phrase-articles-{language}"))
+    bare = [fold(contractions.get(word, word)) for word in words]
+    readings = product(*([word, *singulars(word, language)] for word in bare if word))
+    found = [" ".join(words), *map(" ".join, islice(readings, _READINGS))]
+    return [spelling for spelling in dict.fromkeys(found) if spelling]
+
+
+def abbreviates(acronym: str, phrase: str, language: str) -> bool:
+    """Whether the acronym is each content word's initial, in order, with any other letters of those words."""
+    letters, words = fold(acronym), split(phrase)
+    if not (1 < len(letters) <= 10 and len(words) > 1 and letters not in map(fold, words)):
+        return False
+    parts = [
+        f"(?:{re.escape(fold(word)[:1])}{''.join(f'{re.escape(letter)}?' for letter in fold(word)[1:])})"
+        + "?" * (word in stop_words(language))
+        for word in words
+    ]
+    return re.fullmatch("".join(parts) + "s?", letters) is not None
+
+
+def initials(phrase: str, language: str) -> str:
+    """The first letters of a phrase's content words."""
+    return "".join(fold(word)[:1] for word in split(phrase) if word not in stop_words(language))
+
+
+@cache
+def _endings(language: str) -> list[list[str]]:
+    return [pair.split(">") for pair in word_list(f"endings-{language}")]

@@ -1,0 +1,140 @@
+"""From the counts of candidates to the terms: their keys, labels and typicality."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Set
+from dataclasses import dataclass, field
+from itertools import combinations
+
+import numpy as np
+
+from estante.language.models import Language
+from estante.language.vectors import vectors_for
+from estante.language.words import lower, stop_words
+from estante.thesaurus.spelling import singular_among
+
+#: The caps on terms; past them the most frequent are kept.
+MOST_NOUNS, MOST_PHRASES = 30_000, 15_000
+#: Past this many candidates the rarest are forgotten, which bounds memory.
+MOST_CANDIDATES = 3_000_000
+#: A phrase is only a piece of a longer one if that has this share of its occurrences.
+NESTED_SHARE = 0.85
+#: A label is in lower case if this share of its occurrences are.
+LOWER_SHARE = 0.15
+
+
+@dataclass(slots=True)
+class Candidates:
+    """What one reading of the mentions counted."""
+
+    #: Occurrences by key, written form and place of the head.
+    written: Counter[tuple[str, str, int]] = field(default_factory=Counter)
+    #: Occurrences by key that repeat no earlier one and that disambiguation kept.
+    fresh: Counter[str] = field(default_factory=Counter)
+
+    def prune(self) -> None:
+        least = 1
+        while len(self.written) > MOST_CANDIDATES:
+            kept = {entry: count for entry, count in self.written.items() if self.fresh[entry[0]] > least}
+            self.written = Counter(kept)
+            self.fresh = Counter({key: self.fresh[key] for key, _, _ in kept})
+            least += 1
+
+
+@dataclass(slots=True)
+class Term:
+    """A term while it is being put together from the keys that the parser gave it."""
+
+    key: str
+    head: int
+    keys: list[str]
+    written: Counter[str]
+    fresh: int
+
+    @property
+    def frequency(self) -> int:
+        return self.written.total()
+
+    @property
+    def label(self) -> str:
+        """The commonest form, in lower case unless it is nearly always written otherwise."""
+        forms: Counter[str] = Counter()
+        for written, count in self.written.items():
+            forms[lower(written)] += count
+        form = min(forms, key=lambda each: (-forms[each], each))
+        if self.written[form] >= LOWER_SHARE * forms[form]:
+            return form
+        cased = (written for written in self.written if lower(written) == form)
+        return min(cased, key=lambda each: (-self.written[each], each))
+
+
+def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[str]) -> list[Term]:
+    """Nouns seen `least` times, phrases seen so in different settings, and the `wanted` keys; by key."""
+    terms: dict[str, Term] = {}
+    for (key, written, head), count in candidates.written.most_common():
+        if key not in terms:
+            if " " in key and candidates.fresh[key] < 2 and key not in wanted:
+                continue
+            terms[key] = Term(key, head, [key], Counter(), candidates.fresh[key])
+        terms[key].written[written] += count
+    known = {word for key, term in terms.items() if term.fresh > 1 for word in key.split()}
+    singular = {word: singular_among(word, known, language) for key in terms for word in key.split()}
+    merged = _merged(terms.values(), lambda term: " ".join(map(singular.__getitem__, term.key.split())))
+    merged = _merged(merged, lambda term: lower(term.label))
+
+    def best(some: Iterable[Term], most: int) -> list[Term]:
+        return sorted(some, key=lambda term: (wanted.isdisjoint(term.keys), -term.fresh, term.key))[:most]
+
+    chosen = [
+        term
+        for term in merged
+        if (term.fresh if " " in term.key else term.frequency) >= least or not wanted.isdisjoint(term.keys)
+    ]
+    pieces = _pieces(chosen) - wanted
+    nouns = best((term for term in chosen if " " not in term.key), MOST_NOUNS)
+    phrases = best((term for term in chosen if " " in term.key and term.key not in pieces), MOST_PHRASES)
+    return sorted(nouns + phrases, key=lambda term: term.key)
+
+
+def typicality(terms: list[Term], language: Language, words: int) -> np.ndarray:
+    """How much likelier a term is here than in general text (Ahmad et al. 1999), weighted by its frequency.
+
+    A word's general frequency is read off its rank in the pretrained vectors by Zipf's law; a phrase is
+    taken to be ten times rarer than its rarest word.
+    """
+    vectors, stop = vectors_for(language), stop_words(language.code)
+    parts = [[word for word in lower(term.label).split() if word not in stop] or [term.key] for term in terms]
+    rows = vectors.rows([word for part in parts for word in part])
+    ranks = np.where(rows < 0, len(vectors.table), np.minimum(rows + 1, len(vectors.table)))
+    sizes = np.array([len(part) for part in parts])
+    general = 0.1 / np.maximum.reduceat(ranks, sizes.cumsum() - sizes) / np.where(sizes > 1, 10, 1)
+    fresh = np.array([max(term.fresh, 1) for term in terms])
+    return np.asarray(np.sqrt(fresh) * np.log(fresh / words / general))
+
+
+def _merged(terms: Iterable[Term], sameness: Callable[[Term], str]) -> list[Term]:
+    """One term for each group, under its commonest key, or under the singular of that if people write it."""
+    groups = defaultdict(list)
+    for term in terms:
+        groups[sameness(term)].append(term)
+    for group in groups.values():
+        group.sort(key=lambda term: (-term.frequency, term.key))
+        usual = group[0].key
+        group.sort(key=lambda term: not (len(term.key) < len(usual) and term.key in map(lower, term.written)))
+        for other in group[1:]:
+            group[0].keys += other.keys
+            group[0].written += other.written
+            group[0].fresh += other.fresh
+    return [group[0] for group in groups.values()]
+
+
+def _pieces(terms: list[Term]) -> set[str]:
+    """The keys of phrases that hardly occur outside one longer phrase, such as "superior tribunal"."""
+    frequency = {term.key: term.frequency for term in terms}
+    pieces = set()
+    for term in terms:
+        words = term.key.split()
+        for start, end in combinations(range(len(words) + 1), 2):
+            piece = " ".join(words[start:end])
+            if 1 < end - start < len(words) and frequency[term.key] >= NESTED_SHARE * frequency.get(piece, 0):
+                pieces.add(piece)
+    return pieces

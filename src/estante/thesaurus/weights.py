@@ -1,0 +1,60 @@
+"""From counts of contexts to their weights. Rows are terms and columns are contexts."""
+
+import numpy as np
+from scipy import sparse
+
+#: Raising the contexts' counts to this power keeps PMI from favouring rare ones (Levy et al. 2015).
+SMOOTHING = 0.75
+
+
+def without_singletons(counts: sparse.csr_array) -> sparse.csr_array:
+    """Without the pairs of a term and a context seen only once (Granada 2011, 4.3.2)."""
+    return _with_data(counts, np.where(counts.data > 1, counts.data, 0))
+
+
+def local_weights(counts: sparse.csr_array) -> sparse.csr_array:
+    """Equation 7 of Granada 2011, as log(1 + f) so that a context seen once still counts."""
+    return _with_data(counts, np.log1p(counts.data))
+
+
+def global_weights(counts: sparse.csr_array) -> np.ndarray:
+    """Equation 6: one minus a context's entropy over the terms, as a share of the greatest possible."""
+    share = counts.data / counts.sum(axis=0)[counts.indices]
+    entropy = np.bincount(counts.indices, -share * np.log(share), counts.shape[1])
+    return np.asarray(np.maximum(1 - entropy / np.log(max(np.count_nonzero(np.diff(counts.indptr)), 2)), 0))
+
+
+def positive_pmi(counts: sparse.csr_array, smoothing: float = SMOOTHING) -> sparse.csr_array:
+    """Pointwise mutual information (Church and Hanks 1990) where it is positive."""
+    contexts = counts.sum(axis=0, dtype=float) ** smoothing
+    expected = _row_totals(counts) * contexts[counts.indices] / contexts.sum()
+    return _with_data(counts, np.maximum(np.log2(counts.data / expected), 0))
+
+
+def mutual_information(counts: sparse.csr_array) -> sparse.csr_array:
+    """The mutual information of each pair's 2×2 table, in bits, where the pair is likelier than chance.
+
+    This is the "true" mutual information of the Ngram Statistics Package (Banerjee and Pedersen 2003).
+    """
+    total = counts.sum(dtype=float)
+    both = counts.data / total
+    row, column = _row_totals(counts) / total, counts.sum(axis=0, dtype=float)[counts.indices] / total
+    information = np.zeros(len(both))
+    for cell, expected in (
+        (both, row * column),
+        (row - both, row * (1 - column)),
+        (column - both, (1 - row) * column),
+        (1 - row - column + both, (1 - row) * (1 - column)),
+    ):
+        information += cell * np.log2(np.divide(cell, expected, out=np.ones(len(cell)), where=cell > 1e-15))
+    return _with_data(counts, np.where(both > row * column, information, 0))
+
+
+def _row_totals(counts: sparse.csr_array) -> np.ndarray:
+    return np.repeat(counts.sum(axis=1, dtype=float), np.diff(counts.indptr))
+
+
+def _with_data(like: sparse.csr_array, data: np.ndarray) -> sparse.csr_array:
+    matrix = sparse.csr_array((data.astype(np.float32), like.indices.copy(), like.indptr.copy()), like.shape)
+    matrix.eliminate_zeros()
+    return matrix

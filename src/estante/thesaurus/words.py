@@ -1,0 +1,106 @@
+"""A shard's tokens as arrays, without the articles and hyphens that do not tell one term from another."""
+
+import re
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from estante.collection.arrays import from_numpy, from_strings, to_numpy
+from estante.language.words import lower, stop_words
+
+#: Two or more letters that are no Roman numeral.
+_SPELT = re.compile(
+    r"(?!(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})$)[^\W\d_][^\W_]+(?:[-'’][^\W_]+)*|[^\W\d_]-[^\W\d_]{2,}"
+)
+#: A longer run of letters is no word.
+_LONGEST = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Coded:
+    """A column of strings as its distinct values and each row's number among them."""
+
+    values: list[str]
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, column: pa.Array | pa.ChunkedArray, respell: Callable[[str], str] | None = None) -> Self:
+        if isinstance(column, pa.ChunkedArray):
+            column = column.combine_chunks()
+        coded = column.dictionary_encode()
+        values, codes = coded.dictionary.to_pylist(), to_numpy(coded.indices)
+        if respell is None:
+            return cls(values, codes)
+        numbers: dict[str, int] = {}
+        merged = np.array([numbers.setdefault(respell(value), len(numbers)) for value in values], dtype=int)
+        return cls(list(numbers), merged[codes])
+
+    def __getitem__(self, rows: np.ndarray) -> "Coded":
+        return Coded(self.values, self.codes[rows])
+
+    def where(self, test: Callable[[str], object]) -> np.ndarray:
+        """Which rows pass a test that is run once for each distinct value."""
+        return np.array([bool(test(value)) for value in self.values], dtype=bool)[self.codes]
+
+    def among(self, wanted: Container[str]) -> np.ndarray:
+        return self.where(wanted.__contains__)
+
+    def arrow(self) -> pa.Array:
+        return from_strings(self.values).take(from_numpy(self.codes))
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """One row for each word or mark. `head` and `sentence` count through the whole shard."""
+
+    language: str
+    doc: np.ndarray
+    sentence: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    head: np.ndarray
+    lemma: Coded
+    pos: Coded
+    dep: Coded
+    capital: np.ndarray
+    #: Spelt with letters, and no function word.
+    content: np.ndarray
+    noun: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.doc)
+
+
+def read_words(tokens: pa.Table, language: str) -> Words:
+    """The words of a token table."""
+    doc, sentence, start, end, head = (
+        to_numpy(tokens[name]) for name in ("doc", "sentence", "start", "end", "head")
+    )
+    form, pos, dep, feats = (Coded.of(tokens[name]) for name in ("form", "pos", "dep", "feats"))
+    lemma = Coded.of(tokens["lemma"], lower)
+    joining = form.among({"-"}) & (start == np.roll(end, 1)) & (end == np.roll(start, -1))
+    kept = ~(joining | pos.among({"DET"}) & feats.where(lambda text: "PronType=Art" in text))
+    rows = np.flatnonzero(kept)
+    head = (head + np.searchsorted(doc, doc))[rows]
+    stop = stop_words(language)
+    spelt = lemma.where(lambda word: len(word) <= _LONGEST and _SPELT.fullmatch(word))
+    noun = spelt & pos.among({"NOUN", "PROPN"})
+    # A noun may be spelt like a function word: "ser", "era", "will".
+    content = spelt & ~lemma.among(stop) & pos.among({"PROPN", "VERB", "ADJ"}) | noun & pos.among({"NOUN"})
+    return Words(
+        language,
+        doc[rows],
+        np.cumsum((sentence != np.roll(sentence, 1)) | (doc != np.roll(doc, 1)))[rows],
+        start[rows],
+        end[rows],
+        np.where(kept[head], np.cumsum(kept)[head] - 1, np.arange(len(rows))),
+        lemma[rows],
+        pos[rows],
+        dep[rows],
+        form.where(lambda text: text[:1].isupper())[rows],
+        content[rows],
+        (noun & content)[rows],
+    )
