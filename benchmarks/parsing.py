@@ -15,9 +15,9 @@ from estante.language.parsing.network import annotator, plainly
 from estante.language.tokens import parse_texts
 
 SETS = {
-    "folha-1994": ("pt", "categorisation/folha-1994/documents.jsonl"),
+    "folha-1994": ("pt", "categorize/folha-1994/docs.jsonl"),
     "law-pt": ("pt", "thesaurus/law-pt.jsonl"),
-    "bbc": ("en", "categorisation/bbc/documents.jsonl"),
+    "bbc": ("en", "categorize/bbc/docs.jsonl"),
     "privacy-en": ("en", "thesaurus/privacy-en.jsonl"),
 }
 DOCUMENTS, CHARACTERS = 120, 4_000

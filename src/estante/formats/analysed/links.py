@@ -75,13 +75,14 @@ class _Tree:
             }
             after = (i for i in range(index + 1, len(entries)) if not entries[i].arrow.startswith(">"))
             second = next((i for i in after if self.roles[i] == "CJT" or entries[i].arrow in before), None)
-            if second is None or self._above(index, second):
+            if second is None:
                 continue
             if self.roles[second] != "CJT" and not self._above(
                 second, first := before[entries[second].arrow]
             ):
                 self.heads[second], self.roles[second] = first, "CJT"
-            self.heads[index] = second
+            if not self._above(index, second):
+                self.heads[index] = second
 
     def promote_if_content(self, index: int) -> None:
         """Raise a preposition's object, a main verb or a predicate above the function word that heads it."""

@@ -25,7 +25,7 @@ _DIVISION = rf"""
             | (?i:article|sec\.|section|chapter|title) | §§? )
         \s{{0,3}} (?:{_NUMBER}|{_ROMAN})
       | (?i:par[áa]grafo\s[úu]nico) )
-    (?: \s{{0,3}}[.:–—-]+(?=\s|$) | (?=\s*$|\s+[A-ZÀ-Ý(“"]) )"""
+    (?: \s{{0,3}}[.:–—-]+(?=\s|$) | (?=\s*$|\s+[A-ZÀ-Ý(“"§]) )"""
 _MARKER = re.compile(
     rf"""(?: \s* [“‘"']? (?: {_DIVISION}
         | (?:{_BRACKETED})+ (?=\s|$|[A-Z])

@@ -57,7 +57,10 @@ def _with_homographs(rows: Rows) -> Rows:
     functional = among(rows.dep, *_FUNCTIONS)
     article = np.array([tag.pos == "ADP" and _has_article(tag) for tag in rows.tags])[rows.tag]
     pronominal = contracted & ~functional & ~article & ~rows.where("form", "nos", "Nos", "NOS")
-    return rows.retagged(contracted & functional, pos="ADP").retagged(pronominal, pos="PRON")
+    prepositional = (contracted & functional) | (
+        rows.where("form", *_HOMOGRAPHS) & among(rows.dep, "case", "det")
+    )
+    return rows.retagged(prepositional, pos="ADP").retagged(pronominal, pos="PRON")
 
 
 def _has_article(tag: Tag) -> bool:
@@ -137,6 +140,10 @@ def _expanded(rows: Rows, parts: Sequence[Sequence[_Part]]) -> Rows:
     target = np.where(article & is_functional[word], phrase[word], target)
     dep = np.where(minor, role, rows.dep[word])
     dep[~minor & (dep == "det") & np.roll(article, -1)] = "case"
+    # A pronoun that follows its preposition is neither a subject, an object nor an adverb.
+    governed = np.roll(role == "case", 1) & np.array([each.tag.pos == "PRON" for each in flat])[part]
+    dep[governed & among(dep, "nsubj", "obj", "advmod")] = "obl"
+    dep[governed & (dep == "amod")] = "nmod"
 
     # A word with decomposed accents or a line break is longer in the text than in its form.
     start, end = rows.start[word], rows.end[word]
