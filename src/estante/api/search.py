@@ -1,7 +1,7 @@
 """Searching a collection. Its index is made on first use, and follows the documents from then on."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -10,9 +10,10 @@ from estante.api.search_options import Expansion, Filters
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.progress import track
-from estante.search.index import SPAN, Index, with_index
-from estante.search.query import Query, parse_query, plain_query, scoring_words
-from estante.search.ranking import Matches, Ranker, idf
+from estante.search.bm25 import Matches, Scores
+from estante.search.index import Index, with_index
+from estante.search.query import Query, parse_query, plain_query
+from estante.search.ranking import Ranker
 from estante.search.snippets import Snippet, snippet
 from estante.search.tokens import Phrase
 
@@ -77,17 +78,17 @@ def search_collection(
     Words are optional and match in any inflection; ``"a phrase"`` and ``+word`` are required, and ``-word``
     excludes. `rank` is ``bm25``, or ``vr`` for relevance in the discourse trees, which needs a parse.
     """
-    allowed = within.allowed(collection) if within else None
+    page, allowed = _page(skip, limit), within.allowed(collection) if within else None
 
     def search(index: Index) -> Results:
         ranker, parsed = Ranker(index, allowed), parse_query(query, index.tokeniser)
-        matches, added = _matcher(collection, ranker, expand, rank)(parsed)
-        words = scoring_words(parsed, index.tokeniser)
+        matches, added = _matcher(collection, ranker, expand, rank)(parsed, page.stop)
+        words = index.tokeniser.content(parsed.words)
         terms = {phrase: each.weight for phrase, each in added.items()}
         terms |= dict.fromkeys([*parsed.required, *((word,) for word in words)], 1.0)
-        hits = _hits(collection, ranker, matches, terms, _page(skip, limit))
-        notice = _why_none(parsed, words, allowed is not None) if not matches.scores else None
-        return Results(len(matches.scores), hits, tuple(added.values()), notice)
+        hits = _hits(collection, ranker, matches, terms, page)
+        notice = _why_none(parsed, words, allowed is not None) if not matches.total else None
+        return Results(matches.total, hits, tuple(added.values()), notice)
 
     return with_index(collection, search)
 
@@ -101,19 +102,18 @@ def similar_documents(
     from estante.search.tokens import form_of
 
     document = collection.documents[document_id]
-    allowed = within.allowed(collection) if within else None
+    page, allowed = _page(skip, limit), within.allowed(collection) if within else None
 
     def search(index: Index) -> Results:
-        ranker = Ranker(index, allowed)
+        ranker = Ranker(index, allowed, barred={document.key})
         words = characteristic_words(index, [(document.text, 1.0)])[:SIMILAR_TERMS]
         terms: dict[Phrase, float] = {(token,): score / words[0][1] for token, score in words}
-        found = ranker.match(Query(()), terms.items()).scores
-        matches = Matches({row: score for row, score in found.items() if row // SPAN != document.key})
+        matches = ranker.match(Query(()), terms, page.stop)
         return Results(
-            len(matches.scores),
-            _hits(collection, ranker, matches, terms, _page(skip, limit)),
+            matches.total,
+            _hits(collection, ranker, matches, terms, page),
             tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items()),
-            None if matches.scores else f"No other document shares a word with {document_id!r}.",
+            None if matches.total else f"No other document shares a word with {document_id!r}.",
         )
 
     return with_index(collection, search)
@@ -135,8 +135,8 @@ def run_queries(
         match, run = _matcher(collection, Ranker(index, allowed), expand, rank), {}
         with track("Searching", len(queries)) as advance:
             for name, text in queries.items():
-                matches, _ = match(plain_query(text, index.tokeniser))
-                run[name] = _identified(collection, matches.ranked(_page(0, limit).stop))
+                matches, _ = match(plain_query(text, index.tokeniser), _page(0, limit).stop)
+                run[name] = _identified(collection, matches.best)
                 advance(1)
         return run
 
@@ -145,16 +145,16 @@ def run_queries(
 
 def _matcher(
     collection: Collection, ranker: Ranker, expand: bool | Expansion, rank: str
-) -> "Callable[[Query], tuple[Matches, dict[Phrase, AddedTerm]]]":
+) -> "Callable[[Query, int], tuple[Matches, dict[Phrase, AddedTerm]]]":
     if rank not in RANKINGS:
         raise UnknownNameError("ranking", rank, RANKINGS)
     expansion = Expansion() if expand is True else expand
     expander = expansion.expander(collection, ranker) if expansion else None
 
-    def match(query: Query) -> "tuple[Matches, dict[Phrase, AddedTerm]]":
+    def match(query: Query, count: int) -> "tuple[Matches, dict[Phrase, AddedTerm]]":
         added = expander.expand(query) if expander else {}
         weights = {phrase: each.weight for phrase, each in added.items()}
-        return ranker.match(query, weights.items()), added
+        return ranker.match(query, weights, count), added
 
     return match
 
@@ -169,13 +169,10 @@ def _hits(
     collection: Collection, ranker: Ranker, matches: Matches, terms: Mapping[Phrase, float], page: slice
 ) -> tuple[Hit, ...]:
     index = ranker.index
-    scores = {row // SPAN: score for row, score in matches.ranked(page.stop)[page]}
+    scores = dict(list(matches.best.items())[page])
     documents = collection.documents.by_keys(scores)
     labels = collection.labels.of([document.id for document in documents])
-    marked = [
-        (index.slots(phrase), weight * idf(len(ranker.term(phrase)), index.documents))
-        for phrase, weight in terms.items()
-    ]
+    marked = [(index.slots(phrase), weight * ranker.idf(phrase)) for phrase, weight in terms.items()]
     return tuple(
         Hit(
             rank,
@@ -189,15 +186,14 @@ def _hits(
     )
 
 
-def _identified(collection: Collection, ranked: Iterable[tuple[int, float]]) -> list[tuple[str, float]]:
-    scores = {row // SPAN: score for row, score in ranked}
+def _identified(collection: Collection, scores: Scores) -> list[tuple[str, float]]:
     sql = "SELECT key, id FROM documents WHERE key IN (SELECT value FROM json_each(?))"
     ids = dict(collection.database.query(sql, [json.dumps(list(scores))]))
     return [(ids[key], score) for key, score in scores.items() if key in ids]
 
 
 def _why_none(query: Query, words: list[str], filtered: bool) -> str:
-    if words:
+    if words or query.required:
         return f"No document matches the query{' and the filters' if filtered else ''}."
     if query.words:
         return 'The query has only stop words, which are not searched. To find them, put them in "quotes".'

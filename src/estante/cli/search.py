@@ -92,7 +92,7 @@ def search(
     _check(task, tuned=bool(expand or links or synonyms) or rank != "bm25")
     types = [name for each in links for name in re.findall(r"[^,\s]+", each.lower())] or Expansion().links
     expansion = Expansion(types, synonyms) if expand or links or synonyms else False
-    settings = {"expand": expansion, "rank": rank.lower(), "within": within}
+    settings: dict[str, Any] = {"expand": expansion, "rank": rank.lower(), "within": within}
     if task.queries or task.run:
         _batch(workspace, task, settings)
         return

@@ -8,10 +8,10 @@ from itertools import islice
 from estante.collection.documents import Documents
 from estante.errors import UnknownNameError
 from estante.language.words import fold
+from estante.search.bm25 import idf
 from estante.search.feedback import characteristic_words
-from estante.search.index import SPAN
 from estante.search.query import Query
-from estante.search.ranking import Ranker, best, idf
+from estante.search.ranking import Ranker
 from estante.search.tokens import Phrase, Tokeniser, form_of, stem_of, stems_of
 
 #: The weight of a sure link of each type, beside 1 for a word of the query.
@@ -125,8 +125,8 @@ class Expander:
             key = _key(phrase, self._tokeniser)
             if link.relation not in self._relations or not key or key in barred:
                 continue
-            if holding := len(self._ranker.term(phrase)):
-                rarity = idf(holding, documents) / idf(len(self._ranker.term(term)), documents)
+            if holding := self._ranker.frequency(phrase):
+                rarity = idf(holding, documents) / self._ranker.idf(term)
                 weight = LINK_WEIGHTS[link.relation] * link.strength / max(rarity, 1)
                 yield phrase, AddedTerm(link.term, weight, source.name, link.relation, _written(term))
 
@@ -134,9 +134,7 @@ class Expander:
         """Pseudo-relevance feedback: the words that characterise the plain query's best results."""
         if "related" not in self._relations:
             return
-        top = {
-            row // SPAN: score for row, score in best(self._ranker.match(query).scores, FEEDBACK_DOCUMENTS)
-        }
+        top = self._ranker.match(query, {}, FEEDBACK_DOCUMENTS, exact_first=False).best
         most = max(top.values(), default=0.0) or 1.0
         texts = [
             (each.text, (top[each.key] / most) ** FEEDBACK_POWER) for each in self._documents.by_keys(top)

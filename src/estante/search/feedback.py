@@ -2,10 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from math import log
 
-from estante.search.index import Index, row_of
-from estante.search.ranking import saturated
+from estante.search.bm25 import idf, saturation
+from estante.search.index import Index
 from estante.search.tokens import form_of, stem_of
 
 #: How much of a long document is read.
@@ -15,7 +14,7 @@ OPENING = 100_000
 def characteristic_words(index: Index, texts: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
     """Each stem's commonest token and its score, best first: a weighted sum of BM25 vectors (Rocchio 1971).
 
-    Given several texts, a word must be in two of them; given one, in another document too.
+    A word must be in two documents of the collection and, given several texts, in two of those.
     """
     sums: defaultdict[str, float] = defaultdict(float)
     holding: Counter[str] = Counter()
@@ -23,17 +22,15 @@ def characteristic_words(index: Index, texts: Sequence[tuple[str, float]]) -> li
     for text, weight in texts:
         content = index.tokeniser.content(index.tokeniser.tokens(text[:OPENING]))
         tokens.update(content)
-        counts, row = Counter(map(stem_of, content)), row_of(0, content)
-        holding.update(counts.keys())
-        impacts = {n: saturated({row: n}, index.mean_length, weight)[row] for n in set(counts.values())}
-        for stem, count in counts.items():
-            sums[stem] += impacts[count]
+        for stem, count in Counter(map(stem_of, content)).items():
+            holding[stem] += 1
+            sums[stem] += weight * saturation(count, len(content), index.mean_length)
     usual = {stem_of(token): token for token, _ in reversed(tokens.most_common())}
     wanted = (stem for stem in sums if holding[stem] >= min(len(texts), 2) and _telling(form_of(usual[stem])))
     scored = [
-        (usual[stem], sums[stem] * log(1 + index.documents / (occurrences + 0.5)))
-        for stem, occurrences in index.occurrences(wanted).items()
-        if len(texts) > 1 or occurrences > counts[stem]
+        (usual[stem], sums[stem] * idf(documents, index.documents))
+        for stem, documents in index.frequencies(wanted).items()
+        if documents > 1
     ]
     return sorted(scored, key=lambda item: (-item[1], item[0]))
 

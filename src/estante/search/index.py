@@ -1,14 +1,13 @@
-"""The full-text index: FTS5 holds the postings and finds phrases; scoring is done outside it."""
+"""The index. FTS5 holds the words in their places, for phrases; packed postings beside it are for ranking."""
 
 import json
 import sqlite3
-import zlib
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence, Sized
-from functools import partial
-from typing import TypeVar
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
-from estante.collection import Batch, Collection
+from estante.collection import Collection, Shard
 from estante.language.recognise import language_for
 from estante.language.words import fold
 from estante.search.store import Store, value
@@ -17,29 +16,31 @@ from estante.search.tokens import Phrase, form_of, stem_of, tokeniser
 R = TypeVar("R")
 
 #: Raise it when the schema, the tokens, the stems or the stop words change.
-FORMAT = 1
-#: A document's row is ``key * SPAN + length``, so a posting alone gives BM25 all that it needs.
-#: The number is odd so that rows spread well in a hash table.
-SPAN = 1_000_003
+FORMAT = 2
+#: The shards whose postings of one token share a row: few rows to read, and little to write again.
+BLOCK = 16
+#: The most that a posting can say of a document's length and of a stem's occurrences in it.
+MAX_LENGTH, MAX_COUNT = 0xFFFF, 0xFF
 
 _SCHEMA = """
 CREATE VIRTUAL TABLE texts USING fts5(tokens, content='', columnsize=0, tokenize="ascii tokenchars '_'");
-CREATE VIRTUAL TABLE postings USING fts5vocab(texts, instance);
-CREATE TABLE vocabulary (token TEXT PRIMARY KEY, occurrences INTEGER NOT NULL) WITHOUT ROWID;
+CREATE VIRTUAL TABLE places USING fts5vocab(texts, instance);
+-- Two 32-bit numbers for each document: its key, and length << 16 | the stem's count << 8 | the token's.
+CREATE TABLE postings (block INTEGER, token TEXT, entries BLOB NOT NULL, UNIQUE (block, token));
+-- In each document one token stands for its stem, so `documents` adds up to the stem's document frequency.
+CREATE TABLE vocabulary (token TEXT PRIMARY KEY, occurrences INTEGER, documents INTEGER) WITHOUT ROWID;
 CREATE TABLE totals (documents INTEGER NOT NULL, length INTEGER NOT NULL);
 INSERT INTO totals VALUES (0, 0);
--- To forget a document FTS5 must be given its tokens again, and by then the collection has lost its text.
-CREATE TABLE indexed (shard INTEGER PRIMARY KEY, rows BLOB NOT NULL);
+-- To forget a document its tokens must be known, and by then the collection has lost its text.
+CREATE TABLE indexed (shard INTEGER PRIMARY KEY, texts BLOB NOT NULL);
 """
 
-#: The tokens of each row, between spaces.
-Rows = dict[int, str]
 #: The tokens that may stand at each place of a phrase.
 Slots = Sequence[frozenset[str]]
 
 
 class Index:
-    """An open index. It names documents by their rows."""
+    """An open index. It names documents by their keys."""
 
     def __init__(self, connection: sqlite3.Connection, language: str) -> None:
         self._connection = connection
@@ -47,11 +48,16 @@ class Index:
         self.documents, length = connection.execute("SELECT * FROM totals").fetchall()[0]
         #: A document's length is the number of its words that are not stop words.
         self.mean_length: float = length / self.documents if length else 1.0
+        self._forms: dict[str, dict[str, int]] = {}
+        self._holding = lru_cache(maxsize=16)(self._find)
+        self._blocks = value(connection, f"SELECT json_group_array(DISTINCT shard / {BLOCK}) FROM shards")
 
     def forms(self, stem: str) -> dict[str, int]:
         """The tokens that have this stem, with their occurrences."""
         sql = "SELECT token, occurrences FROM vocabulary WHERE token > ?1 || '_' AND token < ?1 || '`'"
-        return dict(self._connection.execute(f"{sql} AND occurrences > 0", [stem]))
+        if stem not in self._forms:
+            self._forms[stem] = dict(self._connection.execute(f"{sql} AND occurrences > 0", [stem]))
+        return self._forms[stem]
 
     def inflections(self, token: str) -> dict[str, int]:
         """The tokens that a word finds. A stop word finds only itself, and no other word finds one."""
@@ -60,11 +66,9 @@ class Index:
             return {other: forms[other] for other in _alike(token, forms)}
         return {other: count for other, count in forms.items() if other not in stops}
 
-    def occurrences(self, stems: Iterable[str]) -> dict[str, int]:
-        """How often the collection has each of these stems."""
-        total = (
-            "SELECT total(occurrences) FROM vocabulary WHERE token > value || '_' AND token < value || '`'"
-        )
+    def frequencies(self, stems: Iterable[str]) -> dict[str, int]:
+        """How many documents have each of these stems."""
+        total = "SELECT total(documents) FROM vocabulary WHERE token > value || '_' AND token < value || '`'"
         sql = f"SELECT value, ({total}) FROM json_each(?)"
         return {stem: int(count) for stem, count in self._connection.execute(sql, [json.dumps(list(stems))])}
 
@@ -77,15 +81,18 @@ class Index:
         """A phrase with each of its words in any inflection."""
         return [frozenset(self.inflections(token)) for token in phrase]
 
-    def postings(self, token: str) -> list[int]:
-        """The row of each of a token's occurrences."""
-        rows: list[int] = json.loads(
-            value(self._connection, "SELECT json_group_array(doc) FROM postings WHERE term = ?", token)
-        )
-        return rows
+    def postings(self, token: str) -> tuple[Sequence[int], Sequence[int]]:
+        """The keys of the documents that have a token, and their packed counts. A stop word has none."""
+        sql = "SELECT entries FROM postings WHERE block IN (SELECT value FROM json_each(?)) AND token = ?"
+        rows = self._connection.execute(sql, [self._blocks, token])
+        numbers = memoryview(b"".join(entries for (entries,) in rows)).cast("I")
+        return numbers[::2], numbers[1::2]
 
-    def holding(self, slots: Slots) -> set[int]:
-        """The rows that have a phrase."""
+    def holding(self, slots: Slots) -> Set[int]:
+        """The keys of the documents that have a phrase."""
+        return self._holding(tuple(slots))
+
+    def _find(self, slots: Slots) -> set[int]:
         if not all(slots):
             return set()
         # FTS5 can match a place by one token or by a prefix. A prefix may take in too much.
@@ -93,79 +100,42 @@ class Index:
             f'"{min(slot)}"' if len(slot) == 1 else f'"{stem_of(min(slot))}_"*' for slot in slots
         )
         sql = "SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ?"
-        rows = set(json.loads(value(self._connection, sql, pattern)))
-        if rows and any(1 < len(slot) < len(self.forms(stem_of(min(slot)))) for slot in slots):
-            return self._checked(rows, slots)
-        return rows
+        keys = set(json.loads(value(self._connection, sql, pattern)))
+        if keys and any(1 < len(slot) < len(self.forms(stem_of(min(slot)))) for slot in slots):
+            return self._checked(keys, slots)
+        return keys
 
-    def _checked(self, rows: set[int], slots: Slots) -> set[int]:
-        """Those of `rows` in which the tokens' own positions make the phrase."""
-        sql = (
-            "SELECT doc, offset - ? FROM postings WHERE term = ? AND doc IN (SELECT value FROM json_each(?))"
-        )
-        listed = json.dumps(list(rows))
+    def _checked(self, keys: set[int], slots: Slots) -> set[int]:
+        """Those of `keys` in which the tokens' own positions make the phrase."""
+        sql = "SELECT doc, offset - ? FROM places WHERE term = ? AND doc IN (SELECT value FROM json_each(?))"
+        listed = json.dumps(list(keys))
         starts = (
             {start for token in slot for start in self._connection.execute(sql, [step, token, listed])}
             for step, slot in enumerate(slots)
         )
-        return {row for row, _ in set.intersection(*starts)}
-
-
-def row_of(key: int, content: Sized) -> int:
-    """The row of a document that has these words besides its stop words."""
-    return key * SPAN + min(len(content), SPAN - 1)
+        return {key for key, _ in set.intersection(*starts)}
 
 
 def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
     """Run `work` on the collection's index, first indexing the documents that changed."""
     language = language_for(collection).code
-    tokenise = partial(_tokenise, language)
-    store = Store(
-        "index",
-        f"{FORMAT} {language}",
-        _SCHEMA,
-        lambda shards: collection.layers.map(tokenise, doing="Indexing", cost=0.08, shards=shards),
-        _write,
-    )
+
+    def count(shards: Sequence[Shard]) -> Iterator[Any]:
+        from estante.search.indexing import count_shard
+
+        return collection.layers.map(
+            partial(count_shard, language), doing="Indexing", cost=0.06, shards=shards
+        )
+
+    def write(connection: sqlite3.Connection, shard: int, part: Any) -> None:
+        from estante.search.indexing import write_shard
+
+        write_shard(language, connection, shard, part)
+
+    store = Store("index", f"{FORMAT} {language} {sys.byteorder}", _SCHEMA, count, write)
     return store.read(collection, lambda connection: work(Index(connection, language)))
 
 
 def _alike(token: str, others: Iterable[str]) -> list[str]:
     plain = fold(form_of(token))
     return [other for other in others if fold(form_of(other)) == plain]
-
-
-def _tokenise(language: str, batch: Batch) -> tuple[Rows, Counter[str], bytes]:
-    """A shard's rows, the occurrences of its tokens, and the rows as they are kept."""
-    reader = tokeniser(language)
-    rows: Rows = {}
-    occurrences: Counter[str] = Counter()
-    for key, text in zip(batch.keys, batch.texts, strict=True):
-        tokens = reader.tokens(text)
-        occurrences.update(tokens)
-        rows[row_of(key, reader.content(tokens))] = " ".join(tokens)
-    return rows, occurrences, zlib.compress(json.dumps(list(rows.items()), ensure_ascii=False).encode(), 1)
-
-
-def _write(connection: sqlite3.Connection, shard: int, part: tuple[Rows, Counter[str], bytes]) -> None:
-    rows, change, packed = part
-    stored = value(connection, "SELECT rows FROM indexed WHERE shard = ?", shard)
-    earlier: Rows = {} if stored is None else dict(json.loads(zlib.decompress(stored)))
-    change.subtract(Counter(" ".join(earlier.values()).split()))
-    connection.executemany(
-        "INSERT INTO texts (texts, rowid, tokens) VALUES ('delete', ?, ?)",
-        (item for item in earlier.items() if item[0] not in rows),
-    )
-    connection.executemany(
-        "INSERT INTO texts (rowid, tokens) VALUES (?, ?)",
-        (item for item in rows.items() if item[0] not in earlier),
-    )
-    connection.executemany(
-        "INSERT INTO vocabulary VALUES (?1, ?2) ON CONFLICT DO UPDATE SET occurrences = occurrences + ?2",
-        sorted(item for item in change.items() if item[1]),
-    )
-    connection.execute(
-        "UPDATE totals SET documents = documents + ?, length = length + ?",
-        [len(rows) - len(earlier), sum(row % SPAN for row in rows) - sum(row % SPAN for row in earlier)],
-    )
-    connection.execute("REPLACE INTO indexed VALUES (?, ?)", [shard, packed])

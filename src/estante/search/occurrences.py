@@ -10,7 +10,7 @@ from estante.collection import Collection, StoredDocument
 from estante.language.inflection import inflects
 from estante.language.recognise import language_for
 from estante.language.words import fold
-from estante.search.index import SPAN, Index, Slots
+from estante.search.index import Index, Slots
 from estante.search.tokens import Phrase, Words, form_of
 
 #: Documents read at a time.
@@ -53,7 +53,7 @@ def _exact(index: Index, phrase: Phrase) -> Slots:
 def _indexed(choose: Callable[[Index, Phrase], Slots], scope: Scope, term: str) -> Iterator[Found]:
     collection, index = scope.collection, scope.index
     slots = choose(index, tuple(index.tokeniser.tokens(term)))
-    listed = json.dumps([row // SPAN for row in index.holding(slots) if scope.admits(row // SPAN)])
+    listed = json.dumps(list(filter(scope.admits, index.holding(slots))))
     sql = "SELECT key FROM documents WHERE key IN (SELECT value FROM json_each(?)) ORDER BY position"
     keys = [key for (key,) in collection.database.query(sql, [listed])]
     for start in range(0, len(keys), _CHUNK):

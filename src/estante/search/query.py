@@ -44,8 +44,3 @@ def parse_query(text: str, tokeniser: Tokeniser) -> Query:
 def plain_query(text: str, tokeniser: Tokeniser) -> Query:
     """Read a text in which no sign is an operator."""
     return Query(tuple(tokeniser.tokens(text)))
-
-
-def scoring_words(query: Query, tokeniser: Tokeniser) -> list[str]:
-    """The words that rank: all but the stop words, unless only stop words were asked for by name."""
-    return tokeniser.content(query.words) or [token for phrase in query.required for token in phrase]

@@ -1,117 +1,73 @@
-"""BM25 (Robertson and Zaragoza 2009) over the index's postings, with a weight for each term."""
+"""From a query, and the weighted terms added to it, to its best documents."""
 
-import heapq
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from itertools import chain
-from math import log
 
-from estante.search.index import SPAN, Index
-from estante.search.query import Query, scoring_words
+from estante.search.bm25 import Matches, Sum, best_matches, idf, saturation
+from estante.search.index import Index
+from estante.search.query import Query
 from estante.search.tokens import Phrase, stem_of
 
-K1, B = 1.2, 0.75
-#: What the form that was typed adds, as a share of its own BM25, to that of all its inflections.
+#: What the form that was typed counts for, beyond any other inflection.
 EXACT_WEIGHT = 0.1
-#: How many postings a batch keeps for its later queries.
-_REMEMBERED = 1_000_000
-
-#: A score for each row.
-Scores = dict[int, float]
-
-
-def idf(holding: float, documents: int) -> float:
-    """Inverse document frequency, in the form that is never negative."""
-    return log(1 + (max(documents - holding, 0) + 0.5) / (holding + 0.5))
-
-
-def saturated(counts: Mapping[int, int], mean_length: float, weight: float = 1.0) -> Scores:
-    """``tf / (tf + k1 (1 - b + b length / mean length))`` for each row, times `weight`."""
-    base, slope = K1 * (1 - B), K1 * B / mean_length
-    return {row: weight * count / (count + base + slope * (row % SPAN)) for row, count in counts.items()}
-
-
-def best(scores: Scores, count: int) -> list[tuple[int, float]]:
-    """The `count` best rows; among equals, the one indexed first."""
-    least = min(heapq.nlargest(count, scores.values()), default=0.0)
-    rows = sorted((-score, row) for row, score in scores.items() if score >= least)
-    return [(row, -score) for score, row in rows[:count]]
 
 
 @dataclass(frozen=True, slots=True)
-class Matches:
-    """The documents that a query finds."""
-
-    scores: Scores
-    #: The rows that have every word as it was typed.
-    exact: Set[int] = frozenset()
-
-    def ranked(self, count: int) -> list[tuple[int, float]]:
-        """The `count` best rows. The exact ones come first, their scores raised to say so."""
-        first = best({row: self.scores[row] for row in self.exact if row in self.scores}, count)
-        if not first:
-            return best(self.scores, count)
-        others = {row: score for row, score in self.scores.items() if row not in self.exact}
-        rest = best(others, 1 if len(first) == count else count - len(first))
-        lift = rest[0][1] if rest else 0.0
-        return [*((row, score + lift) for row, score in first), *rest][:count]
-
-
 class Ranker:
-    """Scores queries on an index, among the documents whose keys are `allowed`."""
+    """Ranks an index's documents: those whose keys are `allowed`, or all, but never the `barred`."""
 
-    def __init__(self, index: Index, allowed: Set[int] | None = None) -> None:
-        self.index, self._allowed = index, allowed
-        self._known: dict[Phrase, Scores] = {}
-        self._size = 0
+    index: Index
+    allowed: Set[int] | None = None
+    barred: Set[int] = frozenset()
 
-    def match(self, query: Query, added: Iterable[tuple[Phrase, float]] = ()) -> Matches:
-        """Score a query's words, each counted once, and the weighted terms `added` to it."""
-        words = list(dict.fromkeys(scoring_words(query, self.index.tokeniser)))
-        scores: Scores = {}
-        for word in {stem_of(word): word for word in words}.values():
-            _add(scores, self.term((word,)), 1.0)
-        exact = [self._of_tokens(self.index.exact(word)) for word in words]
-        for impacts in exact:
-            _add(scores, impacts, EXACT_WEIGHT)
-        for phrase, weight in added:
-            _add(scores, self.term(phrase), weight)
-        rarest, *others = sorted(exact, key=len) or [{}]
-        return Matches(self._admitted(scores, query), set(rarest).intersection(*others))
-
-    def term(self, phrase: Phrase) -> Scores:
-        """The BM25 of a word in any inflection, or of a phrase, which counts once in a document."""
-        if len(phrase) == 1:
-            return self._of_tokens(list(self.index.inflections(phrase[0])))
-        return self._bm25(dict.fromkeys(self.index.holding(self.index.slots(phrase)), 1))
-
-    def _of_tokens(self, tokens: Sequence[str]) -> Scores:
-        key = tuple(tokens)
-        if key not in self._known:
-            if self._size > _REMEMBERED:
-                self._known, self._size = {}, 0
-            self._known[key] = self._bm25(Counter(chain.from_iterable(map(self.index.postings, tokens))))
-            self._size += len(self._known[key]) + 1
-        return self._known[key]
-
-    def _bm25(self, counts: Mapping[int, int]) -> Scores:
-        return saturated(counts, self.index.mean_length, idf(len(counts), self.index.documents))
-
-    def _admitted(self, scores: Scores, query: Query) -> Scores:
+    def match(
+        self, query: Query, added: Mapping[Phrase, float], count: int, *, exact_first: bool = True
+    ) -> Matches:
+        """The `count` best documents. A word counts once, however often the query has it."""
         index = self.index
-        if query.required:
-            rows = set.intersection(*(index.holding(index.slots(phrase)) for phrase in query.required))
-            scores = {row: scores.get(row, 0.0) for row in rows}
-        for phrase in query.excluded:
-            for row in index.holding(index.slots(phrase)):
-                scores.pop(row, None)
-        if self._allowed is None:
-            return scores
-        return {row: score for row, score in scores.items() if row // SPAN in self._allowed}
+        words = list(dict.fromkeys(index.tokeniser.content(query.words)))
+        terms = [((word,), 1.0) for word in {stem_of(word): word for word in words}.values()]
+        weights: dict[str, float] = {}
+        for phrase, weight in [*terms, *added.items()]:
+            if len(phrase) == 1:
+                weight *= self.idf(phrase)
+                for token in index.inflections(phrase[0]):
+                    weights[token] = weights.get(token, 0.0) + weight
+        postings = {token: index.postings(token) for token in weights}
+        typed = [index.exact(word) for word in words]
+        for token in (token for tokens in typed for token in tokens):
+            weights[token] += EXACT_WEIGHT * idf(len(postings[token][0]), index.documents)
 
+        phrases = [(weight, self._holding(phrase)) for phrase, weight in added.items() if len(phrase) > 1]
+        only = self.allowed
+        for phrase in query.required:
+            keys = self._holding(phrase)
+            only = keys if only is None else keys & only
+            if not index.tokeniser.content(phrase):  # stop words have no postings to be found by
+                phrases.append((1.0, keys))
+        total = Sum(
+            [(weight, *postings[token]) for token, weight in weights.items()],
+            # A phrase counts as one occurrence in a document of the mean length.
+            [
+                (weight * idf(len(keys), index.documents) * saturation(1, 1, 1), keys)
+                for weight, keys in phrases
+            ],
+            [[postings[token][0] for token in tokens] for tokens in typed if exact_first],
+            only,
+            set(self.barred).union(*map(self._holding, query.excluded)),
+            index.mean_length,
+        )
+        return best_matches(total, count)
 
-def _add(scores: Scores, impacts: Scores, weight: float) -> None:
-    get = scores.get
-    for row, impact in impacts.items():
-        scores[row] = get(row, 0.0) + weight * impact
+    def frequency(self, phrase: Phrase) -> int:
+        """How many documents have a word or a phrase, in any inflection."""
+        if len(phrase) > 1:
+            return len(self._holding(phrase))
+        stem = stem_of(phrase[0])
+        return self.index.frequencies([stem])[stem]
+
+    def idf(self, phrase: Phrase) -> float:
+        return idf(self.frequency(phrase), self.index.documents)
+
+    def _holding(self, phrase: Phrase) -> Set[int]:
+        return self.index.holding(self.index.slots(phrase))

@@ -1,6 +1,7 @@
 """A SQLite file that is derived from a collection's shards, follows them, and is made again when damaged."""
 
 import sqlite3
+import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -14,6 +15,10 @@ from estante.progress import log
 
 Part = TypeVar("Part")
 R = TypeVar("R")
+
+#: The work that a killed update may lose. A commit for each shard would write the same pages many times.
+COMMIT_SECONDS = 1.0
+_CACHE_KIB = 64 * 1024
 
 _SCHEMA = """
 CREATE TABLE version (version TEXT NOT NULL, revision INTEGER NOT NULL);
@@ -72,7 +77,7 @@ class Store(Generic[Part]):
             return revision
 
     def _update(self, collection: Collection, path: Path) -> None:
-        """Each shard is one transaction, so a killed update goes on from the last that was finished."""
+        """Only whole shards are committed, so a killed update goes on from the last of them."""
         since, revision = self._revision(path), collection.documents.revision
         if since is None or since > revision:
             _delete(path)
@@ -86,11 +91,15 @@ class Store(Generic[Part]):
             done = dict(connection.execute("SELECT shard, revision FROM shards"))
             changed = collection.documents.shards(since or 0)
             todo = [shard for shard in changed if done.get(shard.number) != shard.revision]
-            for shard, part in zip(todo, self.compute(todo), strict=True):
-                with connection:
+            connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            with connection:
+                committed = time.monotonic()
+                for shard, part in zip(todo, self.compute(todo), strict=True):
                     connection.execute("REPLACE INTO shards VALUES (?, ?)", [shard.number, shard.revision])
                     self.write(connection, shard.number, part)
-            with connection:
+                    if time.monotonic() - committed >= COMMIT_SECONDS:
+                        connection.commit()
+                        committed = time.monotonic()
                 connection.execute("UPDATE version SET revision = ?", [revision])
 
 
