@@ -1,5 +1,6 @@
 """Parsing beside spaCy's own pipeline: ``python -m benchmarks.parsing [speed|workers]``."""
 
+import gc
 import json
 import sys
 import tempfile
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks.measure import DATA, print_table, run
 from estante.language.models import Language
 from estante.language.parsing.network import annotator, plainly
+from estante.language.parsing.pipeline import _pipeline
 from estante.language.tokens import parse_texts
 
 SETS = {
@@ -26,6 +28,7 @@ BUILD = """
 import sys
 from estante.api.collection import add_documents, open_collection
 from estante.language.models import Language
+from estante.language.parsing.pipeline import _pipeline
 from estante.language.tokens import token_layer
 with open_collection(sys.argv[1], create=True, workers=int(sys.argv[2])) as collection:
     add_documents(collection, sys.argv[3])
@@ -34,6 +37,7 @@ with open_collection(sys.argv[1], create=True, workers=int(sys.argv[2])) as coll
 
 
 def timed(function, *arguments):
+    gc.collect()
     start = time.process_time()
     return function(*arguments), time.process_time() - start
 
@@ -58,7 +62,7 @@ def agreement(table, docs):
 def fidelity(language, texts):
     """Given the same words, the share with spaCy's own lemma, tags, label, head and sentence start."""
     nlp = spacy.load(language.model(), exclude=["ner"])
-    lines = [line for text in texts[:30] for line in text.splitlines() if line.strip()]
+    lines = [line for text in texts[:20] for line in text.splitlines() if line.strip()]
     ours = annotator(nlp)([nlp.make_doc(line) for line in lines])
     return (ours == plainly(nlp, [nlp.make_doc(line) for line in lines])).all(axis=1).mean()
 
@@ -69,10 +73,11 @@ def speed():
         with (DATA / path).open(encoding="utf-8") as file:
             texts = [json.loads(line)["text"][:CHARACTERS] for line in islice(file, DOCUMENTS)]
         language = Language(code)
-        docs, whole = stock(language, texts, [])
-        _, without_names = stock(language, texts, ["ner"])
+        _pipeline.cache_clear()  # so that it remembers no word of the set before
         parse_texts(language, ["LOADED NOW"])
         table, ours = timed(parse_texts, language, texts)
+        docs, whole = stock(language, texts, [])
+        _, without_names = stock(language, texts, ["ner"])
         tokens = sum(not word.is_space for doc in docs for word in doc)
         rows.append(
             [name, *(f"{tokens / seconds:,.0f}" for seconds in (1, whole, without_names, ours))]

@@ -31,6 +31,6 @@ def test_a_verb_is_restored(word, verb, pronouns, lemma):
     assert [clitic.pronoun for clitic in found.clitics] == pronouns.split()
 
 
-@pytest.mark.parametrize("word", ["guarda-chuva", "bem-te-vi", "dia-a-dia", "5-A", "-se", "casa"])
+@pytest.mark.parametrize("word", ["guarda-chuva", "bem-te-vi", "dia-a-dia", "5-A", "tipo-A", "-se", "casa"])
 def test_other_words_are_left_whole(word):
     assert hosted(word) is None

@@ -16,7 +16,9 @@ from estante.language.parsing import network, pipeline
 from estante.language.tokens import parse_texts, token_layer
 
 PT, EN = Language("pt"), Language("en")
-CONLL_U = "1\tGatos\tGato\tNOUN\t_\tGender=Masc|Number=Plur\t2\tnsubj\t_\t_\n2\tmiam\tmiar\tVERB\t_\t_\t0\troot\t_\t_\n"
+CONLL_U = """1 Gatos Gato NOUN _ Gender=Masc|Number=Plur 2 nsubj _ _
+2 miam miar VERB _ _ 0 root _ _
+""".replace(" ", "\t")
 
 
 def parse(text, language=PT):
@@ -66,7 +68,8 @@ def news():
 def test_contractions_and_clitics(text, written, expected):
     words, start = parse(text), text.index(f" {written}") + 1
     assert [
-        f"{text[w.start : w.end]} {w.form} {w.lemma} {w.pos} {w.gender}{w.number} {w.dep} {words[w.head].form}"
+        f"{text[w.start : w.end]} {w.form} {w.lemma} {w.pos} {w.gender}{w.number} "
+        f"{w.dep} {words[w.head].form}"
         for w in words
         if start <= w.start < start + len(written)
     ] == expected
@@ -105,8 +108,12 @@ def test_capitals_are_analysed_as_ordinary_text(language, text):
     assert shouted == usual
 
 
-def test_a_capitalised_noun_has_a_real_lemma():
-    assert parse("Direitos são garantidos a todos.")[0].lemma == "direito"
+@pytest.mark.parametrize(
+    ("text", "lemma"),
+    [("Direitos são garantidos a todos.", "direito"), ("Nos termos deste artigo, ele caiu.", "termo")],
+)
+def test_a_noun_has_a_real_lemma(text, lemma):
+    assert next(word.lemma for word in parse(text) if word.pos == "NOUN") == lemma
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
+from typing import Any
 
 from lxml import etree
 
@@ -71,7 +72,7 @@ def _indented(line: str, source: str, number: int) -> tuple[int, str, Reading | 
 
 
 def read_tiger(lines: Iterable[str], source: str) -> Iterator[Event]:
-    parser = etree.XMLPullParser(["end"], tag="{*}s", encoding="utf-8", resolve_entities=False)
+    parser: Any = etree.XMLPullParser(["end"], tag="{*}s", encoding="utf-8", resolve_entities=False)
     try:
         for line in lines:
             parser.feed(line.encode())
@@ -85,7 +86,7 @@ def read_tiger(lines: Iterable[str], source: str) -> Iterator[Event]:
         raise InputError(source, problem, error.lineno or None) from error
 
 
-def _tiger_nodes(sentence: etree._Element, source: str) -> list[_Node]:
+def _tiger_nodes(sentence: Any, source: str) -> list[_Node]:
     elements = [*sentence.iterfind(".//{*}terminals/{*}t"), *sentence.iterfind(".//{*}nonterminals/{*}nt")]
     palavras.check_length(len(elements) // 2, source, sentence.sourceline)
     places = {element.get("id"): index for index, element in enumerate(elements)}
@@ -103,7 +104,7 @@ def _tiger_nodes(sentence: etree._Element, source: str) -> list[_Node]:
     return nodes
 
 
-def _terminal(element: etree._Element, source: str) -> Reading | None:
+def _terminal(element: Any, source: str) -> Reading | None:
     if etree.QName(element).localname != "t":
         return None
     form, pos, lemma = (element.get(name, "").strip() for name in ("word", "pos", "lemma"))

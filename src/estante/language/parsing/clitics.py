@@ -37,7 +37,8 @@ class Hosted(NamedTuple):
 
 def hosted(word: str) -> Hosted | None:
     """``fazê-lo`` gives ``fazer`` and ``o``; ``dar-se-á`` gives ``dará`` and ``se``; other words None."""
-    if not (match := _HOSTED.fullmatch(word)):
+    match = _HOSTED.fullmatch(word)
+    if not match or not (match[2].islower() or word.isupper()):
         return None
     host, ending = match[1].lower(), (match[3] or "").lower()
     written = match[2].lower().split("-")[1:]

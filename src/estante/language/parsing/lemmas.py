@@ -46,11 +46,21 @@ def _plausible(tag: Tag, rank: Rank) -> Tag:
     form = tag.form.lower()
     if tag.pos in ("VERB", "AUX"):
         return tag._replace(lemma=infinitive(form, tag.lemma.lower(), rank))
-    acronym = tag.form.isupper() and rank(tag.form) <= rank(form) and tag.pos == "PROPN"
-    verbal = tag.pos == "NOUN" and tag.lemma.endswith("r") and not form.endswith(("r", "res", "ra", "ras"))
-    if verbal and feature(tag.feats, "Number") == "Plur":
-        return tag._replace(lemma=form.removesuffix("s"))
-    return tag._replace(lemma=tag.form) if acronym or verbal or " " in tag.lemma else tag
+    acronym = tag.pos == "PROPN" and tag.form.isupper() and rank(tag.form) <= rank(form)
+    if acronym or " " in tag.lemma:
+        return tag._replace(lemma=tag.form)
+    return tag._replace(lemma=_noun(tag, rank)) if tag.pos == "NOUN" else tag
+
+
+def _noun(tag: Tag, rank: Rank) -> str:
+    """Mend a noun that was given a verb's lemma ("ameaça"), or left in a regular plural ("termos")."""
+    form, plural = tag.form.lower(), feature(tag.feats, "Number") == "Plur"
+    singular = form.removesuffix("s") if plural else form
+    verbal = tag.lemma.endswith("r") and not form.endswith(("r", "res", "ra", "ras"))
+    unchanged = (
+        tag.lemma.lower() == form and singular.endswith(tuple("aeo")) and rank(singular) < 2 * rank(form)
+    )
+    return singular if verbal or unchanged else tag.lemma
 
 
 def _phrase(tag: Tag) -> str | None:

@@ -9,11 +9,12 @@ from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Model
 
-COLUMNS = ["LEMMA", "POS", "MORPH", "DEP", "HEAD", "SENT_START"]
+COLUMNS: list[int | str] = ["LEMMA", "POS", "MORPH", "DEP", "HEAD", "SENT_START"]
 #: Distinct words that each memory holds before it is emptied.
 REMEMBERED = 150_000
 
@@ -39,6 +40,12 @@ def annotator(nlp: Language) -> Callable[[Sequence[Doc]], np.ndarray]:
     return _Network(nlp).annotate if usual else lambda docs: plainly(nlp, docs)
 
 
+def with_columns(doc: Doc, names: list[int | str], values: ArrayLike) -> Doc:
+    """The doc, with these attributes of its words set."""
+    array: Any = np.ascontiguousarray(values, dtype=np.uint64)
+    return doc.from_array(names, array)
+
+
 def _listens(component: dict[str, Any]) -> bool:
     source = component.get("model") or {}
     listener = source.get("tok2vec", {}).get("@architectures") == "spacy.Tok2VecListener.v1"
@@ -61,6 +68,8 @@ class _Network:
             if nlp.get_pipe_meta(name).factory in _CLASSIFIERS
         ]
         self._classifiers = [(output.get_param("W").T.copy(), output.get_param("b")) for output in outputs]
+        rules = [rule for pipe in self._taggers for rule in getattr(pipe, "patterns", ())]
+        self._rules_span_words = any(len(pattern) > 1 for rule in rules for pattern in rule["patterns"])
         self._embeddings: dict[Hashable, bytes] = {}
         self._tags: dict[Hashable, bytes] = {}
 
@@ -80,7 +89,7 @@ class _Network:
 
     def _embedded(self, words: np.ndarray) -> np.ndarray:
         doc = self._doc(words[:, 0], words[:, 2].astype(bool).tolist())
-        return self._embed.predict([doc.from_array(["NORM"], words[:, 1].copy())])[0]
+        return self._embed.predict([with_columns(doc, ["NORM"], words[:, 1])])[0]
 
     def _in_context(self, embedded: np.ndarray, sizes: Sequence[int]) -> np.ndarray:
         """The docs lie end to end, parted by as many rows of zeros as the convolutions can see across."""
@@ -93,14 +102,16 @@ class _Network:
         return rows[places]
 
     def _tagged(self, keys: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        """Let spaCy's components tag the words, with a blank after each so that no rule sees two."""
-        spaced = np.zeros((2 * len(keys), 3), dtype=np.uint64)
-        spaced[::2], spaced[1::2, 0] = keys[:, :3], self._vocab.strings.add("|")
-        doc = self._doc(spaced[:, 0], None).from_array(["NORM", "DEP"], spaced[:, 1:].copy())
-        doc.tensor = np.repeat(vectors, 2, axis=0)
+        """Let spaCy's components tag the words, kept apart if some rule could see two at once."""
+        step = 2 if self._rules_span_words else 1
+        spaced = np.zeros((step * len(keys), 3), dtype=np.uint64)
+        spaced[:, 0] = self._vocab.strings.add("|")
+        spaced[::step] = keys[:, :3]
+        doc = with_columns(self._doc(spaced[:, 0], None), ["NORM", "DEP"], spaced[:, 1:])
+        doc.tensor = np.repeat(vectors, step, axis=0)
         for tagger in self._taggers:
             doc = tagger(doc)
-        return doc.to_array(COLUMNS[:3])[::2]
+        return doc.to_array(COLUMNS[:3])[::step]
 
     def _doc(self, spellings: np.ndarray, spaces: list[bool] | None) -> Doc:
         return Doc(self._vocab, [self._vocab.strings[key] for key in spellings.tolist()], spaces)

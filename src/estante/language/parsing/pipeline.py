@@ -1,5 +1,6 @@
 """The spaCy model: loaded once in a process, fed words, and read back as arrays."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from math import inf
@@ -13,16 +14,17 @@ from threadpoolctl import ThreadpoolController
 
 from estante.errors import EstanteError
 from estante.language.models import MODELS, Language
-from estante.language.parsing.network import annotator
+from estante.language.parsing.network import annotator, with_columns
 from estante.language.parsing.rows import Rows, Tag
 from estante.language.parsing.splitting import Splitter, Words
 
 #: Words parsed together: enough to spread the cost of a call, few enough to stay in the processor's cache.
-BATCH_WORDS = 2_000
+BATCH_WORDS = 4_000
 #: spaCy keeps every string that it meets, so the model is loaded afresh after this many new ones.
 NEW_STRINGS = 300_000
 
 _UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
+_PLAIN_WORD = re.compile(r"([A-ZÀ-Ý]?[a-zà-öø-ÿ]+)([.,;:])?")
 _SECTION_SIGN = {"pt": "parágrafo", "en": "section"}
 
 
@@ -88,17 +90,16 @@ class Pipeline:
         return {key: rank for rank, key in enumerate(self._nlp.vocab.vectors.key2row)}
 
     def _tokenize(self, chunk: str) -> list[tuple[str, int]]:
-        if chunk.isalpha() and chunk not in self._exceptions:
-            return [(chunk, 0)]
+        plain = _PLAIN_WORD.fullmatch(chunk)
+        if plain and self._exceptions.isdisjoint((chunk, plain[1])):
+            return [(piece, 0) for piece in plain.groups() if piece]
         tokens = self._nlp.tokenizer(chunk)
         return [(token.text, token.norm if token.norm != token.lex.norm else 0) for token in tokens]
 
     def _doc(self, words: Words) -> Doc:
         spaces = [*map(int.__lt__, words.ends, words.starts[1:]), False]
         doc = Doc(self._nlp.vocab, list(map(self._stand_ins.get, words.shown, words.shown)), spaces)
-        if any(words.norms):
-            doc.from_array(["NORM"], np.array(words.norms, dtype=np.uint64))
-        return doc
+        return with_columns(doc, ["NORM"], words.norms) if any(words.norms) else doc
 
     def _annotated(self, docs: Iterator[Doc]) -> np.ndarray:
         # On matrices this small, more threads spend more processor time and finish no sooner.

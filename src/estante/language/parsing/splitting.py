@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from estante.language.parsing.capitals import Rank, has_capitals, recased
@@ -18,6 +18,7 @@ _CHUNK = re.compile(r"\S{1,200}(?:(?<=[^\W\d][-\xad])[ \t]*(?:\r\n|[\r\n])[ \t]*
 _BROKEN_WORD = re.compile(r"([\w\u0300-\u036f]+)[-\xad]\s+([\w\u0300-\u036f]+)")
 # The models' tokenizers leave "direitos.(Incluído" and "title)—(A)" whole.
 _GLUED = re.compile(r"(?<=[.,;:)—])(?=\()|(?=\([A-Z][a-z]{2})|(?<=[a-zà-ÿ]{3}[.;])(?=[A-Z][a-zà-ÿ])")
+_ALREADY_PLAIN = re.compile("[!-~¡-¬®-ÿ]+")
 _CHARACTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 _INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "‐": "-", "‑": "-"})
@@ -72,6 +73,8 @@ class Splitter:
 
     def _spelt(self, chunk: str) -> tuple[str, list[tuple[int, int]]]:
         """The chunk in its plain spelling, and for each character of that its span in the chunk."""
+        if _ALREADY_PLAIN.fullmatch(chunk):
+            return chunk, list(pairwise(range(len(chunk) + 1)))
         if broken := _BROKEN_WORD.search(chunk):
             whole = unicodedata.normalize("NFC", broken[1] + broken[2]).lower()
             if self._rank(whole) < self._rank(f"{broken[1]}-{broken[2]}".lower()):
