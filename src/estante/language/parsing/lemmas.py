@@ -58,7 +58,7 @@ def _noun(tag: Tag, rank: Rank) -> str:
     singular = form.removesuffix("s") if plural else form
     verbal = tag.lemma.endswith("r") and not form.endswith(("r", "res", "ra", "ras"))
     unchanged = (
-        tag.lemma.lower() == form and singular.endswith(tuple("aeo")) and rank(singular) < 2 * rank(form)
+        tag.lemma.lower() == form and singular.endswith(tuple("aeo")) and rank(singular) < 3 * rank(form)
     )
     return singular if verbal or unchanged else tag.lemma
 
