@@ -18,7 +18,8 @@ def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: Rules) -> t
         admitted = [mention for mention in found if rules.admits(mention)]
         for mention in admitted:
             mention.index = len(mentions)
-            mention.entity = Entity(mention.index, mention.gender, mention.animacy, bool(mention.name))
+            known = mention.gender, mention.animacy, bool(mention.name), mention.modifiers
+            mention.entity = Entity(mention.index, *known, speaks=mention.speaks)
             mentions.append(mention)
         for first in range(0, len(admitted) or 1, SEGMENT_MENTIONS):
             segment = Segment(BASIC, tuple(admitted[first : first + SEGMENT_MENTIONS]), (), sentence)

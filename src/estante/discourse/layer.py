@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 #: Raised whenever the same tokens would give other links or another tree.
-VERSION = 1
+VERSION = 2
 
 
 def discourse_layer(language: Language, rules: str = "full", names: Layer | None = None) -> Layer:
@@ -36,9 +36,9 @@ def discourse_layer(language: Language, rules: str = "full", names: Layer | None
 
 def _compute(language: str, rules: str, tokens: str, names: str | None, batch: Batch) -> "pa.Table":
     from estante.discourse.engine import interpret
-    from estante.discourse.phrases import Phrases
+    from estante.discourse.finding import find_mentions
+    from estante.discourse.finding.words import sentences
     from estante.discourse.structure import Structure, to_table
-    from estante.discourse.words import sentences
     from estante.language.lexicon import lexicon_for
 
     lexicon, rule_set = lexicon_for(language), load_rules(rules)
@@ -46,11 +46,6 @@ def _compute(language: str, rules: str, tokens: str, names: str | None, batch: B
     found = dict.fromkeys(batch.keys, Structure.of(*interpret([], rule_set(lexicon))))
     every_sentence = sentences(batch.tables[tokens], batch.tables[names] if names else None)
     for key, document in groupby(every_sentence, lambda words: words[0].doc):
-        phrases = Phrases(lexicon, texts[key])
-        read = (
-            (words[0].sentence, phrases.of(words))
-            for words in document
-            if any(word.pos != "PUNCT" for word in words)
-        )
-        found[key] = Structure.of(*interpret(read, rule_set(lexicon)))
+        mentions, tree = interpret(find_mentions(document, texts[key], lexicon), rule_set(lexicon))
+        found[key] = Structure.of(mentions, tree)
     return to_table(batch.keys, list(found.values()))

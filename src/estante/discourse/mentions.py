@@ -26,7 +26,10 @@ class Entity:
     gender: int
     animacy: int
     named: bool
+    modifiers: frozenset[str]
     mentions: int = 1
+    #: It has been the subject of a verb of saying or thinking.
+    speaks: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -45,6 +48,8 @@ class Mention:
     end: int
     #: The head's lemma in lower case, or a name as written.
     term: str
+    #: What its repetitions share: the lemma, or the words of the name, in lower case.
+    key: str
     gender: int
     number: int
     animacy: int
@@ -58,6 +63,8 @@ class Mention:
     established: bool = False
     #: It is the subject of a verb of saying or thinking.
     speaks: bool = False
+    #: It stands inside quotation marks.
+    quoted: bool = False
     #: It is said of its governor, in apposition or after a copula.
     apposed: bool = False
     predicative: bool = False
@@ -86,3 +93,5 @@ class Mention:
             entity.gender = entity.gender & self.gender or entity.gender
             entity.animacy = entity.animacy & self.animacy or entity.animacy
             entity.named = entity.named or bool(self.name)
+            entity.speaks = entity.speaks or self.speaks
+            entity.modifiers = self.modifiers or entity.modifiers

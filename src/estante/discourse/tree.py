@@ -32,6 +32,10 @@ class Segment:
     right: int = -1
 
 
+#: The segments open to interpretation with their depths, from the deepest to the root.
+Visible = list[tuple[int, Segment]]
+
+
 class Tree:
     """Segments in the order of their making: a sentence's basic segment, then the composite above it."""
 
@@ -41,8 +45,7 @@ class Tree:
         #: The visible segments: the root and its right descendants.
         self._spine: list[int] = []
 
-    def visible(self) -> list[tuple[int, Segment]]:
-        """The segments open to interpretation with their depths, from the deepest to the root."""
+    def visible(self) -> Visible:
         deepest = len(self._spine) - 1
         depths = [*range(deepest, max(deepest - REACH, 0), -1), 0] if self._spine else []
         return [(depth, self.segments[self._spine[depth]]) for depth in depths]

@@ -40,12 +40,21 @@ class Lexicon:
     collective_nouns: frozenset[str]
     animacies: Mapping[str, int]
     person_endings: tuple[str, ...]
+    abstract_endings: tuple[str, ...]
 
     def animacy(self, lemma: str) -> int:
         """What a common noun names."""
         if known := self.animacies.get(lemma):
             return known
         return PERSON if lemma.endswith(self.person_endings) else THING
+
+    def is_concrete(self, lemma: str) -> bool:
+        """Whether nothing says that the noun cannot be, or have, a part."""
+        return not (
+            lemma.endswith(self.abstract_endings)
+            or lemma in self.lists["abstract"]
+            or lemma in self.lists["unreferring"]
+        )
 
     def natural_gender(self, lemma: str, animacy: int) -> int:
         """The gender of the pronouns that take a word up, where nouns have none of their own."""
@@ -61,7 +70,7 @@ class Lexicon:
 @cache
 def lexicon_for(language: str) -> Lexicon:
     """The lexicon of ``pt`` or ``en``."""
-    sections: dict[str, list[str]] = {"male": [], "female": []}
+    sections: dict[str, list[str]] = {}
     for word in word_list(f"reference-{language}") + word_list(f"nouns-{language}"):
         if word.endswith(":"):
             section = sections[word[:-1]] = []
@@ -78,7 +87,7 @@ def lexicon_for(language: str) -> Lexicon:
     ]:
         animacies.update(dict.fromkeys(words, animacy))
     return Lexicon(
-        inflected=not sections["male"],
+        inflected=language == "pt",
         pronouns=_features(sections["pronouns"]),
         possessives=_features(sections["possessives"]),
         reflexives=_features(sections["reflexives"]),
@@ -90,6 +99,7 @@ def lexicon_for(language: str) -> Lexicon:
         collective_nouns=frozenset().union(*collectives.values()),
         animacies=animacies,
         person_endings=tuple(sections["person-endings"]),
+        abstract_endings=tuple(sections["abstract-endings"]),
     )
 
 

@@ -7,7 +7,7 @@ from estante.errors import UnknownNameError
 
 if TYPE_CHECKING:
     from estante.discourse.mentions import Mention
-    from estante.discourse.tree import Segment
+    from estante.discourse.tree import Segment, Visible
     from estante.language.lexicon import Lexicon
 
 
@@ -22,7 +22,7 @@ class Rules(Protocol):
     def same(self, one: "Mention", other: "Mention") -> bool:
         """Whether two foci count as equal."""
 
-    def interpret(self, segment: "Segment", visible: "list[tuple[int, Segment]]") -> int:
+    def interpret(self, segment: "Segment", visible: "Visible") -> int:
         """Link the segment's anaphors and order its lists; give the depth of the point of interpretation."""
 
 

@@ -1,93 +1,66 @@
-"""Definite descriptions that bring a new word: other words for an entity, and bridges to one (3.2.2)."""
+"""Coreference by another word: a synonym, a more general noun or an epithet (Bossois 2010, 3.2.2.1)."""
 
-from collections.abc import Iterable, Reversible
+from collections.abc import Sequence
 
-from estante.discourse.mentions import (
-    COORDINATION,
-    DEMONSTRATIVE,
-    MEMBER_OF,
-    MODIFIER,
-    PART_OF,
-    SUBCATEGORISED_BY,
-    SUBJECT,
-    Mention,
-)
+from estante.discourse.mentions import COORDINATION, MODIFIER, SUBJECT, Mention
 from estante.language.lexicon import ANIMAL, GROUP, PERSON, PLACE, PLURAL, SINGULAR, THING, Lexicon
 
-#: How many sentences back another word for the same entity, or a bridge, may reach.
-REWORDING_REACH = 4
-BRIDGING_REACH = 2
+#: How many sentences back another word for the same entity may reach.
+REACH = 8
 
 
-def reworded(anaphor: Mention, recent: Reversible[Mention], lexicon: Lexicon) -> Mention | None:
-    """The nearest entity that the noun fits as a synonym, a more general word or an epithet (3.2.2.1)."""
-    term, lists = anaphor.term, lexicon.lists
-    kinds, groups = lexicon.kinds.get(term, ()), lexicon.collectives.get(term, ())
-    named = anaphor.animacy & (PERSON | GROUP | PLACE) if anaphor.number == SINGULAR else 0
-    general = PERSON if term in lists["epithets"] else ANIMAL if term in lists["for-animals"] else 0
-    if not (kinds or groups or named or general):
-        return None
-    fallback = None
-    for other in reversed(recent):
-        if anaphor.sentence - other.sentence > REWORDING_REACH:
-            break
-        if other.last >= anaphor.first or other.kind == COORDINATION or _co_arguments(anaphor, other):
-            continue
-        if anaphor.number == PLURAL and other.term in groups:
-            return other
-        if not other.number & anaphor.number:
-            continue
-        if other.term in kinds and other.term != term:
-            return other
-        entity = other.entity
-        if entity.animacy & (general | (named if entity.named else 0)) and _describes(
-            anaphor, other, lexicon
-        ):
-            if other.role == SUBJECT:
-                return fallback if fallback and fallback.sentence > other.sentence else other
-            fallback = fallback or other
-    return fallback
-
-
-def _co_arguments(one: Mention, other: Mention) -> bool:
-    return one.governor == other.governor and one.sentence == other.sentence
-
-
-def _describes(anaphor: Mention, other: Mention, lexicon: Lexicon) -> bool:
-    entity = other.entity
-    if anaphor.animacy == PERSON:
-        guessed = entity.animacy & THING
-        return bool(entity.gender & anaphor.gender) and not (
-            guessed and MODIFIER in (other.role, anaphor.role)
-        )
-    if anaphor.animacy == PLACE:
-        is_country = other.term.lower() in lexicon.lists["countries"]
-        return not entity.animacy & THING and is_country == (anaphor.term in lexicon.lists["for-countries"])
-    return entity.animacy == anaphor.animacy or (other.role == SUBJECT and not entity.animacy & PLACE)
-
-
-def bridge(anaphor: Mention, salient: Iterable[Mention], lexicon: Lexicon) -> tuple[str, Mention] | None:
-    """The first salient entity that the word lists make the anaphor a member, a part or a person of."""
+def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> Mention | None:
+    """The nearest entity that the noun fits; within a sentence, the subject first."""
     term = anaphor.term
-    groups, wholes, settings = (
-        relation.get(term, ()) for relation in (lexicon.collectives, lexicon.wholes, lexicon.settings)
-    )
-    if not (groups or wholes or settings):
+    kinds, groups = lexicon.kinds.get(term, ()), lexicon.collectives.get(term, ())
+    of_names, of_any = _what_it_describes(anaphor, lexicon)
+    if not (kinds or groups or of_names or of_any):
         return None
-    for other in salient:
-        if other.term in groups and anaphor.number == SINGULAR:
-            return MEMBER_OF, other
-        if other.term in wholes:
-            return PART_OF, other
-        if other.term in settings and other.number & SINGULAR:
-            return SUBCATEGORISED_BY, other
-    return None
-
-
-def contained(anaphor: Mention, salient: Iterable[Mention], lexicon: Lexicon) -> Mention | None:
-    """A thing that opens a sentence is in the "basket of sweets" that is in focus (examples 3.11, 3.13)."""
-    if anaphor.animacy == THING and anaphor.role == SUBJECT and anaphor.kind != DEMONSTRATIVE:
-        for other in salient:
-            if other.term in lexicon.lists["containers"] and other.modifiers:
+    nearest = None
+    for other in recent:
+        if anaphor.sentence - other.sentence > REACH or (nearest and nearest.sentence > other.sentence):
+            break
+        if other.sentence == anaphor.sentence and (
+            other.last >= anaphor.first or other.governor == anaphor.governor
+        ):
+            continue
+        noun, entity = other.referent, other.entity
+        if anaphor.number == PLURAL and noun.term in groups and not noun.established:
+            return other
+        if not other.number & anaphor.number or other.kind == COORDINATION:
+            continue
+        if noun.term in kinds and noun.term != term:
+            return nearest or other
+        if entity.animacy & (of_any | of_names * entity.named) and _suits(anaphor, other, lexicon):
+            if other.role == SUBJECT:
                 return other
-    return None
+            nearest = nearest or other
+    return nearest
+
+
+def _what_it_describes(anaphor: Mention, lexicon: Lexicon) -> tuple[int, int]:
+    """The animacy of the names that the noun can take up ("o ministro"), and of any entity ("o chato")."""
+    term = anaphor.term
+    if term in lexicon.lists["for-animals"]:
+        return 0, ANIMAL
+    if anaphor.number != SINGULAR or term in lexicon.collective_nouns:
+        return 0, 0
+    return anaphor.animacy & (PERSON | GROUP | PLACE), PERSON * (term in lexicon.lists["epithets"])
+
+
+def _suits(anaphor: Mention, other: Mention, lexicon: Lexicon) -> bool:
+    entity = other.entity
+    unknown = entity.animacy & THING
+    if anaphor.animacy == PERSON:
+        aside = anaphor.role == MODIFIER or (
+            other.role == MODIFIER and anaphor.term not in lexicon.lists["epithets"]
+        )
+        return bool(entity.gender & anaphor.gender) and not (unknown and aside)
+    if anaphor.animacy == PLACE:
+        is_country = other.referent.key in lexicon.lists["countries"]
+        return not unknown and is_country == (anaphor.term in lexicon.lists["for-countries"])
+    if anaphor.animacy == GROUP:
+        if not unknown:
+            return not entity.animacy & PLACE
+        return not entity.animacy & PERSON if lexicon.inflected else other.role == SUBJECT
+    return not unknown

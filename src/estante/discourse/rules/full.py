@@ -1,22 +1,21 @@
 """The whole theory of Bossois (2010, 3.2.2), with the word matching that makes its links right."""
 
 from collections import deque
-from collections.abc import Iterator
 
 from estante.discourse import mentions as m
 from estante.discourse.mentions import Mention
-from estante.discourse.rules.descriptions import BRIDGING_REACH, bridge, contained, reworded
+from estante.discourse.rules import bridging
+from estante.discourse.rules.bridging import Link
+from estante.discourse.rules.descriptions import reworded
 from estante.discourse.rules.matching import Seen
 from estante.discourse.rules.pronouns import salient_antecedent
-from estante.discourse.tree import Segment
-from estante.language.lexicon import Lexicon
+from estante.discourse.tree import Segment, Visible
+from estante.language.lexicon import GROUP, PERSON, SINGULAR, Lexicon
 
 #: How many of the latest mentions a pronoun or a new description is tried against.
 RECENT = 40
-#: How many of the deepest visible segments offer their lists to a bridge.
-BRIDGING_SEGMENTS = 3
-
-Link = tuple[str, Mention]
+#: The most words between a phrase and its apposition.
+APPOSITION_GAP = 3
 
 
 class FullRules:
@@ -26,6 +25,8 @@ class FullRules:
         self._lexicon = lexicon
         self._seen = Seen(lexicon)
         self._recent: deque[Mention] = deque(maxlen=RECENT)
+        #: The last person who was a subject: "disse ele" may come paragraphs later.
+        self._speaker: Mention | None = None
 
     def admits(self, mention: Mention) -> bool:
         return True
@@ -33,102 +34,113 @@ class FullRules:
     def same(self, one: Mention, other: Mention) -> bool:
         return one.entity is other.entity
 
-    def interpret(self, segment: Segment, visible: list[tuple[int, Segment]]) -> int:
-        focus = visible[0][1].explicit[0] if visible and visible[0][1].explicit else None
+    def interpret(self, segment: Segment, visible: Visible) -> int:
         for mention in segment.explicit:
+            link = None
             if mention.kind <= m.REFLEXIVE:
-                antecedent = salient_antecedent(mention, self._recent, focus)
-                link = antecedent and (m.COREFERENCE, antecedent)
+                link = self._link_pronoun(mention, visible)
             elif mention.kind != m.COORDINATION:
-                link = self._link_nominal(mention, visible)
+                link = self._link_name(mention) if mention.name else self._link_noun(mention, visible)
                 self._seen.add(mention)
-            else:
-                link = None
             if link:
                 mention.link(link[0], link[1].referent)
             elif mention.kind in (m.PRONOUN, m.DEFINITE, m.DEMONSTRATIVE):
                 mention.relation = m.ACCOMMODATION
             if link or mention.kind > m.REFLEXIVE:
-                self._recent.append(mention)
-        segment.explicit = tuple(sorted(filter(_is_listed, segment.explicit), key=_rank))
-        linked = [mention for mention in segment.explicit if mention.antecedent and not mention.apposed]
-        linked.sort(key=lambda mention: (mention.relation == m.COREFERENCE, mention.role))
-        segment.implicit = tuple(
-            mention.antecedent
-            for mention in linked
-            if mention.antecedent and mention.antecedent.sentence != segment.sentence
-        )
+                self._recent.appendleft(mention)
+                if mention.entity.animacy == PERSON and (mention.speaks or mention.role == m.SUBJECT):
+                    self._speaker = (
+                        mention if mention.number & SINGULAR and not mention.quoted else self._speaker
+                    )
+        _order_lists(segment)
         return _point_of_interpretation(segment, visible)
 
-    def _link_nominal(self, mention: Mention, visible: list[tuple[int, Segment]]) -> Link | None:
+    def _link_pronoun(self, pronoun: Mention, visible: Visible) -> Link | None:
+        focus = visible[0][1].explicit[0] if visible and visible[0][1].explicit else None
+        other, speaker = salient_antecedent(pronoun, self._recent, focus), self._speaker
+        mute = pronoun.speaks and (other is None or not other.entity.animacy & (PERSON | GROUP))
+        if mute and speaker and pronoun.number & SINGULAR and speaker.entity.gender & pronoun.gender:
+            other = speaker
+        return (m.COREFERENCE, other) if other else None
+
+    def _link_name(self, name: Mention) -> Link | None:
+        earlier, beside = self._seen.same_name(name), self._apposed_to(name)
+        if earlier and beside and beside.entity is not earlier.entity:
+            if beside.entity.mentions > 1 or earlier.index > beside.index:
+                return m.COREFERENCE, earlier
+            # In "a ministra Ana Lima" the name says who the description is.
+            beside.link(m.COREFERENCE, earlier)
+        other = beside or earlier
+        return (m.COREFERENCE, other) if other else None
+
+    def _link_noun(self, noun: Mention, visible: Visible) -> Link | None:
         seen, lexicon = self._seen, self._lexicon
-        if mention.name and (other := seen.same_name(mention)):
+        if other := self._apposed_to(noun) or (None if noun.predicative else seen.same_head(noun)):
             return m.COREFERENCE, other
-        if mention.apposed and (other := self._apposed_to(mention)):
-            return m.COREFERENCE, other
-        if mention.name or mention.predicative:
+        # A definite phrase whose complement or clause says which one is meant is a first mention.
+        if noun.kind > m.DEFINITE or noun.predicative or (noun.established and noun.kind == m.DEFINITE):
             return None
-        if other := seen.same_head(mention):
-            return m.COREFERENCE, other
-        if mention.kind > m.DEFINITE or (mention.established and mention.kind == m.DEFINITE):
+        if noun.term in lexicon.lists["unreferring"]:
             return None
-        if other := seen.plural_of(mention, BRIDGING_REACH):
+        if other := seen.plural_of(noun, bridging.REACH):
             return m.MEMBER_OF, other
-        if mention.term in lexicon.lists["unreferring"]:
-            return None
-        if found := bridge(mention, _salient(mention, visible), lexicon):
-            return found
-        if not mention.modifiers and (
-            other := seen.named_after(mention) or reworded(mention, self._recent, lexicon)
-        ):
+        if link := bridging.listed_bridge(noun, visible, lexicon):
+            return link
+        vague = not noun.modifiers or noun.animacy == PERSON or noun.kind == m.DEMONSTRATIVE
+        if vague and (other := seen.named_after(noun) or reworded(noun, self._recent, lexicon)):
             return m.COREFERENCE, other
-        if other := contained(mention, _salient(mention, visible), lexicon):
-            return m.PART_OF, other
-        return None
+        return bridging.presumed_bridge(noun, visible, lexicon)
 
     def _apposed_to(self, mention: Mention) -> Mention | None:
-        """ "A ministra, Ana Lima": a description and a name side by side are one entity."""
-        for other in reversed(self._recent):
-            if other.head < mention.governor:
-                break
-            if other.head == mention.governor and other.kind in m.NOMINAL:
-                fits = other.number & mention.number and other.animacy & mention.animacy
-                if fits and (bool(other.name) != bool(mention.name) or _initials(other, mention)):
-                    return other
+        """A description and a name side by side are one entity: "a ministra, Ana Lima"."""
+        if mention.apposed:
+            for other in self._recent:
+                if other.head < mention.governor:
+                    break
+                if other.head == mention.governor and other.kind in m.NOMINAL:
+                    near = mention.first - other.last - 1 <= APPOSITION_GAP
+                    agrees = other.number & mention.number and other.animacy & mention.animacy
+                    if (
+                        near
+                        and agrees
+                        and (bool(other.name) != bool(mention.name) or _short_form(other, mention))
+                    ):
+                        return other
         return None
 
 
-def _initials(one: Mention, other: Mention) -> bool:
-    """Whether one name is a short form of the other, as "Inpe" is."""
+def _short_form(one: Mention, other: Mention) -> bool:
+    """Whether one name may be an acronym of the other."""
     short, long = sorted((one.name, other.name), key=len)
     return len(short) == 1 and len(long) > 1 and short[0][:1] == long[0][:1]
 
 
-def _is_listed(mention: Mention) -> bool:
-    return mention.kind in m.NOMINAL or (mention.kind <= m.PRONOUN and mention.antecedent is not None)
+def _order_lists(segment: Segment) -> None:
+    """Rules 3.14 and 3.15. The anchors of bridges lead the implicit list, as they are the subject matter."""
+    ranked, antecedents = [], []
+    for mention in segment.explicit:
+        antecedent = mention.antecedent
+        if antecedent is not None and not mention.in_apposition():
+            if mention.kind in (m.POSSESSIVE, m.REFLEXIVE):
+                continue
+            ranked.append((min(mention.kind, m.DEFINITE), mention.role, mention.index, mention))
+            if antecedent.sentence != segment.sentence:
+                antecedents.append(
+                    (mention.relation == m.COREFERENCE, mention.role, mention.index, antecedent)
+                )
+        elif mention.kind in m.NOMINAL:
+            ranked.append((m.BARE, mention.role, mention.index, mention))
+    segment.explicit = tuple([entry[-1] for entry in sorted(ranked)])
+    segment.implicit = tuple([entry[-1] for entry in sorted(antecedents)])
 
 
-def _rank(mention: Mention) -> tuple[int, int]:
-    """Rule 3.15: dropped subjects, pronouns and linked phrases, then the rest; subjects before objects."""
-    anaphoric = mention.antecedent is not None and not mention.apposed
-    return min(mention.kind, m.DEFINITE) if anaphoric else m.BARE, mention.role
-
-
-def _salient(anaphor: Mention, visible: list[tuple[int, Segment]]) -> Iterator[Mention]:
-    """The recent entities of the nearest visible segments, and their implicit foci however old."""
-    for _, segment in visible[:BRIDGING_SEGMENTS]:
-        for other in segment.implicit + segment.explicit:
-            if anaphor.sentence - other.sentence <= BRIDGING_REACH or other in segment.implicit[:1]:
-                yield other.referent
-
-
-def _point_of_interpretation(segment: Segment, visible: list[tuple[int, Segment]]) -> int:
+def _point_of_interpretation(segment: Segment, visible: Visible) -> int:
     """Algorithm 2: most antecedents held; on a tie, one as the explicit focus; then the deepest."""
     best, point = (0, False), visible[0][0] if visible else 0
     if wanted := {mention.entity for mention in segment.implicit}:
         for depth, other in visible:
-            count = len(wanted.intersection([mention.entity for mention in other.explicit + other.implicit]))
-            merit = count, bool(other.explicit) and other.explicit[0].entity in wanted
+            held = wanted.intersection([mention.entity for mention in other.explicit + other.implicit])
+            merit = len(held), bool(other.explicit) and other.explicit[0].entity in held
             if merit > best:
                 best, point = merit, depth
                 if best == (len(wanted), True):

@@ -1,88 +1,94 @@
-"""Antecedents of pronouns and dropped subjects: the most salient mention that agrees.
+"""Antecedents of pronouns and dropped subjects: the most salient recent mention that agrees.
 
-The factors are those of Lappin and Leass (1994), with the explicit focus of Freitas (2005) among them.
+Salience is a sum of weights for recency, grammatical function and the explicit focus (Bossois 2010, 3.2.3).
 """
 
-from collections.abc import Reversible
+from collections.abc import Sequence
 
-from estante.discourse.mentions import (
-    COORDINATION,
-    ELLIPSIS,
-    POSSESSIVE,
-    PRONOUN,
-    REFLEXIVE,
-    SUBJECT,
-    Mention,
-)
-from estante.language.lexicon import ANIMAL, GROUP, NEUTER, PERSON, PLURAL
+from estante.discourse import mentions as m
+from estante.discourse.mentions import Mention
+from estante.language.lexicon import ANIMAL, ANY_ANIMACY, GROUP, NEUTER, PERSON, THING
 
 #: By role: subject, object, oblique, modifier.
 ROLE_WEIGHTS = (3.0, 1.5, 0.75, 0.0)
-SENTENCE_COST = 2.0
-FOCUS_WEIGHT = 0.5
-#: For a chain already begun; for a person; for a person when the pronoun speaks; for the same function.
-CHAIN_WEIGHT = 1.0
-PERSON_WEIGHT = 1.0
-SPEAKER_WEIGHT = 6.0
-PARALLEL_WEIGHT = 0.5
-#: A bare name's gender is the tagger's guess, so it costs this much to go against it.
-GENDER_COST = 4.0
-#: Below this, nothing is a likely antecedent.
-LEAST_SALIENCE = -6.0
+#: For the explicit focus, a chain already begun, the anaphor's own function, a person, and a person when
+#: the anaphor speaks.
+FOCUS, CHAIN, PARALLEL, HUMAN, SPEAKER = 0.5, 1.0, 0.5, 1.0, 6.0
+#: Against each sentence in between, a common noun that is not definite, a bare name that the tagger gave
+#: the other gender, and a speaker for a pronoun inside a quotation.
+DISTANCE, NEW, MISGENDERED, SELF_QUOTING = 2.0, 0.5, 4.0, 4.0
+#: Nothing less salient than this is a likely antecedent.
+LEAST = -6.0
+
+_ANIMATE = PERSON | GROUP | ANIMAL
 
 
-def salient_antecedent(
-    anaphor: Mention, recent: Reversible[Mention], focus: Mention | None
-) -> Mention | None:
-    """The best of the recent mentions; the nearer wins a tie."""
-    if anaphor.kind == REFLEXIVE:
+def salient_antecedent(anaphor: Mention, recent: Sequence[Mention], focus: Mention | None) -> Mention | None:
+    """The best of the `recent` mentions, which come latest first; the nearer wins a tie."""
+    if anaphor.kind == m.REFLEXIVE:
         return _own_subject(anaphor, recent)
-    best, antecedent = LEAST_SALIENCE, None
-    # A pronoun cannot name another argument of its own verb, nor the phrase that holds it.
-    barred = {
-        other.entity
-        for other in recent
-        if other.sentence == anaphor.sentence
-        and other.kind != COORDINATION
-        and (other.last >= anaphor.head or (other.governor == anaphor.governor and anaphor.kind == PRONOUN))
-    }
-    for other in reversed(recent):
-        if other.number & anaphor.number and other.entity not in barred and other.last < anaphor.head:
-            salience = _salience(anaphor, other) + FOCUS_WEIGHT * (other is focus)
+    best, antecedent, barred = LEAST, None, set()
+    ceiling = ROLE_WEIGHTS[0] + FOCUS + CHAIN + PARALLEL + (SPEAKER if anaphor.speaks else HUMAN)
+    for other in recent:
+        distance = DISTANCE * (anaphor.sentence - other.sentence)
+        if ceiling - distance <= best:
+            break
+        if not distance and _binds(other, anaphor):
+            barred.add(other.entity)
+        elif other.number & anaphor.number and other.entity not in barred and _agrees(anaphor, other):
+            salience = _salience(anaphor, other) - distance + FOCUS * (other is focus)
             if salience > best:
                 best, antecedent = salience, other
     return antecedent
 
 
+def _binds(other: Mention, anaphor: Mention) -> bool:
+    """A pronoun names neither the phrase that holds it nor another argument of its own verb."""
+    if other.kind == m.COORDINATION and other.last >= anaphor.head:
+        return True
+    if anaphor.kind == m.POSSESSIVE:
+        return other.last >= anaphor.head and other.role != m.SUBJECT
+    return other.last >= anaphor.head or other.governor == anaphor.governor
+
+
+def _agrees(anaphor: Mention, other: Mention) -> bool:
+    entity = other.entity
+    if not (entity.animacy & anaphor.animacy and other.referent.number & anaphor.number):
+        return False
+    guessed = (
+        bool(other.name)
+        and other.kind == m.BARE
+        and entity.mentions == 1
+        and anaphor.animacy == ANY_ANIMACY
+        and anaphor.gender != NEUTER
+    )
+    return bool(entity.gender & anaphor.gender) or guessed
+
+
 def _salience(anaphor: Mention, other: Mention) -> float:
     entity = other.entity
-    if not entity.animacy & anaphor.animacy or (other.antecedent is None and other.kind <= REFLEXIVE):
-        return LEAST_SALIENCE
-    salience = ROLE_WEIGHTS[other.role] - SENTENCE_COST * (anaphor.sentence - other.sentence)
+    salience = ROLE_WEIGHTS[other.role] / (2 if other.predicative else 1)
+    salience += CHAIN * (entity.mentions > 1) + PARALLEL * (other.role == anaphor.role)
     if not entity.gender & anaphor.gender:
-        if not other.name or other.first != other.head or entity.mentions > 1 or anaphor.gender == NEUTER:
-            return LEAST_SALIENCE
-        salience -= GENDER_COST
-    if entity.mentions > 1:
-        salience += CHAIN_WEIGHT
-    if other.role == anaphor.role:
-        salience += PARALLEL_WEIGHT
-    if other.predicative or other.kind == POSSESSIVE:
-        salience -= ROLE_WEIGHTS[other.role] / 2
+        salience -= MISGENDERED
+    if other.kind in (m.BARE, m.INDEFINITE) and not other.name:
+        salience -= NEW
+    if anaphor.quoted and entity.speaks:
+        salience -= SELF_QUOTING
     if entity.animacy & PERSON and anaphor.gender != NEUTER:
-        certain = not entity.animacy & ~(PERSON | GROUP | ANIMAL)
-        salience += (SPEAKER_WEIGHT if anaphor.speaks else PERSON_WEIGHT) * (1 if certain else 0.5)
-    elif anaphor.speaks and entity.animacy & GROUP and (anaphor.kind == ELLIPSIS or anaphor.gender == NEUTER):
-        salience += SPEAKER_WEIGHT / 2
+        salience += (SPEAKER if anaphor.speaks else HUMAN) / (2 if entity.animacy & THING else 1)
+    elif (
+        anaphor.speaks and entity.animacy & GROUP and (anaphor.kind == m.ELLIPSIS or anaphor.gender == NEUTER)
+    ):
+        salience += SPEAKER / 2
     return salience
 
 
-def _own_subject(reflexive: Mention, recent: Reversible[Mention]) -> Mention | None:
-    """The sentence's last subject, if it can act: with any other, "se" is passive or impersonal."""
-    for other in reversed(recent):
+def _own_subject(reflexive: Mention, recent: Sequence[Mention]) -> Mention | None:
+    """The sentence's last subject. With one that cannot act, "se" is passive or impersonal."""
+    for other in recent:
         if other.sentence != reflexive.sentence:
             break
-        if other.role == SUBJECT and other.number & reflexive.number:
-            acts = other.entity.animacy & (PERSON | GROUP | ANIMAL) or reflexive.gender == NEUTER
-            return other if acts or reflexive.number == PLURAL else None
+        if other.role == m.SUBJECT and other.number & reflexive.number:
+            return other if other.entity.animacy & _ANIMATE or reflexive.gender == NEUTER else None
     return None

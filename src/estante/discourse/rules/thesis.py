@@ -12,7 +12,7 @@ from estante.discourse.mentions import (
     PRONOUN,
     Mention,
 )
-from estante.discourse.tree import Mentions, Segment
+from estante.discourse.tree import Mentions, Segment, Visible
 from estante.language.lexicon import PLURAL, SINGULAR, Lexicon
 
 Test = Callable[[Mention, Mention], bool]
@@ -45,7 +45,7 @@ class ThesisRules:
     def same(self, one: Mention, other: Mention) -> bool:
         return one.term == other.term
 
-    def interpret(self, segment: Segment, visible: list[tuple[int, Segment]]) -> int:
+    def interpret(self, segment: Segment, visible: Visible) -> int:
         segment.explicit = tuple(sorted(segment.explicit, key=_rank))
         anaphors = [mention for mention in segment.explicit if mention.kind in (PRONOUN, DEFINITE)]
         for anaphor in anaphors:
@@ -68,9 +68,7 @@ def _rank(mention: Mention) -> tuple[int, int]:
     return mention.kind if mention.kind in (PRONOUN, DEFINITE) else BARE, mention.role
 
 
-def _point_of_interpretation(
-    anaphors: list[Mention], visible: list[tuple[int, Segment]]
-) -> tuple[int, Segment]:
+def _point_of_interpretation(anaphors: list[Mention], visible: Visible) -> tuple[int, Segment]:
     """Algorithm 2: most anaphors resolved; on a tie, by way of the explicit focus (5.3); then the deepest."""
     best, point = (0, False), visible[0]
     for depth, segment in visible:

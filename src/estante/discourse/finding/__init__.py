@@ -1,0 +1,58 @@
+"""Interpretation out of context (Bossois 2010, 4.2): the mentions of each sentence."""
+
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+
+from estante.discourse.finding.names import is_name, name_at
+from estante.discourse.finding.phrases import coordination, is_compounded, noun_phrase
+from estante.discourse.finding.pronouns import CLAUSES, dropped_subject, pronoun
+from estante.discourse.finding.syntax import NOUNS, Sentence
+from estante.discourse.finding.words import Word
+from estante.discourse.mentions import Mention
+from estante.language.lexicon import Lexicon
+
+_QUOTES = frozenset('"“”«»')
+
+
+def find_mentions(
+    document: Iterable[list[Word]], text: str, lexicon: Lexicon
+) -> Iterator[tuple[int, list[Mention]]]:
+    """Each sentence's number and mentions, in the order of their heads. Punctuation alone is no sentence."""
+    quoted, end = False, 0
+    for words in document:
+        # A quotation that is never closed ends with its paragraph.
+        quoted = quoted and "\n" not in text[end : words[0].start]
+        found, quoted = _mentions(Sentence(words, text, lexicon), quoted)
+        end = words[-1].end
+        if found or any(word.pos != "PUNCT" for word in words):
+            yield words[0].sentence, found
+
+
+def _mentions(sentence: Sentence, quoted: bool) -> tuple[list[Mention], bool]:
+    found: list[Mention] = []
+    lexicon, taken = sentence.lexicon, -1
+    for word in sentence.words:
+        pos, mention = word.pos, None
+        if word.index <= taken:
+            continue
+        if pos in NOUNS:
+            if pos == "PROPN" and is_name(sentence, word):
+                mention, taken = name_at(sentence, word)
+            elif not is_compounded(sentence, word):
+                mention = noun_phrase(sentence, word)
+        elif pos == "PRON" or (pos == "DET" and word.form.lower() in lexicon.possessives):
+            mention = pronoun(sentence, word)
+        elif word.form in _QUOTES:
+            quoted = not quoted
+        if mention:
+            mention.quoted = quoted
+            if found and mention.name and not mention.apposed and sentence.names(mention, found[-1]):
+                mention.apposed, mention.governor = True, found[-1].head
+            found.append(mention)
+            if pos in NOUNS and (both := coordination(sentence, mention)):
+                found.append(both)
+        if word.dep in CLAUSES and lexicon.inflected and (dropped := dropped_subject(sentence, word)):
+            dropped.quoted = quoted
+            found.append(dropped)
+    found.sort(key=attrgetter("head"))
+    return found, quoted

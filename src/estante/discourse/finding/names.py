@@ -1,0 +1,89 @@
+"""Proper names: where they end, and what they can be."""
+
+from estante.discourse.finding.phrases import is_compounded, phrase
+from estante.discourse.finding.syntax import SUBJECTS, Sentence
+from estante.discourse.finding.words import Word
+from estante.discourse.mentions import BARE, SUBJECT, Mention
+from estante.language.lexicon import ANY_ANIMACY, FEMININE, GROUP, MASCULINE, PERSON, PLACE, SINGULAR, THING
+
+#: What a name of each of HAREM's categories can be.
+CATEGORIES = {"PESSOA": PERSON, "ORGANIZACAO": GROUP, "LOCAL": PLACE | GROUP}
+CATEGORIES |= dict.fromkeys(["ACONTECIMENTO", "ABSTRACCAO", "OBRA", "COISA"], THING)
+#: The most words in a name.
+NAME_WORDS = 12
+
+
+def is_name(sentence: Sentence, word: Word) -> bool:
+    """False for a plural that the tagger took for a name because it opens the sentence: "Cientistas de…"."""
+    if word.index != sentence.first or word.name >= 0 or not word.lemma.endswith("s"):
+        return word.form[-1:].isalnum() or len(word.form) > 1
+    plural = word.lemma.lower()
+    return all(sentence.lexicon.animacy(singular) != PERSON for singular in (plural[:-1], plural[:-2]))
+
+
+def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
+    """The name that starts at `first`, unless it only modifies a noun; and the index of its last word."""
+    parts = _parts(sentence, first)
+    last = parts[-1]
+    head = next(
+        (word for word in parts if not first.index <= word.head <= last.index or word.dep == "root"), first
+    )
+    if head.index < head.head and is_compounded(sentence, head):
+        return None, last.index
+    words = [word.form.lower().rstrip(".") for word in parts if word.pos == "PROPN"]
+    term = " ".join(sentence.text[first.start : last.end].split()) or head.form
+    mention = phrase(
+        sentence, head, (first, last), term, CATEGORIES.get(head.category) or _guess(sentence, words)
+    )
+    mention.name = tuple([word for word in words if word not in sentence.lists["titles"]] or words)
+    mention.key = " ".join(mention.name)
+    mention.aliases = mention.name if len(words) > 1 else ()
+    if mention.animacy == ANY_ANIMACY:
+        mention.animacy = _by_use(mention, sentence.lexicon.inflected)
+    natural = sentence.lexicon.natural_gender(words[0], mention.animacy)
+    if not sentence.lexicon.inflected or natural in (MASCULINE, FEMININE):
+        mention.gender = natural
+    if sentence.lexicon.inflected and mention.first == first.index:
+        # Without an article the tagger only guesses at a name's number.
+        mention.number |= SINGULAR
+    return mention, last.index
+
+
+def _parts(sentence: Sentence, first: Word) -> list[Word]:
+    """Proper nouns in a row, or joined as in "Rio de Janeiro"; a tagger of names has the last word."""
+    parts, joining = [first], list[Word]()
+    place = first.index - sentence.first
+    for word in sentence.words[place + 1 : place + NAME_WORDS]:
+        if word.name != first.name and (joining or min(word.name, first.name) >= 0):
+            break
+        if word.pos == "PROPN" and (joining or word.dep not in SUBJECTS or first.dep == "compound"):
+            parts += [*joining, word]
+            joining = []
+        elif word.form.lower() in sentence.lists["definite" if joining else "linking"]:
+            joining.append(word)
+        else:
+            break
+    return parts
+
+
+def _guess(sentence: Sentence, words: list[str]) -> int:
+    lists, first = sentence.lists, words[0]
+    if not lists["institutions"].isdisjoint(words):
+        return GROUP
+    if first in lists["titles"] or first in lists["male"] or first in lists["female"]:
+        return PERSON
+    return (
+        CATEGORIES["LOCAL"]
+        if words[-1] in lists["countries"] or first in lists["for-places"]
+        else ANY_ANIMACY
+    )
+
+
+def _by_use(name: Mention, inflected: bool) -> int:
+    """Who speaks is a person or a body of them; Portuguese prose gives people an article less often."""
+    bare = inflected and name.kind == BARE
+    if name.speaks:
+        return PERSON if bare else PERSON | GROUP
+    if inflected and not bare and (name.term.isupper() or name.role != SUBJECT):
+        return ANY_ANIMACY & ~PERSON
+    return ANY_ANIMACY

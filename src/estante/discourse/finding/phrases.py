@@ -1,0 +1,110 @@
+"""Noun phrases: their extent, their determiner and what narrows them."""
+
+from estante.discourse import mentions as m
+from estante.discourse.finding.syntax import NOUNS, Sentence
+from estante.discourse.finding.words import Word
+from estante.discourse.mentions import Mention
+from estante.language.lexicon import ANY_GENDER, ANY_NUMBER, GENDERS, NUMBERS, PLURAL
+
+_APPOSED = frozenset({"appos", "flat", "flat:name"})
+_NARROWING = frozenset({"amod", "nmod", "nummod", "compound", "nmod:poss", "appos"})
+_ESTABLISHING = frozenset({"nmod", "acl", "acl:relcl", "appos", "nmod:poss", "det:poss"})
+
+
+def is_compounded(sentence: Sentence, word: Word) -> bool:
+    """Whether the word is only a part of another noun's term: "data protection officer", "efeito estufa"."""
+    if word.dep in ("compound", "flat", "fixed"):
+        return word.dep == "fixed" or sentence.at(word.head).pos == "NOUN"
+    adjoins = word.head == word.index - 1 and word.dep in ("nmod", "appos", "amod")
+    return adjoins and sentence.at(word.head).pos == "NOUN"
+
+
+def noun_phrase(sentence: Sentence, noun: Word) -> Mention:
+    lemma = noun.lemma.lower()
+    return phrase(sentence, noun, (noun, noun), lemma, sentence.lexicon.animacy(lemma))
+
+
+def phrase(sentence: Sentence, head: Word, core: tuple[Word, Word], term: str, animacy: int) -> Mention:
+    """The phrase around the noun or name whose first and last words are `core`."""
+    lexicon, (first, last) = sentence.lexicon, core
+    if head.children:
+        if (opening := sentence.opening(head)).index < first.index:
+            first = opening
+        if head.pos == "NOUN" and head.children[-1].index > head.index:
+            last = sentence.closing(head)
+    gender = (
+        GENDERS.get(head.gender, ANY_GENDER) if lexicon.inflected else lexicon.natural_gender(term, animacy)
+    )
+    known = gender, NUMBERS.get(head.number, ANY_NUMBER), animacy
+    mention = sentence.mention(m.BARE, head, first, last, term, known)
+    if head.dep in _APPOSED:
+        mention.apposed, mention.governor = True, head.head
+    if head.children:
+        _read_dependants(sentence, mention, head, core)
+    return mention
+
+
+def coordination(sentence: Sentence, first: Mention) -> Mention | None:
+    """Conjuncts such as "Ana e Rui" are one more thing that a plural pronoun can take up."""
+    head = sentence.at(first.head)
+    for last in reversed(head.children):
+        if last.dep == "conj" and last.pos in NOUNS and last.index > first.last and head.dep != "conj":
+            known = first.gender | GENDERS.get(last.gender, ANY_GENDER), PLURAL, first.animacy
+            edges = sentence.at(first.first), sentence.closing(last)
+            return sentence.mention(m.COORDINATION, head, *edges, first.term, known)
+    return None
+
+
+def _read_dependants(sentence: Sentence, mention: Mention, head: Word, core: tuple[Word, Word]) -> None:
+    lists, modifiers = sentence.lists, []
+    for child in head.children:
+        dep = child.dep
+        if dep == "case" or core[0].index <= child.index <= core[1].index:
+            continue
+        if dep == "det":
+            _read_determiner(sentence, mention, child)
+        elif dep == "cop":
+            mention.predicative = True
+        elif dep in _NARROWING and mention.first <= child.index <= mention.last:
+            form, lemma = child.form.lower(), child.lemma.lower()
+            if form in lists["contrasting"] or (
+                dep == "nummod" and mention.kind == m.BARE and child.index < head.index
+            ):
+                mention.kind = m.INDEFINITE
+            if form not in lists["neutral"]:
+                modifiers.append(lemma)
+                mention.aliases += _phrase_terms(sentence, mention.term, child, lemma)
+        if dep in _ESTABLISHING:
+            mention.established = True
+    if modifiers:
+        mention.modifiers = frozenset(modifiers)
+
+
+def _read_determiner(sentence: Sentence, mention: Mention, determiner: Word) -> None:
+    form, lists = determiner.form.lower(), sentence.lists
+    if form in lists["definite"] or form in lists["demonstrative"]:
+        if mention.kind == m.BARE:
+            mention.kind = m.DEFINITE if form in lists["definite"] else m.DEMONSTRATIVE
+        if sentence.lexicon.inflected:
+            # The article shows these better than the noun does.
+            mention.gender = GENDERS.get(determiner.gender, mention.gender)
+            mention.number = NUMBERS.get(determiner.number, mention.number)
+    elif form in sentence.lexicon.possessives:
+        mention.established = True
+    elif form not in lists["neutral"]:
+        mention.kind = m.INDEFINITE
+
+
+def _phrase_terms(sentence: Sentence, term: str, modifier: Word, lemma: str) -> tuple[str, ...]:
+    """The term that a modifier makes with its noun. A noun that is no mention of its own is a term too."""
+    if modifier.children and (marker := modifier.children[0]).dep == "case":
+        return (f"{term} {marker.lemma} {lemma}",) if marker.lemma in sentence.lists["linking"] else ()
+    if modifier.dep in ("nummod", "nmod:poss"):
+        return ()
+    both = f"{lemma} {term}" if modifier.index < modifier.head else f"{term} {lemma}"
+    if modifier.pos not in NOUNS:
+        return (both,)
+    if modifier.index < modifier.head and modifier.children and modifier.children[-1].dep == "compound":
+        inner = modifier.children[-1].lemma.lower()
+        return both, lemma, inner, f"{inner} {lemma}"
+    return (both, lemma) if modifier.pos == "NOUN" or modifier.index < modifier.head else ()

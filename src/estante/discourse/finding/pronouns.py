@@ -1,0 +1,68 @@
+"""Third-person pronouns, and the subjects that Portuguese leaves out."""
+
+from estante.discourse import mentions as m
+from estante.discourse.finding.syntax import NOUNS, SUBJECTS, Sentence
+from estante.discourse.finding.words import Word
+from estante.discourse.mentions import Mention
+from estante.language.lexicon import ANY_ANIMACY, ANY_GENDER, ANY_NUMBER, GENDERS, NEUTER, NUMBERS
+
+#: The clauses that may drop a subject. A conjunct shares the first verb's, and a relative has its pronoun.
+CLAUSES = frozenset({"root", "ccomp", "parataxis", "advcl"})
+#: The term of a dropped subject.
+NOTHING = "∅"
+
+_EXPRESSED = SUBJECTS | {"csubj", "csubj:pass", "expl", "expl:pass", "expl:impers"}
+
+
+def pronoun(sentence: Sentence, word: Word) -> Mention | None:
+    form, lexicon = word.form.lower(), sentence.lexicon
+    if form in lexicon.possessives and (form not in lexicon.pronouns or "poss" in word.dep):
+        kind, known = m.POSSESSIVE, lexicon.possessives[form]
+    elif form in lexicon.reflexives:
+        kind, known = m.REFLEXIVE, lexicon.reflexives[form]
+    elif form in lexicon.pronouns and not _names_nothing(sentence, word, form):
+        kind, known = m.PRONOUN, lexicon.pronouns[form]
+    else:
+        return None
+    return sentence.mention(kind, word, word, word, word.lemma.lower(), known)
+
+
+def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
+    """A third-person verb with no subject in sight has dropped it (Bossois 2010, example 3.3)."""
+    lists, verb = sentence.lists, predicate
+    speaks = predicate.lemma in lists["speech"]
+    for child in predicate.children:
+        if child.dep in _EXPRESSED or child.form.lower() in sentence.lexicon.reflexives:
+            return None
+        if speaks and child.dep == "obj" and child.pos in NOUNS and sentence.form(predicate.index - 1) == ",":
+            return None  # In `"…", disse o ministro` the parser has taken the subject for an object.
+        if child.pos == "AUX" and "VerbForm=Fin" in child.feats:
+            verb = child
+    if "VerbForm=Fin" not in verb.feats or "Person=3" not in verb.feats or "Mood=Imp" in verb.feats:
+        return None
+    if verb.number != "P" and (verb.lemma in lists["impersonal"] or predicate.lemma in lists["impersonal"]):
+        return None
+    gender = ANY_GENDER if predicate.pos in NOUNS else GENDERS.get(predicate.gender, ANY_GENDER)
+    known = gender, NUMBERS.get(verb.number, ANY_NUMBER), ANY_ANIMACY
+    mention = sentence.mention(m.ELLIPSIS, verb, verb, verb, NOTHING, known)
+    mention.role, mention.governor, mention.speaks = m.SUBJECT, predicate.index, speaks
+    return mention
+
+
+def _names_nothing(sentence: Sentence, word: Word, form: str) -> bool:
+    """Whether it is no personal pronoun after all: "o que", "os de Lisboa", "it seems that"."""
+    if sentence.lexicon.inflected:
+        demonstrative = (
+            "PronType=Dem" in word.feats or word.children or sentence.form(word.index + 1) == "que"
+        )
+        return form in sentence.lists["definite"] and bool(demonstrative or word.dep != "obj")
+    if sentence.lexicon.pronouns[form][0] != NEUTER or word.dep not in _EXPRESSED:
+        return False
+    predicate = sentence.at(word.head)
+    if word.dep == "expl" or predicate.lemma in sentence.lists["impersonal"]:
+        return True
+    stative = predicate.pos != "VERB" or word.dep == "nsubj:pass"
+    return stative and any(
+        child.dep in ("ccomp", "xcomp", "csubj") and child.index > predicate.index
+        for child in predicate.children[-4:]
+    )

@@ -1,0 +1,96 @@
+"""Questions about one sentence's dependency tree. Nothing here recurses, and every walk is bounded."""
+
+from estante.discourse.finding.words import Word
+from estante.discourse.mentions import MODIFIER, OBJECT, OBLIQUE, SUBJECT, Mention
+from estante.language.lexicon import Features, Lexicon
+
+NOUNS = frozenset({"NOUN", "PROPN"})
+SUBJECTS = frozenset({"nsubj", "nsubj:pass"})
+
+_ROLES = {"nsubj": SUBJECT, "nsubj:pass": SUBJECT, "root": SUBJECT, "obj": OBJECT}
+_ROLES |= dict.fromkeys(["iobj", "obl", "obl:agent", "obl:arg"], OBLIQUE)
+#: Dependants that belong to a noun phrase. Clauses, conjuncts and what punctuation sets off stay outside.
+_BEFORE = frozenset({"det", "det:poss", "det:predet", "amod", "nummod", "compound", "nmod:poss", "flat"})
+_AFTER = frozenset({"amod", "nmod", "nummod", "compound", "flat", "flat:name", "appos", "fixed", "det"})
+#: How deep phrases are followed inside one another.
+_DEPTH = 6
+
+
+class Sentence:
+    """Words that can be asked for by their index in the document."""
+
+    def __init__(self, words: list[Word], text: str, lexicon: Lexicon) -> None:
+        self.words, self.first, self.last = words, words[0].index, words[-1].index
+        self.text, self.lexicon, self.lists = text, lexicon, lexicon.lists
+
+    def at(self, index: int) -> Word:
+        return self.words[index - self.first]
+
+    def form(self, index: int) -> str:
+        """A word in lower case; empty beyond the sentence."""
+        return self.words[index - self.first].form.lower() if self.first <= index <= self.last else ""
+
+    def mention(self, kind: int, head: Word, first: Word, last: Word, term: str, known: Features) -> Mention:
+        """A mention from `first` to `last`, with the function of its head."""
+        words, offset, leader = self.words, self.first, head
+        if head.dep in ("conj", "appos") and words[head.head - offset].pos in NOUNS:
+            leader = words[head.head - offset]
+        role = _ROLES.get(leader.dep, MODIFIER)
+        if leader.dep == "root" and any(child.dep in SUBJECTS for child in leader.children):
+            role = OBJECT
+        mention = Mention(
+            kind, role, head.sentence, head.index, leader.head, first.index, last.index, first.start, last.end,
+            term, term, *known,
+        )  # fmt: skip
+        if role == SUBJECT:
+            mention.speaks = words[leader.head - offset].lemma in self.lists["speech"]
+        elif first.index > offset:
+            mention.speaks = words[first.index - 1 - offset].form.lower() in self.lists["quoting"]
+        return mention
+
+    def opening(self, word: Word) -> Word:
+        """The first word of the phrase that `word` heads."""
+        for _ in range(_DEPTH):
+            for child in word.children:
+                if child.index > word.index:
+                    return word
+                if child.dep in _BEFORE and child.pos != "PUNCT" and child.pos != "SCONJ":
+                    word = child
+                    break
+            else:
+                break
+        return word
+
+    def closing(self, word: Word) -> Word:
+        """The last word of the phrase that `word` heads."""
+        for _ in range(_DEPTH):
+            last = word
+            for child in word.children:
+                if child.index > word.index:
+                    if not self._belongs(child):
+                        break
+                    last = child
+            if last is word:
+                break
+            word = last
+        return word
+
+    def names(self, name: Mention, other: Mention) -> bool:
+        """Whether a name stands right after a noun, or in brackets after it, whatever the parser made of it."""
+        if name.first == other.last + 2:
+            return self.form(other.last + 1) == "(" and self.form(name.last + 1) == ")"
+        return 0 < name.first - other.head <= 2 and self.at(name.first - 1).pos in ("NOUN", "ADJ")
+
+    def _belongs(self, word: Word) -> bool:
+        """Of prepositional phrases only complements ("de", "of") do: parsers often misplace the others."""
+        if not word.children:
+            fits = word.dep in _AFTER or (word.dep == "acl" and "VerbForm=Part" in word.feats)
+            return fits and word.pos != "PUNCT" and self.at(word.index - 1).pos != "PUNCT"
+        marker = word.children[0]
+        if word.dep not in _AFTER or marker.dep in ("mark", "fixed"):
+            return False
+        if marker.index > word.index:
+            return self.at(word.index - 1).pos != "PUNCT"
+        if marker.pos == "PUNCT" or (marker.index > self.first and self.at(marker.index - 1).pos == "PUNCT"):
+            return False
+        return marker.dep != "case" or marker.lemma in self.lists["linking"]

@@ -1,0 +1,69 @@
+"""Anaphors that name something new by way of an entity in focus (Bossois 2010, 3.2.2.2 to 3.2.2.4)."""
+
+from collections.abc import Iterator
+
+from estante.discourse import mentions as m
+from estante.discourse.mentions import Mention
+from estante.discourse.tree import Visible
+from estante.language.lexicon import GROUP, PERSON, PLACE, SINGULAR, THING, Lexicon
+
+#: How many sentences back a bridge may reach, unless it ends at an implicit focus.
+REACH = 2
+#: How many of the deepest visible segments offer their lists.
+SEGMENTS = 3
+
+Link = tuple[str, Mention]
+
+
+def listed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Link | None:
+    """The first salient entity that the word lists make the anaphor a member, a part or a person of."""
+    term = anaphor.term
+    groups = lexicon.collectives.get(term, ()) if anaphor.number == SINGULAR else ()
+    wholes, settings = lexicon.wholes.get(term, ()), lexicon.settings.get(term, ())
+    if groups or wholes or settings:
+        for other in _salient(anaphor, visible):
+            if other.term in groups:
+                return m.MEMBER_OF, other
+            if other.term in wholes and other.number & SINGULAR:
+                return m.PART_OF, other
+            if other.term in settings and other.number & SINGULAR:
+                return m.SUBCATEGORISED_BY, other
+    return None
+
+
+def presumed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Link | None:
+    """The theory's default, that a new definite belongs to what is in focus unless something speaks against it.
+
+    It holds for a concrete subject, after a container ("uma cesta de doces") or a thing just introduced.
+    """
+    if anaphor.role != m.SUBJECT or anaphor.modifiers or not lexicon.is_concrete(anaphor.term):
+        return None
+    for other in _salient(anaphor, visible):
+        if other.number != SINGULAR or not other.animacy & (THING | PLACE | GROUP) or other.name:
+            continue
+        if other.term in lexicon.lists["containers"] and other.modifiers and anaphor.animacy == THING:
+            return m.PART_OF, other
+        introduced = other.kind == m.INDEFINITE and other.sentence == anaphor.sentence - 1
+        if (
+            introduced
+            and other.role != m.MODIFIER
+            and not other.predicative
+            and lexicon.is_concrete(other.term)
+        ):
+            if (
+                anaphor.animacy == PERSON
+                and anaphor.number == SINGULAR
+                and other.term not in lexicon.collective_nouns
+            ):
+                return m.SUBCATEGORISED_BY, other
+            if anaphor.animacy == THING and anaphor.number == SINGULAR and anaphor.kind == m.DEFINITE:
+                return m.PART_OF, other
+    return None
+
+
+def _salient(anaphor: Mention, visible: Visible) -> Iterator[Mention]:
+    for _, segment in visible[:SEGMENTS]:
+        yield from segment.implicit[:1]
+        for other in segment.implicit[1:] + segment.explicit:
+            if anaphor.sentence - other.sentence <= REACH:
+                yield other.referent
