@@ -89,6 +89,8 @@ class Corpus:
         self.labels = [term.label for term in self.terms]
         self.frequency = np.array([max(term.fresh, 1) for term in self.terms])
         self.phrase = np.array([" " in term.key for term in self.terms], dtype=bool)
+        #: Which terms are common nouns.
+        self.common = ~self.phrase & np.array([label.islower() for label in self.labels], dtype=bool)
         self.numbers = {key: number for number, term in enumerate(self.terms) for key in term.keys}
         readings: dict[tuple[int, int, int], Cue] = {}
         for doc, start, end, relation, left, right in cues:

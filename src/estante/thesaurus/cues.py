@@ -13,9 +13,8 @@ import pyarrow as pa
 from estante.collection import Batch, Layer
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
 from estante.language.models import Language
-from estante.language.words import word_list
 from estante.thesaurus.mentions import mention_layer
-from estante.thesaurus.spelling import abbreviates
+from estante.thesaurus.spelling import abbreviates, sections
 
 #: How many members of a list after a cue are read.
 LIST_LENGTH = 8
@@ -84,14 +83,3 @@ def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     separator = listed.pop("separator")
     cues = "|".join(f"(?P<{name}>{pattern})" for name, pattern in listed.items())
     return re.compile(f"(?:{cues}){article}", re.I), re.compile(f"(?:{separator}){article}", re.I)
-
-
-def sections(name: str) -> dict[str, list[str]]:
-    """A word list's entries under each of its ``[headings]``."""
-    groups: dict[str, list[str]] = {}
-    for entry in word_list(name):
-        if heading := re.fullmatch(r"\[(\w+)\]", entry):
-            entries = groups[heading[1]] = []
-        else:
-            entries.append(entry)
-    return groups

@@ -30,7 +30,7 @@ def mention_layer(language: Language) -> Layer:
     """
     tokens = token_layer(language)
     compute = partial(_compute, language.code, tokens.name)
-    return Layer("mentions", "1", compute, "Finding terms", cost=0.4, needs=(tokens,))
+    return Layer("mentions", "4", compute, "Finding terms", cost=0.4, needs=(tokens,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:

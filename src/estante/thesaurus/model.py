@@ -43,7 +43,7 @@ class Link:
     rank: int
     score: float
     relation: str = "related"
-    #: Why it has that type: acronym, prefix, shared head, pattern, mutual neighbours or inclusion.
+    #: Why it has that type: acronym, prefix, same words, shared head, mutual neighbours, pattern, inclusion.
     reason: str = ""
     #: The judges called it similar.
     approved: bool = False

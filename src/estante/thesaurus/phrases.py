@@ -35,11 +35,12 @@ def find_spans(words: Words) -> Spans:
     """Runs of nouns, modifiers and prepositions in which every word but one noun has its head inside."""
     empty = words.lemma.among(frozenset(word_list(f"phrase-stop-{words.language}")))
     edge = words.content & ~empty & (words.noun | words.pos.among({"ADJ"}) | words.dep.among({"amod"}))
-    # "e" joins only the parts of a name: "Estatuto da Criança e do Adolescente".
+    # "e" joins only the parts of a name below its head: "Estatuto da Criança e do Adolescente".
     named = words.capital & words.capital[words.head]
     preposition = words.dep.among({"case"}) & words.lemma.among(word_list(f"phrase-links-{words.language}"))
     conjunction = words.dep.among({"cc"}) & words.lemma.among({"e", "and"}) & named[words.head]
-    dependant = edge & (words.dep.among(_MODIFIERS) | words.dep.among({"conj"}) & named)
+    joined = words.dep.among({"conj"}) & named
+    dependant = edge & (words.dep.among(_MODIFIERS) | joined)
     dependant |= preposition | conjunction
     usable = np.append(edge | preposition | conjunction, False)
 
@@ -55,6 +56,7 @@ def find_spans(words: Words) -> Spans:
         inside = (heads >= places[:, :1]) & (heads <= places[:, -1:]) & (heads != places) & dependant[places]
         head = first + inside.argmin(axis=1)
         good = (inside.sum(axis=1) == size - 1) & words.noun[head]
+        good &= ~(joined[places] & (heads == head[:, None])).any(axis=1)
         found.append((first[good], first[good] + size - 1, head[good]))
     first, last, head = (np.concatenate(column) for column in zip(*found, strict=True))
     order = np.lexsort((last, first))

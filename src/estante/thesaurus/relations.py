@@ -1,22 +1,24 @@
 """A type for each link that has evidence for one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
-from estante.language.words import word_list
 from estante.thesaurus.corpus import Corpus
 from estante.thesaurus.methods import Found
 from estante.thesaurus.model import INVERSE
-from estante.thesaurus.spelling import initials
+from estante.thesaurus.spelling import initials, sections
 
 #: A prefix makes an opposite only of a word at least this long.
 SHORTEST_BASE = 5
+#: Prefixes and patterns mislead often, so they type only terms that are this near each other.
+NEAR = 20
 #: Inclusion is looked for among this many neighbours. The broader term has at least the first share of the
 #: narrower one's weight, and the narrower at most the second share of the broader one's.
-INCLUSION_RANKS, INCLUDED, INCLUDING = 2, 0.5, 0.2
+INCLUSION_RANKS, INCLUDED, INCLUDING = 3, 0.5, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,7 @@ class Typed:
 def type_links(corpus: Corpus, found: Found) -> dict[tuple[int, int], Typed]:
     """The type of pairs, in both directions. Where sources of evidence differ, the earlier one holds."""
     typed: dict[tuple[int, int], Typed] = {}
-    for source in (_acronyms, _opposites, _shared_heads, _patterns, _interchangeable, _included):
+    for source in (_acronyms, _opposites, _variants, _shared_heads, _interchangeable, _patterns, _included):
         for link in source(corpus, found):
             if link.term != link.related and (link.term, link.related) not in typed:
                 inverse = INVERSE.get(link.relation, link.relation)
@@ -60,15 +62,27 @@ def _acronyms(corpus: Corpus, found: Found) -> Iterator[Typed]:
 
 def _opposites(corpus: Corpus, found: Found) -> Iterator[Typed]:
     """Terms that differ by one prefix: "capacidade" and "incapacidade", "import" and "export"."""
-    prefixes = [pair.split(">") for pair in word_list(f"opposites-{corpus.language.code}")]
+    prefixes = [pair.split(">") for pair in sections(f"affixes-{corpus.language.code}")["opposite"]]
     for number, term in enumerate(corpus.terms):
         words = term.key.split()
         for at, word in enumerate(words):
             for plain, negative in prefixes:
                 if word.startswith(negative) and len(base := plain + word[len(negative) :]) >= SHORTEST_BASE:
                     other = corpus.numbers.get(" ".join([*words[:at], base, *words[at + 1 :]]))
-                    if other is not None:
+                    if other is not None and _near(found, number, other):
                         yield Typed(number, other, "opposite", "prefix")
+
+
+def _variants(corpus: Corpus, found: Found) -> Iterator[Typed]:
+    """Phrases with one head and the same other words: "data protection" and "protection of data"."""
+    neutral = sections(f"affixes-{corpus.language.code}")["neutral"]
+    groups = defaultdict(list)
+    for number, term in enumerate(corpus.terms):
+        words = term.key.split()
+        head = words.pop(term.head)
+        groups[head, *(word for word in words if word not in neutral)].append(number)
+    for group in groups.values():
+        yield from (Typed(one, other, "synonym", "same words") for one, other in combinations(group, 2))
 
 
 def _shared_heads(corpus: Corpus, found: Found) -> Iterator[Typed]:
@@ -82,9 +96,11 @@ def _shared_heads(corpus: Corpus, found: Found) -> Iterator[Typed]:
 
 
 def _patterns(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """What the text says of two terms."""
+    """What the text says of two terms. A broader term is also the more frequent."""
     for cue in corpus.cues:
-        yield Typed(cue.left, cue.right, cue.relation, "pattern", cue.place)
+        rarer = corpus.frequency[cue.right] < corpus.frequency[cue.left]
+        if cue.relation != ("broader" if rarer else "narrower") and _near(found, cue.left, cue.right):
+            yield Typed(cue.left, cue.right, cue.relation, "pattern", cue.place)
 
 
 def _interchangeable(corpus: Corpus, found: Found) -> Iterator[Typed]:
@@ -93,11 +109,16 @@ def _interchangeable(corpus: Corpus, found: Found) -> Iterator[Typed]:
 
 
 def _included(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """A term whose contexts are mostly among another's, but not the reverse (Weeds et al. 2004)."""
-    term, rank = np.nonzero(found.nearest.terms[:, :INCLUSION_RANKS] >= 0)
-    other = found.nearest.terms[term, rank]
+    """A common noun whose contexts are mostly among another's, but not the reverse (Weeds et al. 2004)."""
+    first = found.nearest.terms[:, :INCLUSION_RANKS]
+    term, rank = np.nonzero((first >= 0) & corpus.common[first] & corpus.common[:, None])
+    other = first[term, rank]
     ours, theirs = found.contexts.matrix[term], found.contexts.matrix[other]
     included = (ours * (theirs > 0)).sum(axis=1) > INCLUDED * ours.sum(axis=1)
     including = (theirs * (ours > 0)).sum(axis=1) > INCLUDING * theirs.sum(axis=1)
     for at in np.flatnonzero(included & ~including).tolist():
         yield Typed(int(term[at]), int(other[at]), "broader", "inclusion")
+
+
+def _near(found: Found, one: int, other: int) -> bool:
+    return other in found.nearest.terms[one, :NEAR] or one in found.nearest.terms[other, :NEAR]

@@ -14,8 +14,8 @@ from estante.thesaurus.runs import place_in_run, spread
 NEIGHBOURS = 50
 #: How many similarities are held at once.
 BLOCK = 2**21
-#: A context that one term in this many has is quicker to multiply as a dense column.
-_COMMON = 24
+#: A context that one term in this many has is quicker to multiply as a dense column; so many may be.
+_COMMON, _MOST_COMMON = 24, 1000
 
 #: From some terms' numbers to their similarities with every term.
 Similarity = Callable[[np.ndarray], np.ndarray]
@@ -42,6 +42,13 @@ def cosine(vectors: np.ndarray) -> Similarity:
     return lambda rows: units[rows] @ units.T
 
 
+def sparse_cosine(weights: sparse.csr_array) -> Similarity:
+    """The cosine over the contexts that more than one term has."""
+    shared = weights[:, np.flatnonzero(np.bincount(weights.indices) > 1)]
+    lengths = np.maximum(np.sqrt(shared.power(2).sum(axis=1)), 1e-12)
+    return _products(sparse.csc_array(shared / lengths[:, None]))
+
+
 def weighted_jaccard(local: sparse.csr_array, weights: np.ndarray) -> Similarity:
     """Equation 8 of Granada 2011, for weights that are a local value times the context's own weight.
 
@@ -49,16 +56,10 @@ def weighted_jaccard(local: sparse.csr_array, weights: np.ndarray) -> Similarity
     context, the sums of minima of all pairs are one matrix product.
     """
     totals = (local @ weights).astype(np.float32)
-    reached, heights = _steps(local, weights)
-    sizes = np.diff(reached.indptr)
-    is_common = sizes * _COMMON > max(local.shape[0], 2000)
-    common, rare = np.flatnonzero(is_common), np.flatnonzero(~is_common & (sizes > 1))
-    dense = reached[:, common].toarray() * np.sqrt(heights[common])
-    left, right = (reached[:, rare] * heights[rare]).tocsr(), reached[:, rare].T
+    products = _products(_steps(local, weights))
 
     def similarity(rows: np.ndarray) -> np.ndarray:
-        minima = dense[rows] @ dense.T
-        minima += (left[rows] @ right).toarray()
+        minima = products(rows)
         maxima = totals + (totals[rows, None] + np.float32(1e-12))
         maxima -= minima
         return np.asarray(np.divide(minima, maxima, out=minima))
@@ -66,18 +67,23 @@ def weighted_jaccard(local: sparse.csr_array, weights: np.ndarray) -> Similarity
     return similarity
 
 
-def nearest(similarity: Similarity, size: int, count: int = NEIGHBOURS) -> Nearest:
-    """The `count` others most similar to each of `size` terms."""
-    count = min(count, size)
-    terms, scores = np.empty((size, count), np.int32), np.empty((size, count), np.float32)
+def nearest(
+    similarity: Similarity, size: int, count: int = NEIGHBOURS, kinds: np.ndarray | None = None
+) -> Nearest:
+    """The `count` others most similar to each of `size` terms, or that many of each of the terms' `kinds`."""
+    groups = (
+        [np.arange(size)] if kinds is None else [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
+    )
+    width = sum(min(count, len(group)) for group in groups)
+    terms, scores = np.empty((size, width), np.int32), np.empty((size, width), np.float32)
     with track("Comparing terms", size) as advance:
-        for rows in blocks(size, size):
+        for rows in blocks(np.arange(size), size):
             block = similarity(rows)
             block[np.arange(len(rows)), rows] = 0
-            terms[rows] = _greatest(block, count)
+            terms[rows] = np.hstack([_greatest(block, group, count) for group in groups])
             scores[rows] = np.take_along_axis(block, terms[rows], 1)
             advance(len(rows))
-    return Nearest(terms, scores).reordered(scores, count)
+    return Nearest(terms, scores).reordered(scores, width)
 
 
 def strongest(matrix: sparse.csr_array, count: int = NEIGHBOURS) -> Nearest:
@@ -93,23 +99,43 @@ def strongest(matrix: sparse.csr_array, count: int = NEIGHBOURS) -> Nearest:
     return Nearest(terms, scores)
 
 
-def blocks(size: int, width: int) -> list[np.ndarray]:
-    """The numbers below `size`, in runs that make a block with `width` columns."""
-    step = max(BLOCK // max(width, 1), 128)
-    return [np.arange(start, min(start + step, size)) for start in range(0, size, step)]
+def blocks(rows: np.ndarray, width: int) -> list[np.ndarray]:
+    """The rows in runs that each make a block with `width` columns."""
+    step = max(BLOCK // width, 128)
+    return [rows[start : start + step] for start in range(0, len(rows), step)]
 
 
-def _greatest(block: np.ndarray, count: int) -> np.ndarray:
-    """Each row's best columns. Equal scores, which slow a partition, are first told apart by column."""
-    keys = np.maximum(block, 0).view(np.int32).astype(np.int64)
+def _greatest(block: np.ndarray, columns: np.ndarray, count: int) -> np.ndarray:
+    """Each row's best among `columns`. Equal scores, which slow a partition, are told apart by column."""
+    count = min(count, len(columns))
+    chosen = block if len(columns) == block.shape[1] else block.take(columns, axis=1)
+    keys = chosen.view(np.int32).astype(np.int64)
     keys <<= 32
-    keys -= np.arange(block.shape[1])
+    keys -= columns
     keys.partition(-count, axis=1)
     return np.asarray(-keys[:, -count:] & 0xFFFFFFFF)
 
 
-def _steps(local: sparse.csr_array, weights: np.ndarray) -> tuple[sparse.csc_array, np.ndarray]:
-    """Which terms reach each step, a step being one of a context's distinct values, and its weighted rise."""
+def _products(matrix: sparse.csc_array) -> Similarity:
+    """The dot products of different rows."""
+    matrix, sizes = matrix.astype(np.float32), np.diff(matrix.indptr)
+    common = np.zeros(len(sizes), dtype=bool)
+    common[np.argsort(-sizes, kind="stable")[:_MOST_COMMON]] = True
+    common &= sizes * _COMMON > max(matrix.shape[0], 2000)
+    dense = matrix[:, np.flatnonzero(common)].toarray()
+    right = matrix[:, np.flatnonzero(~common & (sizes > 1))].T
+    left = right.T.tocsr()
+
+    def products(rows: np.ndarray) -> np.ndarray:
+        block = (left[rows] @ right).toarray()
+        block += dense[rows] @ dense.T
+        return np.asarray(block)
+
+    return products
+
+
+def _steps(local: sparse.csr_array, weights: np.ndarray) -> sparse.csc_array:
+    """A column for each distinct value of each context: the root of its weighted rise, for who reaches it."""
     entries = local.tocoo()
     order = np.lexsort((entries.data, entries.col))
     term, context, value = entries.row[order], entries.col[order], entries.data[order]
@@ -117,7 +143,8 @@ def _steps(local: sparse.csr_array, weights: np.ndarray) -> tuple[sparse.csc_arr
     rise = np.where(opens, value, np.diff(value, prepend=np.float32(0)))
     steps = np.flatnonzero(rise > 0)
     sizes = np.searchsorted(context, context[steps], side="right") - steps
-    _, reaching = spread(steps, sizes)
-    matrix = (np.ones(len(reaching), np.float32), term[reaching], np.append(0, sizes.cumsum()))
-    heights = (rise[steps] * weights[context[steps]]).astype(np.float32)
-    return sparse.csc_array(matrix, shape=(local.shape[0], len(steps))), heights
+    step, reaching = spread(steps, sizes)
+    roots = np.sqrt(rise[steps] * weights[context[steps]])
+    return sparse.csc_array(
+        (roots[step], term[reaching], np.append(0, sizes.cumsum())), (local.shape[0], len(steps))
+    )

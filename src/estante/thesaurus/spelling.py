@@ -1,4 +1,4 @@
-"""The spellings by which a term is found without a parse, and its acronym."""
+"""What a term's spelling tells without a parse: its singular, its acronym and its affixes."""
 
 import re
 from collections.abc import Container
@@ -22,7 +22,10 @@ def singulars(word: str, language: str) -> list[str]:
 
 def singular_among(word: str, known: Container[str], language: str) -> str:
     """The word's singular if that is a known word, else the word."""
-    return next((singular for singular in singulars(word, language) if singular in known), word)
+    readings = singulars(word, language)
+    # The accent of "juízes" is not in "juiz".
+    readings += [fold(singular) for singular in readings if len(singular) < len(word) - 1]
+    return next((singular for singular in readings if singular in known), word)
 
 
 def spellings(text: str, language: str) -> list[str]:
@@ -51,6 +54,24 @@ def abbreviates(acronym: str, phrase: str, language: str) -> bool:
 def initials(phrase: str, language: str) -> str:
     """The first letters of a phrase's content words."""
     return "".join(fold(word)[:1] for word in split(phrase) if word not in stop_words(language))
+
+
+def one_is_agent(word: str, other: str, language: str) -> bool:
+    """Whether two words start alike and just one names who does the thing: "employer" and "employment"."""
+    endings = tuple(sections(f"affixes-{language}")["agent"])
+    return word[:5] == other[:5] and word.endswith(endings) != other.endswith(endings)
+
+
+@cache
+def sections(name: str) -> dict[str, list[str]]:
+    """A word list's entries under each of its ``[headings]``."""
+    groups: dict[str, list[str]] = {}
+    for entry in word_list(name):
+        if heading := re.fullmatch(r"\[(\w+)\]", entry):
+            entries = groups[heading[1]] = []
+        else:
+            entries.append(entry)
+    return groups
 
 
 @cache

@@ -76,10 +76,9 @@ def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[
                 continue
             terms[key] = Term(key, head, [key], Counter(), candidates.fresh[key])
         terms[key].written[written] += count
-    known = {word for key, term in terms.items() if term.fresh > 1 for word in key.split()}
-    singular = {word: singular_among(word, known, language) for key in terms for word in key.split()}
-    merged = _merged(terms.values(), lambda term: " ".join(map(singular.__getitem__, term.key.split())))
-    merged = _merged(merged, lambda term: lower(term.label))
+    # The parser gives some words two lemmas, so terms are joined by their keys and again by their labels.
+    merged = _merged(list(terms.values()), lambda term: term.key, language)
+    merged = _merged(merged, lambda term: lower(term.label), language)
 
     def best(some: Iterable[Term], most: int) -> list[Term]:
         return sorted(some, key=lambda term: (wanted.isdisjoint(term.keys), -term.fresh, term.key))[:most]
@@ -111,11 +110,14 @@ def typicality(terms: list[Term], language: Language, words: int) -> np.ndarray:
     return np.asarray(np.sqrt(fresh) * np.log(fresh / words / general))
 
 
-def _merged(terms: Iterable[Term], sameness: Callable[[Term], str]) -> list[Term]:
-    """One term for each group, under its commonest key, or under the singular of that if people write it."""
+def _merged(terms: list[Term], spelling: Callable[[Term], str], language: str) -> list[Term]:
+    """One term for those spelt alike but for number: under the commonest key, or a singular in use."""
+    spelt = [spelling(term).replace("-", " ").split() for term in terms]
+    known = {word for term, words in zip(terms, spelt, strict=True) if term.fresh > 1 for word in words}
+    singular = {word: singular_among(word, known, language) for word in set().union(*spelt)}
     groups = defaultdict(list)
-    for term in terms:
-        groups[sameness(term)].append(term)
+    for term, words in zip(terms, spelt, strict=True):
+        groups[tuple(map(singular.__getitem__, words))].append(term)
     for group in groups.values():
         group.sort(key=lambda term: (-term.frequency, term.key))
         usual = group[0].key
@@ -128,13 +130,19 @@ def _merged(terms: Iterable[Term], sameness: Callable[[Term], str]) -> list[Term
 
 
 def _pieces(terms: list[Term]) -> set[str]:
-    """The keys of phrases that hardly occur outside one longer phrase, such as "superior tribunal"."""
-    frequency = {term.key: term.frequency for term in terms}
-    pieces = set()
+    """The keys of phrases that are nearly always cut out of one longer phrase, or short of a last word."""
+    inside: Counter[str] = Counter()
+    continued: Counter[str] = Counter()
     for term in terms:
         words = term.key.split()
         for start, end in combinations(range(len(words) + 1), 2):
-            piece = " ".join(words[start:end])
-            if 1 < end - start < len(words) and frequency[term.key] >= NESTED_SHARE * frequency.get(piece, 0):
-                pieces.add(piece)
-    return pieces
+            if 1 < end - start < len(words):
+                piece = " ".join(words[start:end])
+                inside[piece] = max(inside[piece], term.frequency)
+        if len(words) > max(2, term.head + 1):
+            continued[" ".join(words[:-1])] += term.frequency
+    return {
+        term.key
+        for term in terms
+        if max(inside[term.key], continued[term.key]) >= NESTED_SHARE * term.frequency
+    }

@@ -13,7 +13,7 @@ from estante.language.words import lower, stop_words
 
 #: Two or more letters that are no Roman numeral.
 _SPELT = re.compile(
-    r"(?!(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})$)[^\W\d_][^\W_]+(?:[-'’][^\W_]+)*|[^\W\d_]-[^\W\d_]{2,}"
+    r"(?!.*[ºª]|(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})$)[^\W\d_][^\W_]+(?:[-'’][^\W_]+)*|[^\W\d_]-[^\W\d_]{2,}"
 )
 #: A longer run of letters is no word.
 _LONGEST = 40

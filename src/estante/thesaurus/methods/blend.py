@@ -1,31 +1,164 @@
-"""The default method: several views of the terms, each scaled to its own spread, and summed."""
+"""The default method: several views of the terms, each scaled to its own spread, and summed.
+
+Weights and bonuses are in standard deviations, and are the same for every language and collection.
+"""
+
+from collections import defaultdict
+from itertools import permutations
 
 import numpy as np
+from scipy import sparse
 
-from estante.language.vectors import unit, vectors_for
+from estante.language.vectors import unit
+from estante.language.words import stems
+from estante.thesaurus.contexts import ROLES
 from estante.thesaurus.corpus import Corpus, Counts
+from estante.thesaurus.general import encoded, pretrained
 from estante.thesaurus.methods import Found
 from estante.thesaurus.model import Settings
-from estante.thesaurus.reduction import reduce
-from estante.thesaurus.similarity import cosine, nearest, weighted_jaccard
+from estante.thesaurus.reduction import sketch
+from estante.thesaurus.similarity import (
+    Nearest,
+    Similarity,
+    blocks,
+    cosine,
+    nearest,
+    sparse_cosine,
+    weighted_jaccard,
+)
+from estante.thesaurus.synonyms import interchangeable
 from estante.thesaurus.weights import global_weights, local_weights, positive_pmi, without_singletons
+
+#: The weights of the views.
+CONTEXTS, SYNTAX, PRETRAINED, ENCODER = 0.9, 0.4, 1.2, 1.0
+#: The collection's own views of a term count for half when it has this many occurrences.
+HALF_TRUSTED = 3
+#: Times the logarithm of a neighbour's frequency.
+FREQUENT = 0.6
+#: Times the logarithm of how often two nouns are joined by "and" or "or", or one modifies the other.
+JOINED, MODIFYING = 0.6, -0.5
+SAME_STEM, ACRONYM = 2.0, 40.0
+#: Times the logarithm of the term's rank among its neighbour's own neighbours.
+UNREQUITED = -0.5
+#: For a phrase as a noun's neighbour, and for each phrase ranked above it.
+PHRASE, CROWDING = -2.0, -0.15
+#: How many nouns, and as many phrases, are weighed a second time.
+SHORTLIST = 60
+#: A view's spread is measured against about this many nouns.
+REFERENCE = 1000
+#: The sum that is shown as a score of 0.5, and the logistic curve's scale.
+MIDDLE, SCALE = 12, 5
+
+_POSITIVE = 100
 
 
 def blend(corpus: Corpus, settings: Settings) -> Found:
     counts = corpus.contexts("preferred")
-    matrix = without_singletons(counts.matrix) if settings.cut else counts.matrix
-    weights = positive_pmi(matrix)
-    reduced = reduce(weights)
-    own = unit(reduced.vectors * np.sqrt(reduced.values))
-    general = unit(vectors_for(corpus.language).of([term.key for term in corpus.terms]))
-    syntax = (
-        Counts(matrix, counts.names)
-        .of_roles("adjective", "noun", "complement", "subject", "object", "oblique", "modifies")
-        .matrix
-    )
-    views = [cosine(own), cosine(general), weighted_jaccard(local_weights(syntax), global_weights(syntax))]
+    if settings.cut:
+        counts = Counts(without_singletons(counts.matrix), counts.names)
+    weights = positive_pmi(counts.matrix)
+    syntax = counts.of_roles(*(role for role in ROLES if role != "near")).matrix
+    general = [pretrained(corpus), *([encoded(corpus, settings.encoder)] if settings.encoder else [])]
+    trust = corpus.frequency / (corpus.frequency + HALF_TRUSTED)
+    views = [
+        (sparse_cosine(weights.sqrt()), CONTEXTS * trust),
+        (weighted_jaccard(local_weights(syntax), global_weights(syntax)), SYNTAX * trust),
+        *(
+            (cosine(vectors), np.full(len(corpus), weight))
+            for vectors, weight in zip(general, (PRETRAINED, ENCODER), strict=False)
+        ),
+    ]
+    joined = _between_terms(corpus, counts.of_roles("with"))
+    bonus = JOINED * joined.log1p() + MODIFYING * _between_terms(corpus, counts.of_roles("modifies")).log1p()
+    summed = _summed(corpus, views, bonus + _akin(corpus))
+    best = _second_look(corpus, nearest(summed, len(corpus), SHORTLIST, corpus.phrase))
     return Found(
-        nearest(lambda rows: views[0](rows) + views[1](rows) + views[2](rows), len(corpus)),
-        Counts(weights, counts.names),
-        np.hstack([own, general]),
+        best,
+        Counts(weights * local_weights(counts.matrix), counts.names),
+        np.hstack([unit(sketch(weights)), *general]),
+        interchangeable(
+            corpus, best, views[0][0], general[0], joined, _between_terms(corpus, counts.of_roles("near"))
+        ),
     )
+
+
+def _summed(
+    corpus: Corpus, views: list[tuple[Similarity, np.ndarray]], bonus: sparse.csr_array
+) -> Similarity:
+    """In each view, the mean of a pair's two z-scores: one among either term's similarities."""
+    nouns = np.flatnonzero(~corpus.phrase)
+    reference = nouns[:: len(nouns) // REFERENCE + 1]
+    scales, offset = [], np.zeros(len(corpus), np.float32)
+    for view, weight in views:
+        mean, deviation = _spread(view, reference, len(corpus))
+        scales.append((weight / 2 / deviation).astype(np.float32))
+        offset -= mean * scales[-1]
+    prior = (offset + FREQUENT * np.log(corpus.frequency) + _POSITIVE).astype(np.float32)
+
+    def similarity(rows: np.ndarray) -> np.ndarray:
+        total = offset[rows, None] + prior
+        for (view, _), scale in zip(views, scales, strict=True):
+            block = view(rows)
+            block *= scale[rows, None] + scale
+            total += block
+        extra = bonus[rows].tocoo()
+        total[extra.row, extra.col] += extra.data
+        return np.asarray(total)
+
+    return similarity
+
+
+def _spread(view: Similarity, reference: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """The mean and standard deviation of each term's similarity to the reference terms."""
+    mean, square = np.zeros(size), np.zeros(size)
+    for rows in blocks(reference, size):
+        block = view(rows)
+        block[np.arange(len(rows)), rows] = 0
+        mean += block.sum(axis=0) / len(reference)
+        square += np.square(block).sum(axis=0) / len(reference)
+    deviation = np.sqrt(np.maximum(square - mean**2, 0))
+    # A term that is like almost no other must not make much of one chance likeness.
+    return mean, np.maximum(deviation, deviation.mean() / 2 + 1e-6)
+
+
+def _between_terms(corpus: Corpus, counts: Counts) -> sparse.csr_array:
+    """How often either of two nouns is the other's context."""
+    other = np.array([corpus.numbers.get(name.rpartition(" ")[2], -1) for name in counts.names], dtype=int)
+    entries = counts.matrix.tocoo()
+    kept = (other[entries.col] >= 0) & ~corpus.phrase[entries.row]
+    pairs = entries.row[kept], other[entries.col[kept]]
+    matrix = sparse.csr_array((entries.data[kept], pairs), (len(corpus), len(corpus)))
+    return matrix + matrix.T
+
+
+def _akin(corpus: Corpus) -> sparse.csr_array:
+    """The bonuses of nouns with one stem, and of an acronym with what the text says it stands for."""
+    nouns = np.flatnonzero(~corpus.phrase).tolist()
+    families = defaultdict(list)
+    for noun, stem in zip(
+        nouns, stems((corpus.terms[noun].key for noun in nouns), corpus.language.code), strict=True
+    ):
+        families[stem].append(noun)
+    bonuses = {pair: SAME_STEM for family in families.values() for pair in permutations(family, 2)}
+    for cue in corpus.cues:
+        if cue.relation == "acronym":
+            bonuses[cue.left, cue.right] = bonuses[cue.right, cue.left] = ACRONYM
+    pairs = np.array(list(bonuses), dtype=int).reshape(-1, 2).T
+    return sparse.csr_array(
+        (list(bonuses.values()), tuple(pairs)), (len(corpus), len(corpus)), dtype=np.float32
+    )
+
+
+def _second_look(corpus: Corpus, shortlist: Nearest) -> Nearest:
+    """Favour mutual neighbours, keep a noun's list from filling with its phrases, and map to 0 to 1."""
+    terms, phrase = shortlist.terms, corpus.phrase[shortlist.terms]
+    ranks = np.where(phrase, phrase.cumsum(axis=1), (~phrase).cumsum(axis=1))
+    rows, columns = np.nonzero(terms >= 0)
+    rank_of = sparse.csr_array(
+        (ranks[rows, columns], (rows, terms[rows, columns])), (len(corpus), len(corpus))
+    )
+    back = np.zeros(terms.shape)
+    back[rows, columns] = rank_of[terms[rows, columns], rows]
+    sums = shortlist.scores - _POSITIVE + UNREQUITED * np.log(np.where(back > 0, back, 1.5 * SHORTLIST))
+    sums += (PHRASE + CROWDING * ranks) * (phrase & ~corpus.phrase[:, None])
+    return shortlist.reordered(1 / (1 + np.exp((MIDDLE - sums) / SCALE)))

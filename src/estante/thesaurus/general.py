@@ -1,0 +1,39 @@
+"""What general language says of the terms: their vectors from a pretrained model."""
+
+import numpy as np
+from scipy import sparse
+
+from estante.language.vectors import unit, vectors_for
+from estante.language.words import stop_words
+from estante.thesaurus.corpus import Corpus
+
+
+def pretrained(corpus: Corpus) -> np.ndarray:
+    """The mean of the word vectors of a noun's forms, or of a phrase's content words."""
+    stop = stop_words(corpus.language.code)
+    numbers: dict[str, int] = {}
+    pairs = []
+    for row, term in enumerate(corpus.terms):
+        forms = {term.key, *map(str.lower, term.written)}
+        words = set(term.key.split()) - stop if corpus.phrase[row] else forms
+        pairs += [(row, numbers.setdefault(word, len(numbers))) for word in sorted(words)]
+    mixing = sparse.csr_array(
+        (np.ones(len(pairs), np.float32), tuple(np.transpose(pairs))), (len(corpus), len(numbers))
+    )
+    return _centred(mixing @ vectors_for(corpus.language).of(list(numbers)), corpus.phrase)
+
+
+def encoded(corpus: Corpus, encoder: str) -> np.ndarray:
+    """A sentence encoder's vectors of the labels."""
+    from estante.language.encoder import encode
+
+    return _centred(encode(corpus.labels, encoder), corpus.phrase)
+
+
+def _centred(vectors: np.ndarray, phrase: np.ndarray) -> np.ndarray:
+    """Without what all nouns, or all phrases, have in common (Mu and Viswanath 2018). Zeros stay so."""
+    vectors = unit(vectors)
+    for kind in (phrase, ~phrase):
+        if (rows := kind & vectors.any(axis=1)).any():
+            vectors[rows] -= vectors[rows].mean(axis=0)
+    return unit(vectors)
