@@ -1,5 +1,6 @@
 """`estante harem`: score, compare, stats and convert."""
 
+import gc
 from dataclasses import astuple, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -28,11 +29,15 @@ _folder = click.option("--output", "folder", type=FOLDER, help="Write the tables
 
 
 @click.group()
-def harem() -> None:
+@click.pass_context
+def harem(context: click.Context) -> None:
     """Score and compare name taggers as HAREM does.
 
     Files may be HAREM's SGML or XML, CoNLL columns or JSON Lines. No language model is needed.
     """
+    # An alignment is a great many small objects that all stay in use: looking for cycles only costs time.
+    gc.disable()
+    context.call_on_close(gc.enable)
 
 
 @harem.command()

@@ -92,17 +92,12 @@ def compare_blocks(
     real_a, real_b = statistic(totals)
     gaps = np.abs(pseudo_a - pseudo_b)
     p = ((gaps >= np.abs(real_a - real_b) - _TOLERANCE).sum(0) + 1) / (iterations + 1)
+    spreads = [list(map(Spread, x.mean(0).tolist(), x.std(0).tolist())) for x in (pseudo_a, pseudo_b, gaps)]
     return [
-        Comparison(
-            *map(float, (real_a[at], real_b[at], real_a[at] - real_b[at], p[at])),
-            sample,
-            iterations,
-            *(
-                Spread(float(each[:, at].mean()), float(each[:, at].std()))
-                for each in (pseudo_a, pseudo_b, gaps)
-            ),
+        Comparison(ours, theirs, ours - theirs, chance, sample, iterations, *spread)
+        for ours, theirs, chance, *spread in zip(
+            real_a.tolist(), real_b.tolist(), p.tolist(), *spreads, strict=True
         )
-        for at in range(len(p))
     ]
 
 

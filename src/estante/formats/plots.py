@@ -100,7 +100,7 @@ def draw_bars(
 ) -> None:
     """Horizontal bars, a group for each name from the top down, each with its value formatted by `label`."""
     height = 0.8 / max(len(series), 1)
-    bars = []
+    bars: list[Any] = []
     for number, values in enumerate(series.values()):
         places = [row - 0.4 + height * (number + 0.5) for row in range(len(names))]
         bars.append(axes.barh(places, values, height * 0.92))
@@ -111,7 +111,9 @@ def draw_bars(
     axes.grid(axis="y", visible=False)
     axes.tick_params(axis="y", length=0)
     if len(series) > 1:
-        axes.figure.legend(bars, map(short, series), loc="outside lower center", ncols=min(len(series), 3))
+        labels = [short(name) for name in series]
+        columns = min(len(labels), 80 // (max(map(len, labels)) + 6))
+        axes.figure.legend(bars, labels, loc="outside lower center", ncols=columns)
 
 
 def short(text: str, limit: int = 40) -> str:
@@ -125,7 +127,7 @@ def _styled() -> Iterator[None]:
     import matplotlib as mpl
 
     defaults = {key: value for key, value in mpl.rcParamsDefault.items() if key != "backend"}
-    style: Any = defaults | _STYLE | {"axes.prop_cycle": mpl.rcsetup.cycler(color=COLOURS)}
+    style: Any = defaults | _STYLE | {"axes.prop_cycle": f"cycler(color={list(COLOURS)})"}
     with _drawing, mpl.rc_context(style):
         yield
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from estante.evaluation.harem.comparison import HaremComparison, Tested
 from estante.evaluation.report import Cell, Chart, Report, Section, bar_chart
@@ -14,6 +14,13 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FIGURES = {"precision": "precision", "recall": "recall", "f": "F"}
+_ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 2, "borderaxespad": 0.2}
+# Lines often coincide at the smallest p, so each has a marker that shows around the next one's.
+_MARKERS: list[dict[str, Any]] = [
+    {"marker": "s", "markersize": 9},
+    {"marker": "o", "markersize": 7},
+    {"marker": "."},
+]
 
 
 def comparison_report(result: HaremComparison) -> Report:
@@ -46,7 +53,7 @@ def _ranking(result: HaremComparison) -> Section:
     rows = []
     for rank, each in enumerate(result.ranking, 1):
         groups = " ".join(f"G{at}" for at, group in enumerate(result.groups, 1) if each.run in group)
-        rows.append([rank, each.run, each.precision, each.recall, each.f, groups])
+        rows.append((rank, each.run, each.precision, each.recall, each.f, groups))
     series = {label: [getattr(each, name) for each in result.ranking] for name, label in _FIGURES.items()}
     return Section(
         "ranking",
@@ -105,24 +112,27 @@ def _study(varied: str, study: Sequence[Tested], chart: Chart) -> Section:
 def _draw_blocks(study: Sequence[Tested], alpha: float, drawing: "Figure") -> None:
     left, right = drawing.subplots(1, 2)
     sizes = [each.f.blocks for each in study]
-    for name, label in _FIGURES.items():
-        left.plot(sizes, [getattr(each, name).p for each in study], "o-", label=label)
+    for (name, label), marker in zip(_FIGURES.items(), _MARKERS, strict=True):
+        left.plot(sizes, [getattr(each, name).p for each in study], label=label, **marker)
     _p_axes(left, "blocks", alpha)
     means, deviations = (
         [getattr(each.f.pseudo_difference, x) for each in study] for x in ("mean", "deviation")
     )
-    right.errorbar(sizes, means, deviations, fmt="o-", color="C2", capsize=3, label="by chance: mean and sd")
+    right.errorbar(sizes, means, deviations, fmt="o-", color="C2", capsize=3, label="by chance ± sd")
     right.axhline(abs(study[0].f.difference), color=MUTED, linestyle="--", label="observed")
     right.set(xscale="log", xlabel="blocks", ylabel="difference in F")
-    right.legend()
+    right.legend(**_ABOVE)
 
 
 def _draw_iterations(study: Sequence[Tested], alpha: float, drawing: "Figure") -> None:
     axes = drawing.subplots()
-    for size in dict.fromkeys(each.f.blocks for each in study):
+    for size, marker in zip(dict.fromkeys(each.f.blocks for each in study), _MARKERS, strict=False):
         tests = [each.f for each in study if each.f.blocks == size]
         axes.plot(
-            [each.iterations for each in tests], [each.p for each in tests], "o-", label=f"F, {size:,} blocks"
+            [each.iterations for each in tests],
+            [each.p for each in tests],
+            label=f"F, {size:,} blocks",
+            **marker,
         )
     _p_axes(axes, "iterations", alpha)
 
@@ -131,4 +141,4 @@ def _p_axes(axes: "Axes", varied: str, alpha: float) -> None:
     axes.axhline(alpha, color=MUTED, linestyle="--", linewidth=1, label=f"p = {alpha:g}")
     axes.set(xscale="log", yscale="log", xlabel=varied, ylabel="p")
     axes.set_ylim(min(axes.get_ylim()[0], 0.008), 1.3)
-    axes.legend()
+    axes.legend(**_ABOVE)

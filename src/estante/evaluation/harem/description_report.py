@@ -54,7 +54,7 @@ def _categories(collections: Sequence[Described]) -> Iterator[Section]:
         for each in collections
     }
     counts = [
-        [each.name, *row, shares[each.name][row[0]]]
+        (each.name, *row, shares[each.name][row[0]])
         for each in collections
         for row in each.size.categories.items()
     ]
@@ -103,7 +103,7 @@ def _groups(kind: str, sizes: Mapping[str, Mapping[str, Size]]) -> Iterator[Sect
         digits=3,
     )
     categories = list(dict.fromkeys(category for _, _, size in rows for category in size.categories))
-    table = [
+    table: list[list[Cell]] = [
         [name, group, *(size.categories.get(each, 0) for each in categories)] for name, group, size in rows
     ]
     yield Section(

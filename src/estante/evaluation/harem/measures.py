@@ -61,7 +61,7 @@ def _whole(aligned: Iterable[Aligned], scenario: Scenario, relaxed: bool = False
 
 
 def _valuer(formula: Formula, scenario: Scenario) -> Value:
-    remembered = cache(partial(formula, scenario=scenario))
+    remembered = cache(lambda gold, system: formula(gold, system, scenario))
     return lambda gold, system: remembered(gold.labels, system.labels)
 
 

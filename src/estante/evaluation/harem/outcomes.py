@@ -24,7 +24,7 @@ def with_partial_credit(aligned: Aligned) -> list[Outcome]:
     outcomes = []
     for unit in aligned.units:
         readings = [_read_partially(reading, unit) for reading in unit.readings]
-        outcomes += max(reversed(readings), key=_merit) if unit.is_alt else readings[0]
+        outcomes += max(readings[::-1], key=_merit) if unit.is_alt else readings[0]
     return outcomes + _spurious(aligned, aligned.omitted.union(*map(_paired, aligned.units)))
 
 
@@ -53,9 +53,9 @@ def with_same_span_and_category(aligned: Aligned) -> list[Outcome]:
     matched: set[int] = set()
 
     def match(candidate: Candidate) -> Outcome:
-        accepted = {label[0] for label in candidate.gold.labels} or {None}
+        accepted = {label[0] for label in candidate.gold.labels} or {""}
         free = (twin for twin in candidate.twins if twin.number not in matched)
-        right = [Pair(twin, 1.0) for twin in free if (twin.labels[0][0] if twin.labels else None) in accepted]
+        right = [Pair(twin, 1.0) for twin in free if (twin.labels[0][0] if twin.labels else "") in accepted]
         return Outcome(candidate.gold, tuple(right[:1]))
 
     for unit in aligned.units:
@@ -110,8 +110,15 @@ def _distinct_readings(unit: Unit) -> list[list[Candidate]]:
 
 
 def _united(first: Candidate, second: Candidate) -> Candidate:
-    labels = tuple(dict.fromkeys(first.gold.labels + second.gold.labels))
-    return replace(first, gold=replace(first.gold, labels=labels), pairs=first.pairs + second.pairs)
+    pairs = first.pairs + second.pairs
+    if first.twins and second.twins and first.twins != second.twins and first.gold.place == second.gold.place:
+        # The run repeats this ALT, so its own two readings become one as well.
+        pairs = (Pair(_with_labels_of(first.twins[0], second.twins[0]), 1.0), *pairs)
+    return replace(first, gold=_with_labels_of(first.gold, second.gold), pairs=pairs)
+
+
+def _with_labels_of(first: Mention, second: Mention) -> Mention:
+    return replace(first, labels=tuple(dict.fromkeys(first.labels + second.labels)))
 
 
 def _best_match(candidate: Candidate, value: Value, weight: float) -> Outcome:

@@ -79,7 +79,8 @@ def _by_position(gold: AnnotatedFile, run: AnnotatedFile) -> Sequence[AnnotatedT
     found: list[list[Entity]] = [[] for _ in ours]
     for entity, first in _places(run):
         number = bisect_right(beginnings, first) - 1
-        letters = offsets[number][first - beginnings[number] :][: len(squeeze(entity.text))]
+        start = first - beginnings[number]
+        letters = offsets[number][start : start + max(len(squeeze(entity.text)), 1)]
         found[number].append(replace(entity, start=letters[0], end=letters[-1] + 1))
     return [
         AnnotatedText(each.id, each.text, tuple(own)) for each, own in zip(gold.documents, found, strict=True)

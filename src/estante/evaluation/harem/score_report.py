@@ -79,7 +79,7 @@ def _mistakes(result: HaremScore) -> list[Section]:
     ]
     counts = dict(Counter(kinds).most_common())
     rows = [
-        [row.document, kind, row.credit, row.gold, row.gold_label, row.system, row.system_label]
+        (row.document, kind, row.credit, row.gold, row.gold_label, row.system, row.system_label)
         for row, kind in zip(result.alignments, kinds, strict=True)
         if kind != "correct"
     ]

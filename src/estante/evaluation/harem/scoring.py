@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 
 from estante.errors import EstanteError, UnknownNameError
 from estante.evaluation.harem.alignment import Aligned, align, select
 from estante.evaluation.harem.editions import Path, inventory, labels_used, paths, recognise_edition
 from estante.evaluation.harem.listing import Alignment, list_alignments
-from estante.evaluation.harem.measures import MEASURES
+from estante.evaluation.harem.measures import MEASURES, Rules
+from estante.evaluation.harem.outcomes import Outcome
 from estante.evaluation.harem.pairing import pair_documents
 from estante.evaluation.harem.scenario import Scenario, parse_scenario
 from estante.evaluation.harem.tallies import Score, score_of, total
@@ -104,11 +104,15 @@ def score_run(gold: Gold, run: Run, groupings: Iterable[str] = ()) -> HaremScore
 def score(aligned: Sequence[Aligned], scenario: Scenario, measures: Iterable[str]) -> dict[str, Score]:
     """The named measures, pooled over the documents."""
     selected = [select(document, scenario) for document in aligned]
-    settled = cache(lambda rules: [outcome for each in rules(selected, scenario) for outcome in each])
+    settled: dict[Rules, list[Outcome]] = {}
     scores = {}
     for name in measures:
         measure = MEASURES[name]
-        scores[name] = score_of(total(map(measure.tallier(scenario), settled(measure.rules))), measure.rates)
+        if measure.rules not in settled:
+            settled[measure.rules] = [
+                outcome for each in measure.rules(selected, scenario) for outcome in each
+            ]
+        scores[name] = score_of(total(map(measure.tallier(scenario), settled[measure.rules])), measure.rates)
     return scores
 
 

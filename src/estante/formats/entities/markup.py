@@ -67,6 +67,7 @@ class _Scanner:
         self.text, self.source, self.position = text, source, 0
         self.documents: list[AnnotatedText] = []
         self.format = "harem"
+        self.root: str | None = None
         self.repeated: list[str] = []
         self.open: list[_Open] = []
         self._start_document({})
@@ -95,6 +96,8 @@ class _Scanner:
             raise InputError(
                 self.source, "no <DOC> element was found. HAREM markup has one for each document."
             )
+        if self.root:
+            self._fail(f"the file ends before </{self.root}>. Check that it was written whole")
         return AnnotatedFile(
             self.source, self.format, tuple(self.documents), repeated_ids=tuple(self.repeated)
         )
@@ -131,7 +134,8 @@ class _Scanner:
             elif name in STRUCTURE or name == "EM":
                 self._fail(f"<{name}> stands outside any <DOC>. Check the <DOC> tag before it")
             else:
-                return  # the root, whatever it is called
+                self.root = self.root or name
+                return
         elif self.open[-1].name not in STRUCTURE:
             self._fail(
                 f"<{name}> opens inside <{self.open[-1].name}>, but entities do not nest. Close that first"
@@ -147,10 +151,13 @@ class _Scanner:
             self._start_reading()
         elif name == "P":
             self._end_paragraph()
+        elif name not in ("EM", "OMITIDO") and "DOCID" in self.open[0].attributes:
+            self._fail(f'HAREM\'s XML has no <{name}>. Write entities as <EM CATEG="...">, and < as &lt;')
         self.open.append(_Open(name, attributes, self.position, self.stretch.size, len(self.stretch.pieces)))
 
     def _close(self, name: str) -> None:
         if not self.open and name not in STRUCTURE and name != "EM":
+            self.root = None if name == self.root else self.root
             return
         if all(name != element.name for element in self.open):
             expected = f" Close <{self.open[-1].name}> instead, or check" if self.open else " Check"
@@ -220,8 +227,8 @@ class _Scanner:
             self._fail('this <DOC> has no identifier. Write <DOC DOCID="..."> or <DOCID>...</DOCID>')
         text = "".join(self.body.pieces)
         if self.fenced_text is not None:
-            after = (each.end for each in (*self.body.entities[-1:], *self.alternatives[-1:]))
-            if any(end > len(self.fenced_text) for end in after):
+            ends = [each.end for each in self.body.entities] + [each.end for each in self.alternatives]
+            if max(ends, default=0) > len(self.fenced_text):
                 self._fail("entities are marked after </TEXTO>. Move that tag to the end of the text")
             text = self.fenced_text
         omitted = tuple(span for span in self.omitted if span[1] <= len(text))
