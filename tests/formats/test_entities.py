@@ -40,7 +40,7 @@ def spans(document):
 
 
 @pytest.mark.parametrize("encoding", ["latin-1", "utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_sgml_as_it_really_is(tmp_path, encoding, newline):
     path = tmp_path / "gold.txt"
     path.write_text(SGML, encoding, newline=newline)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from estante.evaluation.harem.scoring import HaremScore
 from estante.evaluation.harem.tallies import Score
-from estante.evaluation.report import Report, Section, bar_chart
+from estante.evaluation.report import Cell, Report, Section, bar_chart
 
 #: How many mistakes a page lists.
 _MISTAKES = 5000
@@ -55,7 +55,7 @@ def _measures(measures: Mapping[str, Score]) -> Section:
 
 
 def _groups(grouping: str, groups: Mapping[str, Mapping[str, Score]], main: list[str]) -> Section:
-    rows = []
+    rows: list[list[Cell]] = []
     for name, scores in groups.items():
         found = scores["identification"]
         rows.append(

@@ -34,7 +34,7 @@ STRUCTURE = frozenset({"DOC", "TEXTO", "P", "ALT", "OMITIDO", *_HEADERS})
 
 def parse_markup(text: str, source: str) -> AnnotatedFile:
     """The documents of a HAREM file. Broken markup raises `InputError` with its document and line."""
-    return _Scanner(text.replace("\r\n", "\n"), source).scan()
+    return _Scanner(re.sub(r"\r\n?", "\n", text), source).scan()
 
 
 @dataclass(slots=True)

@@ -124,6 +124,8 @@ def _span(record: dict[str, Any], text: str | None) -> tuple[int, int]:
 
 def _field(record: dict[str, Any], key: str, kind: type) -> Any:
     value = record.get(key)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if value is not None and type(value) is not kind:
         raise _Malformed(f'"{key}" must be {"a whole number" if kind is int else "text"}')
     return value
