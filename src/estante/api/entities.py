@@ -23,6 +23,7 @@ from estante.formats.output import replacing
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
 from estante.language.recognise import SAMPLE_TEXTS, language_for, recognise
+from estante.search.filters import in_category
 from estante.search.store import Store
 
 __all__ = [
@@ -104,7 +105,7 @@ def list_entities(
     for name in kinds:
         if name not in known:
             raise UnknownNameError("kind of name", name, known)
-    docs = None if category is None else _sorted_into(collection, category)
+    docs = None if category is None else in_category(collection, category)
     if document is not None:
         one = {collection.documents[document].key}
         docs = one if docs is None else docs & one
@@ -173,20 +174,6 @@ def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameI
         index.write_shard,
     )
     return store.read(collection, lambda connection: ask(NameIndex(connection, language.code)))
-
-
-def _sorted_into(collection: Collection, category: str) -> set[int]:
-    known = [name for name in collection.labels.counts() if name]
-    if not known:
-        raise EstanteError(
-            f"The collection has not been sorted into categories. Run `estante categorize` first, or, for a "
-            f"kind of name such as PESSOA, use --kind {category}."
-        )
-    matching = [name for name in known if label_name(name) == label_name(category)]
-    keys = collection.labels.keys_in(matching[0] if matching and category not in known else category)
-    if not keys and not matching:
-        raise UnknownNameError("category", category, known)
-    return keys
 
 
 def _annotated(path: StrPath) -> Sequence[AnnotatedText]:

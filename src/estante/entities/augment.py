@@ -10,7 +10,7 @@ from estante.entities.examples import Example, Span
 from estante.entities.tokens import GLUED, LINE, PARAGRAPH, SPACE, Words
 
 #: The chances that a name gives way to another of its kind, and that it is put in capitals.
-SWAP, NAME_IN_CAPITALS = 0.3, 0.06
+SWAP, NAME_IN_CAPITALS = 0.5, 0.08
 #: The share of the text that is put in capitals, in stretches of about this many words.
 TEXT_IN_CAPITALS, STRETCH = 0.05, 25
 #: The chances that a document is wrapped like a printed page, and that its punctuation is spaced out.
@@ -50,8 +50,8 @@ class Augmenter:
     def _recased(self, each: Example) -> list[str]:
         random, forms = self._random, list(each.words.forms)
         stretches = [(span.start, span.end) for span in each.spans if random.random() < NAME_IN_CAPITALS]
-        for start in np.flatnonzero(random.random(len(forms)) < TEXT_IN_CAPITALS / STRETCH):
-            stretches.append((start, start + random.integers(2, 2 * STRETCH)))
+        for start in np.flatnonzero(random.random(len(forms)) < TEXT_IN_CAPITALS / STRETCH).tolist():
+            stretches.append((start, start + int(random.integers(2, 2 * STRETCH))))
         for start, end in stretches:
             forms[start:end] = map(str.upper, forms[start:end])
         return forms

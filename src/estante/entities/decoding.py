@@ -1,18 +1,23 @@
 """From each word's probabilities to names, with the mentions of one name in a document agreeing."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from estante.entities import crf
 from estante.entities.scheme import GENDERS, NUMBERS, Scheme
-from estante.entities.tokens import Words
+from estante.entities.tokens import PARAGRAPH, Words
 from estante.formats.entities import Label
 
 #: A word is in a name from this probability.
-LEAST = 0.5
+LEAST = 0.45
 #: How far a mention's labels move to the mean of the document's mentions of that name.
-AGREEMENT = 0.6
+AGREEMENT = 0.7
+
+_ALPHANUMERIC = re.compile(r"[^\W_]")
+#: What else a name can hold: the marks of Latin-1 and the currency signs, but no emoji or control character.
+_NAMEABLE = re.compile(r"[\w!-~\xa1-\xff\u20a0-\u20bf]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +34,7 @@ class Name:
 def decode(words: Words, chances: np.ndarray, scheme: Scheme) -> list[Name]:
     """Boundaries are settled first, over all categories, so that doubt between two loses no name."""
     tags = chances[:, 1 : scheme.tags].reshape(len(chances), -1, 4)
-    starts, ends = _boundaries(tags.sum(axis=1))
+    starts, ends = _boundaries(words, tags.sum(axis=1))
     if not len(starts):
         return []
     types, genders, numbers = scheme.heads
@@ -52,13 +57,20 @@ def decode(words: Words, chances: np.ndarray, scheme: Scheme) -> list[Name]:
     ]
 
 
-def _boundaries(roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _boundaries(words: Words, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A name has a letter or a digit, and ends with its paragraph."""
     named = roles.sum(axis=1)
     inside = named > LEAST
-    joined = (
-        inside & np.append(False, inside[:-1]) & (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > named)
+    inside[inside] = [bool(_NAMEABLE.match(words.forms[word])) for word in np.flatnonzero(inside)]
+    continuing = (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > named) & (words.gaps < PARAGRAPH)
+    joined = inside & np.append(False, inside[:-1]) & continuing
+    starts, ends = (
+        np.flatnonzero(inside & ~joined),
+        np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1,
     )
-    return np.flatnonzero(inside & ~joined), np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1
+    spelt = ["".join(words.forms[start:end]) for start, end in zip(starts, ends, strict=True)]
+    kept = np.array([bool(_ALPHANUMERIC.search(name)) for name in spelt], bool)
+    return starts[kept], ends[kept]
 
 
 def _means(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

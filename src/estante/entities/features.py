@@ -22,7 +22,10 @@ _SHAPES = re.compile(
     r"(a+)|(A)|(Aa+)|(AA{1,3})|(A+)|(a+A[Aa]*)|([Aa]+)|(0)|(00)|(0000)|(0+)|([0.,]*0)|(0[0Aa]+)|([0Aa]+)|(.)|(.+)"
 )
 _LOWER, _TITLE, _SHORT_CAPITALS, _CAPITALS = 0, 2, 3, 4
-_SPECIAL = re.compile(r"(1[0-9]{3}|20[0-9]{2})|([0-2]?[0-9]|3[01])|([0-9]+[ºªoa])|([IVXL]+)|(.*)")
+_SPECIAL = re.compile(
+    r"(1[0-9]{3}|20[0-9]{2})|([0-2]?[0-9]|3[01])|([0-9]+[ºªoa])|([IVXL]+)"
+    r"""|(\.)|(,)|(-)|(["'])|([(\[])|([)\]])|(/)|(:)|([;!?|])|(?i:(de)|(d[ao]s?)|(e)|(em|n[ao]s?))|(.*)"""
+)
 _RUNS = re.compile(r"(.)\1\1+")
 _RARITIES = np.array([7, 10, 12, 14, 16, 18, UNKNOWN])
 _PREFERENCES = np.array([-4, -2, 0, 1, 3, 5])
@@ -46,6 +49,10 @@ class Features:
 
     def __getitem__(self, positions: np.ndarray) -> "Features":
         return Features(self.rows[positions], self.buckets[positions], self.flags[positions])
+
+    @property
+    def capitalised(self) -> np.ndarray:
+        return np.asarray(self.flags[..., _OFFSETS[0] + _TITLE : _OFFSETS[0] + _CAPITALS + 1].any(axis=-1))
 
     def vectors(self, lexicon: Lexicon) -> np.ndarray:
         written, common = lexicon.vectors[self.rows[..., 0]], lexicon.vectors[self.rows[..., 1], :COMMON]

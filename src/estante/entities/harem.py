@@ -13,7 +13,7 @@ from estante.entities.training import Training
 from estante.formats.entities import AnnotatedText, Entity, Label
 
 #: How the shipped weights were trained.
-TRAINING = Training(epochs=24, networks=3)
+TRAINING = Training(epochs=22, networks=4)
 #: The types that the tagger gives: those of the XML edition of First HAREM, less its leftovers and slips.
 TYPES = {
     "PESSOA": "INDIVIDUAL GRUPOIND CARGO GRUPOCARGO MEMBRO GRUPOMEMBRO",

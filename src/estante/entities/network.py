@@ -18,19 +18,25 @@ Weights = dict[str, np.ndarray]
 Dropout = Callable[[tuple[int, ...], float], np.ndarray]
 
 EMBEDDING, WIDTH, STATE = 48, 128, 96
+#: The outputs also read this many of the inputs directly, for the word and the one on each side.
+NEAR = 64
+_SHIFTS = (-1, 0, 1)
 #: The weight in the loss of the type, the gender and the number, beside 1 for the tags.
 HEAD_WEIGHTS = (0.4, 0.15, 0.1)
-DROP = {"word": 0.12, "bucket": 0.4, "vec": 0.4, "hidden": 0.3, "out": 0.4}
+#: The share of capitalised words that training hides, so that a name is learnt from its context.
+DROP_NAMES = 0.35
+#: The shares that training drops of the embeddings, the vectors, the LSTM's inputs and its states.
+DROP_EMBEDDINGS, DROP_VECTORS, DROP_INPUTS, DROP_STATES = 0.55, 0.5, 0.15, 0.5
 
 
 def shapes(scheme: Scheme) -> dict[str, tuple[int, ...]]:
-    """Every array of a network. No layer needs a bias: some flag is always on, and so is one input."""
+    """Every array. Flags stand in for the first layer's bias, a constant input for the LSTM's."""
     return {
         "embeddings": (BUCKETS, EMBEDDING),
         "mix": (VECTORS + EMBEDDING + FLAGS, WIDTH),
         "entry": (2, WIDTH, 4 * STATE),
         "loop": (2, STATE, 4 * STATE),
-        "output": (2 * STATE, scheme.outputs),
+        "output": (2 * STATE + len(_SHIFTS) * NEAR, scheme.outputs),
         "bias": (scheme.outputs,),
         "transitions": (scheme.tags, scheme.tags),
     }
@@ -58,7 +64,10 @@ class Network:
         weights = self.weights
         embedded = weights["embeddings"][features.buckets].sum(axis=-2)
         mixed = _times(_joined(features.vectors(self.lexicon), embedded, features), weights["mix"])
-        states = lstm.run(_with_constant(np.tanh(mixed)), weights["entry"], weights["loop"]).output
+        inputs = _with_constant(np.tanh(mixed))
+        states = np.concatenate(
+            [lstm.run(inputs, weights["entry"], weights["loop"]).output, *_near(inputs)], -1
+        )
         scores = _times(states, weights["output"]) + weights["bias"]
         tags = crf.marginals(scores[..., : self.scheme.tags], weights["transitions"])
         return np.concatenate([tags, *(_softmax(scores[..., head]) for head in self.scheme.heads)], axis=-1)
@@ -66,20 +75,23 @@ class Network:
     def gradients(self, features: Features, targets: np.ndarray, dropout: Dropout) -> Weights:
         """Of the loss summed over the tokens. `targets` has a tag, type, gender and number for each."""
         weights, tokens = self.weights, features.rows.shape[:2]
-        word_kept = np.sign(dropout((*tokens, 1), DROP["word"]))
-        buckets_kept = dropout(features.buckets.shape, DROP["bucket"]) * word_kept
+        word_kept = ((dropout(tokens, DROP_NAMES) > 0) | ~features.capitalised)[..., None]
+        buckets_kept = dropout(features.buckets.shape, DROP_EMBEDDINGS) * word_kept
         embedded = (buckets_kept[..., None, :] @ weights["embeddings"][features.buckets])[..., 0, :]
-        vectors = features.vectors(self.lexicon) * dropout((*tokens, VECTORS), DROP["vec"]) * word_kept
+        vectors = features.vectors(self.lexicon) * dropout((*tokens, VECTORS), DROP_VECTORS) * word_kept
         joined = _joined(vectors, embedded, features)
-        mixed, mixed_kept = np.tanh(_times(joined, weights["mix"])), dropout((*tokens, WIDTH), DROP["hidden"])
+        mixed, mixed_kept = np.tanh(_times(joined, weights["mix"])), dropout((*tokens, WIDTH), DROP_INPUTS)
         inputs = _with_constant(mixed * mixed_kept)
         trace = lstm.run(inputs, weights["entry"], weights["loop"])
-        states_kept = dropout((*tokens, 2 * STATE), DROP["out"])
-        states = trace.output * states_kept
+        states_kept = dropout((*tokens, 2 * STATE), DROP_STATES)
+        states = np.concatenate([trace.output * states_kept, *_near(inputs)], axis=-1)
 
         error, transitions = self._error(_times(states, weights["output"]) + weights["bias"], targets)
-        at_states = _times(error, weights["output"].T) * states_kept
+        at_states, at_near = np.split(_times(error, weights["output"].T), [2 * STATE], axis=-1)
+        at_states = at_states * states_kept
         at_inputs, entry, loop = lstm.gradients(inputs, weights["entry"], weights["loop"], trace, at_states)
+        for shift, part in zip(_SHIFTS, np.split(at_near, len(_SHIFTS), axis=-1), strict=True):
+            at_inputs[..., -NEAR:] += _shifted(part, -shift)
         at_mixed = at_inputs * mixed_kept * (1 - mixed * mixed)
         at_mixed[..., 0] = 0
         at_embedded = _times(at_mixed, weights["mix"][VECTORS : VECTORS + EMBEDDING].T)
@@ -108,6 +120,18 @@ class Network:
 
 def _joined(vectors: np.ndarray, embedded: np.ndarray, features: Features) -> np.ndarray:
     return np.concatenate([vectors * 0.5, embedded, features.flags * np.float32(2)], axis=-1)
+
+
+def _near(inputs: np.ndarray) -> list[np.ndarray]:
+    return [_shifted(inputs[..., -NEAR:], shift) for shift in _SHIFTS]
+
+
+def _shifted(steps: np.ndarray, shift: int) -> np.ndarray:
+    """Each step's values moved to the next (1) or the previous (-1), with zeros at the edge."""
+    moved = np.roll(steps, shift, axis=0)
+    if shift:
+        moved[min(shift, 0)] = 0
+    return moved
 
 
 def _with_constant(inputs: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ WINDOWS, STEPS = 24, 40
 LEAST_UPDATES = 200
 #: About this many words are varied and shuffled together, which bounds the memory.
 POOL = 250_000
-RATE, DECAY = 0.004, 0.05
+RATE, DECAY = 0.005, 0.05
 #: The arrays that do not depend on the labels, which a new tagger can take over from another.
 _SHARED = ("embeddings", "mix", "entry", "loop")
 

@@ -15,6 +15,8 @@ PERSON, ORGANISATION = "PESSOA", "ORGANIZACAO"
 
 _DOTTED = re.compile(r"\b(?:[^\W\d_][./]){1,8}[^\W\d_]\b")
 _POSSESSIVE = re.compile(r"['’]s$")
+_PREFIXED = re.compile(r"\w+-")
+_LINK = re.compile(r" d[ao]s? ")
 _ACRONYM = re.compile(r"[A-Z]{2,8}")
 #: A word that is in more of a document's names than this identifies none of them.
 _CROWD = 50
@@ -32,14 +34,16 @@ def name_key(written: str, category: str | None, language: str) -> str:
         del words[0]
     while category == ORGANISATION and len(words) > 1 and words[-1] in lists["legal-form"]:
         del words[-1]
-    while category == PERSON and len(words) > 1 and _is_title(words[0], words[1], language):
+    if category == PERSON and _PREFIXED.match(plain) and len(words) > 2 and _is_title(words[1:], language):
         del words[0]
-    return " ".join(words) or plain
+    while category == PERSON and len(words) > 1 and _is_title(words, language):
+        del words[0]
+    return _LINK.sub(" de ", " ".join(words)) or plain
 
 
 def resolve(entities: Sequence[Entity], language: str) -> list[tuple[str, str]]:
     """For each of a document's mentions, its own key and that of the fullest name that it stands for."""
-    keys = [name_key(entity.text, entity.category, language) for entity in entities]
+    keys = [name_key(entity.text, _keyed_as(entity), language) for entity in entities]
     mentions = list(zip(entities, keys, strict=True))
     people = _fuller_people({key for entity, key in mentions if _is_individual(entity)}, language)
     expansions = _expansions([pair for pair in mentions if pair[0].category not in NOT_NAMES], language)
@@ -54,13 +58,23 @@ def is_distinctive(key: str, language: str) -> bool:
     return not all(any(word in lists[kind] for kind in ("man", "woman", "surname")) for word in key.split())
 
 
+def is_ending(short: str, full: str, language: str) -> bool:
+    """Whether a person's name ends in these surnames, as "pedro passos coelho" does in "passos coelho"."""
+    return " " in short and full.endswith(f" {short}") and _abbreviates(short.split(), full.split(), language)
+
+
+def _keyed_as(entity: Entity) -> str | None:
+    """An office or a group keeps its titles."""
+    return None if entity.category == PERSON and not _is_individual(entity) else entity.category
+
+
 def _is_individual(entity: Entity) -> bool:
     return entity.category == PERSON and entity.type in ("INDIVIDUAL", None)
 
 
-def _is_title(word: str, following: str, language: str) -> bool:
-    """In "ministro da Saúde" the office is the name."""
-    lists = name_words(language)
+def _is_title(words: Sequence[str], language: str) -> bool:
+    """Whether the first word is a title. In "ministro da Saúde" the office is the name."""
+    (word, following), lists = words[:2], name_words(language)
     return (word in lists["title"] or word in lists["office"]) and following not in stop_words(language)
 
 

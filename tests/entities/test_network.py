@@ -1,0 +1,72 @@
+"""The hand-written mathematics, against enumeration and finite differences."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+
+from estante.entities import crf
+from estante.entities.features import CLASSES, describe
+from estante.entities.model_file import load_tagger
+from estante.entities.network import HEAD_WEIGHTS, Network, initial
+from estante.entities.scheme import Scheme
+from estante.entities.tokens import tokenise
+from estante.language.names import name_words
+
+# With one category the tags are O, B, I, E and S.
+LEGAL = {(a, b) for a in (0, 3, 4) for b in (0, 1, 4)} | {(a, b) for a in (1, 2) for b in (2, 3)}
+
+
+def paths(scores, transitions):
+    for path in product(range(5), repeat=len(scores)):
+        moves = list(zip(path, path[1:], strict=False))  # noqa: RUF007
+        if LEGAL.issuperset(moves):
+            yield (
+                path,
+                np.exp(scores[range(len(path)), path].sum() + sum(transitions[move] for move in moves)),
+            )
+
+
+def test_marginals_are_those_of_every_legal_path():
+    random = np.random.default_rng(0)
+    scores, transitions = random.normal(size=(4, 5)), random.normal(size=(5, 5))
+    expected = np.zeros((4, 5))
+    for path, weight in paths(scores, transitions):
+        expected[range(4), path] += weight
+    assert crf.marginals(scores[:, None], transitions)[:, 0] == pytest.approx(expected / expected[0].sum())
+
+
+def test_gradients_match_finite_differences(monkeypatch):
+    random, scheme = np.random.default_rng(0), Scheme(("A",), (("A", "X"), ("A", "Y")), True)
+    shipped = load_tagger()
+    features = describe([tokenise("o Rui Sá saiu").words], shipped.lexicon, shipped.classes)[
+        np.arange(4)[:, None]
+    ]
+    targets = np.array([[0, -1, -1, -1], [1, 1, 1, 2], [3, 1, -1, -1], [-1, -1, -1, -1]])[:, None]
+    weights = {
+        name: array + random.normal(0, 0.05, array.shape) for name, array in initial(scheme, random).items()
+    }
+    analytic = Network(weights, scheme, shipped.lexicon).gradients(
+        features, targets, lambda shape, _: np.ones(shape)
+    )
+    monkeypatch.setattr(crf, "marginals", lambda scores, _: scores)
+
+    def loss(changed):
+        outputs = Network(weights | changed, scheme, shipped.lexicon).probabilities(features)[:, 0]
+        weighed = dict(paths(outputs[:, :5], (weights | changed)["transitions"]))
+        total = -np.log(
+            sum(w for path, w in weighed.items() if path[:3] == (0, 1, 3)) / sum(weighed.values())
+        )
+        for wanted, head, weight in zip(targets[:, 0, 1:].T, scheme.heads, HEAD_WEIGHTS, strict=True):
+            total -= weight * np.log(outputs[:, head][wanted >= 0, wanted[wanted >= 0]]).sum()
+        return total
+
+    for name, array in weights.items():
+        step = 1e-6 * random.normal(size=array.shape)
+        numeric = (loss({name: array + step}) - loss({name: array - step})) / 2
+        assert (analytic[name] * step).sum() == pytest.approx(numeric, rel=1e-4), name
+
+
+@pytest.mark.parametrize("language", ["pt", "en"])
+def test_every_word_list_has_a_bit(language):
+    assert len(name_words(language)) <= CLASSES
