@@ -12,6 +12,7 @@ from estante.errors import EstanteError, UnknownNameError
 from estante.search.index import Index, with_index
 
 if TYPE_CHECKING:
+    from estante.formats.glossary import Concept
     from estante.search.concordance import Collocate, Line, Occurrences
 
 R = TypeVar("R")
@@ -31,6 +32,8 @@ class Concordance:
     forms: dict[str, int]
     lines: "tuple[Line, ...]"
     collocates: "tuple[Collocate, ...]"
+    #: The term's entry in the collection's glossary or ontology.
+    glossary: "Concept | None"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +60,9 @@ def concordance(
     """The occurrences of a word or phrase, with its collocates. A `limit` of None gives every line."""
     if skip < 0 or (limit is not None and limit < 0):
         raise EstanteError("The lines to show and to skip cannot be fewer than none.")
-    return _with_occurrences(collection, term, how, lambda found: _summary(term, found, skip, limit))
+    return _with_occurrences(
+        collection, term, how, lambda found: _summary(collection, term, found, skip, limit)
+    )
 
 
 def export_concordance(
@@ -71,17 +76,29 @@ def export_concordance(
             (x.id, x.line, x.left.rstrip(), x.match, x.right.lstrip(), x.start, x.end) for x in found.lines()
         )
         write_table(path, ["id", "line", "left", "match", "right", "start", "end"], rows)
-        return _summary(term, found, 0, 0)
+        return _summary(collection, term, found, 0, 0)
 
     check_table_path(path)
     return _with_occurrences(collection, term, how, write)
 
 
-def _summary(term: str, found: "Occurrences", skip: int, limit: int | None) -> Concordance:
+def _summary(
+    collection: Collection, term: str, found: "Occurrences", skip: int, limit: int | None
+) -> Concordance:
+    from estante.thesaurus.glossary import Glossary
+
     total = found.forms.total()
     lines = tuple(found.lines(min(skip, total), total if limit is None else min(limit, total)))
     forms = dict(found.forms.most_common())
-    return Concordance(term, total, found.documents, forms, lines, tuple(found.collocates(COLLOCATES)))
+    return Concordance(
+        term,
+        total,
+        found.documents,
+        forms,
+        lines,
+        tuple(found.collocates(COLLOCATES)),
+        Glossary(collection).concept(term),
+    )
 
 
 def _with_occurrences(

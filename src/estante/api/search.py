@@ -1,7 +1,8 @@
 """Searching a collection. Its index is made on first use, and follows the documents from then on."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,7 @@ from estante.errors import EstanteError, UnknownNameError
 from estante.progress import track
 from estante.search.bm25 import Matches, Scores
 from estante.search.index import Index, with_index
-from estante.search.query import Query, parse_query, plain_query
+from estante.search.query import Query, parse_query, plain_query, query_terms
 from estante.search.ranking import Ranker
 from estante.search.snippets import Snippet, snippet
 from estante.search.tokens import Phrase
@@ -33,7 +34,6 @@ __all__ = [
     "similar_documents",
 ]
 
-RANKINGS = ("bm25", "vr")
 #: The words of a document by which others like it are sought.
 SIMILAR_TERMS = 25
 
@@ -82,7 +82,8 @@ def search_collection(
 
     def search(index: Index) -> Results:
         ranker, parsed = Ranker(index, allowed), parse_query(query, index.tokeniser)
-        matches, added = _matcher(collection, ranker, expand, rank)(parsed, page.stop)
+        with _matcher(collection, ranker, expand, rank) as match:
+            matches, added = match(parsed, page.stop)
         words = index.tokeniser.content(parsed.words)
         terms = {phrase: each.weight for phrase, each in added.items()}
         terms |= dict.fromkeys([*parsed.required, *((word,) for word in words)], 1.0)
@@ -132,8 +133,8 @@ def run_queries(
     allowed = within.allowed(collection) if within else None
 
     def search(index: Index) -> dict[str, list[tuple[str, float]]]:
-        match, run = _matcher(collection, Ranker(index, allowed), expand, rank), {}
-        with track("Searching", len(queries)) as advance:
+        ranker, run = Ranker(index, allowed), {}
+        with _matcher(collection, ranker, expand, rank) as match, track("Searching", len(queries)) as advance:
             for name, text in queries.items():
                 matches, _ = match(plain_query(text, index.tokeniser), _page(0, limit).stop)
                 run[name] = _identified(collection, matches.best)
@@ -143,20 +144,44 @@ def run_queries(
     return with_index(collection, search)
 
 
+@contextmanager
 def _matcher(
     collection: Collection, ranker: Ranker, expand: bool | Expansion, rank: str
-) -> "Callable[[Query, int], tuple[Matches, dict[Phrase, AddedTerm]]]":
+) -> "Iterator[Callable[[Query, int], tuple[Matches, dict[Phrase, AddedTerm]]]]":
+    """A function from a query and a count to its best matches and the terms that were added."""
     if rank not in RANKINGS:
         raise UnknownNameError("ranking", rank, RANKINGS)
-    expansion = Expansion() if expand is True else expand
-    expander = expansion.expander(collection, ranker) if expansion else None
 
     def match(query: Query, count: int) -> "tuple[Matches, dict[Phrase, AddedTerm]]":
         added = expander.expand(query) if expander else {}
         weights = {phrase: each.weight for phrase, each in added.items()}
-        return ranker.match(query, weights, count), added
+        return RANKINGS[rank](collection, ranker, query, weights, count), added
 
-    return match
+    expansion = Expansion() if expand is True else expand
+    with expansion.expander(collection, ranker) if expansion else nullcontext() as expander:
+        yield match
+
+
+def _by_bm25(
+    _: Collection, ranker: Ranker, query: Query, added: Mapping[Phrase, float], count: int
+) -> Matches:
+    return ranker.match(query, added, count)
+
+
+def _by_vr(
+    collection: Collection, ranker: Ranker, query: Query, added: Mapping[Phrase, float], count: int
+) -> Matches:
+    from estante.api.discourse import stored_discourse
+    from estante.search.relevance import by_relevance
+
+    tokeniser = ranker.index.tokeniser
+    terms = {**added, **dict.fromkeys(query_terms(query, tokeniser), 1.0)}
+    matches = ranker.match(query, added, ranker.index.documents)
+    ranked = by_relevance(collection, stored_discourse(collection), tokeniser, terms, matches)
+    return Matches(ranked.total, dict(list(ranked.best.items())[:count]))
+
+
+RANKINGS = {"bm25": _by_bm25, "vr": _by_vr}
 
 
 def _page(skip: int, limit: int) -> slice:

@@ -1,15 +1,24 @@
 """What narrows a search and what widens it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from estante.collection import Collection
+from estante.progress import log
 
 if TYPE_CHECKING:
     from estante.search.expansion import Expander
     from estante.search.ranking import Ranker
+
+# One judge's "not similar" is enough, and it bars the terms by their keys and as they are written.
+_REJECTED = """
+SELECT term, related FROM judgements WHERE verdict = 'not similar' UNION
+SELECT term_label, related_label FROM judgements JOIN proposals USING (term, related)
+WHERE verdict = 'not similar'
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,22 +56,28 @@ class Expansion:
     #: The user's own synonyms: a TeP, MyThes or two-column file.
     synonyms: str | PathLike[str] | None = None
 
-    def expander(self, collection: Collection, ranker: "Ranker") -> "Expander":
-        """Gather the collection's sources of links, and those that a judge rejected."""
-        from estante.search.expansion import Expander, Link, Links
+    @contextmanager
+    def expander(self, collection: Collection, ranker: "Ranker") -> "Iterator[Expander]":
+        """Open the collection's sources of links. A thesaurus is used as it was last built."""
+        from estante.api.thesaurus import stored_thesaurus
+        from estante.search.expansion import Expander
+        from estante.search.links import synonym_links, thesaurus_links
 
-        tokeniser, sources = ranker.index.tokeniser, []
+        sources = {}
         if self.synonyms is not None:
             from estante.formats.synonyms import read_synonyms
 
-            own = read_synonyms(self.synonyms)
-            sources.append(
-                Links(
-                    "synonyms", own, lambda term: (Link(other, "synonym") for other in own[term]), tokeniser
-                )
-            )
-        rejected = collection.database.query(
-            "SELECT term, related FROM judgements WHERE verdict = 'not similar'"
-        )
+            sources["synonyms"] = synonym_links(read_synonyms(self.synonyms), ranker.index.tokeniser)
         links = [self.links] if isinstance(self.links, str) else self.links
-        return Expander(ranker, collection.documents, sources, links, rejected)
+        thesaurus = stored_thesaurus(collection)
+        with nullcontext() if thesaurus is None else thesaurus:
+            if thesaurus is not None:
+                sources["thesaurus"] = thesaurus_links(thesaurus)
+            expander = Expander(
+                ranker, collection.documents, sources, links, collection.database.query(_REJECTED)
+            )
+            if not sources and "related" not in links:
+                log.warning(
+                    "There are no such links to follow. Build a thesaurus, or name a file of synonyms."
+                )
+            yield expander

@@ -75,6 +75,18 @@ def concordance(
             click.echo(
                 f"These are {skip + 1} to {skip + len(found.lines)}. For more, use --page or --output."
             )
+        if (concept := found.glossary) is not None:
+            click.echo()
+            click.secho(f"Glossary: {printable(concept.label)}", bold=True)
+            details = {
+                "": concept.definition,
+                "Also: ": ", ".join(concept.alternatives),
+                "Under: ": ", ".join(concept.broader),
+                "URI: ": concept.uri,
+            }
+            for name, text in details.items():
+                if text:
+                    click.echo(printable(f"  {name}{text}"))
         if found.collocates:
             click.echo()
             rows = [[each.word, each.left, each.right, each.log_dice] for each in found.collocates]

@@ -44,6 +44,8 @@ class _Search(click.Command):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.help_option_names, ctx.ignore_unknown_options = ["--help"], True
+        for parameter in self.params:
+            parameter.required = False  # --run needs no --collection
         return super().parse_args(ctx, ["--help" if word == "-h" else word for word in args])
 
 
@@ -89,7 +91,7 @@ def search(
     from estante.api.search import Expansion
 
     task = _Task(**given)
-    _check(task, tuned=bool(expand or links or synonyms) or rank != "bm25")
+    _check(workspace, task, tuned=bool(expand or links or synonyms) or rank != "bm25")
     types = [name for each in links for name in re.findall(r"[^,\s]+", each.lower())] or Expansion().links
     expansion = Expansion(types, synonyms) if expand or links or synonyms else False
     settings: dict[str, Any] = {"expand": expansion, "rank": rank.lower(), "within": within}
@@ -108,13 +110,15 @@ def search(
     _report(results, task)
 
 
-def _check(task: _Task, tuned: bool) -> None:
+def _check(workspace: Workspace, task: _Task, tuned: bool) -> None:
     asked = [bool(task.words), task.like is not None, bool(task.queries), bool(task.run)]
-    if sum(asked) + len(task.words) > 2:
+    if sum(asked[1:]) + len(task.words) > 1:
         for word in filter(re.compile("--[a-z][a-z-]*(=.*)?").fullmatch, task.words):
             raise click.NoSuchOption(word)
     if sum(asked) != 1:
         raise click.UsageError("Give one of these: a QUERY, --like ID, --queries FILE or --run FILE.")
+    if workspace.path is None and not task.run:
+        raise click.UsageError("Name the collection to search: --collection DIR.")
     if (task.run or task.against) and not task.qrels:
         raise click.UsageError("Scoring a run needs relevance judgements. Add --qrels FILE.")
     if task.qrels and not (task.queries or task.run):

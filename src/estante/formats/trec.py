@@ -23,6 +23,7 @@ _QRELS = {
     "doc": ("docid", "docno", "document", "documento", "corpus_id"),
     "grade": ("relevance", "rel", "score", "relevância", "nota"),
 }
+_QRELS_NAMES = [(name, *aliases) for name, aliases in _QRELS.items()]
 
 
 def trec_id(name: str) -> str:
@@ -49,8 +50,12 @@ def read_qrels(path: StrPath) -> dict[str, dict[str, float]]:
     if _is_table(path):
         rows = ((row.line, row["query"], row["doc"], row["grade"]) for row in read_rows(path, _QRELS))
     else:
-        shape = "query, 0, document, grade; or put the header `query`, `doc`, `grade` over three columns"
-        rows = ((line, cells[0], cells[2], cells[3]) for line, cells in _columns(path, 4, shape))
+        split = _columns(path, (3, 4), "query, 0, document, grade")
+        rows = (
+            (line, cells[0], cells[-2], cells[-1])
+            for line, cells in split
+            if recognised(cells, _QRELS_NAMES) < 2
+        )
     qrels: dict[str, dict[str, float]] = {}
     for line, query, document, cell in rows:
         if not (query and document):
@@ -67,7 +72,7 @@ def read_run(path: StrPath) -> Run:
     """A six-column run, ordered by score; equal scores keep the order of their ranks."""
     source = source_name(path)
     found: dict[str, list[tuple[float, float, str]]] = {}
-    for line, cells in _columns(path, 6, "query, Q0, document, rank, score, name"):
+    for line, cells in _columns(path, (6,), "query, Q0, document, rank, score, name"):
         score, rank = _number(cells[4], "score", source, line), _number(cells[3], "rank", source, line)
         found.setdefault(cells[0], []).append((-score, rank, cells[2]))
     if not found:
@@ -90,23 +95,22 @@ def write_run(
 def _is_table(path: StrPath) -> bool:
     if Path(path).suffix.lower() in SPREADSHEETS:
         return True
-    names = [(name, *aliases) for name, aliases in _QRELS.items()]
     with open_text(path) as stream:
         top = list(islice(lines(stream, source_name(path)), limits.HEADER_ROWS))
     return looks_like_json("".join(top)) or any(
-        recognised(re.split(r"[,;|\t]", line), names) >= 2 for line in top
+        recognised(re.split(r"[,;|\t]", line), _QRELS_NAMES) >= 2 for line in top
     )
 
 
-def _columns(path: StrPath, count: int, shape: str) -> Iterator[tuple[int, list[str]]]:
+def _columns(path: StrPath, counts: tuple[int, ...], shape: str) -> Iterator[tuple[int, list[str]]]:
     source = source_name(path)
     with open_text(path) as stream:
         for number, line in enumerate(lines(stream, source), 1):
-            if len(cells := line.split()) == count:
+            if len(cells := line.split()) in counts:
                 yield number, cells
             elif cells and not cells[0].startswith("#"):
                 raise InputError(
-                    source, f"the line has {len(cells)} columns. Write {count}: {shape}.", number
+                    source, f"the line has {len(cells)} columns. Write {counts[-1]}: {shape}.", number
                 )
 
 

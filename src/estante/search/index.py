@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache, partial
 from typing import Any, TypeVar
+from zlib import crc32
 
 from estante.collection import Collection, Shard
 from estante.language.recognise import language_for
@@ -16,7 +17,7 @@ from estante.search.tokens import Phrase, form_of, stem_of, tokeniser
 R = TypeVar("R")
 
 #: Raise it when the schema, the tokens, the stems or the stop words change.
-FORMAT = 2
+FORMAT = 3
 #: The shards whose postings of one token share a row: few rows to read, and little to write again.
 BLOCK = 16
 #: The most that a posting can say of a document's length and of a stem's occurrences in it.
@@ -26,7 +27,8 @@ _SCHEMA = """
 CREATE VIRTUAL TABLE texts USING fts5(tokens, content='', columnsize=0, tokenize="ascii tokenchars '_'");
 CREATE VIRTUAL TABLE places USING fts5vocab(texts, instance);
 -- Two 32-bit numbers for each document: its key, and length << 16 | the stem's count << 8 | the token's.
-CREATE TABLE postings (block INTEGER, token TEXT, entries BLOB NOT NULL, UNIQUE (block, token));
+-- SQLite cannot tell when a blob's bytes have gone wrong, hence their checksum.
+CREATE TABLE postings (block INTEGER, token TEXT, entries BLOB, crc INTEGER, UNIQUE (block, token));
 -- In each document one token stands for its stem, so `documents` adds up to the stem's document frequency.
 CREATE TABLE vocabulary (token TEXT PRIMARY KEY, occurrences INTEGER, documents INTEGER) WITHOUT ROWID;
 CREATE TABLE totals (documents INTEGER NOT NULL, length INTEGER NOT NULL);
@@ -83,9 +85,11 @@ class Index:
 
     def postings(self, token: str) -> tuple[Sequence[int], Sequence[int]]:
         """The keys of the documents that have a token, and their packed counts. A stop word has none."""
-        sql = "SELECT entries FROM postings WHERE block IN (SELECT value FROM json_each(?)) AND token = ?"
+        sql = (
+            "SELECT entries, crc FROM postings WHERE block IN (SELECT value FROM json_each(?)) AND token = ?"
+        )
         rows = self._connection.execute(sql, [self._blocks, token])
-        numbers = memoryview(b"".join(entries for (entries,) in rows)).cast("I")
+        numbers = memoryview(b"".join(checked(*row) for row in rows)).cast("I")
         return numbers[::2], numbers[1::2]
 
     def holding(self, slots: Slots) -> Set[int]:
@@ -134,6 +138,13 @@ def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
 
     store = Store("index", f"{FORMAT} {language} {sys.byteorder}", _SCHEMA, count, write)
     return store.read(collection, lambda connection: work(Index(connection, language)))
+
+
+def checked(entries: object, crc: int) -> bytes:
+    """A row's postings, if they are whole."""
+    if not isinstance(entries, bytes) or crc32(entries) != crc:
+        raise sqlite3.DatabaseError("some postings fail their checksum")
+    return entries
 
 
 def _alike(token: str, others: Iterable[str]) -> list[str]:

@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from estante.collection import Batch
-from estante.search.index import BLOCK, MAX_COUNT, MAX_LENGTH
+from estante.search.index import BLOCK, MAX_COUNT, MAX_LENGTH, checked
 from estante.search.store import value
 from estante.search.tokens import Tokeniser, stem_of, tokeniser
 
@@ -46,9 +46,13 @@ def write_shard(
         counted = _count(come, reader)
     connection.executemany("INSERT INTO texts (rowid, tokens) VALUES (?, ?)", counted.texts.items())
     connection.executemany(
-        "INSERT INTO postings VALUES (?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB)",
-        ((shard // BLOCK, token, entries) for token, _, _, entries in counted.tokens if entries),
+        "INSERT INTO postings VALUES (?1, ?2, ?3, ?4) "
+        "ON CONFLICT DO UPDATE SET entries = CAST(entries || ?3 AS BLOB), crc = crc32(?3, crc)",
+        (
+            (shard // BLOCK, token, entries, zlib.crc32(entries))
+            for token, _, _, entries in counted.tokens
+            if entries
+        ),
     )
     _tally(connection, counted, +1)
     connection.execute("REPLACE INTO indexed VALUES (?, ?)", [shard, packed])
@@ -61,10 +65,18 @@ def _take_out(connection: sqlite3.Connection, block: int, gone: Counted) -> None
     row = "block = ? AND token = ?"
     for token, _, _, entries in gone.tokens:
         if entries:
-            stored = value(connection, f"SELECT entries FROM postings WHERE {row}", block, token)
-            held, lost = np.frombuffer(stored, np.uint64), np.frombuffer(entries, np.uint64)
+            stored = connection.execute(
+                f"SELECT entries, crc FROM postings WHERE {row}", [block, token]
+            ).fetchone()
+            held, lost = (
+                np.frombuffer(checked(*stored or (None, 0)), np.uint64),
+                np.frombuffer(entries, np.uint64),
+            )
             kept = held[~np.isin(held, lost)].tobytes()
-            connection.execute(f"UPDATE postings SET entries = ? WHERE {row}", [kept, block, token])
+            connection.execute(
+                f"UPDATE postings SET entries = ?, crc = ? WHERE {row}",
+                [kept, zlib.crc32(kept), block, token],
+            )
     _tally(connection, gone, -1)
 
 

@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from estante.search.tokens import Phrase, Tokeniser
 
+#: The most words in a term that is looked up.
+LONGEST_TERM = 6
+
 # A sign is an operator only at the start of a word, and a quotation mark only when it has a pair.
 _PART = re.compile(
     r"""(?:(?<!\S)(?P<sign>[+-])(?![+-]))?
@@ -22,6 +25,18 @@ class Query:
     #: The phrases and words that a document must have, and must not have.
     required: tuple[Phrase, ...] = ()
     excluded: tuple[Phrase, ...] = ()
+
+
+def query_terms(query: Query, tokeniser: Tokeniser) -> list[Phrase]:
+    """The words and runs of words that may be terms: those that neither start nor end with a stop word."""
+    words, stops = query.words, tokeniser.stops
+    runs = (
+        words[start : end + 1]
+        for start in range(len(words))
+        for end in range(start, min(start + LONGEST_TERM, len(words)))
+        if words[start] not in stops and words[end] not in stops
+    )
+    return list(dict.fromkeys(runs))
 
 
 def parse_query(text: str, tokeniser: Tokeniser) -> Query:

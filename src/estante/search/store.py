@@ -84,6 +84,7 @@ class Store(Generic[Part]):
             since = None
         with _connect(path) as connection:
             connection.execute(f"PRAGMA synchronous = {'OFF' if collection.temporary else 'NORMAL'}")
+            connection.create_function("crc32", 2, zlib.crc32)  # for a checksum that grows with its blob
             if since is None:
                 connection.executescript(f"BEGIN; {_SCHEMA} {self.schema}")
                 with connection:

@@ -33,10 +33,6 @@ def form_of(token: str) -> str:
     return token.partition("_")[2]
 
 
-def stems_of(tokens: Sequence[str]) -> tuple[str, ...]:
-    return tuple(map(stem_of, tokens))
-
-
 @dataclass(frozen=True, slots=True)
 class Words:
     """A text's tokens, and where each stands in it."""
@@ -84,6 +80,10 @@ class Tokeniser:
     def content(self, tokens: Sequence[str]) -> list[str]:
         """The tokens that are not stop words."""
         return list(filterfalse(self.stops.__contains__, tokens))
+
+    def key(self, tokens: Sequence[str]) -> tuple[str, ...]:
+        """What a term's inflections share: the stems of its words, stop words apart."""
+        return tuple(map(stem_of, self.content(tokens)))
 
     def _of(self, words: list[str]) -> list[str]:
         if len(self._known) > _REMEMBERED:

@@ -1,0 +1,61 @@
+"""The sources of typed links between terms: a thesaurus, and the user's synonyms."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import TYPE_CHECKING
+
+from estante.language.words import fold
+from estante.search.tokens import Phrase, Tokeniser
+
+if TYPE_CHECKING:
+    from estante.thesaurus.reader import Thesaurus
+
+#: The weight of a sure link of each type, beside 1 for a word of the query.
+LINK_WEIGHTS = {"synonym": 0.7, "narrower": 0.5, "broader": 0.3, "related": 0.3}
+#: The share of that weight for a link that was found by machine and that no judge has approved.
+UNJUDGED = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A term that a source gives for another."""
+
+    term: str
+    relation: str
+    weight: float
+
+
+#: From a term as it was typed to its links, the surest first.
+Links = Callable[[str], Iterable[Link]]
+
+
+def synonym_links(synonyms: Mapping[str, Sequence[str]], tokeniser: Tokeniser) -> Links:
+    """Looks a term up in any inflection: "casas" takes the synonyms of "casa", not those of "casar"."""
+    entries: dict[Phrase, list[str]] = {}
+    tokeniser.tokens(" ".join(synonyms))  # stems them all in one call
+    for term in synonyms:
+        entries.setdefault(tokeniser.key(tokeniser.tokens(term)), []).append(term)
+
+    def links(typed: str) -> list[Link]:
+        def likeness(term: str) -> tuple[bool, float]:
+            return term == typed, SequenceMatcher(None, fold(term), fold(typed)).ratio()
+
+        terms = entries.get(tokeniser.key(tokeniser.tokens(typed)))
+        others = synonyms[max(terms, key=likeness)] if terms else ()
+        return [Link(other, "synonym", LINK_WEIGHTS["synonym"]) for other in others]
+
+    return links
+
+
+def thesaurus_links(thesaurus: "Thesaurus") -> Links:
+    """A part counts as related and an opposite not at all. An untyped link weighs less as its rank falls."""
+
+    def links(typed: str) -> Iterator[Link]:
+        for link in thesaurus.entry(typed).links if typed in thesaurus else ():
+            relation = "related" if link.relation == "part" else link.relation
+            if relation in LINK_WEIGHTS:
+                doubt = UNJUDGED / (link.rank if relation == "related" else 1)
+                yield Link(link.label, relation, LINK_WEIGHTS[relation] * (1 if link.approved else doubt))
+
+    return links

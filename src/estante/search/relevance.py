@@ -1,0 +1,64 @@
+"""Ranking by the relevance value VR (Bossois 2010, equation 3.20), from an index of the discourse trees."""
+
+import sqlite3
+from collections.abc import Mapping
+from functools import cache, partial
+
+from estante.collection import Batch, Collection, Layer
+from estante.discourse.relevance import mention_terms, relevance_values
+from estante.discourse.structure import structures
+from estante.search.bm25 import Matches
+from estante.search.index import FORMAT
+from estante.search.store import Store
+from estante.search.tokens import Phrase, Tokeniser, tokeniser
+
+_SCHEMA = """
+CREATE TABLE relevance (
+    shard INTEGER, term TEXT, doc INTEGER, value REAL NOT NULL, PRIMARY KEY (shard, term, doc)
+) WITHOUT ROWID;
+"""
+
+_Rows = list[tuple[str, int, float]]
+
+
+def by_relevance(
+    collection: Collection, trees: Layer, reader: Tokeniser, terms: Mapping[Phrase, float], matches: Matches
+) -> Matches:
+    """The matches ordered by the weighted sum of the terms' VR; equals keep their order."""
+    weights = {" ".join(reader.key(phrase)): weight for phrase, weight in terms.items()}
+    count = partial(_relevance, reader.language)
+    store = Store(
+        "relevance-index",
+        f"{FORMAT} {reader.language} {trees.name} {trees.lineage}",
+        _SCHEMA,
+        lambda shards: collection.layers.map(count, trees, doing="Indexing trees", cost=0.3, shards=shards),
+        _write,
+    )
+
+    def sums(connection: sqlite3.Connection) -> dict[int, float]:
+        values = dict.fromkeys(matches.best, 0.0)
+        sql = "SELECT doc, value FROM shards CROSS JOIN relevance USING (shard) WHERE term = ?"
+        for term, weight in weights.items():
+            for key, value in connection.execute(sql, [term]):
+                if key in values:
+                    values[key] += weight * value
+        return values
+
+    values = store.read(collection, sums)
+    return Matches(matches.total, dict(sorted(values.items(), key=lambda item: -item[1])))
+
+
+def _relevance(language: str, batch: Batch) -> _Rows:
+    reader = tokeniser(language)
+    key_of = cache(lambda term: " ".join(reader.key(reader.tokens(term))))
+    (table,) = batch.tables.values()
+    rows: _Rows = []
+    for doc, structure in zip(table["doc"].to_pylist(), structures(table), strict=True):
+        keys = [dict.fromkeys(map(key_of, terms)) for terms in mention_terms(structure)]
+        rows += [(term, doc, value) for term, value in relevance_values(structure, keys).items() if term]
+    return sorted(rows)
+
+
+def _write(connection: sqlite3.Connection, shard: int, rows: _Rows) -> None:
+    connection.execute("DELETE FROM relevance WHERE shard = ?", [shard])
+    connection.executemany("INSERT INTO relevance VALUES (?, ?, ?, ?)", ((shard, *row) for row in rows))

@@ -1,0 +1,91 @@
+import pytest
+
+import estante
+from estante.api.search import Concordancing, Filters
+from estante.api.thesaurus import set_glossary
+from estante.language.inflection import inflects
+
+TEXTS = {
+    "a": "Uma casa velha.\r\nO caso das CASAS\rbrancas.\n\nEle comprou a casa azul.",
+    "b": "😀 Bela casa azul; ela vai casar.",
+}
+
+
+@pytest.fixture
+def houses(make):
+    return make(TEXTS, metadata={"b": {"ano": 1}})
+
+
+def test_lines_give_document_line_and_offsets(houses):
+    found = estante.concordance(houses, "casa", Concordancing(context=1))
+    assert [(x.id, x.line, x.left, x.match, x.right) for x in found.lines] == [
+        ("a", 1, "Uma ", "casa", " velha"),
+        ("a", 2, "das ", "CASAS", " brancas"),
+        ("a", 5, "a ", "casa", " azul."),
+        ("b", 1, "😀 Bela ", "casa", " azul"),
+    ]
+    assert all(TEXTS[x.id][x.start : x.end] == x.match for x in found.lines)
+    assert (found.total, found.documents, found.forms) == (4, 2, {"casa": 3, "casas": 1})
+
+
+@pytest.mark.parametrize(
+    ("term", "how", "expected"),
+    [
+        ("casa", Concordancing("exact"), {"casa": 3}),
+        ("casa", Concordancing("stem"), {"casa": 3, "casas": 1, "caso": 1, "casar": 1}),
+        ("comprar", Concordancing(), {"comprou": 1}),
+        ("casa branco", Concordancing(), {"casas brancas": 1}),
+        ("o", Concordancing(), {"o": 1}),
+        ("ir", Concordancing("lemma"), {"vai": 1}),
+        ("caso das", Concordancing("lemma"), {"caso das": 1}),
+        ("casa", Concordancing(within=Filters(where={"ano": 1})), {"casa": 1}),
+        ("zebra", Concordancing(), {}),
+    ],
+)
+def test_what_counts_as_the_term(houses, term, how, expected):
+    assert estante.concordance(houses, term, how).forms == expected
+
+
+@pytest.mark.parametrize(
+    ("sort", "expected"),
+    [
+        ("left", ["a5", "b1", "a2", "a1"]),
+        ("right", ["a5", "b1", "a2", "a1"]),
+        ("match", ["a5", "b1", "a1", "a2"]),
+    ],
+)
+def test_sorting_comes_before_paging(houses, sort, expected):
+    pages = [
+        estante.concordance(houses, "casa", Concordancing(sort=sort), limit=3, skip=skip) for skip in (0, 3)
+    ]
+    assert [f"{line.id}{line.line}" for page in pages for line in page.lines] == expected
+
+
+def test_collocates(make):
+    collection = make({"a": "lei seca", "b": "a dura lei seca", "c": "terra seca", "d": "seca seca seca"})
+    (collocate,) = estante.concordance(collection, "lei").collocates
+    # 14 + log2(2 * 2 / (2 + 6))
+    assert (collocate.word, collocate.left, collocate.right, collocate.log_dice) == ("seca", 0, 2, 13)
+
+
+def test_the_glossary_entry_comes_along(houses, tmp_path, run):
+    (tmp_path / "glossary.txt").write_text("casa: onde se mora\n", "utf-8")
+    set_glossary(houses, tmp_path / "glossary.txt")
+    assert "Glossary: casa\n  onde se mora" in run("concordance", "casas", "--collection", houses.path).stdout
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "forms", "others"),
+    [
+        ("pt", "licitação", "licitações licitacao", "licitante licitar lícito"),
+        ("pt", "papéis", "papel", "papelada"),
+        ("pt", "informar", "informou informarão informadas", "informação informante informativo"),
+        ("en", "organize", "organized organizing organizes", "organ organization"),
+        ("en", "run", "runs running ran", "runner"),
+        ("en", "study", "studies studied studying", "studious"),
+        ("en", "process", "processes processed", "procession"),
+        ("en", "agree", "agreed agrees agreeing", "agreement"),
+    ],
+)
+def test_inflections_are_told_from_derivations(language, word, forms, others):
+    assert [each for each in f"{forms} {others}".split() if inflects(word, each, language)] == forms.split()

@@ -1,0 +1,102 @@
+from contextlib import nullcontext
+
+import pytest
+
+import estante
+from estante.api import thesaurus as api
+from estante.api.search import Expansion
+from estante.collection.judgements import Judgements
+from estante.thesaurus.model import Entry, Link
+
+TEXTS = {
+    "a": "O carro tem motor e travões.",
+    "b": "Os carros têm motor e buzina.",
+    "engine": "O motor avariou.",
+    "synonym": "Dois automóveis.",
+    "phrase": "Os veículos de passeio.",
+    "narrower": "Um táxi.",
+    "broader": "Um transporte.",
+    "opposite": "Um peão.",
+}
+
+
+class Thesaurus(nullcontext):
+    def __contains__(self, text):
+        return text == "carro"
+
+    def entry(self, text):
+        links = {"automóvel": "synonym", "táxi": "narrower", "transporte": "broader", "peão": "opposite"}
+        return Entry(None, tuple(Link(term, term, 1, 0.5, relation) for term, relation in links.items()))
+
+
+@pytest.fixture
+def cars(make):
+    return make(TEXTS)
+
+
+@pytest.fixture
+def synonyms(tmp_path):
+    path = tmp_path / "synonyms.txt"
+    path.write_text("carro, automóvel, veículo de passeio, viatura\ncarrear, peão\n", "utf-8")
+    return path
+
+
+@pytest.fixture
+def thesaurus(monkeypatch):
+    monkeypatch.setattr(api, "stored_thesaurus", lambda collection: Thesaurus())
+
+
+def further(collection, expand, query="carro"):
+    return {hit.id for hit in estante.search_collection(collection, query, expand=expand).hits} - {"a", "b"}
+
+
+def test_feedback_adds_what_the_best_results_share(cars):
+    results = estante.search_collection(cars, "carro", expand=True)
+    assert {(each.term, each.source) for each in results.added} == {
+        ("carro", "collection"),
+        ("motor", "collection"),
+    }
+    assert sum(each.weight for each in results.added) == pytest.approx(0.6)
+    assert [hit.id for hit in results.hits] == ["a", "b", "engine"]
+
+
+def test_own_synonyms_that_the_collection_has(cars, synonyms):
+    results = estante.search_collection(cars, "carros", expand=Expansion(["synonym"], synonyms))
+    assert [(each.term, each.source, each.of) for each in results.added] == [
+        ("automóvel", "synonyms", "carros"),
+        ("veículo de passeio", "synonyms", "carros"),
+    ]
+    assert [hit.id for hit in results.hits[:2]] == ["b", "a"]
+    assert {hit.id for hit in results.hits[2:]} == {"synonym", "phrase"}
+
+
+@pytest.mark.parametrize(
+    ("expand", "expected"),
+    [
+        (Expansion(["synonym"]), {"synonym"}),
+        (Expansion(["synonym", "narrower"]), {"synonym", "narrower"}),
+        (Expansion(["broader"]), {"broader"}),
+        (True, {"synonym", "narrower", "engine"}),
+    ],
+)
+def test_types_of_link(cars, thesaurus, expand, expected):
+    assert further(cars, expand) == expected
+
+
+def test_a_rejected_link_is_used_by_no_source(cars, thesaurus, synonyms):
+    judgements = Judgements(cars.database)
+    judgements.record("Ana", "automóvel", "carro", "not similar", None)
+    judgements.record("Rui", "automóvel", "carro", "similar", None)
+    judgements.record("Ana", "carro", "motor", "not similar", None)
+    judgements.record("Ana", "carro", "táxi", "not sure", None)
+    assert further(cars, Expansion(synonyms=synonyms)) == {"phrase", "narrower"}
+
+
+def test_operators_still_hold(cars, synonyms):
+    assert further(cars, Expansion(synonyms=synonyms), "+carro") == set()
+    assert further(cars, Expansion(["synonym"], synonyms), "carro -automóvel") == {"phrase"}
+
+
+def test_an_unknown_type_is_refused(cars):
+    with pytest.raises(estante.EstanteError, match="synonym, narrower, broader, related"):
+        further(cars, Expansion(["wider"]))

@@ -1,0 +1,164 @@
+from array import array
+from math import log
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import estante
+from estante.api.search import Filters, run_queries
+from estante.collection.labels import Label
+from estante.search import bm25
+
+
+def ids(collection, query, **options):
+    return [hit.id for hit in estante.search_collection(collection, query, **options).hits]
+
+
+def test_scores_are_bm25(make):
+    collection = make({"a": "gatos gatos cão", "b": "o gatos", "c": "cão rato"})
+    # The mean length is 2, and two documents of three have the word.
+    expected = [
+        ("b", log(1.6) / (1 + 1.2 * (0.25 + 0.375))),
+        ("a", log(1.6) * 2 / (2 + 1.2 * (0.25 + 1.125))),
+    ]
+    found = run_queries(collection, {"q": "gato"})["q"]
+    assert found == [(name, pytest.approx(score)) for name, score in expected]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        pytest.param("eleição", ["one", "many"], id="exact-before-a-more-frequent-inflection"),
+        pytest.param("eleições", ["many", "one"], id="plural"),
+        pytest.param("ELEICAO", ["one", "many"], id="no-accents"),
+        pytest.param("eleic\u0327a\u0303o", ["one", "many"], id="decomposed"),
+        pytest.param("país", ["country", "parents"], id="accent-first"),
+        pytest.param("pais", ["parents", "country"], id="no-accent-first"),
+        pytest.param('"dados pessoais"', ["country"], id="phrase"),
+        pytest.param('"dado pessoal" chuva', ["country"], id="inflected-phrase-is-required"),
+        pytest.param("dados +chuva", ["apart", "parents"], id="required"),
+        pytest.param("dados -chuva", ["country"], id="excluded"),
+        pytest.param("chuva -guarda-chuva", ["apart"], id="excluded-compound"),
+        pytest.param("parar", ["halt"], id="a-word-does-not-find-a-stop-word"),
+        pytest.param('"parar a"', ["halt"], id="nor-does-it-in-a-phrase"),
+        pytest.param('"e mais"', ["many"], id="quoted-stop-words"),
+    ],
+)
+def test_matching(shelf, query, expected):
+    assert ids(shelf, query) == expected
+
+
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [("de a", "stop words"), ("zebra", "No document"), ("-chuva", "only excludes"), ("*", "no words")],
+)
+def test_an_empty_result_says_why(shelf, query, said):
+    results = estante.search_collection(shelf, query)
+    assert results.total == 0 and said in results.notice
+
+
+def test_pages_join_up(make):
+    collection = make({str(n): "voto " * (1 + n % 3) + "votos" for n in range(12)} | {"x": "votos"})
+    whole = estante.search_collection(collection, "voto", limit=20)
+    pages = [estante.search_collection(collection, "voto", limit=5, skip=skip) for skip in (0, 5, 10, 15)]
+    assert tuple(hit for page in pages for hit in page.hits) == whole.hits
+    assert {page.total for page in pages} == {13}
+
+
+def test_counts_and_lengths_past_what_a_posting_holds(make):
+    collection = make({"long": "votos " * 70_000 + "voto", "short": "votos lei"})
+    assert ids(collection, "voto") == ["long", "short"]
+
+
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [
+        ({"ano": "2020"}, ["one"]),
+        ({"Ano": 2021}, ["many"]),
+        ({"ano": [2020, 2021]}, ["one", "many"]),
+        ({"tags": "voto"}, ["one"]),
+        ({"aberto": "true"}, ["many"]),
+        ({"ano": 2021, "tags": "lei"}, []),
+    ],
+)
+def test_metadata_filter(shelf, where, expected):
+    assert ids(shelf, "eleição", within=Filters(where=where)) == expected
+
+
+def test_category_filter_follows_corrections(shelf):
+    keys = shelf.documents.keys_of(["one", "many"])
+    shelf.labels.store([[(key, Label(id_, "Política", 0.9)) for id_, key in keys.items()]], {})
+    shelf.labels.correct({"one": "Outra"})
+    (hit,) = estante.search_collection(shelf, "eleição", within=Filters("politica")).hits
+    assert (hit.id, hit.category) == ("many", "Política")
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ({"within": Filters("Saúde")}, "no categories yet"),
+        ({"within": Filters(where={"mês": 1})}, "Ano, tags"),
+        ({"rank": "best"}, "bm25, vr"),
+        ({"limit": 0}, "at least one"),
+    ],
+)
+def test_mistakes(shelf, options, said):
+    with pytest.raises(estante.EstanteError, match=said):
+        estante.search_collection(shelf, "eleição", **options)
+
+
+def test_snippet_is_the_passage_with_most_of_the_query(make):
+    text = "Um voto. " + "nada " * 60 + "😀 O <b>voto</b>\r\n da  eleic\u0327a\u0303o " + "nada " * 60
+    (hit,) = estante.search_collection(make({"a": text}), "votos eleição").hits
+    snippet = hit.snippet
+    assert [snippet.text[start:end] for start, end in snippet.highlights] == ["voto", "eleic\u0327a\u0303o"]
+    assert snippet.text.startswith("… nada") and snippet.text.endswith("nada …")
+    assert "😀 O <b>voto</b> da e" in snippet.text
+    assert "".join(text for text, _ in snippet.parts()) == snippet.text
+
+
+def test_similar_documents_leave_the_document_out(shelf):
+    results = estante.similar_documents(shelf, "apart")
+    assert {hit.id for hit in results.hits} == {"country", "parents"}
+    assert {each.term for each in results.added} == {"dados", "pessoais", "chuva", "guarda"}
+    assert "No other document" in estante.similar_documents(shelf, "empty").notice
+
+
+def test_vr_prefers_the_document_that_is_about_the_term(make):
+    collection = make(
+        {
+            "about": "O tribunal abriu o processo. Ele ouviu as testemunhas. Ele condenou a empresa.",
+            "aside": "A empresa vendeu uma casa ao tribunal.",
+        }
+    )
+    assert ids(collection, "tribunal") == ["aside", "about"]
+    assert ids(collection, "tribunal", rank="vr") == ["about", "aside"]
+
+
+def test_entity_filter(make):
+    texts = {"a": "O presidente Mário Soares falou da lei em Lisboa.", "b": "A lei foi votada no Porto."}
+    assert ids(make(texts), "lei", within=Filters(entity="Mário Soares")) == ["a"]
+
+
+KEYS = st.sets(st.integers(1, 12))
+CODES = st.builds(lambda length, stem: length << 16 | stem << 8 | 1, st.integers(1, 3), st.integers(1, 2))
+
+
+@given(
+    st.lists(st.dictionaries(st.integers(1, 9), CODES), max_size=4),
+    st.lists(KEYS, max_size=2),
+    st.integers(0, 2),
+    st.none() | KEYS,
+    st.sets(st.integers(1, 12), max_size=3),
+    st.integers(1, 12),
+)
+def test_the_two_sums_agree(postings, phrases, typed, only, without, count):
+    tokens = [
+        (0.3 + at, memoryview(array("I", each)), memoryview(array("I", each.values())))
+        for at, each in enumerate(postings)
+    ]
+    words = [[keys] for _, keys, _ in tokens[:typed]]
+    terms = bm25.Sum(tokens, [(0.5, keys) for keys in phrases], words, only, without, 2.5)
+    plain, fast = bm25.in_python(terms, count), bm25.with_numpy(terms, count)
+    assert (plain.total, list(plain.best.items())) == (fast.total, list(fast.best.items()))
