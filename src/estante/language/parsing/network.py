@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 from spacy.language import Language
+from spacy.pipeline import AttributeRuler
 from spacy.tokens import Doc
 from thinc.api import Model
 
@@ -56,7 +57,8 @@ class _Network:
     def __init__(self, nlp: Language) -> None:
         pipes: dict[str, Any] = dict(nlp.pipeline)
         shared, self._parser = pipes.pop("tok2vec").model, pipes.pop("parser")
-        self._vocab, self._embed, self._taggers = nlp.vocab, shared.get_ref("embed"), list(pipes.values())
+        self._vocab, self._embed = nlp.vocab, shared.get_ref("embed")
+        self._taggers = [_word_by_word(pipe) for pipe in pipes.values()]
         layers = list(shared.get_ref("encode").walk(order="dfs_pre"))
         maxouts, norms = (
             [layer for layer in layers if layer.name == name] for name in ("maxout", "layernorm")
@@ -68,8 +70,6 @@ class _Network:
             if nlp.get_pipe_meta(name).factory in _CLASSIFIERS
         ]
         self._classifiers = [(output.get_param("W").T.copy(), output.get_param("b")) for output in outputs]
-        rules = [rule for pipe in self._taggers for rule in getattr(pipe, "patterns", ())]
-        self._rules_span_words = any(len(pattern) > 1 for rule in rules for pattern in rule["patterns"])
         self._embeddings: dict[Hashable, bytes] = {}
         self._tags: dict[Hashable, bytes] = {}
 
@@ -102,16 +102,12 @@ class _Network:
         return rows[places]
 
     def _tagged(self, keys: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-        """Let spaCy's components tag the words, kept apart if some rule could see two at once."""
-        step = 2 if self._rules_span_words else 1
-        spaced = np.zeros((step * len(keys), 3), dtype=np.uint64)
-        spaced[:, 0] = self._vocab.strings.add("|")
-        spaced[::step] = keys[:, :3]
-        doc = with_columns(self._doc(spaced[:, 0], None), ["NORM", "DEP"], spaced[:, 1:])
-        doc.tensor = np.repeat(vectors, step, axis=0)
+        """Let spaCy's components tag the words, each by its own vector and link."""
+        doc = with_columns(self._doc(keys[:, 0], None), ["NORM", "DEP"], keys[:, 1:3])
+        doc.tensor = vectors
         for tagger in self._taggers:
             doc = tagger(doc)
-        return doc.to_array(COLUMNS[:3])[::step]
+        return doc.to_array(COLUMNS[:3])
 
     def _doc(self, spellings: np.ndarray, spaces: list[bool] | None) -> Doc:
         return Doc(self._vocab, [self._vocab.strings[key] for key in spellings.tolist()], spaces)
@@ -138,6 +134,16 @@ class _Convolution:
         best *= self._gain
         best += self._shift
         rows[1:-1] += best
+
+
+def _word_by_word(pipe: Any) -> Any:
+    """The component without its rules about two words: the distinct words are not neighbours in a text."""
+    if not isinstance(pipe, AttributeRuler):
+        return pipe
+    ruler = AttributeRuler(pipe.vocab)
+    rules: list[Any] = pipe.patterns
+    ruler.add_patterns(rule for rule in rules if all(len(pattern) == 1 for pattern in rule["patterns"]))
+    return ruler
 
 
 def _best(vectors: np.ndarray, weights: np.ndarray, biases: np.ndarray) -> np.ndarray:
