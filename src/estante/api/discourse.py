@@ -18,15 +18,21 @@ from estante.language.tokens import token_layer
 
 
 def analyse_discourse(
-    collection: Collection, *, rules: str = "full", ids: Iterable[str] | None = None, text_mode: int = 4
+    collection: Collection,
+    *,
+    rules: str = "full",
+    names: bool = False,
+    ids: Iterable[str] | None = None,
+    text_mode: int = 4,
 ) -> Iterator[Discourse]:
     """Stream the analysis of every document, or of those with these `ids`.
 
-    `rules` is ``full`` or ``thesis``. Links and trees are stored in the collection, and computed only for
-    documents that lack them. `text_mode` is what `Discourse.rewritten` gives by default.
+    `rules` is ``full`` or ``thesis``. With `names`, the name tagger runs first and says who is a person.
+    Links and trees are stored in the collection, and computed only for documents that lack them.
+    `text_mode` is what `Discourse.rewritten` gives by default.
     """
     check_mode(text_mode)
-    layers = stored_discourse(collection, rules), token_layer(language_for(collection))
+    layers = stored_discourse(collection, rules, names=names), token_layer(language_for(collection))
     if ids is None:
         collection.layers.build(layers[0])
         rows = collection.layers.by_document(*layers)
@@ -38,9 +44,11 @@ def analyse_discourse(
     )
 
 
-def discourse_of(collection: Collection, document_id: str, *, rules: str = "full") -> Discourse:
+def discourse_of(
+    collection: Collection, document_id: str, *, rules: str = "full", names: bool = False
+) -> Discourse:
     """One document's analysis. No more than its shard is parsed for it."""
-    return next(analyse_discourse(collection, rules=rules, ids=[document_id]))
+    return next(analyse_discourse(collection, rules=rules, names=names, ids=[document_id]))
 
 
 def write_discourse(
@@ -52,9 +60,14 @@ def write_discourse(
         writer(analyses, stream)
 
 
-def stored_discourse(collection: Collection, rules: str = "full") -> Layer:
+def stored_discourse(collection: Collection, rules: str = "full", *, names: bool = False) -> Layer:
     """The collection's layer of links and trees: the one that every feature shares."""
-    return discourse_layer(language_for(collection), rules)
+    language = language_for(collection)
+    if not names:
+        return discourse_layer(language, rules)
+    from estante.entities.layer import entity_layer
+
+    return discourse_layer(language, rules, entity_layer(language))
 
 
 def _chosen(

@@ -32,6 +32,9 @@ _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".xml": "xml", ".svg": "svg", "
     help="For --format rewritten. 1: the text; 2: its terms; 3: antecedents in place of anaphors; "
     "4 (the default): both.",
 )
+@click.option(
+    "--names", is_flag=True, help="Run the name tagger first: slower, and surer of who is a person."
+)
 @click.option("--id", "ids", metavar="ID", multiple=True, help="Only this document. May be repeated.")
 @click.option("--output", type=OUTPUT, help="The file to write. Default: the standard output.")
 @as_json
@@ -40,6 +43,7 @@ def discourse(
     rules: str,
     layout: str | None,
     text_mode: int | None,
+    names: bool,
     ids: tuple[str, ...],
     output: Path | None,
     as_json: bool,
@@ -57,5 +61,7 @@ def discourse(
     if text_mode and layout != "rewritten":
         raise click.UsageError("--text-mode goes with --format rewritten. Use that format, or leave it out.")
     with workspace.open() as collection:
-        analyses = analyse_discourse(collection, rules=rules, ids=ids or None, text_mode=text_mode or 4)
+        analyses = analyse_discourse(
+            collection, rules=rules, names=names, ids=ids or None, text_mode=text_mode or 4
+        )
         write_discourse(analyses, output, layout)

@@ -98,7 +98,7 @@ class Discourse:
     def chained(self) -> list[list[int]]:
         """The mentions of each entity that two or more noun phrases name.
 
-        Dropped subjects, possessives, reflexives and appositions join chains, but are no phrases of their own.
+        Dropped subjects, possessives, reflexives and appositions have links, and are left out here.
         """
         found = self.structure
         chains = defaultdict(list)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
+from estante.discourse.finding.mending import mend_tags
 from estante.discourse.finding.names import is_name, name_at
 from estante.discourse.finding.phrases import coordination, is_compounded, noun_phrase
 from estante.discourse.finding.pronouns import CLAUSES, dropped_subject, pronoun
@@ -31,6 +32,8 @@ def find_mentions(
 def _mentions(sentence: Sentence, quoted: bool) -> tuple[list[Mention], bool]:
     found: list[Mention] = []
     lexicon, taken = sentence.lexicon, -1
+    if lexicon.inflected:
+        mend_tags(sentence)
     for word in sentence.words:
         pos, mention = word.pos, None
         if word.index <= taken:

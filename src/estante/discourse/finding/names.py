@@ -56,6 +56,12 @@ def _parts(sentence: Sentence, first: Word) -> list[Word]:
     for word in sentence.words[place + 1 : place + NAME_WORDS]:
         if word.name != first.name and (joining or min(word.name, first.name) >= 0):
             break
+        if (
+            joining
+            and word.name < 0
+            and (word.form.isupper() or word.form.lower() in sentence.lists["institutions"])
+        ):
+            break  # "Ana Lima do IBGE" is two names.
         if word.pos == "PROPN" and (joining or word.dep not in SUBJECTS or first.dep == "compound"):
             parts += [*joining, word]
             joining = []

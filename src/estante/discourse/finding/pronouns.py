@@ -24,7 +24,7 @@ def pronoun(sentence: Sentence, word: Word) -> Mention | None:
         kind, known = m.PRONOUN, lexicon.pronouns[form]
     else:
         return None
-    return sentence.mention(kind, word, word, word, word.lemma.lower(), known)
+    return sentence.mention(kind, word, word, word, form, known)
 
 
 def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:

@@ -38,10 +38,8 @@ class Sentence:
         role = _ROLES.get(leader.dep, MODIFIER)
         if leader.dep == "root" and any(child.dep in SUBJECTS for child in leader.children):
             role = OBJECT
-        mention = Mention(
-            kind, role, head.sentence, head.index, leader.head, first.index, last.index, first.start, last.end,
-            term, term, *known,
-        )  # fmt: skip
+        place = head.sentence, head.index, leader.head, first.index, last.index, first.start, last.end
+        mention = Mention(kind, role, *place, term, term, *known)
         if role == SUBJECT:
             mention.speaks = words[leader.head - offset].lemma in self.lists["speech"]
         elif first.index > offset:
@@ -76,7 +74,7 @@ class Sentence:
         return word
 
     def names(self, name: Mention, other: Mention) -> bool:
-        """Whether a name stands right after a noun, or in brackets after it, whatever the parser made of it."""
+        """Whether a name stands right after a noun, or in brackets after it, whatever the parser says."""
         if name.first == other.last + 2:
             return self.form(other.last + 1) == "(" and self.form(name.last + 1) == ")"
         return 0 < name.first - other.head <= 2 and self.at(name.first - 1).pos in ("NOUN", "ADJ")

@@ -32,7 +32,7 @@ def listed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Link 
 
 
 def presumed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Link | None:
-    """The theory's default, that a new definite belongs to what is in focus unless something speaks against it.
+    """The theory's default: a new definite belongs to what is in focus unless something speaks against it.
 
     It holds for a concrete subject, after a container ("uma cesta de doces") or a thing just introduced.
     """

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from estante.discourse.mentions import COORDINATION, MODIFIER, SUBJECT, Mention
+from estante.discourse.mentions import BARE, COORDINATION, MODIFIER, SUBJECT, Mention
 from estante.language.lexicon import ANIMAL, GROUP, PERSON, PLACE, PLURAL, SINGULAR, THING, Lexicon
 
 #: How many sentences back another word for the same entity may reach.
@@ -14,7 +14,8 @@ def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> M
     term = anaphor.term
     kinds, groups = lexicon.kinds.get(term, ()), lexicon.collectives.get(term, ())
     of_names, of_any = _what_it_describes(anaphor, lexicon)
-    if not (kinds or groups or of_names or of_any):
+    collective = anaphor.number == SINGULAR and term in lexicon.collective_nouns
+    if not (kinds or groups or of_names or of_any or collective):
         return None
     nearest = None
     for other in recent:
@@ -26,6 +27,8 @@ def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> M
             continue
         noun, entity = other.referent, other.entity
         if anaphor.number == PLURAL and noun.term in groups and not noun.established:
+            return other
+        if collective and other.number == PLURAL and term in lexicon.collectives.get(noun.term, ()):
             return other
         if not other.number & anaphor.number or other.kind == COORDINATION:
             continue
@@ -62,5 +65,5 @@ def _suits(anaphor: Mention, other: Mention, lexicon: Lexicon) -> bool:
     if anaphor.animacy == GROUP:
         if not unknown:
             return not entity.animacy & PLACE
-        return not entity.animacy & PERSON if lexicon.inflected else other.role == SUBJECT
+        return other.referent.kind != BARE if lexicon.inflected else other.role == SUBJECT
     return not unknown

@@ -7,9 +7,8 @@ from estante.language.lexicon import PERSON, PLURAL, SINGULAR, Lexicon
 
 #: How many earlier mentions of each word are remembered.
 REMEMBERED = 6
-#: How many sentences back a common noun may reach: a definite one, and one without an article.
-NOUN_REACH = 30
-BARE_REACH = 10
+#: How many sentences back a common noun may reach. A name reaches any distance.
+REACH = 30
 
 
 class Seen:
@@ -47,14 +46,13 @@ class Seen:
         earlier = self._heads.get(mention.key)
         if not earlier or (mention.kind != DEMONSTRATIVE and mention.term in self._unreferring):
             return None
-        reach = NOUN_REACH if mention.kind < BARE else BARE_REACH
         best, antecedent = 0, None
         for other in earlier:
-            if mention.sentence - other.sentence > reach:
+            if mention.sentence - other.sentence > REACH:
                 break
-            if other.number & mention.number and other.last < mention.first:
-                if (fit := _fit(mention, other)) > best:
-                    best, antecedent = fit, other
+            agrees = other.number & mention.number and other.last < mention.first
+            if agrees and (fit := _fit(mention, other)) > best:
+                best, antecedent = fit, other
         return antecedent
 
     def plural_of(self, mention: Mention, reach: int) -> Mention | None:

@@ -16,7 +16,7 @@ ROLE_WEIGHTS = (3.0, 1.5, 0.75, 0.0)
 FOCUS, CHAIN, PARALLEL, HUMAN, SPEAKER = 0.5, 1.0, 0.5, 1.0, 6.0
 #: Against each sentence in between, a common noun that is not definite, a bare name that the tagger gave
 #: the other gender, and a speaker for a pronoun inside a quotation.
-DISTANCE, NEW, MISGENDERED, SELF_QUOTING = 2.0, 0.5, 4.0, 4.0
+DISTANCE, NEW, MISGENDERED, SELF_QUOTING = 2.0, 1.0, 4.0, 4.0
 #: Nothing less salient than this is a likely antecedent.
 LEAST = -6.0
 

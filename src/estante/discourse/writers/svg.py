@@ -59,7 +59,8 @@ def _stacked(drawings: list[_Drawing]) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" viewBox="0 0 {width} {top}" '
         f'role="img" aria-label="Discourse structure" font-family="Helvetica, Arial, sans-serif" '
-        f'font-size="12" fill="{INK}">\n<rect width="100%" height="100%" fill="#fff"/>\n{"".join(groups)}</svg>'
+        f'font-size="12" fill="{INK}">\n<rect width="100%" height="100%" fill="#fff"/>\n'
+        f"{''.join(groups)}</svg>"
     )
 
 
@@ -92,22 +93,27 @@ def _edge(x: int, y: int, child: int) -> str:
 
 def _box(node: Node, sentence: str, x: int, y: int) -> str:
     """The focus is drawn apart from the rest of its list; the whole lists show when the pointer rests."""
-    whole = f"{sentence[:500]}\nExplicit: {', '.join(node.explicit)}\nImplicit: {', '.join(node.implicit)}"
+    lines = sentence[:500], f"Explicit: {', '.join(node.explicit)}", f"Implicit: {', '.join(node.implicit)}"
+    whole = "\n".join(map(one_line, lines)).strip()
+    fill = VISIBLE if node.visible else "#fff"
     parts = [
         f'<g transform="translate({x} {y})">',
-        f"<title>{escape(chr(10).join(map(one_line, whole.strip().splitlines())))}</title>",
-        f'<rect width="{WIDTH}" height="{HEIGHT}" rx="4" fill="{VISIBLE if node.visible else "#fff"}" stroke="{RULE}"/>',
+        f"<title>{escape(whole)}</title>",
+        f'<rect width="{WIDTH}" height="{HEIGHT}" rx="4" fill="{fill}" stroke="{RULE}"/>',
         f'<path d="M0 24h{WIDTH}M0 81h{WIDTH}" stroke="{RULE}" stroke-width=".5"/>',
         _text(8, 17, node.id, 'font-weight="bold"'),
         _text(WIDTH - 8, 17, TYPE_NAMES[node.type], 'text-anchor="end" font-style="italic"'),
     ]
-    for top, name, terms, lines in ((40, "exp", node.explicit, 2), (96, "imp", node.implicit, 1)):
-        rest = wrap(f"[{one_line(', '.join(terms[1:]))}]", LETTERS, max_lines=lines, placeholder=" …]")
+    for top, name, terms, rows in ((40, "exp", node.explicit, 2), (96, "imp", node.implicit, 1)):
+        rest = wrap(f"[{one_line(', '.join(terms[1:]))}]", LETTERS, max_lines=rows, placeholder=" …]")
         parts += [
             _label(top, "focus", name),
-            _text(66, top, one_line(terms[0], LETTERS - 2), 'font-weight="bold"')
-            if terms
-            else _text(66, top, "null"),
+            _text(
+                66,
+                top,
+                one_line(terms[0], LETTERS - 2) if terms else "null",
+                'font-weight="bold"' * bool(terms),
+            ),
             _label(top + LINE, "list", name),
             *(_text(66, top + LINE * row, line) for row, line in enumerate(rest, 1)),
         ]
