@@ -15,6 +15,7 @@ COMMANDS = {
     "demo": "demo:demo",
     "categorize": "categorize:categorize",
     "classify": "categorize:classify",
+    "suggest": "categorize:suggest",
     "evaluate": "evaluate:evaluate",
     "serve": "serve:serve",
     "add": "collection:add",

@@ -32,7 +32,9 @@ def print_json(value: Any) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, indent=2, default=_plain))
 
 
-def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3) -> None:
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3, *, err: bool = False
+) -> None:
     """Print rows in aligned columns, numbers to the right."""
     rows = list(rows)
     numeric = [any(isinstance(row[column], int | float) for row in rows) for column in range(len(header))]
@@ -41,7 +43,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[Any]], digits: in
     for number, line in enumerate(lines):
         cells = zip(line, widths, numeric, strict=True)
         text = "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells)
-        click.secho(text.rstrip(), bold=number == 0)
+        click.secho(text.rstrip(), bold=number == 0, err=err)
 
 
 @contextmanager

@@ -41,6 +41,16 @@ class _Guarded(click.Path):
         return path
 
 
+class _Table(_Guarded):
+    """An output whose extension names a table's format, checked before the work begins."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        from estante.formats.table_writers import check_table_path
+
+        check_table_path(value)
+        return super().convert(value, param, ctx)
+
+
 def _reads(source: Path, output: Path) -> bool:
     if not output.is_file():
         return False
@@ -50,6 +60,7 @@ def _reads(source: Path, output: Path) -> bool:
 SOURCE = _Guarded(written=False, allow_dash=True)
 INPUT = _Guarded(written=False, dir_okay=False)
 OUTPUT = _Guarded(written=True, dir_okay=False, allow_dash=True)
+TABLE = _Table(written=True, dir_okay=False, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")

@@ -107,6 +107,11 @@ class Documents:
             self._database.query(f"SELECT id, key FROM documents WHERE id {_AMONG}", [json.dumps(list(ids))])
         )
 
+    def metadata_keys(self) -> list[str]:
+        """The names of the documents' further columns, in the order first met."""
+        sql = "SELECT DISTINCT each.key FROM documents, json_each(metadata) AS each WHERE metadata != '{}'"
+        return [name for (name,) in self._database.query(sql)]
+
     def sample(self, size: int, characters: int) -> list[str]:
         """The openings of up to `size` texts, chosen by their content and so whatever their order."""
         chosen = "SELECT key FROM documents WHERE characters > 0 ORDER BY digest LIMIT ?"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from estante.collection.database import Database
@@ -26,6 +26,12 @@ class Label:
     #: The further categories of a multi-label sorting.
     also: tuple[str, ...] = ()
     corrected: bool = False
+
+    def as_given(self, category: str | None) -> "Label":
+        """This document's label once a person has given its category."""
+        return Label(
+            self.id, category, 1.0, words=self.words if category == self.category else (), corrected=True
+        )
 
 
 class Labels:
@@ -163,7 +169,7 @@ class Labels:
         joined = "documents LEFT JOIN labels ON run = ? AND labels.key = documents.key"
         for row in self._database.query(f"SELECT {_FIELDS} FROM {joined} WHERE {condition}", parameters):
             label = _label(*row)
-            yield _as_corrected(label, corrections[label.id] or None) if label.id in corrections else label
+            yield label.as_given(corrections[label.id] or None) if label.id in corrections else label
 
 
 def _label(
@@ -180,9 +186,3 @@ def _label(
 
 def _split(joined: str | None) -> tuple[str, ...]:
     return tuple(joined.split("\t")) if joined else ()
-
-
-def _as_corrected(label: Label, category: str | None) -> Label:
-    if category == label.category:
-        return replace(label, confidence=1.0, runner_up=None, runner_up_confidence=None, corrected=True)
-    return Label(label.id, category, 1.0, corrected=True)

@@ -1,6 +1,7 @@
 """Files of `id,category`: gold labels, examples, and Estante's own labels files."""
 
 from estante.errors import InputError
+from estante.formats.grid import recognised
 from estante.formats.tables import read_rows
 from estante.formats.text import StrPath, fold
 
@@ -12,6 +13,11 @@ _COLUMNS = {
     "id": (*ID_NAMES, *FILE_NAMES, "documento", "document", "doc"),
     "category": (*CATEGORY_NAMES, "gold"),
 }
+
+
+def is_label_column(name: str) -> bool:
+    """Whether `read_labels` could take a column of this name for the id or the category."""
+    return bool(recognised([name], _COLUMNS.values()))
 
 
 def read_labels(path: StrPath) -> dict[str, str]:

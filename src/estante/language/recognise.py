@@ -21,7 +21,6 @@ LONG_SAMPLE = 200
 def language_for(collection: Collection) -> Language:
     """The language that the user gave the collection, else that of its texts."""
     database = collection.database
-    folder = database.setting("language_model")
     code = database.setting("language")
     if code is None:
         # Recognised again as the collection doubles, so that the first document does not settle it for good.
@@ -33,7 +32,22 @@ def language_for(collection: Collection) -> Language:
         if code is None or (size < SAMPLE_TEXTS and count >= 2 * size):
             code = recognise(collection.documents.sample(SAMPLE_TEXTS, SAMPLE_CHARACTERS))
             database.set("recognised", [code, count])
-    return Language(code, None if folder is None else Path(folder))
+    return Language(code, language_model_of(collection))
+
+
+def other_language(collection: Collection, expected: str) -> str | None:
+    """The name of the collection's language, if it is surely not the one expected."""
+    code = collection.database.setting("language")
+    if code is None:
+        texts = collection.documents.sample(SAMPLE_TEXTS, SAMPLE_CHARACTERS)
+        code = recognise(texts) if len(" ".join(texts).split()) >= LONG_SAMPLE else expected
+    return None if code == expected else NAMES[code]
+
+
+def language_model_of(collection: Collection) -> Path | None:
+    """The folder of the spaCy model that the user named for the collection."""
+    folder = collection.database.setting("language_model")
+    return None if folder is None else Path(folder)
 
 
 def recognise(texts: Iterable[str]) -> str:

@@ -23,7 +23,6 @@ class Vectors:
 
     def __init__(self, model: Path) -> None:
         try:
-            #: One row for each vector, roughly from the most to the least frequent word.
             self.table: np.ndarray = np.asarray(np.load(model / "vocab" / "vectors", mmap_mode="r"))
         except (OSError, ValueError, EOFError) as error:
             raise EstanteError(

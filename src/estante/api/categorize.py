@@ -1,0 +1,95 @@
+"""Sorting a collection into categories, and classifying new documents."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from os import PathLike, fspath
+from typing import Any
+
+from estante.categorize.examples import gather_examples
+from estante.categorize.model import Task
+from estante.categorize.options import SortOptions, load_method
+from estante.categorize.saving import load_sorter
+from estante.categorize.sorter import Sorter
+from estante.categorize.sorting import Sorting, last_sorting, record
+from estante.collection import Collection
+from estante.errors import EstanteError
+from estante.formats.categories import Categories, Category, as_categories
+from estante.formats.labels import read_labels
+from estante.language.models import NAMES
+from estante.language.recognise import language_for, other_language
+
+__all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
+
+StrPath = str | PathLike[str]
+
+
+def sort_documents(
+    collection: Collection,
+    categories: Categories | None = None,
+    *,
+    examples: StrPath | Mapping[str, str] | None = None,
+    **options: Any,
+) -> Sorting:
+    """Give every document a category, learning from the collection itself.
+
+    `categories` is a file, a mapping of names to words or a list of ``Name: word, word`` lines; the
+    collection remembers them. `examples` (``id,category``) and the collection's corrections are kept as
+    given and teach the rest. `options` are the fields of `estante.SortOptions`.
+    """
+    chosen = SortOptions(**options)
+    listed = _categories(collection, categories)
+    if isinstance(examples, str | PathLike):
+        given = gather_examples(collection, listed, read_labels(examples), fspath(examples))
+    else:
+        given = gather_examples(collection, listed, examples or {}, "examples")
+    language = language_for(collection)
+    with collection.building("sorting"):
+        collection.database.set("categories", [asdict(category) for category in listed])
+        synonyms = None
+        if chosen.method == "end":
+            from estante.api.synonyms import category_synonyms
+
+            synonyms = category_synonyms(collection, listed, chosen.synonyms)
+        fitted = load_method(chosen.method).fit(collection, Task(listed, language, chosen, given, synonyms))
+        sorter = Sorter(chosen.method, fitted.model, chosen.allow_none, chosen.multi_label)
+        return record(collection, sorter, fitted.judged or sorter.judge_collection(collection), given)
+
+
+def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorting:
+    """Give every document a category by a saved model, which stays as it is."""
+    sorter = model if isinstance(model, Sorter) else load_sorter(model)
+    if (found := other_language(collection, sorter.model.language)) is not None:
+        raise EstanteError(
+            f"The model is for {NAMES[sorter.model.language]}, and the documents seem to be in {found}. "
+            f"Use another model, or add --language {sorter.model.language} if they are not."
+        )
+    with collection.building("sorting"):
+        return record(collection, sorter, sorter.judge_collection(collection), {})
+
+
+def stored_categories(collection: Collection) -> list[Category]:
+    """The categories that the collection was last sorted into."""
+    return [
+        Category(each["name"], tuple(each["words"])) for each in collection.database.setting("categories", [])
+    ]
+
+
+def suggest_words(
+    collection: Collection, categories: Categories | None = None, count: int = 10
+) -> dict[str, list[str]]:
+    """Words of the collection that could be added to each category."""
+    from estante.categorize.suggesting import nearest_words
+
+    listed = _categories(collection, categories)
+    near = nearest_words(
+        collection.documents.sample(1_000, 2_000), listed, language_for(collection).code, count
+    )
+    return {category.name: words for category, words in zip(listed, near, strict=True)}
+
+
+def _categories(collection: Collection, given: Categories | None) -> list[Category]:
+    if listed := stored_categories(collection) if given is None else as_categories(given):
+        return listed
+    raise EstanteError(
+        "Name the categories: --categories FILE, with one a line as in 'Esporte: futebol, jogador'."
+    )

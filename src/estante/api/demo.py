@@ -1,0 +1,32 @@
+"""The bundled collection: short Portuguese texts, model-written and model-labelled."""
+
+import json
+from os import PathLike
+from pathlib import Path
+
+from estante.errors import EstanteError
+from estante.formats.output import text_output
+from estante.formats.table_writers import write_table
+
+_DATA = Path(__file__).with_name("demo_data")
+_NOTE = "README.md"
+
+
+def write_demo(folder: str | PathLike[str]) -> Path:
+    """Write `noticias/`, `categorias.txt` and `gold.csv` into a new folder. Files already there are kept."""
+    target, note = Path(folder), (_DATA / _NOTE).read_text("utf-8")
+    if any(target.glob("[!.]*")) and not (
+        (target / _NOTE).is_file() and (target / _NOTE).read_bytes() == note.encode()
+    ):
+        raise EstanteError(f"{target} already holds other files. Name a new folder: estante demo FOLDER")
+    documents = [json.loads(line) for line in (_DATA / "documents.jsonl").read_text("utf-8").splitlines()]
+    files = {_NOTE: note, "categorias.txt": (_DATA / "categorias.txt").read_text("utf-8")}
+    for name, text in (files | {f"noticias/{each['id']}": each["text"] + "\n" for each in documents}).items():
+        if not (target / name).exists():
+            with text_output(target / name) as stream:
+                stream.write(text)
+    if not (target / "gold.csv").exists():
+        write_table(
+            target / "gold.csv", ["id", "category"], ([each["id"], each["category"]] for each in documents)
+        )
+    return target

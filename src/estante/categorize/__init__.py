@@ -1,0 +1,1 @@
+"""Sorting documents into the user's categories, with no labelled examples."""

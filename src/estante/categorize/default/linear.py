@@ -1,0 +1,108 @@
+"""The fitted model: one linear function of a document's terms and vectors."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from estante.categorize.default.algebra import softmax
+from estante.categorize.default.bags import Bags, read_bags
+from estante.categorize.default.explaining import deciding_words
+from estante.categorize.default.space import Features, Space
+from estante.categorize.model import Verdicts
+from estante.language.encoder import encode
+from estante.language.models import Language
+
+if TYPE_CHECKING:
+    from estante.collection import Batch, Layer
+
+TEMPERATURE = 1.3
+#: The support, as a share of a typical document's, at which fitting is as likely as not; and its slope.
+EVEN_SUPPORT, SUPPORT_SCALE = 0.42, 0.13
+#: A further category must reach this share of the best one's height above the document's median category.
+ALSO = 0.55
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """Texts as the model sees them."""
+
+    bags: Bags
+    features: Features
+    #: The word vectors' mean, then the encoder's vector if there is one.
+    dense: np.ndarray
+
+
+@dataclass(frozen=True, slots=True)
+class LinearModel:
+    """The weights' columns are the categories' scores, their seed scores, and the neighbours' support."""
+
+    names: Sequence[str]
+    keywords: Sequence[Sequence[str]]
+    space: Space
+    encoder: str | None
+    term_weights: np.ndarray
+    dense_weights: np.ndarray
+    bias: np.ndarray
+
+    @property
+    def language(self) -> str:
+        return self.space.language
+
+    @property
+    def cost(self) -> float:
+        return 0.4 if self.encoder is None else 0  # an encoder uses every core by itself
+
+    def layers(self, language: Language) -> "tuple[Layer, ...]":
+        return ()
+
+    def judge(self, batch: "Batch") -> Verdicts:
+        return self.verdicts(
+            read(batch.texts, read_bags(batch.texts, self.language), self.space, self.encoder)
+        )
+
+    def verdicts(self, reading: Reading) -> Verdicts:
+        count = len(self.names)
+        # In double precision, so that no trace of the batch's shape outlives the rounding to single.
+        outputs = reading.features.terms @ self.term_weights + reading.dense @ self.dense_weights.astype(
+            float
+        )
+        outputs = (outputs + self.bias).astype(np.float32).astype(float)
+        scores, seeds = outputs[:, :count], outputs[:, count:-1]
+        best = scores.argmax(axis=1)
+        support = seeds[np.arange(len(best)), best] + outputs[:, -1]
+        fit = 0.5 + 0.5 * np.tanh((support - EVEN_SUPPORT) / SUPPORT_SCALE / 2)
+        vector_weights = self.dense_weights[: reading.features.vectors.shape[1], :count]
+        return Verdicts(
+            softmax(scores / TEMPERATURE),
+            np.where(reading.bags.filled, np.maximum(fit, 1e-3), np.nan),
+            _about(scores - self.bias[:count], best),
+            deciding_words(
+                reading.bags, reading.features, self.term_weights[:, :count], vector_weights, best
+            ),
+        )
+
+    def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        space = self.space
+        values = {"names": self.names, "keywords": self.keywords, "encoder": self.encoder}
+        arrays = {"term_weights": self.term_weights, "dense_weights": self.dense_weights, "bias": self.bias}
+        return {**values, "language": space.language, "stems": space.stems}, {
+            **arrays,
+            "pairs": space.pairs,
+            "idf": space.idf,
+        }
+
+
+def read(texts: Sequence[str], bags: Bags, space: Space, encoder: str | None) -> Reading:
+    features = space.features(bags)
+    dense = features.vectors if encoder is None else np.hstack([features.vectors, encode(texts, encoder)])
+    return Reading(bags, features, dense)
+
+
+def _about(evidence: np.ndarray, best: np.ndarray) -> np.ndarray:
+    rows = np.arange(len(best))
+    if evidence.shape[1] == 2:  # two scores mirror each other, so only their nearness can show both
+        return np.abs(evidence - evidence[rows, best][:, None]) < 2 * TEMPERATURE
+    floor = np.sort(evidence, axis=1)[:, : max(1, evidence.shape[1] - 2)].mean(axis=1, keepdims=True)
+    return np.asarray(evidence - floor > ALSO * (evidence.max(axis=1, keepdims=True) - floor))

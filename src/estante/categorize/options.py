@@ -1,0 +1,59 @@
+"""The choices that a sorting offers. Light enough for the command's help to import."""
+
+from dataclasses import dataclass, fields
+from os import PathLike
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+from estante.errors import EstanteError, UnknownNameError
+
+if TYPE_CHECKING:
+    from estante.categorize.model import Method
+
+METHODS = {
+    "default": "estante.categorize.default.method",
+    "neural": "estante.categorize.default.method",
+    "end": "estante.categorize.end.method",
+}
+_ONLY_FOR = {
+    "encoder": "neural",
+    "keywords": "end",
+    "text_mode": "end",
+    "classifier": "end",
+    "synonyms": "end",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class SortOptions:
+    """How to sort. An option left as None has its method's default."""
+
+    method: str = "default"
+    #: Leave a document that fits no category without one.
+    allow_none: bool = False
+    #: Also give the further categories that a document is about.
+    multi_label: bool = False
+    #: ``neural``: a sentence-transformers model's name or folder.
+    encoder: str | None = None
+    #: ``end``: the keywords for each category, the text mode (1 to 4), the classifier, a file of synonyms.
+    keywords: int | None = None
+    text_mode: int | None = None
+    classifier: str | None = None
+    synonyms: str | PathLike[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise UnknownNameError("method", self.method, METHODS)
+        for option in fields(self):
+            if (
+                getattr(self, option.name) is not None
+                and _ONLY_FOR.get(option.name, self.method) != self.method
+            ):
+                flag, method = option.name.replace("_", "-"), _ONLY_FOR[option.name]
+                raise EstanteError(f"--{flag} belongs to --method {method}. Add that, or leave it out.")
+
+
+def load_method(name: str) -> "Method":
+    """The module of a method in `METHODS`."""
+    method: Method = resolve_name(METHODS[name])
+    return method

@@ -1,0 +1,41 @@
+"""Words of the collection that could describe a category."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from estante.categorize.default.bags import read_bags
+from estante.categorize.default.seeds import read_phrases
+from estante.formats.categories import Category
+from estante.language.distilled import distilled_vectors
+from estante.language.vectors import unit
+
+LEAST_COSINE = 0.25
+
+
+def nearest_words(
+    texts: Sequence[str], categories: Sequence[Category], language: str, count: int
+) -> list[list[str]]:
+    """For each category, the texts' words nearest to its own and to no other's; common ones come first."""
+    bags, phrases, vectors = (
+        read_bags(texts, language),
+        read_phrases(categories, language),
+        distilled_vectors(language),
+    )
+    said = phrases.bags
+    meanings = unit(phrases.owners[said.text].T @ vectors.of(said.words)[said.word])
+    cosines = vectors.of(bags.words) @ meanings.T
+    uses = np.bincount(bags.word, minlength=len(bags.words))
+    merit = (
+        cosines
+        * (uses / (uses + 2))[:, None]
+        * (cosines >= np.maximum(cosines.max(axis=1, keepdims=True), LEAST_COSINE))
+    )
+    suggestions = []
+    for column in merit.T:
+        chosen: dict[str, str] = {}
+        for word in np.argsort(-column, kind="stable")[: np.count_nonzero(column)]:
+            if len(chosen) < count and bags.stems[word] not in said.stems:
+                chosen.setdefault(bags.stems[word], bags.words[word])
+        suggestions.append(list(chosen.values()))
+    return suggestions

@@ -1,0 +1,54 @@
+"""Sentence encoders, from the extra [neural]."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from estante.errors import EstanteError, MissingExtraError
+from estante.progress import log, track
+
+DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_CHUNK = 256
+#: Characters for each word piece that an encoder can read; the rest need not even be tokenised.
+_CHARACTERS_PER_PIECE = 12
+
+
+def encode(texts: Sequence[str], name: str = DEFAULT_ENCODER) -> np.ndarray:
+    """A vector of length 1 for each text's opening, by a model's name on Hugging Face or its folder."""
+    model = _load(name)
+    openings = [text[: _CHARACTERS_PER_PIECE * (model.max_seq_length or 512)] for text in texts]
+    order = sorted(range(len(texts)), key=lambda index: len(openings[index]))  # so that little is padded
+    vectors = np.zeros((len(texts), model.encode([""]).shape[1]), np.float32)
+    with track("Encoding", len(texts)) as advance:
+        for start in range(0, len(order), _CHUNK):
+            chunk = order[start : start + _CHUNK]
+            vectors[chunk] = model.encode(
+                [openings[i] for i in chunk], normalize_embeddings=True, show_progress_bar=False
+            )
+            advance(len(chunk))
+    return vectors
+
+
+@cache
+def _load(name: str) -> Any:
+    try:
+        from sentence_transformers import SentenceTransformer
+        from transformers.utils.logging import disable_progress_bar, enable_progress_bar
+    except ImportError as error:
+        raise MissingExtraError("A sentence encoder", "neural") from error
+    try:
+        disable_progress_bar()
+        return SentenceTransformer(name, local_files_only=True)
+    except (OSError, ValueError):
+        log.info("Fetching the encoder %s. This happens once.", name)
+    finally:
+        enable_progress_bar()
+    try:
+        return SentenceTransformer(name)
+    except Exception as error:  # the hub's client and the model's loader share no narrower base
+        raise EstanteError(
+            f"Could not load the encoder {name} ({str(error).splitlines()[0]}). Check its name and the "
+            "connection, or copy the model's folder from another computer and name it with --encoder FOLDER."
+        ) from error
