@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -55,42 +55,57 @@ def read_corpus(collection: Collection, language: Language, glossary: Set[str]) 
     return corpus
 
 
-def write_thesaurus(path: Path, corpus: Corpus, found: Found, about: Mapping[str, Any]) -> None:
-    """Write the file that `schema.sql` describes, whole or not at all."""
-    typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
-    evidence = strongest(found.contexts.matrix, EVIDENCE).terms
-    used = np.unique(evidence[evidence >= 0]).tolist()
-    tables = {
-        "about": [(json.dumps(about),)],
-        "terms": [
+class Writer:
+    """Writes the files that `schema.sql` describes, working out once what all methods have in common."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
+        self._terms = [
             (number, term.key, corpus.labels[number], term.frequency, round(float(typical[number]), 3))
             for number, term in enumerate(corpus.terms)
-        ],
-        "arrays": _arrays(corpus, found, evidence),
-        "contexts": [(number, found.contexts.names[number]) for number in used],
-        "types": [
-            (link.term, link.related, link.relation, link.reason, *(link.place or (None, None)))
-            for _, link in sorted(type_links(corpus, found).items())
-            if link.related in found.nearest.terms[link.term]
-        ],
-        "spellings": sorted(_spellings(corpus)),
-    }
-    with replacing(path) as partial, explaining(path), closing(sqlite3.connect(partial)) as file:
-        file.executescript("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
-        file.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
-        for name, rows in tables.items():
-            width = len(file.execute(f"PRAGMA table_info({name})").fetchall())
-            file.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * width)})", rows)
-        file.commit()
+        ]
+        self._spellings = sorted(_spellings(corpus))
+        self._examples = [places[places[:, 0] >= 0].tobytes() for places in corpus.examples().astype("<i8")]
 
+    def write(self, path: Path, found: Found, about: Mapping[str, Any]) -> None:
+        """Write one method's file, whole or not at all."""
+        evidence = strongest(found.contexts.matrix, EVIDENCE).terms
+        used = np.unique(evidence[evidence >= 0]).tolist()
+        tables: dict[str, Iterable[tuple[Any, ...]]] = {
+            "about": [(json.dumps(about),)],
+            "terms": self._terms,
+            "arrays": self._arrays(found, evidence),
+            "contexts": [(number, found.contexts.names[number]) for number in used],
+            "types": [
+                (link.term, link.related, link.relation, link.reason, *(link.place or (None, None)))
+                for _, link in sorted(type_links(self._corpus, found).items())
+                if link.related in found.nearest.terms[link.term]
+            ],
+            "spellings": self._spellings,
+        }
+        with replacing(path) as partial, explaining(path), closing(sqlite3.connect(partial)) as file:
+            file.executescript(
+                "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+            )
+            file.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
+            for name, rows in tables.items():
+                width = len(file.execute(f"PRAGMA table_info({name})").fetchall())
+                file.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * width)})", rows)
+            file.commit()
 
-def _arrays(corpus: Corpus, found: Found, evidence: np.ndarray) -> Iterator[tuple[Any, ...]]:
-    neighbours, scores = found.nearest.terms.astype("<i4"), found.nearest.scores.astype("<f4")
-    examples, vectors = corpus.examples().astype("<i8"), unit(found.vectors).astype("<f2")
-    for number, contexts in enumerate(evidence.astype("<i4")):
-        filled, places = neighbours[number] >= 0, examples[number]
-        arrays = (neighbours[number, filled], scores[number, filled], contexts[contexts >= 0])
-        yield number, *(array.tobytes() for array in (*arrays, places[places[:, 0] >= 0], vectors[number]))
+    def _arrays(self, found: Found, evidence: np.ndarray) -> Iterator[tuple[Any, ...]]:
+        neighbours, scores = found.nearest.terms.astype("<i4"), found.nearest.scores.astype("<f4")
+        vectors = unit(found.vectors).astype("<f2")
+        for number, contexts in enumerate(evidence.astype("<i4")):
+            filled = neighbours[number] >= 0
+            arrays = (neighbours[number, filled], scores[number, filled], contexts[contexts >= 0])
+            yield (
+                number,
+                *(array.tobytes() for array in arrays),
+                self._examples[number],
+                vectors[number].tobytes(),
+            )
 
 
 def _spellings(corpus: Corpus) -> Iterator[tuple[str, int, int]]:

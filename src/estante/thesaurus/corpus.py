@@ -98,6 +98,7 @@ class Corpus:
                 cue = Cue(self.numbers[left], self.numbers[right], relation, (doc, start))
                 readings.setdefault((doc, start, end), cue)
         self.cues = list(readings.values())
+        self._contexts: dict[str, Counts] = {}
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -115,14 +116,9 @@ class Corpus:
 
     def contexts(self, only: str) -> Counts:
         """The contexts of the mentions that are ``whole``, or of those that are ``preferred``."""
-        tally = Tally()
-        columns: dict[str, int] = {}
-        for term, table in self.mentions("contexts", only=only):
-            lists = table["contexts"].combine_chunks()
-            contexts = Coded.of(lists.values)
-            column = np.array([columns.setdefault(name, len(columns)) for name in contexts.values], dtype=int)
-            tally.add(np.repeat(term, np.diff(to_numpy(lists.offsets))), column[contexts.codes])
-        return Counts(tally.matrix((len(self), len(columns))), list(columns))
+        if only not in self._contexts:
+            self._contexts[only] = self._count_contexts(only)
+        return self._contexts[only]
 
     def examples(self) -> np.ndarray:
         """Up to `EXAMPLES` places of each term, as a document's key and an offset; -1 past the last."""
@@ -136,6 +132,16 @@ class Corpus:
             places[term[rows], slot[slot < EXAMPLES]] = found
             taken += np.bincount(term, minlength=len(self))
         return places
+
+    def _count_contexts(self, only: str) -> Counts:
+        tally = Tally()
+        columns: dict[str, int] = {}
+        for term, table in self.mentions("contexts", only=only):
+            lists = table["contexts"].combine_chunks()
+            contexts = Coded.of(lists.values)
+            column = np.array([columns.setdefault(name, len(columns)) for name in contexts.values], dtype=int)
+            tally.add(np.repeat(term, np.diff(to_numpy(lists.offsets))), column[contexts.codes])
+        return Counts(tally.matrix((len(self), len(columns))), list(columns))
 
     def _shards(self, *columns: str) -> Iterator[tuple[pa.Table, np.ndarray]]:
         repeats = Repeats(self.characters)

@@ -51,15 +51,14 @@ def refresh(collection: Collection, methods: Mapping[str, Settings]) -> None:
         name: settings for name, settings in methods.items() if not is_current(collection, name, settings)
     }
     if stale:
-        from estante.thesaurus.build import read_corpus, write_thesaurus
+        from estante.thesaurus.build import Writer, read_corpus
 
         with collection.building("thesaurus"):
             about = {name: _about(collection, name, settings) for name, settings in stale.items()}
             corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
+            writer = Writer(corpus)
             for name, settings in stale.items():
-                write_thesaurus(
-                    _path(collection, name), corpus, load_method(name)(corpus, settings), about[name]
-                )
+                writer.write(_path(collection, name), load_method(name)(corpus, settings), about[name])
     built = built_methods(collection)
     if not methods.items() <= built.items():
         collection.database.set(_BUILT, {name: asdict(given) for name, given in {**built, **methods}.items()})

@@ -30,7 +30,7 @@ def mention_layer(language: Language) -> Layer:
     """
     tokens = token_layer(language)
     compute = partial(_compute, language.code, tokens.name)
-    return Layer("mentions", "4", compute, "Finding terms", cost=0.4, needs=(tokens,))
+    return Layer("mentions", "5", compute, "Finding terms", cost=0.4, needs=(tokens,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:
@@ -65,7 +65,9 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
 def _settings(words: Words, spans: Spans) -> np.ndarray:
     """A digest of each span and the content words around it. Numbers and dates do not change it."""
     content = np.flatnonzero(words.content)
-    lemmas, sentences = _digests(words.lemma.values)[words.lemma.codes[content]], words.sentence[content]
+    lemmas = _digests(words.lemma.values)[words.lemma.codes[content]]
+    # A note in brackets is the same note whatever it follows.
+    sentences = (words.sentence + words.lemma.among({"(", ")"}).cumsum())[content]
     centre = np.searchsorted(content, spans.head)
     digest = _digests(spans.key.values)[spans.key.codes]
     for step in range(-SURROUNDINGS, SURROUNDINGS + 1):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice, product
 
 from estante.language.words import fold, split, stop_words, word_list
@@ -31,9 +31,7 @@ def singular_among(word: str, known: Container[str], language: str) -> str:
 def spellings(text: str, language: str) -> list[str]:
     """A term's words as typed, then without accents, then in the singular: the most exact first."""
     words = split(text)
-    contractions = dict(pair.split(">") for pair in word_list(f"phrase-articles-{language}"))
-    bare = [fold(contractions.get(word, word)) for word in words]
-    readings = product(*([word, *singulars(word, language)] for word in bare if word))
+    readings = product(*filter(None, (_readings(word, language) for word in words)))
     found = [" ".join(words), *map(" ".join, islice(readings, _READINGS))]
     return [spelling for spelling in dict.fromkeys(found) if spelling]
 
@@ -77,3 +75,15 @@ def sections(name: str) -> dict[str, list[str]]:
 @cache
 def _endings(language: str) -> list[list[str]]:
     return [pair.split(">") for pair in word_list(f"endings-{language}")]
+
+
+@lru_cache(maxsize=2**16)
+def _readings(word: str, language: str) -> list[str]:
+    """A word without accents and without the article in it, then its singulars; nothing for an article."""
+    bare = fold(_contractions(language).get(word, word))
+    return [bare, *singulars(bare, language)] if bare else []
+
+
+@cache
+def _contractions(language: str) -> dict[str, str]:
+    return dict(pair.split(">") for pair in word_list(f"phrase-articles-{language}"))

@@ -98,7 +98,7 @@ def typicality(terms: list[Term], language: Language, words: int) -> np.ndarray:
     """How much likelier a term is here than in general text (Ahmad et al. 1999), weighted by its frequency.
 
     A word's general frequency is read off its rank in the pretrained vectors by Zipf's law; a phrase is
-    taken to be ten times rarer than its rarest word.
+    taken to be ten times rarer than its rarest word. A noun earns nothing as half of a name.
     """
     vectors, stop = vectors_for(language), stop_words(language.code)
     parts = [[word for word in lower(term.label).split() if word not in stop] or [term.key] for term in terms]
@@ -106,7 +106,11 @@ def typicality(terms: list[Term], language: Language, words: int) -> np.ndarray:
     ranks = np.where(rows < 0, len(vectors.table), np.minimum(rows + 1, len(vectors.table)))
     sizes = np.array([len(part) for part in parts])
     general = 0.1 / np.maximum.reduceat(ranks, sizes.cumsum() - sizes) / np.where(sizes > 1, 10, 1)
-    fresh = np.array([max(term.fresh, 1) for term in terms])
+    in_names: Counter[str] = Counter()
+    for term in terms:
+        if term.key.count(" ") == 1 and term.label.istitle():
+            in_names.update(dict.fromkeys(term.key.split(), term.fresh))
+    fresh = np.array([max(term.fresh - in_names[term.key], 1) for term in terms])
     return np.asarray(np.sqrt(fresh) * np.log(fresh / words / general))
 
 

@@ -30,9 +30,10 @@ from estante.thesaurus.synonyms import interchangeable
 from estante.thesaurus.weights import global_weights, local_weights, positive_pmi, without_singletons
 
 #: The weights of the views.
-CONTEXTS, SYNTAX, PRETRAINED, ENCODER = 0.9, 0.4, 1.2, 1.0
-#: The collection's own views of a term count for half when it has this many occurrences.
-HALF_TRUSTED = 3
+CONTEXTS, SYNTAX, PRETRAINED, ENCODER = 0.9, 0.4, 1.1, 1.0
+#: The collection's own views count for half in a collection of this many characters, where the pretrained
+#: ones make up the loss, and again for a term with this many occurrences.
+HALF_SIZE, HALF_FREQUENCY = 500_000, 3
 #: Times the logarithm of a neighbour's frequency.
 FREQUENT = 0.6
 #: Times the logarithm of how often two nouns are joined by "and" or "or", or one modifies the other.
@@ -59,12 +60,13 @@ def blend(corpus: Corpus, settings: Settings) -> Found:
     weights = positive_pmi(counts.matrix)
     syntax = counts.of_roles(*(role for role in ROLES if role != "near")).matrix
     general = [pretrained(corpus), *([encoded(corpus, settings.encoder)] if settings.encoder else [])]
-    trust = corpus.frequency / (corpus.frequency + HALF_TRUSTED)
+    size = corpus.characters / (corpus.characters + HALF_SIZE)
+    trust = size * corpus.frequency / (corpus.frequency + HALF_FREQUENCY)
     views = [
         (sparse_cosine(weights.sqrt()), CONTEXTS * trust),
         (weighted_jaccard(local_weights(syntax), global_weights(syntax)), SYNTAX * trust),
         *(
-            (cosine(vectors), np.full(len(corpus), weight))
+            (cosine(vectors), np.full(len(corpus), weight * (2 - size)))
             for vectors, weight in zip(general, (PRETRAINED, ENCODER), strict=False)
         ),
     ]
