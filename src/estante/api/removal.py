@@ -1,0 +1,35 @@
+"""Taking documents out of a collection for good."""
+
+from collections.abc import Iterable
+from os import PathLike
+
+from estante.collection import Collection
+from estante.errors import EstanteError
+
+
+def remove_documents(collection: Collection, ids: str | Iterable[str]) -> int:
+    """Remove documents with their labels and corrections, and erase their text from every file.
+
+    An id that is no document's is an error, and nothing is then removed. Returns how many were.
+    """
+    wanted = list(dict.fromkeys([ids] if isinstance(ids, str) else ids))
+    known = collection.documents.keys_of(wanted)
+    if absent := [id_ for id_ in wanted if id_ not in known]:
+        others = f" (nor {len(absent) - 1:,} more of those named)" if len(absent) > 1 else ""
+        raise EstanteError(
+            f"{collection.path} has no document with the id {absent[0]!r}{others}, so nothing was removed. "
+            "`estante export` shows the ids."
+        )
+    return collection.remove(known)
+
+
+def read_ids(path: str | PathLike[str]) -> list[str]:
+    """The ids in a table's ``id`` column, such as a labels file's, or in a .txt file with one a line."""
+    from estante.formats.labels import FILE_NAMES, ID_NAMES
+    from estante.formats.tables import read_rows
+    from estante.formats.text import open_text
+
+    if str(path).lower().endswith((".txt", "-")):
+        with open_text(path) as lines:
+            return [line.strip() for line in lines if line.strip()]
+    return [row["id"] for row in read_rows(path, {"id": (*ID_NAMES, *FILE_NAMES)}) if row["id"]]
