@@ -159,6 +159,6 @@ def test_the_two_sums_agree(postings, phrases, typed, only, without, count):
         for at, each in enumerate(postings)
     ]
     words = [[keys] for _, keys, _ in tokens[:typed]]
-    terms = bm25.Sum(tokens, [(0.5, keys) for keys in phrases], words, only, without, 2.5)
+    terms = bm25.Sum(tokens, [(0.5, keys) for keys in phrases], words, only, without, 2.5, 13)
     plain, fast = bm25.in_python(terms, count), bm25.with_numpy(terms, count)
     assert (plain.total, list(plain.best.items())) == (fast.total, list(fast.best.items()))

@@ -1,6 +1,6 @@
 """BM25 (Robertson and Zaragoza 2009), summed over postings.
 
-The sum is written twice, with one result. NumPy does it ten times as fast as plain Python, but importing
+The sum is written twice, with one result. NumPy does it several times as fast as plain Python, but importing
 NumPy takes longer than most queries do.
 """
 
@@ -8,7 +8,7 @@ import heapq
 import sys
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from math import log
 from typing import Any
 
@@ -50,11 +50,13 @@ class Sum:
     only: Set[int] | None
     without: Set[int]
     mean_length: float
+    #: Above every key in the index.
+    size: int
 
 
 @dataclass(frozen=True, slots=True)
 class Matches:
-    """How many documents a query finds, and the best of them in order."""
+    """How many documents a query finds, and the best of them in order; among equals, the first added."""
 
     total: int
     best: Scores
@@ -66,35 +68,29 @@ def best_matches(terms: Sum, count: int) -> Matches:
     return (with_numpy if many or "numpy" in sys.modules else in_python)(terms, count)
 
 
-def best(scores: Scores, count: int) -> Scores:
-    """The `count` highest scores in order; among equals, the document added first."""
-    least = min(heapq.nlargest(count, scores.values()), default=0.0)
-    top = sorted([(-score, key) for key, score in scores.items() if score >= least])
-    return {key: -score for score, key in top[:count]}
-
-
 def in_python(terms: Sum, count: int) -> Matches:
-    scores: Scores = {}
-    get, impacts = scores.get, _Impacts(terms.mean_length)
+    scores, impacts = [0.0] * terms.size, _Impacts(terms.mean_length)
     for weight, keys, codes in terms.tokens:
         for key, code in zip(keys, codes, strict=True):
-            scores[key] = get(key, 0.0) + weight * impacts[code]
+            scores[key] += weight * impacts[code]
     for gain, holding in terms.phrases:
         for key in holding:
-            scores[key] = get(key, 0.0) + gain
+            scores[key] += gain
     if terms.only is not None:
-        scores = {key: scores[key] for key in scores.keys() & terms.only}
-    for key in terms.without:
-        scores.pop(key, None)
-    # The rarest words go first, as they mostly leave no document for the others to be read for.
-    rarest, *others = sorted(terms.typed, key=lambda lists: sum(map(len, lists))) or [[]]
-    exact = scores.keys() & chain(*rarest)
+        everywhere, scores = scores, [0.0] * terms.size
+        for key in filter(terms.size.__gt__, terms.only):
+            scores[key] = everywhere[key]
+    for key in filter(terms.size.__gt__, terms.without):
+        scores[key] = 0.0
+    rarest, *others = _rarest_first(terms) or [[]]
+    exact = set(filter(scores.__getitem__, chain(*rarest)))
     for lists in others:
         exact.intersection_update(chain(*lists) if exact else ())
-    lift = max(scores.values()) if exact else 0.0
+    lift = max(scores) if exact else 0.0
     for key in exact:
         scores[key] += lift
-    return Matches(len(scores), best(scores, count))
+    found = list(compress(range(terms.size), scores))
+    return Matches(len(found), {key: scores[key] for key in heapq.nlargest(count, found, scores.__getitem__)})
 
 
 def with_numpy(terms: Sum, count: int) -> Matches:
@@ -123,7 +119,7 @@ def with_numpy(terms: Sum, count: int) -> Matches:
         scores *= ~among(array(terms.without))
     keys = np.flatnonzero(scores > 0)
     exact = keys if terms.typed else keys[:0]
-    for lists in sorted(terms.typed, key=lambda lists: sum(map(len, lists))):
+    for lists in _rarest_first(terms):
         exact = exact[among(*lists)[exact]] if len(exact) else exact
     scores[exact] += scores.max()
     total, found = len(keys), scores[keys]
@@ -131,6 +127,11 @@ def with_numpy(terms: Sum, count: int) -> Matches:
         keys = keys[found >= np.partition(found, -count)[-count]]
     keys = keys[np.argsort(-scores[keys], kind="stable")[:count]]
     return Matches(total, dict(zip(keys.tolist(), scores[keys].tolist(), strict=True)))
+
+
+def _rarest_first(terms: Sum) -> list[Sequence[Sequence[int]]]:
+    """The rarest words mostly leave no document for which the others need be read."""
+    return sorted(terms.typed, key=lambda lists: sum(map(len, lists)))
 
 
 class _Impacts(dict[int, float]):

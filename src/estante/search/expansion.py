@@ -1,7 +1,8 @@
 """Widening a query with weighted terms: from the best results, a thesaurus and the user's synonyms."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from estante.collection.documents import Documents
@@ -74,7 +75,11 @@ class Expander:
     def _linked(self, terms: Sequence[Phrase], barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
         for source in self._sources:
             for term in terms:
-                yield from islice(self._usable(source, term, barred), LINKS_PER_TERM)
+                links = list(islice(self._usable(source, term, barred), LINKS_PER_TERM))
+                # A dictionary lists every sense of a word, so the links of one type share that type's weight.
+                alike = Counter(added.relation for _, added in links)
+                for phrase, added in links:
+                    yield phrase, replace(added, weight=added.weight / alike[added.relation])
 
     def _usable(self, source: str, term: Phrase, barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
         """The links to terms that the collection has. A rarer term is not let outweigh the one typed."""

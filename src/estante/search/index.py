@@ -17,7 +17,7 @@ from estante.search.tokens import Phrase, form_of, stem_of, tokeniser
 R = TypeVar("R")
 
 #: Raise it when the schema, the tokens, the stems or the stop words change.
-FORMAT = 3
+FORMAT = 4
 #: The shards whose postings of one token share a row: few rows to read, and little to write again.
 BLOCK = 16
 #: The most that a posting can say of a document's length and of a stem's occurrences in it.
@@ -31,8 +31,8 @@ CREATE VIRTUAL TABLE places USING fts5vocab(texts, instance);
 CREATE TABLE postings (block INTEGER, token TEXT, entries BLOB, crc INTEGER, UNIQUE (block, token));
 -- In each document one token stands for its stem, so `documents` adds up to the stem's document frequency.
 CREATE TABLE vocabulary (token TEXT PRIMARY KEY, occurrences INTEGER, documents INTEGER) WITHOUT ROWID;
-CREATE TABLE totals (documents INTEGER NOT NULL, length INTEGER NOT NULL);
-INSERT INTO totals VALUES (0, 0);
+CREATE TABLE totals (documents INTEGER NOT NULL, length INTEGER NOT NULL, last_key INTEGER NOT NULL);
+INSERT INTO totals VALUES (0, 0, 0);
 -- To forget a document its tokens must be known, and by then the collection has lost its text.
 CREATE TABLE indexed (shard INTEGER PRIMARY KEY, texts BLOB NOT NULL);
 """
@@ -47,7 +47,7 @@ class Index:
     def __init__(self, connection: sqlite3.Connection, language: str) -> None:
         self._connection = connection
         self.tokeniser = tokeniser(language)
-        self.documents, length = connection.execute("SELECT * FROM totals").fetchall()[0]
+        self.documents, length, self.last_key = connection.execute("SELECT * FROM totals").fetchall()[0]
         #: A document's length is the number of its words that are not stop words.
         self.mean_length: float = length / self.documents if length else 1.0
         self._forms: dict[str, dict[str, int]] = {}

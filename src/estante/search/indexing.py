@@ -90,8 +90,8 @@ def _tally(connection: sqlite3.Connection, counted: Counted, sign: int) -> None:
         ),
     )
     connection.execute(
-        "UPDATE totals SET documents = documents + ?, length = length + ?",
-        [sign * len(counted.texts), sign * counted.length],
+        "UPDATE totals SET documents = documents + ?, length = length + ?, last_key = max(last_key, ?)",
+        [sign * len(counted.texts), sign * counted.length, max(counted.texts, default=0)],
     )
 
 

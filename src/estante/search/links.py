@@ -11,7 +11,7 @@ from estante.search.tokens import Phrase, Tokeniser
 if TYPE_CHECKING:
     from estante.thesaurus.reader import Thesaurus
 
-#: The weight of a sure link of each type, beside 1 for a word of the query.
+#: The weight of a term's sure links of each type, beside 1 for a word of the query.
 LINK_WEIGHTS = {"synonym": 0.7, "narrower": 0.5, "broader": 0.3, "related": 0.3}
 #: The share of that weight for a link that was found by machine and that no judge has approved.
 UNJUDGED = 0.5

@@ -56,6 +56,7 @@ class Ranker:
             only,
             set(self.barred).union(*map(self._holding, query.excluded)),
             index.mean_length,
+            index.last_key + 1,
         )
         return best_matches(total, count)
 
