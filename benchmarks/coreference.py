@@ -85,7 +85,7 @@ def pronouns(analysis: Discourse, gold: Annotated, placed: list[Extent]) -> Coun
 
 
 def bridges(analysis: Discourse, gold: Annotated) -> Counter:
-    """A bridge is right when both ends begin, within a word, where the key's anaphor and anchor's chain do."""
+    """A bridge is right when its ends begin within a word of the key's anaphor and of its anchor's chain."""
     placed, found = extents(analysis, gold), analysis.structure
     counts = Counter(marked=len(gold.bridges))
     for mention, relation in enumerate(found.relation):

@@ -1,4 +1,4 @@
-"""The Summ-it and Summ-it++ corpora, with their mentions put on the words that Estante finds in the raw text."""
+"""The Summ-it and Summ-it++ corpora, and how their words line up with those of the raw text."""
 
 import re
 from collections import defaultdict

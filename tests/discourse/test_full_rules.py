@@ -26,6 +26,12 @@ CASES = {
             "A Petrobras abriu um poço. A empresa anunciou lucros.",
             ["A empresa > A Petrobras"],
         ),
+        "apposition": (
+            "A ministra Marta Nunes falou. Nunes pediu silêncio.",
+            ["Marta Nunes > A ministra", "Nunes > Marta Nunes"],
+        ),
+        "place-in-a-name": ("A Universidade de Coimbra abriu. Coimbra festejou.", []),
+        "not-the-subject": ("Marcelo saiu sem falar com o ministro.", []),
         "collective": ("Uma multidão encheu a praça. As pessoas cantavam.", ["As pessoas > Uma multidão"]),
         "member": (
             "Lúcia leu muitos livros. O livro mais longo era russo.",
@@ -40,7 +46,7 @@ CASES = {
         "no-part": ("Rui comprou um violino. A chuva começou.", []),
         "contents": (
             "Rui trouxe uma caixa de frutas. A pera estava podre. Os figos estavam verdes.",
-            ["A pera > uma caixa de frutas: part-of", "Os figos > uma caixa de frutas: part-of"],
+            ["A pera > uma caixa: part-of", "Os figos > uma caixa: part-of"],
         ),
         "role": (
             "Um avião pousou para buscar o ministro. O piloto acenou.",
@@ -63,6 +69,7 @@ CASES = {
             "Tony Blair visited France. The prime minister praised the country.",
             ["The prime minister > Tony Blair", "the country > France"],
         ),
+        "headline": ("Blair backs budget\nTony Blair has backed the plan.", ["Tony Blair > Blair"]),
         "collective": ("A crowd filled the square. The people were angry.", ["The people > A crowd"]),
         "member": ("The dogs barked. The largest dog ran away.", ["The largest dog > The dogs: member-of"]),
         "part": ("John bought a car. The engine was noisy.", ["The engine > a car: part-of"]),
@@ -103,3 +110,8 @@ def test_chains_leave_out_dropped_subjects(analyses):
 def test_the_name_tagger_tells_a_place_from_a_person(analyse, links):
     text = "Paris welcomed Barack Obama. He smiled."
     assert links(analyse([text], "en", names=True)[text]) == ["He > Barack Obama"]
+
+
+def test_an_entity_is_ranked_once_under_its_fullest_name(analyses):
+    first = analyses["pt"][CASES["pt"]["apposition"][0]].salient()[0]
+    assert (first.term, first.mentions) == ("Marta Nunes", 3)

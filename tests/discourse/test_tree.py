@@ -14,7 +14,7 @@ from estante.language.lexicon import ANY_ANIMACY, lexicon_for
 
 
 def mention(term, kind=m.BARE, sentence=0, place=0, gender=1, number=1, role=m.SUBJECT):
-    edges = (place,) * 6
+    edges = (place,) * 7
     return Mention(kind, role, sentence, *edges, term, term, gender, number, ANY_ANIMACY)
 
 

@@ -114,7 +114,7 @@ class Discourse:
     def salient(self, count: int | None = 10) -> list[Salient]:
         """The most relevant entities, the first being what the text is most about."""
         found = self.structure
-        labels = [found.term[referent] if referent >= 0 else "" for referent in found.referents()]
+        labels = _labels(found)
         values = relevance_values(found, [(label,) if label else () for label in labels])
         mentions = Counter(
             label for label, kind in zip(labels, found.kind, strict=True) if kind != m.COORDINATION
@@ -158,6 +158,17 @@ class Discourse:
             dict(zip(numbers.tolist(), start[firsts].tolist(), strict=True)),
             dict(zip(numbers.tolist(), end[firsts + lengths - 1].tolist(), strict=True)),
         )
+
+
+def _labels(found: Structure) -> list[str]:
+    """What each mention's entity is called: its first name at its fullest, else its first noun, if any."""
+    called: dict[int, str] = {}
+    for kind, term, chain in zip(found.kind, found.term, found.chain, strict=True):
+        if kind > m.REFLEXIVE:
+            known = called.setdefault(chain, term)
+            if not term.islower() and (known.islower() or known in term):
+                called[chain] = term
+    return [called.get(chain, "") for chain in found.chain]
 
 
 def _id(segment: int) -> str:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 #: Raised whenever the same tokens would give other links or another tree.
-VERSION = 3
+VERSION = 4
 
 
 def discourse_layer(language: Language, rules: str = "full", names: Layer | None = None) -> Layer:
@@ -27,7 +27,7 @@ def discourse_layer(language: Language, rules: str = "full", names: Layer | None
     return Layer(
         f"discourse-{rules}" if names is None else f"discourse-{rules}-{names.name}",
         f"{VERSION}-{language.code}",
-        partial(_compute, language.code, rules, tokens.name, names and names.name),
+        partial(_compute, language.code, rules, tokens.name, None if names is None else names.name),
         doing="Resolving anaphora",
         cost=1.5,
         needs=(tokens,) if names is None else (tokens, names),

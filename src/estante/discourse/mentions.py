@@ -39,11 +39,13 @@ class Mention:
     kind: int
     role: int
     sentence: int
-    #: Tokens of the document: the head, the head's governor, and the first and last of the phrase.
+    #: Tokens of the document: the head and its governor; the first and last of the base phrase ("a cesta
+    #: grande"), which is the mention's extent; and the last of its complements ("de doces").
     head: int
     governor: int
     first: int
     last: int
+    reach: int
     start: int
     end: int
     #: The head's lemma in lower case, or a name as written.

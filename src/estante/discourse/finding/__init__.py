@@ -36,7 +36,7 @@ def _mentions(sentence: Sentence, quoted: bool) -> tuple[list[Mention], bool]:
         mend_tags(sentence)
     for word in sentence.words:
         pos, mention = word.pos, None
-        if word.index <= taken:
+        if word.index <= taken or (pos in NOUNS and len(word.form) == 1):
             continue
         if pos in NOUNS:
             if pos == "PROPN" and is_name(sentence, word):

@@ -16,7 +16,7 @@ NAME_WORDS = 12
 def is_name(sentence: Sentence, word: Word) -> bool:
     """False for a plural that the tagger took for a name because it opens the sentence: "Cientistas de…"."""
     if word.index != sentence.first or word.name >= 0 or not word.lemma.endswith("s"):
-        return word.form[-1:].isalnum() or len(word.form) > 1
+        return True
     plural = word.lemma.lower()
     return all(sentence.lexicon.animacy(singular) != PERSON for singular in (plural[:-1], plural[:-2]))
 
@@ -40,7 +40,7 @@ def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
     mention.aliases = mention.name if len(words) > 1 else ()
     if mention.animacy == ANY_ANIMACY:
         mention.animacy = _by_use(mention, sentence.lexicon.inflected)
-    natural = sentence.lexicon.natural_gender(words[0], mention.animacy)
+    natural = sentence.lexicon.natural_gender(_given_name(sentence, words), mention.animacy)
     if not sentence.lexicon.inflected or natural in (MASCULINE, FEMININE):
         mention.gender = natural
     if sentence.lexicon.inflected and mention.first == first.index:
@@ -72,11 +72,24 @@ def _parts(sentence: Sentence, first: Word) -> list[Word]:
     return parts
 
 
+def _given_name(sentence: Sentence, words: list[str]) -> str:
+    """The first word if it shows a person's gender, or the second after a word such as "President"."""
+    male, female = sentence.lists["male"], sentence.lists["female"]
+    for word in words[: 2 if len(words) > 2 and not sentence.lexicon.inflected else 1]:
+        if word in male or word in female:
+            return word
+    return ""
+
+
 def _guess(sentence: Sentence, words: list[str]) -> int:
     lists, first = sentence.lists, words[0]
     if not lists["institutions"].isdisjoint(words):
         return GROUP
-    if first in lists["titles"] or first in lists["male"] or first in lists["female"]:
+    if (
+        _given_name(sentence, words)
+        or first in lists["titles"]
+        or (len(words) > 1 and first in lists["people"])
+    ):
         return PERSON
     return (
         CATEGORIES["LOCAL"]

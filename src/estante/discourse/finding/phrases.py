@@ -26,17 +26,19 @@ def noun_phrase(sentence: Sentence, noun: Word) -> Mention:
 
 def phrase(sentence: Sentence, head: Word, core: tuple[Word, Word], term: str, animacy: int) -> Mention:
     """The phrase around the noun or name whose first and last words are `core`."""
-    lexicon, (first, last) = sentence.lexicon, core
+    lexicon, (first, last), closing = sentence.lexicon, core, core[1]
     if head.children:
         if (opening := sentence.opening(head)).index < first.index:
             first = opening
         if head.pos == "NOUN" and head.children[-1].index > head.index:
-            last = sentence.closing(head)
+            closing = sentence.closing(head)
+            last = sentence.base_closing(head, closing)
     gender = (
         GENDERS.get(head.gender, ANY_GENDER) if lexicon.inflected else lexicon.natural_gender(term, animacy)
     )
     known = gender, NUMBERS.get(head.number, ANY_NUMBER), animacy
     mention = sentence.mention(m.BARE, head, first, last, term, known)
+    mention.reach = closing.index
     if head.dep in _APPOSED:
         mention.apposed, mention.governor = True, head.head
     if head.children:
@@ -48,7 +50,7 @@ def coordination(sentence: Sentence, first: Mention) -> Mention | None:
     """Conjuncts such as "Ana e Rui" are one more thing that a plural pronoun can take up."""
     head = sentence.at(first.head)
     for last in reversed(head.children):
-        if last.dep == "conj" and last.pos in NOUNS and last.index > first.last and head.dep != "conj":
+        if last.dep == "conj" and last.pos in NOUNS and last.index > first.reach and head.dep != "conj":
             known = first.gender | GENDERS.get(last.gender, ANY_GENDER), PLURAL, first.animacy
             edges = sentence.at(first.first), sentence.closing(last)
             return sentence.mention(m.COORDINATION, head, *edges, first.term, known)
@@ -65,7 +67,7 @@ def _read_dependants(sentence: Sentence, mention: Mention, head: Word, core: tup
             _read_determiner(sentence, mention, child)
         elif dep == "cop":
             mention.predicative = True
-        elif dep in _NARROWING and mention.first <= child.index <= mention.last:
+        elif dep in _NARROWING and mention.first <= child.index <= mention.reach:
             form, lemma = child.form.lower(), child.lemma.lower()
             if form in lists["contrasting"] or (
                 dep == "nummod" and mention.kind == m.BARE and child.index < head.index

@@ -38,8 +38,8 @@ class Sentence:
         role = _ROLES.get(leader.dep, MODIFIER)
         if leader.dep == "root" and any(child.dep in SUBJECTS for child in leader.children):
             role = OBJECT
-        place = head.sentence, head.index, leader.head, first.index, last.index, first.start, last.end
-        mention = Mention(kind, role, *place, term, term, *known)
+        tokens = head.index, leader.head, first.index, last.index, last.index
+        mention = Mention(kind, role, head.sentence, *tokens, first.start, last.end, term, term, *known)
         if role == SUBJECT:
             mention.speaks = words[leader.head - offset].lemma in self.lists["speech"]
         elif first.index > offset:
@@ -73,10 +73,19 @@ class Sentence:
             word = last
         return word
 
+    def base_closing(self, noun: Word, closing: Word) -> Word:
+        """The last word before the phrase's first complement, or before a name that follows its noun."""
+        last = noun
+        for word in self.words[noun.index + 1 - self.first : closing.index + 1 - self.first]:
+            if word.pos in ("ADP", "DET", "PUNCT") or (word.pos == "PROPN" and word.dep != "amod"):
+                break
+            last = word
+        return last
+
     def names(self, name: Mention, other: Mention) -> bool:
         """Whether a name stands right after a noun, or in brackets after it, whatever the parser says."""
-        if name.first == other.last + 2:
-            return self.form(other.last + 1) == "(" and self.form(name.last + 1) == ")"
+        if name.first == other.reach + 2:
+            return self.form(other.reach + 1) == "(" and self.form(name.last + 1) == ")"
         return 0 < name.first - other.head <= 2 and self.at(name.first - 1).pos in ("NOUN", "ADJ")
 
     def _belongs(self, word: Word) -> bool:

@@ -21,9 +21,7 @@ def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> M
     for other in recent:
         if anaphor.sentence - other.sentence > REACH or (nearest and nearest.sentence > other.sentence):
             break
-        if other.sentence == anaphor.sentence and (
-            other.last >= anaphor.first or other.governor == anaphor.governor
-        ):
+        if other.sentence == anaphor.sentence and _is_disjoint(anaphor, other):
             continue
         noun, entity = other.referent, other.entity
         if anaphor.number == PLURAL and noun.term in groups and not noun.established:
@@ -39,6 +37,12 @@ def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> M
                 return other
             nearest = nearest or other
     return nearest
+
+
+def _is_disjoint(anaphor: Mention, other: Mention) -> bool:
+    """In its own sentence a new description names neither its holder, nor a co-argument, nor the subject."""
+    commands = other.role == SUBJECT and anaphor.role != SUBJECT and anaphor.animacy == PERSON
+    return commands or other.reach >= anaphor.first or other.governor == anaphor.governor
 
 
 def _what_it_describes(anaphor: Mention, lexicon: Lexicon) -> tuple[int, int]:

@@ -23,6 +23,7 @@ class FullRules:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._unreferring = lexicon.lists["unreferring"]
         self._seen = Seen(lexicon)
         self._recent: deque[Mention] = deque(maxlen=RECENT)
         #: The last person who was a subject: "disse ele" may come paragraphs later.
@@ -46,7 +47,7 @@ class FullRules:
                 mention.link(link[0], link[1].referent)
             elif mention.kind in (m.PRONOUN, m.DEFINITE, m.DEMONSTRATIVE):
                 mention.relation = m.ACCOMMODATION
-            if link or mention.kind > m.REFLEXIVE:
+            if link or (mention.kind > m.REFLEXIVE and mention.term not in self._unreferring):
                 self._recent.appendleft(mention)
                 if mention.entity.animacy == PERSON and (mention.speaks or mention.role == m.SUBJECT):
                     self._speaker = (
@@ -75,12 +76,12 @@ class FullRules:
 
     def _link_noun(self, noun: Mention, visible: Visible) -> Link | None:
         seen, lexicon = self._seen, self._lexicon
-        if other := self._apposed_to(noun) or (None if noun.predicative else seen.same_head(noun)):
+        if other := self._apposed_to(noun) or seen.same_head(noun):
             return m.COREFERENCE, other
         # A definite phrase whose complement or clause says which one is meant is a first mention.
         if noun.kind > m.DEFINITE or noun.predicative or (noun.established and noun.kind == m.DEFINITE):
             return None
-        if noun.term in lexicon.lists["unreferring"]:
+        if noun.term in self._unreferring:
             return None
         if other := seen.plural_of(noun, bridging.REACH):
             return m.MEMBER_OF, other
@@ -98,7 +99,7 @@ class FullRules:
                 if other.head < mention.governor:
                     break
                 if other.head == mention.governor and other.kind in m.NOMINAL:
-                    near = mention.first - other.last - 1 <= APPOSITION_GAP
+                    near = mention.first - other.reach - 1 <= APPOSITION_GAP
                     agrees = other.number & mention.number and other.animacy & mention.animacy
                     if (
                         near

@@ -35,24 +35,35 @@ class Seen:
         if mention.term.isupper() and (spelt := self._initials.get(mention.key)):
             return spelt if not spelt.entity.animacy & PERSON or len(spelt.name) > 2 else None
         for other in (*self._names.get(name[-1], ()), *self._names.get(name[0], ())):
-            if set(name) < set(other.name) and other.entity.animacy & mention.animacy:
-                linked = len(other.term.split()) > len(other.name)
-                if len(name) > 1 or not linked or other.entity.animacy == PERSON or mention.speaks:
+            if (
+                set(name) < set(other.name)
+                and other.entity.animacy & mention.animacy
+                and _shortens(mention, other)
+            ):
+                return other
+        return self._surname_of(mention)
+
+    def _surname_of(self, mention: Mention) -> Mention | None:
+        """A headline gives the surname before the text gives the full name."""
+        surname = mention.name[-1]
+        if mention.animacy & PERSON and surname not in self._names and not _has_small_words(mention):
+            for other in self._heads.get(surname, ()):
+                if other.name and other.kind == BARE and other.entity.animacy & PERSON:
                     return other
         return None
 
     def same_head(self, mention: Mention) -> Mention | None:
-        """The latest phrase with this head and number whose modifiers fit."""
+        """The phrase with this head and number that fits best; then one in a chain; then the latest."""
         earlier = self._heads.get(mention.key)
         if not earlier or (mention.kind != DEMONSTRATIVE and mention.term in self._unreferring):
             return None
-        best, antecedent = 0, None
+        best, antecedent = (0, True), None
         for other in earlier:
             if mention.sentence - other.sentence > REACH:
                 break
-            agrees = other.number & mention.number and other.last < mention.first
-            if agrees and (fit := _fit(mention, other)) > best:
-                best, antecedent = fit, other
+            agrees = other.number & mention.number and other.reach < mention.first
+            if agrees and (merit := (_fit(mention, other), other.entity.mentions > 1)) > best:
+                best, antecedent = merit, other
         return antecedent
 
     def plural_of(self, mention: Mention, reach: int) -> Mention | None:
@@ -66,13 +77,27 @@ class Seen:
     def named_after(self, mention: Mention) -> Mention | None:
         """The name that holds this noun: "a universidade" takes up "a Universidade de Coimbra"."""
         for other in self._names.get(mention.term, ()):
-            if other.number & mention.number and other.last < mention.first:
+            if other.number & mention.number and other.reach < mention.first:
                 return other
         return None
 
 
 def _remember(index: dict[str, Sequence[Mention]], word: str, mention: Mention) -> None:
     index[word] = (mention, *index.get(word, ())[: REMEMBERED - 1])
+
+
+def _shortens(short: Mention, full: Mention) -> bool:
+    """A person goes by any part of the name; anything else by its beginning, or by a last word used bare."""
+    if full.entity.animacy == PERSON or short.speaks:
+        return True
+    if short.name[0] == full.name[0]:
+        return len(short.name) > 1 or not _has_small_words(full)
+    return short.kind == BARE and not _has_small_words(full)
+
+
+def _has_small_words(name: Mention) -> bool:
+    """Whether the name is like "Universidade de Lisboa", whose last word names something else."""
+    return any(map(str.islower, name.term.split()))
 
 
 def _fit(mention: Mention, other: Mention) -> int:

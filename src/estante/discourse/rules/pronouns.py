@@ -17,6 +17,8 @@ FOCUS, CHAIN, PARALLEL, HUMAN, SPEAKER = 0.5, 1.0, 0.5, 1.0, 6.0
 #: Against each sentence in between, a common noun that is not definite, a bare name that the tagger gave
 #: the other gender, and a speaker for a pronoun inside a quotation.
 DISTANCE, NEW, MISGENDERED, SELF_QUOTING = 2.0, 1.0, 4.0, 4.0
+#: Against "it" for a name that may be a person's.
+PERHAPS_HUMAN = 2.0
 #: Nothing less salient than this is a likely antecedent.
 LEAST = -6.0
 
@@ -44,11 +46,11 @@ def salient_antecedent(anaphor: Mention, recent: Sequence[Mention], focus: Menti
 
 def _binds(other: Mention, anaphor: Mention) -> bool:
     """A pronoun names neither the phrase that holds it nor another argument of its own verb."""
-    if other.kind == m.COORDINATION and other.last >= anaphor.head:
+    if other.kind == m.COORDINATION and other.reach >= anaphor.head:
         return True
     if anaphor.kind == m.POSSESSIVE:
-        return other.last >= anaphor.head and other.role != m.SUBJECT
-    return other.last >= anaphor.head or other.governor == anaphor.governor
+        return other.reach >= anaphor.head and other.role != m.SUBJECT
+    return other.reach >= anaphor.head or other.governor == anaphor.governor
 
 
 def _agrees(anaphor: Mention, other: Mention) -> bool:
@@ -73,6 +75,8 @@ def _salience(anaphor: Mention, other: Mention) -> float:
         salience -= MISGENDERED
     if other.kind in (m.BARE, m.INDEFINITE) and not other.name:
         salience -= NEW
+    if anaphor.gender == NEUTER and entity.animacy & PERSON:
+        salience -= PERHAPS_HUMAN
     if anaphor.quoted and entity.speaks:
         salience -= SELF_QUOTING
     if entity.animacy & PERSON and anaphor.gender != NEUTER:

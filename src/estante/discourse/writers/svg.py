@@ -41,7 +41,7 @@ def tree_svg(analysis: Discourse) -> str:
 
 def write_svg(analyses: Iterable[Discourse], stream: TextIO) -> None:
     """The documents' trees, one below the other."""
-    drawings = []
+    drawings: list[_Drawing] = []
     for analysis in analyses:
         if len(drawings) == DOCUMENTS:
             raise EstanteError(f"One picture holds at most {DOCUMENTS} documents. Choose some with --id.")
