@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from tempfile import gettempdir
 
+from estante.api.manifest import Export, is_export
 from estante.collection import Collection, Runner
+from estante.collection.database import explaining
 from estante.errors import EstanteError
 from estante.formats.document import Document, Skipped
 from estante.language.models import Language, language_of, model_in
@@ -66,11 +69,26 @@ def add_documents(
     text_column: str | None = None,
     id_column: str | None = None,
 ) -> Added:
-    """Add files, folders or `Document`s. An id that is there already replaces its document if it changed."""
+    """Add files, folders or `Document`s. An id that is there already replaces its document if it changed.
+
+    A folder that `export_collection` wrote brings its corrections and judgements too.
+    """
     skipped: list[Skipped] = []
+    exports: list[Export] = []
+
+    def unpacked() -> Iterator[Source | Document]:
+        for source in _several(sources):
+            if isinstance(source, Document) or not is_export(source):
+                yield source
+            else:
+                exports.append(Export(Path(source)))
+                yield from exports[-1].documents()
+
     changes = collection.documents.add(
-        read_sources(sources, skipped, text_column=text_column, id_column=id_column)
+        read_sources(unpacked(), skipped, text_column=text_column, id_column=id_column)
     )
+    for export in exports:
+        export.restore_work(collection)
     return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))
 
 
@@ -85,7 +103,7 @@ def read_sources(
     from estante.formats.sources import read_documents
 
     def documents() -> Iterator[Document]:
-        for source in [sources] if isinstance(sources, str | PathLike) else sources:
+        for source in _several(sources):
             if isinstance(source, Document):
                 yield source
             else:
@@ -94,7 +112,8 @@ def read_sources(
 
     paths: list[Source] = []
     found = False
-    with track("Reading") as advance:
+    # The reader keeps the ids that it has seen in a temporary database.
+    with track("Reading") as advance, explaining(Path(gettempdir())):
         for document in documents():
             found = True
             yield document
@@ -102,6 +121,10 @@ def read_sources(
     if paths and not found:
         reason = _describe(skipped) if skipped else "Name a folder or file that holds some."
         raise EstanteError(f"No document was found in {', '.join(map(str, paths))}. {reason}")
+
+
+def _several(sources: Source | Iterable[Source | Document]) -> Iterable[Source | Document]:
+    return [sources] if isinstance(sources, str | PathLike) else sources
 
 
 def _describe(skipped: Iterable[Skipped]) -> str:

@@ -1,6 +1,7 @@
 """The file that marks a folder as an export, and the way from such a folder back into a collection."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -43,6 +44,10 @@ def write_manifest(collection: Collection, folder: Path, files: Sequence[str] | 
             manifest[table] = [dict(zip(columns, row, strict=True)) for row in rows]
     with text_output(folder / MANIFEST) as stream:
         json.dump(manifest, stream, ensure_ascii=False, indent=1)
+
+
+def is_export(path: str | os.PathLike[str]) -> bool:
+    return os.path.isfile(Path(path, MANIFEST))  # noqa: PTH113 (Path.is_file raises without permission)
 
 
 class Export:
@@ -91,10 +96,9 @@ class Export:
                     if name in self._manifest["settings"] and database.setting(name) is None:
                         database.set(name, self._manifest["settings"][name])
                 for table, columns in _TABLES.items():
-                    connection.executemany(
-                        f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES (:{', :'.join(columns)})",
-                        self._manifest[table],
-                    )
+                    values = ", ".join(f":{column}" for column in columns)
+                    sql = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({values})"
+                    connection.executemany(sql, self._manifest[table])
         except _MALFORMED as error:
             raise InputError(self._folder / MANIFEST, _DAMAGED) from error
 

@@ -14,7 +14,9 @@ def remove_documents(collection: Collection, ids: str | Iterable[str]) -> int:
     """
     wanted = list(dict.fromkeys([ids] if isinstance(ids, str) else ids))
     known = collection.documents.keys_of(wanted)
-    if absent := [id_ for id_ in wanted if id_ not in known]:
+    absent = [id_ for id_ in wanted if id_ not in known]
+    rerun = collection.found_removing and not known
+    if absent and not rerun:
         others = f" (nor {len(absent) - 1:,} more of those named)" if len(absent) > 1 else ""
         raise EstanteError(
             f"{collection.path} has no document with the id {absent[0]!r}{others}, so nothing was removed. "

@@ -1,60 +1,32 @@
 """The `estante` command: a thin shell over the Python API.
 
-A command's module imports only Click and `options` at its top, so that `--help` stays quick.
+Nothing is imported before `main` is ready for Ctrl-C, so `cli`, the Click group, comes on first use.
 """
 
 import os
-from pkgutil import resolve_name
-from typing import Any
-
-import click
-
-from estante.cli.console import console
-
-COMMANDS = {
-    "demo": "demo:demo",
-    "categorize": "categorize:categorize",
-    "classify": "categorize:classify",
-    "suggest": "categorize:suggest",
-    "evaluate": "evaluate:evaluate",
-    "serve": "serve:serve",
-    "add": "collection:add",
-    "info": "collection:info",
-    "remove": "collection:remove",
-    "export": "collection:export",
-    "search": "search:search",
-    "concordance": "search:concordance",
-    "thesaurus": "thesaurus:thesaurus",
-    "entities": "entities:entities",
-    "discourse": "discourse:discourse",
-    "experiment": "experiment:experiment",
-    "harem": "harem:harem",
-}
-
-
-class _Estante(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(f"{__name__}.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
-
-    def invoke(self, ctx: click.Context) -> Any:
-        with console():
-            return super().invoke(ctx)
-
-
-@click.group(cls=_Estante, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
-@click.version_option(package_name="estante")
-def cli() -> None:
-    """Sort, search and make sense of unlabelled Portuguese and English documents.
-
-    Start with `estante demo`, or with `estante serve --collection DIR` to work in a browser.
-    """
 
 
 def main() -> None:
     """Run the command line."""
     # Estante shares work between processes; idle BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        from estante.cli.stopping import run_stoppable
+
+        run_stoppable(_run)
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+
+
+def _run() -> None:
+    from estante.cli.commands import cli
+
     cli(prog_name="estante")
+
+
+def __getattr__(name: str) -> object:
+    if name != "cli":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from estante.cli.commands import cli
+
+    return cli

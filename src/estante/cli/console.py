@@ -1,5 +1,6 @@
 """What a person at the terminal sees besides results: notices, progress and errors."""
 
+import errno
 import io
 import json
 import logging
@@ -62,14 +63,25 @@ def console() -> Iterator[None]:
             stack.enter_context(progress.reporting_to(_bar))
         try:
             yield
+            sys.stdout.flush()
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of the output has gone.
-        except (EstanteError, OSError) as error:
-            click.echo(f"Error: {printable(str(error))}", err=True)
+        except (EstanteError, OSError, MemoryError) as error:
+            click.echo(f"Error: {printable(_explained(error))}", err=True)
             raise click.exceptions.Exit(2) from error
         except KeyboardInterrupt:
-            click.echo("\nStopped. What was finished is kept in the collection.", err=True)
+            click.echo("\nStopped. With --collection, what was finished is kept.", err=True)
             raise click.exceptions.Exit(130) from None
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There is not enough memory. Close other programs or use fewer --workers, and run it again."
+    if not isinstance(error, OSError) or error.strerror is None:
+        return str(error)
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    place = "" if error.filename is None else f"{error.filename}: "
+    return f"{place}{error.strerror}." + " Make room on the disk, then run the command again." * full
 
 
 class _Notices(logging.Handler):

@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,12 +39,21 @@ class Database:
             )
         self.query(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
         if version == 0:
-            self.query(f"PRAGMA journal_mode = {'WAL' if durable else 'MEMORY'}")
+            self._set_journal("WAL" if durable else "MEMORY")
             with self.transaction() as connection:
                 if self.value("PRAGMA user_version") == 0:  # another process may have come first
                     for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
                         connection.execute(statement)
                     connection.execute(f"PRAGMA user_version = {FORMAT}")
+
+    def _set_journal(self, mode: str) -> None:
+        """SQLite does not wait here for another process that is making the same file."""
+        for _ in range(100):
+            with suppress(BusyError):
+                self.query(f"PRAGMA journal_mode = {mode}")
+                return
+            time.sleep(0.05)
+        self.query(f"PRAGMA journal_mode = {mode}")
 
     def query(self, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:
         """All the rows of one statement."""
@@ -71,6 +81,12 @@ class Database:
         """Store a JSON value, as part of the open transaction if there is one."""
         self.query("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value, ensure_ascii=False)])
 
+    def rewrite(self) -> None:
+        """Write the file anew and empty its log, so that nothing deleted is left in either."""
+        self.query("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise BusyError(f"Another program is reading {self.path}. Close it.")
+
     def close(self) -> None:
         self._connection.close()
 
@@ -80,13 +96,18 @@ def explaining(path: Path) -> Iterator[None]:
     """Turn the failures of a disk or of a SQLite file into messages that say what to do."""
     try:
         yield
+    except UnicodeEncodeError as error:
+        near = ascii(error.object[max(0, error.start - 30) : error.end + 30])
+        raise EstanteError(f"{near} is not valid Unicode. Check the encoding that it was read in.") from error
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             raise BusyError(
                 f"Another program keeps {path} locked. Try again when it has finished."
             ) from error
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
+            "Could not decode"
+        ):
             raise EstanteError(f"{path} is damaged ({error}). Restore it from a copy.") from error
         if code in (
             sqlite3.SQLITE_FULL,

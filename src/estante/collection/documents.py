@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from estante.collection.database import Database
+from estante.collection.labels import FORGET_KEY
 from estante.errors import EstanteError
 from estante.formats.document import Document
 
@@ -126,9 +127,10 @@ class Documents:
         pending: list[Document] = []
         characters = 0
         for document in documents:
+            _check(document)
             pending.append(document)
             characters += len(document.text)
-            if characters >= SHARD_CHARACTERS or len(pending) >= SHARD_DOCUMENTS:
+            if _is_full(len(pending), characters):
                 self._store(pending, changes)
                 pending, characters = [], 0
         self._store(pending, changes)
@@ -147,54 +149,40 @@ class Documents:
         ]
 
     def _store(self, documents: list[Document], changes: Changes) -> None:
-        database = self._database
-        with database.transaction() as connection:
-            last = database.query(
-                "SELECT shard, documents, characters FROM shards ORDER BY shard DESC LIMIT 1"
-            )
-            open_shard, count, size = last[0] if last else (0, 0, 0)
-            end = database.value("SELECT max(position) FROM documents") or 0
+        with self._database.transaction() as connection:
+            places = self._places()
             touched = set()
             for document in documents:
-                digest, metadata = (
-                    _digest(document),
-                    _encode(document.metadata) if document.metadata else "{}",
-                )
+                id_, digest, metadata = document.id, _digest(document), _json(document)
                 known = connection.execute(
-                    "SELECT digest, metadata, position, shard FROM documents WHERE id = ?", [document.id]
+                    "SELECT digest, metadata, key, position, shard FROM documents WHERE id = ?", [id_]
                 ).fetchone()
                 if known is None:
-                    if size >= SHARD_CHARACTERS or count >= SHARD_DOCUMENTS:
-                        open_shard, count, size = open_shard + 1, 0, 0
-                    count, size, end = count + 1, size + len(document.text), end + 1
-                    position, shard = end, open_shard
                     changes.added += 1
+                    position, shard = places.take(len(document.text))
                 elif known[:2] == (digest, metadata):
                     changes.unchanged += 1
                     continue
+                elif known[0] == digest:
+                    changes.replaced += 1
+                    connection.execute("UPDATE documents SET metadata = ? WHERE id = ?", [metadata, id_])
+                    continue
                 else:
                     changes.replaced += 1
-                    if known[0] == digest:
-                        connection.execute(
-                            "UPDATE documents SET metadata = ? WHERE id = ?", [metadata, document.id]
-                        )
-                        continue
-                    position, shard = known[2:]
+                    key, position, shard = known[2:]
+                    connection.execute(FORGET_KEY, [key])
                 touched.add(shard)
+                text = document.text
                 connection.execute(
                     "REPLACE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    [
-                        document.id,
-                        position,
-                        shard,
-                        len(document.text),
-                        digest,
-                        metadata,
-                        document.analysis,
-                        document.text,
-                    ],
+                    [id_, position, shard, len(text), digest, metadata, document.analysis, text],
                 )
             self._touch(touched)
+
+    def _places(self) -> "_Places":
+        last = self._database.query("SELECT shard, documents, characters FROM shards ORDER BY 1 DESC LIMIT 1")
+        end = self._database.value("SELECT max(position) FROM documents")
+        return _Places(end or 0, *(last[0] if last else ()))
 
     def _touch(self, shards: set[int]) -> None:
         revision = self.revision + 1
@@ -205,8 +193,48 @@ class Documents:
             )
 
 
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+@dataclass(slots=True)
+class _Places:
+    """The end of the collection: its last position, and what its last shard holds."""
+
+    position: int
+    shard: int = 0
+    documents: int = 0
+    characters: int = 0
+
+    def take(self, characters: int) -> tuple[int, int]:
+        """The position and the shard of one more document."""
+        if _is_full(self.documents, self.characters):
+            self.shard, self.documents, self.characters = self.shard + 1, 0, 0
+        self.position += 1
+        self.documents += 1
+        self.characters += characters
+        return self.position, self.shard
+
+
+def _is_full(documents: int, characters: int) -> bool:
+    return documents >= SHARD_DOCUMENTS or characters >= SHARD_CHARACTERS
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=str, allow_nan=False).encode
+
+
+def _json(document: Document) -> str:
+    if not document.metadata:
+        return "{}"
+    metadata = dict(document.metadata)
+    try:
+        return _encode(metadata)
+    except ValueError:  # NaN is a data frame's empty cell, and JSON has no such number
+        return _encode(json.loads(json.dumps(metadata, default=str), parse_constant=lambda name: None))
 
 
 def _digest(document: Document) -> bytes:
     return sha256(f"{document.text}\0{document.analysis or ''}".encode()).digest()[:16]
+
+
+def _check(document: Document) -> None:
+    if not (isinstance(document.id, str) and isinstance(document.text, str) and document.id):
+        raise EstanteError(f"The document {document.id!r} needs an id and a text, both strings.")
+    if "\0" in document.id:
+        raise EstanteError(f"The id {document.id!r} holds a null character. Give the document another.")

@@ -9,6 +9,11 @@ from estante.collection.database import Database
 
 _CORRECTIONS = "SELECT id, category, max(number) FROM corrections GROUP BY id"
 _FIELDS = "id, category, confidence, runner_up, runner_up_confidence, words, also"
+#: Read within each statement, since another process may finish a sorting between two.
+_RUN = "coalesce((SELECT json_extract(value, '$.run') FROM settings WHERE name = 'sorting'), 0)"
+_WITH_LABELS = f"LEFT JOIN labels ON run = {_RUN} AND labels.key = documents.key"
+#: Drops a text's label from the sorting that holds, the one before it and the one under way.
+FORGET_KEY = f"DELETE FROM labels WHERE key = ? AND run IN ({_RUN} - 1, {_RUN}, {_RUN} + 1)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,74 +53,58 @@ class Labels:
 
     def store(self, batches: Iterable[Iterable[tuple[int, Label]]], summary: Mapping[str, Any]) -> None:
         """Write a sorting by (key, label), a batch at a time. The earlier one holds until the last is in."""
-        run = self._run + 1
+        run = self._database.value(f"SELECT {_RUN}") + 1
         self._drop_runs(but=run - 1)
         for batch in batches:
-            rows = [
-                (
-                    run,
-                    key,
-                    x.category or "",
-                    x.confidence,
-                    x.runner_up or "",
-                    x.runner_up_confidence,
-                    "\t".join(x.words),
-                    "\t".join(x.also),
-                )
-                for key, x in batch
-            ]
+            rows = [(run, key, *_columns(label)) for key, label in batch]
             with self._database.transaction() as connection:
-                connection.executemany("INSERT INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?)", rows)
+                connection.executemany(
+                    "INSERT INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 FROM documents WHERE key = ?2",
+                    rows,
+                )
         self._database.set("sorting", {**summary, "run": run})
         self._drop_runs(but=run)
 
     def __iter__(self) -> Iterator[Label]:
         """Every document's label in the collection's order; one added since the sorting has no category."""
-        corrections, run = self.corrections(), self._run
         for (shard,) in self._database.query("SELECT shard FROM shards ORDER BY shard"):
-            yield from self._select("shard = ? ORDER BY position", [run, shard], corrections)
+            yield from self._select("shard = ? ORDER BY position", shard)
 
     def of(self, ids: Sequence[str]) -> dict[str, Label]:
         """The labels of these documents."""
-        found = self._select(
-            "id IN (SELECT value FROM json_each(?))", [self._run, json.dumps(ids)], self.corrections()
-        )
+        found = self._select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
         return {label.id: label for label in found}
 
     def least_sure(self, count: int, category: str | None = None, skip: int = 0) -> list[Label]:
         """The uncorrected documents most in need of a look, in one category or in all."""
         rows = self._database.query(
             f"SELECT {_FIELDS} FROM labels CROSS JOIN documents USING (key) "
-            "WHERE run = ? AND confidence IS NOT NULL AND id NOT IN (SELECT id FROM corrections) "
+            f"WHERE run = {_RUN} AND confidence IS NOT NULL AND id NOT IN (SELECT id FROM corrections) "
             f"{'' if category is None else 'AND category = ?'} ORDER BY confidence, key LIMIT ? OFFSET ?",
-            [self._run, *([] if category is None else [category]), count, skip],
+            [*([] if category is None else [category]), count, skip],
         )
         return [_label(*row) for row in rows]
 
     def counts(self) -> dict[str, int]:
         """The documents in each category at the last sorting, with the corrections since; '' is none."""
-        counts = dict(
-            self._database.query(
-                "SELECT category, count(*) FROM labels WHERE run = ? GROUP BY 1", [self._run]
-            )
-        )
+        sql = f"SELECT category, count(*) FROM labels WHERE run = {_RUN} GROUP BY 1"
+        counts = dict(self._database.query(sql))
         for _, given, corrected in self._corrected():
-            if given is not None:
+            if given in counts:
                 counts[given] -= 1
             counts[corrected] = counts.get(corrected, 0) + 1
         return counts
 
     def keys_in(self, category: str) -> set[int]:
         """The keys of a category's documents, as corrected; a further category counts too."""
-        sql = "SELECT key FROM labels WHERE run = ?1 AND category = ?2"
-        if (self.sorting or {}).get("multi_label"):
-            listed = "instr('\t' || also || '\t', '\t' || ?2 || '\t')"
-            sql += f" UNION SELECT key FROM labels WHERE run = ?1 AND {listed}"
-        keys = {key for (key,) in self._database.query(sql, [self._run, category])}
-        corrected = self._corrected()
-        return keys - {key for key, _, _ in corrected} | {
-            key for key, _, name in corrected if name == category
-        }
+        sql = f"SELECT key FROM labels WHERE run = {_RUN} AND category = ?1"
+        if (self.sorting or {}).get("multi_label") and category:
+            listed = "instr('\t' || also || '\t', '\t' || ?1 || '\t')"
+            sql += f" UNION SELECT key FROM labels WHERE run = {_RUN} AND {listed}"
+        keys = {key for (key,) in self._database.query(sql, [category])}
+        for key, _, corrected in self._corrected():
+            (keys.add if corrected == category else keys.discard)(key)
+        return keys
 
     def corrections(self) -> dict[str, str]:
         """The category that a person last gave each corrected document; '' is none."""
@@ -135,19 +124,10 @@ class Labels:
         return undone
 
     def forget(self, keys: Mapping[str, int]) -> None:
-        """Drop what was recorded of these documents and of replaced texts, in the caller's transaction."""
-        self._database.query(
-            "DELETE FROM corrections WHERE id IN (SELECT value FROM json_each(?))", [json.dumps(list(keys))]
-        )
-        self._database.query(
-            "DELETE FROM labels WHERE key IN (SELECT value FROM json_each(?)) "
-            "OR key NOT IN (SELECT key FROM documents)",
-            [json.dumps(list(keys.values()))],
-        )
-
-    @property
-    def _run(self) -> int:
-        return int((self.sorting or {}).get("run", 0))
+        """Drop what was recorded of these documents, in the caller's transaction."""
+        for id_, key in keys.items():
+            self._database.query("DELETE FROM corrections WHERE id = ?", [id_])
+            self._database.query(FORGET_KEY, [key])
 
     def _drop_runs(self, but: int) -> None:
         """Delete in slices, so that a correction never waits long."""
@@ -159,17 +139,26 @@ class Labels:
     def _corrected(self) -> list[tuple[int, str | None, str]]:
         return self._database.query(
             f"SELECT documents.key, labels.category, last.category FROM ({_CORRECTIONS}) AS last "
-            "CROSS JOIN documents USING (id) LEFT JOIN labels ON run = ? AND labels.key = documents.key",
-            [self._run],
+            f"CROSS JOIN documents USING (id) {_WITH_LABELS}"
         )
 
-    def _select(
-        self, condition: str, parameters: Sequence[Any], corrections: Mapping[str, str]
-    ) -> Iterator[Label]:
-        joined = "documents LEFT JOIN labels ON run = ? AND labels.key = documents.key"
-        for row in self._database.query(f"SELECT {_FIELDS} FROM {joined} WHERE {condition}", parameters):
-            label = _label(*row)
-            yield label.as_given(corrections[label.id] or None) if label.id in corrections else label
+    def _select(self, condition: str, parameter: Any) -> Iterator[Label]:
+        last = "SELECT category FROM corrections WHERE id = documents.id ORDER BY number DESC LIMIT 1"
+        sql = f"SELECT {_FIELDS}, ({last}) FROM documents {_WITH_LABELS} WHERE {condition}"
+        for row in self._database.query(sql, [parameter]):
+            label, corrected = _label(*row[:-1]), row[-1]
+            yield label if corrected is None else label.as_given(corrected or None)
+
+
+def _columns(label: Label) -> tuple[Any, ...]:
+    return (
+        label.category or "",
+        label.confidence,
+        label.runner_up or "",
+        label.runner_up_confidence,
+        "\t".join(label.words),
+        "\t".join(label.also),
+    )
 
 
 def _label(

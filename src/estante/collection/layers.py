@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, TypeVar
 
 from estante.collection.database import Database
 from estante.collection.documents import Documents, Shard, StoredDocument
-from estante.collection.locks import building
+from estante.collection.locks import Locks
 from estante.collection.parts import Part, Parts
 from estante.collection.runner import Runner
-from estante.progress import log, track
+from estante.progress import track
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -42,7 +42,7 @@ class Layer:
     compute: "Callable[[Batch], pa.Table]"
     #: What the progress bar says.
     doing: str
-    #: Roughly the CPU seconds for a million characters; it decides whether to start workers.
+    #: Roughly the CPU seconds for a million characters; it decides whether to start workers (never at 0).
     cost: float
     needs: "tuple[Layer, ...]" = ()
 
@@ -73,8 +73,8 @@ class _Job:
 class Layers:
     """Brings layers up to date, only for documents that changed, and streams them."""
 
-    def __init__(self, database: Database, documents: Documents, runner: Runner) -> None:
-        self._database, self._documents, self._runner = database, documents, runner
+    def __init__(self, database: Database, documents: Documents, runner: Runner, locks: Locks) -> None:
+        self._database, self._documents, self._runner, self._locks = database, documents, runner, locks
         self.parts = Parts(database)
 
     def pending(self, layer: Layer) -> list[Shard]:
@@ -95,7 +95,7 @@ class Layers:
             return
         for need in layer.needs:
             self.build(need, todo)
-        with building(self._database.path.parent, layer.name):
+        with self._locks.hold(layer.name):
             self.parts.sweep(layer.name)
             todo = stale()
             jobs = (self._update_job(layer, shard) for shard in todo)
@@ -158,8 +158,9 @@ class Layers:
     ) -> Iterator[R]:
         sizes = [shard.characters for shard in shards]
         seconds = cost * (sum(sizes) - max(sizes, default=0)) / 1e6
+        results = self._runner.map(function, jobs, seconds) if cost and sizes else map(function, jobs)
         with track(doing, sum(sizes)) as advance:
-            for size, result in zip(sizes, self._runner.map(function, jobs, seconds), strict=True):
+            for size, result in zip(sizes, results, strict=True):
                 yield result
                 advance(size)
 
@@ -175,8 +176,6 @@ class Layers:
                 shard = self._documents.shard(number)
             elif (data := self.parts.load(part)) is not None:
                 return data
-            else:
-                log.warning("Shard %d of the %s layer was damaged, and is being rebuilt.", number, layer.name)
 
     def _job(
         self, shard: Shard, layers: Sequence[Layer], after: int = 0, columns: Sequence[str] | None = None
@@ -214,7 +213,7 @@ def _update(
     from estante.collection import parquet
 
     part, job, earlier, remaining = work
-    tables = [] if earlier is None else [parquet.only(parquet.decode(earlier), remaining)]
+    tables = [] if earlier is None else [parquet.purged(parquet.decode(earlier), remaining)]
     if job.rows or not tables:
         fresh = compute(job.batch())
         tables.append(fresh.cast(tables[0].schema) if tables else fresh)

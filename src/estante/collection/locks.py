@@ -9,19 +9,33 @@ from estante.errors import BusyError
 WAIT_SECONDS = 5
 
 
-@contextmanager
-def building(folder: Path, name: str) -> Iterator[None]:
-    """Hold the collection's lock on `name`, waiting a little for a short build elsewhere to end."""
-    from filelock import FileLock, Timeout
+class Locks:
+    """A collection's locks. One that no other process can open needs none."""
 
-    lock = FileLock(folder / "locks" / name, timeout=WAIT_SECONDS)
-    try:
-        lock.acquire()
-    except Timeout as error:
-        raise BusyError(
-            f"Another command is building the {name} of {folder}. Run this one again when it has finished."
-        ) from error
-    try:
-        yield
-    finally:
-        lock.release()
+    def __init__(self, collection: Path, *, shared: bool) -> None:
+        self._collection, self._shared = collection, shared
+
+    def names(self) -> set[str]:
+        """Every lock that may be held."""
+        return {lock.name for lock in self._collection.glob("locks/*")}
+
+    @contextmanager
+    def hold(self, name: str, *, wait: bool = True) -> Iterator[None]:
+        """Hold the lock on `name`, waiting a little for a short build elsewhere to end."""
+        if not self._shared:
+            yield
+            return
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._collection / "locks" / name, timeout=WAIT_SECONDS if wait else 0)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise BusyError(
+                f"Another command is working on the {name} of {self._collection}. "
+                "Run this one again when it has finished."
+            ) from error
+        try:
+            yield
+        finally:
+            lock.release()

@@ -25,10 +25,13 @@ def decode(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
 
 
 def only(table: pa.Table, keys: Sequence[int]) -> pa.Table:
-    """The rows of these documents, with nothing of the others left in a column's dictionary."""
+    """The rows of these documents."""
+    return table if np.isin(to_numpy(table["doc"]), keys).all() else purged(table, keys)
+
+
+def purged(table: pa.Table, keys: Sequence[int]) -> pa.Table:
+    """The rows of these documents, with no word left in a column's dictionary that they do not use."""
     rows = np.flatnonzero(np.isin(to_numpy(table["doc"]), keys))
-    if len(rows) == len(table):
-        return table
     types = [f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f for f in table.schema]
     return table.take(from_numpy(rows)).cast(pa.schema(types)).cast(table.schema)
 

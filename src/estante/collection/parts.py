@@ -1,11 +1,13 @@
 """The immutable Parquet files of the layers, and the record of which ones hold."""
 
-from dataclasses import astuple, dataclass
+from contextlib import suppress
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from zlib import crc32
 
 from estante.collection.database import Database
 from estante.formats.output import replacing
+from estante.progress import log
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,19 +44,21 @@ class Parts:
 
     def load(self, part: Part) -> bytes | None:
         """The file's bytes; None, and the part forgotten, if it is missing or damaged."""
-        path = self._path(part)
-        if path.is_file() and crc32(data := path.read_bytes()) == part.checksum:
-            return data
-        self._database.query(
-            "DELETE FROM parts WHERE layer = ? AND shard = ? AND checksum = ?",
+        with suppress(FileNotFoundError):
+            if crc32(data := self._path(part).read_bytes()) == part.checksum:
+                return data
+        # No row matches if another process has just replaced the file.
+        if self._database.query(
+            "DELETE FROM parts WHERE layer = ? AND shard = ? AND checksum = ? RETURNING 1",
             [part.layer, part.shard, part.checksum],
-        )
+        ):
+            log.warning("Shard %d of the %s layer was damaged, and will be rebuilt.", part.shard, part.layer)
         return None
 
     def save(self, part: Part, data: bytes) -> None:
         """Put `data` in the place of the shard's earlier file."""
         earlier = self.find(part.layer, part.shard)
-        part = Part(part.layer, part.shard, part.version, part.revision, part.last_key, crc32(data))
+        part = replace(part, checksum=crc32(data))
         with replacing(self._path(part)) as partial:
             partial.write_bytes(data)
         self._database.query("REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?)", astuple(part))

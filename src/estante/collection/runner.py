@@ -1,16 +1,15 @@
 """Running one function over many shards: in this process, on a pool of processes or on Dask."""
 
 import os
-import signal
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future
-from contextlib import ExitStack
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from estante.errors import EstanteError, MissingExtraError
+from estante.errors import EstanteError
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -21,90 +20,95 @@ POOL_SECONDS = 6.0
 JOBS_AHEAD = 4
 
 
+class Workers(Protocol):
+    """Processes that take jobs. Their own failures come as `WorkersLostError`."""
+
+    @property
+    def size(self) -> int: ...
+
+    def submit(self, function: Callable[..., R], *arguments: Any) -> "Future[R]": ...
+
+    def result(self, future: "Future[R]") -> R: ...
+
+    def close(self) -> None:
+        """Let go of them at once."""
+
+
+class WorkersLostError(EstanteError):
+    """The workers, and not the job, failed."""
+
+
 class Runner:
     """Where shards are worked on. Workers start on first need and stop with `close`."""
 
     def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
         if workers is not None and workers < 1:
             raise EstanteError(f"The number of workers must be 1 or more, not {workers}.")
-        self._workers, self._scheduler = workers, scheduler
-        self._executor: Executor | None = None
-        self._size = 1
-        self._stack = ExitStack()
+        self._wanted, self._scheduler = workers, scheduler
+        self._workers: Workers | None = None
 
     def map(self, function: Callable[[T], R], jobs: Iterable[T], seconds: float) -> Iterator[R]:
         """Yield `function(job)` in order. `seconds` estimates what can be shared out of the work."""
-        executor = self._start(seconds)
-        if executor is None:
-            yield from map(function, jobs)
-            return
-        running: deque[Future[R]] = deque()
+        workers = self._workers = self._workers or self._start(seconds)
         try:
-            for job in jobs:
-                running.append(executor.submit(function, job))
-                while running and (running[0].done() or len(running) >= JOBS_AHEAD * self._size):
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        except BrokenExecutor as error:
+            yield from map(function, jobs) if workers is None else _share(workers, function, jobs)
+        except WorkersLostError:
             self.close()
-            raise EstanteError(
-                "A worker process died, most often for lack of memory. Run the command again, with fewer "
-                "--workers if it recurs: what was finished is kept."
-            ) from error
+            raise
 
     def close(self) -> None:
         """Stop the workers at once."""
-        self._executor = None
-        self._stack.close()
+        workers, self._workers = self._workers, None
+        if workers is not None:
+            workers.close()
 
-    def _start(self, seconds: float) -> Executor | None:
-        if self._scheduler is None and (seconds < POOL_SECONDS or self._workers == 1):
+    def _start(self, seconds: float) -> Workers | None:
+        if self._scheduler is not None:
+            from estante.collection.cluster import Cluster
+
+            return Cluster(self._scheduler)
+        if seconds < POOL_SECONDS or self._wanted == 1:
             return None
-        if self._executor is None:
-            self._executor = self._pool() if self._scheduler is None else self._cluster(self._scheduler)
-        return self._executor
+        from estante.collection.pool import Pool, default_size
 
-    def _pool(self) -> Executor | None:
-        import loky  # unlike multiprocessing, it does not run the user's script again in each worker
-
-        self._size = self._workers or loky.cpu_count()
-        if self._size == 1:
-            return None
-        pool: Executor = loky.ProcessPoolExecutor(
-            self._size,
-            initializer=_serve,
-            initargs=(os.getpid(),),
-            env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
-        )
-        self._stack.callback(pool.shutdown, kill_workers=True)  # type: ignore[call-arg]
-        return pool
-
-    def _cluster(self, address: str) -> Executor:
-        try:
-            from distributed import Client
-        except ImportError as error:
-            raise MissingExtraError("--scheduler", "cluster") from error
-        try:
-            client = self._stack.enter_context(Client(address, timeout=10, set_as_default=False))
-            client.wait_for_workers(1, timeout=30)
-        except (OSError, ValueError) as error:
-            raise EstanteError(
-                f"No Dask scheduler with a worker answers at {address}. Start `dask scheduler` and "
-                "`dask worker ADDRESS`, or leave out --scheduler."
-            ) from error
-        self._size = sum(client.nthreads().values())
-        executor: Executor = client.get_executor(pure=False)
-        return executor
+        size = self._wanted or default_size()
+        return Pool(size) if size > 1 else None
 
 
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the coordinating process, and end when it ends, however that happens."""
+def _share(workers: Workers, function: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
+    """The function may hold a large model, so it travels only with the first jobs and to those who ask."""
+    name = os.urandom(8).hex()
+    running: deque[tuple[T, Future[list[R]]]] = deque()
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        os._exit(1)
+    def oldest() -> R:
+        job, future = running.popleft()
+        return (workers.result(future) or workers.result(workers.submit(_call, name, function, job)))[0]
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    try:
+        for number, job in enumerate(jobs):
+            sent = function if number < JOBS_AHEAD * workers.size else None
+            running.append((job, workers.submit(_call, name, sent, job)))
+            while running and (running[0][1].done() or len(running) >= JOBS_AHEAD * workers.size):
+                yield oldest()
+        while running:
+            yield oldest()
+    finally:
+        for _, future in running:
+            future.cancel()
+
+
+#: In a worker, the last few functions that it was sent.
+_received: deque[tuple[str, Callable[[Any], Any]]] = deque(maxlen=3)
+#: A process has one parser, so a Dask worker's threads take turns.
+_turn = threading.Lock()
+
+
+def _call(name: str, function: Callable[[T], R] | None, job: T) -> list[R]:
+    """The job's result in a list, which is empty if this worker has yet to be sent the function."""
+    with _turn:
+        known = dict(_received).get(name)
+        if known is None:
+            if function is None:
+                return []
+            _received.append((name, known := function))
+        return [known(job)]

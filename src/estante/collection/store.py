@@ -5,16 +5,19 @@ import shutil
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import gettempdir
 from typing import Self
+from weakref import finalize
 
 from estante.collection.database import FILE_NAME, Database
 from estante.collection.documents import Documents
+from estante.collection.erasure import Eraser
 from estante.collection.labels import Labels
 from estante.collection.layers import Layers
-from estante.collection.locks import building
+from estante.collection.locks import Locks
 from estante.collection.runner import Runner
-from estante.errors import BusyError, EstanteError
+from estante.errors import EstanteError
+from estante.formats.leftovers import temporary_path
 
 
 class Collection:
@@ -29,18 +32,25 @@ class Collection:
     ) -> None:
         with ExitStack() as stack:
             self.temporary = path is None
-            self.path = Path(
-                stack.enter_context(TemporaryDirectory(prefix="estante-")) if path is None else path
-            )
-            if not self.temporary and not (self.path / FILE_NAME).is_file():
-                _found(self.path, create)
+            self.path = temporary_path(Path(gettempdir()), "collection") if path is None else Path(path)
+            if self.temporary:
+                stack.callback(finalize(self, shutil.rmtree, self.path, ignore_errors=True))
+                self.path.mkdir(mode=0o700)
+            elif not (self.path / FILE_NAME).is_file():
+                _make_folder(self.path, create)
             self.database = Database(self.path / FILE_NAME, durable=not self.temporary)
             stack.callback(self.database.close)
             runner = runner or Runner()
             stack.callback(runner.close)
+            self._locks = Locks(self.path, shared=not self.temporary)
             self.documents = Documents(self.database)
-            self.layers = Layers(self.database, self.documents, runner)
+            self.layers = Layers(self.database, self.documents, runner, self._locks)
             self.labels = Labels(self.database)
+            self._eraser = Eraser(self.database, self.documents, self.labels, self._locks)
+            #: Whether the collection was found in the middle of a removal.
+            self.found_removing = self._eraser.owed
+            if self.found_removing:
+                self._eraser.resume()
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -56,58 +66,29 @@ class Collection:
     def derived(self, name: str) -> Path:
         """Where to keep a product of the whole collection, such as an index.
 
-        Its owner notes the `documents.revision` that it was made from and rebuilds it when it is stale,
-        damaged or gone: `remove` deletes them all.
+        Its owner writes it under `building`, notes the `documents.revision` that it was made from, and
+        rebuilds it when it is stale, damaged or gone: `remove` deletes them all.
         """
         (self.path / "derived").mkdir(exist_ok=True)
         return self.path / "derived" / name
 
     def building(self, name: str) -> AbstractContextManager[None]:
         """Be the only process that builds `name`, or raise `BusyError`."""
-        return building(self.path, name)
+        return self._locks.hold(name)
 
     def remove(self, ids: Iterable[str]) -> int:
         """Remove documents, and erase their text from every layer and from the database file."""
-        keys = self.documents.keys_of(ids)
-        with ExitStack() as locks:
-            for name in sorted(
-                {*self.layers.parts.layers(), *(lock.name for lock in self.path.glob("locks/*"))}
-            ):
-                locks.enter_context(self.building(name))
-            with self.database.transaction():
-                self.labels.forget(keys)
-                self.documents.delete(list(keys))
-            self._erase()
-        return len(keys)
-
-    def _erase(self) -> None:
-        """Leave no trace of any text that is no longer a document. Running it again finishes a killed run."""
-        from estante.collection import parquet
-
-        shutil.rmtree(self.derived(""))
-        parts = self.layers.parts
-        revisions = {shard.number: shard.revision for shard in self.documents.shards()}
-        for layer in parts.layers():
-            for shard, part in parts.of_layer(layer).items():
-                if part.revision < revisions[shard] and (data := parts.load(part)) is not None:
-                    parts.save(
-                        part, parquet.encode(parquet.only(parquet.decode(data), self.documents.keys(shard)))
-                    )
-            parts.sweep(layer)
-        self.database.query("VACUUM")
-        if self.database.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise BusyError(
-                f"The documents are removed, but another program is reading {self.path}, so their text may "
-                "still be in its log. Close that program and remove them again."
-            )
+        return self._eraser.remove(ids)
 
 
-def _found(path: Path, create: bool) -> None:
+def _make_folder(path: Path, create: bool) -> None:
     if not create:
         raise EstanteError(
             f"{path} is not a collection. Make one with: estante add SOURCE --collection {path}"
         )
-    if path.is_file() or any(not entry.name.startswith((".", FILE_NAME)) for entry in path.glob("*")):
+    names = [entry.name for entry in path.glob("[!.]*")]
+    # Another process may have made the collection a moment ago.
+    if path.is_file() or (names and not (path / FILE_NAME).is_file()):
         raise EstanteError(
             f"{path} already holds other files. Name a new or empty folder for the collection."
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from estante.errors import EstanteError
+from estante.formats.leftovers import temporary_path
 
 PARTIAL = ".partial"
 
@@ -19,7 +20,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     if target.exists() and not target.is_file():
         raise EstanteError(f"{target} is a folder or a device. Name a file to write.")
     target = target.resolve()
-    partial = target.with_name(f".{target.name[:64]}.{os.urandom(4).hex()}{PARTIAL}")
+    partial = temporary_path(target.parent, f".{target.name[:48]}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.touch(mode=target.stat().st_mode if target.exists() else 0o666)
