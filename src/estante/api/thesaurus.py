@@ -58,7 +58,9 @@ def build_thesauri(
         check_method(method, settings)
     if glossary is not None:
         set_glossary(collection, glossary)
-    keeping.refresh(collection, dict.fromkeys(methods, settings or Settings()))
+    wanted = dict.fromkeys(methods, settings or Settings())
+    keeping.refresh(collection, wanted)
+    keeping.remember(collection, wanted)
     return [_just_built(collection, method) for method in methods]
 
 
@@ -67,8 +69,9 @@ def open_thesaurus(collection: Collection, method: str | None = None) -> Thesaur
 
     Without a `method` it is the default one, unless only others were built.
     """
-    method = method or keeping.usual_method(collection)
-    return build_thesaurus(collection, method, settings=keeping.built_methods(collection).get(method))
+    check_method(method := method or keeping.usual_method(collection))
+    keeping.refresh(collection, {method: keeping.chosen_settings(collection).get(method, Settings())})
+    return _just_built(collection, method)
 
 
 def stored_thesaurus(collection: Collection, method: str | None = None) -> Thesaurus | None:
@@ -80,7 +83,7 @@ def stored_thesaurus(collection: Collection, method: str | None = None) -> Thesa
 
 def built_methods(collection: Collection) -> dict[str, bool]:
     """The methods that were ever built, and whether each one's thesaurus is up to date."""
-    built = keeping.built_methods(collection)
+    built = keeping.ever_built(collection)
     return {method: keeping.is_current(collection, method, settings) for method, settings in built.items()}
 
 
@@ -129,11 +132,9 @@ def glossary_entry(collection: Collection, text: str) -> Concept | None:
 
 def key_terms(collection: Collection, thesaurus: Thesaurus, *, least: int = 1) -> list[Term]:
     """The glossary's terms that occur at least `least` times, the most frequent first (Granada 2011, 5.1)."""
-    labels = (
-        label
-        for concept in Glossary(collection).concepts()
-        for label in (concept.label, *concept.alternatives)
-    )
+    if not (concepts := Glossary(collection).concepts()):
+        raise EstanteError("The collection has no glossary. Add one: estante thesaurus build --glossary FILE")
+    labels = (label for concept in concepts for label in (concept.label, *concept.alternatives))
     found = {term for term in map(thesaurus.term, labels) if term is not None and term.frequency >= least}
     return sorted(found, key=lambda term: (-term.frequency, term.key))
 

@@ -61,9 +61,8 @@ def evaluate_thesaurus(
     neighbours, comparison = _neighbours(entries), None
     if against is not None:
         others = _neighbours(list(open_thesaurus(collection, against).uncurated().entries()))
-        comparison = compare_means(
-            *(reciprocal_ranks(each, partners, headwords) for each in (neighbours, others))
-        )
+        ours, theirs = (reciprocal_ranks(each, partners, headwords) for each in (neighbours, others))
+        comparison = compare_means(ours, theirs)
     links = (
         (entry.term.key, link.key, link.rank, link.relation) for entry in entries for link in entry.links
     )
@@ -83,7 +82,7 @@ def _among_terms(
     """The pairs of which both members are terms, by key, and those terms."""
     find = cache(thesaurus.term)
     partners: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    terms = {}
+    terms: dict[str, Term] = {}
     for one, other, relation in pairs:
         if (term := find(one)) and (related := find(other)) and term != related:
             partners[term.key][related.key].add(relation)

@@ -1,6 +1,6 @@
 """How the `thesaurus` commands print a term, a score and a judging study."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from typing import TYPE_CHECKING
 
@@ -20,14 +20,9 @@ RANKS = (1, 3, 5, 10, 25)
 def print_description(found: "Description") -> None:
     click.secho(printable(f"{found.term.label} ({found.term.frequency:,} times)"), bold=True)
     if (concept := found.concept) is not None:
-        broader = concept.broader and f"Under: {', '.join(concept.broader)}."
-        click.echo(
-            printable(
-                " ".join(
-                    filter(None, ["Glossary:", f"{concept.label}.", concept.definition, broader, concept.uri])
-                )
-            )
-        )
+        broader = f"Under: {', '.join(concept.broader)}." if concept.broader else ""
+        parts = [f"Glossary: {concept.label}.", concept.definition, broader, concept.uri]
+        click.echo(printable(" ".join(filter(None, parts))))
     rows = [
         (link.rank, link.label, link.relation + " (approved)" * link.approved, link.score)
         for link in found.links
@@ -66,7 +61,7 @@ def print_scores(scores: "ThesaurusScores") -> None:
 def print_results(results: "StudyResults") -> None:
     methods = list(results.proposed)
 
-    def table(title: str, rows: Mapping[str, list[object]]) -> None:
+    def table(title: str, rows: Mapping[str, Sequence[object]]) -> None:
         print_table([title, *methods], [(name, *cells) for name, cells in rows.items()])
         click.echo()
 
@@ -77,21 +72,19 @@ def print_results(results: "StudyResults") -> None:
         if any(verdicts.total for verdicts in own.not_sure.values()):
             rows = _counts(own.not_sure, "no agreement") | {"share similar, settled": _shares(own.settled)}
             table(f"{judge} not sure; the others say", rows)
-    table(
-        "all judges",
-        {
-            "proposed": list(results.proposed.values()),
-            "similar for any": [verdicts.similar for verdicts in results.union.values()],
-            "share (union)": _shares(results.union),
-            "similar for all": [verdicts.similar for verdicts in results.intersection.values()],
-            "share (intersection)": _shares(results.intersection),
-        }
-        | {
-            f"precision at {k}": [(shares[k - 1 : k] or [None])[0] for shares in results.precision.values()]
-            for k in RANKS
-            if k <= max(map(len, results.precision.values()))
-        },
-    )
+    overall: dict[str, Sequence[object]] = {
+        "proposed": list(results.proposed.values()),
+        "similar for any": [verdicts.similar for verdicts in results.union.values()],
+        "share (union)": _shares(results.union),
+        "similar for all": [verdicts.similar for verdicts in results.intersection.values()],
+        "share (intersection)": _shares(results.intersection),
+    }
+    for k in RANKS:
+        if any(len(shares) >= k for shares in results.precision.values()):
+            overall[f"precision at {k}"] = [
+                shares[k - 1] if len(shares) >= k else None for shares in results.precision.values()
+            ]
+    table("all judges", overall)
     if results.agreement:
         kappas = [
             ("Fleiss, three verdicts", results.fleiss_kappa),

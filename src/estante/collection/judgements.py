@@ -83,7 +83,8 @@ class Judgements:
             "HAVING balance ORDER BY avg(rank), term, related"
         )
         return [
-            Decision(term, related, *labels, similar=balance > 0) for term, related, *labels, balance in rows
+            Decision(term, related, label, other, balance > 0)
+            for term, related, label, other, balance in rows
         ]
 
     def rejected(self) -> set[tuple[str, str]]:

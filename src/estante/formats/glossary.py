@@ -33,7 +33,7 @@ _COLUMNS = {
 }
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 _DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
-_RDF = re.compile(r"\s*(?:#.*\s*)*(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
+_RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +52,13 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
     """A file's concepts. Of labels in several languages, those in `language` are taken."""
     source, suffix = source_name(path), Path(path).suffix.lower()
     if suffix in (*SPREADSHEETS, ".csv", ".tsv"):
-        found = [concept for grid in read_grids(path, _COLUMNS.values()) for concept in _from_grid(grid)]
+        found = _from_tables(path)
     elif _RDF.match(text := read_text(path)) or suffix in (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld"):
         from estante.formats.ontology import read_concepts
 
         found = [Concept(*fields) for fields in read_concepts(text, source, language)]
+    elif _has_header(text):
+        found = _from_tables(path)
     else:
         found = list(_from_lines(text))
     concepts = [concept for concept in dict.fromkeys(found) if 0 < len(concept.label) <= LONGEST_LABEL]
@@ -71,13 +73,22 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
     return concepts
 
 
+def _has_header(text: str) -> bool:
+    cells = re.split(r"[\t;,|]", text.lstrip().partition("\n")[0])
+    return len(cells) > 1 and recognised(cells, [_COLUMNS["label"]]) > 0
+
+
 def _from_lines(text: str) -> Iterator[Concept]:
     """``term`` or ``term: definition`` on each line."""
     for line in map(str.strip, text.splitlines()):
         if line and not line.startswith("#"):
             bullet = _BULLET.match(line)
             label, *definition = _DEFINED_AS.split(line[bullet.end() if bullet else 0 :], maxsplit=1)
-            yield Concept(_tidy(label), *map(_tidy, definition))
+            yield Concept(_tidy(label), _tidy("".join(definition)))
+
+
+def _from_tables(path: StrPath) -> list[Concept]:
+    return [concept for grid in read_grids(path, _COLUMNS.values()) for concept in _from_grid(grid)]
 
 
 def _from_grid(grid: Grid) -> Iterator[Concept]:
@@ -87,7 +98,9 @@ def _from_grid(grid: Grid) -> Iterator[Concept]:
     if not cells:
         return
     if not recognised(cells[find_header(cells, _COLUMNS.values())], [_COLUMNS["label"]]):
-        yield from (Concept(*(_tidy(cell_text(cell)) for cell in row[:2])) for row in cells)
+        yield from (
+            Concept(_tidy(cell_text(row[0])), _tidy("".join(map(cell_text, row[1:2])))) for row in cells
+        )
         return
     table = under_header(Grid(grid.source, iter(rows)), _COLUMNS.values())
     columns = [table.column(names) or "" for names in _COLUMNS.values()]

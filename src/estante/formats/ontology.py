@@ -32,7 +32,7 @@ def read_concepts(
         values = [
             graph.value(value, _SKOSXL.literalForm) or value
             for name in properties
-            for value in sorted(graph.objects(node, name))
+            for value in sorted(graph.objects(node, name), key=str)
         ]
         literals = [value for value in values if isinstance(value, Literal)]
         ours = [value for value in literals if (value.language or "").lower().partition("-")[0] == language]

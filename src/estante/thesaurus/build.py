@@ -116,4 +116,4 @@ def _spellings(corpus: Corpus) -> Iterator[tuple[str, int, int]]:
             for step, spelling in enumerate(spellings(form, corpus.language.code)):
                 distance = 2 * step + (place > 0)
                 distances[spelling] = min(distance, distances.get(spelling, distance))
-        yield from ((spelling, distance, number) for spelling, distance in distances.items())
+        yield from ((spelling, number, distance) for spelling, distance in distances.items())

@@ -11,6 +11,7 @@ from scipy import sparse
 from estante.collection import Collection
 from estante.collection.arrays import from_numpy, to_numpy
 from estante.language.models import Language
+from estante.language.words import fold
 from estante.thesaurus.cues import cue_layer
 from estante.thesaurus.mentions import mention_layer
 from estante.thesaurus.repeats import Repeats
@@ -173,9 +174,9 @@ def _defined(cues: list[tuple[int, int, int, str, str, str]], fresh: Counter[str
 
 def _listed(candidates: Candidates, glossary: Set[str], language: str) -> set[str]:
     """The keys of the candidates that the glossary names."""
-    starts = {spelling[:2] for spelling in glossary}
+    starts = {fold(spelling[:2]) for spelling in glossary}
     return {
         key
         for key, written, _ in candidates.written
-        if written[:2].lower() in starts and not glossary.isdisjoint(spellings(written, language))
+        if glossary and fold(written[:2]) in starts and not glossary.isdisjoint(spellings(written, language))
     }

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -41,7 +41,7 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
     doc, start, end = (to_numpy(table[name]) for name in ("doc", "start", "end"))
     bounds = np.searchsorted(doc, [*batch.keys, np.iinfo(np.int64).max]).tolist()
     mentions = list(map(_Mention, start.tolist(), end.tolist(), table["key"].to_pylist()))
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (key, *cue)
         for key, text, low, high in zip(batch.keys, batch.texts, bounds, bounds[1:], strict=False)
         for cue in _cues(text, mentions[low:high], language)
@@ -55,7 +55,8 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
 
 def _cues(text: str, mentions: list[_Mention], language: str) -> Iterator[tuple[int, int, str, str, str]]:
     cue, separator = _patterns(language)
-    starting, ending = defaultdict(list), defaultdict(list)
+    starting: dict[int, list[_Mention]] = defaultdict(list)
+    ending: dict[int, list[_Mention]] = defaultdict(list)
     for mention in mentions:
         starting[mention.start].insert(0, mention)
         ending[mention.end].append(mention)

@@ -65,6 +65,5 @@ class Glossary:
 
 
 def _concept(stored: dict[str, Any]) -> Concept:
-    return Concept(
-        **{name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
-    )
+    lists: dict[str, Any] = {name: tuple(stored[name]) for name in ("alternatives", "broader")}
+    return Concept(**stored | lists)

@@ -7,25 +7,38 @@ from pathlib import Path
 from typing import Any
 
 from estante.collection import Collection
+from estante.formats.output import PARTIAL
 from estante.language import tokens
 from estante.language.recognise import language_for
 from estante.thesaurus.file import FORMAT, DamagedError, ThesaurusFile
 from estante.thesaurus.glossary import Glossary
-from estante.thesaurus.methods import DEFAULT, load_method
+from estante.thesaurus.methods import DEFAULT, METHODS, load_method
 from estante.thesaurus.model import Settings
 
-_BUILT = "thesauri"
+_CHOSEN = "thesauri"
 
 
-def built_methods(collection: Collection) -> dict[str, Settings]:
-    """The methods that were ever built, with the settings of their last build; the latest comes last."""
-    return {name: Settings(**given) for name, given in collection.database.setting(_BUILT, {}).items()}
+def chosen_settings(collection: Collection) -> dict[str, Settings]:
+    """The methods that the user asked to build, with their settings; the latest comes last."""
+    return {name: Settings(**given) for name, given in collection.database.setting(_CHOSEN, {}).items()}
+
+
+def remember(collection: Collection, methods: Mapping[str, Settings]) -> None:
+    """Note what the user asked for, so that it outlives the files."""
+    earlier = {name: given for name, given in chosen_settings(collection).items() if name not in methods}
+    collection.database.set(_CHOSEN, {name: asdict(given) for name, given in {**earlier, **methods}.items()})
+
+
+def ever_built(collection: Collection) -> dict[str, Settings]:
+    """Those methods, and any that were built because something needed them."""
+    stored = {name: Settings() for name in METHODS if _path(collection, name).is_file()}
+    return stored | chosen_settings(collection)
 
 
 def usual_method(collection: Collection) -> str:
-    """The method meant when none is named: the default, unless only others were built."""
-    built = built_methods(collection)
-    return DEFAULT if DEFAULT in built or not built else list(built)[-1]
+    """The method meant when none is named: the default, unless the user built only others."""
+    chosen = list(chosen_settings(collection))
+    return chosen[-1] if chosen and DEFAULT not in ever_built(collection) else DEFAULT
 
 
 def stored_file(collection: Collection, method: str) -> ThesaurusFile | None:
@@ -54,14 +67,13 @@ def refresh(collection: Collection, methods: Mapping[str, Settings]) -> None:
         from estante.thesaurus.build import Writer, read_corpus
 
         with collection.building("thesaurus"):
+            for unfinished in collection.derived("").glob(f".thesaurus-*{PARTIAL}"):
+                unfinished.unlink()
             about = {name: _about(collection, name, settings) for name, settings in stale.items()}
             corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
             writer = Writer(corpus)
             for name, settings in stale.items():
                 writer.write(_path(collection, name), load_method(name)(corpus, settings), about[name])
-    built = built_methods(collection)
-    if not methods.items() <= built.items():
-        collection.database.set(_BUILT, {name: asdict(given) for name, given in {**built, **methods}.items()})
 
 
 def _path(collection: Collection, method: str) -> Path:

@@ -1,5 +1,6 @@
 """The layer of mentions: each document's candidate terms with their contexts, counted once and stored."""
 
+import unicodedata
 from functools import partial
 from hashlib import blake2b
 
@@ -30,7 +31,7 @@ def mention_layer(language: Language) -> Layer:
     """
     tokens = token_layer(language)
     compute = partial(_compute, language.code, tokens.name)
-    return Layer("mentions", "5", compute, "Finding terms", cost=0.4, needs=(tokens,))
+    return Layer("mentions", "6", compute, "Finding terms", cost=0.4, needs=(tokens,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:
@@ -56,10 +57,17 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
     offsets = from_numpy(np.append(0, sizes.cumsum()).astype(np.int32))
     columns = {name: from_numpy(values) for name, values in numbers.items()} | {
         "key": spans.key.arrow(),
-        "written": from_strings([" ".join(texts[key][left:right].split()) for key, left, right in places]),
+        "written": from_strings([_tidy(texts[key][left:right]) for key, left, right in places]),
         "contexts": pa.ListArray.from_arrays(offsets, contexts.arrow()),
     }
     return pa.Table.from_arrays(list(columns.values()), list(columns))
+
+
+def _tidy(written: str) -> str:
+    """On one line, with composed accents, and without soft hyphens or control characters."""
+    if not written.isprintable():
+        written = "".join(letter for letter in written if letter.isprintable() or letter.isspace())
+    return unicodedata.normalize("NFC", " ".join(written.split()))
 
 
 def _settings(words: Words, spans: Spans) -> np.ndarray:

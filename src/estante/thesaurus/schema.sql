@@ -35,7 +35,7 @@ CREATE TABLE types (
 -- What finds a term. Of the terms with one spelling, that with the lowest distance is meant.
 CREATE TABLE spellings (
     spelling TEXT NOT NULL,
-    distance INTEGER NOT NULL,
     number   INTEGER NOT NULL,
+    distance INTEGER NOT NULL,
     PRIMARY KEY (spelling, number)
 ) WITHOUT ROWID;

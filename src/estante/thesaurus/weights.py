@@ -21,7 +21,8 @@ def global_weights(counts: sparse.csr_array) -> np.ndarray:
     """Equation 6: one minus a context's entropy over the terms, as a share of the greatest possible."""
     share = counts.data / counts.sum(axis=0)[counts.indices]
     entropy = np.bincount(counts.indices, -share * np.log(share), counts.shape[1])
-    return np.asarray(np.maximum(1 - entropy / np.log(max(np.count_nonzero(np.diff(counts.indptr)), 2)), 0))
+    terms = max(int(np.count_nonzero(np.diff(counts.indptr))), 2)
+    return np.asarray(np.maximum(1 - entropy / np.log(terms), 0))
 
 
 def positive_pmi(counts: sparse.csr_array, smoothing: float = SMOOTHING) -> sparse.csr_array:

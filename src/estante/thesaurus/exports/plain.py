@@ -1,10 +1,11 @@
 """The exports that are written term by term."""
 
 import re
+from pathlib import Path
 from xml.sax.saxutils import escape, quoteattr
 
 from estante.formats.output import text_output
-from estante.formats.table_writers import write_table
+from estante.formats.table_writers import WRITERS, write_table
 from estante.thesaurus.exports import Request
 from estante.thesaurus.reader import Thesaurus
 
@@ -18,7 +19,10 @@ def write_csv(thesaurus: Thesaurus, request: Request) -> None:
         for entry in thesaurus.entries(request.top)
         for link in entry.links
     )
-    write_table(request.path, COLUMNS, rows)
+    if request.path is None or Path(request.path).suffix.lower() in WRITERS or str(request.path) == "-":
+        write_table(request.path, COLUMNS, rows)
+    else:
+        WRITERS[".csv"](request.path, COLUMNS, rows)
 
 
 def write_xml(thesaurus: Thesaurus, request: Request) -> None:

@@ -1,0 +1,142 @@
+"""Each export, read back by a library that did not write it."""
+
+import csv
+from itertools import product
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from lxml import etree
+from rdflib import RDF, SKOS, Graph, URIRef
+from rdflib.compare import isomorphic
+
+from estante import EstanteError
+from estante.api.thesaurus import export_thesaurus
+from estante.thesaurus.exports.skos import arrange
+from estante.thesaurus.model import RELATIONS, Entry, Link, Term
+
+AWKWARD = ['P&D <"novo">', "a, b => c", "#um\\dois", "=SOMA(1)"]
+
+
+class Awkward:
+    """A thesaurus whose labels mean something in one format or another."""
+
+    method, language = "default", "pt"
+
+    def entries(self, top):
+        for label, other in zip(AWKWARD, reversed(AWKWARD), strict=True):
+            yield Entry(Term(label.lower(), label, 5, 1.0), (Link(other.lower(), other, 1, 0.5, "synonym"),))
+
+
+@pytest.fixture
+def export(tmp_path):
+    def write(thesaurus, kind, name, **options):
+        export_thesaurus(thesaurus, tmp_path / name, kind, **options)
+        return tmp_path / name
+
+    return write
+
+
+def test_csv(thesaurus, export):
+    import pandas as pd
+
+    table = pd.read_csv(export(thesaurus, "csv", "t.csv", top=3), keep_default_na=False)
+    assert ",".join(table.columns) == "term,related,rank,score,relation,term_label,related_label"
+    assert len(table) == 3 * len(thesaurus)
+    assert table[table.term == "dado pessoal"].to_numpy().tolist() == [
+        ["dado pessoal", link.key, link.rank, link.score, link.relation, "dados pessoais", link.label]
+        for link in thesaurus.entry("dados pessoais", 3).links
+    ]
+
+
+def test_xml(thesaurus, export):
+    (seed,) = etree.parse(export(thesaurus, "xml", "t.xml", top=2)).xpath("seed[@term_name='hospital']")
+    assert [(term.text, int(term.get("id")), float(term.get("similarity"))) for term in seed] == [
+        (link.label, link.rank, link.score) for link in thesaurus.entry("hospital", 2).links
+    ]
+    awkward = etree.parse(export(Awkward(), "xml", "awkward.xml"))
+    assert awkward.xpath("seed/@term_name") == awkward.xpath("seed/term/text()")[::-1] == AWKWARD
+
+
+def test_word2vec(thesaurus, export):
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors.load_word2vec_format(export(thesaurus, "word2vec", "t.txt"))
+    assert len(vectors) == len(thesaurus)
+    assert vectors.similarity("posto_de_saúde", "hospital") > vectors.similarity("posto_de_saúde", "teatro")
+
+
+def test_solr_has_only_synonyms_escaped(thesaurus, export):
+    def read(path):
+        lines = [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
+        assert not any("=>" in line.replace("\\=", "") for line in lines)
+        rows = csv.reader(lines, escapechar="\\", quoting=csv.QUOTE_NONE, skipinitialspace=True)
+        return {frozenset(row) for row in rows}
+
+    pairs = read(export(thesaurus, "solr", "synonyms.txt"))
+    assert {"SUS", "Sistema Único de Saúde"} in pairs
+    assert all(
+        thesaurus.term(one).key in thesaurus.synonym_table()[thesaurus.term(other).key]
+        for one, other in pairs
+    )
+    assert read(export(Awkward(), "solr", "awkward.txt")) == {
+        frozenset(AWKWARD[::3]),
+        frozenset(AWKWARD[1:3]),
+    }
+
+
+def test_skos_meets_the_integrity_conditions(thesaurus, export):
+    graph = Graph().parse(export(thesaurus, "skos", "t.ttl"))
+    concepts = set(graph.subjects(RDF.type, SKOS.Concept))
+    assert len(concepts) == len(thesaurus)
+    assert (URIRef("urn:estante:term:taxa_de_juro"), SKOS.broader, URIRef("urn:estante:term:taxa")) in graph
+    assert set(graph[: SKOS.broader]) == {(below, above) for above, below in graph[: SKOS.narrower]}
+    for concept in concepts:
+        (label,) = graph[concept : SKOS.prefLabel]
+        assert label.language == "pt"
+        assert label not in graph[concept : SKOS.altLabel]
+        above = set(graph.objects(concept, SKOS.broader * "+"))
+        assert not above & {concept, *graph[concept : SKOS.related]}
+        assert all((other, SKOS.related, concept) in graph for other in graph[concept : SKOS.related])
+
+
+def test_skos_says_the_same_in_both_syntaxes(export):
+    turtle, xml = (
+        Graph().parse(export(Awkward(), "skos", name, base_uri="https://example.org/t?a&b="))
+        for name in ("t.ttl", "t.rdf")
+    )
+    assert isomorphic(turtle, xml)
+    assert {str(label) for label in turtle.objects(None, SKOS.altLabel)} == set(AWKWARD)
+
+
+@given(
+    st.dictionaries(
+        st.sampled_from([pair for pair in product("abcde", repeat=2) if len(set(pair)) == 2]),
+        st.sampled_from(RELATIONS),
+    )
+)
+def test_any_links_give_a_hierarchy_without_cycles_or_related_ancestors(relations):
+    entries = [
+        Entry(
+            Term(key, key, 5, 0),
+            tuple(Link(b, b, 1, 1, kind) for (a, b), kind in relations.items() if a == key),
+        )
+        for key in "abcde"
+    ]
+    scheme = arrange(entries, 5)
+    for key in "abcde":
+        assert not scheme.ancestors(key) & {key, *scheme.related[key]}
+    assert any(scheme.broader.values()) == bool({"broader", "narrower"} & set(relations.values()))
+
+
+@pytest.mark.parametrize(
+    ("kind", "options", "message"),
+    [
+        ("owl", {}, "csv, skos"),
+        ("skos", {"base_uri": "my terms"}, "no URI"),
+        ("csv", {"top": 0}, "1 or more"),
+    ],
+)
+def test_mistakes(export, kind, options, message):
+    with pytest.raises(EstanteError, match=message):
+        export(Awkward(), kind, "t.csv", **options)

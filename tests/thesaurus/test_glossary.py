@@ -1,0 +1,112 @@
+import shutil
+
+import pytest
+
+import estante
+from estante.api.thesaurus import glossary_entry, key_terms
+from estante.errors import InputError
+from estante.formats.glossary import Concept, read_glossary
+
+PREFIXES = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .\n"
+SKOS = f"""{PREFIXES}
+:1 a skos:Concept ; skos:prefLabel "tributo"@pt-BR, "tax"@en ; skos:narrower :2 .
+:2 a skos:Concept ; skos:prefLabel "imposto"@pt ; skos:altLabel "taxa"@pt, "duty"@en ;
+    skos:definition "Paga-se." .
+"""
+OWL = """<?xml version="1.0"?>
+<!DOCTYPE rdf:RDF [<!ENTITY x "urn:x:">]>
+<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:owl="http://www.w3.org/2002/07/owl#"
+         xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#">
+  <owl:Class rdf:about="&x;Dado"/>
+  <owl:Class rdf:about="&x;DadoPessoal"><rdfs:subClassOf rdf:resource="&x;Dado"/></owl:Class>
+</rdf:RDF>"""
+OWL_XML = """<Ontology xmlns="http://www.w3.org/2002/07/owl#" xml:base="urn:x:">
+  <Prefix name="rdfs" IRI="http://www.w3.org/2000/01/rdf-schema#"/>
+  <Declaration><Class IRI="#A"/></Declaration><Declaration><Class IRI="#Dado"/></Declaration>
+  <SubClassOf><Class IRI="#A"/><Class IRI="#Dado"/></SubClassOf>
+  <AnnotationAssertion>
+    <AnnotationProperty abbreviatedIRI="rdfs:label"/><IRI>#A</IRI><Literal xml:lang="pt">endereço</Literal>
+  </AnnotationAssertion>
+</Ontology>"""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "g.txt",
+            "# Termos\n\n- habeas-corpus\nposse: poder de fato\n2. réu – quem responde\n",
+            [Concept("habeas-corpus"), Concept("posse", "poder de fato"), Concept("réu", "quem responde")],
+        ),
+        (
+            "g.csv",
+            "Glossário;;\nTERMO;Sinônimos;Definição\nréu;acusado, arguido;quem responde\n",
+            [Concept("réu", "quem responde", ("acusado", "arguido"))],
+        ),
+        ("g.txt", "termo\tdefinição\nréu\tquem responde\n", [Concept("réu", "quem responde")]),
+        ("g.csv", "réu,quem responde\nposse,\n", [Concept("réu", "quem responde"), Concept("posse")]),
+        (
+            "g.skos",
+            SKOS,
+            [
+                Concept("tributo", uri="urn:x:1"),
+                Concept("imposto", "Paga-se.", ("taxa",), ("tributo",), "urn:x:2"),
+            ],
+        ),
+        (
+            "g.owl",
+            OWL,
+            [
+                Concept("Dado", uri="urn:x:Dado"),
+                Concept("Dado Pessoal", "", (), ("Dado",), "urn:x:DadoPessoal"),
+            ],
+        ),
+        (
+            "g.owx",
+            OWL_XML,
+            [Concept("endereço", "", (), ("Dado",), "urn:x:#A"), Concept("Dado", uri="urn:x:#Dado")],
+        ),
+    ],
+    ids=["text", "table", "table-as-text", "no-header", "skos", "owl", "owl-xml"],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_reading(tmp_path, name, text, expected, encoding):
+    (tmp_path / name).write_text(text, encoding)
+    assert read_glossary(tmp_path / name, "pt") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("g.txt", "# nothing\n", "names no term"),
+        ("g.ttl", SKOS[:-20], "not valid SKOS or OWL"),
+        ("g.owl", OWL[:-20], "not valid SKOS or OWL"),
+        ("g.ttl", f'{PREFIXES}:1 skos:prefLabel "tax"@en .', "no label in the collection's language"),
+        ("g.jsonld", '{"@graph": []}', "JSON-LD is not read"),
+    ],
+)
+def test_bad_files(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text, "utf-8")
+    with pytest.raises(InputError, match=message):
+        read_glossary(tmp_path / name, "pt")
+
+
+def test_an_external_entity_is_not_read(tmp_path):
+    (other := tmp_path / "other.txt").write_text("outro")
+    text = OWL.replace("]>", f'<!ENTITY y SYSTEM "{other.as_uri()}">]>')
+    (tmp_path / "g.owl").write_text(text.replace("<rdfs:sub", "<rdfs:label>&y;</rdfs:label><rdfs:sub"))
+    with pytest.raises(InputError, match="not valid"):
+        read_glossary(tmp_path / "g.owl", "pt")
+
+
+def test_a_glossarys_terms_are_terms_and_it_outlives_the_thesaurus(collection, tmp_path):
+    (path := tmp_path / "g.txt").write_text(
+        "Hospitais: onde se trata\nSala de aula\nzepelim\nEscola", "utf-8"
+    )
+    assert "sala de aula" not in estante.open_thesaurus(collection)
+    estante.build_thesaurus(collection, glossary=path)
+    shutil.rmtree(collection.derived(""))
+    thesaurus = estante.open_thesaurus(collection)
+    assert [term.key for term in key_terms(collection, thesaurus)] == ["escola", "hospital", "sala de aula"]
+    assert glossary_entry(collection, "HOSPITAL") == Concept("Hospitais", "onde se trata")
+    assert glossary_entry(collection, "juiz") is None

@@ -1,0 +1,242 @@
+"""From a parse to terms, their contexts and the cues between them."""
+
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from estante.collection import Batch
+from estante.language.models import Language
+from estante.thesaurus.cues import cue_layer
+from estante.thesaurus.mentions import mention_layer
+from estante.thesaurus.methods.kaji import cooccurrences, segment
+from estante.thesaurus.phrases import disambiguate
+from estante.thesaurus.repeats import Repeats
+from estante.thesaurus.spelling import abbreviates, spellings
+from estante.thesaurus.vocabulary import Candidates, choose_terms
+
+PROTECTS = (
+    "A/o/DET/1/det lei//NOUN/2/nsubj garante/garantir/VERB/2/root a/o/DET/4/det proteção//NOUN/2/obj "
+    "de//ADP/7/case os/o/DET/7/det dados/dado/NOUN/4/nmod pessoais/pessoal/ADJ/7/amod"
+)
+
+
+def analyse(code, *documents):
+    """The mentions and cues of one-sentence documents of ``form/lemma/POS/head/dep``."""
+    rows, texts = [], []
+    for doc, words in enumerate(documents):
+        text = ""
+        for word in words.split():
+            form, lemma, pos, head, dep = word.split("/")
+            text += form if not text or form in ",)" or text[-1] == "(" else f" {form}"
+            place = {"doc": doc, "sentence": 0, "start": len(text) - len(form), "end": len(text)}
+            tags = {"pos": pos, "feats": "PronType=Art" * (pos == "DET"), "dep": dep, "head": int(head)}
+            rows.append(place | {"form": form, "lemma": lemma or form} | tags)
+        texts.append(text)
+    tables = {"tokens": pa.Table.from_pylist(rows)}
+    for layer in (mention_layer(Language(code)), cue_layer(Language(code))):
+        tables[layer.name] = layer.compute(Batch(range(len(texts)), texts, [None] * len(texts), tables))
+    return tables["mentions"].to_pylist(), tables["cues"].to_pylist()
+
+
+def test_nouns_and_the_phrases_around_them_are_candidates():
+    mentions, _ = analyse("pt", PROTECTS)
+    assert [(each["key"], each["written"], each["head"], each["whole"]) for each in mentions] == [
+        ("lei", "lei", 0, 1),
+        ("proteção", "proteção", 0, 1),
+        ("proteção de dado", "proteção de os dados", 0, 0),
+        ("proteção de dado pessoal", "proteção de os dados pessoais", 0, 1),
+        ("dado", "dados", 0, 1),
+        ("dado pessoal", "dados pessoais", 0, 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("lei", {"subject garantir", "near garantir", "near proteção"}),
+        (
+            "dado",
+            {"adjective pessoal", "modifies de proteção", "near proteção", "near garantir", "near pessoal"},
+        ),
+        ("proteção de dado pessoal", {"object garantir", "near garantir", "near lei"}),
+    ],
+)
+def test_contexts_lie_outside_the_term(key, expected):
+    mentions, _ = analyse("pt", PROTECTS)
+    assert next(set(each["contexts"]) for each in mentions if each["key"] == key) == expected
+
+
+def test_a_conjunct_shares_its_partners_verb():
+    mentions, _ = analyse(
+        "en", "Pay/pay/VERB/0/root taxes/tax/NOUN/0/obj and//CCONJ/3/cc fees/fee/NOUN/1/conj"
+    )
+    assert {"object pay", "with tax"} <= set(mentions[-1]["contexts"])
+
+
+@pytest.mark.parametrize("words", ["42//NUM/0/root", "Chove/chover/VERB/0/root", "XIV/xiv/NOUN/0/root"])
+def test_text_without_nouns_has_no_mention(words):
+    assert analyse("pt", words) == ([], [])
+
+
+def test_a_setting_ignores_numbers_but_not_words():
+    notice = "Lei/lei/NOUN/2/nsubj {}//NUM/0/nummod {}//VERB/2/root"
+    mentions, _ = analyse(
+        "pt", notice.format(8, "vigorar"), notice.format(9, "vigorar"), notice.format(8, "caducar")
+    )
+    settings = np.array([each["setting"] for each in mentions], dtype=np.uint64)
+    repeats = Repeats(1000)
+    assert repeats.fresh(settings).tolist() == [True, False, True]
+    assert not repeats.fresh(settings).any()
+
+
+@pytest.mark.parametrize(
+    ("code", "words", "expected"),
+    [
+        pytest.param(
+            "pt",
+            "tributos/tributo/NOUN/0/root ,//PUNCT/0/punct tais//PRON/4/det como//ADP/4/case "
+            "taxas/taxa/NOUN/0/nmod e//CCONJ/6/cc impostos/imposto/NOUN/4/conj",
+            [("tributo", "narrower", "taxa"), ("tributo", "narrower", "imposto")],
+            id="such-as-with-a-list",
+        ),
+        pytest.param(
+            "en",
+            "cars/car/NOUN/0/root and//CCONJ/3/cc other//ADJ/3/amod vehicles/vehicle/NOUN/0/conj",
+            [("car", "broader", "vehicle")],
+            id="and-other",
+        ),
+        pytest.param(
+            "en",
+            "board//NOUN/1/nsubj consists/consist/VERB/1/root of//ADP/3/case members/member/NOUN/1/obl",
+            [("board", "part", "member")],
+            id="consists-of",
+        ),
+        pytest.param(
+            "en",
+            "European//PROPN/1/compound Union//PROPN/1/root (//PUNCT/3/punct "
+            "EU//PROPN/1/appos )//PUNCT/3/punct",
+            [("european union", "acronym", "eu")],
+            id="acronym",
+        ),
+        pytest.param(
+            "en",
+            "European//PROPN/1/compound Union//PROPN/1/root (//PUNCT/3/punct "
+            "Brussels//PROPN/1/appos )//PUNCT/3/punct",
+            [],
+            id="a-note-is-no-acronym",
+        ),
+    ],
+)
+def test_cues(code, words, expected):
+    _, cues = analyse(code, words)
+    assert [(cue["left"], cue["relation"], cue["right"]) for cue in cues] == expected
+
+
+def test_the_more_frequent_of_two_crossing_phrases_is_preferred():
+    # data protection (9), data protection officer (2), protection officer (3)
+    first, last, frequency = np.array([[0, 0, 1], [1, 2, 2], [9, 2, 3]])
+    assert disambiguate(first, last, frequency).tolist() == [True, True, False]
+
+
+def test_kajis_terms_share_no_word():
+    # data, data protection, data protection officer, protection, protection officer, officer
+    first, last, frequency = np.array([[0, 0, 0, 1, 1, 2], [0, 1, 2, 1, 2, 2], [20, 9, 2, 12, 3, 4]])
+    assert segment(first, last, frequency).tolist() == [False, True, False, False, False, True]
+
+
+@pytest.mark.parametrize(("global_counts", "pair"), [(False, (0, 2)), (True, (1, 2))])
+def test_t1_chooses_phrases_by_the_document_or_by_the_collection(global_counts, pair):
+    class Corpus:
+        """Terms 0 and 1 overlap, with 2 in their window; 0 comes again, and 1 is commoner overall."""
+
+        frequency = np.array([2, 50, 5])
+
+        def __len__(self):
+            return 3
+
+        def mentions(self, *columns):
+            yield (
+                np.array([0, 1, 2, 0]),
+                pa.table({"doc": [1] * 4, "first": [0, 1, 30, 60], "last": [1, 2, 30, 61]}),
+            )
+
+    counts = cooccurrences(Corpus(), global_counts=global_counts)
+    assert (counts[pair], counts.sum()) == (1, 2)
+
+
+def terms_of(*counted, wanted=frozenset()):
+    candidates = Candidates(Counter({(key, written, 0): count for key, written, count in counted}))
+    for key, _, count in counted:
+        candidates.fresh[key] += count
+    return {term.key: (term.label, term.frequency) for term in choose_terms(candidates, "pt", 5, wanted)}
+
+
+@pytest.mark.parametrize(
+    ("counted", "expected"),
+    [
+        pytest.param([("lei", "lei", 5), ("ato", "ato", 4)], {"lei": ("lei", 5)}, id="five-times"),
+        pytest.param([("lei", "Lei", 8), ("lei", "lei", 2)], {"lei": ("lei", 10)}, id="lower-case-wins"),
+        pytest.param([("sus", "SUS", 19), ("sus", "sus", 1)], {"sus": ("SUS", 20)}, id="capitals-stay"),
+        pytest.param(
+            [("juiz", "juiz", 3), ("juízes", "juízes", 4)], {"juiz": ("juízes", 7)}, id="unlemmatised-plural"
+        ),
+        pytest.param(
+            [("conta", "contas", 6), ("conto", "contas", 2)], {"conta": ("contas", 8)}, id="two-lemmas"
+        ),
+        pytest.param(
+            [
+                ("superior tribunal", "Superior Tribunal", 10),
+                ("superior tribunal militar", "Superior Tribunal Militar", 9),
+            ],
+            {"superior tribunal militar": ("Superior Tribunal Militar", 9)},
+            id="a-piece-of-a-name",
+        ),
+        pytest.param(
+            [
+                ("dado pessoal", "dados pessoais", 30),
+                ("dado pessoal sensível", "dados pessoais sensíveis", 9),
+            ],
+            {
+                "dado pessoal": ("dados pessoais", 30),
+                "dado pessoal sensível": ("dados pessoais sensíveis", 9),
+            },
+            id="whole-and-nested",
+        ),
+    ],
+)
+def test_terms_are_chosen_and_labelled(counted, expected):
+    assert terms_of(*counted) == expected
+
+
+def test_past_the_cap_the_most_frequent_and_the_wanted_stay(monkeypatch):
+    monkeypatch.setattr("estante.thesaurus.vocabulary.MOST_NOUNS", 2)
+    counted = [("lei", "lei", 9), ("ato", "ato", 7), ("usucapião", "usucapião", 1)]
+    assert list(terms_of(*counted, wanted={"usucapião"})) == ["lei", "usucapião"]
+
+
+@pytest.mark.parametrize(
+    ("text", "code", "reading"),
+    [
+        ("ELEIÇÕES", "pt", "eleicao"),
+        ("direitos dos animais", "pt", "direito de animal"),
+        ("Supervisory Authorities", "en", "supervisory authority"),
+        ("children", "en", "child"),
+    ],
+)
+def test_spellings_reach_the_singular(text, code, reading):
+    assert reading in spellings(text, code)
+
+
+@pytest.mark.parametrize(
+    ("acronym", "phrase", "expected"),
+    [
+        ("SUS", "Sistema Único de Saúde", True),
+        ("Contran", "Conselho Nacional de Trânsito", True),
+        ("SS", "Sistema Único de Saúde", False),
+        ("Brasil", "Banco Central", False),
+    ],
+)
+def test_acronyms(acronym, phrase, expected):
+    assert abbreviates(acronym, phrase, "pt") is expected
