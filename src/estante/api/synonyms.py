@@ -1,0 +1,64 @@
+"""Synonyms for the words of the user's categories."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+
+from estante.api.thesaurus import stored_thesaurus
+from estante.categorize.default.sample import draw_sample
+from estante.categorize.end.neighbours import vector_neighbours
+from estante.collection import Collection
+from estante.collection.judgements import Judgements
+from estante.discourse.relevance import term_key
+from estante.formats.categories import Category
+from estante.language.recognise import language_for
+
+Synonyms = dict[str, list[str]]
+
+
+def category_synonyms(
+    collection: Collection, categories: Sequence[Category], file: str | PathLike[str] | None = None
+) -> Mapping[str, Sequence[str]] | None:
+    """The synonyms of the categories' names and words, by each as it was typed; None if there are none.
+
+    They come from `file` (TeP, MyThes or two columns). Without one they are the word vectors' neighbours
+    among the documents' words, and the synonyms in the collection's thesaurus if one has been built.
+    A pair that the collection's judges rejected is never among them.
+    """
+    language = language_for(collection).code
+    words = list(dict.fromkeys(word for each in categories for word in (each.name, *each.words)))
+    if file is None:
+        near = vector_neighbours(draw_sample(collection, []).texts, categories, language)
+        sources = [_from_thesaurus(collection, words), near]
+    else:
+        sources = [_from_file(file, words, language)]
+    rejected = {
+        frozenset(term_key(term, language) for term in terms)
+        for pair in Judgements(collection.database).decided()
+        if not pair.similar
+        for terms in [(pair.term, pair.related), (pair.term_label, pair.related_label)]
+    }
+    synonyms = {
+        word: [
+            other
+            for other in dict.fromkeys(other for source in sources for other in source.get(word, ()))
+            if {term_key(word, language), term_key(other, language)} not in rejected
+        ]
+        for word in words
+    }
+    return {word: others for word, others in synonyms.items() if others} or None
+
+
+def _from_file(file: str | PathLike[str], words: Sequence[str], language: str) -> Synonyms:
+    from estante.formats.synonyms import read_synonyms
+    from estante.search.links import synonym_links
+    from estante.search.tokens import tokeniser
+
+    links = synonym_links(read_synonyms(file), tokeniser(language))
+    return {word: [link.term for link in links(word.lower())] for word in words}
+
+
+def _from_thesaurus(collection: Collection, words: Sequence[str]) -> Synonyms:
+    if (thesaurus := stored_thesaurus(collection)) is None:
+        return {}
+    with thesaurus:
+        return {word: [link.label for link in thesaurus.synonyms(word)] for word in words}

@@ -1,0 +1,91 @@
+"""First labels from each category's characteristic words (Bossois 2010, 3.5 and Algorithm 8)."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from estante.categorize.end.reading import Trees
+from estante.discourse.relevance import term_key
+from estante.formats.categories import Category
+
+#: The label of a document that no category's words touch.
+UNLABELLED = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """A category's characteristic words."""
+
+    #: The columns of its name, words and synonyms; and their number, with those that no document has.
+    expanded: Sequence[int]
+    size: int
+    #: The columns of its candidates for keywords, the best first.
+    candidates: Sequence[int]
+
+
+def expand(category: Category, synonyms: Mapping[str, Sequence[str]] | None) -> list[str]:
+    """The expanded set: the name, the related words and their synonyms."""
+    given = [category.name, *category.words]
+    return [*given, *(other for word in given for other in (synonyms or {}).get(word, ()))]
+
+
+def characteristic_words(trees: Trees, expanded: Iterable[Iterable[str]], language: str) -> list[Words]:
+    """Find each category's expanded set among the terms, and rank the terms that could join it."""
+    keys = [sorted({term_key(phrase, language) for phrase in phrases} - {""}) for phrases in expanded]
+    found = [[trees.columns[key] for key in each if key in trees.columns] for each in keys]
+    sizes = [max(len(each), 1) for each in keys]
+    similarities = np.column_stack(
+        [category_similarity(trees.weights, *each) for each in zip(found, sizes, strict=True)]
+    )
+    nearest, scores = similarities.argmax(axis=1), keyword_scores(similarities)
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+    return [
+        Words(columns, size, order[(nearest[order] == place) & ~np.isin(order, columns)].tolist())
+        for place, (columns, size) in enumerate(zip(found, sizes, strict=True))
+    ]
+
+
+def document_similarity(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Equation 3.17: two terms go together in a document if both weigh much, and about the same."""
+    return np.asarray(first * second * (1 - np.abs(first - second)))
+
+
+def category_similarity(weights: csr_array, columns: Sequence[int], size: int) -> np.ndarray:
+    """Equation 3.16 for every term: the mean of 3.17 over the documents and a category's `size` words."""
+    documents, terms = weights.shape
+    sums = np.zeros(terms)
+    words = weights[:, np.array(columns, int)].tocsc()
+    for start, end in zip(words.indptr[:-1], words.indptr[1:], strict=True):
+        beside = weights[words.indices[start:end]]
+        own = np.repeat(words.data[start:end], np.diff(beside.indptr))
+        sums += np.bincount(beside.indices, document_similarity(beside.data, own), terms)
+    return sums / (documents * size)
+
+
+def keyword_scores(similarities: np.ndarray) -> np.ndarray:
+    """Equation 3.19: a term's similarity to its nearest category, plus its lead over the second."""
+    second, best = np.sort(similarities, axis=1)[:, -2:].T
+    return np.asarray(best + (best - second))
+
+
+def relevance_to_categories(relevance: csr_array, words: Sequence[Words], keywords: int) -> np.ndarray:
+    """Equation 3.21: each document's mean relevance value over each category's characteristic words."""
+    means = []
+    for each in words:
+        chosen = each.candidates[:keywords]
+        columns = np.array([*each.expanded, *chosen], int)
+        means.append(relevance[:, columns].sum(axis=1) / (each.size + len(chosen)))
+    return np.column_stack(means)
+
+
+def best_or_none(values: np.ndarray) -> np.ndarray:
+    """Each row's highest column; `UNLABELLED` where there is none, or several are as high."""
+    alone = (values == values.max(axis=1, keepdims=True)).sum(axis=1) == 1
+    return np.where(alone, values.argmax(axis=1), UNLABELLED)
+
+
+def first_labels(trees: Trees, words: Sequence[Words], keywords: int) -> np.ndarray:
+    """Algorithm 8, line 7."""
+    return best_or_none(relevance_to_categories(trees.relevance, words, keywords))

@@ -1,0 +1,54 @@
+"""Texts as counts of stems, which is what the classifiers take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from estante.categorize.default.bags import Bags, read_bags
+from estante.categorize.default.space import Features
+from estante.formats.categories import Category
+
+#: The stems are capped so that neither they nor their weights for all categories outgrow these numbers.
+MOST_STEMS, MOST_WEIGHTS = 120_000, 10_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Counted:
+    """A sample's texts, followed by one more for each category: its name and words."""
+
+    bags: Bags
+    stems: Sequence[str]
+    features: Features
+
+    @property
+    def counts(self) -> csr_array:
+        return self.features.terms
+
+
+def count_sample(texts: Sequence[str], categories: Sequence[Category], language: str) -> Counted:
+    """Choose the stems, the most frequent if there are too many, and count them."""
+    lines = [" ".join([category.name, *category.words]) for category in categories]
+    bags = read_bags([*texts, *lines], language)
+    distinct, stem = np.unique(np.array(bags.stems, object), return_inverse=True)
+    uses = np.bincount(stem[bags.word], np.where(bags.text < len(texts), 1, np.inf))
+    kept = np.argsort(-uses, kind="stable")[: min(MOST_STEMS, MOST_WEIGHTS // len(categories))]
+    stems = distinct[np.sort(kept)].tolist()
+    return Counted(bags, stems, count(bags, stems))
+
+
+def count(bags: Bags, stems: Sequence[str]) -> Features:
+    """Counts of these stems as `terms`, and of their words as `in_terms`. The vectors have no dimensions."""
+    columns = {stem: column for column, stem in enumerate(stems)}
+    word_terms = np.array([columns.get(stem, -1) for stem in bags.stems], np.int32)
+    known = word_terms[bags.word] >= 0
+    ones, text, word = np.ones(known.sum()), bags.text[known], bags.word[known]
+    terms = csr_array((ones, (text, word_terms[word])), (len(bags), len(stems)))
+    words = csr_array((ones, (text, word)), (len(bags), len(bags.words)))
+    return Features(terms, np.zeros((len(bags), 0)), words, words, word_terms, np.zeros((len(bags.words), 0)))
+
+
+def memberships(labels: np.ndarray, categories: int) -> np.ndarray:
+    """The rows of a `Counted` by categories: 1 at each text's label, if it has one, and at each line's own."""
+    return (np.append(labels, np.arange(categories))[:, None] == np.arange(categories)).astype(float)

@@ -1,0 +1,61 @@
+"""Whether a document is about a category at all, which no classifier of first labels can tell.
+
+The thesis gives every document one category. This is what `--allow-none` and `--multi-label` add to it.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from estante.categorize.default.bags import Bags
+from estante.categorize.default.space import Features
+from estante.categorize.end.counts import Counted
+from estante.language.distilled import distilled_vectors
+from estante.language.vectors import unit
+
+#: What it adds to use a word of the category, beside 1 for a typical document's nearness in meaning.
+MENTION = 0.3
+#: The support at which fitting is as likely as not, and its slope.
+EVEN, SCALE = 0.15, 0.12
+#: A further category needs this share of the best one's support.
+ALSO = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Support:
+    #: Dimensions by categories: the direction in which each one's words differ from the others'.
+    meanings: np.ndarray
+    #: Stems by categories: whether it is in the category's name or words.
+    described: np.ndarray
+
+    def of(self, bags: Bags, features: Features, language: str) -> np.ndarray:
+        """Documents by categories, rounded so that no trace of the batch's shape is left."""
+        nearness = (_vectors(bags, features, language) @ self.meanings).round(6)
+        return np.asarray(nearness + MENTION * (features.terms @ self.described > 0))
+
+
+def learn_support(counted: Counted, categories: int, language: str) -> Support:
+    """Scale the meanings so that a document which fits well is at 1."""
+    vectors = _vectors(counted.bags, counted.features, language)
+    lines = vectors[-categories:]
+    support = Support(unit(lines - lines.mean(axis=0)).T, counted.counts[-categories:].toarray().T > 0)
+    typical = np.quantile((vectors[:-categories] @ support.meanings).max(axis=1), 0.85)
+    return replace(support, meanings=support.meanings / max(typical, 0.1))
+
+
+def chance_of_fitting(support: np.ndarray, best: np.ndarray) -> np.ndarray:
+    """From the support of the chosen category and of the best supported one."""
+    height = (support[np.arange(len(best)), best] + support.max(axis=1)) / 2
+    return np.asarray(np.maximum(0.5 + 0.5 * np.tanh((height - EVEN) / SCALE / 2), 1e-3))
+
+
+def also_about(support: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """The categories nearly as well supported as any, unless the classifier puts them in its lower half."""
+    supported = support >= np.maximum(ALSO * support.max(axis=1, keepdims=True), EVEN)
+    plausible = chances >= np.sort(chances, axis=1)[:, [(chances.shape[1] - 1) // 2]]
+    return np.asarray(supported & plausible)
+
+
+def _vectors(bags: Bags, features: Features, language: str) -> np.ndarray:
+    table = distilled_vectors(language)
+    return unit(features.in_terms @ table.at(table.ranks(bags.words, bags.stems)))
