@@ -6,6 +6,7 @@ from scipy.sparse import csr_array
 from estante.language.vectors import unit
 
 TINY = 1e-9
+GRADIENT_STEPS = 12
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
@@ -52,18 +53,29 @@ def latent_space(terms: csr_array, rank: int, passes: int = 2) -> tuple[np.ndarr
 
 
 def ridge_weights(
-    terms: csr_array, dense: np.ndarray, targets: np.ndarray, penalty: float, steps: int
+    terms: csr_array, dense: np.ndarray, latent: np.ndarray, targets: np.ndarray, penalty: float
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The weights of the terms and of the dense columns, by conjugate gradients on the dual problem."""
-    turned = terms.T.tocsr()
-    dual = np.zeros(targets.shape, np.float32)
-    residual = targets.astype(np.float32)
-    direction, size = residual.copy(), (residual * residual).sum(axis=0)
-    for _ in range(steps):
+    """The weights of the terms and of the dense columns, by conjugate gradients on the dual problem.
+
+    The dense columns and the terms' `latent` coordinates hold the large eigenvalues, which would slow it;
+    Woodbury's identity takes them out of every step.
+    """
+    turned, large = terms.T.tocsr(), np.hstack([dense, latent])
+    axes, values = principal_axes(large)
+    large = large @ (axes / np.sqrt(values**2 + 1 + penalty))
+
+    def evened(residual: np.ndarray) -> np.ndarray:
+        return np.asarray(residual - large @ (large.T @ residual))
+
+    dual, residual = np.zeros(targets.shape, np.float32), targets.astype(np.float32)
+    direction = evened(residual)
+    size = (residual * direction).sum(axis=0)
+    for _ in range(GRADIENT_STEPS):
         image = terms @ (turned @ direction) + dense @ (dense.T @ direction) + np.float32(penalty) * direction
         step = size / ((direction * image).sum(axis=0) + TINY)
         dual += step * direction
         residual -= step * image
-        size, earlier = (residual * residual).sum(axis=0), size
-        direction = residual + size / (earlier + TINY) * direction
+        steepest = evened(residual)
+        size, earlier = (residual * steepest).sum(axis=0), size
+        direction = steepest + size / (earlier + TINY) * direction
     return turned @ dual, dense.T @ dual

@@ -3,13 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
 
 import numpy as np
 
 from estante.language.words import fold, lower, stems, stop_words
+
+#: A text of n times this many content words is cut into about the root of n passages.
+PASSAGE_WORDS, MOST_PASSAGES = 20, 4
+#: A text with fewer content words than this stays whole.
+SHORTEST = 6
 
 # `words.split` in two quicker steps: signs beyond ASCII by a pattern, the others by a table of bytes.
 _WIDE_SIGNS = re.compile(r"[^\x00-\x7fà-öø-ÿ\w]")
@@ -32,6 +37,15 @@ class Bags:
 
     def __len__(self) -> int:
         return len(self.filled)
+
+    def passages(self) -> tuple["Bags", np.ndarray]:
+        """The texts cut into a few equal passages, and the text that each passage is from."""
+        lengths = np.bincount(self.text, minlength=len(self))
+        cuts = np.clip(np.sqrt(lengths / PASSAGE_WORDS).round().astype(int), 2, MOST_PASSAGES)
+        cuts[lengths < SHORTEST] = 1
+        owners = np.repeat(np.arange(len(self)), cuts)
+        passage = (np.cumsum(cuts) - cuts)[self.text] + self.place * cuts[self.text] // lengths[self.text]
+        return replace(self, text=passage, place=_places(passage), filled=self.filled[owners]), owners
 
 
 def read_bags(texts: Sequence[str], language: str) -> Bags:
@@ -56,9 +70,13 @@ def read_bags(texts: Sequence[str], language: str) -> Bags:
     word = renumbered[np.array(tokens, np.int32)]
     lengths = np.diff(ends)
     text = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)[word >= 0]
-    place = np.arange(len(text)) - np.searchsorted(text, np.arange(len(texts)))[text]
     words = [word for word, _ in content]
-    return Bags(words, stems(words, language), word[word >= 0], text, place, lengths > 0)
+    return Bags(words, stems(words, language), word[word >= 0], text, _places(text), lengths > 0)
+
+
+def _places(text: np.ndarray) -> np.ndarray:
+    lengths = np.bincount(text)
+    return np.asarray(np.arange(len(text)) - np.repeat(np.cumsum(lengths) - lengths, lengths))
 
 
 @cache

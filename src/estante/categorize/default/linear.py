@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from estante.categorize.default.algebra import softmax
 from estante.categorize.default.bags import Bags, read_bags
@@ -17,11 +18,11 @@ from estante.language.models import Language
 if TYPE_CHECKING:
     from estante.collection import Batch, Layer
 
-TEMPERATURE = 1.3
+TEMPERATURE = 1.15
 #: The support, as a share of a typical document's, at which fitting is as likely as not; and its slope.
-EVEN_SUPPORT, SUPPORT_SCALE = 0.42, 0.13
-#: A further category must reach this share of the best one's height above the document's median category.
-ALSO = 0.55
+EVEN_SUPPORT, SUPPORT_SCALE = 0.38, 0.17
+#: A document is also about a category that wins this share of its passages.
+ALSO = 0.27
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,7 @@ class LinearModel:
     keywords: Sequence[Sequence[str]]
     space: Space
     encoder: str | None
+    multi_label: bool
     term_weights: np.ndarray
     dense_weights: np.ndarray
     bias: np.ndarray
@@ -64,11 +66,7 @@ class LinearModel:
 
     def verdicts(self, reading: Reading) -> Verdicts:
         count = len(self.names)
-        # In double precision, so that no trace of the batch's shape outlives the rounding to single.
-        outputs = reading.features.terms @ self.term_weights + reading.dense @ self.dense_weights.astype(
-            float
-        )
-        outputs = (outputs + self.bias).astype(np.float32).astype(float)
+        outputs = self._outputs(reading.features.terms, reading.dense)
         scores, seeds = outputs[:, :count], outputs[:, count:-1]
         best = scores.argmax(axis=1)
         support = seeds[np.arange(len(best)), best] + outputs[:, -1]
@@ -77,15 +75,35 @@ class LinearModel:
         return Verdicts(
             softmax(scores / TEMPERATURE),
             np.where(reading.bags.filled, np.maximum(fit, 1e-3), np.nan),
-            _about(scores - self.bias[:count], best),
+            self._shares(reading) > ALSO if self.multi_label else np.zeros(scores.shape, bool),
             deciding_words(
                 reading.bags, reading.features, self.term_weights[:, :count], vector_weights, best
             ),
         )
 
+    def _outputs(self, terms: csr_array, dense: np.ndarray) -> np.ndarray:
+        # In double precision, so that no trace of the batch's shape outlives the rounding to single.
+        outputs = terms @ self.term_weights + dense @ self.dense_weights.astype(float) + self.bias
+        return np.asarray(outputs.astype(np.float32), float)
+
+    def _shares(self, reading: Reading) -> np.ndarray:
+        """How much of each document each category wins, when its passages are judged apart."""
+        passages, owners = reading.bags.passages()
+        features = self.space.features(passages)
+        dense = np.hstack([features.vectors, reading.dense[owners, features.vectors.shape[1] :]])
+        chances = softmax(self._outputs(features.terms, dense)[:, : len(self.names)] / TEMPERATURE)
+        shares = np.zeros((len(reading.bags), len(self.names)))
+        np.add.at(shares, owners, chances / np.bincount(owners)[owners, None])
+        return shares
+
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         space = self.space
-        values = {"names": self.names, "keywords": self.keywords, "encoder": self.encoder}
+        values = {
+            "names": self.names,
+            "keywords": self.keywords,
+            "encoder": self.encoder,
+            "multi_label": self.multi_label,
+        }
         arrays = {"term_weights": self.term_weights, "dense_weights": self.dense_weights, "bias": self.bias}
         return {**values, "language": space.language, "stems": space.stems}, {
             **arrays,
@@ -98,11 +116,3 @@ def read(texts: Sequence[str], bags: Bags, space: Space, encoder: str | None) ->
     features = space.features(bags)
     dense = features.vectors if encoder is None else np.hstack([features.vectors, encode(texts, encoder)])
     return Reading(bags, features, dense)
-
-
-def _about(evidence: np.ndarray, best: np.ndarray) -> np.ndarray:
-    rows = np.arange(len(best))
-    if evidence.shape[1] == 2:  # two scores mirror each other, so only their nearness can show both
-        return np.abs(evidence - evidence[rows, best][:, None]) < 2 * TEMPERATURE
-    floor = np.sort(evidence, axis=1)[:, : max(1, evidence.shape[1] - 2)].mean(axis=1, keepdims=True)
-    return np.asarray(evidence - floor > ALSO * (evidence.max(axis=1, keepdims=True) - floor))

@@ -25,14 +25,14 @@ MOST_TERMS, MOST_WEIGHTS = 120_000, 20_000_000
 RANK = 160
 #: The views' nominal weights: terms, pretrained vectors, the collection's latent space.
 BAYES, PRETRAINED, LATENT = 1.65, 1.3, 0.45
-#: The encoder's weight in the seed scores, and the length of its vector beside the word vectors' 1.
-ENCODER_SEED, ENCODER_LENGTH = 0.3, 1.0
+#: The encoder's weight in the seed scores.
+ENCODER_SEED = 0.2
 SUPPORT_PENALTY = 10.0
 #: The least part of a document's support that its own words give; its neighbours give the rest.
 OWN_SUPPORT = 0.2
 #: How far above the other categories an example's is put.
 EXAMPLE_MARGIN = 6.0
-DISTIL_PENALTY, DISTIL_STEPS = 0.2, 25
+DISTIL_PENALTY = 0.2
 
 
 def fit(collection: Collection, task: Task) -> Fitted:
@@ -64,7 +64,7 @@ def fit(collection: Collection, task: Task) -> Fitted:
             encode([", ".join([each.name, *each.words]) for each in task.categories], encoder)
         )
         first = algebra.standardised(first + ENCODER_SEED * algebra.standardised(encoded @ lines.T))
-        dense = unit(np.hstack([dense, ENCODER_LENGTH * algebra.centred(encoded)]))
+        dense = unit(np.hstack([dense, algebra.centred(encoded)]))
     first = with_examples(first, np.hstack([dense, algebra.centred(latent[0][:, :60])]), examples)
     ridges = Ridge(dense, 0.8), Ridge(algebra.centred(latent[0]), 1.0)
     scores = training.self_train(
@@ -80,7 +80,14 @@ def fit(collection: Collection, task: Task) -> Fitted:
     near = own.mean() + sum(ridge.predict(own, SUPPORT_PENALTY) for ridge in ridges) / len(ridges)
     names = [category.name for category in task.categories]
     keywords = learned_words(bags, reading.features, best, count)
-    model = LinearModel(names, keywords, space, encoder, *_distil(reading, seeds, scores, own, near))
+    model = LinearModel(
+        names,
+        keywords,
+        space,
+        encoder,
+        task.options.multi_label,
+        *_distil(reading, latent[0], seeds, scores, own, near),
+    )
     whole = len(sample.rows) == len(collection.documents)
     return Fitted(model, _by_shard(collection, sample, model.verdicts(reading)) if whole else None)
 
@@ -88,11 +95,13 @@ def fit(collection: Collection, task: Task) -> Fitted:
 def restore(values: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> LinearModel:
     space = Space(values["language"], values["stems"], arrays["pairs"], arrays["idf"])
     weights = arrays["term_weights"], arrays["dense_weights"], arrays["bias"]
-    return LinearModel(values["names"], values["keywords"], space, values["encoder"], *weights)
+    return LinearModel(
+        values["names"], values["keywords"], space, values["encoder"], values["multi_label"], *weights
+    )
 
 
 def _distil(
-    reading: Reading, seeds: Seeds, scores: np.ndarray, own: np.ndarray, near: np.ndarray
+    reading: Reading, latent: np.ndarray, seeds: Seeds, scores: np.ndarray, own: np.ndarray, near: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Weights that give the sample its scores and support, and other documents what they would have got.
 
@@ -113,7 +122,7 @@ def _distil(
     remainder = scores - scores.mean(axis=1, keepdims=True) - training.ANCHOR * direct
     bias = remainder.mean(axis=0)
     targets = np.hstack([remainder - bias, (support - from_seeds) / typical])
-    learned = algebra.ridge_weights(terms, dense, targets, DISTIL_PENALTY, DISTIL_STEPS)
+    learned = algebra.ridge_weights(terms, dense, latent, targets, DISTIL_PENALTY)
     term_weights, dense_weights = (
         np.hstack([training.ANCHOR * first + rest[:, :-1], mix / typical * first, rest[:, -1:]]).astype(
             np.float32

@@ -16,10 +16,10 @@ from estante.language.vectors import unit
 MEANING, COMPANY, WORDS = 1.5, 0.7, 0.35
 TOPICS = 40
 #: Documents at which the latent space gets half its weight, and at which a word's place in it does.
-HALF_COLLECTION, HALF_WORD = 50, 3
+HALF_COLLECTION, HALF_WORD = 200, 3
 #: What the words of a phrase count for alone.
 APART = 0.3
-EXAMPLE_WEIGHT, EXAMPLE_PENALTY, MOST_EXAMPLES = 4.0, 2.0, 2_000
+EXAMPLE_WEIGHT, EXAMPLE_PENALTY, MOST_EXAMPLES = 3.0, 2.0, 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +79,7 @@ def with_examples(scores: np.ndarray, rows: np.ndarray, examples: Mapping[int, i
     if not examples:
         return scores
     places = sorted(examples)[:MOST_EXAMPLES]
-    errors = np.eye(scores.shape[1])[[examples[place] for place in places]] - softmax(2 * scores[places])
+    errors = np.eye(scores.shape[1])[[examples[place] for place in places]] - softmax(scores[places])
     known = rows[places]
     dual = np.linalg.solve(known @ known.T + EXAMPLE_PENALTY * np.eye(len(places)), errors)
     return standardised(scores + EXAMPLE_WEIGHT * (rows @ (known.T @ dual)).astype(np.float32))

@@ -11,9 +11,9 @@ from estante.progress import track
 ROUNDS = 12
 #: The weight with which the seed scores start, and that with which they stay in every round.
 START, ANCHOR = 2.0, 0.66
-PRIOR = 1.3
+PRIOR = 1.35
 #: The documents that every category is assumed to have, so that none dies out by chance.
-PRIOR_DOCUMENTS = 2
+PRIOR_DOCUMENTS = 3
 #: Soft labels are raised to this power before they teach, so that sure documents teach most.
 SHARPNESS = 1.5
 #: The part of the last round's labels that stays; without it neighbours swap labels for ever.
@@ -35,17 +35,17 @@ def self_train(
     """Each document's score for each category. `examples` fixes the category of some rows."""
     documents, categories = seeds.shape
     given = np.eye(categories, dtype=np.float32)[list(examples.values())]
-    labels, scores = softmax(START * seeds), seeds
+    labels, scores, trusted = softmax(START * seeds), seeds, trust(documents, categories)
     with track("Learning", ROUNDS) as advance:
         for _ in range(ROUNDS):
             labels[list(examples)] = given
             priors = (labels.sum(axis=0) + PRIOR_DOCUMENTS) / (documents + categories * PRIOR_DOCUMENTS)
             sharp = labels ** np.float32(SHARPNESS)
             sharp /= sharp.sum(axis=1, keepdims=True)
-            scores = ANCHOR * (seeds - _background(seeds, labels)) + PRIOR * np.log(priors)
+            scores = ANCHOR * (seeds - _background(seeds, labels)) + trusted**0.5 * PRIOR * np.log(priors)
             for weight, view in views:
                 opinion = standardised(view.scores(sharp, priors * categories))
-                scores += trust(documents, categories) * weight * _reliability(opinion, sharp) * opinion
+                scores += trusted * weight * _reliability(opinion, sharp) * opinion
             labels = INERTIA * labels + (1 - INERTIA) * softmax(scores)
             advance(1)
     return scores
