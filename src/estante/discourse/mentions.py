@@ -63,7 +63,8 @@ class Mention:
     aliases: tuple[str, ...] = ()
     #: A clause or a complement says which one is meant, so the phrase can do without an antecedent.
     established: bool = False
-    #: It is the subject of a verb of saying or thinking.
+    #: It is the subject of an active verb; of one of saying or thinking.
+    agent: bool = False
     speaks: bool = False
     #: It stands inside quotation marks.
     quoted: bool = False

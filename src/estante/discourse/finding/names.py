@@ -4,7 +4,16 @@ from estante.discourse.finding.phrases import is_compounded, phrase
 from estante.discourse.finding.syntax import SUBJECTS, Sentence
 from estante.discourse.finding.words import Word
 from estante.discourse.mentions import BARE, SUBJECT, Mention
-from estante.language.lexicon import ANY_ANIMACY, FEMININE, GROUP, MASCULINE, PERSON, PLACE, SINGULAR, THING
+from estante.language.lexicon import (
+    ANY_ANIMACY,
+    FEMININE,
+    GROUP,
+    MASCULINE,
+    PERSON,
+    PLACE,
+    SINGULAR,
+    THING,
+)
 
 #: What a name of each of HAREM's categories can be.
 CATEGORIES = {"PESSOA": PERSON, "ORGANIZACAO": GROUP, "LOCAL": PLACE | GROUP}

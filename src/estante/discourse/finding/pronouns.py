@@ -46,6 +46,7 @@ def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
     known = gender, NUMBERS.get(verb.number, ANY_NUMBER), ANY_ANIMACY
     mention = sentence.mention(m.ELLIPSIS, verb, verb, verb, NOTHING, known)
     mention.role, mention.governor, mention.speaks = m.SUBJECT, predicate.index, speaks
+    mention.agent = verb is predicate
     return mention
 
 

@@ -41,7 +41,9 @@ class Sentence:
         tokens = head.index, leader.head, first.index, last.index, last.index
         mention = Mention(kind, role, head.sentence, *tokens, first.start, last.end, term, term, *known)
         if role == SUBJECT:
-            mention.speaks = words[leader.head - offset].lemma in self.lists["speech"]
+            verb = words[leader.head - offset]
+            mention.agent = leader.dep == "nsubj" and verb.pos == "VERB"
+            mention.speaks = verb.lemma in self.lists["speech"]
         elif first.index > offset:
             mention.speaks = words[first.index - 1 - offset].form.lower() in self.lists["quoting"]
         return mention

@@ -11,6 +11,8 @@ from estante.language.lexicon import GROUP, PERSON, PLACE, SINGULAR, THING, Lexi
 REACH = 2
 #: How many of the deepest visible segments offer their lists.
 SEGMENTS = 3
+#: After a sentence with more entities than this, no whole is presumed: too many could be meant.
+RIVALS = 3
 
 Link = tuple[str, Mention]
 
@@ -43,22 +45,23 @@ def presumed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Lin
             continue
         if other.term in lexicon.lists["containers"] and other.modifiers and anaphor.animacy == THING:
             return m.PART_OF, other
-        introduced = other.kind == m.INDEFINITE and other.sentence == anaphor.sentence - 1
         if (
-            introduced
-            and other.role != m.MODIFIER
-            and not other.predicative
+            anaphor.number == SINGULAR
+            and _just_introduced(other, visible)
             and lexicon.is_concrete(other.term)
         ):
-            if (
-                anaphor.animacy == PERSON
-                and anaphor.number == SINGULAR
-                and other.term not in lexicon.collective_nouns
-            ):
+            if anaphor.animacy == PERSON and other.term not in lexicon.collective_nouns:
                 return m.SUBCATEGORISED_BY, other
-            if anaphor.animacy == THING and anaphor.number == SINGULAR and anaphor.kind == m.DEFINITE:
+            if anaphor.animacy == THING and anaphor.kind == m.DEFINITE:
                 return m.PART_OF, other
     return None
+
+
+def _just_introduced(whole: Mention, visible: Visible) -> bool:
+    """Whether it is an indefinite argument of the last sentence, with few rivals there."""
+    last = visible[0][1].explicit
+    is_argument = whole.role != m.MODIFIER and not whole.predicative
+    return whole.kind == m.INDEFINITE and is_argument and len(last) <= RIVALS and whole in last
 
 
 def _salient(anaphor: Mention, visible: Visible) -> Iterator[Mention]:

@@ -30,8 +30,10 @@ class Seen:
     def same_name(self, mention: Mention) -> Mention | None:
         """The name itself, what its initials stand for, or a fuller form of it."""
         name = mention.name
-        if same := self._heads.get(mention.key):
-            return same[0]
+        for other in self._heads.get(mention.key, ()):
+            # The tagger takes some nouns for names; but a person called Rosa is no flower.
+            if other.name or other.animacy & mention.animacy:
+                return other
         if mention.term.isupper() and (spelt := self._initials.get(mention.key)):
             return spelt if not spelt.entity.animacy & PERSON or len(spelt.name) > 2 else None
         for other in (*self._names.get(name[-1], ()), *self._names.get(name[0], ())):
@@ -61,8 +63,9 @@ class Seen:
         for other in earlier:
             if mention.sentence - other.sentence > REACH:
                 break
-            agrees = other.number & mention.number and other.reach < mention.first
-            if agrees and (merit := (_fit(mention, other), other.entity.mentions > 1)) > best:
+            agrees = other.number & mention.number and other.entity.animacy & mention.animacy
+            merit = _fit(mention, other), other.entity.mentions > 1
+            if agrees and other.reach < mention.first and merit > best:
                 best, antecedent = merit, other
         return antecedent
 

@@ -11,9 +11,10 @@ from estante.language.lexicon import ANIMAL, ANY_ANIMACY, GROUP, NEUTER, PERSON,
 
 #: By role: subject, object, oblique, modifier.
 ROLE_WEIGHTS = (3.0, 1.5, 0.75, 0.0)
-#: For the explicit focus, a chain already begun, the anaphor's own function, a person, and a person when
-#: the anaphor speaks.
-FOCUS, CHAIN, PARALLEL, HUMAN, SPEAKER = 0.5, 1.0, 0.5, 1.0, 6.0
+#: For the explicit focus, a chain already begun, and the anaphor's own function.
+FOCUS, CHAIN, PARALLEL = 0.5, 1.0, 0.5
+#: For a person, when the anaphor is no subject, the subject of an active verb, or a speaker.
+HUMAN, AGENT, SPEAKER = 1.0, 1.5, 6.0
 #: Against each sentence in between, a common noun that is not definite, a bare name that the tagger gave
 #: the other gender, and a speaker for a pronoun inside a quotation.
 DISTANCE, NEW, MISGENDERED, SELF_QUOTING = 2.0, 1.0, 4.0, 4.0
@@ -30,7 +31,7 @@ def salient_antecedent(anaphor: Mention, recent: Sequence[Mention], focus: Menti
     if anaphor.kind == m.REFLEXIVE:
         return _own_subject(anaphor, recent)
     best, antecedent, barred = LEAST, None, set()
-    ceiling = ROLE_WEIGHTS[0] + FOCUS + CHAIN + PARALLEL + (SPEAKER if anaphor.speaks else HUMAN)
+    ceiling = ROLE_WEIGHTS[0] + FOCUS + CHAIN + PARALLEL + _personhood(anaphor)
     for other in recent:
         distance = DISTANCE * (anaphor.sentence - other.sentence)
         if ceiling - distance <= best:
@@ -42,6 +43,13 @@ def salient_antecedent(anaphor: Mention, recent: Sequence[Mention], focus: Menti
             if salience > best:
                 best, antecedent = salience, other
     return antecedent
+
+
+def _personhood(anaphor: Mention) -> float:
+    """How strongly the anaphor's place in its clause asks for a person."""
+    if anaphor.speaks:
+        return SPEAKER
+    return AGENT if anaphor.agent else 0 if anaphor.role == m.SUBJECT else HUMAN
 
 
 def _binds(other: Mention, anaphor: Mention) -> bool:
@@ -80,7 +88,7 @@ def _salience(anaphor: Mention, other: Mention) -> float:
     if anaphor.quoted and entity.speaks:
         salience -= SELF_QUOTING
     if entity.animacy & PERSON and anaphor.gender != NEUTER:
-        salience += (SPEAKER if anaphor.speaks else HUMAN) / (2 if entity.animacy & THING else 1)
+        salience += _personhood(anaphor) / (2 if entity.animacy & THING else 1)
     elif (
         anaphor.speaks and entity.animacy & GROUP and (anaphor.kind == m.ELLIPSIS or anaphor.gender == NEUTER)
     ):
