@@ -50,5 +50,5 @@ def count(bags: Bags, stems: Sequence[str]) -> Features:
 
 
 def memberships(labels: np.ndarray, categories: int) -> np.ndarray:
-    """The rows of a `Counted` by categories: 1 at each text's label, if it has one, and at each line's own."""
+    """The rows of a `Counted` by categories: 1 at each text's label, if any, and at each line's own."""
     return (np.append(labels, np.arange(categories))[:, None] == np.arange(categories)).astype(float)

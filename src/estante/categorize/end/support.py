@@ -16,9 +16,9 @@ from estante.language.vectors import unit
 #: What it adds to use a word of the category, beside 1 for a typical document's nearness in meaning.
 MENTION = 0.3
 #: The support at which fitting is as likely as not, and its slope.
-EVEN, SCALE = 0.15, 0.12
-#: A further category needs this share of the best one's support.
-ALSO = 0.7
+EVEN, SCALE = 0.1, 0.12
+#: A further category needs this support, and this share of the best one's chance.
+ALSO_SUPPORT, ALSO_CHANCE = 0.3, 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +50,10 @@ def chance_of_fitting(support: np.ndarray, best: np.ndarray) -> np.ndarray:
 
 
 def also_about(support: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """The categories nearly as well supported as any, unless the classifier puts them in its lower half."""
-    supported = support >= np.maximum(ALSO * support.max(axis=1, keepdims=True), EVEN)
-    plausible = chances >= np.sort(chances, axis=1)[:, [(chances.shape[1] - 1) // 2]]
-    return np.asarray(supported & plausible)
+    """The categories that both the classifier and the support speak for."""
+    return np.asarray(
+        (support >= ALSO_SUPPORT) & (chances >= ALSO_CHANCE * chances.max(axis=1, keepdims=True))
+    )
 
 
 def _vectors(bags: Bags, features: Features, language: str) -> np.ndarray:

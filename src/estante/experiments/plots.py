@@ -1,0 +1,64 @@
+"""The studies' plots, after the thesis's Figures 5.7 and 5.8 and its Table 5.4."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from estante.formats.plots import MUTED, draw_bars, figure, save_figure
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from estante.experiments.results import Accuracies, Experiment
+
+
+def draw(experiment: "Experiment", path: Path) -> None:
+    title, height, plot = _PLOTS[experiment.study]
+    design = experiment.design
+    with figure(7.5, height) as drawing:
+        axes = drawing.subplots()
+        plot(axes, experiment.accuracies)
+        axes.set_title(title)
+        runs = f"{experiment.documents:,} documents, {design.test_share:.0%} test, runs: {design.runs}"
+        axes.set_title(runs, loc="right", color=MUTED, fontsize=8.5, fontweight="normal")
+        save_figure(drawing, path)
+
+
+def _lines(axes: "Axes", found: "Accuracies") -> None:
+    """A band of one standard deviation goes round each line. One that does not vary is dashed."""
+    values = np.array(found.values)
+    for name, means, deviations in zip(
+        found.columns, 100 * np.array(found.means).T, 100 * np.array(found.deviations).T, strict=True
+    ):
+        level = len(values) > 1 and np.ptp(means) == 0
+        (line,) = axes.plot(values, means, "--" if level else "o-", label=name)
+        low, high = np.clip([means - deviations, means + deviations], 0, 100)
+        axes.fill_between(values, low, high, color=line.get_color(), alpha=0.13, linewidth=0)
+    axes.set(xlabel=found.varied.capitalize(), ylabel="Accuracy, % (± 1 standard deviation)")
+    axes.figure.legend(loc="outside lower center", ncols=len(found.columns))
+
+
+def _sweep(axes: "Axes", found: "Accuracies") -> None:
+    _lines(axes, found)
+    axes.set_xticks(np.array(found.values[::2]))
+
+
+def _curve(axes: "Axes", found: "Accuracies") -> None:
+    _lines(axes, found)
+    axes.set_xscale("log")
+    *steps, last = map(int, found.values)
+    axes.set_xticks([*(step for step in steps if step < 0.75 * last), last])
+
+
+def _bars(axes: "Axes", found: "Accuracies") -> None:
+    series = {name: [100 * mean for mean in found.column(name)] for name in found.columns}
+    draw_bars(axes, list(map(str, found.values)), series, "{:.1f}")
+    axes.set_xlabel("Accuracy, %")
+
+
+_PLOTS = {
+    "keywords": ("Keywords for each category", 4.2, _sweep),
+    "learning-curve": ("True labels against none", 4.2, _curve),
+    "modes": ("Text modes by classifier", 5.2, _bars),
+}
