@@ -114,5 +114,9 @@ class LinearModel:
 
 def read(texts: Sequence[str], bags: Bags, space: Space, encoder: str | None) -> Reading:
     features = space.features(bags)
-    dense = features.vectors if encoder is None else np.hstack([features.vectors, encode(texts, encoder)])
+    dense = (
+        features.vectors
+        if encoder is None
+        else np.hstack([features.vectors, encode(texts, encoder, batch=1)])
+    )
     return Reading(bags, features, dense)

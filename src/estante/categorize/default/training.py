@@ -8,7 +8,7 @@ from estante.categorize.default.algebra import TINY, softmax, standardised
 from estante.categorize.default.views import View
 from estante.progress import track
 
-ROUNDS = 12
+ROUNDS = 16
 #: The weight with which the seed scores start, and that with which they stay in every round.
 START, ANCHOR = 2.0, 0.66
 PRIOR = 1.35
@@ -17,7 +17,7 @@ PRIOR_DOCUMENTS = 3
 #: Soft labels are raised to this power before they teach, so that sure documents teach most.
 SHARPNESS = 1.5
 #: The part of the last round's labels that stays; without it neighbours swap labels for ever.
-INERTIA = 0.3
+INERTIA = 0.2
 #: The correlation with the labels at which a view has its nominal weight.
 USUAL_AGREEMENT = 0.8
 #: With this many documents to a category the views get half their weight.
