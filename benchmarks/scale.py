@@ -1,0 +1,175 @@
+"""How time and memory grow with the collection.
+
+    python -m benchmarks.scale categorize   # 100,000 and 1,000,000 short documents
+    python -m benchmarks.scale analyse      # 1 and 10 million words: parse, discourse, entities, thesaurus
+    python -m benchmarks.scale sample       # accuracy when the categoriser is fitted on a sample
+    python -m benchmarks.scale dask         # two Dask workers against the local pool
+
+Inputs come from `benchmarks.generate`. Memory is that of the command and its workers together.
+"""
+
+import argparse
+import csv
+import json
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from unittest.mock import patch
+
+import psutil
+
+import estante
+from benchmarks.cluster import local_cluster
+from benchmarks.generate import documents, generate
+from benchmarks.measure import DATA, ESTANTE, Cost, print_table, run
+from estante.categorize.default import sample as sampling
+
+NEWS = DATA / "categorize" / "portugal-2014"
+PROSE = DATA / "categorize" / "folha-1994"
+SHORT, LONG = 30, 500  # words in a document
+
+# No command only parses. The arguments are those of one: --collection DIR, and perhaps --scheduler ADDRESS.
+PARSE = (
+    sys.executable,
+    "-c",
+    """
+import sys, estante
+from estante.language.recognise import language_for
+from estante.language.tokens import token_layer
+given = dict(zip(sys.argv[1::2], sys.argv[2::2]))
+with estante.open_collection(given["--collection"], scheduler=given.get("--scheduler")) as collection:
+    collection.layers.build(token_layer(language_for(collection)))
+""",
+)
+
+
+def measure(*command: object) -> Cost:
+    """Run a command, sampling the resident memory of all its processes five times a second."""
+    done, peak = threading.Event(), 0
+
+    def watch() -> None:
+        nonlocal peak
+        while not done.wait(0.2):
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in psutil.Process().children(True)))
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        cost = run(*command)
+    finally:
+        done.set()
+    return replace(cost, memory=max(cost.memory, peak / 2**20))
+
+
+def categorize(folder: Path, size: int = 1_000_000) -> None:
+    rows, costs = [], []
+    for count in (size // 10, size):
+        source = generate(NEWS / "docs.jsonl", folder / f"news-{count}.jsonl", count, SHORT)
+        collection, labels = folder / f"news-{count}", folder / "labels.csv"
+        options = ["--categories", NEWS / "categories.txt", "--collection", collection, "--output", labels]
+        costs.append(cost := measure(*ESTANTE, "categorize", source, *options))
+        rows.append([f"{count:,}", *_cells(cost), _disk(collection), f"{_accuracy(labels):.3f}"])
+    print_table(["Documents", "CPU s", "MiB", "Disk MiB", "Accuracy"], rows)
+    print(f"CPU ratio: {costs[1].cpu / costs[0].cpu:.1f}")
+
+
+def analyse(folder: Path, size: int = 10_000_000) -> None:
+    stages: dict[str, list[Cost]] = {}
+    additions = []
+    for words in (size // 10, size):
+        source = generate(PROSE / "docs.jsonl", folder / f"prose-{words}.jsonl", words // LONG, LONG)
+        collection = folder / f"prose-{words}"
+        commands = {
+            "add": [*ESTANTE, "add", source],
+            "parse": PARSE,
+            "discourse": [*ESTANTE, "discourse", "--format", "json", "--output", folder / "trees.jsonl"],
+            "entities": [*ESTANTE, "entities", "--format", "jsonl", "--output", folder / "names.jsonl"],
+            "thesaurus": [*ESTANTE, "thesaurus", "build"],
+        }
+        for stage, command in commands.items():
+            stages.setdefault(stage, []).append(cost := measure(*command, "--collection", collection))
+            print(f"{words:,} words, {stage}:", *_cells(cost), file=sys.stderr)
+        additions.append([f"{words:,}", _disk(collection), *_hundred_more(collection)])
+    stages["all"] = [
+        Cost(sum(x.cpu for x in costs), sum(x.wall for x in costs), max(x.memory for x in costs), "")
+        for costs in zip(*stages.values(), strict=True)
+    ]
+    print_table(
+        ["Stage", "CPU s, small", "MiB, small", "CPU s, large", "MiB, large", "CPU ratio"],
+        [
+            [stage, *_cells(small), *_cells(large), f"{large.cpu / small.cpu:.1f}"]
+            for stage, (small, large) in stages.items()
+        ],
+    )
+    alone = ["0", 0, *_hundred_more(folder / "empty")]
+    print_table(["Words", "Disk MiB", "100 more: add, CPU s", "Parse", "Index"], [alone, *additions])
+
+
+def _hundred_more(collection: Path) -> list[str]:
+    """The CPU of adding, parsing and indexing 100 documents, in a collection that was up to date."""
+    search, where = [*ESTANTE, "search", "governo"], ["--collection", collection]
+    if collection.exists():
+        run(*search, *where)
+    source = collection.with_name("more.jsonl")
+    records = documents(PROSE / "docs.jsonl", 100, LONG, seed=1)
+    source.write_text("".join(json.dumps({**each, "id": f"more-{each['id']}"}) + "\n" for each in records))
+    return [f"{run(*command, *where).cpu:.2f}" for command in ([*ESTANTE, "add", source], PARSE, search)]
+
+
+def sample(folder: Path) -> None:
+    """The limit is lowered until it bites on real labelled sets."""
+    rows, limits = [], (20_000, 2_000, 1_000)
+    for source in (DATA / "categorize" / name for name in ("agnews", "portugal-2014", "bbc", "folha-1994")):
+        gold = estante.read_labels(source / "gold.csv")
+        with estante.open_collection(folder / source.name, create=True) as collection:
+            estante.add_documents(collection, source / "docs.jsonl")
+            rows.append(row := [source.name, f"{len(collection.documents):,}"])
+            for limit in limits:
+                with patch.object(sampling, "MOST_DOCUMENTS", limit):
+                    sorting = estante.sort_documents(collection, source / "categories.txt")
+                right = [label.category == gold[label.id] for label in sorting if label.id in gold]
+                row.append(f"{sum(right) / len(right):.3f}")
+    print_table(["Set", "Documents", "Fitted on all", *(f"On {limit:,}" for limit in limits[1:])], rows)
+
+
+def dask(folder: Path, size: int = 2_000_000) -> None:
+    """Parsing, by the clock. Both sets of workers start cold, so that each loads the parser."""
+    source = generate(PROSE / "docs.jsonl", folder / "prose.jsonl", size // LONG, LONG)
+    for name in ("pool", "dask"):
+        run(*ESTANTE, "add", source, "--collection", folder / name)
+    pool = run(*PARSE, "--collection", folder / "pool").wall
+    with local_cluster(folder / "cluster") as cluster:
+        remote = run(*PARSE, "--collection", folder / "dask", "--scheduler", cluster.address).wall
+    row = [f"{size:,}", f"{pool:.1f}", f"{remote:.1f}", f"{remote / pool:.2f}"]
+    print_table(["Words", "Local pool, s", "Dask, s", "Ratio"], [row])
+
+
+def _cells(cost: Cost) -> list[str]:
+    return [f"{cost.cpu:,.1f}", f"{cost.memory:,.0f}"]
+
+
+def _disk(collection: Path) -> str:
+    return f"{sum(file.stat().st_size for file in collection.rglob('*')) / 2**20:,.0f}"
+
+
+def _accuracy(labels: Path) -> float:
+    """A generated document has the category of the real one that it was drawn from."""
+    gold = estante.read_labels(NEWS / "gold.csv")
+    with labels.open(encoding="utf-8-sig", newline="") as stream:
+        right = [row["category"] == gold[row["source"]] for row in csv.DictReader(stream)]
+    return sum(right) / len(right)
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (categorize, analyse, sample, dask)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("size", type=int, nargs="*", help="documents or words, in place of the large size")
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work in this new folder, and leave it")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        (given.keep or Path(scratch)).mkdir(parents=True, exist_ok=given.keep is None)
+        parts[given.part](given.keep or Path(scratch), *given.size)
