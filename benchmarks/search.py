@@ -89,6 +89,8 @@ def speed(folder: Path, documents: int, work: Path) -> None:
             _each(lambda: run_queries(collection, dict(enumerate(queries)), limit=10), len(queries)),
             _each(lambda: search_peer.answer(peer, queries, language), len(queries)),
         )
+        estante.add_documents(collection, (estante.Document(f"new{at}", texts[at]) for at in range(100)))
+    update = run(*search, queries[0])
     figures = {
         "cold query, CPU ms": [1000 * each for each in cpu],
         "cold query, ms on the clock": [1000 * each for each in wall],
@@ -98,6 +100,7 @@ def speed(folder: Path, documents: int, work: Path) -> None:
         "indexing, CPU s": (indexing.cpu, peer_indexing),
     }
     rows = [[name, f"{a:.1f}", f"{b:.1f}", f"{a / b:.2f}"] for name, (a, b) in figures.items()]
+    rows.append(["first query after adding 100, CPU s", f"{update.cpu:.1f}", "", ""])
     print_table([f"{documents:,} documents like {folder.name}'s", "Estante", "bm25s", "ratio"], rows)
 
 

@@ -89,7 +89,9 @@ def search_collection(
         terms |= dict.fromkeys([*parsed.required, *((word,) for word in words)], 1.0)
         hits = _hits(collection, ranker, matches, terms, page)
         notice = _why_none(parsed, words, allowed is not None) if not matches.total else None
-        return Results(matches.total, hits, tuple(added.values()), notice)
+        own = {index.tokeniser.key([word]) for word in words}
+        new = tuple(each for phrase, each in added.items() if index.tokeniser.key(phrase) not in own)
+        return Results(matches.total, hits, new, notice)
 
     return with_index(collection, search)
 

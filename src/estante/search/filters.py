@@ -15,7 +15,8 @@ _NAMED = 50
 def in_category(collection: Collection, name: str) -> set[int]:
     """The keys of a category's documents, as corrected. Case and accents may differ."""
     labels = collection.labels
-    known = [category for category in labels.counts() if category]
+    named = dict.fromkeys([*(labels.sorting or {}).get("names", ()), *labels.counts()])
+    known = [category for category in named if category]
     if not known:
         raise EstanteError(
             "The collection has no categories yet. Sort it first: "

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 LINK_WEIGHTS = {"synonym": 0.7, "narrower": 0.5, "broader": 0.3, "related": 0.3}
 #: The share of that weight for a link that was found by machine and that no judge has approved.
 UNJUDGED = 0.5
+#: A neighbour that has no type and no judge's approval is followed only down to this rank.
+NEAREST = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,13 +51,14 @@ def synonym_links(synonyms: Mapping[str, Sequence[str]], tokeniser: Tokeniser) -
 
 
 def thesaurus_links(thesaurus: "Thesaurus") -> Links:
-    """A part counts as related and an opposite not at all. An untyped link weighs less as its rank falls."""
+    """A part counts as related and an opposite not at all."""
 
     def links(typed: str) -> Iterator[Link]:
         for link in thesaurus.entry(typed).links if typed in thesaurus else ():
             relation = "related" if link.relation == "part" else link.relation
-            if relation in LINK_WEIGHTS:
-                doubt = UNJUDGED / (link.rank if relation == "related" else 1)
-                yield Link(link.label, relation, LINK_WEIGHTS[relation] * (1 if link.approved else doubt))
+            if relation in LINK_WEIGHTS and (
+                link.approved or link.relation != "related" or link.rank <= NEAREST
+            ):
+                yield Link(link.label, relation, LINK_WEIGHTS[relation] * (1 if link.approved else UNJUDGED))
 
     return links
