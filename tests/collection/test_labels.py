@@ -59,6 +59,25 @@ def test_an_interrupted_sorting_leaves_the_one_before(collection):
     assert categories(collection) == "ZZZ----"
 
 
+def test_a_sorting_goes_on_only_under_its_own_stamp(collection):
+    def batch(ids, category):
+        return [(key, Label(id_, category)) for id_, key in collection.documents.keys_of(ids).items()]
+
+    def interrupted():
+        yield batch("abc", "X")
+        raise KeyboardInterrupt
+
+    labels = collection.labels
+    with pytest.raises(KeyboardInterrupt):
+        labels.store(interrupted(), {}, "one")
+    assert (labels.lacking("one"), labels.lacking("two")) == ({1, 2}, {0, 1, 2})
+    labels.store([batch("defg", "X")], {}, "one")
+    collection.documents.add([Document("e", "new")])
+    assert (categories(collection), labels.lacking("one")) == ("XXXX-XX", {1})
+    labels.store([batch("a", "Y")], {}, "two")
+    assert (categories(collection), labels.lacking("one")) == ("Y------", {0, 1, 2})
+
+
 def test_a_reader_loses_no_label_when_another_process_sorts(collection, other):
     sort(collection, "XXXXXXX")
     labels = iter(collection.labels)

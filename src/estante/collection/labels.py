@@ -51,15 +51,28 @@ class Labels:
         summary: dict[str, Any] | None = self._database.setting("sorting")
         return summary
 
-    def store(self, batches: Iterable[Iterable[tuple[int, Label]]], summary: Mapping[str, Any]) -> None:
-        """Write a sorting by (key, label), a batch at a time. The earlier one holds until the last is in."""
-        run = self._database.value(f"SELECT {_RUN}") + 1
-        self._drop_runs(but=run - 1)
+    def lacking(self, stamp: str) -> set[int]:
+        """The shards with a document that the sorting of this `stamp` has yet to label."""
+        labelled = "SELECT 1 FROM labels WHERE run = ? AND labels.key = documents.key"
+        sql = f"SELECT DISTINCT shard FROM documents WHERE NOT EXISTS ({labelled})"
+        return {shard for (shard,) in self._database.query(sql, [self._run_of(stamp)])}
+
+    def store(
+        self,
+        batches: Iterable[Iterable[tuple[int, Label]]],
+        summary: Mapping[str, Any],
+        stamp: str | None = None,
+    ) -> None:
+        """Write a sorting by (key, label), a batch at a time. The earlier one holds until the last is in.
+
+        A `stamp` stands for all that decides the labels. With that of the last sorting begun, it goes on.
+        """
+        run = self._run_of(stamp) or self._begin(stamp)
         for batch in batches:
             rows = [(run, key, *_columns(label)) for key, label in batch]
             with self._database.transaction() as connection:
                 connection.executemany(
-                    "INSERT INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 FROM documents WHERE key = ?2",
+                    "REPLACE INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 FROM documents WHERE key = ?2",
                     rows,
                 )
         self._database.set("sorting", {**summary, "run": run})
@@ -128,6 +141,17 @@ class Labels:
         for id_, key in keys.items():
             self._database.query("DELETE FROM corrections WHERE id = ?", [id_])
             self._database.query(FORGET_KEY, [key])
+
+    def _run_of(self, stamp: str | None) -> int | None:
+        run, begun = self._database.setting("sorting_begun") or (None, None)
+        return run if stamp is not None and stamp == begun else None
+
+    def _begin(self, stamp: str | None) -> int:
+        held: int = self._database.value(f"SELECT {_RUN}")
+        self._database.set("sorting_begun", None)
+        self._drop_runs(but=held)
+        self._database.set("sorting_begun", [held + 1, stamp])
+        return held + 1
 
     def _drop_runs(self, but: int) -> None:
         """Delete in slices, so that a correction never waits long."""
