@@ -24,7 +24,7 @@ PLAIN_TEXT = 1
 
 
 def keyword_sweep(bench: Bench, settings: Settings) -> Accuracies:
-    """Section 5.4.2.1: from no keywords to `MOST_KEYWORDS`, the classifier beside the labels that taught it."""
+    """Section 5.4.2.1: from no keywords to `MOST_KEYWORDS`, the classifier beside its first labels."""
     mode, classifier = settings.text_mode, load_classifier(settings.classifier)
     labellings = [bench.first_labels(keywords) for keywords in range(MOST_KEYWORDS + 1)]
 
@@ -89,7 +89,7 @@ def training_sizes(most: int) -> list[int]:
 
 
 def _default_labels(bench: Bench) -> np.ndarray:
-    """What `estante categorize` gives each row. It is fitted once, on the texts alone, and nothing is stored."""
+    """What `estante categorize` gives each row. It is fitted once, on the texts alone."""
     fitted = load_method("default").fit(bench.collection, replace(bench.task, options=SortOptions()))
     labels, rows = np.full(len(bench.truth), UNLABELLED), bench.reading.rows
     for keys, verdicts in fitted.judged or Sorter("default", fitted.model).judge_collection(bench.collection):

@@ -1,0 +1,159 @@
+"""The END categoriser: ``python -m benchmarks.end [--keep DIR] [accuracy|studies|views|speed]...``.
+
+With ``--keep`` the parsed collections stay in that folder for the next run.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import fmean
+from unittest.mock import patch
+
+import numpy as np
+from scipy.sparse import csr_array
+
+import estante
+from benchmarks.measure import DATA, ESTANTE, print_table, run
+from estante.api.experiments import run_experiment
+from estante.categorize.default import algebra, training
+from estante.categorize.default.views import NaiveBayes
+from estante.categorize.end.bootstrapping import characteristic_words, expand, relevance_to_categories
+from estante.categorize.end.classifiers import CLASSIFIERS
+from estante.categorize.end.classifiers.scorers import unit_tfidf
+from estante.categorize.end.counts import count_sample
+from estante.categorize.end.reading import read_sample
+from estante.collection import Collection
+from estante.language.recognise import language_for
+
+SETS = ("folha-1994", "publico", "oab", "portugal-2014", "sib200-pt")
+#: The weights at which each discourse view joins the default method's, whose terms weigh 1.65.
+VIEW_WEIGHTS = (0.3, 1.0)
+
+
+def accuracy(folder: Path) -> None:
+    """`categorize --method end` on every document, with each classifier and without keywords."""
+    choices = {f"`{name}`": {"classifier": name} for name in CLASSIFIERS} | {
+        "`--keywords 0`": {"keywords": 0}
+    }
+    rows, errors = {name: [] for name in choices}, []
+    for collection, source in _sets(folder):
+        for name, options in choices.items():
+            result = _evaluate(collection, source, method="end", **options)
+            rows[name].append(result.accuracy)
+            if options.get("classifier") == "naive-bayes":
+                errors.append(result.calibration_error)
+    _print("accuracy, %", rows | {"calibration error of `naive-bayes`": errors})
+
+
+def studies(folder: Path) -> None:
+    """The three experiments, with their defaults."""
+    sweep, curve, modes = {}, {}, []
+    for collection, source in _sets(folder):
+        by_keywords, by_size, by_mode = (
+            run_experiment(collection, study, source / "categories.txt", source / "gold.csv").accuracies
+            for study in ("keywords", "learning-curve", "modes")
+        )
+        for keywords in (0, 2, 6, 12, 20):
+            sweep.setdefault(str(keywords), []).append(by_keywords.means[keywords][0])
+        supervised, *label_free = by_size.columns
+        for name in label_free:
+            curve.setdefault(name, []).append(by_size.column(name)[0])
+        sizes = dict(zip(by_size.values, by_size.column(supervised), strict=True))
+        for size, mean in {50: sizes[50], 200: sizes[200], "all": sizes[max(sizes)]}.items():
+            curve.setdefault(f"{supervised}, {size} labels", []).append(mean)
+        modes.append(by_mode.means)
+    _print("keywords", sweep)
+    _print("method", curve)
+    means = zip(by_mode.values, np.mean(modes, axis=0), strict=True)
+    print_table(["mean of the sets", *by_mode.columns], [[name, *map(_percent, row)] for name, row in means])
+
+
+def views(folder: Path) -> None:
+    """The default method, given the discourse as one more view of its self-training or in its seeds."""
+    rows, self_train = {}, training.self_train
+    for collection, source in _sets(folder):
+        language, categories = language_for(collection), estante.read_categories(source / "categories.txt")
+        reading = read_sample(collection, language, [2, 4])  # its rows are the default method's
+        trees = reading.trees
+        words = characteristic_words(trees, [expand(each, None) for each in categories], language.code)
+        seeds = algebra.standardised(np.sqrt(relevance_to_categories(trees.relevance, words, 0)))
+        nouns, resolved = (
+            count_sample(texts, categories, language.code).counts[: len(texts)]
+            for texts in reading.texts.values()
+        )
+        extras = {
+            "terms by salience (VR)": trees.relevance,
+            "control: those terms unweighted": trees.relevance.sign(),
+            "nouns with antecedents (mode 4)": resolved,
+            "control: nouns alone (mode 2)": nouns,
+        }
+        trials = {"the default method": (0, [])}
+        for weight in VIEW_WEIGHTS:
+            trials |= {f"{name}, {weight}": (0, [(weight, _view(each))]) for name, each in extras.items()}
+            trials[f"VR in the seeds, {weight}"] = (weight, [])
+        for name, (share, added) in trials.items():
+
+            def widened(first, own, examples, extra=share * seeds, added=added):
+                mixed = algebra.standardised(first + extra).astype(np.float32)
+                return self_train(mixed, [*own, *added], examples)
+
+            with patch.object(training, "self_train", widened):
+                rows.setdefault(name, []).append(_evaluate(collection, source).accuracy)
+    _print("view, weight", rows)
+
+
+def speed(folder: Path) -> None:
+    """Whole commands on the largest set. The first parses it, and the others find it parsed."""
+    source = DATA / "categorize" / SETS[0]
+    with tempfile.TemporaryDirectory() as scratch:
+        common = "--collection", f"{scratch}/collection", "--categories", source / "categories.txt"
+        sort = "categorize", *common, "--method", "end", "--output", f"{scratch}/labels.csv", "--workers", 1
+        commands = {"categorize --method end, with the parse": (*sort, source / "docs.jsonl"), "again": sort}
+        for study in ("keywords", "learning-curve", "modes"):
+            options = "--gold", source / "gold.csv", "--output", scratch
+            commands[f"experiment {study}"] = ("experiment", study, *common, *options)
+        costs = {name: run(*ESTANTE, *command) for name, command in commands.items()}
+    rows = [[name, f"{cost.cpu:.1f}", f"{cost.memory:.0f}"] for name, cost in costs.items()]
+    print_table([SETS[0], "CPU seconds", "peak MiB"], rows)
+
+
+def _sets(folder: Path) -> Iterator[tuple[Collection, Path]]:
+    for name in SETS:
+        with estante.open_collection(folder / name, create=True, language="pt", workers=1) as collection:
+            estante.add_documents(collection, [DATA / "categorize" / name / "docs.jsonl"])
+            yield collection, DATA / "categorize" / name
+
+
+def _evaluate(collection: Collection, source: Path, **options: object):
+    with tempfile.TemporaryDirectory() as scratch:
+        labels = Path(scratch, "labels.csv")
+        estante.sort_documents(collection, source / "categories.txt", **options).write(labels)
+        return estante.evaluate_labels(labels, source / "gold.csv")
+
+
+def _view(values: csr_array) -> NaiveBayes:
+    """Damped tf-idf of the terms in two documents or more, as the default method weighs its own."""
+    users = values.sign().sum(axis=0)
+    idf = 1 + np.log(values.shape[0] / users[users > 1])
+    return NaiveBayes(unit_tfidf(values[:, users > 1].sqrt(), idf).astype(np.float32))
+
+
+def _print(title: str, rows: dict[str, list[float]]) -> None:
+    table = [[name, *map(_percent, [*row, fmean(row[:3]), fmean(row)])] for name, row in rows.items()]
+    print_table([title, *SETS, "first three", "all five"], table)
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.1f}"
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (accuracy, studies, views, speed)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--keep", type=Path)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        for name in arguments.parts or parts:
+            parts[name](arguments.keep or Path(temporary))
