@@ -1,0 +1,110 @@
+"""Looking through a collection's documents, and correcting their categories."""
+
+from dataclasses import dataclass
+
+from estante.api.categorize import last_sorting, sort_documents, stored_categories
+from estante.api.search import Filters, Hit, Results
+from estante.categorize.sorting import MODEL_FILE, Sorting, excerpt
+from estante.collection import Collection
+from estante.collection.labels import Label
+from estante.errors import EstanteError, UnknownNameError
+from estante.language.recognise import language_for
+from estante.search.snippets import Snippet
+from estante.search.tokens import stem_of, tokeniser
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A document that awaits a person's look."""
+
+    label: Label
+    excerpt: str
+
+
+def review_queue(
+    collection: Collection, count: int = 10, *, category: str | None = None, skip: int = 0
+) -> list[Doubt]:
+    """The documents that nobody has corrected, the least sure first."""
+    labels = collection.labels.least_sure(count, category, skip)
+    return [Doubt(label, excerpt(collection.documents[label.id].text)) for label in labels]
+
+
+def label_of(collection: Collection, document_id: str) -> Label:
+    """A document's label, as corrected."""
+    return collection.labels.of([collection.documents[document_id].id])[document_id]
+
+
+def deciding_spans(collection: Collection, label: Label, text: str) -> list[tuple[int, int]]:
+    """Where the words that decided a label stand in `text`, in any inflection."""
+    if not label.words:
+        return []
+    reader = tokeniser(language_for(collection).code)
+    deciding, words = set(reader.key(reader.tokens(" ".join(label.words)))), reader.words(text)
+    return [
+        words.span(place)
+        for place, token in enumerate(words.tokens)
+        if stem_of(token) in deciding and token not in reader.stops
+    ]
+
+
+def correct_label(collection: Collection, document_id: str, category: str | None) -> None:
+    """Give a document one of the sorting's categories, or none. It is on disk when this returns."""
+    names = required_sorting(collection).names
+    if category is not None and category not in names:
+        raise UnknownNameError("category", category, names)
+    collection.labels.correct({collection.documents[document_id].id: category or ""})
+
+
+def last_correction(collection: Collection) -> Label | None:
+    """The label of the document corrected last: the one that `collection.labels.undo` would take back."""
+    document_id = collection.database.value("SELECT id FROM corrections ORDER BY number DESC LIMIT 1")
+    return None if document_id is None else collection.labels.of([document_id]).get(document_id)
+
+
+def relearn(collection: Collection) -> Sorting:
+    """Sort again into the same categories, learning from the corrections."""
+    sorting = required_sorting(collection)
+    stored = {category.name: category.words for category in stored_categories(collection)}
+    categories = {name: stored.get(name) for name in sorting.names}
+    method = sorting.sorter.method if has_model(collection) else "default"
+    return sort_documents(
+        collection,
+        categories,
+        method=method,
+        multi_label=sorting.multi_label,
+        allow_none=has_model(collection) and sorting.sorter.allow_none,
+    )
+
+
+def has_model(collection: Collection) -> bool:
+    """Whether the last sorting's model is there: removing a document erases it."""
+    return collection.derived(MODEL_FILE).is_file()
+
+
+def required_sorting(collection: Collection) -> Sorting:
+    """The last sorting, or an error that asks for one."""
+    if (sorting := last_sorting(collection)) is None:
+        raise EstanteError("The collection has no categories yet. Sort it first.")
+    return sorting
+
+
+def browse_documents(
+    collection: Collection, *, within: Filters | None = None, limit: int = 10, skip: int = 0
+) -> Results:
+    """A page of the documents that pass the filters, oldest first, each with its opening."""
+    allowed = within.allowed(collection) if within else None
+    if allowed is None:
+        page = "SELECT key FROM documents ORDER BY position LIMIT ? OFFSET ?"
+        total, keys = (
+            len(collection.documents),
+            [key for (key,) in collection.database.query(page, [limit, skip])],
+        )
+    else:
+        total, keys = len(allowed), sorted(allowed)[skip : skip + limit]
+    documents = collection.documents.by_keys(keys)
+    labels = collection.labels.of([document.id for document in documents])
+    hits = (
+        Hit(rank, each.id, 0.0, Snippet(excerpt(each.text), ()), labels[each.id].category, each.metadata)
+        for rank, each in enumerate(documents, skip + 1)
+    )
+    return Results(total, tuple(hits))

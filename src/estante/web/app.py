@@ -1,0 +1,120 @@
+"""The application: its routes, and what becomes of each kind of failure."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from estante.errors import BusyError, EstanteError
+from estante.formats.limits import MIB
+from estante.thesaurus.reader import UnknownTermError
+from estante.web import endpoints
+from estante.web.builds import NotBuiltError
+from estante.web.guard import BODY_BYTES, Access, Guard
+from estante.web.pages import categories, document, judging, review, search, start, thesaurus, work
+from estante.web.site import Site
+from estante.web.visit import MissingError, render
+from estante.web.wording import wording_for
+
+RETRY_SECONDS = 5
+
+
+def create_app(site: Site, access: Access | None = None) -> FastAPI:
+    """The ASGI application for one collection. By default it answers only to loopback names."""
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        site.uploads.clear()  # what a killed server left
+        yield
+        site.uploads.clear()
+
+    app = FastAPI(
+        title="Estante",
+        version=version("estante"),
+        description=endpoints.__doc__ or "",
+        docs_url=None,  # FastAPI's own pages load their scripts from the internet
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    app.state.site = site
+    app.add_middleware(Guard, access=access or Access())
+    for page in (start, work, categories, review, search, document, thesaurus, judging):
+        app.include_router(page.router, include_in_schema=False)
+    app.include_router(endpoints.router)
+    house_style = str(files("estante.formats") / "templates" / "report.css")
+    app.add_route("/static/report.css", lambda _: FileResponse(house_style), include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for failure in (EstanteError, OSError):
+        app.exception_handler(failure)(_mistake)
+    app.exception_handler(NotBuiltError)(_not_built)
+    app.exception_handler(MissingError)(_missing)
+    app.exception_handler(HTTPException)(_refused)
+    app.exception_handler(RequestValidationError)(_invalid)
+    app.exception_handler(Exception)(_unexpected)
+    return app
+
+
+def _problem(request: Request, status: int, message: str) -> Response:
+    """JSON for programs, a sentence for the page's scripts, and otherwise a page."""
+    if _from_program(request):
+        return JSONResponse({"detail": message}, status)
+    if "hx-request" in request.headers:
+        return PlainTextResponse(message, status)
+    return render(request, "problem", status, message=message)
+
+
+def _from_program(request: Request) -> bool:
+    return request.url.path.startswith(f"{endpoints.router.prefix}/")
+
+
+def _mistake(request: Request, error: Exception) -> Response:
+    status = {BusyError: 409, UnknownTermError: 404}.get(type(error), 400)
+    return _problem(request, status, wording_for(request).problem(str(error)))
+
+
+def _not_built(request: Request, error: NotBuiltError) -> Response:
+    """A person is offered the job; for a program it starts at once."""
+    site: Site = request.app.state.site
+    if not _from_program(request):
+        offer: dict[str, Any] = {"need": error, "running": site.jobs.under_way(error.kind)}
+        if (whole_page := request.headers.get("hx-current-url")) is None:
+            return render(request, "not_built", **offer)
+        back = urlsplit(whole_page)._replace(scheme="", netloc="").geturl()
+        return render(request, "not_built_offer", back=back, **offer)
+    last = site.jobs.last(error.kind)
+    if last and last.state == "failed" and not last.seen:
+        last.seen = True
+        return _problem(request, 400, wording_for(request).problem(last.problem))
+    site.build(error.kind, error.subject)
+    response = _problem(request, 503, wording_for(request)("refused.building"))
+    response.headers["Retry-After"] = str(RETRY_SECONDS)
+    return response
+
+
+def _missing(request: Request, error: MissingError) -> Response:
+    return render(request, "missing", missing=error)
+
+
+def _refused(request: Request, error: HTTPException) -> Response:
+    reason = {404: "unknown", 413: "large"}.get(error.status_code, "request")
+    message = wording_for(request)(f"refused.{reason}", size=BODY_BYTES // MIB)
+    return _problem(request, error.status_code, message)
+
+
+def _invalid(request: Request, error: RequestValidationError) -> Response:
+    faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:5])
+    message = " ".join(faults) if _from_program(request) else wording_for(request)("refused.request")
+    return _problem(request, 422, message)
+
+
+def _unexpected(request: Request, _: Exception) -> Response:
+    return _problem(request, 500, wording_for(request)("refused.unexpected"))

@@ -1,0 +1,182 @@
+"""Classify, search, look up terms and find names, from another program.
+
+A failure is ``{"detail": "its cause"}``. Status 503 means that an index is being built for the request:
+repeat it after the seconds in ``Retry-After``.
+"""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from pydantic import AfterValidator, BaseModel, Field
+
+from estante.api.collection import Added, add_documents
+from estante.api.entities import Name, list_entities, tag_texts
+from estante.api.review import required_sorting
+from estante.api.search import search_collection
+from estante.api.thesaurus import glossary_entry
+from estante.collection.labels import Label
+from estante.formats.document import Document
+from estante.formats.glossary import Concept
+from estante.formats.text import storable
+from estante.language.recognise import language_for
+from estante.search.expansion import AddedTerm
+from estante.search.snippets import Snippet
+from estante.thesaurus.model import Link, Term
+from estante.web.pages.search import filters
+from estante.web.pages.thesaurus import stored
+from estante.web.visit import Skip, Visiting
+
+MOST_DOCUMENTS = 1000
+
+Count = Annotated[int, Query(ge=1, le=1000)]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+router = APIRouter(
+    prefix="/api",
+    responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
+    generate_unique_id_function=lambda route: route.name,
+)
+
+
+class Text(BaseModel):
+    id: Annotated[str, Field(max_length=4096)] = Field("", description="Given back with the answer.")
+    text: str = Field(min_length=0)
+
+
+class Texts(BaseModel):
+    documents: list[Text] = Field(
+        min_length=1,
+        max_length=MOST_DOCUMENTS,
+        examples=[[{"id": "a1", "text": "O hospital de Recife recebeu novas vacinas."}]],
+    )
+
+    def texts(self) -> list[str]:
+        return [document.text for document in self.documents]
+
+
+class NewDocument(BaseModel):
+    id: Annotated[str, Field(min_length=1, max_length=4096), AfterValidator(storable)]
+    text: Annotated[str, AfterValidator(storable)]
+    metadata: dict[str, Any] = {}
+
+
+def _distinct(documents: list[NewDocument]) -> list[NewDocument]:
+    if len({document.id for document in documents}) < len(documents):
+        raise ValueError("an id is repeated")
+    return documents
+
+
+class NewDocuments(BaseModel):
+    documents: Annotated[list[NewDocument], AfterValidator(_distinct)] = Field(
+        max_length=MOST_DOCUMENTS,
+        examples=[[{"id": "a1", "text": "O hospital recebeu novas vacinas.", "metadata": {"ano": 2024}}]],
+    )
+
+
+class Labels(BaseModel):
+    labels: list[Label]
+
+
+class Found(BaseModel):
+    rank: int
+    id: str
+    score: float
+    snippet: Snippet
+    category: str | None
+    metadata: dict[str, Any]
+
+
+class SearchResults(BaseModel):
+    total: int
+    hits: list[Found]
+    added: list[AddedTerm]
+    notice: str | None
+
+
+class TermEntry(BaseModel):
+    method: str
+    term: Term
+    links: list[Link]
+    concept: Concept | None
+
+
+class Mention(BaseModel):
+    start: int
+    end: int
+    text: str
+    category: str | None
+    type: str | None
+
+
+class Tagged(BaseModel):
+    id: str
+    entities: list[Mention]
+
+
+class TaggedTexts(BaseModel):
+    documents: list[Tagged]
+
+
+@router.post("/classify")
+def classify(visit: Visiting, given: Texts) -> Labels:
+    """Give each text a category by the collection's last sorting. Nothing is stored."""
+    sorter, ids = required_sorting(visit.collection).sorter, [document.id for document in given.documents]
+    return Labels(labels=sorter.labels(ids, sorter.judge_texts(given.texts())))
+
+
+@router.post("/documents")
+def add(visit: Visiting, given: NewDocuments) -> Added:
+    """Add documents to the collection. An id that is there already replaces its document."""
+    return add_documents(visit.collection, [Document(x.id, x.text, x.metadata) for x in given.documents])
+
+
+@router.get("/search", response_model=SearchResults)
+def search(
+    visit: Visiting,
+    q: str,
+    expand: bool = False,
+    category: str | None = None,
+    entity: str | None = None,
+    limit: Count = 10,
+    skip: Skip = 0,
+) -> object:
+    """Find documents, best first. A query may have a "phrase", a +required word and an -excluded one."""
+    within = filters(visit, category, entity)
+    with visit.needing("index"):
+        return search_collection(visit.collection, q, expand=expand, within=within, limit=limit, skip=skip)
+
+
+@router.get("/thesaurus")
+def thesaurus(visit: Visiting, term: str, method: str | None = None, top: Count = 10) -> TermEntry:
+    """A term's related terms, as the judges curated them, and its glossary entry."""
+    with stored(visit, method) as built:
+        entry, concept = built.entry(term, top), glossary_entry(visit.collection, term)
+        return TermEntry(method=built.method, term=entry.term, links=list(entry.links), concept=concept)
+
+
+@router.get("/thesaurus/terms")
+def terms(visit: Visiting, method: str | None = None, limit: Count = 100, skip: Skip = 0) -> list[Term]:
+    """The terms, from the most typical of the collection down."""
+    with stored(visit, method) as built:
+        return built.terms(limit, skip)
+
+
+@router.post("/entities", response_model=TaggedTexts)
+def tag(visit: Visiting, given: Texts) -> object:
+    """Find the names in each text. Offsets count Unicode characters. Nothing is stored."""
+    language = language_for(visit.collection).code if len(visit.collection.documents) else None
+    found = zip(given.documents, tag_texts(given.texts(), language=language), strict=True)
+    return {"documents": [{"id": document.id, "entities": entities} for document, entities in found]}
+
+
+@router.get("/entities")
+def names(
+    visit: Visiting, kind: str | None = None, category: str | None = None, top: Count = 50
+) -> list[Name]:
+    """The names that the collection mentions most; `kind` is PESSOA, ORGANIZACAO, LOCAL and so on."""
+    with visit.needing("names"):
+        return list_entities(visit.collection, top=top, kind=kind or (), category=category)

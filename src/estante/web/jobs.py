@@ -1,0 +1,128 @@
+"""Long work, done in order on one background thread. Its state is the server's, so it outlives a page."""
+
+import logging
+import secrets
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from estante.collection import Collection
+from estante.errors import EstanteError
+from estante.progress import Advance, log, reporting_to
+
+REMEMBERED = 100
+
+Work = Callable[[Collection], Any]
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """One stage of a job, as `estante.progress.track` announced it."""
+
+    description: str
+    total: int | None
+    done: int = 0
+    finished: bool = False
+
+    def advance(self, units: int) -> None:
+        self.done += units
+
+
+@dataclass(eq=False, slots=True)
+class Job:
+    """A piece of work, and what has come of it so far."""
+
+    #: Its key among the strings.
+    kind: str
+    work: Work
+    #: The page to show afterwards.
+    then: str
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+    #: ``waiting``, ``running``, ``done`` or ``failed``.
+    state: str = "waiting"
+    steps: dict[str, Step] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    result: Any = None
+    problem: str = ""
+    #: Someone has been shown how it ended.
+    seen: bool = False
+
+    @property
+    def ended(self) -> bool:
+        return self.state in ("done", "failed")
+
+    @contextmanager
+    def step(self, description: str, total: int | None) -> Iterator[Advance]:
+        step = self.steps[description] = Step(description, total)
+        yield step.advance
+        step.finished = True
+
+
+class Jobs:
+    """The queue. A job gets a collection of its own from `connect`."""
+
+    def __init__(self, connect: Callable[[], Collection]) -> None:
+        self._connect = connect
+        self._jobs: list[Job] = []
+        self._waiting: deque[Job] = deque()
+        self._lock = threading.Lock()
+
+    def start(self, kind: str, work: Work, then: str) -> Job:
+        job = Job(kind, work, then)
+        with self._lock:
+            self._waiting.append(job)
+            self._jobs = [*self._jobs, job][-REMEMBERED - len(self._waiting) :]
+            if len(self._waiting) == 1:
+                threading.Thread(target=self._drain, daemon=True).start()
+        return job
+
+    def find(self, job_id: str) -> Job | None:
+        return next((job for job in self._jobs if job.id == job_id), None)
+
+    def last(self, kind: str) -> Job | None:
+        return next((job for job in reversed(self._jobs) if job.kind == kind), None)
+
+    def under_way(self, kind: str) -> Job | None:
+        return next((job for job in self._jobs if job.kind == kind and not job.ended), None)
+
+    def noteworthy(self) -> Job | None:
+        """The job that every page mentions: the one under way, else the last if its end went unseen."""
+        unseen = [job for job in self._jobs[-1:] if not job.seen]
+        return next((job for job in self._jobs if not job.ended), unseen[0] if unseen else None)
+
+    def _drain(self) -> None:
+        while True:
+            self._run(self._waiting[0])
+            with self._lock:
+                self._waiting.popleft()
+                if not self._waiting:
+                    return
+
+    def _run(self, job: Job) -> None:
+        job.state, notices = "running", _Notices(job.notices)
+        log.addHandler(notices)
+        try:
+            with reporting_to(job.step), self._connect() as collection:
+                job.result = job.work(collection)
+            job.state = "done"
+        except Exception as error:  # the queue goes on, whatever happened
+            if not isinstance(error, EstanteError | OSError):
+                logging.getLogger("uvicorn.error").exception("The job %r failed.", job.kind)
+            job.problem, job.state = str(error) or type(error).__name__, "failed"
+        finally:
+            log.removeHandler(notices)
+
+
+class _Notices(logging.Handler):
+    """Keeps the warnings of the thread that made it."""
+
+    def __init__(self, kept: list[str]) -> None:
+        super().__init__(logging.WARNING)
+        self._kept, self._thread = kept, threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.thread == self._thread:
+            self._kept.append(record.getMessage())

@@ -1,0 +1,35 @@
+"""A text cut at the edges of spans, so that a template can mark them and still escape every character."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+#: The characters of a document that one page shows.
+PART = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch that lies wholly inside or outside each span. `kind` is the innermost span's."""
+
+    start: int
+    text: str
+    kind: str | None
+
+
+def pieces(text: str, spans: Iterable[tuple[int, int, str]], start: int = 0) -> list[Piece]:
+    """One part of a text, from `start`. Spans are (start, end, kind), and may nest or overlap."""
+    end = min(start + PART, len(text))
+    opening = defaultdict(list)
+    edges = {start, max(start, end)}
+    for first, last, kind in spans:
+        if max(first, start) < min(last, end):
+            opening[max(first, start)].append((last - first, last, kind))
+            edges |= {max(first, start), min(last, end)}
+    inside: list[tuple[int, int, str]] = []
+    cut = []
+    for left, right in pairwise(sorted(edges)):
+        inside = [span for span in inside if span[1] > left] + opening[left]
+        cut.append(Piece(left, text[left:right], min(inside)[2] if inside else None))
+    return cut

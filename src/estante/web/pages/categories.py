@@ -1,0 +1,102 @@
+"""Naming the categories, sorting, and what came of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, UploadFile
+from pydantic import BaseModel
+from starlette.responses import Response
+
+from estante.api.categorize import last_sorting, sort_documents, stored_categories, suggest_words
+from estante.api.review import has_model, required_sorting
+from estante.collection import Collection
+from estante.errors import EstanteError
+from estante.formats.categories import Category, as_categories, read_categories
+from estante.web.visit import Visit, Visiting, download
+
+router = APIRouter()
+
+LEAST_ROWS = 3
+
+
+class Draft(BaseModel):
+    """The form as it was typed."""
+
+    name: list[str] = []
+    words: list[str] = []
+    allow_none: bool = False
+    multi_label: bool = False
+
+    @classmethod
+    def of(cls, categories: Iterable[Category], **options: bool) -> "Draft":
+        rows = [(category.name, ", ".join(category.words)) for category in categories]
+        return cls(name=[name for name, _ in rows], words=[words for _, words in rows], **options)
+
+    def rows(self) -> list[tuple[str, str]]:
+        typed = zip(map(str.strip, self.name), map(str.strip, self.words), strict=False)
+        return [row for row in typed if any(row)]
+
+    def categories(self) -> list[Category]:
+        merged = defaultdict(list)
+        for name, words in self.rows():
+            merged[name].append(words)
+        return as_categories(merged)
+
+
+@router.get("/categories")
+def categories(visit: Visiting) -> Response:
+    visit.require_documents()
+    collection = visit.collection
+    sorting, stored = last_sorting(collection), stored_categories(collection)
+    if sorting is None:
+        return _page(visit, Draft.of(stored))
+    modelled = has_model(collection)
+    draft = Draft.of(
+        stored or map(Category, sorting.names),
+        multi_label=sorting.multi_label,
+        allow_none=modelled and sorting.sorter.allow_none,
+    )
+    counts = sorting.counts()
+    outcome = {
+        "counts": counts,
+        "keywords": sorting.keywords() if modelled else {},
+        "unsorted": len(collection.documents) - sum(counts.values()),
+    }
+    return _page(visit, draft, outcome=outcome)
+
+
+@router.post("/categories")
+def sort(visit: Visiting, draft: Annotated[Draft, Form()]) -> Response:
+    try:
+        listed = draft.categories()
+    except EstanteError as error:
+        return _page(visit, draft, status=400, problem=str(error))
+
+    def work(collection: Collection) -> None:
+        sort_documents(collection, listed, allow_none=draft.allow_none, multi_label=draft.multi_label)
+
+    return visit.in_background("sort", work, "/categories")
+
+
+@router.post("/categories/suggestions")
+def suggest(visit: Visiting, draft: Annotated[Draft, Form()]) -> Response:
+    return _page(visit, draft, suggestions=suggest_words(visit.collection, draft.categories(), 8))
+
+
+@router.post("/categories/file")
+def from_file(visit: Visiting, file: UploadFile) -> Response:
+    with visit.site.uploads.as_file(file.filename or "", file.file) as path:
+        return _page(visit, Draft.of(read_categories(path)))
+
+
+@router.get("/labels.{extension}")
+def labels(visit: Visiting, extension: Literal["xlsx", "csv", "jsonl"]) -> Response:
+    return download(f"labels.{extension}", required_sorting(visit.collection).write)
+
+
+def _page(visit: Visit, draft: Draft, **values: Any) -> Response:
+    rows = draft.rows()
+    rows += [("", "")] * (LEAST_ROWS - len(rows) if len(rows) < 2 else 0)
+    defaults: dict[str, Any] = {"outcome": None, "problem": None, "suggestions": None, "back": "/categories"}
+    return visit.page("categories", draft=draft, rows=rows, **defaults | values)

@@ -1,0 +1,90 @@
+"""One document. Its text shows at once; each analysis arrives as a part of the page."""
+
+from collections import Counter, defaultdict
+from typing import Literal
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from estante.api.discourse import discourse_of, tree_svg
+from estante.api.entities import document_entities
+from estante.api.review import deciding_spans, label_of
+from estante.api.search import similar_documents
+from estante.discourse.writers.svg import SENTENCES
+from estante.web.drawings import ROW, TREE_WIDTH, joints
+from estante.web.marking import PART, pieces
+from estante.web.visit import Skip, Visiting, picture
+
+router = APIRouter(prefix="/document")
+
+SIMILAR = 5
+
+
+@router.get("")
+def document(
+    visit: Visiting,
+    id: str,
+    view: Literal["text", "names", "links", "tree"] = "text",
+    start: Skip = 0,
+    end: Skip = 0,
+    skip: Skip = 0,
+) -> Response:
+    """The part from character `skip`; `start` and `end` mark a passage and choose the part that holds it."""
+    stored, label = visit.collection.documents[id], label_of(visit.collection, id)
+    skip = start // PART * PART if end else skip
+    deciding = deciding_spans(visit.collection, label, stored.text[skip : skip + PART])
+    spans = [(start, end, "found")] if end else [(skip + a, skip + b, "deciding") for a, b in deciding]
+    shown = pieces(stored.text, spans, skip)
+    return visit.page("document", document=stored, label=label, view=view, pieces=shown, skip=skip, size=PART)
+
+
+@router.get("/names")
+def names(visit: Visiting, id: str, skip: Skip = 0) -> Response:
+    with visit.needing("tagging", id):
+        found = document_entities(visit.collection, id)
+    kinds: dict[str, Counter[str]] = defaultdict(Counter)
+    for entity in found:
+        kinds[entity.category or "OUTRO"][" ".join(entity.text.split())] += 1
+    spans = ((entity.start, entity.end, entity.category or "OUTRO") for entity in found)
+    shown = pieces(visit.collection.documents[id].text, spans, skip)
+    return visit.page("document_names", pieces=shown, kinds=kinds)
+
+
+@router.get("/links")
+def links(visit: Visiting, id: str, skip: Skip = 0) -> Response:
+    with visit.needing("discourse", id):
+        analysis = discourse_of(visit.collection, id)
+    tied = [link for link in analysis.links() if link.antecedent and skip <= link.anaphor.start < skip + PART]
+    spans = (
+        (end.start, end.end, "mention") for link in tied for end in (link.anaphor, link.antecedent) if end
+    )
+    shown = pieces(analysis.text, spans, skip)
+    return visit.page("document_links", pieces=shown, links=tied, salient=analysis.salient(6))
+
+
+@router.get("/tree")
+def tree(visit: Visiting, id: str) -> Response:
+    with visit.needing("discourse", id):
+        analysis = discourse_of(visit.collection, id)
+    nodes = analysis.tree(SENTENCES)
+    leaves = [node for node in nodes if node.left is None]
+    size = {"width": TREE_WIDTH, "height": ROW * len(leaves)}
+    return visit.page("document_tree", analysis=analysis, leaves=leaves, joints=joints(nodes), size=size)
+
+
+@router.get("/tree.svg")
+def full_tree(visit: Visiting, id: str) -> Response:
+    with visit.needing("discourse", id):
+        return picture(tree_svg(discourse_of(visit.collection, id)))
+
+
+@router.get("/similar")
+def similar(visit: Visiting, id: str) -> Response:
+    with visit.needing("index"):
+        results = similar_documents(visit.collection, id, limit=SIMILAR)
+    return visit.page("document_similar", results=results)
+
+
+@router.post("/remove")
+def remove(visit: Visiting, id: str) -> Response:
+    return visit.in_background("remove", lambda collection: collection.remove([id]), "/search")

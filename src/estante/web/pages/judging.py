@@ -1,0 +1,160 @@
+"""Setting up a study, judging it and reading its results (Granada 2011, sections 5.4 and 6)."""
+
+import re
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form
+from pydantic import BaseModel, Field
+from starlette.responses import Response
+
+from estante.api import judging as api
+from estante.api.thesaurus import key_terms
+from estante.errors import EstanteError
+from estante.formats.judgements import VERDICTS
+from estante.thesaurus.methods import DEFAULT, METHODS
+from estante.web.pages.thesaurus import stored
+from estante.web.visit import MissingError, Visit, Visiting, download, go, picture
+from estante.web.wording import wording_for
+
+router = APIRouter(prefix="/judging")
+
+SUGGESTED, MOST_NEIGHBOURS = 20, 50
+
+
+class Plan(BaseModel):
+    """The form that sets up a study."""
+
+    terms: str = ""
+    methods: list[str] = []
+    top: int = Field(10, ge=1, le=MOST_NEIGHBOURS)
+
+
+@router.get("")
+def overview(visit: Visiting) -> Response:
+    collection = visit.collection
+    if not (terms := api.judging_progress(collection)):
+        return go("/judging/setup")
+    done = {
+        judge: sum(term.judged for term in api.judging_progress(collection, judge))
+        for judge in api.judges(collection)
+    }
+    return visit.page("judging", terms=terms, done=done, longest=api.LONGEST_NAME)
+
+
+@router.get("/setup")
+def setup(visit: Visiting) -> Response:
+    visit.require_documents()
+    return _setup(visit, Plan(methods=api.study_methods(visit.collection) or [DEFAULT]))
+
+
+@router.post("/setup")
+def set_up(visit: Visiting, plan: Annotated[Plan, Form()]) -> Response:
+    terms = [term.strip() for term in re.split(r"[,;\n]", plan.terms) if term.strip()]
+    try:
+        if not terms or not plan.methods:
+            raise EstanteError("A study needs at least one key term and one method.")
+        with stored(visit, None) as thesaurus:
+            for term in terms:
+                thesaurus.entry(term, 1)
+    except EstanteError as error:
+        return _setup(visit, plan, status=400, problem=str(error))
+    return visit.in_background(
+        "study",
+        lambda collection: api.set_up_study(collection, terms, plan.methods, top=plan.top),
+        "/judging",
+    )
+
+
+@router.post("/withdraw")
+def withdraw(visit: Visiting, term: str) -> Response:
+    api.withdraw_term(visit.collection, term)
+    return go("/judging/setup")
+
+
+@router.get("/sheet")
+def sheet(visit: Visiting, judge: str, term: str = "") -> Response:
+    """Without a `term`, the judge resumes at the first that is unfinished."""
+    if term:
+        return _sheet(visit, "judging_sheet", judge, term)
+    if not (terms := api.judging_progress(visit.collection, judge)):
+        return go("/judging/setup")
+    unfinished = next((each for each in terms if each.judged < each.total), terms[0])
+    return go("/judging/sheet", judge=judge, term=unfinished.term)
+
+
+@router.post("/verdict")
+def verdict(
+    visit: Visiting,
+    judge: str,
+    term: str,
+    related: str,
+    verdict: str = "",
+    comment: Annotated[str, Form()] = "",
+) -> Response:
+    """Without a `verdict` only the comment changes. One typed before any verdict is saved along with it."""
+    said = {item.related: item.verdict for item in api.judging_sheet(visit.collection, judge, term)}
+    if given := verdict or said.get(related):
+        api.record_verdict(visit.collection, judge, term, related, given, comment)
+    return _sheet(visit, "judging_saved", judge, term, changed=related, commented=not verdict)
+
+
+@router.post("/move")
+def move(visit: Visiting, judge: str, term: str, related: str, way: Literal["up", "down"]) -> Response:
+    order = [item.related for item in _ranked(api.judging_sheet(visit.collection, judge, term))]
+    if related in order:
+        place = max(0, order.index(related) + (1 if way == "down" else -1))
+        order.remove(related)
+        api.order_similar(visit.collection, judge, term, [*order[:place], related, *order[place:]])
+    return _sheet(visit, "judging_order", judge, term)
+
+
+@router.get("/results")
+def results(visit: Visiting) -> Response:
+    if not api.judges(visit.collection):
+        raise MissingError("judgements", "/judging")
+    return visit.page("judging_results", results=api.judging_results(visit.collection))
+
+
+@router.get("/plot.svg")
+def plot(visit: Visiting) -> Response:
+    return picture(api.results_plot(api.judging_results(visit.collection), wording_for(visit.request).code))
+
+
+@router.get("/judgements.{extension}")
+def export(visit: Visiting, extension: Literal["tsv", "xml", "xlsx"]) -> Response:
+    return download(f"judgements.{extension}", lambda path: api.export_judgements(visit.collection, path))
+
+
+def _setup(visit: Visit, plan: Plan, status: int = 200, problem: str | None = None) -> Response:
+    with stored(visit, None) as thesaurus:
+        suggested = key_terms(visit.collection, thesaurus)[:SUGGESTED] or thesaurus.terms(SUGGESTED)
+    return visit.page(
+        "judging_setup",
+        status,
+        plan=plan,
+        problem=problem,
+        suggested=suggested,
+        methods=METHODS,
+        most=MOST_NEIGHBOURS,
+        terms=api.judging_progress(visit.collection),
+    )
+
+
+def _sheet(visit: Visit, template: str, judge: str, term: str, **values: Any) -> Response:
+    items = api.judging_sheet(visit.collection, judge, term)
+    terms = api.judging_progress(visit.collection, judge)
+    return visit.page(
+        template,
+        judge=judge,
+        terms=terms,
+        term=next(each for each in terms if each.term == term),
+        items=items,
+        ranked=_ranked(items),
+        verdicts=VERDICTS,
+        longest=api.LONGEST_COMMENT,
+        **values,
+    )
+
+
+def _ranked(items: list[api.Item]) -> list[api.Item]:
+    return sorted((item for item in items if item.rank), key=lambda item: item.rank or 0)

@@ -1,0 +1,91 @@
+"""Key terms on the left, and one term's neighbours on the right (Granada 2011, Figure 5.2)."""
+
+from typing import Any
+
+from fastapi import APIRouter, UploadFile
+from starlette.responses import Response
+
+from estante.api.thesaurus import (
+    built_methods,
+    export_thesaurus,
+    glossary_entry,
+    key_terms,
+    set_glossary,
+    stored_thesaurus,
+)
+from estante.errors import UnknownNameError
+from estante.thesaurus.methods import METHODS
+from estante.thesaurus.reader import Thesaurus, UnknownTermError
+from estante.web.builds import NotBuiltError
+from estante.web.drawings import ring
+from estante.web.visit import Skip, Visit, Visiting, download, go
+
+router = APIRouter()
+
+TERMS, LINKS = 40, 10
+#: The extension of each format's file.
+EXTENSIONS = {"csv": "csv", "skos": "ttl", "solr": "txt", "xml": "xml", "word2vec": "vec"}
+
+
+def stored(visit: Visit, method: str | None) -> Thesaurus:
+    """A thesaurus as it was last built."""
+    if (found := stored_thesaurus(visit.collection, method or None)) is None:
+        raise NotBuiltError("thesaurus", method or "")
+    return found
+
+
+@router.get("/thesaurus")
+def browse(
+    visit: Visiting, term: str = "", method: str = "", skip: Skip = 0, glossary: bool = False
+) -> Response:
+    visit.require_documents()
+    with stored(visit, method) as thesaurus:
+        listed = key_terms(visit.collection, thesaurus) if glossary else None
+        terms = thesaurus.terms(TERMS, skip) if listed is None else listed[skip : skip + TERMS]
+        term = term.strip() or (terms[0].label if terms else "")
+        return visit.page(
+            "thesaurus",
+            method=thesaurus.method,
+            methods=METHODS,
+            formats=EXTENSIONS,
+            terms=terms,
+            total=len(thesaurus if listed is None else listed),
+            skip=skip,
+            size=TERMS,
+            glossary=glossary,
+            asked=term,
+            concept=glossary_entry(visit.collection, term),
+            **_described(thesaurus, term),
+        )
+
+
+@router.get("/thesaurus/state")
+def state(visit: Visiting, method: str) -> Response:
+    """Asked apart, since it checks the whole file."""
+    return visit.page("thesaurus_state", method=method, current=built_methods(visit.collection).get(method))
+
+
+@router.get("/thesaurus/download")
+def export(visit: Visiting, format: str, method: str = "") -> Response:
+    if format not in EXTENSIONS:
+        raise UnknownNameError("thesaurus format", format, EXTENSIONS)
+    with stored(visit, method) as thesaurus:
+        name = f"thesaurus.{EXTENSIONS[format]}"
+        return download(name, lambda path: export_thesaurus(thesaurus, path, format))
+
+
+@router.post("/thesaurus/glossary")
+def glossary(visit: Visiting, file: UploadFile, method: str = "") -> Response:
+    with visit.site.uploads.as_file(file.filename or "", file.file) as path:
+        set_glossary(visit.collection, path)
+    return go("/thesaurus", glossary=1, method=method)
+
+
+def _described(thesaurus: Thesaurus, term: str) -> dict[str, Any]:
+    try:
+        entry = thesaurus.entry(term, LINKS)
+    except UnknownTermError as error:
+        return {"entry": None, "nearest": error.nearest}
+    spokes, chords = ring(entry, [thesaurus.entry(link.label, LINKS) for link in entry.links])
+    evidence = [thesaurus.evidence(term, link.label) for link in entry.links]
+    return {"entry": entry, "evidence": evidence, "spokes": spokes, "chords": chords}

@@ -1,0 +1,35 @@
+"""Starting a build, and watching any job."""
+
+from fastapi import APIRouter
+from starlette.responses import Response
+
+from estante.errors import UnknownNameError
+from estante.web.builds import BUILDS
+from estante.web.site import local
+from estante.web.visit import Visiting, go
+
+router = APIRouter()
+
+
+@router.post("/build/{kind}")
+def build(visit: Visiting, kind: str, subject: str = "", then: str = "/") -> Response:
+    if kind not in BUILDS:
+        raise UnknownNameError("build", kind, BUILDS)
+    return go(f"/jobs/{visit.site.build(kind, subject, local(then)).id}")
+
+
+@router.get("/jobs")
+def strip(visit: Visiting) -> Response:
+    return visit.page("job_strip")
+
+
+@router.get("/jobs/{job_id}")
+def progress(visit: Visiting, job_id: str) -> Response:
+    """A job's page asks for itself until the job ends, and then moves on unless there is more to say."""
+    job = visit.site.jobs.find(job_id)
+    if job is not None:
+        job.seen = job.ended
+        if not job.seen or job.problem or job.notices:
+            return visit.page("job", job=job, ended=job.seen, notable=None)
+    then = "/" if job is None else job.then
+    return Response(headers={"HX-Redirect": then}) if "hx-request" in visit.request.headers else go(then)

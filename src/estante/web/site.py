@@ -1,0 +1,44 @@
+"""What the server holds for as long as it runs."""
+
+from pathlib import Path
+from urllib.parse import urlencode
+
+from estante.api.collection import open_collection
+from estante.collection import Collection
+from estante.web.builds import BUILDS
+from estante.web.jobs import Job, Jobs
+from estante.web.uploads import Uploads
+
+
+class Site:
+    """One collection's folder, with its jobs and the uploads on their way in."""
+
+    def __init__(self, path: Path, workers: int | None = None, scheduler: str | None = None) -> None:
+        self.path, self._workers, self._scheduler = path, workers, scheduler
+        self.jobs = Jobs(self.connect)
+        with self.connect() as collection:
+            self.uploads = Uploads(collection.derived("uploads"))
+
+    def connect(self, language: str | None = None) -> Collection:
+        """A collection for one request or job. It remembers a `language`."""
+        return open_collection(self.path, language=language, workers=self._workers, scheduler=self._scheduler)
+
+    def build(self, kind: str, subject: str = "", then: str = "/") -> Job:
+        """Start one of `BUILDS`, unless it is under way."""
+
+        def work(collection: Collection) -> None:
+            BUILDS[kind].make(collection, subject)
+
+        return (None if subject else self.jobs.under_way(kind)) or self.jobs.start(kind, work, then)
+
+
+def url(path: str, /, **query: object) -> str:
+    """An address with the parameters that have a value. Ids travel so, as they may hold any character."""
+    given = urlencode({name: value for name, value in query.items() if value})
+    return f"{path}?{given}" if given else path
+
+
+def local(address: str) -> str:
+    """The address if it is one of this server's pages, else the first page."""
+    ours = address.startswith("/") and not address.startswith(("//", "/\\")) and address.isprintable()
+    return address if ours else "/"

@@ -1,0 +1,41 @@
+// Draws each anaphoric link as an arrow over the text. The table below the text is their source.
+
+const SVG = "http://www.w3.org/2000/svg";
+let links = [];
+
+function draw() {
+  const frame = document.getElementById("linked");
+  if (!frame) return;
+  const marks = [...frame.querySelectorAll("mark")];
+  const within = (start, end) => marks.filter(({ dataset }) => start <= +dataset.at && +dataset.at < end);
+  const origin = frame.getBoundingClientRect();
+  const top = (mark) => {
+    const box = mark.getClientRects()[0];
+    return [box.left + box.width / 2 - origin.left, box.top - origin.top];
+  };
+  links = [...document.querySelectorAll("[data-link]")].map((row) => {
+    const [a, b, c, d] = row.dataset.link.split(" ").map(Number);
+    const [anaphor, antecedent] = [within(a, b), within(c, d)];
+    const arrow = document.createElementNS(SVG, "path");
+    if (anaphor.length && antecedent.length) {
+      const [[x1, y1], [x2, y2]] = [top(anaphor[0]), top(antecedent[0])];
+      const lift = 12 + Math.min(14, Math.abs(x1 - x2) / 25);
+      arrow.setAttribute("d", `M${x1} ${y1}C${x1} ${y1 - lift} ${x2} ${y2 - lift} ${x2} ${y2}`);
+      arrow.classList.add(row.classList[0]);
+    }
+    return [row, arrow, ...anaphor, ...antecedent];
+  });
+  frame.querySelector("g").replaceChildren(...links.map(([, arrow]) => arrow));
+}
+
+function light({ target }) {
+  const touched = target.closest("mark, [data-link]");
+  const lit = new Set(links.filter((parts) => parts.includes(touched)).flat());
+  for (const part of links.flat()) part.classList.toggle("lit", lit.has(part));
+}
+
+document.addEventListener("htmx:afterSettle", draw);
+document.addEventListener("pointerover", light);
+document.addEventListener("focusin", light);
+addEventListener("resize", draw);
+draw();

@@ -1,0 +1,77 @@
+// What every page shares: failures, single keys, and the small conveniences of forms.
+
+const notice = document.getElementById("alert");
+
+/** Show a failure's message; without one, say that the server is gone. */
+export function complain(message) {
+  notice.textContent = message || notice.dataset.offline;
+  notice.hidden = false;
+}
+
+const on = (type, listener) => document.addEventListener(type, listener);
+
+on("htmx:sendError", () => complain());
+on("htmx:responseError", ({ detail }) => {
+  if (detail.elt.matches("p.waiting")) {
+    detail.elt.className = "notice";
+    detail.elt.textContent = detail.xhr.responseText;
+  } else {
+    complain(detail.xhr.responseText);
+  }
+});
+on("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.isError && detail.requestConfig.verb === "post") notice.hidden = true;
+});
+// The control that had the focus is gone; the next document's text takes it.
+on("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "review") return;
+  target.querySelector(".text")?.focus({ preventScroll: true });
+  if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
+});
+
+// A key presses the button that declares it. On a judge's sheet, it is that of the current row.
+on("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
+  if (event.target.matches("input, textarea, select") || !/^[a-z0-9]$/i.test(event.key)) return;
+  const row = event.target.closest(".pool > li") ?? document.querySelector(".pool > li:not(:has([aria-pressed=true]))");
+  const scope = document.querySelector(".pool") ? row : document;
+  const button = scope?.querySelector(`[aria-keyshortcuts="${event.key.toLowerCase()}"]`);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+  if (row) (row.nextElementSibling ?? document.querySelector(".judging > aside")).focus();
+});
+
+on("change", ({ target }) => {
+  if (target.matches("[data-submit]")) target.form.requestSubmit();
+});
+on("input", ({ target }) => {
+  if (target.matches(".pool textarea")) target.nextElementSibling.textContent = "";
+});
+
+const clicks = {
+  "#alert": () => (notice.hidden = true),
+  "[data-back]": () => (history.length > 1 ? history.back() : location.assign("/")),
+  "[data-add]": () => {
+    const row = document.getElementById("row").content.firstElementChild.cloneNode(true);
+    document.getElementById("rows").append(row);
+    row.querySelector("input").focus();
+  },
+  "[data-remove]": (button) => {
+    button.closest("[data-row]").remove();
+    document.querySelector("[data-add]").focus();
+  },
+  "[data-word]": (button) => {
+    const field = button.closest("[data-row]").querySelector("[data-words]");
+    field.value = [field.value.replace(/[,\s]+$/, ""), button.dataset.word].filter(Boolean).join(", ");
+    field.scrollLeft = field.scrollWidth;
+    (button.nextElementSibling ?? field).focus();
+    button.remove();
+  },
+};
+on("click", ({ target }) => {
+  for (const [selector, act] of Object.entries(clicks)) {
+    const element = target.closest(selector);
+    if (element) act(element);
+  }
+});

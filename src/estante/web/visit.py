@@ -1,0 +1,110 @@
+"""One request for a page: its collection, its language and the ways of answering it."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from functools import cache
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Annotated, Any
+
+import jinja2
+from fastapi import Depends, Query, Request
+from starlette.background import BackgroundTask
+from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
+
+from estante.collection import Collection
+from estante.web.builds import needing
+from estante.web.jobs import Work
+from estante.web.site import Site, url
+from estante.web.wording import LANGUAGES, wording_for
+
+#: How many results to pass over.
+Skip = Annotated[int, Query(ge=0, le=10**9)]
+
+
+class Visit:
+    """What a route works with."""
+
+    def __init__(self, request: Request, collection: Collection) -> None:
+        self.request, self.collection = request, collection
+        self.site: Site = request.app.state.site
+
+    def page(self, template: str, /, status: int = 200, **values: Any) -> Response:
+        return render(self.request, template, status, **values)
+
+    def needing(self, kind: str, subject: str = "") -> AbstractContextManager[None]:
+        return needing(self.site.jobs, kind, subject)
+
+    def in_background(self, kind: str, work: Work, then: str) -> Response:
+        """Start a job, and show its progress."""
+        return go(f"/jobs/{self.site.jobs.start(kind, work, then).id}")
+
+    def require_documents(self) -> None:
+        if not len(self.collection.documents):
+            raise MissingError("documents", "/")
+
+
+class MissingError(Exception):
+    """An earlier step has not been taken: `what` is its key among the strings, and `where` its page."""
+
+    def __init__(self, what: str, where: str) -> None:
+        self.what, self.where = what, where
+
+
+def _visit(request: Request) -> Iterator[Visit]:
+    with request.app.state.site.connect() as collection:
+        yield Visit(request, collection)
+
+
+Visiting = Annotated[Visit, Depends(_visit)]
+
+
+def render(request: Request, template: str, /, status: int = 200, **values: Any) -> Response:
+    """A template in the visitor's language."""
+    site: Site = request.app.state.site
+    path, query = request.url.path, dict(request.query_params)
+    common = {
+        "t": wording_for(request),
+        "path": path,
+        "here": lambda **changes: url(path, **query | changes),
+        "back": url(path, **query) if request.method == "GET" else "/",
+        "collection_name": site.path.resolve().name,
+        "notable": site.jobs.noteworthy(),
+    }
+    return HTMLResponse(_templates().get_template(f"{template}.html").render(common | values), status)
+
+
+def go(path: str, /, **query: object) -> Response:
+    """Send the browser on to a page."""
+    return RedirectResponse(url(path, **query), 303)
+
+
+def download(name: str, write: Callable[[Path], object]) -> Response:
+    """The file that `write` makes, deleted once it is sent."""
+    folder = Path(mkdtemp(prefix="estante-"))
+    try:
+        write(folder / name)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    return FileResponse(folder / name, filename=name, background=BackgroundTask(shutil.rmtree, folder))
+
+
+def picture(svg: str) -> Response:
+    """A drawing as a file of its own, where its styles may apply and nothing may run."""
+    policy = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+    return Response(svg, headers=policy, media_type="image/svg+xml")
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals |= {"url": url, "languages": LANGUAGES}
+    return templates
