@@ -24,6 +24,7 @@ from estante.entities.harem import TRAINING
 from estante.formats.entities import AnnotatedText, Entity, Label, read_annotated, write_annotated
 from estante.language.models import Language
 from estante.language.names import LABELS
+from estante.progress import log
 
 HAREM = DATA / "harem"
 TOTAL, SELECTIVE = (HAREM / "bertimbau-split" / f"MiniHAREM-{name}.json" for name in ("total", "selective"))
@@ -205,6 +206,7 @@ def index(folder: Path, size: int = 100_000) -> None:
 
 
 if __name__ == "__main__":
+    log.setLevel("ERROR")  # the scorer would note each time that a gold without types lacks ours
     PARTS = {part.__name__: part for part in (quality, speed, morphology, index)}
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
         for name in sys.argv[1:] or ["quality", "speed"]:

@@ -107,6 +107,10 @@ def test_names_are_ordered_stretches_of_any_text(pieces):
     assert all(one.end <= other.start for one, other in pairwise(found))
 
 
+def test_an_endless_run_is_no_name():
+    assert tag("Silva " * 300) == []
+
+
 def test_a_text_does_not_depend_on_its_neighbours():
     texts = [TEXT, "", "Porto", "…", TEXT.lower(), TEXT * 9]
     assert tag_texts(texts, language="pt") == [tag(text) for text in texts]

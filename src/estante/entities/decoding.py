@@ -14,6 +14,8 @@ from estante.formats.entities import Label
 LEAST = 0.45
 #: How far a mention's labels move to the mean of the document's mentions of that name.
 AGREEMENT = 0.7
+#: A longer run of words and marks is no name.
+LONGEST = 40
 
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 #: What else a name can hold: the marks of Latin-1 and the currency signs, but no emoji or control character.
@@ -62,14 +64,16 @@ def _boundaries(words: Words, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray
     named = roles.sum(axis=1)
     inside = named > LEAST
     inside[inside] = [bool(_NAMEABLE.match(words.forms[word])) for word in np.flatnonzero(inside)]
-    continuing = (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > named) & (words.gaps < PARAGRAPH)
+    # Two words are joined if they are more likely one name than two, given that both are named.
+    both = np.minimum(named, np.roll(named, 1))
+    continuing = (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > both) & (words.gaps < PARAGRAPH)
     joined = inside & np.append(False, inside[:-1]) & continuing
     starts, ends = (
         np.flatnonzero(inside & ~joined),
         np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1,
     )
     spelt = ["".join(words.forms[start:end]) for start, end in zip(starts, ends, strict=True)]
-    kept = np.array([bool(_ALPHANUMERIC.search(name)) for name in spelt], bool)
+    kept = np.array([bool(_ALPHANUMERIC.search(name)) for name in spelt], bool) & (ends - starts <= LONGEST)
     return starts[kept], ends[kept]
 
 

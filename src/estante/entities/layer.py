@@ -19,7 +19,7 @@ from estante.language.models import Language
 from estante.language.names import spacy_entities
 
 #: Raised whenever the same tagger would give other rows.
-VERSION = 1
+VERSION = 2
 _STRINGS = ("text", "category", "type", "gender", "number")
 
 
