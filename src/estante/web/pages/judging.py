@@ -8,11 +8,10 @@ from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from estante.api import judging as api
-from estante.api.thesaurus import key_terms
 from estante.errors import EstanteError
 from estante.formats.judgements import VERDICTS
 from estante.thesaurus.methods import DEFAULT, METHODS
-from estante.web.pages.thesaurus import stored
+from estante.web.pages.thesaurus import glossary_terms, stored
 from estante.web.visit import MissingError, Visit, Visiting, download, go, picture
 from estante.web.wording import wording_for
 
@@ -127,7 +126,7 @@ def export(visit: Visiting, extension: Literal["tsv", "xml", "xlsx"]) -> Respons
 
 def _setup(visit: Visit, plan: Plan, status: int = 200, problem: str | None = None) -> Response:
     with stored(visit, None) as thesaurus:
-        suggested = key_terms(visit.collection, thesaurus)[:SUGGESTED] or thesaurus.terms(SUGGESTED)
+        suggested = glossary_terms(visit, thesaurus)[:SUGGESTED] or thesaurus.terms(SUGGESTED)
     return visit.page(
         "judging_setup",
         status,

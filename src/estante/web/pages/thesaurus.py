@@ -14,7 +14,9 @@ from estante.api.thesaurus import (
     stored_thesaurus,
 )
 from estante.errors import UnknownNameError
+from estante.thesaurus.glossary import Glossary
 from estante.thesaurus.methods import METHODS
+from estante.thesaurus.model import Term
 from estante.thesaurus.reader import Thesaurus, UnknownTermError
 from estante.web.builds import NotBuiltError
 from estante.web.drawings import ring
@@ -34,13 +36,18 @@ def stored(visit: Visit, method: str | None) -> Thesaurus:
     return found
 
 
+def glossary_terms(visit: Visit, thesaurus: Thesaurus) -> list[Term]:
+    """The terms that the user's glossary has, if there is one."""
+    return key_terms(visit.collection, thesaurus) if len(Glossary(visit.collection)) else []
+
+
 @router.get("/thesaurus")
 def browse(
     visit: Visiting, term: str = "", method: str = "", skip: Skip = 0, glossary: bool = False
 ) -> Response:
     visit.require_documents()
     with stored(visit, method) as thesaurus:
-        listed = key_terms(visit.collection, thesaurus) if glossary else None
+        listed = glossary_terms(visit, thesaurus) if glossary else None
         terms = thesaurus.terms(TERMS, skip) if listed is None else listed[skip : skip + TERMS]
         term = term.strip() or (terms[0].label if terms else "")
         return visit.page(
