@@ -150,6 +150,12 @@ def test_only_new_documents_are_counted_and_reading_as_stored_builds_nothing(col
     assert [len(set(tokens["doc"].to_pylist())) for tokens in counted] == [3]
 
 
+def test_an_empty_document_changes_nothing(collection):
+    before = list(estante.open_thesaurus(collection).entries())
+    estante.add_documents(collection, [Document("empty", "")])
+    assert list(estante.open_thesaurus(collection).entries()) == before
+
+
 def test_boilerplate_counts_once(collection):
     def after_adding(numbers):
         notice = "O hospital vende o futebol e o teatro desde {}."

@@ -68,6 +68,11 @@ def test_contexts_lie_outside_the_term(key, expected):
     assert next(set(each["contexts"]) for each in mentions if each["key"] == key) == expected
 
 
+def test_a_written_form_is_tidied():
+    mentions, _ = analyse("pt", "elei\xadc\u0327a\u0303o/eleição/NOUN/0/root")
+    assert mentions[0]["written"] == "eleição"
+
+
 def test_a_conjunct_shares_its_partners_verb():
     mentions, _ = analyse(
         "en", "Pay/pay/VERB/0/root taxes/tax/NOUN/0/obj and//CCONJ/3/cc fees/fee/NOUN/1/conj"

@@ -1,7 +1,7 @@
 """The layer of cues: pairs of mentions that a phrase such as "tais como" ties together (Hearst 1992)."""
 
 import re
-from collections import defaultdict
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import product
@@ -14,16 +14,26 @@ from estante.collection import Batch, Layer
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
 from estante.language.models import Language
 from estante.thesaurus.mentions import mention_layer
+from estante.thesaurus.phrases import LONGEST
 from estante.thesaurus.spelling import abbreviates, sections
 
 #: How many members of a list after a cue are read.
 LIST_LENGTH = 8
 
 
-class _Mention(NamedTuple):
-    start: int
-    end: int
-    key: str
+class _Mentions(NamedTuple):
+    """A document's mentions, by their start and then their end. Both searches give the longest first."""
+
+    starts: list[int]
+    ends: list[int]
+    keys: list[str]
+
+    def starting(self, offset: int) -> range:
+        return range(bisect_left(self.starts, offset), bisect_right(self.starts, offset))[::-1]
+
+    def ending(self, offset: int) -> list[int]:
+        after = bisect_left(self.starts, offset)
+        return [at for at in range(max(after - LONGEST**2, 0), after) if self.ends[at] == offset]
 
 
 def cue_layer(language: Language) -> Layer:
@@ -33,45 +43,39 @@ def cue_layer(language: Language) -> Layer:
     """
     mentions = mention_layer(language)
     compute = partial(_compute, language.code, mentions.name)
-    return Layer("cues", "1", compute, "Finding relations", cost=0.1, needs=(mentions,))
+    return Layer("cues", "2", compute, "Finding relations", cost=0.1, needs=(mentions,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:
     table = batch.tables[source]
     doc, start, end = (to_numpy(table[name]) for name in ("doc", "start", "end"))
     bounds = np.searchsorted(doc, [*batch.keys, np.iinfo(np.int64).max]).tolist()
-    mentions = list(map(_Mention, start.tolist(), end.tolist(), table["key"].to_pylist()))
+    columns = start.tolist(), end.tolist(), table["key"].to_pylist()
     rows: list[tuple[Any, ...]] = [
         (key, *cue)
         for key, text, low, high in zip(batch.keys, batch.texts, bounds, bounds[1:], strict=False)
-        for cue in _cues(text, mentions[low:high], language)
+        for cue in _cues(text, _Mentions(*(column[low:high] for column in columns)), language)
     ]
-    names = ["doc", "start", "end", "relation", "left", "right"]
     numbers = [from_numpy(np.array([row[at] for row in rows], dtype=np.int64)) for at in range(3)]
-    return pa.Table.from_arrays(
-        numbers + [from_strings([row[at] for row in rows]) for at in (3, 4, 5)], names
-    )
+    strings = [from_strings([row[at] for row in rows]) for at in (3, 4, 5)]
+    return pa.Table.from_arrays(numbers + strings, ["doc", "start", "end", "relation", "left", "right"])
 
 
-def _cues(text: str, mentions: list[_Mention], language: str) -> Iterator[tuple[int, int, str, str, str]]:
+def _cues(text: str, mentions: _Mentions, language: str) -> Iterator[tuple[int, int, str, str, str]]:
     cue, separator = _patterns(language)
-    starting: dict[int, list[_Mention]] = defaultdict(list)
-    ending: dict[int, list[_Mention]] = defaultdict(list)
-    for mention in mentions:
-        starting[mention.start].insert(0, mention)
-        ending[mention.end].append(mention)
-    for end, lefts in ending.items():
+    starts, ends, keys = mentions
+    for end in sorted(set(ends)):
         found = cue.match(text, end)
         if found is None or (relation := found.lastgroup) is None:
             continue
         for _ in range(LIST_LENGTH if relation in ("narrower", "part") else 1):
-            if not (rights := starting.get(found.end())):
+            if not (rights := mentions.starting(found.end())):
                 break
-            for left, right in product(lefts, rights):
-                short, long = text[right.start : right.end], text[left.start : left.end]
+            for left, right in product(mentions.ending(end), rights):
+                short, long = text[starts[right] : ends[right]], text[starts[left] : end]
                 if relation != "acronym" or (short[0].isupper() and abbreviates(short, long, language)):
-                    yield end, right.start, relation, left.key, right.key
-            if (found := separator.match(text, rights[0].end)) is None:
+                    yield end, starts[right], relation, keys[left], keys[right]
+            if (found := separator.match(text, ends[rights[0]])) is None:
                 break
 
 

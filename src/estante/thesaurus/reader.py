@@ -51,6 +51,10 @@ class Thesaurus:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let go of the file now, not when this object is collected."""
         self._file.close()
 
     def __len__(self) -> int:
@@ -92,11 +96,6 @@ class Thesaurus:
     def evidence(self, text: str, related: str) -> Evidence:
         """The contexts that two terms share, and a sentence that shows the link."""
         return find_evidence(self._file, self._number(text), self._number(related), self._document)
-
-    def forms(self, text: str) -> list[str]:
-        """The spellings that find a term, in lower case; none for an unknown term."""
-        sql = "SELECT spelling FROM spellings WHERE number = ? ORDER BY distance, spelling"
-        return [spelling for (spelling,) in self._file.query(sql, self._find(text))]
 
     def synonyms(self, text: str) -> list[Link]:
         """A term's synonyms and acronyms; none for an unknown term."""
