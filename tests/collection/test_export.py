@@ -87,6 +87,8 @@ def test_other_files_are_never_overwritten(worked, run, tmp_path):
     (tmp_path / "labels.csv").write_text("mine")
     assert "already holds other files" in run("export", *worked, "--output", tmp_path, status=2).stderr
     assert (tmp_path / "labels.csv").read_text() == "mine"
+    for inside in ("estante.sqlite", "copy"):
+        assert "own folder" in run("export", *worked, "--output", worked[1] / inside, status=2).stderr
 
 
 def test_exporting_again_leaves_nothing_of_a_removed_document(worked, run, tmp_path):

@@ -87,6 +87,8 @@ def add_documents(
     changes = collection.documents.add(
         read_sources(unpacked(), skipped, text_column=text_column, id_column=id_column)
     )
+    if changes.replaced:
+        log.info("Documents replaced by new versions with the same id: %d.", changes.replaced)
     for export in exports:
         export.restore_work(collection)
     return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))

@@ -28,6 +28,7 @@ def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
     The folder is new, empty or an earlier export. Returns the files written.
     """
     folder = Path(folder)
+    _check_outside(collection, folder)
     if folder.is_file() or (not (folder / MANIFEST).is_file() and any(folder.glob("[!.]*"))):
         raise EstanteError(f"{folder} already holds other files. Name a new or empty folder for the export.")
     ask = collection.database.value
@@ -56,7 +57,15 @@ def export_table(collection: Collection, path: StrPath | None, what: str = "docu
     """
     if what not in TABLES:
         raise UnknownNameError("table", what, TABLES)
+    if path is not None and str(path) != "-":
+        _check_outside(collection, Path(path))
     TABLES[what](collection, "-" if path is None else path)
+
+
+def _check_outside(collection: Collection, path: Path) -> None:
+    """A copy of the text there would outlive `remove`."""
+    if path.resolve().is_relative_to(collection.path.resolve()):
+        raise EstanteError(f"{path} is inside the collection's own folder. Export to another place.")
 
 
 def _documents(collection: Collection, path: StrPath) -> None:

@@ -65,7 +65,7 @@ class Labels:
     ) -> None:
         """Write a sorting by (key, label), a batch at a time. The earlier one holds until the last is in.
 
-        A `stamp` stands for all that decides the labels. With that of the last sorting begun, it goes on.
+        A `stamp` stands for all that decides the labels: the last sorting begun goes on under its own.
         """
         run = self._run_of(stamp) or self._begin(stamp)
         for batch in batches:
