@@ -32,7 +32,8 @@ WHITENING = 0.4  # 0.5 would give every axis the same variance
 def spacy_words(language):
     """The commonest words, most frequent first, and their vectors in the spaCy model."""
     model = cache_folder() / "models" / SPACY[language]
-    fetch_model(SPACY[language], model)
+    if not model.is_dir():
+        fetch_model(SPACY[language], model)
     rows = msgpack.unpackb((model / "vocab/key2row").read_bytes(), strict_map_key=False)
     if language == "pt":  # this model lists its words by frequency; the English one does not
         spelling = {get_string_id(w): w for w in json.loads((model / "vocab/strings.json").read_bytes())}

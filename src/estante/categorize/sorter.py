@@ -15,7 +15,7 @@ from estante.language.models import Language
 from estante.language.recognise import language_model_of
 
 #: With `allow_none`, a document less likely than this to belong anywhere is left without a category.
-LEAST_FIT = 0.62
+LEAST_FIT = 0.66
 DIGITS = 3
 
 

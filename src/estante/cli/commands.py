@@ -27,6 +27,7 @@ COMMANDS = {
     "entities": "entities:entities",
     "discourse": "discourse:discourse",
     "experiment": "experiment:experiment",
+    "fetch": "fetch:fetch",
     "harem": "harem:harem",
 }
 

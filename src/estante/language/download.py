@@ -1,14 +1,13 @@
 """Fetching a spaCy model from conda-forge: the only use that the default install makes of the network."""
 
 import asyncio
-import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
-from filelock import FileLock
 from rattler import Client, Gateway, package_streaming
 
 from estante.errors import EstanteError
@@ -21,30 +20,30 @@ VERSIONS = "3.8.*"
 
 def fetch_model(name: str, target: Path) -> None:
     """Put the model at `target`, whole and verified, or leave nothing."""
-    scratch = target.with_name(f".{name}.partial")
-    with FileLock(target.with_name(f".{name}.lock")):
-        if target.is_dir():
-            return
-        log.info("Fetching the language model %s. This happens once.", name)
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
+    log.info("Fetching the language model %s. This happens once.", name)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="estante-") as scratch:
         # A thread of its own, because the caller may be inside an event loop already (a notebook).
         thread = ThreadPoolExecutor(1)
         try:
             archive = thread.submit(
-                copy_context().run, lambda: asyncio.run(_download(name, scratch))
+                copy_context().run, lambda: asyncio.run(_download(name, Path(scratch)))
             ).result()
-            package_streaming.extract(archive, scratch / "package")
-            model_in(scratch / "package").rename(target)
         except Exception as error:  # py-rattler's errors share no narrower base
             raise EstanteError(
                 f"Could not fetch the language model {name} from {CHANNEL} ({str(error).splitlines()[0]}). "
-                f"Connect to the internet and try again, or get the model on another computer "
-                f"(`python -m spacy download {name}`), copy its folder here and add --language-model FOLDER."
+                f"Connect to the internet and try again, or run `estante fetch` on another computer, "
+                "copy the folder that it prints to this one and add --language-model FOLDER."
             ) from error
         finally:
             thread.shutdown(wait=False)
-            shutil.rmtree(scratch, ignore_errors=True)
+        with TemporaryDirectory(prefix=".", dir=target.parent) as unpacked:
+            package_streaming.extract(archive, Path(unpacked))
+            try:
+                model_in(Path(unpacked)).rename(target)
+            except OSError:
+                if not target.is_dir():  # else another process fetched it meanwhile
+                    raise
 
 
 async def _download(name: str, scratch: Path) -> Path:

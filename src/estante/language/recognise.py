@@ -15,7 +15,7 @@ SAMPLE_TEXTS = 300
 SAMPLE_CHARACTERS = 1_000
 #: Running text is a third function words. With fewer than this share, a long sample is in no known language.
 LEAST_SHARE = 0.02
-LONG_SAMPLE = 200
+LONG_SAMPLE = 80
 
 
 def language_for(collection: Collection) -> Language:

@@ -12,8 +12,8 @@ ROUNDS = 16
 #: The weight with which the seed scores start, and that with which they stay in every round.
 START, ANCHOR = 2.0, 0.66
 PRIOR = 1.35
-#: The documents that every category is assumed to have, so that none dies out by chance.
-PRIOR_DOCUMENTS = 3
+#: The documents that every category is taken to have, so that none dies out by chance.
+PRIOR_DOCUMENTS = 1
 #: Soft labels are raised to this power before they teach, so that sure documents teach most.
 SHARPNESS = 1.5
 #: The part of the last round's labels that stays; without it neighbours swap labels for ever.
@@ -21,7 +21,7 @@ INERTIA = 0.2
 #: The correlation with the labels at which a view has its nominal weight.
 USUAL_AGREEMENT = 0.8
 #: With this many documents to a category the views get half their weight.
-HALF_TRUST = 10
+HALF_TRUST = 15
 
 
 def trust(documents: int, categories: int) -> float:
@@ -42,19 +42,13 @@ def self_train(
             priors = (labels.sum(axis=0) + PRIOR_DOCUMENTS) / (documents + categories * PRIOR_DOCUMENTS)
             sharp = labels ** np.float32(SHARPNESS)
             sharp /= sharp.sum(axis=1, keepdims=True)
-            scores = ANCHOR * (seeds - _background(seeds, labels)) + trusted**0.5 * PRIOR * np.log(priors)
+            scores = ANCHOR * seeds + trusted**0.5 * PRIOR * np.log(priors)
             for weight, view in views:
                 opinion = standardised(view.scores(sharp, priors * categories))
                 scores += trusted * weight * _reliability(opinion, sharp) * opinion
             labels = INERTIA * labels + (1 - INERTIA) * softmax(scores)
             advance(1)
     return scores
-
-
-def _background(seeds: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each category's mean seed score among other categories' documents: some words are near everything."""
-    others = 1 - labels
-    return np.asarray((others * seeds).sum(axis=0) / (others.sum(axis=0) + 1))
 
 
 def _reliability(opinion: np.ndarray, labels: np.ndarray) -> float:

@@ -11,7 +11,9 @@ from scipy.sparse import csr_array
 from estante.categorize.default.algebra import TINY, principal_axes
 
 #: The powers of a category's size by which each learner is made to forget it. The prior is added apart.
-BAYES_BALANCE, RIDGE_BALANCE = 0.95, 1.1
+BAYES_BALANCE, RIDGE_BALANCE = 0.95, 1.3
+#: Added to each share, or the noise of an all but empty category would drown the others.
+LEAST_SHARE = 0.1
 SMOOTHING = 0.1
 
 
@@ -62,4 +64,6 @@ class Ridge:
         return np.asarray((fitted - own * deviations) / (1 - own))
 
     def scores(self, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        return np.asarray(self.predict(labels, self._penalty) / shares ** np.float32(RIDGE_BALANCE))
+        return np.asarray(
+            self.predict(labels, self._penalty) / (shares + LEAST_SHARE) ** np.float32(RIDGE_BALANCE)
+        )

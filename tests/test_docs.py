@@ -1,0 +1,77 @@
+"""The manual's examples run, and the manual covers the product."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+import estante
+from estante.cli import cli
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
+
+
+def commands(group=cli, path=()):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        yield (*path, name), command
+        if isinstance(command, click.Group):
+            yield from commands(command, (*path, name))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [p for p in PAGES if re.search("```(sh|python)", p.read_text("utf-8"))],
+    ids=lambda page: page.name,
+)
+def test_examples_run(page, run, tmp_path, monkeypatch):
+    """Each page starts in a folder with the demo's files. Blocks marked `console` are not run."""
+    monkeypatch.chdir(estante.write_demo(tmp_path))
+    names = {}
+    for kind, title, body in BLOCK.findall(page.read_text("utf-8")):
+        if title:
+            Path(title).write_text(body, "utf-8")
+        elif kind == "python":
+            exec(body, names)
+        elif kind == "sh":
+            for line in body.replace("\\\n", " ").splitlines():
+                if words := shlex.split(line, comments=True):
+                    assert words[0] == "estante"
+                    run(*words[1:])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text("utf-8"))):
+        assert (page.parent / target).exists(), target
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text("utf-8")
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+
+
+def test_every_command_has_help_and_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    for path, command in commands():
+        assert command.help, path
+        assert command.hidden or f"estante {' '.join(path)}" in manual, path
+
+
+def test_every_public_name_resolves_and_is_documented():
+    assert [name for name in estante.__all__ if not getattr(estante, name).__doc__] == []
+
+
+def test_help_imports_no_heavy_library():
+    script = (
+        "import sys; from estante.cli import cli; cli(['--help'], standalone_mode=False); print(*sys.modules)"
+    )
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert {"numpy", "spacy", "pyarrow", "sklearn", "fastapi", "rich"}.isdisjoint(loaded)
