@@ -71,11 +71,9 @@ def test_words_that_the_collection_lacks(texts, truth):
 
 
 def test_a_phrase_is_more_than_its_words():
-    texts = ["Sentou-se no banco de praça perto da central.", "O banco central da praça decidiu."]
-    assert list(Categorizer({"X": ["banco de praça"], "Y": ["banco central"]}).fit_predict(texts)) == [
-        "X",
-        "Y",
-    ]
+    texts = ["Discutiu-se o direito do trabalho.", "Entregou o trabalho de direito."]
+    phrases = {"X": ["direito do trabalho"], "Y": ["trabalho de direito"]}
+    assert list(Categorizer(phrases).fit_predict(texts)) == ["X", "Y"]
 
 
 def test_a_skewed_collection_is_not_evened_out(texts, categories, truth):
