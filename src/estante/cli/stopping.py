@@ -22,7 +22,8 @@ def run_stoppable(command: Callable[[], object]) -> None:
     def interrupt(number: int, frame: object) -> None:
         if not received:
             received.append(number)
-            sys.unraisablehook = threading.excepthook = lambda failure: None
+            sys.unraisablehook = lambda failure: None
+            threading.excepthook = lambda failure: None
             raise KeyboardInterrupt
 
     try:

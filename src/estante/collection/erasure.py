@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from estante.collection.database import Database
 from estante.collection.documents import Documents
@@ -69,8 +70,8 @@ class Eraser:
         """The locks are listed afresh: a first build that had already read the text has one by now."""
         try:
             with self._builders_kept_out(), track("Erasing"):
-                with suppress(FileNotFoundError):
-                    shutil.rmtree(self.database.path.parent / "derived")
+                for product in list(self.database.path.parent.glob("derived/*")):
+                    (shutil.rmtree if product.is_dir() else Path.unlink)(product)
                 self._purge_layers()
                 self.database.rewrite()
         except (EstanteError, OSError) as error:

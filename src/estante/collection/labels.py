@@ -72,7 +72,8 @@ class Labels:
             rows = [(run, key, *_columns(label)) for key, label in batch]
             with self._database.transaction() as connection:
                 connection.executemany(
-                    "REPLACE INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 FROM documents WHERE key = ?2",
+                    "REPLACE INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 "
+                    "FROM documents WHERE key = ?2",
                     rows,
                 )
         self._database.set("sorting", {**summary, "run": run})
