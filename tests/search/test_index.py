@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 import estante
-from estante.collection import documents
-from estante.search import indexing, store
+from estante.collection import derived, documents
+from estante.search import indexing
 
 WORDS = ["voto", "votos", "lei", "de", "casa", "obras", "praça"]
 TEXTS = {f"d{n}": " ".join(WORDS[n * step % 7] for step in range(1, 3 + n % 5)) for n in range(40)}
@@ -71,7 +71,7 @@ def test_an_interrupted_build_goes_on(make, counted, monkeypatch):
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(store, "COMMIT_SECONDS", 0)
+        patch.setattr(derived, "COMMIT_SECONDS", 0)
         patch.setattr(indexing, "write_shard", failing)
         answers(collection)
     counted.clear()

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from estante.collection import Collection, Layer
+from estante.collection.derived import Store
+from estante.collection.filters import in_category
 from estante.entities import harem, index
 from estante.entities.examples import Example, example
 from estante.entities.index import Name, NameIndex
@@ -23,8 +25,6 @@ from estante.formats.output import replacing
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
 from estante.language.recognise import SAMPLE_TEXTS, language_for, recognise
-from estante.search.filters import in_category
-from estante.search.store import Store
 
 __all__ = [
     "Name",

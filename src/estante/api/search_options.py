@@ -35,7 +35,7 @@ class Filters:
         """The keys of the documents that pass; None when there is no filter."""
         if self.category is None and not self.where and self.entity is None:
             return None
-        from estante.search.filters import in_category, with_metadata
+        from estante.collection.filters import in_category, with_metadata
 
         passing = [with_metadata(collection, name, value) for name, value in self.where.items()]
         if self.category is not None:

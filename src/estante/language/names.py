@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from estante.errors import EstanteError
 from estante.formats.entities import Entity, Label
-from estante.language.models import MODELS, Language
+from estante.language.models import Language
 from estante.language.words import fold, word_list
 
 if TYPE_CHECKING:
@@ -74,19 +73,9 @@ def spacy_entities(language: Language, texts: Sequence[str]) -> list[list[Entity
 
 @cache
 def _pipeline(language: Language) -> "spacy.Language":
-    import spacy
-    from thinc.api import use_ops
+    from estante.language.loading import load_model
 
-    model, remedy = language.model(), f"Name one such as {MODELS[language.code]}."
-    try:
-        with use_ops("numpy", use_blis=False):
-            nlp = spacy.load(model, exclude=_UNUSED)
-    except (OSError, ValueError, EOFError) as error:
-        raise EstanteError(
-            f"The names of the model in {model} cannot be loaded ({error}). {remedy}"
-        ) from error
-    if "ner" not in nlp.pipe_names:
-        raise EstanteError(f"The model in {model} has no name tagger. {remedy}")
+    nlp = load_model(language, "ner", _UNUSED)
     encoders = [name for name, part in nlp.pipeline if "ner" in getattr(part, "listening_components", ())]
     nlp.select_pipes(enable=[*encoders, "ner"])
     return nlp

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from zlib import crc32
 
 from estante.collection import Collection, Shard
+from estante.collection.derived import Store, value
 from estante.language.recognise import language_for
 from estante.language.words import fold
-from estante.search.store import Store, value
 from estante.search.tokens import Phrase, form_of, stem_of, tokeniser
 
 R = TypeVar("R")

@@ -10,8 +10,8 @@ from itertools import chain, pairwise
 import numpy as np
 
 from estante.collection import Batch
+from estante.collection.derived import value
 from estante.search.index import BLOCK, MAX_COUNT, MAX_LENGTH, checked
-from estante.search.store import value
 from estante.search.tokens import Tokeniser, stem_of, tokeniser
 
 

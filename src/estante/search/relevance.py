@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from functools import cache, partial
 
 from estante.collection import Batch, Collection, Layer
+from estante.collection.derived import Store
 from estante.discourse.relevance import mention_terms, relevance_values
 from estante.discourse.structure import structures
 from estante.search.bm25 import Matches
 from estante.search.index import FORMAT
-from estante.search.store import Store
 from estante.search.tokens import Phrase, Tokeniser, tokeniser
 
 _SCHEMA = """

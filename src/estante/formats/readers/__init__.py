@@ -46,7 +46,8 @@ _EXTENSIONS = {
     "pdf:read_pdf": (".pdf",),
     "docx:read_docx": (".docx",),
     "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS),
-    "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl", ".xml"),
+    "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl"),
+    "plain:read_markup": (".xml", ".sgml"),
 }
 READERS = {extension: f"{__name__}.{reader}" for reader, group in _EXTENSIONS.items() for extension in group}
 

@@ -1,5 +1,6 @@
 """Text files: one document as it stands, unless the content shows a corpus or analysed text."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from estante.formats.tables import looks_like_json, text_table
 from estante.formats.text import STDIN, open_text, read_whole, source_name
 
 _START = 2**14
+_HAREM = re.compile(r"<DOC(?:>\s*+<|\s++)DOCID")
 
 
 def read_plain(source: Source) -> Iterator[Found]:
@@ -32,12 +34,33 @@ def read_analysed(source: Source) -> Iterator[Found]:
     return map(Found, analysed.read_analysed(source.path, source.name))
 
 
+def read_markup(source: Source) -> Iterator[Found]:
+    """A HAREM collection's texts, else PALAVRAS's TigerXML."""
+    with open_text(source.path) as stream:
+        if _HAREM.search(stream.read(_START)):
+            yield from _harem(stream, source)
+            return
+    yield from read_analysed(source)
+
+
+def _harem(stream: TextIO, source: Source) -> Iterator[Found]:
+    from estante.formats.entities.markup import parse_markup
+
+    where = source_name(source.path)
+    stream.seek(0)
+    for document in parse_markup(read_whole(stream, where), where).documents:
+        facts = {"genre": document.genre, "variety": document.variety}
+        yield Found(Document(document.id, document.text or "", {key: x for key, x in facts.items() if x}))
+
+
 def _read(stream: TextIO, source: Source, separators: str) -> Iterator[Found]:
     where, start = source_name(source.path), stream.read(_START)
     stream.seek(0)
     names = records.column_names(source)
     if iramuteq.is_corpus(start):
         yield from iramuteq.read_corpus(stream, source)
+    elif start.lstrip().startswith("<") and _HAREM.search(start):
+        yield from _harem(stream, source)
     elif analysed.looks_analysed(start):
         yield from _analysed_stream(stream, source)
     elif separators and (looks_like_json(start) or _is_table(start, separators, source)):

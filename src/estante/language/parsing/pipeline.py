@@ -6,13 +6,11 @@ from functools import cached_property, lru_cache
 from math import inf
 
 import numpy as np
-import spacy
 from spacy.strings import get_string_id
 from spacy.tokens import Doc
-from thinc.api import use_ops
 from threadpoolctl import ThreadpoolController
 
-from estante.errors import EstanteError
+from estante.language.loading import load_model
 from estante.language.models import MODELS, Language
 from estante.language.parsing.network import annotator, with_columns
 from estante.language.parsing.rows import Rows, Tag
@@ -32,7 +30,7 @@ class Pipeline:
     """A language's tokenizer, tagger, lemmatiser and parser."""
 
     def __init__(self, language: Language) -> None:
-        self._nlp = _load(language)
+        self._nlp = load_model(language, "parser", _UNUSED)
         self._annotate = annotator(self._nlp)
         self._threads = ThreadpoolController()
         self._exceptions = frozenset(getattr(self._nlp.tokenizer, "rules", None) or ())
@@ -121,21 +119,6 @@ def pipeline_for(language: Language) -> Pipeline:
 
 
 _pipeline = lru_cache(maxsize=len(MODELS))(Pipeline)
-
-
-def _load(language: Language) -> spacy.Language:
-    model = language.model()
-    try:
-        # NumPy's BLAS multiplies these matrices faster than the one that spaCy brings.
-        with use_ops("numpy", use_blis=False):
-            nlp = spacy.load(model, exclude=_UNUSED)
-    except (OSError, ValueError, EOFError) as error:
-        raise EstanteError(
-            f"The model in {model} cannot be loaded ({error}). Delete that folder, or name another."
-        ) from error
-    if "parser" not in nlp.pipe_names:
-        raise EstanteError(f"The model in {model} has no parser. Name one such as {MODELS[language.code]}.")
-    return nlp
 
 
 def _batches(docs: Iterator[Doc]) -> Iterator[list[Doc]]:

@@ -1,0 +1,27 @@
+"""Loading a spaCy model for one of its components."""
+
+from collections.abc import Sequence
+
+import spacy
+from thinc.api import use_ops
+
+from estante.errors import EstanteError
+from estante.language.models import MODELS, Language
+
+
+def load_model(language: Language, needed: str, unused: Sequence[str]) -> spacy.Language:
+    """The language's pipeline, which must have the component `needed`, without those `unused`."""
+    model = language.model()
+    try:
+        # NumPy's BLAS multiplies these matrices faster than the one that spaCy brings.
+        with use_ops("numpy", use_blis=False):
+            nlp = spacy.load(model, exclude=unused)
+    except (OSError, ValueError, EOFError) as error:
+        raise EstanteError(
+            f"The model in {model} cannot be loaded ({error}). Delete that folder, or name another."
+        ) from error
+    if needed not in nlp.pipe_names:
+        raise EstanteError(
+            f"The model in {model} has no {needed!r} component. Name one such as {MODELS[language.code]}."
+        )
+    return nlp
