@@ -16,6 +16,7 @@ from starlette.staticfiles import StaticFiles
 
 from estante.errors import BusyError, EstanteError
 from estante.formats.limits import MIB
+from estante.formats.text import storable
 from estante.thesaurus.reader import UnknownTermError
 from estante.web import endpoints
 from estante.web.builds import NotBuiltError
@@ -66,7 +67,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
 def _problem(request: Request, status: int, message: str) -> Response:
     """JSON for programs, a sentence for the page's scripts, and otherwise a page."""
     if _from_program(request):
-        return JSONResponse({"detail": message}, status)
+        return JSONResponse({"detail": storable(message)}, status)
     if "hx-request" in request.headers:
         return PlainTextResponse(message, status)
     return render(request, "problem", status, message=message)
@@ -85,7 +86,7 @@ def _not_built(request: Request, error: NotBuiltError) -> Response:
     """A person is offered the job; for a program it starts at once."""
     site: Site = request.app.state.site
     if not _from_program(request):
-        offer: dict[str, Any] = {"need": error, "running": site.jobs.under_way(error.kind)}
+        offer: dict[str, Any] = {"need": error, "running": site.jobs.under_way(error.kind, error.subject)}
         if (whole_page := request.headers.get("hx-current-url")) is None:
             return render(request, "not_built", **offer)
         back = urlsplit(whole_page)._replace(scheme="", netloc="").geturl()

@@ -23,12 +23,18 @@ class Build:
     allowance: int = 0
 
 
+def _thesaurus(collection: Collection, method: str) -> None:
+    with open_thesaurus(collection, method or None):
+        pass
+
+
+#: A shard closes with the document that fills it, and so runs over.
 _ONE_SHARD = 2 * SHARD_CHARACTERS
 
 BUILDS = {
     "index": Build(lambda collection, _: search_collection(collection, ""), _ONE_SHARD),
     "names": Build(lambda collection, _: list_entities(collection, top=1)),
-    "thesaurus": Build(lambda collection, method: open_thesaurus(collection, method or None).__exit__()),
+    "thesaurus": Build(_thesaurus),
     "tagging": Build(document_entities, _ONE_SHARD),
     "discourse": Build(discourse_of, _ONE_SHARD),
 }
@@ -54,7 +60,7 @@ def needing(jobs: Jobs, kind: str, subject: str = "") -> Iterator[None]:
             raise NotBuiltError(kind, subject)
         return nullcontext(lambda done: None)
 
-    if not subject and jobs.under_way(kind):
-        raise NotBuiltError(kind)
+    if jobs.under_way(kind, subject):
+        raise NotBuiltError(kind, subject)
     with reporting_to(refuse_long):
         yield

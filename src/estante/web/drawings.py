@@ -25,7 +25,7 @@ class Joint:
 
 
 def joints(nodes: Sequence[Node]) -> list[Joint]:
-    """A tree, given from the root down, lying on its side with a row for each sentence at its right."""
+    """A tree, given from the root down, lying on its side. Its sentences are rows that begin at x = 0."""
     leaves = [node.id for node in nodes if node.left is None]
     y = {leaf: (row + 0.5) * ROW for row, leaf in enumerate(leaves)}
     height = dict.fromkeys(leaves, 0)
@@ -33,7 +33,7 @@ def joints(nodes: Sequence[Node]) -> list[Joint]:
     for node, left, right in composites:
         y[node.id], height[node.id] = (y[left] + y[right]) / 2, 1 + max(height[left], height[right])
     step = min(TREE_STEP, (TREE_WIDTH - 8) / max([1, *height.values()]))
-    x = {name: round(TREE_WIDTH - level * step, 1) for name, level in height.items()}
+    x = {name: round(-level * step, 1) for name, level in height.items()}
     return [
         Joint(node, x[node.id], y[node.id], f"M{x[left]} {y[left]}H{x[node.id]}V{y[right]}H{x[right]}")
         for node, left, right in composites

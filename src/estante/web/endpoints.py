@@ -4,6 +4,7 @@ A failure is ``{"detail": "its cause"}``. Status 503 means that an index is bein
 repeat it after the seconds in ``Retry-After``.
 """
 
+import json
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
@@ -29,6 +30,8 @@ from estante.web.visit import Skip, Visiting
 MOST_DOCUMENTS = 1000
 
 Count = Annotated[int, Query(ge=1, le=1000)]
+Storable = Annotated[str, AfterValidator(storable)]
+Value = str | bool | int | float | None
 
 
 class Problem(BaseModel):
@@ -43,8 +46,8 @@ router = APIRouter(
 
 
 class Text(BaseModel):
-    id: Annotated[str, Field(max_length=4096)] = Field("", description="Given back with the answer.")
-    text: str = Field(min_length=0)
+    id: Storable = Field("", description="Given back with the answer.")
+    text: Storable
 
 
 class Texts(BaseModel):
@@ -58,10 +61,14 @@ class Texts(BaseModel):
         return [document.text for document in self.documents]
 
 
+def _plain_json(metadata: dict[str, Any]) -> Any:
+    return json.loads(storable(json.dumps(metadata, ensure_ascii=False, allow_nan=False)))
+
+
 class NewDocument(BaseModel):
-    id: Annotated[str, Field(min_length=1, max_length=4096), AfterValidator(storable)]
-    text: Annotated[str, AfterValidator(storable)]
-    metadata: dict[str, Any] = {}
+    id: str = Field(min_length=1, max_length=4096)
+    text: Storable
+    metadata: Annotated[dict[str, Value | list[Value]], AfterValidator(_plain_json)] = {}
 
 
 def _distinct(documents: list[NewDocument]) -> list[NewDocument]:

@@ -27,9 +27,6 @@ class Step:
     done: int = 0
     finished: bool = False
 
-    def advance(self, units: int) -> None:
-        self.done += units
-
 
 @dataclass(eq=False, slots=True)
 class Job:
@@ -40,6 +37,8 @@ class Job:
     work: Work
     #: The page to show afterwards.
     then: str
+    #: What it is about, where jobs of a kind differ.
+    subject: str = ""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     #: ``waiting``, ``running``, ``done`` or ``failed``.
     state: str = "waiting"
@@ -49,15 +48,29 @@ class Job:
     problem: str = ""
     #: Someone has been shown how it ended.
     seen: bool = False
+    #: Someone has asked for it to stop at its next report.
+    stopping: bool = False
 
     @property
     def ended(self) -> bool:
         return self.state in ("done", "failed")
 
+    @property
+    def stoppable(self) -> bool:
+        """Half an addition or half a removal would pass for the whole."""
+        return self.kind not in ("add", "remove")
+
     @contextmanager
     def step(self, description: str, total: int | None) -> Iterator[Advance]:
         step = self.steps[description] = Step(description, total)
-        yield step.advance
+
+        def advance(units: int) -> None:
+            step.done += units
+            if self.stopping:
+                raise EstanteError("The work was stopped.")
+
+        advance(0)
+        yield advance
         step.finished = True
 
 
@@ -70,8 +83,8 @@ class Jobs:
         self._waiting: deque[Job] = deque()
         self._lock = threading.Lock()
 
-    def start(self, kind: str, work: Work, then: str) -> Job:
-        job = Job(kind, work, then)
+    def start(self, kind: str, work: Work, then: str, subject: str = "") -> Job:
+        job = Job(kind, work, then, subject)
         with self._lock:
             self._waiting.append(job)
             self._jobs = [*self._jobs, job][-REMEMBERED - len(self._waiting) :]
@@ -85,8 +98,9 @@ class Jobs:
     def last(self, kind: str) -> Job | None:
         return next((job for job in reversed(self._jobs) if job.kind == kind), None)
 
-    def under_way(self, kind: str) -> Job | None:
-        return next((job for job in self._jobs if job.kind == kind and not job.ended), None)
+    def under_way(self, kind: str, subject: str = "") -> Job | None:
+        same = (job for job in self._jobs if (job.kind, job.subject) == (kind, subject))
+        return next((job for job in same if not job.ended), None)
 
     def noteworthy(self) -> Job | None:
         """The job that every page mentions: the one under way, else the last if its end went unseen."""

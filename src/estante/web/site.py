@@ -29,7 +29,7 @@ class Site:
         def work(collection: Collection) -> None:
             BUILDS[kind].make(collection, subject)
 
-        return (None if subject else self.jobs.under_way(kind)) or self.jobs.start(kind, work, then)
+        return self.jobs.under_way(kind, subject) or self.jobs.start(kind, work, then, subject)
 
 
 def url(path: str, /, **query: object) -> str:

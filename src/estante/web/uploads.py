@@ -64,7 +64,7 @@ class Uploads:
         self.questions: dict[str, Question] = {}
 
     def begin(self, files: Iterable[tuple[str, int]]) -> Upload:
-        """Choose the files worth sending. Hidden ones are passed over, as when a folder is read."""
+        """Choose the files worth sending. A folder's hidden ones are passed over in silence."""
         for old in list(self._open.values()):
             if time.monotonic() - old.touched > ABANDONED_SECONDS:
                 for file in self.close(old.id).wanted.values():
@@ -73,7 +73,7 @@ class Uploads:
         for place, (given, size) in enumerate(files):
             name = unicodedata.normalize("NFC", storable(given))
             parts, extension = PurePosixPath(name).parts, PurePosixPath(name).suffix.lower()
-            if any(part.startswith((".", "~$")) and part != ".." for part in parts) and len(parts) > 1:
+            if any(part.startswith((".", "~$")) and part != ".." for part in parts[1:]):
                 continue
             if extension not in READERS:
                 upload.skipped.append(Skipped(name, "Estante does not read this kind of file."))

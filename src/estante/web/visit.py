@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import gettempdir
 from typing import Annotated, Any
 
 import jinja2
@@ -14,6 +14,7 @@ from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
 from estante.collection import Collection
+from estante.formats.leftovers import temporary_path
 from estante.web.builds import needing
 from estante.web.jobs import Work
 from estante.web.site import Site, url
@@ -82,7 +83,8 @@ def go(path: str, /, **query: object) -> Response:
 
 def download(name: str, write: Callable[[Path], object]) -> Response:
     """The file that `write` makes, deleted once it is sent."""
-    folder = Path(mkdtemp(prefix="estante-"))
+    folder = temporary_path(Path(gettempdir()), "download")
+    folder.mkdir(mode=0o700)
     try:
         write(folder / name)
     except BaseException:

@@ -11,7 +11,7 @@ from estante.api.entities import document_entities
 from estante.api.review import deciding_spans, label_of
 from estante.api.search import similar_documents
 from estante.discourse.writers.svg import SENTENCES
-from estante.web.drawings import ROW, TREE_WIDTH, joints
+from estante.web.drawings import ROW, joints
 from estante.web.marking import PART, pieces
 from estante.web.visit import Skip, Visiting, picture
 
@@ -68,8 +68,9 @@ def tree(visit: Visiting, id: str) -> Response:
         analysis = discourse_of(visit.collection, id)
     nodes = analysis.tree(SENTENCES)
     leaves = [node for node in nodes if node.left is None]
-    size = {"width": TREE_WIDTH, "height": ROW * len(leaves)}
-    return visit.page("document_tree", analysis=analysis, leaves=leaves, joints=joints(nodes), size=size)
+    drawn = joints(nodes)
+    size = {"width": 8 - min((joint.x for joint in drawn), default=0), "height": ROW * len(leaves)}
+    return visit.page("document_tree", analysis=analysis, leaves=leaves, joints=drawn, size=size)
 
 
 @router.get("/tree.svg")

@@ -93,7 +93,8 @@ def verdict(
     """Without a `verdict` only the comment changes. One typed before any verdict is saved along with it."""
     said = {item.related: item.verdict for item in api.judging_sheet(visit.collection, judge, term)}
     if given := verdict or said.get(related):
-        api.record_verdict(visit.collection, judge, term, related, given, comment)
+        kept = None if verdict and not comment else comment  # an older tab's empty box erases nothing
+        api.record_verdict(visit.collection, judge, term, related, given, kept)
     return _sheet(visit, "judging_saved", judge, term, changed=related, commented=not verdict)
 
 

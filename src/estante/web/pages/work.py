@@ -33,3 +33,11 @@ def progress(visit: Visiting, job_id: str) -> Response:
             return visit.page("job", job=job, ended=job.seen, notable=None)
     then = "/" if job is None else job.then
     return Response(headers={"HX-Redirect": then}) if "hx-request" in visit.request.headers else go(then)
+
+
+@router.post("/jobs/{job_id}/stop")
+def stop(visit: Visiting, job_id: str) -> Response:
+    if (job := visit.site.jobs.find(job_id)) is None:
+        return go("/")
+    job.stopping = job.stoppable
+    return go(f"/jobs/{job.id}")

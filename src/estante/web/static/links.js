@@ -1,6 +1,7 @@
 // Draws each anaphoric link as an arrow over the text. The table below the text is their source.
 
 const SVG = "http://www.w3.org/2000/svg";
+const BEND = 20;
 let links = [];
 
 function draw() {
@@ -9,18 +10,19 @@ function draw() {
   const marks = [...frame.querySelectorAll("mark")];
   const within = (start, end) => marks.filter(({ dataset }) => start <= +dataset.at && +dataset.at < end);
   const origin = frame.getBoundingClientRect();
-  const top = (mark) => {
+  const edges = (mark) => {
     const box = mark.getClientRects()[0];
-    return [box.left + box.width / 2 - origin.left, box.top - origin.top];
+    return [box.left + box.width / 2 - origin.left, box.top - origin.top, box.bottom - origin.top];
   };
   links = [...document.querySelectorAll("[data-link]")].map((row) => {
     const [a, b, c, d] = row.dataset.link.split(" ").map(Number);
     const [anaphor, antecedent] = [within(a, b), within(c, d)];
     const arrow = document.createElementNS(SVG, "path");
     if (anaphor.length && antecedent.length) {
-      const [[x1, y1], [x2, y2]] = [top(anaphor[0]), top(antecedent[0])];
-      const lift = 12 + Math.min(14, Math.abs(x1 - x2) / 25);
-      arrow.setAttribute("d", `M${x1} ${y1}C${x1} ${y1 - lift} ${x2} ${y2 - lift} ${x2} ${y2}`);
+      const [[x1, y1], [x2, top, bottom]] = [edges(anaphor[0]), edges(antecedent[0])];
+      // An antecedent on an earlier line is reached from below.
+      const [y2, bend] = bottom < y1 ? [bottom, BEND] : [top, -BEND];
+      arrow.setAttribute("d", `M${x1} ${y1}C${x1} ${y1 - BEND} ${x2} ${y2 + bend} ${x2} ${y2}`);
       arrow.classList.add(row.classList[0]);
     }
     return [row, arrow, ...anaphor, ...antecedent];

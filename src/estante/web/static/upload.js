@@ -49,7 +49,9 @@ async function transfer(sources) {
 async function send(sources) {
   if (!sending.hidden) return;
   sending.hidden = false;
-  const job = await transfer(sources).catch((error) => complain(error instanceof Refusal && error.message));
+  const job = await transfer(sources).catch((error) => {
+    complain(error instanceof DOMException ? zone.dataset.unreadable : error instanceof Refusal && error.message);
+  });
   sending.hidden = true;
   if (job) location.assign(job);
 }

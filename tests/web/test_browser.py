@@ -1,0 +1,195 @@
+"""The page in real Chromium, against a real server on loopback."""
+
+import csv
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import estante
+from estante.api import judging
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 60_000
+
+pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as it,
+    ):
+        yield it
+
+
+@pytest.fixture
+def serve():
+    """Start `estante serve`; it gives the process and the address."""
+    started = []
+
+    def start(path, port=0):
+        options = ["--collection", path, "--port", str(port), "--no-browser", "--workers", "1"]
+        started.append(
+            subprocess.Popen([sys.executable, "-m", "estante", "serve", *options], stdout=subprocess.PIPE)
+        )
+        return started[-1], started[-1].stdout.readline().decode().strip()
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def tab(browser):
+    """Open a page. A script's error, a breach of the policy or a request to another host fails the test."""
+    faults, contexts = [], []
+
+    def open_at(address, **options):
+        contexts.append(browser.new_context(base_url=address, **{"locale": "en-GB", **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+        page.goto("/")
+        return page
+
+    yield open_at
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=name, exact=True).click()
+    return download.value.path().read_text("utf-8-sig")
+
+
+def test_upload_sort_correct_and_download(serve, tab, demo, tmp_path):
+    server, address = serve(tmp_path / "new")
+    page = tab(address)
+    page.get_by_label("Choose a folder").set_input_files(demo / "noticias")
+    expect(page.locator("#added")).to_contain_text(f"{len(list(demo.glob('noticias/*')))} documents added")
+    dropped = page.evaluate_handle(
+        """() => {
+            const files = new DataTransfer();
+            files.items.add(new File(["O hospital abriu."], "solto.txt"));
+            files.items.add(new File(["x"], "foto.jpg"));
+            return files;
+        }"""
+    )
+    page.dispatch_event("#drop", "drop", {"dataTransfer": dropped})
+    expect(page.locator("#added")).to_contain_text("foto.jpg")
+    expect(page.locator("#added")).to_contain_text("1 document added")
+
+    page.get_by_role("link", name="Sort into categories").click()
+    press(page, "Add a category")
+    for row, (name, word) in enumerate(
+        [("Saúde", "hospital"), ("Esporte", "futebol"), ("Cultura", "teatro")]
+    ):
+        page.get_by_label("Category", exact=True).nth(row).fill(name)
+        page.get_by_label("Words").nth(row).fill(word)
+    press(page, "Suggest words")
+    word = page.locator("[data-word]").first.get_attribute("data-word")
+    press(page, f"+ {word}")
+    expect(page.get_by_label("Words").first).to_have_value(f"hospital, {word}")
+    press(page, "Sort the documents")
+    page.locator("#job, #distribution").wait_for()
+    page.goto(page.url)
+    page.get_by_role("link", name="Review the least certain").click()
+
+    page.wait_for_load_state()
+    reviewed = page.locator("#reviewed")
+    first = reviewed.inner_text()
+    page.keyboard.press("2")
+    expect(page.locator("#saved")).to_contain_text(f"{first} → Esporte")
+    expect(reviewed).not_to_have_text(first)
+    page.keyboard.press("u")
+    expect(reviewed).to_have_text(first)
+    page.keyboard.press("3")
+    expect(page.locator("#saved")).to_contain_text(f"{first} → Cultura")
+    press(page, "Learn from 1 answer")
+    page.get_by_role("link", name="Categories").click()
+    rows = {row["id"]: row for row in csv.DictReader(downloaded(page, "CSV").splitlines())}
+    assert (rows[first]["category"], float(rows[first]["confidence"])) == ("Cultura", 1)
+    assert rows["solto.txt"]["category"] == "Saúde"
+
+    page.goto("/review")
+    server.kill()
+    server.wait()
+    page.keyboard.press("1")
+    expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+    with estante.open_collection(tmp_path / "new") as collection:
+        assert collection.labels.corrections() == {first: "Cultura"}
+
+
+def test_two_judges_with_a_restart_in_the_middle(serve, tab, shelf, run):
+    server, address = serve(shelf)
+    first, second = tab(address), tab(address)
+    first.get_by_role("link", name="Judging").click()
+    first.get_by_label("Key terms to judge").fill("hospital")
+    first.get_by_label("T3").check()
+    first.get_by_label("Related terms from each method").fill("3")
+    press(first, "Prepare the study")
+    first.get_by_label("Your name").wait_for()
+    for page, name in ((first, "A"), (second, "B")):
+        page.goto("/judging")
+        page.get_by_label("Your name").fill(name)
+        press(page, "Start judging")
+        page.wait_for_url("**/sheet?*term=*")
+    pool = first.locator(".pool > li > a").all_inner_texts()
+    for judged in (1, 2):
+        first.keyboard.press("1")
+        second.keyboard.press("2")
+        for page in (first, second):
+            expect(page.locator("#key-terms")).to_contain_text(f"{judged}/{len(pool)}")
+    press(first, f"Move “{pool[1]}” up")
+    expect(first.locator(".order span")).to_have_text([pool[1], pool[0]])
+    first.locator(".pool summary").first.click()
+    first.locator(".pool textarea").first.fill("<b>1 só</b> às vezes")
+    expect(first.locator("#note-1")).to_have_text("Comment saved.")
+    run("thesaurus", "build", "--collection", shelf, "--method", "t2")
+
+    server.kill()
+    server.wait()
+    serve(shelf, address.rstrip("/").rsplit(":", 1)[1])
+    first.goto("/judging")
+    first.get_by_role("link", name=f"A 2/{len(pool)}").click()
+    expect(first.locator(".order span")).to_have_text([pool[1], pool[0]])
+    expect(first.locator(".pool textarea").first).to_have_value("<b>1 só</b> às vezes")
+    for row in first.locator(".pool > li").all()[2:]:
+        press(row, "Not sure")
+    first.get_by_role("link", name="All judged").click()
+    first.get_by_role("link", name="Results").click()
+    assert "<b>1 só</b> às vezes" in downloaded(first, "Download TSV")
+    with estante.open_collection(shelf) as collection:
+        assert [judging.judging_progress(collection, judge)[0].judged for judge in "AB"] == [len(pool), 2]
+
+
+def test_a_phone_in_portuguese(serve, tab, shelf):
+    name = "pasta/" + "comprido" * 20
+    with estante.open_collection(shelf) as collection:
+        text = "A médica chegou cedo ao hospital. Ela atendeu os pacientes. O hospital estava cheio."
+        estante.add_documents(collection, [estante.Document(name, text)])
+    page = tab(serve(shelf)[1], locale="pt-BR", viewport={"width": 360, "height": 700})
+    expect(page.get_by_role("link", name="Tesauro")).to_be_visible()
+    screens = ["/", "/categories", "/review", "/search?q=médica", "/concordance?q=hospital", "/thesaurus"]
+    for address in [*screens, "/judging", "/docs", f"/document?id={name}&view=links"]:
+        page.goto(address)
+        expect(page.locator("p.waiting")).to_have_count(0)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
+    expect(page.locator("#linked g path[d]")).to_have_count(page.locator("[data-link]").count())
+    page.locator("[data-link]").first.focus()
+    expect(page.locator("mark.lit")).to_have_text(["A médica", "Ela"])
