@@ -182,6 +182,15 @@ def test_suggested_words_are_new_and_belong(demo, categories):
     assert not any(set(each.words) & set(suggested[each.name]) for each in categories)
 
 
+def test_a_thesaurus_adds_phrases_to_the_suggestions(demo, categories):
+    with estante.open_collection() as collection:
+        estante.add_documents(collection, demo / "noticias")
+        estante.build_thesaurus(collection).close()
+        suggested = estante.suggest_words(collection, categories, 20)
+    assert any(" " in term for terms in suggested.values() for term in terms)
+    assert "torneio" in suggested["Esporte"]
+
+
 def test_the_neural_method_saves_and_predicts(texts, categories, truth, tmp_path):
     pytest.importorskip("sentence_transformers", reason="needs the extra [neural]")
     model = Categorizer(categories, method="neural").fit(texts[:60])

@@ -77,13 +77,24 @@ def stored_categories(collection: Collection) -> list[Category]:
 def suggest_words(
     collection: Collection, categories: Categories | None = None, count: int = 10
 ) -> dict[str, list[str]]:
-    """Words of the collection that could be added to each category."""
-    from estante.categorize.suggesting import nearest_words
+    """Words of the collection that could be added to each category.
 
-    listed = _categories(collection, categories)
-    near = nearest_words(
-        collection.documents.sample(1_000, 2_000), listed, language_for(collection).code, count
-    )
+    They are the nearest by word vectors and, in turn with those, by the thesaurus if one has been built.
+    """
+    from estante.api.thesaurus import stored_thesaurus
+    from estante.categorize.suggesting import interleaved, nearest_words
+
+    listed, language = _categories(collection, categories), language_for(collection).code
+    near = nearest_words(collection.documents.sample(1_000, 2_000), listed, language, count)
+    if (thesaurus := stored_thesaurus(collection)) is not None:
+        with thesaurus:
+            own = [[category.name, *category.words] for category in listed]
+            rivals = [[word for other in own if other is not words for word in other] for words in own]
+            related = [
+                thesaurus.suggest(words, count, avoiding=rest)
+                for words, rest in zip(own, rivals, strict=True)
+            ]
+        near = [interleaved(both, language)[:count] for both in zip(near, related, strict=True)]
     return {category.name: words for category, words in zip(listed, near, strict=True)}
 
 

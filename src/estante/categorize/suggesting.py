@@ -1,6 +1,7 @@
 """Words of the collection that could describe a category."""
 
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from estante.categorize.default.seeds import read_phrases
 from estante.formats.categories import Category
 from estante.language.distilled import distilled_vectors
 from estante.language.vectors import unit
+from estante.language.words import split, stems
 
 LEAST_COSINE = 0.25
 
@@ -39,3 +41,11 @@ def nearest_words(
                 chosen.setdefault(bags.stems[word], bags.words[word])
         suggestions.append(list(chosen.values()))
     return suggestions
+
+
+def interleaved(lists: Sequence[Sequence[str]], language: str) -> list[str]:
+    """Each list's first, then each one's second and so on, without inflections of what came before."""
+    chosen: dict[tuple[str, ...], str] = {}
+    for term in filter(None, chain.from_iterable(zip_longest(*lists))):
+        chosen.setdefault(tuple(stems(split(term), language)), term)
+    return list(chosen.values())
