@@ -175,7 +175,7 @@ def test_a_built_thesaurus_adds_its_synonyms(demo):
         ["vagas", "prazos", "obras", "contas", "metas", "regras", "aulas", "taxas"]
     ):
         texts[subject] = (
-            f"O Conselho Regional de Ensino (CRE) discutiu {number + 2} {subject}. O CRE publicou as {subject}."
+            f"O Conselho Regional de Ensino (CRE) viu {number + 2} {subject}. O CRE citou as {subject}."
         )
     categories = [estante.Category("Órgãos", ("CRE",)), estante.Category("Esporte")]
 
