@@ -71,6 +71,15 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+def drop(page, *paths):
+    """Drag from the desktop, which a script's own events cannot do with a folder."""
+    page.wait_for_load_state()
+    session = page.context.new_cdp_session(page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for kind in ("dragEnter", "dragOver", "drop"):
+        session.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 300, "data": data})
+
+
 def downloaded(page, name):
     with page.expect_download() as download:
         page.get_by_role("link", name=name, exact=True).click()
@@ -82,15 +91,10 @@ def test_upload_sort_correct_and_download(serve, tab, demo, tmp_path):
     page = tab(address)
     page.get_by_label("Choose a folder").set_input_files(demo / "noticias")
     expect(page.locator("#added")).to_contain_text(f"{len(list(demo.glob('noticias/*')))} documents added")
-    dropped = page.evaluate_handle(
-        """() => {
-            const files = new DataTransfer();
-            files.items.add(new File(["O hospital abriu."], "solto.txt"));
-            files.items.add(new File(["x"], "foto.jpg"));
-            return files;
-        }"""
-    )
-    page.dispatch_event("#drop", "drop", {"dataTransfer": dropped})
+    (tmp_path / "caixa" / "1994").mkdir(parents=True)
+    (tmp_path / "caixa" / "1994" / "solto.txt").write_text("O hospital abriu.")
+    (tmp_path / "foto.jpg").write_text("x")
+    drop(page, tmp_path / "caixa", tmp_path / "foto.jpg")
     expect(page.locator("#added")).to_contain_text("foto.jpg")
     expect(page.locator("#added")).to_contain_text("1 document added")
 
@@ -124,7 +128,7 @@ def test_upload_sort_correct_and_download(serve, tab, demo, tmp_path):
     page.get_by_role("link", name="Categories").click()
     rows = {row["id"]: row for row in csv.DictReader(downloaded(page, "CSV").splitlines())}
     assert (rows[first]["category"], float(rows[first]["confidence"])) == ("Cultura", 1)
-    assert rows["solto.txt"]["category"] == "Saúde"
+    assert rows["caixa/1994/solto.txt"]["category"] == "Saúde"
 
     page.goto("/review")
     server.kill()

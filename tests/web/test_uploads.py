@@ -20,7 +20,7 @@ def left_over(client):
         "a\\..\\fora.txt",
         "pasta/ação ?#%&.txt",
         "<b>.txt",
-        "a\n\0b.txt",
+        "a\r\nb.txt",
         "n" * 999 + ".txt",
     ],
 )
@@ -35,10 +35,10 @@ def test_a_name_is_only_an_id(empty, tmp_path, name):
 def test_skipped_files_are_named_and_the_rest_go_in(empty):
     half = '{"id": "x", "text": "Um."}\n{"id": "y", "text": '
     files = {"p/a.txt": TEXT, "p/foto.jpg": "x", "p/mau.pdf": "x", "p/meio.jsonl": half, "p/.git/b.txt": TEXT}
-    page = empty.upload(files).text
+    page = empty.upload(files | {"p/nulo.jsonl": '{"id": "\\u0000", "text": "Um."}'}).text
     assert list(empty.texts()) == ["p/a.txt"]
     for said in (
-        "3 files were left out",
+        "4 files were left out",
         "p/foto.jpg</b>: Estante does not",
         "p/mau.pdf</b>: The file is dam",
     ):

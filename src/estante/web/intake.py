@@ -67,6 +67,8 @@ class Intake:
         for document, line in _read(source):
             if document.id in ids or document.id in self._ids:
                 raise ColumnError(source.name, f"the id {document.id!r} is repeated.", line)
+            if "\0" in document.id:  # the collection would refuse it, half-way through the upload
+                raise InputError(source.name, "an id holds a null character.", line)
             first = first or document
             ids.add(document.id)
         if first is None:

@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
-from estante.errors import EstanteError
+from estante.errors import EstanteError, InputError
 from estante.formats.document import Skipped
 from estante.formats.limits import FILE_BYTES, MIB
 from estante.formats.readers import READERS
@@ -111,6 +111,8 @@ class Uploads:
             with path.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
             yield path
+        except InputError as error:
+            raise InputError(name, error.problem, error.line) from error
         finally:
             path.unlink(missing_ok=True)
 

@@ -13,6 +13,7 @@ from estante.api.review import has_model, required_sorting
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.categories import Category, as_categories, read_categories
+from estante.language.recognise import language_for
 from estante.web.visit import Visit, Visiting, download
 
 router = APIRouter()
@@ -70,6 +71,7 @@ def categories(visit: Visiting) -> Response:
 def sort(visit: Visiting, draft: Annotated[Draft, Form()]) -> Response:
     try:
         listed = draft.categories()
+        language_for(visit.collection)  # a job that failed for this would lose what was typed
     except EstanteError as error:
         return _page(visit, draft, status=400, problem=str(error))
 

@@ -25,7 +25,7 @@ class Plan(BaseModel):
 
     terms: str = ""
     methods: list[str] = []
-    top: int = Field(10, ge=1, le=MOST_NEIGHBOURS)
+    top: int = Field(default=10, ge=1, le=MOST_NEIGHBOURS)
 
 
 @router.get("")
