@@ -8,7 +8,7 @@ import click
 import estante
 from estante.categorize.options import METHODS
 from estante.cli.console import print_json, print_table
-from estante.cli.options import INPUT, OUTPUT, TABLE, Workspace, as_json, workspace
+from estante.cli.options import INPUT, OUTPUT, TABLE, Command, Workspace, as_json, workspace
 
 if TYPE_CHECKING:
     from estante.categorize.sorting import Sorting
@@ -20,6 +20,20 @@ output = click.option(
     "--output", "-o", type=TABLE, help="The labels, as .xlsx, .csv or .jsonl. Default: CSV on stdout."
 )
 report = click.option("--report", type=OUTPUT, help="An HTML page that shows the result.")
+
+
+def end_options(command: Command) -> Command:
+    """The options of `--method end`, which its experiments share."""
+    for option in (
+        click.option("--synonyms", type=INPUT, help="end: a TeP, MyThes or two-column file."),
+        click.option("--classifier", metavar="NAME", help="end: trained on the first labels (naive-bayes)."),
+        click.option("--text-mode", type=click.IntRange(1, 4), help="end: how anaphors are rewritten (4)."),
+        click.option(
+            "--keywords", type=click.IntRange(0), metavar="K", help="end: added to each category (6)."
+        ),
+    ):
+        command = option(command)
+    return command
 
 
 @click.command()
@@ -34,12 +48,7 @@ report = click.option("--report", type=OUTPUT, help="An HTML page that shows the
 @report
 @click.option("--method", type=click.Choice(list(METHODS), False), default="default", show_default=True)
 @click.option("--encoder", metavar="NAME", help="neural: a sentence-transformers model's name or folder.")
-@click.option(
-    "--keywords", type=click.IntRange(min=0), metavar="K", help="end: keywords added to each category."
-)
-@click.option("--text-mode", type=click.IntRange(1, 4), help="end: how anaphors are rewritten.")
-@click.option("--classifier", metavar="NAME", help="end: the classifier trained on the first labels.")
-@click.option("--synonyms", type=INPUT, help="end: a TeP, MyThes or two-column file.")
+@end_options
 @as_json
 @workspace(sources=True)
 def categorize(

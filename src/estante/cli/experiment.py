@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from estante.cli.categorize import end_options
 from estante.cli.console import print_json, print_table
 from estante.cli.options import FOLDER, INPUT, OUTPUT, Workspace, as_json, workspace
 from estante.progress import log
@@ -22,10 +23,7 @@ from estante.progress import log
     "--test-share", type=float, default=0.3, show_default=True, help="The part held out in each run."
 )
 @click.option("--seed", type=int, default=0, show_default=True, help="Chooses the splits.")
-@click.option("--keywords", type=int, metavar="K", help="Keywords added to each category. Default: 6.")
-@click.option("--text-mode", type=click.IntRange(1, 4), help="How anaphors are rewritten. Default: 4.")
-@click.option("--classifier", metavar="NAME", help="Trained on the first labels. Default: naive-bayes.")
-@click.option("--synonyms", type=INPUT, help="A TeP, MyThes or two-column file.")
+@end_options
 @as_json
 @workspace(sources=True)
 def experiment(
