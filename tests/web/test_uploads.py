@@ -77,6 +77,17 @@ def test_two_tables_with_the_same_ids_lose_no_row(empty):
     assert not left_over(empty)
 
 
+@pytest.mark.parametrize(
+    ("id_column", "texts"), [("", {"1": TEXT, "b.csv#1": "Outro texto"}), (0, {"1": "Outro texto"})]
+)
+def test_a_later_table_replaces_rows_only_when_asked(empty, id_column, texts):
+    empty.upload({"a.csv": f"id,texto\n1,{TEXT}\n"})
+    assert "already has another document" in empty.upload({"b.csv": "id,texto\n1,Outro texto\n"}).text
+    assert empty.texts() == {"1": TEXT}
+    empty.work(f"/columns/{next(iter(empty.site.uploads.questions))}", text=1, id=id_column)
+    assert empty.texts() == texts
+
+
 def test_what_a_killed_server_left_is_deleted(empty, visitor):
     empty.upload({"t.csv": UNCLEAR})
     assert left_over(empty)

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from estante.api.collection import Added
 from estante.collection import Collection
+from estante.collection.documents import Documents
 from estante.errors import EstanteError, InputError
 from estante.formats.document import Document, Skipped
 from estante.formats.grid import cell_text
@@ -32,7 +33,7 @@ class Intake:
     ) -> Added:
         """Add the files, delete them and bring the index up to date. Unclear tables become questions."""
         try:
-            changes = collection.documents.add(self._documents(files))
+            changes = collection.documents.add(self._documents(files, collection.documents))
         finally:
             for file in files:
                 if file.path.name not in self._questions:
@@ -41,12 +42,12 @@ class Intake:
             BUILDS["index"].make(collection, "")
         return Added(changes.added, changes.replaced, changes.unchanged, (*skipped, *self._skipped))
 
-    def _documents(self, files: Sequence[Incoming]) -> Iterator[Document]:
+    def _documents(self, files: Sequence[Incoming], held: Documents) -> Iterator[Document]:
         with track("Reading", len(files)) as advance:
             for file in sorted(files, key=lambda file: file.name.split("/")):
                 source = Source(file.path, file.name, *self._columns, in_folder="/" in file.name)
                 try:
-                    yield from self._checked(source)
+                    yield from self._checked(source, held)
                 except InputError as error:
                     self._set_aside(file, source, error)
                 advance(1)
@@ -59,7 +60,7 @@ class Intake:
         place = "" if error.line is None else f"line {error.line}: "
         self._skipped.append(Skipped(file.name, place + error.problem))
 
-    def _checked(self, source: Source) -> Iterator[Document]:
+    def _checked(self, source: Source, held: Documents) -> Iterator[Document]:
         """A file of many documents is read to its end before any of them is given."""
         if not source.path.is_file():
             raise InputError(source.name, "it did not arrive. Send it again.")
@@ -69,12 +70,21 @@ class Intake:
                 raise ColumnError(source.name, f"the id {document.id!r} is repeated.", line)
             if "\0" in document.id:  # the collection would refuse it, half-way through the upload
                 raise InputError(source.name, "an id holds a null character.", line)
+            if _clashes(document, source, held):
+                raise ColumnError(source.name, f"the id {document.id!r} is another document's.", line)
             first = first or document
             ids.add(document.id)
         if first is None:
             raise InputError(source.name, "it is empty.")
         self._ids |= ids
         return iter([first]) if len(ids) == 1 else (document for document, _ in _read(source))
+
+
+def _clashes(document: Document, source: Source, held: Documents) -> bool:
+    """Two spreadsheets often number their rows alike, so a row replaces a text only when someone says so."""
+    guessed = source.id_column is None and not document.id.startswith(source.name)
+    tabular = guessed and reader_for(source) is read_records
+    return tabular and document.id in held and held[document.id].text != document.text
 
 
 def _read(source: Source) -> Iterator[tuple[Document, int | None]]:
