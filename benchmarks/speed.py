@@ -49,8 +49,10 @@ COMMANDS = {
     "`thesaurus show` †": "thesaurus show petróleo --collection some",
     "`thesaurus export`, SKOS †": "thesaurus export --collection some --format skos --output t.ttl",
     "`search --rank vr`, first use †": "search petróleo --rank vr --collection some",
-    "`categorize --method end`, parsed †": "categorize --collection some --categories c.txt --method end -o x.csv",
-    "`experiment modes`, parsed †": "experiment modes --collection some --categories c.txt --gold x.csv -o study",
+    "`categorize --method end`, parsed †": "categorize --collection some --categories c.txt "
+    "--method end -o x.csv",
+    "`experiment modes`, parsed †": "experiment modes --collection some --categories c.txt "
+    "--gold x.csv -o study",
     "`harem score` ‡": "harem score gold.xml run.xml",
     "`harem compare` ‡": "harem compare gold.xml run.xml gold.xml",
     "`harem stats` ‡": "harem stats gold.xml",

@@ -5,27 +5,24 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from estante.experiments.accuracies import Accuracies
 from estante.formats.plots import MUTED, draw_bars, figure, save_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from estante.experiments.results import Accuracies, Experiment
 
-
-def draw(experiment: "Experiment", path: Path) -> None:
-    title, height, plot = _PLOTS[experiment.study]
-    design = experiment.design
+def draw(study: str, accuracies: Accuracies, runs: str, path: Path) -> None:
+    title, height, plot = _PLOTS[study]
     with figure(7.5, height) as drawing:
         axes = drawing.subplots()
-        plot(axes, experiment.accuracies)
+        plot(axes, accuracies)
         axes.set_title(title)
-        runs = f"{experiment.documents:,} documents, {design.test_share:.0%} test, runs: {design.runs}"
         axes.set_title(runs, loc="right", color=MUTED, fontsize=8.5, fontweight="normal")
         save_figure(drawing, path)
 
 
-def _lines(axes: "Axes", found: "Accuracies") -> None:
+def _lines(axes: "Axes", found: Accuracies) -> None:
     """A band of one standard deviation goes round each line. One that does not vary is dashed."""
     values = np.array(found.values)
     for name, means, deviations in zip(
@@ -39,19 +36,19 @@ def _lines(axes: "Axes", found: "Accuracies") -> None:
     axes.figure.legend(loc="outside lower center", ncols=len(found.columns))
 
 
-def _sweep(axes: "Axes", found: "Accuracies") -> None:
+def _sweep(axes: "Axes", found: Accuracies) -> None:
     _lines(axes, found)
     axes.set_xticks(np.array(found.values[::2]))
 
 
-def _curve(axes: "Axes", found: "Accuracies") -> None:
+def _curve(axes: "Axes", found: Accuracies) -> None:
     _lines(axes, found)
     axes.set_xscale("log")
     *steps, last = map(int, found.values)
     axes.set_xticks([*(step for step in steps if step < 0.75 * last), last])
 
 
-def _bars(axes: "Axes", found: "Accuracies") -> None:
+def _bars(axes: "Axes", found: Accuracies) -> None:
     series = {name: [100 * mean for mean in found.column(name)] for name in found.columns}
     draw_bars(axes, list(map(str, found.values)), series, "{:.1f}")
     axes.set_xlabel("Accuracy, %")

@@ -14,10 +14,10 @@ from estante.categorize.options import SortOptions, load_method
 from estante.categorize.sorter import Sorter
 from estante.discourse.modes import MODES
 from estante.errors import UnknownNameError
+from estante.experiments.accuracies import Accuracies
 from estante.experiments.bench import Bench
 from estante.experiments.design import Split
 from estante.experiments.keyword_em import expectation_maximisation, keyword_labels
-from estante.experiments.results import Accuracies
 
 MOST_KEYWORDS = 20
 PLAIN_TEXT = 1

@@ -1,4 +1,5 @@
 """The default method: seed scores from the categories' words, sharpened by leave-one-out self-training.
 
-Data flows `sample` → `bags` → `space` → `seeds` → `training` (over `views`) → `linear`; `method` joins them.
+Data flows `sample` → `bags` → `space` → `seeds` → `training` (over `views`) → `distilling` → `linear`.
+`method` joins them.
 """

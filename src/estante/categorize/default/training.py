@@ -22,6 +22,8 @@ INERTIA = 0.2
 USUAL_AGREEMENT = 0.8
 #: With this many documents to a category the views get half their weight.
 HALF_TRUST = 15
+#: How far above the other categories an example's own ends.
+EXAMPLE_MARGIN = 6.0
 
 
 def trust(documents: int, categories: int) -> float:
@@ -48,6 +50,8 @@ def self_train(
                 scores += trusted * weight * _reliability(opinion, sharp) * opinion
             labels = INERTIA * labels + (1 - INERTIA) * softmax(scores)
             advance(1)
+    for row, place in examples.items():
+        scores[row, place] = max(scores[row, place], np.delete(scores[row], place).max() + EXAMPLE_MARGIN)
     return scores
 
 
