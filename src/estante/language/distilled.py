@@ -32,9 +32,9 @@ class DistilledVectors:
     def ranks(self, words: Sequence[str], stemmed: Sequence[str] | None = None) -> np.ndarray:
         """Each lower-case word's place by frequency: as spelt, else unaccented, else by its stem; or -1."""
         ranks = self._find(words)
-        missing = np.flatnonzero(ranks < 0)
+        missing = np.flatnonzero(ranks < 0).tolist()
         ranks[missing] = self._find(fold(words[index]) for index in missing)
-        missing = np.flatnonzero(ranks < 0)
+        missing = np.flatnonzero(ranks < 0).tolist()
         rest = (
             stems((words[i] for i in missing), self.language)
             if stemmed is None

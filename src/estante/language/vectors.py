@@ -37,7 +37,7 @@ class Vectors:
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """Each word's row, as spelt or else without case and accents; -1 where there is none."""
         rows = self._find(words)
-        missing = np.flatnonzero(rows < 0)
+        missing = np.flatnonzero(rows < 0).tolist()
         rows[missing] = self._find([fold(words[index]) for index in missing])
         return rows
 

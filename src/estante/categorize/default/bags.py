@@ -69,9 +69,9 @@ def read_bags(texts: Sequence[str], language: str) -> Bags:
     renumbered[[number for _, number in content]] = np.arange(len(content))
     word = renumbered[np.array(tokens, np.int32)]
     lengths = np.diff(ends)
-    text = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)[word >= 0]
+    owner = np.repeat(np.arange(len(texts), dtype=np.int32), lengths)[word >= 0]
     words = [word for word, _ in content]
-    return Bags(words, stems(words, language), word[word >= 0], text, _places(text), lengths > 0)
+    return Bags(words, stems(words, language), word[word >= 0], owner, _places(owner), lengths > 0)
 
 
 def _places(text: np.ndarray) -> np.ndarray:
