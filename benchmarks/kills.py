@@ -29,8 +29,6 @@ from benchmarks.scale import NEWS, PARSE, SHORT
 from estante.collection import Collection
 from estante.collection.judgements import Judgements
 from estante.formats.judgements import Proposal
-from estante.language.recognise import language_for
-from estante.language.tokens import token_layer
 
 PAIRS = 1_000
 
@@ -94,8 +92,8 @@ def _base(path: Path, count: int) -> Path:
 
 
 def _tokens(collection: Collection) -> object:
-    layer = token_layer(language_for(collection))
-    return collection.layers.pending(layer), [table.to_pydict() for table in collection.layers.read(layer)]
+    parts = collection.layers.parts
+    return [parts.load(part) for _, part in sorted(parts.of_layer("tokens").items())]
 
 
 def _work(collection: Collection) -> tuple[list[str], list[str]]:
