@@ -1,5 +1,6 @@
 from contextlib import suppress
 
+import docx
 import openpyxl
 import pytest
 from hypothesis import given
@@ -88,3 +89,26 @@ WORDS = st.from_regex(r"[a-zé]{1,6}( [a-z]{1,6})?", fullmatch=True)
 def test_a_written_list_is_read_back(written):
     text = "\n".join(f"{name}: {', '.join(words)}" for name, words in written.items())
     assert {category.name: list(category.words) for category in parse_categories(text)} == written
+
+
+def test_a_word_file(tmp_path):
+    document = docx.Document()
+    for line in ["Categorias", "Saúde: vacina, médico", "Esporte"]:
+        document.add_paragraph(line)
+    document.save(tmp_path / "c.docx")
+    assert read_categories(tmp_path / "c.docx") == [
+        Category("Saúde", ("vacina", "médico")),
+        Category("Esporte"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pytest.param('"Saúde: vacina, médico"\nEsporte', id="saved-as-text-by-a-spreadsheet"),
+        pytest.param("- **Saúde:** vacina, médico\n- **Esporte**", id="markdown-bold"),
+        pytest.param("Lista de temas:\n\nSaúde: vacina, médico\nEsporte", id="title"),
+    ],
+)
+def test_wrapping_is_no_part_of_a_name(text):
+    assert parse_categories(text) == [Category("Saúde", ("vacina", "médico")), Category("Esporte")]

@@ -130,6 +130,52 @@ def test_unclear_columns_are_listed_even_among_other_files(tmp_path, content, co
         read(write(tmp_path / "a.csv", content), write(tmp_path / "b.txt", "b"), **columns)
 
 
+FIRST, SECOND = "O posto de saúde fechou, sem aviso.", "A escola abriu sem professor"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        pytest.param("{0}\n{1}\n", id="one-column-no-header"),
+        pytest.param("1;{0}\n2;{1}\n", id="numbered-no-header"),
+        pytest.param(";Relato\n0;{0}\n1;{1}\n", id="unnamed-index"),
+        pytest.param("Nº;Relato;\n1;{0};ver\n2;{1};ver\n", id="unnamed-last-column"),
+        pytest.param("Data;O que achou do atendimento?\n01/02/2024;{0}\n02/02/2024;{1}\n", id="form"),
+        pytest.param("Ementa;Tipo\n{0};Texto\n{1};Foto\n", id="a-value-that-is-a-column's-name"),
+        pytest.param("Nº;Ementa;R$\n1;{0};3\n2;{1};4\nTOTAL;;7\nFonte: arquivo;;\n", id="total-and-credit"),
+        pytest.param("Texto;R$\n{0};3\n{1};4\nTotal geral;7\n", id="total-in-the-text-column"),
+    ],
+)
+def test_tables_as_people_keep_them(tmp_path, content):
+    documents = read(write(tmp_path / "a.csv", content.format(FIRST, SECOND)))
+    assert [(each.id, each.text) for each in documents] == [("a.csv#1", FIRST), ("a.csv#2", SECOND)]
+
+
+def test_a_column_of_rare_remarks_is_not_the_text(tmp_path):
+    content = f"Relato;Obs\n{FIRST};\n{FIRST};ver com a chefia amanhã\n{FIRST};\n"
+    assert [each.text for each in read(write(tmp_path / "a.csv", content))] == [FIRST] * 3
+
+
+def test_the_tables_of_a_folder_need_not_be_alike(tmp_path):
+    write(tmp_path / "a.csv", "Ementa;Texto\na;x\n")
+    write(tmp_path / "b.csv", "Texto\nb\n")
+    assert [each.text for each in read(tmp_path, text_column="ementa")] == ["a", "b"]
+
+
+def test_tables_that_number_their_rows_alike(tmp_path):
+    for name in "ab":
+        write(tmp_path / f"{name}.csv", f"ID;Texto\n1;{name}\n")
+    with pytest.raises(InputError, match="--id-column none"):
+        read(tmp_path)
+    assert read(tmp_path, id_column="none") == [Document(f"{x}.csv#1", x, {"ID": "1"}) for x in "ab"]
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx", "a.xlsx"])
+def test_a_file_of_no_bytes_is_called_empty(tmp_path, name):
+    with pytest.raises(InputError, match="it is empty"):
+        read(write(tmp_path / name, ""))
+
+
 def test_every_sheet_with_a_text_column_is_read(tmp_path):
     book = openpyxl.Workbook()
     sheets = {

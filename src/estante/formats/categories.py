@@ -42,7 +42,12 @@ _WORD_HEADS = (
     "exemplos",
     "examples",
 )
-_TITLE = re.compile(r"\b(?:categorias|categories)\b|^(?:categoria|category|temas|topics)$")
+_TITLE = re.compile(
+    r"\b(?:categorias|categories)\b"
+    r"|^(?:lista de |list of )?(?:categoria|category|temas|topics|assuntos|subjects)$"
+)
+#: The quotes in which a spreadsheet saves a whole line, and Markdown's bold.
+_WRAPPING = re.compile(r'^\s*"([^"]*:[^"]*)"\s*$|\*\*([^*]+)\*\*')
 _BULLET = re.compile(r"^\s*(?:[•◦▪●·\uf0b7]\s*|(?:[-–—*+]|##+|\d{1,3}[.)])\s+)")
 _COMMENT = re.compile(r"\s*(?:#(?:\s|$)|```)")
 # A dash or an equals sign may be part of a name, so it divides only before a list.
@@ -61,11 +66,16 @@ def as_categories(value: Categories) -> list[Category]:
 
 
 def read_categories(path: StrPath) -> list[Category]:
-    """The categories of a text file, a table, or a JSON object of names and words."""
+    """The categories of a text or Word file, a table, or a JSON object of names and words."""
     extension, source = Path(path).suffix.lower(), source_name(path)
     if extension in (".csv", ".tsv", *SPREADSHEETS):
         sheets = (list(grid.rows) for grid in read_grids(path, (_NAME_HEADS, _WORD_HEADS)))
         return _checked(_from_rows(next(filter(None, sheets), [])), source)
+    if extension == ".docx":
+        from estante.formats.readers import Source
+        from estante.formats.readers.docx import read_docx
+
+        return parse_categories(next(read_docx(Source(Path(path), source))).document.text, source)
     if extension == ".json":
         return _from_json(read_text(path), source)
     return parse_categories(read_text(path), source)
@@ -88,7 +98,8 @@ def _from_lines(text: str) -> Iterator[_Entry]:
 def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
     """Lines, with the words listed under a `Name:` (indented or bulleted) joined to it."""
     start, parts = 0, list[str]()
-    for number, line in enumerate(text.replace("\ufeff", "").splitlines(), 1):
+    for number, typed in enumerate(text.replace("\ufeff", "").splitlines(), 1):
+        line = _WRAPPING.sub(r"\1\2", typed)
         if not re.search(r"\w", line) or _COMMENT.match(line):
             continue
         if parts and _continues(parts[0], line):

@@ -9,11 +9,13 @@ from typing import TextIO
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.grid import Cells, Grid, Names, find_header, recognised
+from estante.formats.grid import Cells, Grid, Names, find_header, recognised, starts_with_record
 from estante.formats.text import lines
 
 #: In order of preference: commas turn up inside cells more often than the others.
 SEPARATORS = (";", "\t", ",", "|")
+#: The share of a table's rows that are as wide as its header.
+REGULAR = 0.9
 
 _SAMPLE = 2**18
 _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
@@ -54,7 +56,9 @@ def fit(sample: str, separator: str, names: Names) -> tuple[int, bool, float]:
         return 0, False, 0.0
     header, *body = rows[find_header(rows, names) :]
     regular = sum(len(row) == len(header) for row in body) / max(len(body), 1)
-    return recognised(header, names), len(header) > 1, regular
+    punctuation = regular <= REGULAR and 2 * sample.count(f"{separator} ") > sample.count(separator)
+    prose = punctuation and starts_with_record([[" ".join(header)]])
+    return recognised(header, names), len(header) > 1 and not prose, regular
 
 
 def _quotes_cells(stream: TextIO, source: str) -> bool:

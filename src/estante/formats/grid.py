@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 from estante.errors import InputError
@@ -17,7 +17,11 @@ Cells = tuple[int, Sequence[Any]]
 #: For each column that a reader looks for, the names that it may go by.
 Names = Collection[Sequence[str]]
 
+#: From this many words a cell is prose, and from `_LONG_WORDS` it is no column's name even without a stop.
+PROSE_WORDS = 4
+_LONG_WORDS = 13
 _LONGEST_NAME = 200
+_FIGURE = re.compile(r"[\d\s.,:/T+-]*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,20 +94,54 @@ def find_header(rows: Sequence[Sequence[Any]], names: Names) -> int:
     filled = [sum(cell != "" for cell in row) for row in rows]
     hits = [recognised(row, names) for row in rows]
     usual = Counter(filled).most_common(1)[0][0]
+    first = next(index for index, count in enumerate(filled) if count >= usual)
+    for index in range(first + 1, len(rows)):
+        if hits[index] == 1 and starts_with_record(rows[index:]):  # a value, as "Texto" is under "Tipo"
+            hits[index] = 0
     if any(hits):
         return max(range(len(rows)), key=lambda index: (hits[index], filled[index] >= min(usual, 2)))
-    return next(index for index, count in enumerate(filled) if count >= usual)
+    if first and starts_with_record(rows[first:]) and any(map(cell_text, rows[first - 1][1:])):
+        return first - 1  # a header that leaves some column unnamed; a title would fill only the first
+    return first
+
+
+def over_figures(rows: Sequence[Sequence[Any]]) -> list[str]:
+    """The first row's cells in the columns that below it hold only numbers or dates."""
+    columns = (list(map(cell_text, column)) for column in zip_longest(*rows))
+    return [top for top, *below in columns if any(below) and all(map(_FIGURE.fullmatch, below))]
+
+
+def names_figures(rows: Sequence[Sequence[Any]]) -> bool:
+    """Whether the first row has a word above a column of figures, as only a header does."""
+    return not all(map(_FIGURE.fullmatch, over_figures(rows)))
+
+
+def starts_with_record(rows: Sequence[Sequence[Any]]) -> bool:
+    """Whether the first row is surely no header: it holds a sentence, or prose and a figure above figures."""
+    prose = [cell for cell in map(cell_text, rows[0]) if len(cell.split(maxsplit=PROSE_WORDS)) >= PROSE_WORDS]
+    if not prose or names_figures(rows):
+        return False
+    return any(over_figures(rows)) or any(
+        cell.endswith((".", "!", "…")) or (len(cell.split()) >= _LONG_WORDS and not cell.endswith(("?", ":")))
+        for cell in prose
+    )
 
 
 def under_header(grid: Grid, names: Names) -> Table:
-    """The rows below a grid's header, as records. Titles above it and repeats of it are left out."""
+    """The rows below a grid's header, as records. Titles above it and repeats of it are left out.
+
+    A table with no header has the columns ``column 1``, ``column 2`` and so on.
+    """
     top = list(islice(grid.rows, limits.HEADER_ROWS))
     if not top:
         return Table(grid.source, (), iter(()), grid.sheet)
-    index = find_header([cells for _, cells in top], names)
-    header = [cell_text(cell) for cell in top[index][1]]
-    records = _records(grid.source, top[index][1], chain(top[index + 1 :], grid.rows))
-    return Table(grid.source, header, records, grid.sheet)
+    rows = [cells for _, cells in top]
+    index = find_header(rows, names)
+    header, body = rows[index], top[index + 1 :]
+    if not recognised(header, names) and starts_with_record(rows[index:]):
+        header, body = [f"column {number}" for number in range(1, len(header) + 1)], top
+    records = _records(grid.source, header, chain(body, grid.rows))
+    return Table(grid.source, list(map(cell_text, header)), records, grid.sheet)
 
 
 def _records(

@@ -18,10 +18,12 @@ ENCRYPTED = "it is encrypted with a password. Save a copy without one."
 def opening(path: Path, kind: str) -> Iterator[None]:
     """Check the limits, then turn whatever a library raises on a damaged file into one plain message."""
     try:
-        limits.check_size(path, path.stat().st_size)
+        limits.check_size(path, size := path.stat().st_size)
         path.open("rb").close()
     except OSError as error:
         raise unreadable(path, error) from error
+    if not size:
+        raise InputError(path, "it is empty.")
     try:
         if zipfile.is_zipfile(path):
             limits.check_archive(path)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.document import Document, Skipped
-from estante.formats.readers import ColumnError, Found, Source, reader_for
+from estante.formats.readers import NO_ID, ColumnError, Found, Source, reader_for
 from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
 
 #: A folder that holds this file is one of Estante's own collections.
@@ -128,7 +128,8 @@ class _Ids:
             advice = (
                 "Rename one of the files, or name a folder that holds both, so that their paths differ."
                 if id_.startswith(source.name)
-                else "Give each document its own id, or choose another column with --id-column."
+                else "Give each document its own id, choose another column with --id-column, "
+                f"or name the rows by their file and position with --id-column {NO_ID}."
             )
             problem = f"the id {id_!r} is repeated: it is also in {first}. {advice}"
             raise InputError(self._places[-1], problem, found.line) from None

@@ -10,6 +10,9 @@ from estante.errors import InputError
 from estante.formats.document import Document
 from estante.formats.tables import JSON, SPREADSHEETS
 
+#: As the id column, this names each row by its file and position.
+NO_ID = "none"
+
 
 @dataclass(frozen=True, slots=True)
 class Source:

@@ -74,7 +74,7 @@ def _is_table(start: str, separators: str, source: Source) -> bool:
     names = records.column_names(source)
     fits = (delimited.fit(start, separator, names) for separator in separators)
     return any(
-        named > 1 or (named and (source.text_column or (split and regular > 0.9)))
+        named > 1 or (named and (source.text_column or (split and regular > delimited.REGULAR)))
         for named, split, regular in fits
     )
 

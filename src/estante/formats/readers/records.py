@@ -1,5 +1,6 @@
 """Tables of documents, one a row: which column is the text, and which the id."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice
 from typing import Any
@@ -7,9 +8,9 @@ from typing import Any
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.document import Document
-from estante.formats.grid import Names, Table, cell_text, listed
+from estante.formats.grid import PROSE_WORDS, Names, Table, cell_text, listed, names_figures
 from estante.formats.labels import FILE_NAMES, ID_NAMES
-from estante.formats.readers import ColumnError, Found, Source
+from estante.formats.readers import NO_ID, ColumnError, Found, Source
 from estante.formats.tables import SPREADSHEETS, read_tables
 from estante.formats.text import source_name
 from estante.progress import log
@@ -26,8 +27,8 @@ OTHER_TEXT_NAMES = (
     "inteiro teor",
 )
 
-#: A column of any other name is the text if it alone averages this many words, and its name has fewer.
-_PROSE_WORDS = 4
+_TOTAL = re.compile(r"(?:(?:sub|grand )?-?tota(?:l|is)(?: geral)?|soma):?", re.IGNORECASE)
+_CREDIT = re.compile(r"(?:fonte|source):", re.IGNORECASE)
 
 Sample = Sequence[dict[str, Any]]
 
@@ -44,8 +45,10 @@ def read_records(source: Source) -> Iterator[Found]:
 
 def column_names(source: Source) -> Names:
     """The names by which the header of a table of documents is recognised."""
-    text = [source.text_column] if source.text_column else [*TEXT_NAMES, *OTHER_TEXT_NAMES]
-    return text, [source.id_column] if source.id_column else ID_NAMES
+    text = [source.text_column] if source.text_column else []
+    if not text or source.in_folder:
+        text += [*TEXT_NAMES, *OTHER_TEXT_NAMES]
+    return text, [source.id_column] if source.id_column and source.id_column != NO_ID else ID_NAMES
 
 
 def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True) -> Iterator[Found]:
@@ -68,7 +71,7 @@ def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True)
         for line, record in chain(top, table.records):
             text = _text(table, table.value(record, text_column, line), line)
             id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
-            if id_column and not id_ and not text.strip():  # a row of totals or units
+            if (id_column and not id_ and not text.strip()) or _is_footer(record, text):
                 continue
             number = next(numbers)
             metadata = {
@@ -79,6 +82,16 @@ def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True)
         raise refusals[0] if refusals else InputError(source_name(source.path), "it is empty.")
     for passed_over in refusals:
         log.warning("%s was left out: %s", passed_over.source, passed_over.problem)
+
+
+def _is_footer(record: dict[str, Any], text: str) -> bool:
+    """A row that opens with "Total" or "Fonte:" and has no text of its own."""
+    if text.strip() and not _TOTAL.fullmatch(text.strip()):
+        return False
+    opening, *rest = [*filter(None, map(cell_text, record.values())), ""]
+    if text.strip():  # alone on its row, it is more likely an answer
+        return opening == text.strip() and any(rest)
+    return bool(_TOTAL.fullmatch(opening) or _CREDIT.match(opening))
 
 
 def _text(table: Table, value: Any, line: int) -> str:
@@ -92,20 +105,29 @@ def _text(table: Table, value: Any, line: int) -> str:
 
 
 def _text_column(table: Table, sample: Sample, source: Source, id_column: str | None) -> str:
-    if source.text_column:
-        return _named(table, source.text_column, "--text-column")
+    chosen = source.text_column
+    if chosen and (table.column([chosen]) or not source.in_folder):
+        return _named(table, chosen, "--text-column")
     found = _called(table, TEXT_NAMES) or _called(table, OTHER_TEXT_NAMES)
+    if chosen and len(found) != 1:
+        raise _unclear(table, f"no column is called {chosen!r}", "--text-column")
+    if chosen:  # the tables of a folder need not be alike
+        log.info("%s has no column %r: the text is taken from %r.", table.source, chosen, found[0])
     if not found and sample:
-        others = [column for column in table.header if column and column != id_column]
-        found = [column for column in others if len(table.header) == 1 or _is_prose(column, sample)]
-        if any(len(column.split()) >= _PROSE_WORDS for column in found):
-            found = []
+        found = _prose_columns(table, sample, id_column)
+        if len(found) == 1 and not _is_name(found[0], sample):
+            problem = "it is not clear which column holds the text, or if a header must be added"
+            raise _unclear(table, problem, "--text-column")
+        if len(found) == 1:
+            log.info("%s: the text is taken from the column %r.", table.source, found[0])
     if len(found) != 1:
         raise _unclear(table, "it is not clear which column holds the text", "--text-column")
     return found[0]
 
 
 def _id_column(table: Table, sample: Sample, source: Source) -> str | None:
+    if source.id_column == NO_ID:
+        return None
     if source.id_column:
         return _named(table, source.id_column, "--id-column")
     found = _called(table, ["id"]) or [
@@ -118,9 +140,21 @@ def _id_column(table: Table, sample: Sample, source: Source) -> str | None:
     return found[0] if found else None
 
 
-def _is_prose(column: str, sample: Sample) -> bool:
-    cells = [cell for record in sample if isinstance(cell := record.get(column), str) and cell]
-    return bool(cells) and sum(len(cell.split()) for cell in cells) >= _PROSE_WORDS * len(cells)
+def _prose_columns(table: Table, sample: Sample, id_column: str | None) -> list[str]:
+    """The columns of sentences, less those filled under half as often as another, which are remarks."""
+    filled = {}
+    for column in filter(None, table.header):
+        cells = [cell for record in sample if isinstance(cell := record.get(column), str) and cell]
+        prose = cells and sum(len(cell.split()) for cell in cells) >= PROSE_WORDS * len(cells)
+        if column != id_column and (prose or len(table.header) == 1):
+            filled[column] = len(cells)
+    return [column for column, cells in filled.items() if 2 * cells >= max(filled.values())]
+
+
+def _is_name(column: str, sample: Sample) -> bool:
+    """A long heading, such as a form's question, might be the first document of a table with no header."""
+    rows = [list(sample[0]), *([record.get(key) for key in sample[0]] for record in sample)]
+    return len(column.split()) < PROSE_WORDS or names_figures(rows)
 
 
 def _called(table: Table, names: Sequence[str]) -> list[str]:
