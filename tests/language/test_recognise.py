@@ -11,6 +11,11 @@ from estante.language.recognise import language_for, recognise
         pytest.param("A COMISSAO NAO APROVOU O PLANO DA EMPRESA", "pt", id="capitals-no-accents"),
         pytest.param("Vacinação infantil", "pt", id="only-accents"),
         pytest.param("The government said it would not raise taxes.", "en", id="english"),
+        pytest.param("Flamengo vence Vasco", "pt", id="portuguese-title"),
+        pytest.param("Stocks fell sharply", "en", id="english-title"),
+        pytest.param("Café prices soar", "en", id="english-with-an-accent"),
+        pytest.param("No news as markets close", "en", id="shared-function-words"),
+        pytest.param("football budget hospital election " * 30, "en", id="list-of-terms"),
     ],
 )
 def test_the_two_languages(text, code):
@@ -26,6 +31,8 @@ def test_the_two_languages(text, code):
         pytest.param("Il governo non aumenta le tasse della gente che lavora.", "Italian", id="it"),
         pytest.param("Правительство не повысит налоги. " * 60, "do not look like", id="ru"),
         pytest.param("1984", "too little text", id="no-words"),
+        pytest.param(" ", "have no words", id="empty"),
+        pytest.param("Joukkue voitti ottelun", "too little text", id="unknown-words"),
     ],
 )
 def test_another_language_is_named(text, message):

@@ -1,4 +1,4 @@
-"""Which language a collection is in, told from its function words."""
+"""Which language a collection is in, told from its function words or else from its vocabulary."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -16,6 +16,11 @@ SAMPLE_CHARACTERS = 1_000
 #: Running text is a third function words. With fewer than this share, a long sample is in no known language.
 LEAST_SHARE = 0.02
 LONG_SAMPLE = 80
+#: Fewer function words than this, as in a few titles, do not tell Portuguese from English: "as", "no", "a".
+FEW_MARKERS = 5
+#: The share of such words that a language must have, and the place by frequency of one that it lacks.
+KNOWN_SHARE = 0.7
+UNKNOWN_RANK = 10**6
 
 
 def language_for(collection: Collection) -> Language:
@@ -53,18 +58,29 @@ def language_model_of(collection: Collection) -> Path | None:
 def recognise(texts: Iterable[str]) -> str:
     """The code of the language that most of the texts are in; an error names any other language."""
     votes: Counter[str] = Counter()
-    total = known = 0
-    accented = False
+    sample: list[str] = []
+    known, accented = 0, False
     for text in texts:
         words = split(text[:SAMPLE_CHARACTERS])
         hits = {name: sum(word in markers for word in words) for name, markers in _markers().items()}
         best = max(hits, key=hits.__getitem__)
         if hits[best]:
             votes[best] += 1
-        total, known = total + len(words), known + hits[best]
+        sample += words
+        known += hits[best]
         accented = accented or any(letter in text.lower() for letter in "ãõçáéíóúâêô")
     remedy = "If they are in Portuguese or English, say so with --language pt or --language en."
-    if total >= LONG_SAMPLE and known < LEAST_SHARE * total and not accented:
+    if not sample:
+        raise EstanteError(
+            "The documents have no words. In a table, check that --text-column names the text."
+        )
+    if (
+        known < max(FEW_MARKERS, LEAST_SHARE * len(sample))
+        and set(votes) <= set(NAMES)
+        and (code := _by_vocabulary(sample))
+    ):
+        return code
+    if len(sample) >= LONG_SAMPLE and known < LEAST_SHARE * len(sample) and not accented:
         raise EstanteError(
             f"The documents do not look like Portuguese or English, Estante's two languages. {remedy}"
         )
@@ -84,6 +100,18 @@ def recognise(texts: Iterable[str]) -> str:
             NAMES[code],
         )
     return code
+
+
+def _by_vocabulary(words: list[str]) -> str | None:
+    """The language in which the words are commoner, by Zipf's law, if it has most of them."""
+    import numpy as np
+
+    from estante.language.distilled import distilled_vectors
+
+    spelt = [word for word in words if word.isalpha()]
+    ranks = {code: distilled_vectors(code).ranks(spelt) for code in NAMES}
+    code = min(ranks, key=lambda code: np.log1p(np.where(ranks[code] < 0, UNKNOWN_RANK, ranks[code])).sum())
+    return code if np.count_nonzero(ranks[code] >= 0) > KNOWN_SHARE * len(spelt) else None
 
 
 @cache
