@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import zipfile
 
 import openpyxl
@@ -152,3 +153,50 @@ def test_real_collections(run, data, tmp_path, name, least):
     )
     scores = estante.evaluate_labels(tmp_path / "l.csv", folder / "gold.csv")
     assert scores.accuracy > least and scores.calibration_error < 0.08
+
+
+@pytest.mark.parametrize(
+    ("option", "path", "said"),
+    [
+        ("--save", "shelf/estante.sqlite", "collection's database"),
+        ("--report", "shelf/estante.sqlite-wal", "collection's database"),
+        ("--output", "d.csv/l.csv", "is a file, not a folder"),
+        ("--save", "-", "Name a file"),
+        ("--report", "-", "Name a file"),
+    ],
+)
+def test_a_bad_output_is_refused_before_the_work(run, here, option, path, said):
+    result = run(
+        "categorize", "d.csv", "--categories", "c.txt", "--collection", "shelf", option, path, status=2
+    )
+    assert said in result.stderr
+    assert not (here / "shelf").exists()
+
+
+def test_a_read_only_folder_is_refused_before_the_work(run, here, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: not mode & os.W_OK)  # root may write anywhere
+    result = run("categorize", "d.csv", "--categories", "c.txt", "--output", "new/l.csv", status=2)
+    assert "you may not write in" in result.stderr
+
+
+def test_json_is_alone_on_the_standard_output(run, here):
+    result = run("categorize", "d.csv", "--categories", "c.txt", "--output", "-", "--json")
+    assert len(json.loads(result.stdout)["labels"]) == 3
+
+
+def test_examples_that_teach_nothing_are_mentioned(run, here):
+    (here / "e.csv").write_text("id,category\na,\n")
+    assert (
+        "teaches nothing" in run("categorize", "d.csv", "--categories", "c.txt", "--examples", "e.csv").stderr
+    )
+
+
+def test_examples_whose_ids_a_spreadsheet_changed():
+    ids = ["007", " Ata.pdf", "caixa/b.txt", "01", "001"]
+    typed = ["7", "ata.pdf", "caixa\\b.txt", "1"]
+    with estante.open_collection() as collection:
+        estante.add_documents(collection, [estante.Document(id_, "O time venceu o jogo.") for id_ in ids])
+        sorting = estante.sort_documents(
+            collection, ["Esporte", "Saúde"], examples=dict.fromkeys(typed, "Saúde")
+        )
+        assert list(sorting.examples()) == ids[:3]

@@ -8,7 +8,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from estante import Categorizer, EstanteError
+from estante import Categorizer, Document, EstanteError
 
 NAMES = ["Sport", "Finance"]
 TEXTS = ["The team won the match.", None, "Shares fell as the bank cut its rates."]
@@ -61,3 +61,9 @@ def test_predicting_before_fitting():
 def test_mistakes_are_named(texts, labels, message):
     with pytest.raises(EstanteError, match=message):
         Categorizer(NAMES).fit(texts, labels)
+
+
+@pytest.mark.parametrize("item", [b"o time", {"text": "o time"}, Document("a", "o time")])
+def test_what_is_no_text_is_refused_not_sorted_by_its_repr(item):
+    with pytest.raises(EstanteError, match="must be a string"):
+        Categorizer(["Saúde", "Esporte"]).fit([item])

@@ -69,3 +69,10 @@ def test_mistakes_are_named(empty, address, body, status, said):
 def test_the_description_holds_the_api_and_no_page(empty):
     paths = ["classify", "documents", "search", "thesaurus", "thesaurus/terms", "entities"]
     assert list(empty.get("/openapi.json").json()["paths"]) == [f"/api/{path}" for path in paths]
+
+
+def test_an_id_may_be_a_number(client):
+    body = {"documents": [{"id": 7, "text": "O hospital abriu."}]}
+    assert client.post("/api/classify", json=body).json()["labels"][0]["id"] == "7"
+    client.post("/api/documents", json=body)
+    assert client.texts()["7"] == "O hospital abriu."

@@ -114,11 +114,35 @@ def test_corrections_outlast_relearning_and_undo_takes_back_only_its_own(client)
     second = select(client.post(url("/review/correct", id=first)), "//*[@id='reviewed']/text()")[0]
     client.post(url("/review/correct", id=second, category="Cultura"))
     assert client.post(url("/review/correct", id=second, category="Justiça")).status_code == 400
-    client.work("/review/relearn")
+    assert "changed category" in client.work("/review/relearn").text
     client.post(url("/review/undo", id=first))
     with client.site.connect() as collection:
         assert collection.labels.corrections() == {second: "Cultura"}
         assert estante.last_sorting(collection).sorter.allow_none
+
+
+def test_a_correction_can_be_undone_after_relearning(client):
+    client.post(url("/review/correct", id="001.txt", category="Cultura"))
+    client.work("/review/relearn")
+    client.post(url("/review/undo", id="001.txt"))
+    with client.site.connect() as collection:
+        assert review.label_of(collection, "001.txt").runner_up is not None
+        assert estante.last_sorting(collection).examples() == {}
+
+
+def test_the_page_keeps_a_command_s_examples_and_options(client, tmp_path, monkeypatch):
+    examples = {"001.txt": "Esporte", "002.txt": "Cultura"}
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "s.tsv").write_text("hospital\tclínica\n", "utf-8")
+    with client.site.connect() as collection:
+        estante.sort_documents(collection, examples=examples, method="end", keywords=2, synonyms="s.tsv")
+        monkeypatch.chdir(collection.path)
+        again = review.relearn(collection)
+        assert again.options == estante.SortOptions("end", keywords=2, synonyms=str(tmp_path / "s.tsv"))
+        assert again.examples() == examples
+    client.work("/categories", name=["Saúde", "cultura"], words=["hospital", "teatro"])
+    with client.site.connect() as collection:
+        assert estante.last_sorting(collection).examples() == {"002.txt": "cultura"}
 
 
 def test_deciding_words_are_marked_in_any_inflection(client):

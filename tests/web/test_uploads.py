@@ -73,6 +73,7 @@ def test_two_tables_with_the_same_ids_lose_no_row(empty):
     page = empty.upload({"a.csv": f"id,texto\n1,{TEXT}\n", "b.csv": "id,texto\n1,Outro texto\n"}).text
     assert empty.texts() == {"1": TEXT}
     assert "Which column of b.csv" in page
+    assert 'value="1" required checked' in page
     empty.post(f"/columns/{next(iter(empty.site.uploads.questions))}")
     assert not left_over(empty)
 
@@ -105,6 +106,6 @@ def test_removal_leaves_no_trace_of_an_upload(empty):
 
 
 def test_an_unrecognised_language_can_be_chosen(empty):
-    assert "not recognised as Portuguese or English" in empty.upload({"a.txt": "vacina"}).text
+    assert "not recognised as Portuguese or English" in empty.upload({"a.txt": "vacina xyzzy"}).text
     assert "not recognised" not in empty.post("/language", data={"language": "pt"}).text
     assert empty.get("/api/search?q=vacinas").json()["total"] == 1

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from os import PathLike, fspath
 from typing import Any
 
-from estante.categorize.examples import gather_examples
+from estante.categorize.examples import gather_examples, with_corrections
 from estante.categorize.model import Task
 from estante.categorize.options import SortOptions, load_method
 from estante.categorize.saving import load_sorter
@@ -17,6 +17,7 @@ from estante.formats.categories import Categories, Category, as_categories
 from estante.formats.labels import read_labels
 from estante.language.models import NAMES
 from estante.language.recognise import language_for, other_language
+from estante.progress import log
 
 __all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
 
@@ -40,6 +41,8 @@ def sort_documents(
     listed = _categories(collection, categories)
     if isinstance(examples, str | PathLike):
         given = gather_examples(collection, listed, read_labels(examples), fspath(examples))
+        if not given:
+            log.warning("%s gives no document a category, so it teaches nothing.", fspath(examples))
     else:
         given = gather_examples(collection, listed, examples or {}, "examples")
     language = language_for(collection)
@@ -50,9 +53,11 @@ def sort_documents(
             from estante.api.synonyms import category_synonyms
 
             synonyms = category_synonyms(collection, listed, chosen.synonyms)
-        fitted = load_method(chosen.method).fit(collection, Task(listed, language, chosen, given, synonyms))
+        task = Task(listed, language, chosen, with_corrections(collection, listed, given), synonyms)
+        fitted = load_method(chosen.method).fit(collection, task)
         sorter = Sorter(chosen.method, fitted.model, chosen.allow_none, chosen.multi_label)
-        return record(collection, sorter, fitted.judged or sorter.judge_collection(collection), given)
+        judged = fitted.judged or sorter.judge_collection(collection)
+        return record(collection, sorter, judged, given, chosen)
 
 
 def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorting:

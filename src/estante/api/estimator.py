@@ -1,6 +1,6 @@
 """The categoriser as a scikit-learn estimator."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, Self
 
@@ -121,7 +121,15 @@ def _texts(values: Texts) -> list[str]:
         if shape[1] != 1:
             raise EstanteError(f"The table has {shape[1]} columns. Give only the one that holds the text.")
         values = np.asarray(values, dtype=object)[:, 0]
-    return ["" if _missing(value) else storable(str(value)) for value in values]
+    return [_text(value) for value in values]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bytes | PathLike | Mapping | list | tuple | Document):
+        raise EstanteError(
+            f"A text must be a string, not {type(value).__name__}. For files, use estante.add_documents."
+        )
+    return "" if _missing(value) else storable(str(value))
 
 
 def _missing(value: Any) -> bool:

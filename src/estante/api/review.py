@@ -1,6 +1,7 @@
 """Looking through a collection's documents, and correcting their categories."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from estante.api.categorize import last_sorting, sort_documents, stored_categories
 from estante.api.search import Filters, Hit, Results
@@ -8,6 +9,8 @@ from estante.categorize.sorting import MODEL_FILE, Sorting, excerpt
 from estante.collection import Collection
 from estante.collection.labels import Label
 from estante.errors import EstanteError, UnknownNameError
+from estante.formats.categories import Categories, as_categories
+from estante.formats.text import fold
 from estante.language.recognise import language_for
 from estante.search.snippets import Snippet
 from estante.search.tokens import stem_of, tokeniser
@@ -62,18 +65,19 @@ def last_correction(collection: Collection) -> Label | None:
 
 
 def relearn(collection: Collection) -> Sorting:
-    """Sort again into the same categories, learning from the corrections."""
+    """Sort again with the same categories, options and examples, learning from the corrections."""
     sorting = required_sorting(collection)
     stored = {category.name: category.words for category in stored_categories(collection)}
     categories = {name: stored.get(name) for name in sorting.names}
-    method = sorting.sorter.method if has_model(collection) else "default"
-    return sort_documents(
-        collection,
-        categories,
-        method=method,
-        multi_label=sorting.multi_label,
-        allow_none=has_model(collection) and sorting.sorter.allow_none,
-    )
+    return sort_anew(collection, categories, **asdict(sorting.options))
+
+
+def sort_anew(collection: Collection, categories: Categories, **options: Any) -> Sorting:
+    """`sort_documents`, keeping those of the last sorting's examples whose category is still there."""
+    listed, last = as_categories(categories), last_sorting(collection)
+    names = {fold(category.name) for category in listed}
+    examples = {id_: name for id_, name in last.examples().items() if fold(name) in names} if last else {}
+    return sort_documents(collection, listed, examples=examples, **options)
 
 
 def has_model(collection: Collection) -> bool:

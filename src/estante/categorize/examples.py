@@ -1,10 +1,12 @@
 """The documents whose category a person has given."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 
 from estante.collection import Collection
 from estante.errors import InputError
 from estante.formats.categories import Category
+from estante.formats.grid import listed
 from estante.formats.text import fold
 from estante.progress import log
 
@@ -12,19 +14,18 @@ from estante.progress import log
 def gather_examples(
     collection: Collection, categories: Sequence[Category], given: Mapping[str, str], source: str
 ) -> dict[int, int]:
-    """Each example's key and its category's place: those `given`, then the collection's corrections."""
-    places = {fold(category.name): place for place, category in enumerate(categories)}
+    """Each example's key and its category's place. A row with no category is no example."""
+    places = _places(categories)
     given = {id_: name for id_, name in given.items() if name}
     for id_, name in given.items():
         if fold(name) not in places:
-            known = ", ".join(category.name for category in categories)
             raise InputError(
                 source,
-                f"the example {id_!r} has the category {name!r}, which is not among {known}. "
-                "Correct it, or add that category.",
+                f"the example {id_!r} has the category {name!r}, which is not among "
+                f"{listed(category.name for category in categories)}. Correct it, or add that category.",
             )
-    labelled = given | collection.labels.corrections()
-    keys = collection.documents.keys_of(labelled)
+    keys = collection.documents.keys_of(given)
+    keys = _respelt(collection, given.keys() - keys.keys()) | keys
     if absent := [id_ for id_ in given if id_ not in keys]:
         if len(absent) == len(given):
             raise InputError(
@@ -32,6 +33,37 @@ def gather_examples(
                 f"none of its ids, such as {absent[0]!r}, is a document's. Use the ids of the labels file.",
             )
         log.warning(
-            "%s: %d ids, such as %r, are no document's and were left out.", source, len(absent), absent[0]
+            "%s: ids that are no document's, such as %r, were left out: %d.", source, absent[0], len(absent)
         )
-    return {key: places[fold(labelled[id_])] for id_, key in keys.items() if fold(labelled[id_]) in places}
+    return {key: places[fold(given[id_])] for id_, key in keys.items()}
+
+
+def with_corrections(
+    collection: Collection, categories: Sequence[Category], examples: Mapping[int, int]
+) -> dict[int, int]:
+    """The examples as the collection's corrections add to them, change them or leave them in no category."""
+    places, corrections = _places(categories), collection.labels.corrections()
+    keys = collection.documents.keys_of(corrections)
+    merged = {**examples, **{key: places.get(fold(corrections[id_])) for id_, key in keys.items()}}
+    return {key: place for key, place in merged.items() if place is not None}
+
+
+def _respelt(collection: Collection, ids: Iterable[str]) -> dict[str, int]:
+    """The keys of ids that a spreadsheet or a typist has changed, as "007" to 7, where only one fits."""
+    wanted = {_loosely(id_): id_ for id_ in ids}
+    fitting = defaultdict(list)
+    for shard in collection.documents.shards() if wanted else ():
+        for id_, key in collection.database.query(
+            "SELECT id, key FROM documents WHERE shard = ?", [shard.number]
+        ):
+            if (typed := wanted.get(_loosely(id_))) is not None:
+                fitting[typed].append(key)
+    return {id_: keys[0] for id_, keys in fitting.items() if len(keys) == 1}
+
+
+def _loosely(id_: str) -> str:
+    return fold(id_).replace("\\", "/").lstrip("0")
+
+
+def _places(categories: Sequence[Category]) -> dict[str, int]:
+    return {fold(category.name): place for place, category in enumerate(categories)}

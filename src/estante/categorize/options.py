@@ -1,9 +1,10 @@
 """The choices that a sorting offers. Light enough for the command's help to import."""
 
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from os import PathLike
+from pathlib import Path
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from estante.errors import EstanteError, UnknownNameError
 
@@ -51,6 +52,13 @@ class SortOptions:
             ):
                 flag, method = option.name.replace("_", "-"), _ONLY_FOR[option.name]
                 raise EstanteError(f"--{flag} belongs to --method {method}. Add that, or leave it out.")
+
+    def portable(self) -> dict[str, Any]:
+        """The fields as JSON values that mean the same in any working folder."""
+        paths = {"encoder": self.encoder, "synonyms": self.synonyms}
+        return asdict(self) | {
+            name: str(Path(path).resolve()) for name, path in paths.items() if path and Path(path).exists()
+        }
 
 
 def load_method(name: str) -> "Method":

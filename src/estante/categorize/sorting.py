@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from estante.categorize.model import Verdicts
+from estante.categorize.options import SortOptions
 from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sorter import Sorter
 from estante.collection import Collection
@@ -35,6 +36,23 @@ class Sorting:
         if not path.is_file():
             raise EstanteError("The sorting's model was erased with the removed documents. Sort again.")
         return load_sorter(path)
+
+    @property
+    def options(self) -> SortOptions:
+        """How it was made. Of a saved model's sorting, only what the model keeps is known."""
+        if options := (self.collection.labels.sorting or {}).get("options"):
+            return SortOptions(**options)
+        if self.collection.derived(MODEL_FILE).is_file():
+            return SortOptions(self.sorter.method, self.sorter.allow_none, self.multi_label)
+        return SortOptions(multi_label=self.multi_label)
+
+    def examples(self) -> dict[str, str]:
+        """The examples that it was given and that nobody has corrected since: they have no runner-up."""
+        return {
+            label.id: label.category
+            for label in self
+            if label.category and label.runner_up is None and not label.corrected
+        }
 
     def __iter__(self) -> Iterator[Label]:
         """Every document's label, in the collection's order."""
@@ -104,8 +122,12 @@ def record(
     sorter: Sorter,
     judged: Iterable[tuple[Sequence[int], Verdicts]],
     examples: Mapping[int, int],
+    options: SortOptions | None = None,
 ) -> Sorting:
-    """Store the labels and the model. An example keeps the category that it was given."""
+    """Store the labels and the model. An example keeps the category that it was given.
+
+    Corrections are not among `examples`: they lie over the labels, so that they can be undone.
+    """
     names = list(sorter.model.names)
 
     def batches() -> Iterator[list[tuple[int, Label]]]:
@@ -116,7 +138,8 @@ def record(
                 for key, label in labels
             ]
 
-    collection.labels.store(batches(), {"names": names, "multi_label": sorter.multi_label})
+    summary = {"names": names, "multi_label": sorter.multi_label, "options": options and options.portable()}
+    collection.labels.store(batches(), summary)
     save_sorter(sorter, collection.derived(MODEL_FILE))
     return Sorting(collection, names, sorter.multi_label)
 

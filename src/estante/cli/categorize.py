@@ -8,7 +8,7 @@ import click
 import estante
 from estante.categorize.options import METHODS
 from estante.cli.console import print_json, print_table
-from estante.cli.options import INPUT, OUTPUT, TABLE, Command, Workspace, as_json, workspace
+from estante.cli.options import FILE, INPUT, TABLE, Command, Workspace, as_json, workspace
 
 if TYPE_CHECKING:
     from estante.categorize.sorting import Sorting
@@ -19,7 +19,7 @@ categories = click.option(
 output = click.option(
     "--output", "-o", type=TABLE, help="The labels, as .xlsx, .csv or .jsonl. Default: CSV on stdout."
 )
-report = click.option("--report", type=OUTPUT, help="An HTML page that shows the result.")
+report = click.option("--report", type=FILE, help="An HTML page that shows the result.")
 
 
 def end_options(command: Command) -> Command:
@@ -44,7 +44,7 @@ def end_options(command: Command) -> Command:
 )
 @click.option("--allow-none", is_flag=True, help="Leave documents that fit no category without one.")
 @click.option("--multi-label", is_flag=True, help="Also list a document's further categories.")
-@click.option("--save", type=OUTPUT, metavar="MODEL", help="Keep the model, for `estante classify`.")
+@click.option("--save", type=FILE, metavar="MODEL", help="Keep the model, for `estante classify`.")
 @report
 @click.option("--method", type=click.Choice(list(METHODS), False), default="default", show_default=True)
 @click.option("--encoder", metavar="NAME", help="neural: a sentence-transformers model's name or folder.")
@@ -117,6 +117,8 @@ def summarise(sorting: "Sorting") -> None:
 
 
 def _deliver(sorting: "Sorting", output: Path | None, report: Path | None, as_json: bool) -> None:
+    if str(output) == "-":
+        output = None
     if output is not None or not as_json:
         sorting.write(output)
     if report is not None:

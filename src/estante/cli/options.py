@@ -1,5 +1,6 @@
 """Options that several commands share, and the guard that keeps outputs off inputs."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ class _Guarded(click.Path):
         path = Path(str(super().convert(value, param, ctx)))
         if ctx is None or str(path) == "-":
             return path
+        if self.written and (problem := _unwritable(path)):
+            self.fail(f"Cannot write {path}: {problem}. Choose another output.", param, ctx)
         seen = ctx.meta.setdefault("estante.paths", {False: [], True: []})
         seen[self.written].append(path)
         if self.written and sum(other.resolve() == path.resolve() for other in seen[True]) > 1:
@@ -41,6 +44,15 @@ class _Guarded(click.Path):
         return path
 
 
+class _File(_Guarded):
+    """An output that would be garbled on the screen, or mixed there with the command's result."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if str(value) == "-":
+            self.fail("it cannot go to the standard output. Name a file.", param, ctx)
+        return super().convert(value, param, ctx)
+
+
 class _Table(_Guarded):
     """An output whose extension names a table's format, checked before the work begins."""
 
@@ -49,6 +61,19 @@ class _Table(_Guarded):
 
         check_table_path(value)
         return super().convert(value, param, ctx)
+
+
+def _unwritable(path: Path) -> str | None:
+    """What is known, before the work begins, to stand in an output's way."""
+    from estante.formats.sources import COLLECTION_FILE
+
+    target = path.resolve()
+    if target.name.lower().startswith(COLLECTION_FILE):
+        return "that name is a collection's database's"
+    folder = next(filter(os.path.exists, target.parents))
+    if not folder.is_dir():
+        return f"{folder} is a file, not a folder"
+    return None if os.access(folder, os.W_OK | os.X_OK) else f"you may not write in {folder}"
 
 
 def _reads(source: Path, output: Path) -> bool:
@@ -60,6 +85,7 @@ def _reads(source: Path, output: Path) -> bool:
 SOURCE = _Guarded(written=False, allow_dash=True)
 INPUT = _Guarded(written=False, dir_okay=False)
 OUTPUT = _Guarded(written=True, dir_okay=False, allow_dash=True)
+FILE = _File(written=True, dir_okay=False)
 TABLE = _Table(written=True, dir_okay=False, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
 
@@ -128,7 +154,9 @@ def workspace(*, sources: bool = False) -> Callable[[Command], Command]:
         options[:0] = [
             click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=SOURCE),
             click.option("--text-column", metavar="NAME", help="The column or key that holds the text."),
-            click.option("--id-column", metavar="NAME", help="The column or key that holds the id."),
+            click.option(
+                "--id-column", metavar="NAME", help="The column or key with the id; none numbers rows."
+            ),
         ]
 
     def decorate(command: Command) -> Command:

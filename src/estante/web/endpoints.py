@@ -8,7 +8,7 @@ import json
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from estante.api.collection import Added, add_documents
 from estante.api.entities import Name, list_entities, tag_texts
@@ -45,7 +45,13 @@ router = APIRouter(
 )
 
 
-class Text(BaseModel):
+class Identified(BaseModel):
+    """A catalogue's ids are often numbers."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Text(Identified):
     id: Storable = Field("", description="Given back with the answer.")
     text: Storable
 
@@ -65,7 +71,7 @@ def _plain_json(metadata: dict[str, Any]) -> Any:
     return json.loads(storable(json.dumps(metadata, ensure_ascii=False, allow_nan=False)))
 
 
-class NewDocument(BaseModel):
+class NewDocument(Identified):
     id: str = Field(min_length=1, max_length=4096)
     text: Storable
     metadata: Annotated[dict[str, Value | list[Value]], AfterValidator(_plain_json)] = {}

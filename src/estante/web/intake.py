@@ -23,7 +23,6 @@ class Intake:
     def __init__(
         self, questions: dict[str, Question], text_column: str | None = None, id_column: str | None = None
     ) -> None:
-        """With a `text_column` and no `id_column`, rows are known by their numbers."""
         self._questions, self._columns = questions, (text_column, id_column)
         self._ids: set[str] = set()
         self._skipped: list[Skipped] = []
@@ -88,11 +87,7 @@ def _clashes(document: Document, source: Source, held: Documents) -> bool:
 
 
 def _read(source: Source) -> Iterator[tuple[Document, int | None]]:
-    numbered = source.text_column and not source.id_column
-    for number, (document, line, _) in enumerate(reader_for(source)(source), 1):
-        if numbered and document.id != (own := f"{source.name}#{number}"):
-            document = Document(own, document.text, {"id": document.id, **document.metadata})
-        yield document, line
+    return ((found.document, found.line) for found in reader_for(source)(source))
 
 
 def _columns(source: Source) -> dict[str, str]:

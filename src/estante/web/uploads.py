@@ -54,6 +54,11 @@ class Question:
     columns: dict[str, str]
     problem: str
 
+    @property
+    def likeliest(self) -> str:
+        """The column whose first value has most words."""
+        return max(self.columns, key=lambda name: len(self.columns[name].split()), default="")
+
 
 class Uploads:
     """The uploads in progress, in a folder that `Collection.remove` erases too."""

@@ -8,8 +8,8 @@ from fastapi import APIRouter, Form, UploadFile
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from estante.api.categorize import last_sorting, sort_documents, stored_categories, suggest_words
-from estante.api.review import has_model, required_sorting
+from estante.api.categorize import last_sorting, stored_categories, suggest_words
+from estante.api.review import has_model, required_sorting, sort_anew
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.categories import Category, as_categories, read_categories
@@ -52,16 +52,15 @@ def categories(visit: Visiting) -> Response:
     sorting, stored = last_sorting(collection), stored_categories(collection)
     if sorting is None:
         return _page(visit, Draft.of(stored))
-    modelled = has_model(collection)
     draft = Draft.of(
         stored or map(Category, sorting.names),
         multi_label=sorting.multi_label,
-        allow_none=modelled and sorting.sorter.allow_none,
+        allow_none=sorting.options.allow_none,
     )
     counts = sorting.counts()
     outcome = {
         "counts": counts,
-        "keywords": sorting.keywords() if modelled else {},
+        "keywords": sorting.keywords() if has_model(collection) else {},
         "unsorted": len(collection.documents) - sum(counts.values()),
     }
     return _page(visit, draft, outcome=outcome)
@@ -76,7 +75,7 @@ def sort(visit: Visiting, draft: Annotated[Draft, Form()]) -> Response:
         return _page(visit, draft, status=400, problem=str(error))
 
     def work(collection: Collection) -> None:
-        sort_documents(collection, listed, allow_none=draft.allow_none, multi_label=draft.multi_label)
+        sort_anew(collection, listed, allow_none=draft.allow_none, multi_label=draft.multi_label)
 
     return visit.in_background("sort", work, "/categories")
 

@@ -17,7 +17,9 @@ UP_NEXT = 3
 
 
 @router.get("/review")
-def review(visit: Visiting, within: str = "", skip: Skip = 0, id: str | None = None) -> Response:
+def review(
+    visit: Visiting, within: str = "", skip: Skip = 0, id: str | None = None, learned: bool = False
+) -> Response:
     """The head of the queue, or the document with this `id`."""
     visit.require_documents()
     collection = visit.collection
@@ -27,8 +29,10 @@ def review(visit: Visiting, within: str = "", skip: Skip = 0, id: str | None = N
     label = label_of(collection, id) if id is not None else queue[0].label if queue else None
     text = collection.documents[label.id].text if label else ""
     spans = deciding_spans(collection, label, text[:PART]) if label else []
+    job = visit.site.jobs.last("relearn") if learned else None
     return visit.page(
         "review",
+        moved=job and job.result,
         names=sorting.names,
         keys=KEYS,
         label=label,
@@ -58,7 +62,9 @@ def undo(visit: Visiting, id: str, within: str = "", skip: Skip = 0) -> Response
 
 @router.post("/review/relearn")
 def learn_again(visit: Visiting) -> Response:
-    def work(collection: Collection) -> None:
-        relearn(collection)
+    def work(collection: Collection) -> int:
+        """How many documents changed category."""
+        before = {label.id: label.category for label in collection.labels}
+        return sum(label.category != before.get(label.id) for label in relearn(collection))
 
-    return visit.in_background("relearn", work, "/review")
+    return visit.in_background("relearn", work, "/review?learned=true")

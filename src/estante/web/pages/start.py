@@ -10,6 +10,7 @@ from starlette.responses import Response
 from estante.api.categorize import last_sorting
 from estante.errors import EstanteError
 from estante.formats.limits import FILE_BYTES, MIB
+from estante.formats.readers import NO_ID
 from estante.language.recognise import language_for
 from estante.web.intake import Intake
 from estante.web.site import local
@@ -93,7 +94,7 @@ def choose_columns(
     if text not in names:
         question.file.path.unlink(missing_ok=True)
         return go("/")
-    intake = Intake(questions, names[text], names.get(id))
+    intake = Intake(questions, names[text], names.get(id, NO_ID))
     return visit.in_background("add", lambda collection: intake.add(collection, [question.file]), "/")
 
 
