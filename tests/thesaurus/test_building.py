@@ -83,7 +83,6 @@ def test_evidence_quotes_the_collection(collection):
 
 def test_synonyms_and_suggestions(thesaurus):
     assert [link.label for link in thesaurus.synonyms("sus")] == ["Sistema Único de Saúde"]
-    assert thesaurus.synonym_table()["sus"] == {"sistema único de saúde"}
     assert thesaurus.synonyms("xyzzy") == thesaurus.suggest(["xyzzy"]) == []
     suggested = thesaurus.suggest(["escola", "professores"], avoiding=["universidade"])
     assert "ensino" in suggested

@@ -75,10 +75,7 @@ def test_solr_has_only_synonyms_escaped(thesaurus, export):
 
     pairs = read(export(thesaurus, "solr", "synonyms.txt"))
     assert {"SUS", "Sistema Único de Saúde"} in pairs
-    assert all(
-        thesaurus.term(one).key in thesaurus.synonym_table()[thesaurus.term(other).key]
-        for one, other in pairs
-    )
+    assert all(one in [link.label for link in thesaurus.synonyms(other)] for one, other in pairs)
     assert read(export(Awkward(), "solr", "awkward.txt")) == {
         frozenset(AWKWARD[::3]),
         frozenset(AWKWARD[1:3]),

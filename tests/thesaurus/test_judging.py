@@ -122,7 +122,6 @@ def test_the_majority_curates_the_thesaurus_and_outlives_it(study):
     ]
     assert "hospital" not in [link.key for link in thesaurus.entry(made[0]).links]
     assert thesaurus.uncurated().entry("hospital").links[0].key == made[0]
-    assert judging.rejected_pairs(study) == {("hospital", made[0]), (made[0], "hospital")}
 
 
 def test_exports_hold_the_whole_study(study, tmp_path):

@@ -147,11 +147,6 @@ def export_judgements(collection: Collection, path: str | PathLike[str]) -> None
     files.write_study(path, _study(collection))
 
 
-def rejected_pairs(collection: Collection) -> set[tuple[str, str]]:
-    """The keys of the pairs that most judges called not similar, both ways round."""
-    return Judgements(collection.database).rejected()
-
-
 def _study(collection: Collection) -> Study:
     store = Judgements(collection.database)
     if not (judgements := store.judgements()):

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os import PathLike
 
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.glossary import Concept, read_glossary
+from estante.formats.text import StrPath
 from estante.language.recognise import language_for
 from estante.thesaurus import keeping
 from estante.thesaurus.exports import BASE_URI, Request, load_exporter
@@ -14,8 +14,6 @@ from estante.thesaurus.glossary import Glossary
 from estante.thesaurus.methods import DEFAULT, check_method
 from estante.thesaurus.model import Evidence, Link, Settings, Term
 from estante.thesaurus.reader import Thesaurus
-
-Path = str | PathLike[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +34,7 @@ def build_thesaurus(
     method: str = DEFAULT,
     *,
     settings: Settings | None = None,
-    glossary: Path | None = None,
+    glossary: StrPath | None = None,
 ) -> Thesaurus:
     """Build a method's thesaurus, unless it is up to date. Only new and changed documents are parsed.
 
@@ -51,7 +49,7 @@ def build_thesauri(
     methods: Sequence[str],
     *,
     settings: Settings | None = None,
-    glossary: Path | None = None,
+    glossary: StrPath | None = None,
 ) -> list[Thesaurus]:
     """`build_thesaurus` for several methods, which share the work of choosing the terms."""
     for method in methods:
@@ -106,7 +104,7 @@ def describe_term(
 
 def export_thesaurus(
     thesaurus: Thesaurus,
-    path: Path | None,
+    path: StrPath | None,
     format: str = "csv",
     *,
     top: int | None = None,
@@ -118,7 +116,7 @@ def export_thesaurus(
     load_exporter(format)(thesaurus, Request(path, top, base_uri))
 
 
-def set_glossary(collection: Collection, path: Path) -> int:
+def set_glossary(collection: Collection, path: StrPath) -> int:
     """Keep a glossary or ontology in the collection, in place of any earlier one; return its size."""
     concepts = read_glossary(path, language_for(collection).code)
     Glossary(collection).replace(concepts)

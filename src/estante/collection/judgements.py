@@ -87,11 +87,6 @@ class Judgements:
             for term, related, label, other, balance in rows
         ]
 
-    def rejected(self) -> set[tuple[str, str]]:
-        """The keys of the pairs that most judges called not similar, both ways round."""
-        pairs = [(pair.term, pair.related) for pair in self.decided() if not pair.similar]
-        return {*pairs, *((related, term) for term, related in pairs)}
-
     def _renumber(self, judge: str, term: str, first: Sequence[str]) -> None:
         query = self._database.query
         sql = f"SELECT related FROM judgements WHERE {_OWN} AND verdict = ? ORDER BY rank NULLS LAST"

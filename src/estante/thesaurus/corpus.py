@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pyarrow as pa
@@ -120,6 +121,15 @@ class Corpus:
         if only not in self._contexts:
             self._contexts[only] = self._count_contexts(only)
         return self._contexts[only]
+
+    def heads(self) -> Iterator[tuple[int, int]]:
+        """Each phrase with each shorter term within it that has its head: "taxa de juros" and "taxa"."""
+        for number, term in enumerate(self.terms):
+            words = term.key.split()
+            for start, end in combinations(range(len(words) + 1), 2):
+                other = self.numbers.get(" ".join(words[start:end]), number)
+                if other != number and start + self.terms[other].head == term.head:
+                    yield number, other
 
     def examples(self) -> np.ndarray:
         """Up to `EXAMPLES` places of each term, as a document's key and an offset; -1 past the last."""

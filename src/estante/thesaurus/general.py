@@ -3,12 +3,13 @@
 import numpy as np
 from scipy import sparse
 
-from estante.language.vectors import unit, vectors_for
+from estante.language.distilled import DistilledVectors
+from estante.language.vectors import Vectors, unit
 from estante.language.words import stop_words
 from estante.thesaurus.corpus import Corpus
 
 
-def pretrained(corpus: Corpus) -> np.ndarray:
+def pretrained(corpus: Corpus, vectors: Vectors | DistilledVectors) -> np.ndarray:
     """The mean of the word vectors of a noun's forms, or of a phrase's content words."""
     stop = stop_words(corpus.language.code)
     numbers: dict[str, int] = {}
@@ -20,7 +21,7 @@ def pretrained(corpus: Corpus) -> np.ndarray:
     mixing = sparse.csr_array(
         (np.ones(len(pairs), np.float32), tuple(np.transpose(pairs))), (len(corpus), len(numbers))
     )
-    return _centred(mixing @ vectors_for(corpus.language).of(list(numbers)), corpus.phrase)
+    return _centred(mixing @ vectors.of(list(numbers)), corpus.phrase)
 
 
 def encoded(corpus: Corpus, encoder: str) -> np.ndarray:

@@ -102,18 +102,6 @@ class Thesaurus:
         number = self._find(text)
         return [] if number is None else [link for link in self._links(number) if link.relation == "synonym"]
 
-    def synonym_table(self) -> dict[str, frozenset[str]]:
-        """The keys of each term's synonyms, by its key."""
-        numbers = self._file.query("SELECT DISTINCT number FROM types WHERE relation = 'synonym'")
-        terms = self._file.terms()
-        table = {
-            terms[number].key: frozenset(
-                link.key for link in self._links(number, terms) if link.relation == "synonym"
-            )
-            for (number,) in numbers
-        }
-        return {key: synonyms for key, synonyms in table.items() if synonyms}
-
     def suggest(self, words: Iterable[str], count: int = 10, *, avoiding: Iterable[str] = ()) -> list[str]:
         """Labels to add to a category that has these words, and that suit it better than those `avoiding`.
 

@@ -12,13 +12,14 @@ from estante.thesaurus.methods import Found
 from estante.thesaurus.model import INVERSE
 from estante.thesaurus.spelling import initials, sections
 
-#: A prefix makes an opposite only of a word at least this long.
+#: A prefix makes an opposite or a narrower term only of a word at least this long.
 SHORTEST_BASE = 5
 #: Prefixes and patterns mislead often, so they type only terms that are this near each other.
 NEAR = 20
-#: Inclusion is looked for among this many neighbours. The broader term has at least the first share of the
-#: narrower one's weight, and the narrower at most the second share of the broader one's.
-INCLUSION_RANKS, INCLUDED, INCLUDING = 3, 0.5, 0.2
+#: The word that a noun is made from is looked for among this many neighbours.
+INCLUSION_RANKS = 5
+#: A broader term is this many times as frequent, and has this share of the weight of the other's contexts.
+COMMONER, INCLUDED = 4, 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,20 +87,19 @@ def _variants(corpus: Corpus, found: Found) -> Iterator[Typed]:
 
 
 def _shared_heads(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """A phrase is narrower than any term within it that has its head."""
-    for number, term in enumerate(corpus.terms):
-        words = term.key.split()
-        for start, end in combinations(range(len(words) + 1), 2):
-            other = corpus.numbers.get(" ".join(words[start:end]))
-            if other is not None and start + corpus.terms[other].head == term.head:
-                yield Typed(number, other, "broader", "shared head")
+    """A phrase is narrower than any term within it that has its head, unless that is only ever a name."""
+    for phrase, head in corpus.heads():
+        if corpus.phrase[head] or any(map(str.islower, corpus.terms[head].written)):
+            yield Typed(phrase, head, "broader", "shared head")
 
 
 def _patterns(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """What the text says of two terms. A broader term is also the more frequent."""
+    """What the text says of two terms. Legal lists mislead, so a hierarchy needs inclusion as well."""
     for cue in corpus.cues:
-        rarer = corpus.frequency[cue.right] < corpus.frequency[cue.left]
-        if cue.relation != ("broader" if rarer else "narrower") and _near(found, cue.left, cue.right):
+        below, above = (cue.left, cue.right) if cue.relation == "broader" else (cue.right, cue.left)
+        if _near(found, below, above) and (
+            cue.relation not in INVERSE or _includes(corpus, found, above, below)
+        ):
             yield Typed(cue.left, cue.right, cue.relation, "pattern", cue.place)
 
 
@@ -109,15 +109,25 @@ def _interchangeable(corpus: Corpus, found: Found) -> Iterator[Typed]:
 
 
 def _included(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """A common noun whose contexts are mostly among another's, but not the reverse (Weeds et al. 2004)."""
-    first = found.nearest.terms[:, :INCLUSION_RANKS]
-    term, rank = np.nonzero((first >= 0) & corpus.common[first] & corpus.common[:, None])
-    other = first[term, rank]
-    ours, theirs = found.contexts.matrix[term], found.contexts.matrix[other]
-    included = (ours * (theirs > 0)).sum(axis=1) > INCLUDED * ours.sum(axis=1)
-    including = (theirs * (ours > 0)).sum(axis=1) > INCLUDING * theirs.sum(axis=1)
-    for at in np.flatnonzero(included & ~including).tolist():
-        yield Typed(int(term[at]), int(other[at]), "broader", "inclusion")
+    """A noun under the one that it is made from ("teletrabalho", "trabalho"), if that includes it.
+
+    Inclusion alone is no evidence: it puts "homem" under "mulher" wherever women are mentioned more.
+    """
+    for term in np.flatnonzero(corpus.common).tolist():
+        word = corpus.terms[term].key
+        for other in found.nearest.terms[term, :INCLUSION_RANKS].tolist():
+            base = corpus.terms[other].key
+            made_from = other >= 0 and len(base) >= SHORTEST_BASE and word.endswith(base)
+            if made_from and corpus.common[other] and _includes(corpus, found, other, term):
+                yield Typed(term, other, "broader", "inclusion")
+
+
+def _includes(corpus: Corpus, found: Found, above: int, below: int) -> bool:
+    """Whether a term is far commoner than another and has many of its contexts (Weeds et al. 2004)."""
+    if corpus.frequency[above] < COMMONER * corpus.frequency[below]:
+        return False
+    wide, narrow = found.contexts.matrix[[above]], found.contexts.matrix[[below]]
+    return bool((narrow * (wide > 0)).sum() > INCLUDED * narrow.sum())
 
 
 def _near(found: Found, one: int, other: int) -> bool:

@@ -9,6 +9,8 @@ from estante.language.words import fold, split, stop_words, word_list
 
 #: The most singular readings tried for one phrase.
 _READINGS = 48
+#: Words of one family share this many first letters.
+_ROOT = 3
 
 
 def singulars(word: str, language: str) -> list[str]:
@@ -54,10 +56,14 @@ def initials(phrase: str, language: str) -> str:
     return "".join(fold(word)[:1] for word in split(phrase) if word not in stop_words(language))
 
 
-def one_is_agent(word: str, other: str, language: str) -> bool:
-    """Whether two words start alike and just one names who does the thing: "employer" and "employment"."""
-    endings = tuple(sections(f"affixes-{language}")["agent"])
-    return word[:5] == other[:5] and word.endswith(endings) != other.endswith(endings)
+def of_one_family(word: str, other: str) -> bool:
+    """Whether two words start alike ("candidato", "candidatura") and are more than two spellings of one.
+
+    Spellings swap c, s and z: "defence", "defense". An accent alone may make another word: "força".
+    """
+    word, other = fold(word), fold(other)
+    respelt = word != other and re.sub("[cz]", "s", word) == re.sub("[cz]", "s", other)
+    return word[:_ROOT] == other[:_ROOT] and not respelt
 
 
 @cache

@@ -9,17 +9,17 @@ from scipy import sparse
 
 from estante.thesaurus.corpus import Corpus
 from estante.thesaurus.similarity import Nearest, Similarity, blocks
-from estante.thesaurus.spelling import one_is_agent
+from estante.thesaurus.spelling import of_one_family
 
 #: The most that the two terms' ranks in each other's lists may multiply to: in the thesaurus, and by the
 #: collection's contexts alone.
-RANK_PRODUCT, OWN_RANK_PRODUCT = 3, 25
+RANK_PRODUCT, OWN_RANK_PRODUCT = 3, 10_000
 #: The least frequencies of the rarer term and of the commoner one.
 RARER, COMMONER = 8, 30
 #: The least cosine of their pretrained vectors, and its least lead over that of their next neighbours.
-COSINE, LEAD = 0.45, 0.15
+COSINE, LEAD = 0.6, 0.15
 #: The most of the rarer term's occurrences that may be joined to the other term, or beside it.
-JOINED, BESIDE = 0.05, 0.07
+JOINED, BESIDE = 0.1, 0.07
 #: The ranks of the next neighbours.
 _NEXT = range(2, 8)
 
@@ -48,8 +48,7 @@ def interchangeable(
     crowd = np.mean([(general[nouns[:, at]] * general).sum(axis=1) for at in _NEXT], axis=0)
     cosine = (general[one] * general[other]).sum(axis=1)
     rarer, commoner = np.sort([corpus.frequency[one], corpus.frequency[other]], axis=0)
-    # A pruned model gives a rare word another's very vector, which says less than the cosine of 1 would.
-    close = (product <= np.where(cosine > 0.99, 1, RANK_PRODUCT)) & (one < other) & common[other]
+    close = (product <= RANK_PRODUCT) & (one < other) & common[other]
     alike = (cosine > COSINE) & (cosine > np.maximum(crowd[one], crowd[other]) + LEAD)
     apart = (joined[one, other] < JOINED * rarer) & (beside[one, other] < BESIDE * rarer)
     chosen = close & alike & apart & (rarer >= RARER) & (commoner >= COMMONER)
@@ -58,7 +57,7 @@ def interchangeable(
     return frozenset(
         (a, b)
         for a, b in zip(one[agreed].tolist(), other[agreed].tolist(), strict=True)
-        if not one_is_agent(corpus.terms[a].key, corpus.terms[b].key, corpus.language.code)
+        if not of_one_family(corpus.terms[a].key, corpus.terms[b].key)
     )
 
 

@@ -41,7 +41,7 @@ class Candidates:
 
 
 @dataclass(slots=True)
-class Term:
+class Draft:
     """A term while it is being put together from the keys that the parser gave it."""
 
     key: str
@@ -64,23 +64,24 @@ class Term:
         if self.written[form] >= LOWER_SHARE * forms[form]:
             return form
         cased = (written for written in self.written if lower(written) == form)
-        return min(cased, key=lambda each: (-self.written[each], each))
+        # A phrase in capitals comes from a heading.
+        return min(cased, key=lambda each: (" " in each and each.isupper(), -self.written[each], each))
 
 
-def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[str]) -> list[Term]:
+def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[str]) -> list[Draft]:
     """Nouns seen `least` times, phrases seen so in different settings, and the `wanted` keys; by key."""
-    terms: dict[str, Term] = {}
+    terms: dict[str, Draft] = {}
     for (key, written, head), count in candidates.written.most_common():
         if key not in terms:
             if " " in key and candidates.fresh[key] < 2 and key not in wanted:
                 continue
-            terms[key] = Term(key, head, [key], Counter(), candidates.fresh[key])
+            terms[key] = Draft(key, head, [key], Counter(), candidates.fresh[key])
         terms[key].written[written] += count
     # The parser gives some words two lemmas, so terms are joined by their keys and again by their labels.
     merged = _merged(list(terms.values()), lambda term: term.key, language)
     merged = _merged(merged, lambda term: lower(term.label), language)
 
-    def best(some: Iterable[Term], most: int) -> list[Term]:
+    def best(some: Iterable[Draft], most: int) -> list[Draft]:
         return sorted(some, key=lambda term: (wanted.isdisjoint(term.keys), -term.fresh, term.key))[:most]
 
     chosen = [
@@ -94,7 +95,7 @@ def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[
     return sorted(nouns + phrases, key=lambda term: term.key)
 
 
-def typicality(terms: list[Term], language: Language, words: int) -> np.ndarray:
+def typicality(terms: list[Draft], language: Language, words: int) -> np.ndarray:
     """How much likelier a term is here than in general text (Ahmad et al. 1999), weighted by its frequency.
 
     A word's general frequency is read off its rank in the pretrained vectors by Zipf's law; a phrase is
@@ -114,7 +115,7 @@ def typicality(terms: list[Term], language: Language, words: int) -> np.ndarray:
     return np.asarray(np.sqrt(fresh) * np.log(fresh / words / general))
 
 
-def _merged(terms: list[Term], spelling: Callable[[Term], str], language: str) -> list[Term]:
+def _merged(terms: list[Draft], spelling: Callable[[Draft], str], language: str) -> list[Draft]:
     """One term for those spelt alike but for number: under the commonest key, or a singular in use."""
     spelt = [spelling(term).replace("-", " ").split() for term in terms]
     known = {word for term, words in zip(terms, spelt, strict=True) if term.fresh > 1 for word in words}
@@ -133,7 +134,7 @@ def _merged(terms: list[Term], spelling: Callable[[Term], str], language: str) -
     return [group[0] for group in groups.values()]
 
 
-def _pieces(terms: list[Term]) -> set[str]:
+def _pieces(terms: list[Draft]) -> set[str]:
     """The keys of phrases that are nearly always cut out of one longer phrase, or short of a last word."""
     inside: Counter[str] = Counter()
     continued: Counter[str] = Counter()

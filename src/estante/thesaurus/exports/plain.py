@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from estante.formats.output import text_output
 from estante.formats.table_writers import WRITERS, write_table
+from estante.language.words import fold, stop_words
 from estante.thesaurus.exports import Request
 from estante.thesaurus.reader import Thesaurus
 
@@ -43,12 +44,16 @@ def write_xml(thesaurus: Thesaurus, request: Request) -> None:
 
 
 def write_solr(thesaurus: Thesaurus, request: Request) -> None:
-    """A line of equivalents for each pair of synonyms, as Solr and Elasticsearch read them."""
+    """A line of equivalents for each pair of synonyms, as Solr and Elasticsearch read them.
+
+    They match without case, so an acronym that is then a function word ("US") is left out.
+    """
+    stop = set(map(fold, stop_words(thesaurus.language)))
     pairs = {
         tuple(sorted((entry.term.label, link.label)))
         for entry in thesaurus.entries(request.top)
         for link in entry.links
-        if link.relation == "synonym"
+        if link.relation == "synonym" and stop.isdisjoint(map(fold, (entry.term.label, link.label)))
     }
     with text_output(request.path) as stream:
         stream.writelines(", ".join(map(solr_escaped, pair)) + "\n" for pair in sorted(pairs))

@@ -46,7 +46,7 @@ class Scheme:
 
 
 def arrange(entries: Iterable[Entry], related_ranks: int) -> Scheme:
-    """A hierarchy without cycles, and related links only between terms that it does not join (S27)."""
+    """A hierarchy without cycles or short cuts, and related links only outside it (S27)."""
     scheme = Scheme()
     upward, sideways = [], set()
     for entry in entries:
@@ -64,8 +64,12 @@ def arrange(entries: Iterable[Entry], related_ranks: int) -> Scheme:
     for _, _, below, above in sorted(upward):
         if below not in scheme.ancestors(above):
             scheme.broader[below].add(above)
-            scheme.narrower[above].add(below)
     ancestors = {key: scheme.ancestors(key) for key in scheme.labels}
+    # SKOS keeps `broader` for direct links: a grandparent is reached through the parent.
+    for below, parents in scheme.broader.items():
+        parents -= {remote for parent in parents for remote in ancestors[parent]}
+        for above in parents:
+            scheme.narrower[above].add(below)
     for one, other in sideways:
         if one not in ancestors[other] and other not in ancestors[one]:
             scheme.related[one].add(other)

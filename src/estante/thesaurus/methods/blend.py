@@ -9,36 +9,30 @@ from itertools import permutations
 import numpy as np
 from scipy import sparse
 
-from estante.language.vectors import unit
+from estante.language.distilled import distilled_vectors
+from estante.language.vectors import unit, vectors_for
 from estante.language.words import stems
-from estante.thesaurus.contexts import ROLES
 from estante.thesaurus.corpus import Corpus, Counts
 from estante.thesaurus.general import encoded, pretrained
 from estante.thesaurus.methods import Found
 from estante.thesaurus.model import Settings
 from estante.thesaurus.reduction import sketch
-from estante.thesaurus.similarity import (
-    Nearest,
-    Similarity,
-    blocks,
-    cosine,
-    nearest,
-    sparse_cosine,
-    weighted_jaccard,
-)
+from estante.thesaurus.similarity import Nearest, Similarity, blocks, cosine, nearest, sparse_cosine
 from estante.thesaurus.synonyms import interchangeable
-from estante.thesaurus.weights import global_weights, local_weights, positive_pmi, without_singletons
+from estante.thesaurus.weights import local_weights, positive_pmi, without_singletons
 
-#: The weights of the views.
-CONTEXTS, SYNTAX, PRETRAINED, ENCODER = 0.9, 0.4, 1.1, 1.0
-#: The collection's own views count for half in a collection of this many characters, where the pretrained
+#: The weights of the views: the collection's contexts, Estante's word vectors, the parser's, and an encoder's.
+CONTEXTS, DISTILLED, PARSER, ENCODER = 1.2, 1.1, 0.4, 0.7
+#: The collection's own view counts for half in a collection of this many characters, where the pretrained
 #: ones make up the loss, and again for a term with this many occurrences.
 HALF_SIZE, HALF_FREQUENCY = 500_000, 3
 #: Times the logarithm of a neighbour's frequency.
 FREQUENT = 0.6
 #: Times the logarithm of how often two nouns are joined by "and" or "or", or one modifies the other.
 JOINED, MODIFYING = 0.6, -0.5
-SAME_STEM, ACRONYM = 2.0, 40.0
+SAME_STEM, ACRONYM = 1.0, 40.0
+#: A phrase and its head are alike by construction, as they share a word vector and their occurrences.
+SHARED_HEAD = -4.0
 #: Times the logarithm of the term's rank among its neighbour's own neighbours.
 UNREQUITED = -0.5
 #: For a phrase as a noun's neighbour, and for each phrase ranked above it.
@@ -58,16 +52,18 @@ def blend(corpus: Corpus, settings: Settings) -> Found:
     if settings.cut:
         counts = Counts(without_singletons(counts.matrix), counts.names)
     weights = positive_pmi(counts.matrix)
-    syntax = counts.of_roles(*(role for role in ROLES if role != "near")).matrix
-    general = [pretrained(corpus), *([encoded(corpus, settings.encoder)] if settings.encoder else [])]
+    general = [
+        pretrained(corpus, distilled_vectors(corpus.language.code)),
+        pretrained(corpus, vectors_for(corpus.language)),
+        *([encoded(corpus, settings.encoder)] if settings.encoder else []),
+    ]
     size = corpus.characters / (corpus.characters + HALF_SIZE)
     trust = size * corpus.frequency / (corpus.frequency + HALF_FREQUENCY)
     views = [
         (sparse_cosine(weights.sqrt()), CONTEXTS * trust),
-        (weighted_jaccard(local_weights(syntax), global_weights(syntax)), SYNTAX * trust),
         *(
             (cosine(vectors), np.full(len(corpus), weight * (2 - size)))
-            for vectors, weight in zip(general, (PRETRAINED, ENCODER), strict=False)
+            for vectors, weight in zip(general, (DISTILLED, PARSER, ENCODER), strict=False)
         ),
     ]
     joined = _between_terms(corpus, counts.of_roles("with"))
@@ -77,7 +73,7 @@ def blend(corpus: Corpus, settings: Settings) -> Found:
     return Found(
         best,
         Counts(weights * local_weights(counts.matrix), counts.names),
-        np.hstack([unit(sketch(weights)), *general]),
+        np.hstack([unit(sketch(weights)), general[0]]),
         interchangeable(
             corpus, best, views[0][0], general[0], joined, _between_terms(corpus, counts.of_roles("near"))
         ),
@@ -134,7 +130,7 @@ def _between_terms(corpus: Corpus, counts: Counts) -> sparse.csr_array:
 
 
 def _akin(corpus: Corpus) -> sparse.csr_array:
-    """The bonuses of nouns with one stem, and of an acronym with what the text says it stands for."""
+    """The bonuses of nouns with one stem, of a phrase with its head, and of an acronym with its long form."""
     nouns = np.flatnonzero(~corpus.phrase).tolist()
     families = defaultdict(list)
     for noun, stem in zip(
@@ -142,6 +138,8 @@ def _akin(corpus: Corpus) -> sparse.csr_array:
     ):
         families[stem].append(noun)
     bonuses = {pair: SAME_STEM for family in families.values() for pair in permutations(family, 2)}
+    for phrase, head in corpus.heads():
+        bonuses[phrase, head] = bonuses[head, phrase] = SHARED_HEAD
     for cue in corpus.cues:
         if cue.relation == "acronym":
             bonuses[cue.left, cue.right] = bonuses[cue.right, cue.left] = ACRONYM
