@@ -97,10 +97,13 @@ class Categorizer(ClassifierMixin, BaseEstimator):
     def load(cls, path: str | PathLike[str]) -> Self:
         """A fitted Categorizer, from `save` or from `estante categorize --save`."""
         sorter = load_sorter(path)
-        model, rules = sorter.model, {"allow_none": sorter.allow_none, "multi_label": sorter.multi_label}
-        return cls(dict.fromkeys(model.names), method=sorter.method, language=model.language, **rules)._adopt(
-            sorter
-        )  # type: ignore[arg-type]
+        return cls(
+            dict.fromkeys(sorter.model.names),
+            method=sorter.method,
+            language=sorter.model.language,
+            allow_none=sorter.allow_none,
+            multi_label=sorter.multi_label,
+        )._adopt(sorter)
 
     def _adopt(self, sorter: Sorter) -> Self:
         self.sorter_ = sorter
@@ -117,7 +120,8 @@ class Categorizer(ClassifierMixin, BaseEstimator):
 def _texts(values: Texts) -> list[str]:
     if isinstance(values, str | bytes):
         raise EstanteError("Give a list of texts, not one text: [text].")
-    if len(shape := getattr(values, "shape", ())) == 2:
+    shape: tuple[int, ...] = getattr(values, "shape", ())
+    if len(shape) == 2:
         if shape[1] != 1:
             raise EstanteError(f"The table has {shape[1]} columns. Give only the one that holds the text.")
         values = np.asarray(values, dtype=object)[:, 0]

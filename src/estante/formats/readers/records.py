@@ -153,7 +153,7 @@ def _prose_columns(table: Table, sample: Sample, id_column: str | None) -> list[
 
 def _is_name(column: str, sample: Sample) -> bool:
     """A long heading, such as a form's question, might be the first document of a table with no header."""
-    rows = [list(sample[0]), *([record.get(key) for key in sample[0]] for record in sample)]
+    rows: list[list[Any]] = [list(sample[0]), *([record.get(key) for key in sample[0]] for record in sample)]
     return len(column.split()) < PROSE_WORDS or names_figures(rows)
 
 
