@@ -1,16 +1,20 @@
 """Scoring analyses against Summ-it++ and Summ-it."""
 
+import io
+import json
+import tempfile
 from collections import Counter
 from collections.abc import Callable
+from contextlib import redirect_stderr
+from pathlib import Path
 
-import numpy as np
-from scorch import scores
+from scorch.main import process_dirs
 
 from benchmarks.summit import Annotated, Extent, align
 from estante.discourse import mentions as m
 from estante.discourse.analysis import Discourse
 
-METRICS = (scores.muc, scores.b_cubed, scores.ceaf_e)
+METRICS = ("MUC", "B³", "CEAF_e", "CoNLL-2012 average score")
 BRIDGES = (m.MEMBER_OF, m.PART_OF, m.SUBCATEGORISED_BY)
 
 #: Reflexives, and the first and second persons.
@@ -43,18 +47,21 @@ def keyed(chains: Chains, key: Callable) -> Chains:
 
 
 def conll(pairs: list[tuple[Chains, Chains]], as_command: bool) -> list[float]:
-    """F1 of MUC, B³ and CEAF-e over all the texts, and their mean.
+    """F1 of MUC, B³ and CEAF-e, and their mean, as ``scorch KEY RESPONSE`` prints them for two folders.
 
-    scorch's command adds each system mention that the key lacks to the key, as a chain of its own; its
-    library functions, like the CoNLL-2012 scorer, do not.
+    The command adds each system mention that the key lacks to the key, as a chain of its own; the
+    CoNLL-2012 scorer does not.
     """
-    key, response = [], []
-    for text, (gold, found) in enumerate(pairs):
-        extra = set().union(*found) - set().union(*gold) if as_command else ()
-        key += [{(text, mention) for mention in chain} for chain in [*gold, *({one} for one in extra)]]
-        response += [{(text, mention) for mention in chain} for chain in found]
-    values = [100 * metric(key, response)[2] for metric in METRICS]
-    return [*values, float(np.mean(values))]
+    with tempfile.TemporaryDirectory() as key, tempfile.TemporaryDirectory() as response:
+        for text, pair in enumerate(pairs):
+            for folder, chains in zip((key, response), pair, strict=True):
+                clusters = {number: list(map(str, chain)) for number, chain in enumerate(chains)}
+                Path(folder, f"{text:03}.json").write_text(
+                    json.dumps({"type": "clusters", "clusters": clusters})
+                )
+        with redirect_stderr(io.StringIO()):
+            printed = dict(line.split(":") for line in process_dirs(key, response, as_command))
+    return [100 * float(printed[metric].rpartition("=")[2]) for metric in METRICS]
 
 
 def chain_pair(
