@@ -31,6 +31,23 @@ CASES = {
             ["Marta Nunes > A ministra", "Nunes > Marta Nunes"],
         ),
         "place-in-a-name": ("A Universidade de Coimbra abriu. Coimbra festejou.", []),
+        "hearer-then-speaker": (
+            '"As obras acabaram", disse à Lusa Helena Matos. Ela prometeu uma festa.',
+            ["Ela > Helena Matos"],
+        ),
+        "name-after-a-complement": (
+            "O chefe de gabinete Rui Tavares falou.",
+            ["Rui Tavares > O chefe"],
+        ),
+        "other-complement": ("O preço do leite subiu. O preço da gasolina caiu.", []),
+        "same-complement": (
+            "O aumento da temperatura preocupa. A elevação da temperatura derrete geleiras.",
+            ["A elevação > O aumento", "a temperatura > a temperatura"],
+        ),
+        "unlisted-person": ("Joana Lima abriu a conta. A tesoureira assinou.", ["A tesoureira > Joana Lima"]),
+        "first-person": ("A farinha subiu. Aumentamos os preços.", []),
+        "borrowed-subject": ("Chegou uma carta. Marta prometeu estudá-la.", ["la > uma carta"]),
+        "set-phrase": ("A chuva deu origem a cheias. O calor deu origem a fogos.", []),
         "not-the-subject": ("Marcelo saiu sem falar com o ministro.", []),
         "collective": ("Uma multidão encheu a praça. As pessoas cantavam.", ["As pessoas > Uma multidão"]),
         "member": (
@@ -69,6 +86,9 @@ CASES = {
             "Tony Blair visited France. The prime minister praised the country.",
             ["The prime minister > Tony Blair", "the country > France"],
         ),
+        "same-surname": ("Mr Smith met Mrs Smith. She was late.", ["She > Mrs Smith"]),
+        "month-is-nobody": ("Tom arrived in July. He stayed.", ["He > Tom"]),
+        "other-modifier": ("Ann won the drama prize. The music award went to Tom.", []),
         "headline": ("Blair backs budget\nTony Blair has backed the plan.", ["Tony Blair > Blair"]),
         "collective": ("A crowd filled the square. The people were angry.", ["The people > A crowd"]),
         "member": ("The dogs barked. The largest dog ran away.", ["The largest dog > The dogs: member-of"]),

@@ -19,7 +19,7 @@ def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: Rules) -> t
         for mention in admitted:
             mention.index = len(mentions)
             known = mention.gender, mention.animacy, bool(mention.name), mention.modifiers
-            mention.entity = Entity(mention.index, *known, speaks=mention.speaks)
+            mention.entity = Entity(mention.index, *known, speaks=mention.speaks, guessed=mention.guessed)
             mentions.append(mention)
         for first in range(0, len(admitted) or 1, SEGMENT_MENTIONS):
             segment = Segment(BASIC, tuple(admitted[first : first + SEGMENT_MENTIONS]), (), sentence)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 #: Raised whenever the same tokens would give other links or another tree.
-VERSION = 6
+VERSION = 7
 
 
 def discourse_layer(language: Language, rules: str = "full", names: Layer | None = None) -> Layer:

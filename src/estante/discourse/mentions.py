@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from estante.language.lexicon import FEMININE, MASCULINE
+
 # The kinds of mention, in the order of rule 3.15. Those up to DEFINITE may be anaphors.
 ELLIPSIS, PRONOUN, POSSESSIVE, REFLEXIVE, DEMONSTRATIVE, DEFINITE, BARE, INDEFINITE, COORDINATION = range(9)
 #: The kinds whose head is a noun or a name.
@@ -30,6 +32,8 @@ class Entity:
     mentions: int = 1
     #: It has been the subject of a verb of saying or thinking.
     speaks: bool = False
+    #: Its gender is only the tagger's guess at a name.
+    guessed: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -59,6 +63,8 @@ class Mention:
     name: tuple[str, ...] = ()
     #: Lemmas of the adjectives, numbers and nouns that narrow the head.
     modifiers: frozenset[str] = frozenset()
+    #: Those of them that say whose or of what: "doce" in "uma cesta grande de doces".
+    complements: frozenset[str] = frozenset()
     #: Other terms that it is found by: "direito de trabalho" for "direito", "quaresma" for the full name.
     aliases: tuple[str, ...] = ()
     #: A clause or a complement says which one is meant, so the phrase can do without an antecedent.
@@ -68,6 +74,14 @@ class Mention:
     speaks: bool = False
     #: It stands inside quotation marks.
     quoted: bool = False
+    #: It is a pronoun such as "lhe".
+    dative: bool = False
+    #: A title or a first name shows its gender.
+    sexed: bool = False
+    #: For a pronoun whose verb borrows its subject: the token of the verb, or of the noun, that lends it.
+    controller: int = -1
+    #: It follows its verb or "segundo", as the source of a statement does.
+    source: bool = False
     #: It is said of its governor, in apposition or after a copula.
     apposed: bool = False
     predicative: bool = False
@@ -83,6 +97,11 @@ class Mention:
         """The noun or name that a resolved pronoun stands for; anything else stands for itself."""
         return self.antecedent if self.antecedent is not None and self.kind <= REFLEXIVE else self
 
+    @property
+    def guessed(self) -> bool:
+        """Whether it is a name with no article, title or known first name to show its gender."""
+        return bool(self.name) and self.kind == BARE and not self.sexed
+
     def in_apposition(self) -> bool:
         """Whether it is linked to the phrase that it stands beside, which makes it no anaphor."""
         return self.apposed and self.antecedent is not None and self.antecedent.head == self.governor
@@ -93,6 +112,8 @@ class Mention:
         if relation == COREFERENCE:
             entity = self.entity = antecedent.entity
             entity.mentions += 1
+            if entity.guessed and not self.guessed and self.gender in (MASCULINE, FEMININE):
+                entity.gender, entity.guessed = self.gender, False
             entity.gender = entity.gender & self.gender or entity.gender
             entity.animacy = entity.animacy & self.animacy or entity.animacy
             entity.named = entity.named or bool(self.name)

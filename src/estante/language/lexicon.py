@@ -3,8 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
+import numpy as np
+
+from estante.language.distilled import distilled_vectors
+from estante.language.names import name_words
 from estante.language.words import word_list
 
 # A feature is a set of bits, the values that a word may have: two words agree when their sets meet.
@@ -15,6 +19,20 @@ PERSON, GROUP, ANIMAL, PLACE, THING, ANY_ANIMACY = 1, 2, 4, 8, 16, 31
 GENDERS = {"M": MASCULINE, "F": FEMININE, "N": NEUTER}
 NUMBERS = {"S": SINGULAR, "P": PLURAL}
 
+#: The lists of ``data/names-*`` that add to a section. Their words have no accents.
+_FROM_NAMES = {
+    "male": ("man",),
+    "female": ("woman",),
+    "legal-form": ("legal-form",),
+    "countries": ("country",),
+    "places": ("country", "place"),
+    "institution-heads": ("state", "institution", "company"),
+    "thing-heads": ("event", "document"),
+}
+
+#: On a scale from -1 (things) to 1 (people), an unlisted noun names a person above this, and may above 0.
+_PERSONHOOD = 0.5
+
 Features = tuple[int, int, int]
 Relation = Mapping[str, frozenset[str]]
 
@@ -23,6 +41,7 @@ Relation = Mapping[str, frozenset[str]]
 class Lexicon:
     """Lower-case forms of the small words, and lemmas of the others."""
 
+    language: str
     #: Nouns have a gender, and verbs may drop their subject.
     inflected: bool
     #: Gender, number and animacy of third-person forms.
@@ -40,13 +59,17 @@ class Lexicon:
     collective_nouns: frozenset[str]
     animacies: Mapping[str, int]
     person_endings: tuple[str, ...]
+    #: Endings that people share with things: "padeiro", "dinheiro".
+    agent_endings: tuple[str, ...]
     abstract_endings: tuple[str, ...]
 
     def animacy(self, lemma: str) -> int:
         """What a common noun names."""
         if known := self.animacies.get(lemma):
             return known
-        return PERSON if lemma.endswith(self.person_endings) else THING
+        if lemma.endswith(self.person_endings):
+            return PERSON
+        return _by_vector(self.language, lemma) if lemma.endswith(self.agent_endings) else THING
 
     def is_concrete(self, lemma: str) -> bool:
         """Whether nothing says that the noun cannot be, or have, a part."""
@@ -76,8 +99,14 @@ def lexicon_for(language: str) -> Lexicon:
             section = sections[word[:-1]] = []
         else:
             section.append(word)
+    for ours, headings in _FROM_NAMES.items():
+        shared = (word for heading in headings for word in name_words(language).get(heading, ()))
+        sections.setdefault(ours, []).extend(shared)
     collectives = _relation((members, groups) for groups, members in _pairs(sections["collectives"]))
-    animacies = dict.fromkeys(sections["not-people"], THING)
+    kinds = _relation((general, general + kinds) for general, kinds in _pairs(sections["kinds"]))
+    person_endings = tuple(sections["person-endings"])
+    things = [noun for nouns in kinds.values() for noun in nouns if not noun.endswith(person_endings)]
+    animacies = dict.fromkeys(sections["not-people"] + things, THING)
     human = [group for member in sections["people"] for group in collectives.get(member, ())]
     for words, animacy in [
         (sections["animals"], ANIMAL),
@@ -87,6 +116,7 @@ def lexicon_for(language: str) -> Lexicon:
     ]:
         animacies.update(dict.fromkeys(words, animacy))
     return Lexicon(
+        language=language,
         inflected=language == "pt",
         pronouns=_features(sections["pronouns"]),
         possessives=_features(sections["possessives"]),
@@ -95,12 +125,32 @@ def lexicon_for(language: str) -> Lexicon:
         collectives=collectives,
         wholes=_relation((parts, wholes) for wholes, parts in _pairs(sections["parts"])),
         settings=_relation((roles, wholes) for wholes, roles in _pairs(sections["roles"])),
-        kinds=_relation((general, general + kinds) for general, kinds in _pairs(sections["kinds"])),
+        kinds=kinds,
         collective_nouns=frozenset().union(*collectives.values()),
         animacies=animacies,
-        person_endings=tuple(sections["person-endings"]),
+        person_endings=person_endings,
+        agent_endings=tuple(sections["agent-endings"]),
         abstract_endings=tuple(sections["abstract-endings"]),
     )
+
+
+@lru_cache(maxsize=50_000)
+def _by_vector(language: str, lemma: str) -> int:
+    score = distilled_vectors(language).of([lemma])[0] @ _person_direction(language)
+    return PERSON if score > _PERSONHOOD else PERSON | THING if score > 0 else THING
+
+
+@cache
+def _person_direction(language: str) -> np.ndarray:
+    """Ridge regression on word vectors, from the listed people (1) and the other listed nouns (-1)."""
+    lexicon = lexicon_for(language)
+    people = lexicon.lists["people"]
+    nouns = sorted(
+        {*lexicon.animacies, *lexicon.lists["abstract"], *lexicon.wholes} - lexicon.lists["epithets"]
+    )
+    vectors = distilled_vectors(language).of(nouns)
+    signs = np.array([1.0 if noun in people else -1.0 for noun in nouns])
+    return np.linalg.solve(vectors.T @ vectors + np.eye(vectors.shape[1]), vectors.T @ signs)
 
 
 def _pairs(entries: Iterable[str]) -> list[list[list[str]]]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
-from estante.discourse.finding.mending import mend_tags
-from estante.discourse.finding.names import is_name, name_at
+from estante.discourse.finding.mending import mend_names, mend_portuguese
+from estante.discourse.finding.names import appose, is_name, name_at
 from estante.discourse.finding.phrases import coordination, is_compounded, noun_phrase
 from estante.discourse.finding.pronouns import CLAUSES, dropped_subject, pronoun
 from estante.discourse.finding.syntax import NOUNS, Sentence
@@ -19,11 +19,15 @@ def find_mentions(
     document: Iterable[list[Word]], text: str, lexicon: Lexicon
 ) -> Iterator[tuple[int, list[Mention]]]:
     """Each sentence's number and mentions, in the order of their heads. Punctuation alone is no sentence."""
-    quoted, end = False, 0
+    quoted, end, known = False, 0, set[str]()
     for words in document:
         # A quotation that is never closed ends with its paragraph.
         quoted = quoted and "\n" not in text[end : words[0].start]
-        found, quoted = _mentions(Sentence(words, text, lexicon), quoted)
+        sentence = Sentence(words, text, lexicon)
+        if lexicon.inflected:
+            mend_portuguese(sentence)
+            mend_names(sentence, known)
+        found, quoted = _mentions(sentence, quoted)
         end = words[-1].end
         if found or any(word.pos != "PUNCT" for word in words):
             yield words[0].sentence, found
@@ -32,8 +36,6 @@ def find_mentions(
 def _mentions(sentence: Sentence, quoted: bool) -> tuple[list[Mention], bool]:
     found: list[Mention] = []
     lexicon, taken = sentence.lexicon, -1
-    if lexicon.inflected:
-        mend_tags(sentence)
     for word in sentence.words:
         pos, mention = word.pos, None
         if word.index <= taken or (pos in NOUNS and len(word.form) == 1):
@@ -49,8 +51,8 @@ def _mentions(sentence: Sentence, quoted: bool) -> tuple[list[Mention], bool]:
             quoted = not quoted
         if mention:
             mention.quoted = quoted
-            if found and mention.name and not mention.apposed and sentence.names(mention, found[-1]):
-                mention.apposed, mention.governor = True, found[-1].head
+            if found and mention.name:
+                appose(sentence, mention, found)
             found.append(mention)
             if pos in NOUNS and (both := coordination(sentence, mention)):
                 found.append(both)

@@ -14,6 +14,7 @@ from estante.language.lexicon import (
     SINGULAR,
     THING,
 )
+from estante.language.words import fold
 
 #: What a name of each of HAREM's categories can be.
 CATEGORIES = {"PESSOA": PERSON, "ORGANIZACAO": GROUP, "LOCAL": PLACE | GROUP}
@@ -35,7 +36,8 @@ def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
     parts = _parts(sentence, first)
     last = parts[-1]
     head = next(
-        (word for word in parts if not first.index <= word.head <= last.index or word.dep == "root"), first
+        (word for word in parts if not first.index <= word.head <= last.index),
+        next((word for word in parts if word.dep == "root"), first),
     )
     if head.index < head.head and is_compounded(sentence, head):
         return None, last.index
@@ -48,14 +50,33 @@ def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
     mention.key = " ".join(mention.name)
     mention.aliases = mention.name if len(words) > 1 else ()
     if mention.animacy == ANY_ANIMACY:
-        mention.animacy = _by_use(mention, sentence.lexicon.inflected)
+        mention.animacy = _by_use(sentence, mention)
     natural = sentence.lexicon.natural_gender(_given_name(sentence, words), mention.animacy)
-    if not sentence.lexicon.inflected or natural in (MASCULINE, FEMININE):
+    mention.sexed = natural in (MASCULINE, FEMININE)
+    if not sentence.lexicon.inflected or mention.sexed:
         mention.gender = natural
     if sentence.lexicon.inflected and mention.first == first.index:
         # Without an article the tagger only guesses at a name's number.
         mention.number |= SINGULAR
     return mention, last.index
+
+
+def appose(sentence: Sentence, name: Mention, earlier: list[Mention]) -> None:
+    """Make the name depend on the description that it follows, which the parser often fails to do."""
+    if name.kind == BARE and name.animacy & PERSON and len(name.name) > 1:
+        for other in reversed(earlier[-NAME_WORDS:]):
+            is_person = other.animacy == PERSON and other.number == SINGULAR and not other.name
+            if is_person and other.kind != BARE and sentence.describes(other, name):
+                name.apposed, name.governor, other.reach = True, other.head, name.first - 2
+                return
+    if not name.apposed and sentence.names(name, earlier[-1]):
+        name.apposed, name.governor = True, earlier[-1].head
+    if name.apposed and name.animacy & PERSON and len(earlier) > 1:
+        # In "o chefe de gabinete Rui Sá" the name is the person's.
+        person, noun = earlier[-2:]
+        is_complement = noun.kind == BARE and not noun.name and noun.first == person.last + 2
+        if is_complement and noun.last + 1 == name.first and person.animacy == PERSON != noun.animacy:
+            name.governor, person.reach = person.head, noun.last
 
 
 def _parts(sentence: Sentence, first: Word) -> list[Word]:
@@ -71,7 +92,7 @@ def _parts(sentence: Sentence, first: Word) -> list[Word]:
             and (word.form.isupper() or word.form.lower() in sentence.lists["institutions"])
         ):
             break  # "Ana Lima do IBGE" is two names.
-        if word.pos == "PROPN" and (joining or word.dep not in SUBJECTS or first.dep == "compound"):
+        if word.pos == "PROPN" and (joining or word.dep not in SUBJECTS or first.dep in ("compound", "root")):
             parts += [*joining, word]
             joining = []
         elif word.form.lower() in sentence.lists["definite" if joining else "linking"]:
@@ -87,12 +108,14 @@ def _given_name(sentence: Sentence, words: list[str]) -> str:
     for word in words[: 2 if len(words) > 2 and not sentence.lexicon.inflected else 1]:
         if word in male or word in female:
             return word
+        if (folded := fold(word)) in male or folded in female:
+            return folded
     return ""
 
 
 def _guess(sentence: Sentence, words: list[str]) -> int:
     lists, first = sentence.lists, words[0]
-    if not lists["institutions"].isdisjoint(words):
+    if not lists["institutions"].isdisjoint(words) or words[-1] in lists["legal-form"]:
         return GROUP
     if (
         _given_name(sentence, words)
@@ -100,18 +123,25 @@ def _guess(sentence: Sentence, words: list[str]) -> int:
         or (len(words) > 1 and first in lists["people"])
     ):
         return PERSON
-    return (
-        CATEGORIES["LOCAL"]
-        if words[-1] in lists["countries"] or first in lists["for-places"]
-        else ANY_ANIMACY
-    )
+    if first in lists["unreferring" if len(words) == 1 else "abstract"]:
+        return THING
+    folded = fold(first)
+    if len(words) > 1 and folded in lists["institution-heads"]:
+        return GROUP
+    if len(words) > 1 and folded in lists["thing-heads"]:
+        return THING
+    is_place = words[-1] in lists["countries"] or first in lists["for-places"]
+    return CATEGORIES["LOCAL"] if is_place or fold("-".join(words)) in lists["places"] else ANY_ANIMACY
 
 
-def _by_use(name: Mention, inflected: bool) -> int:
+def _by_use(sentence: Sentence, name: Mention) -> int:
     """Who speaks is a person or a body of them; Portuguese prose gives people an article less often."""
+    inflected = sentence.lexicon.inflected
     bare = inflected and name.kind == BARE
     if name.speaks:
         return PERSON if bare else PERSON | GROUP
+    if len(name.name) == 1 and sentence.form(name.first - 1) in sentence.lists["locative"]:
+        return ANY_ANIMACY & ~PERSON
     if inflected and not bare and (name.term.isupper() or name.role != SUBJECT):
         return ANY_ANIMACY & ~PERSON
     return ANY_ANIMACY

@@ -4,11 +4,13 @@ from estante.discourse import mentions as m
 from estante.discourse.finding.syntax import NOUNS, Sentence
 from estante.discourse.finding.words import Word
 from estante.discourse.mentions import Mention
-from estante.language.lexicon import ANY_GENDER, ANY_NUMBER, GENDERS, NUMBERS, PLURAL
+from estante.language.lexicon import ANY_GENDER, ANY_NUMBER, GENDERS, MASCULINE, NUMBERS, PLURAL
 
 _APPOSED = frozenset({"appos", "flat", "flat:name"})
 _NARROWING = frozenset({"amod", "nmod", "nummod", "compound", "nmod:poss", "appos"})
 _ESTABLISHING = frozenset({"nmod", "acl", "acl:relcl", "appos", "nmod:poss", "det:poss"})
+#: The most words between the first and the last phrase of a list.
+_LIST_WORDS = 12
 
 
 def is_compounded(sentence: Sentence, word: Word) -> bool:
@@ -29,7 +31,7 @@ def phrase(sentence: Sentence, head: Word, core: tuple[Word, Word], term: str, a
     lexicon, (first, last), closing = sentence.lexicon, core, core[1]
     if head.children:
         if (opening := sentence.opening(head)).index < first.index:
-            first = opening
+            first = sentence.hyphenated_from(opening)
         if head.pos == "NOUN" and head.children[-1].index > head.index:
             closing = sentence.closing(head)
             last = sentence.base_closing(head, closing)
@@ -39,7 +41,7 @@ def phrase(sentence: Sentence, head: Word, core: tuple[Word, Word], term: str, a
     known = gender, NUMBERS.get(head.number, ANY_NUMBER), animacy
     mention = sentence.mention(m.BARE, head, first, last, term, known)
     mention.reach = closing.index
-    if head.dep in _APPOSED:
+    if head.dep in _APPOSED and not (head.children and head.children[0].dep == "case"):
         mention.apposed, mention.governor = True, head.head
     if head.children:
         _read_dependants(sentence, mention, head, core)
@@ -51,14 +53,27 @@ def coordination(sentence: Sentence, first: Mention) -> Mention | None:
     head = sentence.at(first.head)
     for last in reversed(head.children):
         if last.dep == "conj" and last.pos in NOUNS and last.index > first.reach and head.dep != "conj":
-            known = first.gender | GENDERS.get(last.gender, ANY_GENDER), PLURAL, first.animacy
+            if not _is_list(sentence, first.reach, last.index):
+                return None
+            gender = first.gender | GENDERS.get(last.gender, ANY_GENDER)
+            if sentence.lexicon.inflected and gender & MASCULINE and last.pos == head.pos == "NOUN":
+                gender = MASCULINE
             edges = sentence.at(first.first), sentence.closing(last)
-            return sentence.mention(m.COORDINATION, head, *edges, first.term, known)
+            return sentence.mention(m.COORDINATION, head, *edges, first.term, (gender, PLURAL, first.animacy))
     return None
 
 
+def _is_list(sentence: Sentence, after: int, last: int) -> bool:
+    """Whether only a few words, with "and" and no verb, lead to the last conjunct."""
+    if last - after > _LIST_WORDS:
+        return False
+    between = [sentence.at(index) for index in range(after + 1, last)]
+    joined = any(word.form.lower() in sentence.lists["joining"] for word in between)
+    return joined and all(word.pos not in ("VERB", "AUX") for word in between)
+
+
 def _read_dependants(sentence: Sentence, mention: Mention, head: Word, core: tuple[Word, Word]) -> None:
-    lists, modifiers = sentence.lists, []
+    lists, modifiers, complements = sentence.lists, [], []
     for child in head.children:
         dep = child.dep
         if dep == "case" or core[0].index <= child.index <= core[1].index:
@@ -75,11 +90,17 @@ def _read_dependants(sentence: Sentence, mention: Mention, head: Word, core: tup
                 mention.kind = m.INDEFINITE
             if form not in lists["neutral"]:
                 modifiers.append(lemma)
+                if dep in ("nmod", "nmod:poss"):
+                    complements.append(lemma)
                 mention.aliases += _phrase_terms(sentence, mention.term, child, lemma)
         if dep in _ESTABLISHING:
             mention.established = True
+    if not complements and head.pos == "NOUN" and (stray := sentence.complement_after(mention.last)):
+        modifiers.append(stray.lemma.lower())
+        complements.append(modifiers[-1])
+        mention.established = True
     if modifiers:
-        mention.modifiers = frozenset(modifiers)
+        mention.modifiers, mention.complements = frozenset(modifiers), frozenset(complements)
 
 
 def _read_determiner(sentence: Sentence, mention: Mention, determiner: Word) -> None:

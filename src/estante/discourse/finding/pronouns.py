@@ -1,16 +1,31 @@
 """Third-person pronouns, and the subjects that Portuguese leaves out."""
 
+import re
+
 from estante.discourse import mentions as m
 from estante.discourse.finding.syntax import NOUNS, SUBJECTS, Sentence
 from estante.discourse.finding.words import Word
 from estante.discourse.mentions import Mention
-from estante.language.lexicon import ANY_ANIMACY, ANY_GENDER, ANY_NUMBER, GENDERS, NEUTER, NUMBERS
+from estante.language.lexicon import (
+    ANY_ANIMACY,
+    ANY_GENDER,
+    ANY_NUMBER,
+    GENDERS,
+    NEUTER,
+    NUMBERS,
+    PERSON,
+    THING,
+)
 
 #: The clauses that may drop a subject. A conjunct shares the first verb's, and a relative has its pronoun.
 CLAUSES = frozenset({"root", "ccomp", "parataxis", "advcl"})
 #: The term of a dropped subject.
 NOTHING = "∅"
 
+#: Endings of the first and second persons, which the tagger often takes for the third.
+_OTHER_PERSONS = re.compile(r"(mos|ei|(?<!ã)(?<!vei)o)$")
+#: A verb's subject is sought among this many of its dependants.
+_DEPENDANTS = 12
 _EXPRESSED = SUBJECTS | {"csubj", "csubj:pass", "expl", "expl:pass", "expl:impers"}
 
 
@@ -24,7 +39,27 @@ def pronoun(sentence: Sentence, word: Word) -> Mention | None:
         kind, known = m.PRONOUN, lexicon.pronouns[form]
     else:
         return None
-    return sentence.mention(kind, word, word, word, form, known)
+    mention = sentence.mention(kind, word, word, word, form, known)
+    if kind == m.POSSESSIVE and lexicon.animacy(sentence.at(word.head).lemma) == PERSON:
+        mention.animacy &= ~THING  # "Its director" is an organisation's.
+    if kind != m.POSSESSIVE and mention.role != m.SUBJECT:
+        mention.controller = _controller(sentence, sentence.at(word.head))
+        if form in sentence.lists["datives"]:
+            mention.role, mention.dative = m.OBLIQUE, True
+    return mention
+
+
+def _controller(sentence: Sentence, verb: Word) -> int:
+    """Where a verb gets its subject: "prometeu" in "prometeu revê-los"; "autor" in "o autor que o leu"."""
+    subject = next((child for child in verb.children[:_DEPENDANTS] if child.dep in SUBJECTS), None)
+    if verb.dep == "acl:relcl":
+        return (
+            verb.head
+            if subject and subject.pos == "PRON" and subject.form.lower() in sentence.lists["relatives"]
+            else -1
+        )
+    borrows = verb.pos == "VERB" and subject is None and verb.dep in ("xcomp", "conj")
+    return verb.head if borrows else -1
 
 
 def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
@@ -40,6 +75,9 @@ def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
             verb = child
     if "VerbForm=Fin" not in verb.feats or "Person=3" not in verb.feats or "Mood=Imp" in verb.feats:
         return None
+    is_request = predicate.dep == "root" and "Mood=Sub" in verb.feats
+    if is_request or _OTHER_PERSONS.search(verb.form):
+        return None
     if verb.number != "P" and (verb.lemma in lists["impersonal"] or predicate.lemma in lists["impersonal"]):
         return None
     gender = ANY_GENDER if predicate.pos in NOUNS else GENDERS.get(predicate.gender, ANY_GENDER)
@@ -47,6 +85,8 @@ def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
     mention = sentence.mention(m.ELLIPSIS, verb, verb, verb, NOTHING, known)
     mention.role, mention.governor, mention.speaks = m.SUBJECT, predicate.index, speaks
     mention.agent = verb is predicate
+    if predicate.dep in ("ccomp", "advcl"):
+        mention.controller = predicate.head
     return mention
 
 

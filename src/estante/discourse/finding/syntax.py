@@ -14,6 +14,8 @@ _BEFORE = frozenset({"det", "det:poss", "det:predet", "amod", "nummod", "compoun
 _AFTER = frozenset({"amod", "nmod", "nummod", "compound", "flat", "flat:name", "appos", "fixed", "det"})
 #: How deep phrases are followed inside one another.
 _DEPTH = 6
+#: The most words from the noun of a description to the name that follows it.
+_DESCRIPTION_WORDS = 16
 
 
 class Sentence:
@@ -44,8 +46,11 @@ class Sentence:
             verb = words[leader.head - offset]
             mention.agent = leader.dep == "nsubj" and verb.pos == "VERB"
             mention.speaks = verb.lemma in self.lists["speech"]
+            mention.source = mention.speaks and verb.index < head.index
         elif first.index > offset:
-            mention.speaks = words[first.index - 1 - offset].form.lower() in self.lists["quoting"]
+            mention.source = mention.speaks = (
+                words[first.index - 1 - offset].form.lower() in self.lists["quoting"]
+            )
         return mention
 
     def opening(self, word: Word) -> Word:
@@ -60,6 +65,11 @@ class Sentence:
             else:
                 break
         return word
+
+    def hyphenated_from(self, word: Word) -> Word:
+        """The first part of "London-based", given the second."""
+        joined = word.index - 2 >= self.first and self.form(word.index - 1) == "-"
+        return self.at(word.index - 2) if joined and self.at(word.index - 2).end + 1 == word.start else word
 
     def closing(self, word: Word) -> Word:
         """The last word of the phrase that `word` heads."""
@@ -83,6 +93,22 @@ class Sentence:
                 break
             last = word
         return last
+
+    def complement_after(self, last: int) -> Word | None:
+        """The noun that "de" or "of" brings in right after a phrase, wherever the parser has put it."""
+        if self.form(last + 1) in self.lists["linking"]:
+            for word in self.words[last + 2 - self.first : last + 5 - self.first]:
+                if word.pos not in ("DET", "ADJ", "NUM"):
+                    return word if word.pos in NOUNS and word.dep in ("nmod", "appos", "conj") else None
+        return None
+
+    def describes(self, description: Mention, name: Mention) -> bool:
+        """Whether the name stands between commas after a long description: "o chefe de…, Rui Sá, disse"."""
+        if not 0 < name.first - description.head <= _DESCRIPTION_WORDS or self.form(name.first - 1) != ",":
+            return False
+        between = self.words[description.head - self.first : name.first - 1 - self.first]
+        plain = all(word.pos not in ("VERB", "AUX") and word.form != "," for word in between)
+        return plain and self.form(name.last + 1) in (",", ".")
 
     def names(self, name: Mention, other: Mention) -> bool:
         """Whether a name stands right after a noun, or in brackets after it, whatever the parser says."""

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from estante.discourse.mentions import BARE, COORDINATION, MODIFIER, SUBJECT, Mention
+from estante.discourse.mentions import BARE, COORDINATION, DEMONSTRATIVE, MODIFIER, OBJECT, SUBJECT, Mention
 from estante.language.lexicon import ANIMAL, GROUP, PERSON, PLACE, PLURAL, SINGULAR, THING, Lexicon
+from estante.language.words import fold
 
 #: How many sentences back another word for the same entity may reach.
 REACH = 8
@@ -30,13 +31,29 @@ def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> M
             return other
         if not other.number & anaphor.number or other.kind == COORDINATION:
             continue
-        if noun.term in kinds and noun.term != term:
+        if noun.term in kinds and noun.term != term and not _sets_apart(anaphor, noun):
             return nearest or other
         if entity.animacy & (of_any | of_names * entity.named) and _suits(anaphor, other, lexicon):
             if other.role == SUBJECT:
                 return other
             nearest = nearest or other
     return nearest
+
+
+def paraphrased(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> Mention | None:
+    """A synonym with the same complement: "a elevação da temperatura" for "o aumento da temperatura"."""
+    if anaphor.complements and (kinds := lexicon.kinds.get(anaphor.term)):
+        for other in recent:
+            same = other.complements == anaphor.complements and other.number & anaphor.number
+            if same and other.term in kinds and other.term != anaphor.term:
+                return other
+    return None
+
+
+def _sets_apart(anaphor: Mention, noun: Mention) -> bool:
+    """Whether both are narrowed, and differently: "the music award" is not "the drama prize"."""
+    narrowed = anaphor.modifiers and noun.modifiers and anaphor.kind != DEMONSTRATIVE
+    return bool(narrowed) and not anaphor.modifiers <= noun.modifiers
 
 
 def _is_disjoint(anaphor: Mention, other: Mention) -> bool:
@@ -50,7 +67,12 @@ def _what_it_describes(anaphor: Mention, lexicon: Lexicon) -> tuple[int, int]:
     term = anaphor.term
     if term in lexicon.lists["for-animals"]:
         return 0, ANIMAL
-    if anaphor.number != SINGULAR or term in lexicon.collective_nouns:
+    if (
+        anaphor.number != SINGULAR
+        or anaphor.animacy & THING
+        or term in lexicon.collective_nouns
+        or term in lexicon.lists["abstract"]
+    ):
         return 0, 0
     return anaphor.animacy & (PERSON | GROUP | PLACE), PERSON * (term in lexicon.lists["epithets"])
 
@@ -59,12 +81,14 @@ def _suits(anaphor: Mention, other: Mention, lexicon: Lexicon) -> bool:
     entity = other.entity
     unknown = entity.animacy & THING
     if anaphor.animacy == PERSON:
-        aside = anaphor.role == MODIFIER or (
-            other.role == MODIFIER and anaphor.term not in lexicon.lists["epithets"]
-        )
-        return bool(entity.gender & anaphor.gender) and not (unknown and aside)
+        is_epithet = anaphor.term in lexicon.lists["epithets"]
+        if unknown:
+            prominent = (other.role <= OBJECT or is_epithet) and anaphor.role != MODIFIER
+        else:
+            prominent = other.role != MODIFIER or other.speaks or other.apposed or is_epithet
+        return prominent and bool(entity.gender & anaphor.gender)
     if anaphor.animacy == PLACE:
-        is_country = other.referent.key in lexicon.lists["countries"]
+        is_country = fold(other.referent.key) in lexicon.lists["countries"]
         return not unknown and is_country == (anaphor.term in lexicon.lists["for-countries"])
     if anaphor.animacy == GROUP:
         if not unknown:

@@ -6,7 +6,7 @@ from estante.discourse import mentions as m
 from estante.discourse.mentions import Mention
 from estante.discourse.rules import bridging
 from estante.discourse.rules.bridging import Link
-from estante.discourse.rules.descriptions import reworded
+from estante.discourse.rules.descriptions import paraphrased, reworded
 from estante.discourse.rules.matching import Seen
 from estante.discourse.rules.pronouns import salient_antecedent
 from estante.discourse.tree import Segment, Visible
@@ -78,17 +78,17 @@ class FullRules:
         seen, lexicon = self._seen, self._lexicon
         if other := self._apposed_to(noun) or seen.same_head(noun):
             return m.COREFERENCE, other
-        # A definite phrase whose complement or clause says which one is meant is a first mention.
-        if noun.kind > m.DEFINITE or noun.predicative or (noun.established and noun.kind == m.DEFINITE):
+        if noun.kind > m.DEFINITE or noun.predicative or noun.term in self._unreferring:
             return None
-        if noun.term in self._unreferring:
-            return None
+        # A definite phrase whose complement or clause says which one is meant is mostly a first mention.
+        if noun.established and noun.kind == m.DEFINITE:
+            other = paraphrased(noun, self._recent, lexicon)
+            return (m.COREFERENCE, other) if other else None
         if other := seen.plural_of(noun, bridging.REACH):
             return m.MEMBER_OF, other
         if link := bridging.listed_bridge(noun, visible, lexicon):
             return link
-        vague = not noun.modifiers or noun.animacy == PERSON or noun.kind == m.DEMONSTRATIVE
-        if vague and (other := seen.named_after(noun) or reworded(noun, self._recent, lexicon)):
+        if other := seen.named_after(noun) or reworded(noun, self._recent, lexicon):
             return m.COREFERENCE, other
         return bridging.presumed_bridge(noun, visible, lexicon)
 
@@ -100,6 +100,8 @@ class FullRules:
                     break
                 if other.head == mention.governor and other.kind in m.NOMINAL:
                     near = mention.first - other.reach - 1 <= APPOSITION_GAP
+                    # A noun that follows a name is set off by a comma or a bracket.
+                    near = near and bool(mention.name or mention.first > other.reach + 1)
                     agrees = other.number & mention.number and other.animacy & mention.animacy
                     if (
                         near

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from estante.discourse.mentions import BARE, DEMONSTRATIVE, INDEFINITE, Mention
+from estante.discourse.mentions import BARE, DEMONSTRATIVE, INDEFINITE, OBJECT, SUBJECT, Mention
 from estante.language.lexicon import PERSON, PLURAL, SINGULAR, Lexicon
 
 #: How many earlier mentions of each word are remembered.
@@ -32,7 +32,8 @@ class Seen:
         name = mention.name
         for other in self._heads.get(mention.key, ()):
             # The tagger takes some nouns for names; but a person called Rosa is no flower.
-            if other.name or other.animacy & mention.animacy:
+            is_like = other.animacy & mention.animacy and other.number & mention.number
+            if _may_be_one(mention, other) if other.name else is_like:
                 return other
         if mention.term.isupper() and (spelt := self._initials.get(mention.key)):
             return spelt if not spelt.entity.animacy & PERSON or len(spelt.name) > 2 else None
@@ -40,6 +41,7 @@ class Seen:
             if (
                 set(name) < set(other.name)
                 and other.entity.animacy & mention.animacy
+                and _may_be_one(mention, other)
                 and _shortens(mention, other)
             ):
                 return other
@@ -50,7 +52,8 @@ class Seen:
         surname = mention.name[-1]
         if mention.animacy & PERSON and surname not in self._names and not _has_small_words(mention):
             for other in self._heads.get(surname, ()):
-                if other.name and other.kind == BARE and other.entity.animacy & PERSON:
+                is_person = other.name and other.kind == BARE and other.entity.animacy & PERSON
+                if is_person and _may_be_one(mention, other):
                     return other
         return None
 
@@ -80,13 +83,19 @@ class Seen:
     def named_after(self, mention: Mention) -> Mention | None:
         """The name that holds this noun: "a universidade" takes up "a Universidade de Coimbra"."""
         for other in self._names.get(mention.term, ()):
-            if other.number & mention.number and other.reach < mention.first:
+            fits = mention.kind == DEMONSTRATIVE or mention.modifiers.issubset(other.name)
+            if fits and other.number & mention.number and other.reach < mention.first:
                 return other
         return None
 
 
 def _remember(index: dict[str, Sequence[Mention]], word: str, mention: Mention) -> None:
     index[word] = (mention, *index.get(word, ())[: REMEMBERED - 1])
+
+
+def _may_be_one(name: Mention, other: Mention) -> bool:
+    """Mr Smith is not Mrs Smith."""
+    return not (name.sexed and other.sexed) or bool(name.gender & other.gender)
 
 
 def _shortens(short: Mention, full: Mention) -> bool:
@@ -107,10 +116,28 @@ def _fit(mention: Mention, other: Mention) -> int:
     """0 if the phrases name different things; more, the surer it is that they name the same."""
     ours = mention.modifiers
     if mention.kind >= BARE:
-        # Without an article a noun names a kind or a substance, the same one whenever the words are the same.
-        return int(mention.kind == BARE and ours == other.modifiers and other.kind != INDEFINITE)
+        return int(_same_kind(mention, other))
     if ours <= other.entity.modifiers:
         return 3 if ours else 2
-    # New modifiers are let in where they cannot contradict old ones.
-    adds = not (other.modifiers or mention.established) or not ours.isdisjoint(other.modifiers)
-    return int(adds or mention.kind == DEMONSTRATIVE)
+    if mention.kind == DEMONSTRATIVE:
+        return 1
+    if other.kind == BARE and ours.isdisjoint(other.modifiers):
+        return 0
+    # New modifiers are let in where they contradict no old one of their own sort.
+    qualities = ours - mention.complements, other.modifiers - other.complements
+    return int(not _clash(mention.complements, other.complements) and not _clash(*qualities))
+
+
+def _same_kind(mention: Mention, other: Mention) -> bool:
+    """Without an article a noun names a kind or a substance, unless it only fills out a verb or a phrase."""
+    if mention.kind != BARE or other.kind == INDEFINITE:
+        return False
+    if mention.modifiers:
+        return mention.modifiers <= other.modifiers
+    # "Take action", "with children", "from limb to limb".
+    filler = mention.role == OBJECT or (mention.number == PLURAL and mention.role != SUBJECT)
+    return not (filler or mention.established or mention.sentence == other.sentence)
+
+
+def _clash(ours: frozenset[str], theirs: frozenset[str]) -> bool:
+    return bool(ours and theirs) and ours.isdisjoint(theirs)

@@ -7,17 +7,21 @@ from collections.abc import Sequence
 
 from estante.discourse import mentions as m
 from estante.discourse.mentions import Mention
-from estante.language.lexicon import ANIMAL, ANY_ANIMACY, GROUP, NEUTER, PERSON, THING
+from estante.language.lexicon import ANIMAL, ANY_ANIMACY, GROUP, NEUTER, PERSON, SINGULAR, THING
 
 #: By role: subject, object, oblique, modifier.
 ROLE_WEIGHTS = (3.0, 1.5, 0.75, 0.0)
 #: For the explicit focus, a chain already begun, and the anaphor's own function.
 FOCUS, CHAIN, PARALLEL = 0.5, 1.0, 0.5
-#: For a person, when the anaphor is no subject, the subject of an active verb, or a speaker.
-HUMAN, AGENT, SPEAKER = 1.0, 1.5, 6.0
+#: For a person, when the anaphor is oblique, the subject of an active verb, a dative, or a speaker.
+HUMAN, AGENT, DATIVE, SPEAKER = 1.0, 1.5, 3.0, 6.0
 #: Against each sentence in between, a common noun that is not definite, a bare name that the tagger gave
 #: the other gender, and a speaker for a pronoun inside a quotation.
 DISTANCE, NEW, MISGENDERED, SELF_QUOTING = 2.0, 1.0, 4.0, 4.0
+#: For an object, when the anaphor is one too. Against the source of a quotation, who is seldom its topic.
+OBJECTS, SOURCE = 2.0, 3.0
+#: For the subject of the main clause, when a subordinate one drops its own.
+CONTROL = 2.0
 #: Against "it" for a name that may be a person's.
 PERHAPS_HUMAN = 2.0
 #: Nothing less salient than this is a likely antecedent.
@@ -31,7 +35,7 @@ def salient_antecedent(anaphor: Mention, recent: Sequence[Mention], focus: Menti
     if anaphor.kind == m.REFLEXIVE:
         return _own_subject(anaphor, recent)
     best, antecedent, barred = LEAST, None, set()
-    ceiling = ROLE_WEIGHTS[0] + FOCUS + CHAIN + PARALLEL + _personhood(anaphor)
+    ceiling = ROLE_WEIGHTS[0] + FOCUS + CHAIN + PARALLEL + max(OBJECTS, CONTROL) + _personhood(anaphor)
     for other in recent:
         distance = DISTANCE * (anaphor.sentence - other.sentence)
         if ceiling - distance <= best:
@@ -49,7 +53,9 @@ def _personhood(anaphor: Mention) -> float:
     """How strongly the anaphor's place in its clause asks for a person."""
     if anaphor.speaks:
         return SPEAKER
-    return AGENT if anaphor.agent else 0 if anaphor.role == m.SUBJECT else HUMAN
+    if anaphor.dative:
+        return DATIVE
+    return AGENT if anaphor.agent else 0 if anaphor.role in (m.SUBJECT, m.OBJECT) else HUMAN
 
 
 def _binds(other: Mention, anaphor: Mention) -> bool:
@@ -58,20 +64,21 @@ def _binds(other: Mention, anaphor: Mention) -> bool:
         return True
     if anaphor.kind == m.POSSESSIVE:
         return other.reach >= anaphor.head and other.role != m.SUBJECT
-    return other.reach >= anaphor.head or other.governor == anaphor.governor
+    lends = anaphor.kind == m.PRONOUN and _controls(other, anaphor)
+    return lends or other.reach >= anaphor.head or other.governor == anaphor.governor
+
+
+def _controls(other: Mention, anaphor: Mention) -> bool:
+    """Whether it is the understood subject of the anaphor's verb."""
+    is_subject = other.role == m.SUBJECT and other.governor == anaphor.controller
+    return is_subject or (other.head == anaphor.controller and other.kind != m.ELLIPSIS)
 
 
 def _agrees(anaphor: Mention, other: Mention) -> bool:
     entity = other.entity
     if not (entity.animacy & anaphor.animacy and other.referent.number & anaphor.number):
         return False
-    guessed = (
-        bool(other.name)
-        and other.kind == m.BARE
-        and entity.mentions == 1
-        and anaphor.animacy == ANY_ANIMACY
-        and anaphor.gender != NEUTER
-    )
+    guessed = entity.guessed and anaphor.animacy == ANY_ANIMACY and anaphor.gender != NEUTER
     return bool(entity.gender & anaphor.gender) or guessed
 
 
@@ -85,9 +92,16 @@ def _salience(anaphor: Mention, other: Mention) -> float:
         salience -= NEW
     if anaphor.gender == NEUTER and entity.animacy & PERSON:
         salience -= PERHAPS_HUMAN
+    if anaphor.kind == m.ELLIPSIS and _controls(other, anaphor):
+        salience += CONTROL
+    if other.source and not (anaphor.speaks or anaphor.agent):
+        salience -= SOURCE
+    if other.role == anaphor.role == m.OBJECT:
+        salience += OBJECTS
     if anaphor.quoted and entity.speaks:
         salience -= SELF_QUOTING
-    if entity.animacy & PERSON and anaphor.gender != NEUTER:
+    human = PERSON if anaphor.number & SINGULAR else PERSON | GROUP
+    if entity.animacy & human and anaphor.gender != NEUTER:
         salience += _personhood(anaphor) / (2 if entity.animacy & THING else 1)
     elif (
         anaphor.speaks and entity.animacy & GROUP and (anaphor.kind == m.ELLIPSIS or anaphor.gender == NEUTER)
@@ -101,6 +115,7 @@ def _own_subject(reflexive: Mention, recent: Sequence[Mention]) -> Mention | Non
     for other in recent:
         if other.sentence != reflexive.sentence:
             break
-        if other.role == m.SUBJECT and other.number & reflexive.number:
+        is_subject = other.role == m.SUBJECT or _controls(other, reflexive)
+        if is_subject and other.number & reflexive.number:
             return other if other.entity.animacy & _ANIMATE or reflexive.gender == NEUTER else None
     return None
