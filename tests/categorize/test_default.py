@@ -101,8 +101,8 @@ def test_spelling_of_the_same_text_changes_nothing(fitted, texts, categories, re
     assert Categorizer(categories).fit(retyped).explain(retyped) == fitted.explain(texts)
 
 
-def test_order_and_repeats_change_nothing(fitted, texts, categories):
-    shuffled = texts + texts[:30]
+def test_order_repeats_and_empty_texts_change_nothing(fitted, texts, categories):
+    shuffled = [*texts, *texts[:30], "", " - "]
     random.Random(1).shuffle(shuffled)
     assert np.array_equal(
         Categorizer(categories).fit(shuffled).predict_proba(texts), fitted.predict_proba(texts)

@@ -6,8 +6,8 @@ from os import PathLike, fspath
 from typing import Any
 
 from estante.categorize.examples import gather_examples, with_corrections
-from estante.categorize.model import Task
-from estante.categorize.options import SortOptions, load_method
+from estante.categorize.model import Task, load_method
+from estante.categorize.options import SortOptions
 from estante.categorize.saving import load_sorter
 from estante.categorize.sorter import Sorter
 from estante.categorize.sorting import Sorting, last_sorting, record
@@ -15,13 +15,12 @@ from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.categories import Categories, Category, as_categories
 from estante.formats.labels import read_labels
+from estante.formats.text import StrPath
 from estante.language.models import NAMES
 from estante.language.recognise import language_for, other_language
 from estante.progress import log
 
 __all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
-
-StrPath = str | PathLike[str]
 
 
 def sort_documents(

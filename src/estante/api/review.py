@@ -5,7 +5,8 @@ from typing import Any
 
 from estante.api.categorize import last_sorting, sort_documents, stored_categories
 from estante.api.search import Filters, Hit, Results
-from estante.categorize.sorting import MODEL_FILE, Sorting, excerpt
+from estante.categorize.sheet import excerpt
+from estante.categorize.sorting import MODEL_FILE, Sorting
 from estante.collection import Collection
 from estante.collection.labels import Label
 from estante.errors import EstanteError, UnknownNameError

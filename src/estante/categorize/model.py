@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from estante.categorize.options import METHODS, SortOptions
 from estante.formats.categories import Category
 from estante.language.models import Language
 
 if TYPE_CHECKING:
-    from estante.categorize.options import SortOptions
     from estante.collection import Batch, Collection, Layer
 
 
@@ -20,7 +21,7 @@ class Task:
 
     categories: Sequence[Category]
     language: Language
-    options: "SortOptions"
+    options: SortOptions
     #: The category, by its place in `categories`, that a person gave each of these documents' keys.
     examples: Mapping[int, int] = field(default_factory=dict)
     #: Each word's synonyms, for a method that wants them.
@@ -49,6 +50,14 @@ class Verdicts:
         """The chances when every document must have a category: the less it fits, the more even they are."""
         fit = np.nan_to_num(self.fit)[:, None]
         return np.asarray(fit * self.chances + (1 - fit) / self.chances.shape[1])
+
+
+def joined(parts: Sequence[Verdicts]) -> Verdicts:
+    """Several batches' verdicts as one."""
+    chances, fit, about = (
+        np.concatenate([getattr(part, name) for part in parts]) for name in ("chances", "fit", "about")
+    )
+    return Verdicts(chances, fit, about, [words for part in parts for words in part.words])
 
 
 class Model(Protocol):
@@ -92,3 +101,9 @@ class Method(Protocol):
     def fit(self, collection: "Collection", task: Task) -> Fitted: ...
 
     def restore(self, values: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model: ...
+
+
+def load_method(name: str) -> Method:
+    """The module of a method in `METHODS`."""
+    method: Method = resolve_name(METHODS[name])
+    return method

@@ -3,13 +3,9 @@
 from dataclasses import asdict, dataclass, fields
 from os import PathLike
 from pathlib import Path
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from estante.errors import EstanteError, UnknownNameError
-
-if TYPE_CHECKING:
-    from estante.categorize.model import Method
 
 METHODS = {
     "default": "estante.categorize.default.method",
@@ -59,9 +55,3 @@ class SortOptions:
         return asdict(self) | {
             name: str(Path(path).resolve()) for name, path in paths.items() if path and Path(path).exists()
         }
-
-
-def load_method(name: str) -> "Method":
-    """The module of a method in `METHODS`."""
-    method: Method = resolve_name(METHODS[name])
-    return method

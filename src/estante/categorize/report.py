@@ -1,8 +1,11 @@
 """A sorting as one HTML page."""
 
+from collections.abc import Mapping
 from os import PathLike
 
-from estante.categorize.sorting import Sorting, excerpt
+from estante.categorize.model import Model
+from estante.categorize.sheet import excerpt
+from estante.collection import Collection
 from estante.formats.pages import write_page
 
 LEAST_SURE = 30
@@ -10,20 +13,21 @@ LEAST_SURE = 30
 SURE = 0.8
 
 
-def write_report(sorting: Sorting, path: str | PathLike[str]) -> None:
-    collection, counts = sorting.collection, sorting.counts()
+def write_report(
+    collection: Collection, counts: Mapping[str, int], model: Model, path: str | PathLike[str]
+) -> None:
     doubtful = collection.labels.least_sure(LEAST_SURE)
-    confidences = [label.confidence or 0 for label in sorting if label.category is not None]
+    confidences = [label.confidence or 0 for label in collection.labels if label.category is not None]
     write_page(
         path,
         "estante.categorize",
         "report.html",
         total=sum(counts.values()),
         counts=counts,
-        keywords=sorting.keywords(),
+        keywords=dict(zip(model.names, model.keywords, strict=True)),
         expected=sum(confidences) / max(len(confidences), 1),
         unsure=sum(confidence < SURE for confidence in confidences),
         sure=SURE,
-        language=sorting.sorter.model.language,
+        language=model.language,
         doubtful=[(label, excerpt(collection.documents[label.id].text)) for label in doubtful],
     )

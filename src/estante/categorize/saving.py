@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from estante.categorize.options import METHODS, load_method
+from estante.categorize.model import load_method
+from estante.categorize.options import METHODS
 from estante.categorize.sorter import Sorter
 from estante.errors import InputError
 from estante.formats.limits import check_archive

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from estante.categorize.model import Model, Verdicts
+from estante.categorize.model import Model, Verdicts, joined
 from estante.collection import Batch, Collection
 from estante.collection.documents import SHARD_DOCUMENTS
 from estante.collection.labels import Label
@@ -78,14 +78,6 @@ class Sorter:
                     )
                 )
         return labels
-
-
-def joined(parts: Sequence[Verdicts]) -> Verdicts:
-    """Several batches' verdicts as one."""
-    chances, fit, about = (
-        np.concatenate([getattr(part, name) for part in parts]) for name in ("chances", "fit", "about")
-    )
-    return Verdicts(chances, fit, about, [words for part in parts for words in part.words])
 
 
 def _judge(model: Model, batch: Batch) -> tuple[Sequence[int], Verdicts]:

@@ -4,20 +4,18 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
-from pathlib import Path
-from typing import Any
 
 from estante.categorize.model import Verdicts
 from estante.categorize.options import SortOptions
+from estante.categorize.report import write_report
 from estante.categorize.saving import load_sorter, save_sorter
+from estante.categorize.sheet import write_labels
 from estante.categorize.sorter import Sorter
 from estante.collection import Collection
 from estante.collection.labels import Label
 from estante.errors import EstanteError
 
 MODEL_FILE = "categorizer.model"
-EXCERPT_CHARACTERS = 300
-_COLUMNS = ("id", "category", "confidence", "runner_up", "runner_up_confidence", "words")
 
 
 @dataclass(frozen=True)
@@ -75,40 +73,11 @@ class Sorting:
 
     def write(self, path: str | PathLike[str] | None) -> None:
         """Write the labels as .xlsx, .csv, .tsv or .jsonl; with None, print them as CSV."""
-        from estante.formats.table_writers import write_table
-
-        documents = self.collection.documents
-        excerpts = path is not None and Path(path).suffix.lower() == ".xlsx"
-        own = [*_COLUMNS, *["categories"] * self.multi_label, *["excerpt"] * excerpts]
-        keys = documents.metadata_keys()
-
-        def rows() -> Iterator[list[Any]]:
-            for shard in documents.shards():
-                stored = documents.in_shard(shard.number)
-                labels = self.collection.labels.of([document.id for document in stored])
-                for document in stored:
-                    label = labels[document.id]
-                    row: list[Any] = [
-                        label.id,
-                        label.category,
-                        label.confidence,
-                        label.runner_up,
-                        label.runner_up_confidence,
-                        ", ".join(label.words),
-                    ]
-                    if self.multi_label:
-                        row.append("; ".join(filter(None, [label.category, *label.also])))
-                    if excerpts:
-                        row.append(excerpt(document.text))
-                    yield row + [document.metadata.get(key) for key in keys]
-
-        write_table(path, own + [_apart(key, own) for key in keys], rows())
+        write_labels(self.collection, path, self.multi_label)
 
     def write_report(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page: the distribution, the words and the least sure documents."""
-        from estante.categorize.report import write_report
-
-        write_report(self, path)
+        write_report(self.collection, self.counts(), self.sorter.model, path)
 
 
 def last_sorting(collection: Collection) -> Sorting | None:
@@ -142,16 +111,3 @@ def record(
     collection.labels.store(batches(), summary)
     save_sorter(sorter, collection.derived(MODEL_FILE))
     return Sorting(collection, names, sorter.multi_label)
-
-
-def excerpt(text: str) -> str:
-    """A text's opening, on one line."""
-    line = " ".join(text[: 4 * EXCERPT_CHARACTERS].split())
-    return line if len(line) <= EXCERPT_CHARACTERS else line[:EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + "…"
-
-
-def _apart(key: str, own: Sequence[str]) -> str:
-    """A name for a column of the source that no reader will take for one of Estante's."""
-    from estante.formats.labels import is_label_column
-
-    return f"source {key}" if key.lower() in own or is_label_column(key) else key

@@ -10,7 +10,8 @@ from estante.categorize.end.classifiers import THESIS, load_classifier
 from estante.categorize.end.classifiers.counting import naive_bayes
 from estante.categorize.end.classifiers.training import Training
 from estante.categorize.end.settings import Settings
-from estante.categorize.options import SortOptions, load_method
+from estante.categorize.model import load_method
+from estante.categorize.options import SortOptions
 from estante.categorize.sorter import Sorter
 from estante.discourse.modes import MODES
 from estante.errors import UnknownNameError

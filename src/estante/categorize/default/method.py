@@ -9,13 +9,13 @@ from estante.categorize.default import algebra, training
 from estante.categorize.default.bags import read_bags
 from estante.categorize.default.distilling import Lesson, distil
 from estante.categorize.default.explaining import learned_words
-from estante.categorize.default.linear import LinearModel, read
+from estante.categorize.default.linear import LinearModel, Reading, read
 from estante.categorize.default.sample import Sample, draw_sample
 from estante.categorize.default.seeds import read_phrases, seed, with_examples
 from estante.categorize.default.space import Space, learn_space
 from estante.categorize.default.views import NaiveBayes, Ridge
-from estante.categorize.model import Fitted, Task, Verdicts
-from estante.collection import Collection
+from estante.categorize.model import Fitted, Task, Verdicts, joined
+from estante.collection import Batch, Collection
 from estante.errors import EstanteError
 from estante.formats.categories import Category
 from estante.language.encoder import DEFAULT_ENCODER, encode
@@ -68,8 +68,7 @@ def fit(collection: Collection, task: Task) -> Fitted:
     model = LinearModel(
         [each.name for each in categories], keywords, space, encoder, options.multi_label, *weights
     )
-    whole = len(sample.rows) == len(collection.documents)
-    return Fitted(model, _by_shard(collection, sample, model.verdicts(reading)) if whole else None)
+    return Fitted(model, _by_shard(collection, sample, model, reading) if sample.whole else None)
 
 
 def restore(values: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> LinearModel:
@@ -86,8 +85,10 @@ def _by_encoder(encoded: np.ndarray, categories: Sequence[Category], encoder: st
 
 
 def _by_shard(
-    collection: Collection, sample: Sample, verdicts: Verdicts
+    collection: Collection, sample: Sample, model: LinearModel, Reading, reading: Reading
 ) -> Iterator[tuple[Sequence[int], Verdicts]]:
+    """The sample's verdicts, which saves reading every text again. The last row is an empty document's."""
+    verdicts = joined([model.verdicts(reading), model.judge(Batch([0], [""], [None], {}))])
     for shard in collection.documents.shards():
         if keys := collection.documents.keys(shard.number):
-            yield keys, verdicts.take(np.array([sample.rows[key] for key in keys]))
+            yield keys, verdicts.take(np.array([sample.rows.get(key, -1) for key in keys]))

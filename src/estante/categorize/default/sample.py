@@ -7,7 +7,7 @@ from hashlib import sha256
 import numpy as np
 
 from estante.collection import Batch, Collection
-from estante.language.words import lower
+from estante.language.words import WORD, lower
 
 MOST_DOCUMENTS = 20_000
 MOST_CHARACTERS = 25_000_000
@@ -22,6 +22,8 @@ class Sample:
     texts: Sequence[str]
     #: The row in `texts` of each document that has one; repeated texts share a row.
     rows: Mapping[int, int]
+    #: Whether every document has a row, but for those without a letter or digit, which never do.
+    whole: bool
 
 
 def draw_sample(collection: Collection, first: Sequence[int]) -> Sample:
@@ -29,10 +31,10 @@ def draw_sample(collection: Collection, first: Sequence[int]) -> Sample:
 
     A repeated text would vouch for itself through its copy, which leaving one out is there to prevent.
     """
-    kept = np.zeros(0, _ROW)
+    kept, written = np.zeros(0, _ROW), 0
     for found in collection.layers.map(_digests, doing="Choosing a sample", cost=0.02):
         found["later"] = ~np.isin(found["key"], first)
-        kept = np.concatenate([kept, found])
+        kept, written = np.concatenate([kept, found]), written + len(found)
         if len(kept) > 4 * MOST_DOCUMENTS:
             kept = _lowest(kept)
     chosen = _lowest(kept)
@@ -42,7 +44,8 @@ def draw_sample(collection: Collection, first: Sequence[int]) -> Sample:
         for document in collection.documents.by_keys(chosen["key"][np.argsort(chosen["digest"])])
     ]
     pairs = zip(kept["key"].tolist(), kept["digest"].tolist(), strict=True)
-    return Sample(texts, {key: row_of[digest] for key, digest in pairs if digest in row_of})
+    rows = {key: row_of[digest] for key, digest in pairs if digest in row_of}
+    return Sample(texts, rows, len(rows) == written)
 
 
 def _digests(batch: Batch) -> np.ndarray:
@@ -50,7 +53,7 @@ def _digests(batch: Batch) -> np.ndarray:
     plain = [b" ".join(lower(text).encode().split()) for text in batch.texts]
     found["digest"] = np.frombuffer(b"".join(sha256(text).digest()[:8] for text in plain), "<u8")
     found["key"], found["size"] = batch.keys, [len(text) for text in plain]
-    return found
+    return found[np.array([WORD.search(text) is not None for text in batch.texts], bool)]
 
 
 def _lowest(rows: np.ndarray) -> np.ndarray:
