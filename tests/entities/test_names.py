@@ -12,6 +12,7 @@ from estante import Document
 from estante.api.entities import documents_mentioning
 from estante.collection.labels import Label as Sorted
 from estante.entities import index
+from estante.entities.roots import settle_roots
 from estante.entities.variants import name_key, resolve
 from estante.formats.entities import Entity, Label
 
@@ -151,7 +152,8 @@ def test_a_short_form_across_documents(uses, expected):
     counts["george washington", "george washington", "George Washington", "PESSOA"] = Counter([0])
     with closing(sqlite3.connect(":memory:")) as connection:
         connection.executescript(index.SCHEMA)
-        index.write_shard(connection, 0, counts)
+        index.write_shards(connection, [(0, counts)])
+        settle_roots("en", connection)
         assert index.NameIndex(connection, "en").documents("George Washington") == expected
 
 
@@ -185,3 +187,15 @@ def test_the_list_command(run, collection, tmp_path):
     ]
     assert "PESSOA, ORGANIZACAO" in run(*listing, "--kind", "people", status=2).stderr
     assert "no document" in run(*listing, "--document", "z", status=2).stderr
+
+
+def test_composed_and_decomposed_accents_are_one_writing():
+    with estante.open_collection(language="pt") as collection:
+        places = ["Brasília", "Brasi\u0301lia"]
+        estante.add_documents(collection, [Document(place, f"Ela vive em {place}.") for place in places])
+        assert [name.variants for name in estante.list_entities(collection)] == [{"Brasília": 2}]
+
+
+def test_a_kind_given_as_a_category_is_pointed_out(collection):
+    with pytest.raises(estante.EstanteError, match="Use --kind PESSOA"):
+        estante.list_entities(collection, category="pessoa")

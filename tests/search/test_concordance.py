@@ -4,6 +4,7 @@ import estante
 from estante.api.search import Concordancing, Filters
 from estante.api.thesaurus import set_glossary
 from estante.language.inflection import inflects
+from estante.search.concordance import ORDERS
 
 TEXTS = {
     "a": "Uma casa velha.\r\nO caso das CASAS\rbrancas.\n\nEle comprou a casa azul.",
@@ -89,3 +90,32 @@ def test_the_glossary_entry_comes_along(houses, tmp_path, run):
 )
 def test_inflections_are_told_from_derivations(language, word, forms, others):
     assert [each for each in f"{forms} {others}".split() if inflects(word, each, language)] == forms.split()
+
+
+def test_nothing_reaches_into_the_next_document(make):
+    collection = make({"a": "terra seca lei", "b": "", "c": "seca terra lei", "d": "seca"})
+    assert estante.concordance(collection, "lei seca").total == 0
+    found = estante.concordance(collection, "lei")
+    assert {(each.word, each.left, each.right) for each in found.collocates} == {
+        ("seca", 2, 0),
+        ("terra", 2, 0),
+    }
+
+
+def test_a_changed_document_keeps_its_place(houses):
+    estante.concordance(houses, "casa")
+    estante.add_documents(houses, [estante.Document("a", "Outra casa.")])
+    assert [line.left for line in estante.concordance(houses, "casa").lines] == ["Outra ", "😀 Bela "]
+
+
+@pytest.mark.parametrize("sort", ORDERS)
+def test_a_page_is_the_same_when_the_rest_is_dropped_early(make, monkeypatch, sort):
+    monkeypatch.setattr("estante.collection.documents.SHARD_DOCUMENTS", 2)
+    words = ["água", "Zé", "arco", "leis", "de", "lei", "ato"]
+    collection = make({str(n): " ".join(words[n * step % 7] for step in range(1, 9)) for n in range(20)})
+    whole = estante.concordance(collection, "lei", Concordancing(sort=sort), limit=None)
+    monkeypatch.setattr("estante.search.concordance._SPARE", 0)
+    monkeypatch.setattr("estante.search.concordance._CHUNK", 2)
+    page = estante.concordance(collection, "lei", Concordancing(sort=sort), limit=3, skip=2)
+    assert whole.total == len(whole.lines) == 40
+    assert (page.lines, page.total, page.collocates) == (whole.lines[2:5], 40, whole.collocates)

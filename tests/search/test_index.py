@@ -21,18 +21,20 @@ def small_shards(monkeypatch):
 @pytest.fixture
 def counted(monkeypatch):
     """The keys of the documents that are read for the index."""
-    keys, count = [], indexing.count_shard
+    keys, count = [], indexing.read_shard
     monkeypatch.setattr(
-        indexing, "count_shard", lambda code, batch: keys.extend(batch.keys) or count(code, batch)
+        indexing, "read_shard", lambda code, batch: keys.extend(batch.keys) or count(code, batch)
     )
     return keys
 
 
 def answers(collection):
-    return [
+    searches = [
         {hit.id: round(hit.score, 9) for hit in estante.search_collection(collection, query, limit=99).hits}
         for query in [*WORDS, '"lei de"', "novidade"]
     ]
+    found = estante.concordance(collection, "voto")
+    return [found.lines, found.forms, found.collocates, *searches]
 
 
 def test_an_updated_index_equals_a_new_one(make):
@@ -63,16 +65,17 @@ def test_a_removed_text_leaves_no_trace(make):
 
 
 def test_an_interrupted_build_goes_on(make, counted, monkeypatch):
-    collection, write = make(TEXTS), indexing.write_shard
+    collection, write = make(TEXTS), indexing.write_shards
 
-    def failing(language, connection, shard, part):
-        write(language, connection, shard, part)
-        if shard == 15:
+    def failing(language, connection, parts):
+        parts = list(parts)
+        write(language, connection, parts)
+        if parts[-1][0] == 15:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(derived, "COMMIT_SECONDS", 0)
-        patch.setattr(indexing, "write_shard", failing)
+        patch.setattr(indexing, "write_shards", failing)
         answers(collection)
     counted.clear()
     resumed = answers(collection)
@@ -98,6 +101,7 @@ def altered(sql):
             lambda path: path.write_bytes(path.read_bytes()[:12288].ljust(path.stat().st_size, b"\xff")),
             id="garbled",
         ),
+        pytest.param(altered("UPDATE streams SET packed = zeroblob(length(packed))"), id="words-zeroed"),
         pytest.param(altered("DROP TABLE postings"), id="table-gone"),
         pytest.param(
             altered("UPDATE postings SET entries = zeroblob(length(entries))"), id="postings-zeroed"

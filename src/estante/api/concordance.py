@@ -1,7 +1,6 @@
 """Every occurrence of a term in its context."""
 
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
@@ -60,8 +59,13 @@ def concordance(
     """The occurrences of a word or phrase, with its collocates. A `limit` of None gives every line."""
     if skip < 0 or (limit is not None and limit < 0):
         raise EstanteError("The lines to show and to skip cannot be fewer than none.")
+    how = how or Concordancing()
     return _with_occurrences(
-        collection, term, how, lambda found: _summary(collection, term, found, skip, limit)
+        collection,
+        term,
+        how,
+        None if limit is None else skip + limit,
+        lambda found: _summary(collection, term, found, tuple(found.lines(how.context, skip))),
     )
 
 
@@ -72,54 +76,48 @@ def export_concordance(
     from estante.formats.table_writers import check_table_path, write_table
 
     def write(found: "Occurrences") -> Concordance:
-        rows = (
-            (x.id, x.line, x.left.rstrip(), x.match, x.right.lstrip(), x.start, x.end) for x in found.lines()
-        )
+        lines = found.lines(how.context)
+        rows = ((x.id, x.line, x.left.rstrip(), x.match, x.right.lstrip(), x.start, x.end) for x in lines)
         write_table(path, ["id", "line", "left", "match", "right", "start", "end"], rows)
-        return _summary(collection, term, found, 0, 0)
+        return _summary(collection, term, found, ())
 
     check_table_path(path)
-    return _with_occurrences(collection, term, how, write)
+    how = how or Concordancing()
+    return _with_occurrences(collection, term, how, None, write)
 
 
 def _summary(
-    collection: Collection, term: str, found: "Occurrences", skip: int, limit: int | None
+    collection: Collection, term: str, found: "Occurrences", lines: "tuple[Line, ...]"
 ) -> Concordance:
     from estante.thesaurus.glossary import Glossary
 
-    total = found.forms.total()
-    lines = tuple(found.lines(min(skip, total), total if limit is None else min(limit, total)))
-    forms = dict(found.forms.most_common())
-    return Concordance(
-        term,
-        total,
-        found.documents,
-        forms,
-        lines,
-        tuple(found.collocates(COLLOCATES)),
-        Glossary(collection).concept(term),
-    )
+    collocates, concept = tuple(found.collocates(COLLOCATES)), Glossary(collection).concept(term)
+    return Concordance(term, found.total, found.documents, found.forms(), lines, collocates, concept)
 
 
 def _with_occurrences(
-    collection: Collection, term: str, how: Concordancing | None, work: "Callable[[Occurrences], R]"
+    collection: Collection,
+    term: str,
+    how: Concordancing,
+    wanted: int | None,
+    work: "Callable[[Occurrences], R]",
 ) -> R:
     from estante.search.concordance import ORDERS, Occurrences
     from estante.search.occurrences import MATCHERS, Scope
 
-    settings = how or Concordancing()
-    if settings.match not in MATCHERS:
-        raise UnknownNameError("way of matching", settings.match, MATCHERS)
-    if settings.sort not in ORDERS:
-        raise UnknownNameError("order", settings.sort, ORDERS)
-    if not 0 <= settings.context <= MAX_CONTEXT:
-        raise EstanteError(f"Choose a context of 0 to {MAX_CONTEXT} words, not {settings.context}.")
-    allowed = settings.within.allowed(collection) if settings.within else None
+    if how.match not in MATCHERS:
+        raise UnknownNameError("way of matching", how.match, MATCHERS)
+    if how.sort not in ORDERS:
+        raise UnknownNameError("order", how.sort, ORDERS)
+    if not 0 <= how.context <= MAX_CONTEXT:
+        raise EstanteError(f"Choose a context of 0 to {MAX_CONTEXT} words, not {how.context}.")
+    allowed = how.within.allowed(collection) if how.within else None
 
     def gather(index: Index) -> R:
-        with closing(Occurrences(index, settings.context, settings.sort)) as occurrences:
-            if index.tokeniser.tokens(term):
-                occurrences.add(MATCHERS[settings.match](Scope(collection, index, allowed), term))
-            return work(occurrences)
+        scope = Scope(collection, index, allowed)
+        occurrences = Occurrences(scope, how.sort, wanted)
+        for found in MATCHERS[how.match](scope, term) if index.tokeniser.tokens(term) else ():
+            occurrences.add(found)
+        return work(occurrences)
 
     return with_index(collection, gather)

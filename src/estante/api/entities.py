@@ -16,6 +16,7 @@ from estante.entities.examples import Example, example
 from estante.entities.index import Name, NameIndex
 from estante.entities.layer import entities_in, entity_layer, find_entities
 from estante.entities.model_file import load_tagger, save_tagger
+from estante.entities.roots import settle_roots
 from estante.entities.start import Start, best_start, from_vectors
 from estante.entities.training import Training, train
 from estante.errors import EstanteError, InputError, UnknownNameError
@@ -105,7 +106,14 @@ def list_entities(
     for name in kinds:
         if name not in known:
             raise UnknownNameError("kind of name", name, known)
-    docs = None if category is None else in_category(collection, category)
+    try:
+        docs = None if category is None else in_category(collection, category)
+    except EstanteError:
+        if (meant := label_name(category or "")) not in known:
+            raise
+        raise EstanteError(
+            f"{meant} is a kind of name, not a category of documents. Use --kind {meant}."
+        ) from None
     if document is not None:
         one = {collection.documents[document].key}
         docs = one if docs is None else docs & one
@@ -171,7 +179,8 @@ def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameI
         f"{index.VERSION}-{language.code}-{layer.lineage}",
         index.SCHEMA,
         lambda shards: collection.layers.map(count, layer, doing="Indexing names", cost=0.2, shards=shards),
-        index.write_shard,
+        index.write_shards,
+        partial(settle_roots, language.code),
     )
     return store.read(collection, lambda connection: ask(NameIndex(connection, language.code)))
 

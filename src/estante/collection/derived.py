@@ -3,9 +3,10 @@
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -37,8 +38,10 @@ class Store(Generic[Part]):
     schema: str
     #: Each of these shards' parts, in order.
     compute: Callable[[Sequence[Shard]], Iterator[Part]]
-    #: Puts a shard's part in place of its earlier one, inside a transaction.
-    write: Callable[[sqlite3.Connection, int, Part], None]
+    #: Puts some shards' parts in place of their earlier ones, in one transaction.
+    write: Callable[[sqlite3.Connection, Iterable[tuple[int, Part]]], None]
+    #: Works out what depends on all the shards, once they are in.
+    finish: Callable[[sqlite3.Connection], None] = lambda connection: None
 
     def read(self, collection: Collection, work: Callable[[sqlite3.Connection], R]) -> R:
         """Bring the file up to date and run `work` on it. On damage, `work` runs again on a new file."""
@@ -47,7 +50,7 @@ class Store(Generic[Part]):
             try:
                 with self._open(collection, path) as connection:
                     return work(connection)
-            except (sqlite3.DatabaseError, zlib.error) as error:
+            except sqlite3.DatabaseError as error:
                 if getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE:
                     raise
             log.warning("The %s was damaged, and is being rebuilt.", self.name)
@@ -93,15 +96,25 @@ class Store(Generic[Part]):
             changed = collection.documents.shards(since or 0)
             todo = [shard for shard in changed if done.get(shard.number) != shard.revision]
             connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+            parts = zip(todo, self.compute(todo), strict=True)
             with connection:
-                committed = time.monotonic()
-                for shard, part in zip(todo, self.compute(todo), strict=True):
-                    connection.execute("REPLACE INTO shards VALUES (?, ?)", [shard.number, shard.revision])
-                    self.write(connection, shard.number, part)
-                    if time.monotonic() - committed >= COMMIT_SECONDS:
-                        connection.commit()
-                        committed = time.monotonic()
+                for first in parts:
+                    self.write(connection, _until_commit(connection, chain([first], parts)))
+                    connection.commit()
+                self.finish(connection)
                 connection.execute("UPDATE version SET revision = ?", [revision])
+
+
+def _until_commit(
+    connection: sqlite3.Connection, parts: Iterator[tuple[Shard, Part]]
+) -> Iterator[tuple[int, Part]]:
+    """The parts that come before it is time to commit, each noted as done."""
+    deadline = time.monotonic() + COMMIT_SECONDS
+    for shard, part in parts:
+        connection.execute("REPLACE INTO shards VALUES (?, ?)", [shard.number, shard.revision])
+        yield shard.number, part
+        if time.monotonic() >= deadline:
+            return
 
 
 def value(connection: sqlite3.Connection, sql: str, *parameters: object) -> Any:

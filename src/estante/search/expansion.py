@@ -12,7 +12,7 @@ from estante.search.feedback import characteristic_words
 from estante.search.links import LINK_WEIGHTS, Links
 from estante.search.query import Query, query_terms
 from estante.search.ranking import Ranker
-from estante.search.tokens import Phrase, form_of, stem_of
+from estante.search.tokens import Phrase, form_of, stem_of, written
 
 #: The most terms that one source adds for one term of the query.
 LINKS_PER_TERM = 10
@@ -38,7 +38,7 @@ class AddedTerm:
 
 
 class Expander:
-    """Chooses the terms to add, by links of these `relations`, and never by a `rejected` one."""
+    """Chooses the terms to add, by links of these `relations`, and never by a `vetoed` one."""
 
     def __init__(
         self,
@@ -46,25 +46,25 @@ class Expander:
         documents: Documents,
         sources: Mapping[str, Links],
         relations: Iterable[str],
-        rejected: Iterable[tuple[str, str]],
+        vetoed: Iterable[tuple[str, str]],
     ) -> None:
         self._ranker, self._documents, self._sources = ranker, documents, sources
         self._tokeniser = ranker.index.tokeniser
         self._relations = set(relations)
         for relation in self._relations.difference(LINK_WEIGHTS):
             raise UnknownNameError("type of link", relation, LINK_WEIGHTS)
-        self._rejected: dict[Phrase, set[Phrase]] = {}
-        for pair in rejected:
+        self._vetoed: dict[Phrase, set[Phrase]] = {}
+        for pair in vetoed:
             one, other = (self._tokeniser.key(self._tokeniser.tokens(term)) for term in pair)
-            self._rejected.setdefault(one, set()).add(other)
-            self._rejected.setdefault(other, set()).add(one)
+            self._vetoed.setdefault(one, set()).add(other)
+            self._vetoed.setdefault(other, set()).add(one)
 
     def expand(self, query: Query) -> dict[Phrase, AddedTerm]:
         """The terms to add, heaviest first. Those that the query has already only gain weight."""
         terms = query_terms(query, self._tokeniser)
         own = {self._tokeniser.key(term) for term in terms}
         barred = {self._tokeniser.key(phrase) for phrase in query.excluded}
-        barred.update(*(self._rejected.get(key, ()) for key in own))
+        barred.update(*(self._vetoed.get(key, ()) for key in own))
         barred -= own
         chosen: dict[Phrase, tuple[Phrase, AddedTerm]] = {}
         found = [*self._linked(terms, barred | own), *self._feedback(query, barred)]
@@ -84,7 +84,7 @@ class Expander:
     def _usable(self, source: str, term: Phrase, barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
         """The links to terms that the collection has. A rarer term is not let outweigh the one typed."""
         documents = self._ranker.index.documents
-        for link in self._sources[source](_written(term)):
+        for link in self._sources[source](written(term)):
             phrase = tuple(self._tokeniser.tokens(link.term))
             key = self._tokeniser.key(phrase)
             if link.relation not in self._relations or not key or key in barred:
@@ -92,7 +92,7 @@ class Expander:
             if holding := self._ranker.frequency(phrase):
                 rarity = idf(holding, documents) / self._ranker.idf(term)
                 weight = link.weight / max(rarity, 1)
-                yield phrase, AddedTerm(link.term, weight, source, link.relation, _written(term))
+                yield phrase, AddedTerm(link.term, weight, source, link.relation, written(term))
 
     def _feedback(self, query: Query, barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
         """Pseudo-relevance feedback: the words that characterise the plain query's best results."""
@@ -112,7 +112,3 @@ class Expander:
             for token, score in words:
                 weight = FEEDBACK_WEIGHT * max(len(own), 1) * score / total
                 yield (token,), AddedTerm(form_of(token), weight, "collection")
-
-
-def _written(phrase: Phrase) -> str:
-    return " ".join(map(form_of, phrase))

@@ -5,7 +5,7 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache, partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from zlib import crc32
 
 from estante.collection import Collection, Shard
@@ -14,10 +14,14 @@ from estante.language.recognise import language_for
 from estante.language.words import fold
 from estante.search.tokens import Phrase, form_of, stem_of, tokeniser
 
+if TYPE_CHECKING:
+    from estante.search.indexing import Tokenised
+    from estante.search.streams import Stream
+
 R = TypeVar("R")
 
 #: Raise it when the schema, the tokens, the stems or the stop words change.
-FORMAT = 4
+FORMAT = 5
 #: The shards whose postings of one token share a row: few rows to read, and little to write again.
 BLOCK = 16
 #: The most that a posting can say of a document's length and of a stem's occurrences in it.
@@ -26,15 +30,18 @@ MAX_LENGTH, MAX_COUNT = 0xFFFF, 0xFF
 _SCHEMA = """
 CREATE VIRTUAL TABLE texts USING fts5(tokens, content='', columnsize=0, tokenize="ascii tokenchars '_'");
 CREATE VIRTUAL TABLE places USING fts5vocab(texts, instance);
+INSERT INTO texts (texts, rank) VALUES ('automerge', 16);
 -- Two 32-bit numbers for each document: its key, and length << 16 | the stem's count << 8 | the token's.
 -- SQLite cannot tell when a blob's bytes have gone wrong, hence their checksum.
 CREATE TABLE postings (block INTEGER, token TEXT, entries BLOB, crc INTEGER, UNIQUE (block, token));
 -- In each document one token stands for its stem, so `documents` adds up to the stem's document frequency.
-CREATE TABLE vocabulary (token TEXT PRIMARY KEY, occurrences INTEGER, documents INTEGER) WITHOUT ROWID;
+CREATE TABLE vocabulary (
+    number INTEGER PRIMARY KEY, token TEXT UNIQUE, occurrences INTEGER DEFAULT 0, documents INTEGER DEFAULT 0
+);
 CREATE TABLE totals (documents INTEGER NOT NULL, length INTEGER NOT NULL, last_key INTEGER NOT NULL);
 INSERT INTO totals VALUES (0, 0, 0);
--- To forget a document its tokens must be known, and by then the collection has lost its text.
-CREATE TABLE indexed (shard INTEGER PRIMARY KEY, texts BLOB NOT NULL);
+-- Each shard's running words: for concordances, and to forget a document whose text is gone.
+CREATE TABLE streams (shard INTEGER PRIMARY KEY, keys BLOB, keys_crc INTEGER, packed BLOB, crc INTEGER);
 """
 
 #: The tokens that may stand at each place of a phrase.
@@ -74,6 +81,24 @@ class Index:
         sql = f"SELECT value, ({total}) FROM json_each(?)"
         return {stem: int(count) for stem, count in self._connection.execute(sql, [json.dumps(list(stems))])}
 
+    def numbers(self, tokens: Iterable[str]) -> list[int]:
+        """The number, from 1, of each of these tokens of the vocabulary."""
+        return self._looked_up("number", "token", tokens)
+
+    def tokens(self, numbers: Iterable[int]) -> list[str]:
+        return self._looked_up("token", "number", numbers)
+
+    def occurrences(self, numbers: Iterable[int]) -> list[int]:
+        return self._looked_up("occurrences", "number", numbers)
+
+    def _looked_up(self, column: str, by: str, given: Iterable[object]) -> list[Any]:
+        wanted = list(given)
+        sql = f"SELECT json_group_array({column}) FROM json_each(?) CROSS JOIN vocabulary ON {by} = value"
+        found: list[Any] = json.loads(value(self._connection, sql, json.dumps(wanted, ensure_ascii=False)))
+        if len(found) != len(wanted):
+            raise sqlite3.DatabaseError("the vocabulary has lost some tokens")
+        return found
+
     def exact(self, token: str) -> list[str]:
         """The word as typed or, if the collection never has it so, with other accents."""
         forms = self.inflections(token)
@@ -96,15 +121,36 @@ class Index:
         """The keys of the documents that have a phrase."""
         return self._holding(tuple(slots))
 
-    def _find(self, slots: Slots) -> set[int]:
+    def perhaps_holding(self, slots: Slots) -> set[int]:
+        """Those keys, and maybe more: FTS5 matches a place by one token, or by all of a stem's."""
         if not all(slots):
             return set()
-        # FTS5 can match a place by one token or by a prefix. A prefix may take in too much.
         pattern = " + ".join(
             f'"{min(slot)}"' if len(slot) == 1 else f'"{stem_of(min(slot))}_"*' for slot in slots
         )
         sql = "SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ?"
-        keys = set(json.loads(value(self._connection, sql, pattern)))
+        return set(json.loads(value(self._connection, sql, pattern)))
+
+    def stream(self, shard: int) -> "Stream | None":
+        """A shard's running words, if it has been indexed."""
+        from estante.search.streams import Stream
+
+        sql = "SELECT keys, keys_crc, packed, crc FROM streams WHERE shard = ?"
+        row = self._connection.execute(sql, [shard]).fetchone()
+        return Stream.unpacked(checked(*row[:2]), checked(*row[2:])) if row else None
+
+    def streams(self, keys: Set[int] | None) -> "Iterator[tuple[int, Stream]]":
+        """The shards that have any of these documents, or any at all, with their running words."""
+        for shard, *row in self._connection.execute(
+            "SELECT shard, keys, keys_crc FROM streams ORDER BY 1"
+        ).fetchall():
+            held = memoryview(checked(*row)).cast("I")
+            wanted = len(held) and (keys is None or not keys.isdisjoint(held))
+            if wanted and (stream := self.stream(shard)):
+                yield shard, stream
+
+    def _find(self, slots: Slots) -> set[int]:
+        keys = self.perhaps_holding(slots)
         if keys and any(1 < len(slot) < len(self.forms(stem_of(min(slot)))) for slot in slots):
             return self._checked(keys, slots)
         return keys
@@ -124,27 +170,27 @@ def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
     """Run `work` on the collection's index, first indexing the documents that changed."""
     language = language_for(collection).code
 
-    def count(shards: Sequence[Shard]) -> Iterator[Any]:
-        from estante.search.indexing import count_shard
+    def read(shards: Sequence[Shard]) -> "Iterator[Tokenised]":
+        from estante.search.indexing import read_shard
 
         return collection.layers.map(
-            partial(count_shard, language), doing="Indexing", cost=0.06, shards=shards
+            partial(read_shard, language), doing="Indexing", cost=0.04, shards=shards
         )
 
-    def write(connection: sqlite3.Connection, shard: int, part: Any) -> None:
-        from estante.search.indexing import write_shard
+    def write(connection: sqlite3.Connection, parts: "Iterable[tuple[int, Tokenised]]") -> None:
+        from estante.search.indexing import write_shards
 
-        write_shard(language, connection, shard, part)
+        write_shards(language, connection, parts)
 
-    store = Store("index", f"{FORMAT} {language} {sys.byteorder}", _SCHEMA, count, write)
+    store = Store("index", f"{FORMAT} {language} {sys.byteorder}", _SCHEMA, read, write)
     return store.read(collection, lambda connection: work(Index(connection, language)))
 
 
-def checked(entries: object, crc: int) -> bytes:
-    """A row's postings, if they are whole."""
-    if not isinstance(entries, bytes) or crc32(entries) != crc:
-        raise sqlite3.DatabaseError("some postings fail their checksum")
-    return entries
+def checked(blob: object, crc: int) -> bytes:
+    """A stored blob, if it is whole."""
+    if not isinstance(blob, bytes) or crc32(blob) != crc:
+        raise sqlite3.DatabaseError("part of the index fails its checksum")
+    return blob
 
 
 def _alike(token: str, others: Iterable[str]) -> list[str]:

@@ -35,7 +35,6 @@ Links = Callable[[str], Iterable[Link]]
 def synonym_links(synonyms: Mapping[str, Sequence[str]], tokeniser: Tokeniser) -> Links:
     """Looks a term up in any inflection: "casas" takes the synonyms of "casa", not those of "casar"."""
     entries: dict[Phrase, list[str]] = {}
-    tokeniser.tokens(" ".join(synonyms))  # stems them all in one call
     for term in synonyms:
         entries.setdefault(tokeniser.key(tokeniser.tokens(term)), []).append(term)
 

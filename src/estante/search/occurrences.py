@@ -1,23 +1,32 @@
-"""Finding every occurrence of a term, in the collection's order."""
+"""Finding every occurrence of a term, a shard at a time. No text is read but to match lemmas."""
 
 import json
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Protocol
 
-from estante.collection import Collection, StoredDocument
+import numpy as np
+from numpy.typing import NDArray
+
+from estante.collection import Collection
 from estante.language.inflection import inflects
 from estante.language.recognise import language_for
 from estante.language.words import fold
 from estante.search.index import Index, Slots
-from estante.search.tokens import Phrase, Words, form_of
+from estante.search.streams import Numbers, Stream, distinct
+from estante.search.tokens import Phrase, form_of
 
-#: Documents read at a time.
-_CHUNK = 50
 
-#: A document, its words, and the first word and the number of words of each occurrence.
-Found = tuple[StoredDocument, Words, list[tuple[int, int]]]
+@dataclass(frozen=True, slots=True)
+class Found:
+    """A shard's occurrences, in the collection's order."""
+
+    stream: Stream
+    #: For each: its document's place in the stream, its first word in that document, and its number of words.
+    owners: Numbers
+    firsts: Numbers
+    counts: Numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,10 +35,18 @@ class Scope:
 
     collection: Collection
     index: Index
-    allowed: Container[int] | None = None
+    allowed: Set[int] | None = None
 
-    def admits(self, key: int) -> bool:
-        return self.allowed is None or key in self.allowed
+    def found(self, stream: Stream, owners: Numbers, firsts: Numbers, counts: Numbers) -> Found:
+        """Those of a shard's occurrences that are in scope, in order."""
+        held, documents = distinct(owners)
+        keys = stream.keys[held].tolist()
+        wanted = keys if self.allowed is None else [key for key in keys if key in self.allowed]
+        sql = "SELECT key, position FROM documents WHERE key IN (SELECT value FROM json_each(?))"
+        positions = dict(self.collection.database.query(sql, [json.dumps(wanted)]))
+        ranks = np.array([positions.get(key, -1) for key in keys], np.int64)[documents]
+        kept = np.argsort(ranks, kind="stable")[np.count_nonzero(ranks < 0) :]
+        return Found(stream, owners[kept], firsts[kept], counts[kept])
 
 
 class Matcher(Protocol):
@@ -51,15 +68,23 @@ def _exact(index: Index, phrase: Phrase) -> Slots:
 
 
 def _indexed(choose: Callable[[Index, Phrase], Slots], scope: Scope, term: str) -> Iterator[Found]:
-    collection, index = scope.collection, scope.index
+    index = scope.index
     slots = choose(index, tuple(index.tokeniser.tokens(term)))
-    listed = json.dumps(list(filter(scope.admits, index.holding(slots))))
-    sql = "SELECT key FROM documents WHERE key IN (SELECT value FROM json_each(?)) ORDER BY position"
-    keys = [key for (key,) in collection.database.query(sql, [listed])]
-    for start in range(0, len(keys), _CHUNK):
-        for document in collection.documents.by_keys(keys[start : start + _CHUNK]):
-            words = index.tokeniser.words(document.text)
-            yield document, words, [(at, len(slots)) for at in words.find(slots)]
+    keys, (first, *others) = index.perhaps_holding(slots), map(index.numbers, slots)
+    for _, stream in index.streams(keys if scope.allowed is None else keys & scope.allowed):
+        bounds = stream.bounds()
+        places = np.flatnonzero(_among(stream.words, first))
+        owners = np.searchsorted(bounds, places, "right") - 1
+        for step, numbers in enumerate(others, 1):
+            following = stream.words.take(places + step, mode="clip")
+            goes_on = (places + step < bounds[owners + 1]) & _among(following, numbers)
+            places, owners = places[goes_on], owners[goes_on]
+        yield scope.found(stream, owners, places - bounds[owners], np.full(len(places), len(slots)))
+
+
+def _among(words: Numbers, numbers: list[int]) -> NDArray[np.bool_]:
+    # For a few numbers this kind compares with each in turn, and is the quicker.
+    return np.isin(words, np.array(numbers, words.dtype), kind="sort")
 
 
 def _by_lemma(scope: Scope, term: str) -> Iterator[Found]:
@@ -73,10 +98,8 @@ def _by_lemma(scope: Scope, term: str) -> Iterator[Found]:
     forms = parse_texts(language, [term])["form"].to_pylist() if " " in term else [term]
     wanted, plain = [fold(form) for form in forms], lru_cache(maxsize=100_000)(fold)
     collection.layers.build(layer)
-    for shard in collection.documents.shards():
-        if not shard.documents:
-            continue
-        table = collection.layers.table(layer, shard.number, ["start", "end", "form", "lemma"]).to_pydict()
+    for shard, stream in index.streams(scope.allowed):
+        table = collection.layers.table(layer, shard, ["start", "end", "form", "lemma"]).to_pydict()
         names = list(zip(map(plain, table["form"]), map(plain, table["lemma"]), strict=True))
         spans: dict[int, list[tuple[int, int]]] = {}
         for at in (at for at in range(len(names) - len(wanted) + 1) if wanted[0] in names[at]):
@@ -84,11 +107,13 @@ def _by_lemma(scope: Scope, term: str) -> Iterator[Found]:
             whole = all(word in names[at + step] for step, word in enumerate(wanted))
             if whole and table["doc"][at] == table["doc"][last]:
                 spans.setdefault(table["doc"][at], []).append((table["start"][at], table["end"][last]))
-        for document in collection.documents.in_shard(shard.number) if spans else ():
-            if document.key in spans and scope.admits(document.key):
-                words = index.tokeniser.words(document.text)
-                places = dict.fromkeys(words.covering(*span) for span in spans[document.key])
-                yield document, words, [place for place in places if place[1] > 0]
+        owners, rows = {key: owner for owner, key in enumerate(stream.keys.tolist())}, []
+        for document in collection.documents.by_keys(filter(owners.__contains__, spans)):
+            words = index.tokeniser.words(document.text)
+            places = dict.fromkeys(words.covering(*span) for span in spans[document.key])
+            rows += [(owners[document.key], first, count) for first, count in places if count > 0]
+        if rows:
+            yield scope.found(stream, *np.array(rows).T)
 
 
 MATCHERS: dict[str, Matcher] = {

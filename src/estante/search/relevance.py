@@ -1,7 +1,7 @@
 """Ranking by the relevance value VR (Bossois 2010, equation 3.20), from an index of the discourse trees."""
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache, partial
 
 from estante.collection import Batch, Collection, Layer
@@ -59,6 +59,7 @@ def _relevance(language: str, batch: Batch) -> _Rows:
     return sorted(rows)
 
 
-def _write(connection: sqlite3.Connection, shard: int, rows: _Rows) -> None:
-    connection.execute("DELETE FROM relevance WHERE shard = ?", [shard])
-    connection.executemany("INSERT INTO relevance VALUES (?, ?, ?, ?)", ((shard, *row) for row in rows))
+def _write(connection: sqlite3.Connection, parts: Iterable[tuple[int, _Rows]]) -> None:
+    for shard, rows in parts:
+        connection.execute("DELETE FROM relevance WHERE shard = ?", [shard])
+        connection.executemany("INSERT INTO relevance VALUES (?, ?, ?, ?)", ((shard, *row) for row in rows))

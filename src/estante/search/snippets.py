@@ -14,6 +14,7 @@ WORDS = 32
 LEAD = 8
 #: A longer run of punctuation between two words is cut.
 _LONG_GAP = re.compile(r"([\W_]{20})[\W_]+")
+_LONG_WORD = re.compile(rf"(?<!\S)(\S{{{2 * LONGEST_WORD}}})\S+")
 _SPACE = re.compile(r"\s+")
 
 
@@ -38,7 +39,8 @@ def one_line(text: str) -> str:
 
 def snippet(words: Words, terms: Iterable[tuple[Slots, float]]) -> Snippet:
     """The stretch of words whose different `terms` weigh most."""
-    terms = list(terms)
+    present = set(words.tokens)
+    terms = [(slots, weight) for slots, weight in terms if not present.isdisjoint(slots[0])]
     found = sorted((at, number) for number, (slots, _) in enumerate(terms) for at in words.find(slots))
     first = _best_start(found, [weight for _, weight in terms])
     first = max(0, min(first - LEAD, len(words.tokens) - WORDS))
@@ -46,15 +48,18 @@ def snippet(words: Words, terms: Iterable[tuple[Slots, float]]) -> Snippet:
     marked = {at + step for at, number in found if at < last for step in range(len(terms[number][0]))}
     text, end = ("… ", words.span(first)[0]) if first else ("", 0)
     highlights = []
-    for at in range(first, last):
-        start, stop = words.span(at)
-        text = (text + one_line(words.text[end:start])).lstrip()
-        word, end = words.text[start : min(stop, start + 2 * LONGEST_WORD)], stop
-        if at in marked:
-            highlights.append((len(text), len(text) + len(word)))
+    for start, stop in (words.span(at) for at in sorted(marked) if first <= at < last):
+        text = (text + _shown(words.text[end:start])).lstrip()
+        word, end = _shown(words.text[start:stop]), stop
+        highlights.append((len(text), len(text) + len(word)))
         text += word
-    ending = " …" if last < len(words.tokens) else one_line(words.text[end:]).rstrip()
-    return Snippet(text + ending, tuple(highlights))
+    cut = last < len(words.tokens)
+    text += _shown(words.text[end : words.span(last - 1)[1] if cut else None])
+    return Snippet(text.strip() + " …" * cut, tuple(highlights))
+
+
+def _shown(text: str) -> str:
+    return one_line(text if len(text) <= 2 * LONGEST_WORD else _LONG_WORD.sub(r"\1", text))
 
 
 def _best_start(found: list[tuple[int, int]], weights: list[float]) -> int:

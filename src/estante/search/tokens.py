@@ -6,10 +6,10 @@ neighbours in the index, and a single posting serves both the loose match and th
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, filterfalse
+from itertools import accumulate, chain, filterfalse
 
 from estante.language.words import fold, lower, stems, stop_words
 
@@ -31,6 +31,11 @@ def stem_of(token: str) -> str:
 
 def form_of(token: str) -> str:
     return token.partition("_")[2]
+
+
+def written(tokens: Iterable[str]) -> str:
+    """The tokens' forms between spaces."""
+    return " ".join(map(form_of, tokens))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,17 +66,42 @@ class Words:
         return places
 
 
+class _Known(dict[str, Phrase]):
+    """The tokens of each piece of text between spaces. Each different word is stemmed once."""
+
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def __missing__(self, piece: str) -> Phrase:
+        if len(self) > _REMEMBERED:
+            self.clear()
+        words = _WORD.findall(piece)
+        if words == [piece]:
+            tokens = tuple(_tokens(words, self._language))
+        else:
+            tokens = tuple(chain.from_iterable(map(self.__getitem__, words)))
+        if len(piece) <= LONGEST_WORD:
+            self[piece] = tokens
+        return tokens
+
+
+def _tokens(words: Iterable[str], language: str) -> list[str]:
+    forms = [_NOT_WORD.sub("", lower(word))[:LONGEST_WORD] for word in words]
+    pairs = zip(stems(forms, language), forms, strict=True)
+    return [f"{_NOT_WORD.sub('', stem) or form}_{form}" for stem, form in pairs]
+
+
 class Tokeniser:
-    """Turns text into tokens, stemming each different word once."""
+    """Turns text into tokens."""
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self._known: dict[str, str] = {}
+        self._known = _Known(language)
         #: The tokens of the stop words, with and without their accents.
-        self.stops = frozenset(self._of([*stop_words(language), *map(fold, stop_words(language))]))
+        self.stops = frozenset(_tokens({*stop_words(language), *map(fold, stop_words(language))}, language))
 
     def tokens(self, text: str) -> list[str]:
-        return self._of(_WORD.findall(text))
+        return self._of(text.split())
 
     def words(self, text: str) -> Words:
         parts = _WORD.split(text)
@@ -85,15 +115,8 @@ class Tokeniser:
         """What a term's inflections share: the stems of its words, stop words apart."""
         return tuple(map(stem_of, self.content(tokens)))
 
-    def _of(self, words: list[str]) -> list[str]:
-        if len(self._known) > _REMEMBERED:
-            self._known = {}
-        known = self._known
-        if new := list(set(words).difference(known)):
-            forms = [_NOT_WORD.sub("", lower(word))[:LONGEST_WORD] for word in new]
-            for word, form, stem in zip(new, forms, stems(forms, self.language), strict=True):
-                known[word] = f"{_NOT_WORD.sub('', stem) or form}_{form}"
-        return list(map(known.__getitem__, words))
+    def _of(self, pieces: list[str]) -> list[str]:
+        return list(chain.from_iterable(map(self._known.__getitem__, pieces)))
 
 
 @cache

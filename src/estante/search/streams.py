@@ -1,0 +1,64 @@
+"""Some documents' running words as numbers: what the index is counted from, and what a concordance scans."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Name = TypeVar("Name", bound=Hashable)
+Numbers = NDArray[np.integer]
+
+
+class Numbering(defaultdict[Name, int]):
+    """Gives each new name the next number, so the keys are the names in that order."""
+
+    def __init__(self) -> None:
+        super().__init__(count().__next__)
+
+    def of(self, names: Iterable[Name]) -> Numbers:
+        return np.fromiter(map(self.__getitem__, names), np.uint32)
+
+
+@dataclass(frozen=True, slots=True)
+class Stream:
+    """The words of documents, end to end, each as the number of its token."""
+
+    #: Each document's key, and how many words it has.
+    keys: Numbers
+    sizes: Numbers
+    words: Numbers
+
+    @classmethod
+    def joined(cls, streams: Sequence["Stream"]) -> "Stream":
+        columns = zip(*((each.keys, each.sizes, each.words) for each in streams), strict=True)
+        return cls(*map(np.concatenate, columns))
+
+    @classmethod
+    def unpacked(cls, keys: bytes, packed: bytes) -> "Stream":
+        numbers, documents = np.frombuffer(packed, np.uint32), len(keys) // 4
+        return cls(np.frombuffer(keys, np.uint32), numbers[:documents], numbers[documents:])
+
+    def packed(self) -> tuple[bytes, bytes]:
+        """The keys, and the rest, as 32-bit numbers."""
+        return self.keys.astype(np.uint32).tobytes(), np.r_[self.sizes, self.words].astype(
+            np.uint32
+        ).tobytes()
+
+    def bounds(self) -> Numbers:
+        """Where each document starts among the words, and where the last one ends."""
+        return np.concatenate([[0], np.cumsum(self.sizes, dtype=np.int64)])
+
+    def without(self, other: "Stream") -> "Stream":
+        """The documents that `other` lacks."""
+        kept = ~np.isin(self.keys, other.keys)
+        return Stream(self.keys[kept], self.sizes[kept], self.words[np.repeat(kept, self.sizes)])
+
+
+def distinct(numbers: Numbers) -> tuple[list[int], Numbers]:
+    """The different numbers, ascending, and the place of each of `numbers` among them. It does not sort."""
+    present = np.bincount(numbers) > 0
+    return np.flatnonzero(present).tolist(), (np.cumsum(present) - 1)[numbers]
