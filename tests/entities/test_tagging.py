@@ -181,3 +181,10 @@ def test_miniharem(data, tmp_path):
     run = [AnnotatedText(each.id, each.text, tuple(own)) for each, own in zip(documents, found, strict=True)]
     write_annotated(run, tmp_path / "run", "jsonl")
     assert estante.score_harem(gold, tmp_path / "run").measures["strict"].f >= 0.71
+
+
+def test_a_table_has_a_row_for_each_name(run, tmp_path):
+    run("entities", "-", "--output", tmp_path / "names.csv", stdin="Ela vive em Luanda.")
+    header, row = (tmp_path / "names.csv").read_text("utf-8-sig").splitlines()
+    assert header == "id,start,end,text,category,type,gender,number"
+    assert row.startswith("stdin,12,18,Luanda,LOCAL,HUMANO,")

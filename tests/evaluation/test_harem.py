@@ -333,3 +333,14 @@ def test_the_convert_command_lends_texts_to_offsets(run, files):
 )
 def test_mistakes_on_the_command_line(run, files, arguments, message):
     assert message in run("harem", *arguments.split(), status=2).stderr
+
+
+def test_options_as_people_type_them(run, tmp_path):
+    gold, other = tmp_path / "gold.conll", tmp_path / "gold.xml"
+    gold.write_text("Lia B-PESSOA\nsaiu O\n")
+    run("harem", "convert", gold, "--output", other)
+    assert 'CATEG="PESSOA"' in other.read_text()
+    assert "correct" in run("harem", "score", "--errors", gold, other).stdout
+    run("harem", "score", "--errors", tmp_path / "errors.csv", gold, other)
+    assert "correct" in (tmp_path / "errors.csv").read_text("utf-8-sig")
+    assert "compared on strict" in run("harem", "compare", gold, gold, other, "--measure", "Strict").stdout

@@ -93,3 +93,31 @@ def test_quality_on_a_public_collection(data):
         ]
     plain, expanded = (evaluate_run(run, folder / "qrels.tsv").measures["ndcg@10"] for run in runs)
     assert 0.70 < plain < expanded
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["search", "--"], "no words"),
+        (["search", "--", "-pais eleição"], "2 documents found"),
+        (["search", "--like", "one"], "Sought by: "),
+        (["search", "eleição", "--entity", "Zé"], "No name was found written as 'Zé'"),
+        (["concordance", "-chuva"], "2 occurrences"),
+        (["concordance", "chuva", "--sort", "LEFT", "--match", "Exact"], "2 occurrences"),
+        (["concordance", "chuva", "--where", "ano=2020"], "that the filters leave"),
+        (["concordance", "chuva", "--page", "9"], "None is on this page"),
+    ],
+)
+def test_what_people_type_gets_an_answer(run, shelf, arguments, said):
+    done = run(*arguments, "--collection", shelf.path)
+    assert said in done.stdout + done.stderr
+
+
+def test_a_double_dash_still_ends_the_options(run, shelf):
+    assert "2 documents found" in run("search", "--collection", shelf.path, "--", "--eleicao").stdout
+
+
+def test_decomposed_accents_keep_the_lines_aligned(run, make):
+    collection = make({"a": "a\u0301gua fria", "b": "água fria"})
+    first, second = run("concordance", "fria", "--collection", collection.path).stdout.splitlines()[:2]
+    assert first[1:] == second[1:]

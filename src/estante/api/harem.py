@@ -64,7 +64,7 @@ def describe_harem(golds: StrPath | Sequence[StrPath], *, meta: StrPath | None =
 
 
 def convert_harem(
-    source: StrPath, output: StrPath | None, format: str, *, texts: StrPath | None = None
+    source: StrPath, output: StrPath | None, format: str | None = None, *, texts: StrPath | None = None
 ) -> None:
     """Write annotated text in another format. A run that gives offsets alone takes its text from `texts`."""
     annotated = read_annotated(source)

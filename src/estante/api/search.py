@@ -16,7 +16,7 @@ from estante.search.index import Index, with_index
 from estante.search.query import Query, parse_query, plain_query, query_terms
 from estante.search.ranking import Ranker
 from estante.search.snippets import Snippet, snippet
-from estante.search.tokens import Phrase
+from estante.search.tokens import Phrase, form_of
 
 if TYPE_CHECKING:
     from estante.search.expansion import AddedTerm
@@ -102,7 +102,6 @@ def similar_documents(
     """Find more documents like one of the collection's, by the words that most characterise it."""
     from estante.search.expansion import AddedTerm
     from estante.search.feedback import characteristic_words
-    from estante.search.tokens import form_of
 
     document = collection.documents[document_id]
     page, allowed = _page(skip, limit), within.allowed(collection) if within else None

@@ -13,13 +13,6 @@ if TYPE_CHECKING:
     from estante.search.expansion import Expander
     from estante.search.ranking import Ranker
 
-# One judge's "not similar" is enough, and it bars the terms by their keys and as they are written.
-_REJECTED = """
-SELECT term, related FROM judgements WHERE verdict = 'not similar' UNION
-SELECT term_label, related_label FROM judgements JOIN proposals USING (term, related)
-WHERE verdict = 'not similar'
-"""
-
 
 @dataclass(frozen=True, slots=True)
 class Filters:
@@ -31,9 +24,12 @@ class Filters:
     #: A name that the document mentions, in any of its variants. Names are tagged on first use.
     entity: str | None = None
 
+    def __bool__(self) -> bool:
+        return self.category is not None or bool(self.where) or self.entity is not None
+
     def allowed(self, collection: Collection) -> set[int] | None:
         """The keys of the documents that pass; None when there is no filter."""
-        if self.category is None and not self.where and self.entity is None:
+        if not self:
             return None
         from estante.collection.filters import in_category, with_metadata
 
@@ -44,6 +40,10 @@ class Filters:
             from estante.api.entities import documents_mentioning
 
             passing.append(set(documents_mentioning(collection, self.entity)))
+            if not passing[-1]:
+                log.warning(
+                    "No name was found written as %r. `estante entities list` shows them.", self.entity
+                )
         return set.intersection(*passing)
 
 
@@ -73,11 +73,25 @@ class Expansion:
         with nullcontext() if thesaurus is None else thesaurus:
             if thesaurus is not None:
                 sources["thesaurus"] = thesaurus_links(thesaurus)
-            expander = Expander(
-                ranker, collection.documents, sources, links, collection.database.query(_REJECTED)
-            )
+            expander = Expander(ranker, collection.documents, sources, links, _vetoed(collection))
             if not sources and "related" not in links:
                 log.warning(
                     "There are no such links to follow. Build a thesaurus, or name a file of synonyms."
                 )
             yield expander
+
+
+def _vetoed(collection: Collection) -> set[tuple[str, str]]:
+    """The pairs that any one judge called not similar, by their keys and as they are written.
+
+    The thesaurus goes by the majority. A query is stricter: a wrong term costs more than a missing one.
+    """
+    from estante.collection.judgements import Judgements
+    from estante.formats.judgements import NOT_SIMILAR
+
+    study = Judgements(collection.database)
+    keys = {(each.term, each.related) for each in study.judgements() if each.verdict == NOT_SIMILAR}
+    pool = study.proposals() if keys else []
+    return keys | {
+        (each.term_label, each.related_label) for each in pool if (each.term, each.related) in keys
+    }

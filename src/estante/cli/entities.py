@@ -10,13 +10,15 @@ import click
 
 import estante
 from estante.cli.console import print_json, print_table, printable
-from estante.cli.options import FOLDER, INPUT, OUTPUT, Workspace, as_json, workspace
+from estante.cli.options import FOLDER, INPUT, OUTPUT, TABLE, Workspace, as_json, workspace
 
 if TYPE_CHECKING:
     from estante.api.entities import TrainedTagger
     from estante.formats.entities import AnnotatedText
 
-_FORMATS = {".xml": "harem", ".sgml": "sgml", ".conll": "conll", ".txt": "text"}
+#: The outputs that are not annotated text.
+_FORMATS = {".txt": "text", ".csv": "table", ".tsv": "table", ".xlsx": "table"}
+_COLUMNS = ("start", "end", "text", "category", "type", "gender", "number")
 _COLOURS = {"PESSOA": "green", "ORGANIZACAO": "blue", "LOCAL": "yellow", "TEMPO": "cyan", "VALOR": "cyan"}
 _OTHER_COLOURS = ("magenta", "red", "bright_magenta", "bright_red", "bright_blue")
 _SHOWN_VARIANTS = 4
@@ -55,7 +57,7 @@ def entities() -> None:
     type=click.Choice(["jsonl", "harem", "conll", "sgml", "text"], False),
     help="Default: text on a terminal, else by the output's extension, else jsonl.",
 )
-@click.option("--output", type=OUTPUT, help="Write here, not to the standard output.")
+@click.option("--output", type=OUTPUT, help="Write here. A .csv or .xlsx table has a row for each name.")
 @_model
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
 def tag(
@@ -66,14 +68,20 @@ def tag(
 
     if as_json and format not in (None, "jsonl"):
         raise click.UsageError(f"--json and --format {format} ask for two formats. Give one of them.")
-    if format is None and not as_json:
+    if as_json:
+        format = "jsonl"
+    elif format is None:
         format = _FORMATS.get(output.suffix.lower()) if output else "text" if sys.stdout.isatty() else None
     with workspace.open() as collection:
         documents = estante.tag_entities(collection, model=model)
         if format == "text":
             _highlight(documents, output)
+        elif format == "table" and output:
+            found = ((each.id, entity) for each in documents for entity in each.entities)
+            rows = ([id_, *(getattr(entity, name) for name in _COLUMNS)] for id_, entity in found)
+            estante.write_table(output, ["id", *_COLUMNS], rows)
         else:
-            write_annotated(documents, output, format or "jsonl")
+            write_annotated(documents, output, format)
 
 
 @entities.command("list")
@@ -82,13 +90,11 @@ def tag(
 @click.option("--category", metavar="NAME", help="Only the documents that were sorted into this category.")
 @click.option("--document", metavar="ID", help="Only this document.")
 @click.option("--top", type=click.IntRange(min=0), default=50, show_default=True, help="How many; 0 is all.")
-@click.option("--output", type=OUTPUT, help="Write a .csv, .xlsx or .jsonl table.")
+@click.option("--output", type=TABLE, help="Write a .csv, .xlsx or .jsonl table.")
 @_model
 @as_json
 def list_(workspace: Workspace, top: int, output: Path | None, as_json: bool, **filters: Any) -> None:
     """List who and what is mentioned, with the variants of each name."""
-    from estante.formats.table_writers import write_table
-
     with workspace.open() as collection:
         names = estante.list_entities(collection, top=top or None, **filters)
     header = ["name", "category", "mentions", "documents", "variants"]
@@ -104,7 +110,7 @@ def list_(workspace: Workspace, top: int, output: Path | None, as_json: bool, **
         for x in names
     ]
     if output:
-        write_table(output, header, rows)
+        estante.write_table(output, header, rows)
     if as_json:
         print_json({"names": names})
     elif not output:

@@ -1,11 +1,32 @@
-"""What `search` and `concordance` share: the options that choose documents."""
+"""What `search` and `concordance` share: a query among the options, and the options that choose documents."""
 
+import re
+from collections.abc import Sequence
 from functools import wraps
 from typing import Any
 
 import click
 
+import estante
 from estante.cli.options import Command
+
+
+class Querying(click.Command):
+    """A command whose words may start with a dash, even ``-hotel``, or be ``--`` alone."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.help_option_names, ctx.ignore_unknown_options = ["--help"], True
+        end = args.index("--") if "--" in args else len(args)
+        before, after = ["--help" if word == "-h" else word for word in args[:end]], args[end:]
+        if after == ["--"] or "--collection" in after[:-1]:
+            after[0] = "-- "  # it is the query or stands before it, and does not end the options
+        return super().parse_args(ctx, before + after)
+
+
+def refuse_options(words: Sequence[str]) -> None:
+    """Beside other words, one like ``--expnd`` is a mistyped option and not text."""
+    for word in filter(re.compile("--[a-z][a-z-]*(=.*)?").fullmatch, words):
+        raise click.NoSuchOption(word)
 
 
 def filters(command: Command) -> Command:
@@ -16,8 +37,6 @@ def filters(command: Command) -> Command:
     @click.option("--entity", metavar="NAME", help="Only those that mention this name, in any variant.")
     @wraps(command)
     def gathered(category: str | None, where: tuple[str, ...], entity: str | None, **given: Any) -> Any:
-        from estante.api.search_options import Filters
-
         values: dict[str, list[str]] = {}
         for pair in where:
             key, sign, value = pair.partition("=")
@@ -26,7 +45,7 @@ def filters(command: Command) -> Command:
                     f"write KEY=VALUE, such as ano=2020, not {pair!r}.", param_hint="--where"
                 )
             values.setdefault(key.strip(), []).append(value)
-        return command(within=Filters(category, values, entity), **given)
+        return command(within=estante.Filters(category, values, entity), **given)
 
     return gathered
 

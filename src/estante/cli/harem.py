@@ -40,7 +40,17 @@ def harem(context: click.Context) -> None:
     context.call_on_close(gc.enable)
 
 
-@harem.command()
+class _Score(click.Command):
+    """In ``--errors GOLD RUN`` the option has no file: it must not take the gold for one."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        given, _, _ = self.make_parser(ctx).parse_args(list(args))
+        if not isinstance(given.get("run"), str):
+            args = ["--errors=-" if each == "--errors" else each for each in args]
+        return super().parse_args(ctx, args)
+
+
+@harem.command(cls=_Score)
 @click.argument("gold", type=INPUT)
 @click.argument("run", type=INPUT)
 @_edition
@@ -87,7 +97,14 @@ def score(
 @harem.command()
 @click.argument("gold", type=INPUT)
 @click.argument("runs", metavar="RUN RUN...", type=INPUT, nargs=-1, required=True)
-@click.option("--measure", default="identification", show_default=True, help="Any that `score` prints.")
+@click.option(
+    "--measure",
+    type=str.lower,
+    metavar="NAME",
+    default="identification",
+    show_default=True,
+    help="Any that `score` prints.",
+)
 @_edition
 @_scenario
 @click.option("--iterations", type=int, default=9999, show_default=True, help="Random swaps for each pair.")
@@ -117,11 +134,14 @@ def compare(
     **options: Any,
 ) -> None:
     """Rank runs, and test which of them really differ."""
-    from estante.api.harem import Randomisation
-
     scoring = {name: options.pop(name) for name in ("edition", "scenario")}
     options["studies"] |= bool(report or folder)
-    _present(estante.compare_harem(gold, runs, Randomisation(**options), **scoring), report, folder, as_json)
+    _present(
+        estante.compare_harem(gold, runs, estante.Randomisation(**options), **scoring),
+        report,
+        folder,
+        as_json,
+    )
 
 
 @harem.command()
@@ -140,15 +160,16 @@ def stats(
 @harem.command()
 @click.argument("source", type=INPUT)
 @click.option(
-    "--format", required=True, metavar="jsonl|harem|conll|sgml|bertimbau", help="harem is the XML of 2008."
+    "--format",
+    metavar="jsonl|harem|conll|sgml|bertimbau",
+    type=str.lower,
+    help="harem is the XML of 2008. Default: by the output's extension, else jsonl.",
 )
 @click.option("--output", type=OUTPUT, help="The file to write. Default: the screen.")
 @click.option("--texts", type=INPUT, help="The collection whose texts and ids SOURCE refers to.")
-def convert(source: Path, format: str, output: Path | None, texts: Path | None) -> None:
+def convert(source: Path, format: str | None, output: Path | None, texts: Path | None) -> None:
     """Write annotated text in another format."""
-    from estante.api.harem import convert_harem
-
-    convert_harem(source, output, format.lower(), texts=texts)
+    estante.convert_harem(source, output, format, texts=texts)
 
 
 def _present(
@@ -158,9 +179,7 @@ def _present(
     as_json: bool,
     hidden: str = "",
 ) -> None:
-    from estante.api.harem import report_harem
-
-    report = report_harem(result)
+    report = estante.report_harem(result)
     if page:
         report.write_page(page)
     if folder:

@@ -11,7 +11,7 @@ import click
 import estante
 from estante.cli.concordance import concordance
 from estante.cli.console import print_json, print_table, printable
-from estante.cli.filters import counted, filters
+from estante.cli.filters import Querying, counted, filters, refuse_options
 from estante.cli.options import INPUT, OUTPUT, Workspace, as_json, workspace
 from estante.progress import log
 
@@ -39,14 +39,11 @@ class _Task:
     as_json: bool
 
 
-class _Search(click.Command):
-    """Takes ``-word`` as part of the query, even when the word starts with an h."""
-
+class _Search(Querying):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.help_option_names, ctx.ignore_unknown_options = ["--help"], True
         for parameter in self.params:
             parameter.required = False  # --run needs no --collection
-        return super().parse_args(ctx, ["--help" if word == "-h" else word for word in args])
+        return super().parse_args(ctx, args)
 
 
 @click.command(cls=_Search)
@@ -88,12 +85,12 @@ def search(
     Words are optional and match in any inflection, with or without accents. "A phrase" and +word are
     required, and -word excludes. Put the whole query in single quotes: '"dados pessoais" -saúde'.
     """
-    from estante.api.search import Expansion
-
     task = _Task(**given)
     _check(workspace, task, tuned=bool(expand or links or synonyms) or rank != "bm25")
-    types = [name for each in links for name in re.findall(r"[^,\s]+", each.lower())] or Expansion().links
-    expansion = Expansion(types, synonyms) if expand or links or synonyms else False
+    types = [
+        name for each in links for name in re.findall(r"[^,\s]+", each.lower())
+    ] or estante.Expansion().links
+    expansion = estante.Expansion(types, synonyms) if expand or links or synonyms else False
     settings: dict[str, Any] = {"expand": expansion, "rank": rank.lower(), "within": within}
     if task.queries or task.run:
         _batch(workspace, task, settings)
@@ -113,8 +110,7 @@ def search(
 def _check(workspace: Workspace, task: _Task, tuned: bool) -> None:
     asked = [bool(task.words), task.like is not None, bool(task.queries), bool(task.run)]
     if sum(asked[1:]) + len(task.words) > 1:
-        for word in filter(re.compile("--[a-z][a-z-]*(=.*)?").fullmatch, task.words):
-            raise click.NoSuchOption(word)
+        refuse_options(task.words)
     if sum(asked) != 1:
         raise click.UsageError("Give one of these: a QUERY, --like ID, --queries FILE or --run FILE.")
     if workspace.path is None and not task.run:
@@ -128,14 +124,13 @@ def _check(workspace: Workspace, task: _Task, tuned: bool) -> None:
 
 
 def _batch(workspace: Workspace, task: _Task, settings: Mapping[str, Any]) -> None:
-    from estante.api.search import run_queries
     from estante.api.search_runs import Run, evaluate_run, read_queries, write_run
 
     run: Run = task.run or {}
     if task.queries:
         queries = read_queries(task.queries)
         with workspace.open() as collection:
-            run = found = run_queries(collection, queries, limit=task.limit or _RUN_DEPTH, **settings)
+            run = found = estante.run_queries(collection, queries, limit=task.limit or _RUN_DEPTH, **settings)
         if empty := sum(not ranked for ranked in found.values()):
             log.info("%d of %d queries found nothing.", empty, len(found))
         if task.output or not (task.qrels or task.as_json):
@@ -157,10 +152,8 @@ def _batch(workspace: Workspace, task: _Task, settings: Mapping[str, Any]) -> No
 
 def _report(results: "Results", task: _Task) -> None:
     if task.output:
-        from estante.formats.table_writers import write_table
-
         rows = ([hit.rank, hit.id, hit.score, hit.category, hit.snippet.text] for hit in results.hits)
-        write_table(task.output, ["rank", "id", "score", "category", "snippet"], rows)
+        estante.write_table(task.output, ["rank", "id", "score", "category", "snippet"], rows)
     if task.as_json:
         print_json(results)
         return
@@ -182,7 +175,8 @@ def _added(results: "Results") -> list[str]:
     """A line for the terms from each source, and for each term of the query that they are linked to."""
     groups: dict[str, list[str]] = {}
     for each in results.added:
-        origin = f"Added from the {each.source}" + (f" for {each.of}" if each.of else "")
+        origin = "Sought by" if each.source == "document" else f"Added from the {each.source}"
+        origin += f" for {each.of}" if each.of else ""
         relation = f"{each.relation}, " if each.source == "thesaurus" else ""
         groups.setdefault(origin, []).append(f"{each.term} ({relation}{each.weight:.2g})")
     return [f"{origin}: {', '.join(terms)}" for origin, terms in groups.items()]

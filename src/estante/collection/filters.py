@@ -31,8 +31,7 @@ def in_category(collection: Collection, name: str) -> set[int]:
 def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
     """The keys of the documents whose `field` is, or lists, a `wanted` value. Case and accents may differ."""
     database, plain = collection.database, lru_cache(maxsize=10_000)(fold)
-    entries = "documents, json_each(metadata) AS entry"
-    fields = [name for (name,) in database.query(f"SELECT DISTINCT entry.key FROM {entries}")]
+    fields = collection.documents.metadata_keys()
     if not fields:
         raise EstanteError(
             "The documents have no metadata to filter by. It comes from a table's further columns."
@@ -44,7 +43,7 @@ def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
     keys = set()
     for shard in collection.documents.shards():
         rows = database.query(
-            f"SELECT documents.key, entry.type, entry.value FROM {entries} "
+            "SELECT documents.key, entry.type, entry.value FROM documents, json_each(metadata) AS entry "
             "WHERE shard = ? AND entry.key IN (SELECT value FROM json_each(?))",
             [shard.number, json.dumps(named)],
         )

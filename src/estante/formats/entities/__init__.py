@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from os import PathLike
+from pathlib import Path
 from typing import Protocol, TextIO
 
 from estante.errors import InputError, UnknownNameError
@@ -40,6 +41,7 @@ WRITERS: dict[str, Writer] = {
     "sgml": write_sgml,
     "bertimbau": write_bertimbau,
 }
+_EXTENSIONS = {".xml": "harem", ".sgml": "sgml", ".conll": "conll", ".bio": "conll"}
 
 _JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+["}]|\s*+\[\s*+\]\s*+\Z')
 _MARKUP = re.compile(
@@ -63,9 +65,13 @@ def parse_annotated(text: str, source: str = "text") -> AnnotatedFile:
 
 
 def write_annotated(
-    documents: Iterable[AnnotatedText], path: str | PathLike[str] | None, format: str
+    documents: Iterable[AnnotatedText], path: str | PathLike[str] | None, format: str | None = None
 ) -> None:
-    """Stream documents to `path` (None or ``-`` is the standard output) in one of `WRITERS`, as UTF-8."""
+    """Stream documents to `path` (None or ``-`` is the standard output) in one of `WRITERS`, as UTF-8.
+
+    Without a `format` the extension decides; failing that, it is JSON Lines.
+    """
+    format = format or _EXTENSIONS.get(Path(path or "").suffix.lower(), "jsonl")
     if format not in WRITERS:
         raise UnknownNameError("format", format, WRITERS)
     with text_output(path) as stream:
