@@ -85,7 +85,7 @@ def _by_encoder(encoded: np.ndarray, categories: Sequence[Category], encoder: st
 
 
 def _by_shard(
-    collection: Collection, sample: Sample, model: LinearModel, Reading, reading: Reading
+    collection: Collection, sample: Sample, model: LinearModel, reading: Reading
 ) -> Iterator[tuple[Sequence[int], Verdicts]]:
     """The sample's verdicts, which saves reading every text again. The last row is an empty document's."""
     verdicts = joined([model.verdicts(reading), model.judge(Batch([0], [""], [None], {}))])
