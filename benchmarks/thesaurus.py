@@ -9,6 +9,7 @@ import json
 import shutil
 import time
 from collections import defaultdict
+from dataclasses import astuple
 from itertools import groupby
 from pathlib import Path
 from statistics import mean
@@ -17,8 +18,7 @@ from tempfile import TemporaryDirectory
 import estante
 from benchmarks.generate import generate
 from benchmarks.measure import DATA, ESTANTE, print_table, run
-from estante.api.thesaurus_scores import evaluate_thesaurus
-from estante.evaluation.thesaurus import score_ranking
+from estante.evaluation.thesaurus import Typing, score_ranking
 from estante.language.recognise import language_for
 from estante.language.tokens import token_layer
 from estante.thesaurus.model import Settings
@@ -27,6 +27,8 @@ FOLDER = DATA / "thesaurus"
 #: The pair lists of single nouns, and those that have phrases.
 NOUN_LISTS = {"law-pt": ["tep2", "own-pt", "vce-tcu"], "privacy-en": ["wordnet-en"]}
 PHRASE_LISTS = {"law-pt": ["vce-tcu", "eurovoc-pt"], "privacy-en": ["eurovoc-en"]}
+#: Lists of single nouns that no weight was chosen on.
+HELD_OUT = {"law-pt": "eurovoc-pt", "privacy-en": "eurovoc-en"}
 PUBLISHED = ["t1", "t2", "t3", "t4", "t5"]
 PEER = "gensim skip-gram"
 
@@ -78,7 +80,7 @@ def build(collection: Path, *arguments: object):
 
 def compare(parsed: Path, scratch: Path, encoder: str | None, peer: bool) -> None:
     nouns, phrases, costs = defaultdict(list), defaultdict(list), defaultdict(list)
-    types = []
+    held_out, types = defaultdict(list), []
     for corpus, lists in NOUN_LISTS.items():
         path, again = (parsed_copy(corpus, parsed, scratch / f"{corpus}-{copy}") for copy in "ab")
         for name, cost in {
@@ -95,15 +97,16 @@ def compare(parsed: Path, scratch: Path, encoder: str | None, peer: bool) -> Non
                 entries = estante.open_thesaurus(collection, method).entries()
                 neighbours = {entry.term.key: [link.key for link in entry.links] for entry in entries}
                 nouns[name] += [mrr(neighbours, corpus, pairs) for pairs in NOUN_LISTS[corpus]]
+                held_out[name].append(mrr(neighbours, corpus, HELD_OUT[corpus]))
                 for pairs in PHRASE_LISTS[corpus]:
-                    scores = evaluate_thesaurus(collection, FOLDER / "gold" / f"{pairs}.tsv", method)
+                    scores = estante.evaluate_thesaurus(collection, FOLDER / "gold" / f"{pairs}.tsv", method)
                     phrases[name].append(f"{scores.phrases.mrr:.3f} ({scores.phrases.headwords})")
 
             for method in ["default", *PUBLISHED]:
                 score(method, method)
             for pairs in dict.fromkeys(lists + PHRASE_LISTS[corpus]):
                 types.append(
-                    (pairs, evaluate_thesaurus(collection, FOLDER / "gold" / f"{pairs}.tsv").types["all"])
+                    (pairs, estante.evaluate_thesaurus(collection, FOLDER / "gold" / f"{pairs}.tsv").types)
                 )
             if encoder:
                 estante.build_thesaurus(collection, settings=Settings(encoder=encoder))
@@ -111,27 +114,37 @@ def compare(parsed: Path, scratch: Path, encoder: str | None, peer: bool) -> Non
             if peer:
                 neighbours, seconds = skip_gram(collection)
                 nouns[PEER] += [mrr(neighbours, corpus, pairs) for pairs in lists]
+                held_out[PEER].append(mrr(neighbours, corpus, HELD_OUT[corpus]))
                 costs[f"{PEER}, training alone"] += [f"{seconds:.1f}", ""]
     print_table(
-        ["MRR@10, nouns", *(name for lists in NOUN_LISTS.values() for name in lists), "mean"],
-        [[name, *(f"{value:.3f}" for value in [*values, mean(values)])] for name, values in nouns.items()],
+        [
+            "MRR@10, nouns",
+            *(name for lists in NOUN_LISTS.values() for name in lists),
+            "mean",
+            *HELD_OUT.values(),
+        ],
+        [
+            [name, *(f"{value:.3f}" for value in [*values, mean(values), *held_out[name]])]
+            for name, values in nouns.items()
+        ],
     )
     print_table(
         ["MRR@10, phrases (headwords)", *(name for lists in PHRASE_LISTS.values() for name in lists)],
         [[name, *values] for name, values in phrases.items()],
     )
-    print_types(
-        [(name, each.links, each.agreement, each.untyped, each.same_relation) for name, each in types]
-    )
+    print_types(types)
     print_table(
         ["after the parse", *(f"{corpus}, {unit}" for corpus in NOUN_LISTS for unit in ("CPU s", "MiB"))],
         [[name, *values] for name, values in costs.items()],
     )
 
 
-def print_types(table: list[tuple]) -> None:
-    links = sum(row[1] for row in table)
-    table.append(("all lists", links, *(sum(row[1] * row[at] for row in table) / links for at in (2, 3, 4))))
+def print_types(types: list[tuple[str, dict[str, Typing]]]) -> None:
+    table = [(name, *astuple(each["all"])) for name, each in types]
+    for name, group in {"all lists": "all", "all lists, synonyms alone": "synonym"}.items():
+        pooled = [astuple(each[group]) for _, each in types if group in each]
+        links = sum(row[0] for row in pooled)
+        table.append((name, links, *(sum(row[0] * row[at] for row in pooled) / links for at in (1, 2, 3))))
     print_table(
         ["typed links", "links", "in the list", "untyped, same ranks", "ratio", "with that relation"],
         [

@@ -1,19 +1,21 @@
 """Each export, read back by a library that did not write it."""
 
 import csv
+import shutil
 from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from lxml import etree
-from rdflib import RDF, SKOS, Graph, URIRef
+from rdflib import RDF, SKOS, Graph, Literal, URIRef
 from rdflib.compare import isomorphic
 
+import estante
 from estante import EstanteError
-from estante.api.thesaurus import export_thesaurus
 from estante.thesaurus.exports.skos import arrange
 from estante.thesaurus.model import RELATIONS, Entry, Link, Term
+from estante.thesaurus.vocabulary import choose_terms
 
 AWKWARD = ['P&D <"novo">', "a, b => c", "#um\\dois", "=SOMA(1)"]
 
@@ -23,15 +25,45 @@ class Awkward:
 
     method, language = "default", "pt"
 
+    def identifiers(self):
+        return {entry.term.key: entry.term.key for entry in self.entries(None)}
+
     def entries(self, top):
         for label, other in zip(AWKWARD, reversed(AWKWARD), strict=True):
             yield Entry(Term(label.lower(), label, 5, 1.0), (Link(other.lower(), other, 1, 0.5, "synonym"),))
 
 
+class Listed(Awkward):
+    """A thesaurus of these links, each a term, a related term, a relation, a reason and its approval."""
+
+    language = "en"
+
+    def __init__(self, *links):
+        self.links = links
+
+    def entries(self, top):
+        for term in sorted({term for link in self.links for term in link[:2]}):
+            links = (Link(other, other, 9, 0.5, *rest) for one, other, *rest in self.links if one == term)
+            yield Entry(Term(term, term, 5, 1.0), tuple(links))
+
+
+GUESSED = Listed(
+    ("EEA", "European Economic Area", "synonym", "acronym"),
+    ("US", "United States", "synonym", "acronym"),
+    ("month", "year", "synonym", "mutual neighbours"),
+    ("kind", "type", "synonym", "mutual neighbours", True),
+    ("county", "state", "broader", "pattern"),
+    ("fine", "penalty", "broader", "pattern", True),
+    ("tax law", "law", "broader", "shared head"),
+    ("local tax law", "tax law", "broader", "shared head"),
+    ("local tax law", "law", "broader", "shared head"),
+)
+
+
 @pytest.fixture
 def export(tmp_path):
     def write(thesaurus, kind, name, **options):
-        export_thesaurus(thesaurus, tmp_path / name, kind, **options)
+        estante.export_thesaurus(thesaurus, tmp_path / name, kind, **options)
         return tmp_path / name
 
     return write
@@ -80,6 +112,42 @@ def test_solr_has_only_synonyms_escaped(thesaurus, export):
         frozenset(AWKWARD[::3]),
         frozenset(AWKWARD[1:3]),
     }
+
+
+def test_solr_comments_out_guesses_and_function_words(export):
+    lines = export(GUESSED, "solr", "synonyms.txt").read_text("utf-8").splitlines()
+    assert lines[:2] + lines[3:] == [
+        "EEA, European Economic Area",
+        "kind, type",
+        "# US, United States",
+        "# month, year",
+    ]
+
+
+def test_skos_states_only_sure_types_and_direct_parents(export):
+    graph = Graph().parse(export(GUESSED, "skos", "t.ttl", base_uri="https://example.org/terms"))
+
+    def pairs(name):
+        return {" > ".join(node.rpartition("/")[2] for node in pair) for pair in graph[:name]}
+
+    assert pairs(SKOS.broader) == {"fine > penalty", "tax_law > law", "local_tax_law > tax_law"}
+    assert pairs(SKOS.altLabel) == {"EEA > European Economic Area", "US > United States", "kind > type"}
+    assert {"county > state", "month > year"} <= pairs(SKOS.related)
+
+
+def test_a_concept_keeps_its_uri_when_its_commonest_key_changes(collection, export, monkeypatch):
+    def with_another_key_first(*arguments):
+        terms = choose_terms(*arguments)
+        hospital = next(term for term in terms if term.key == "hospital")
+        hospital.key, hospital.keys = "hospitalo", ["hospitalo", *hospital.keys]
+        return terms
+
+    monkeypatch.setattr("estante.thesaurus.corpus.choose_terms", with_another_key_first)
+    shutil.rmtree(collection.derived(""))
+    thesaurus = estante.open_thesaurus(collection)
+    assert thesaurus.term("hospital").key == "hospitalo"
+    graph = Graph().parse(export(thesaurus, "skos", "t.ttl", top=1))
+    assert graph.value(URIRef("urn:estante:term:hospital"), SKOS.prefLabel) == Literal("hospital", lang="pt")
 
 
 def test_skos_meets_the_integrity_conditions(thesaurus, export):
@@ -131,9 +199,10 @@ def test_any_links_give_a_hierarchy_without_cycles_or_related_ancestors(relation
     [
         ("owl", {}, "csv, skos"),
         ("skos", {"base_uri": "my terms"}, "no URI"),
+        ("skos", {}, "not written as .jsonld"),
         ("csv", {"top": 0}, "1 or more"),
     ],
 )
 def test_mistakes(export, kind, options, message):
     with pytest.raises(EstanteError, match=message):
-        export(Awkward(), kind, "t.csv", **options)
+        export(Awkward(), kind, "t.jsonld", **options)

@@ -110,3 +110,10 @@ def test_a_glossarys_terms_are_terms_and_it_outlives_the_thesaurus(collection, t
     assert [term.key for term in key_terms(collection, thesaurus)] == ["escola", "hospital", "sala de aula"]
     assert glossary_entry(collection, "HOSPITAL") == Concept("Hospitais", "onde se trata")
     assert glossary_entry(collection, "juiz") is None
+
+
+def test_a_descriptor_is_found_without_its_qualifier(collection, tmp_path):
+    (tmp_path / "g.tsv").write_text("Descritor\tUP\nHospital (Saúde)\tnosocômio\n", "utf-8")
+    thesaurus = estante.build_thesaurus(collection, glossary=tmp_path / "g.tsv")
+    assert [term.key for term in key_terms(collection, thesaurus)] == ["hospital"]
+    assert glossary_entry(collection, "hospitais") == Concept("Hospital (Saúde)", "", ("nosocômio",))

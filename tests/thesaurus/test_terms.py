@@ -13,7 +13,7 @@ from estante.thesaurus.mentions import mention_layer
 from estante.thesaurus.methods.kaji import cooccurrences, segment
 from estante.thesaurus.phrases import disambiguate
 from estante.thesaurus.repeats import Repeats
-from estante.thesaurus.spelling import abbreviates, spellings
+from estante.thesaurus.spelling import abbreviates, of_one_family, spellings
 from estante.thesaurus.vocabulary import Candidates, choose_terms
 
 PROTECTS = (
@@ -185,6 +185,11 @@ def terms_of(*counted, wanted=frozenset()):
         pytest.param([("lei", "Lei", 8), ("lei", "lei", 2)], {"lei": ("lei", 10)}, id="lower-case-wins"),
         pytest.param([("sus", "SUS", 19), ("sus", "sus", 1)], {"sus": ("SUS", 20)}, id="capitals-stay"),
         pytest.param(
+            [("banco central", "BANCO CENTRAL", 4), ("banco central", "Banco Central", 1)],
+            {"banco central": ("Banco Central", 5)},
+            id="a-heading-is-no-label",
+        ),
+        pytest.param(
             [("juiz", "juiz", 3), ("juízes", "juízes", 4)], {"juiz": ("juízes", 7)}, id="unlemmatised-plural"
         ),
         pytest.param(
@@ -245,3 +250,17 @@ def test_spellings_reach_the_singular(text, code, reading):
 )
 def test_acronyms(acronym, phrase, expected):
     assert abbreviates(acronym, phrase, "pt") is expected
+
+
+@pytest.mark.parametrize(
+    ("word", "other", "expected"),
+    [
+        ("candidato", "candidatura", True),
+        ("employer", "employee", True),
+        ("forca", "força", True),
+        ("organisation", "organization", False),
+        ("dano", "prejuízo", False),
+    ],
+)
+def test_words_of_one_family_are_no_synonyms(word, other, expected):
+    assert of_one_family(word, other) is expected

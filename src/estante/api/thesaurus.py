@@ -132,7 +132,7 @@ def key_terms(collection: Collection, thesaurus: Thesaurus, *, least: int = 1) -
     """The glossary's terms that occur at least `least` times, the most frequent first (Granada 2011, 5.1)."""
     if not (concepts := Glossary(collection).concepts()):
         raise EstanteError("The collection has no glossary. Add one: estante thesaurus build --glossary FILE")
-    labels = (label for concept in concepts for label in (concept.label, *concept.alternatives))
+    labels = (label for concept in concepts for label in concept.names)
     found = {term for term in map(thesaurus.term, labels) if term is not None and term.frequency >= least}
     return sorted(found, key=lambda term: (-term.frequency, term.key))
 

@@ -28,10 +28,21 @@ _COLUMNS = {
         "nome",
     ),
     "definition": ("definition", "definição", "description", "descrição", "meaning", "significado", "nota"),
-    "alternatives": ("synonyms", "sinônimos", "synonym", "sinônimo", "altLabel", "alternatives", "variantes"),
+    "alternatives": (
+        "synonyms",
+        "sinônimos",
+        "synonym",
+        "sinônimo",
+        "altLabel",
+        "alternatives",
+        "variantes",
+        "UP",
+        "UF",
+    ),
     "broader": ("broader", "termo geral", "termo genérico", "TG", "BT"),
 }
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
+_QUALIFIER = re.compile(r" \([^()]*\)$")
 _DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
 _RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
 
@@ -46,6 +57,12 @@ class Concept:
     #: The labels of the concepts above it.
     broader: tuple[str, ...] = ()
     uri: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its labels, then the same without a qualifier: "competência (direito)" is written "competência"."""
+        labels = (self.label, *self.alternatives)
+        return tuple(dict.fromkeys([*labels, *(_QUALIFIER.sub("", label) for label in labels)]))
 
 
 def read_glossary(path: StrPath, language: str) -> list[Concept]:

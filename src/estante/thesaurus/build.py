@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -58,8 +58,10 @@ def read_corpus(collection: Collection, language: Language, glossary: Set[str]) 
 class Writer:
     """Writes the files that `schema.sql` describes, working out once what all methods have in common."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: Corpus, identifiers: Sequence[str]) -> None:
         self._corpus = corpus
+        named = zip(corpus.terms, identifiers, strict=True)
+        self._identifiers = [(term.key, identifier) for term, identifier in named if identifier != term.key]
         typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
         self._terms = [
             (number, term.key, corpus.labels[number], term.frequency, round(float(typical[number]), 3))
@@ -75,6 +77,7 @@ class Writer:
         tables: dict[str, Iterable[tuple[Any, ...]]] = {
             "about": [(json.dumps(about),)],
             "terms": self._terms,
+            "identifiers": self._identifiers,
             "arrays": self._arrays(found, evidence),
             "contexts": [(number, found.contexts.names[number]) for number in used],
             "types": [

@@ -12,7 +12,7 @@ from estante.errors import EstanteError
 from estante.thesaurus.model import Link, Term
 
 #: Raised whenever the same documents and settings would give another file.
-FORMAT = 2
+FORMAT = 4
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 

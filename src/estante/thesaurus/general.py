@@ -8,20 +8,22 @@ from estante.language.vectors import Vectors, unit
 from estante.language.words import stop_words
 from estante.thesaurus.corpus import Corpus
 
+#: The vector of the word at this place by frequency is trusted by half.
+HALF_RANK = 20_000
+
 
 def pretrained(corpus: Corpus, vectors: Vectors | DistilledVectors) -> np.ndarray:
     """The mean of the word vectors of a noun's forms, or of a phrase's content words."""
-    stop = stop_words(corpus.language.code)
-    numbers: dict[str, int] = {}
-    pairs = []
-    for row, term in enumerate(corpus.terms):
-        forms = {term.key, *map(str.lower, term.written)}
-        words = set(term.key.split()) - stop if corpus.phrase[row] else forms
-        pairs += [(row, numbers.setdefault(word, len(numbers))) for word in sorted(words)]
-    mixing = sparse.csr_array(
-        (np.ones(len(pairs), np.float32), tuple(np.transpose(pairs))), (len(corpus), len(numbers))
-    )
-    return _centred(mixing @ vectors.of(list(numbers)), corpus.phrase)
+    mixing, words = _words(corpus)
+    return _centred(mixing @ vectors.of(words), corpus.phrase)
+
+
+def familiarity(corpus: Corpus, vectors: DistilledVectors) -> np.ndarray:
+    """From 1 for an everyday term to 0 for one like "usucapião", of which general text says little."""
+    mixing, words = _words(corpus)
+    ranks = vectors.ranks(words)
+    sizes = mixing.sum(axis=1).clip(1)
+    return np.asarray(mixing @ ((ranks >= 0) / (1 + (ranks / HALF_RANK) ** 2)) / sizes)
 
 
 def encoded(corpus: Corpus, encoder: str) -> np.ndarray:
@@ -29,6 +31,19 @@ def encoded(corpus: Corpus, encoder: str) -> np.ndarray:
     from estante.language.encoder import encode
 
     return _centred(encode(corpus.labels, encoder), corpus.phrase)
+
+
+def _words(corpus: Corpus) -> tuple[sparse.csr_array, list[str]]:
+    """Which words, the columns, stand for each term."""
+    stop = stop_words(corpus.language.code)
+    numbers: dict[str, int] = {}
+    pairs = []
+    for row, term in enumerate(corpus.terms):
+        forms = {term.key, *map(str.lower, term.written)}
+        words = set(term.key.split()) - stop if corpus.phrase[row] else forms
+        pairs += [(row, numbers.setdefault(word, len(numbers))) for word in sorted(words)]
+    ones = np.ones(len(pairs), np.float32)
+    return sparse.csr_array((ones, tuple(np.transpose(pairs))), (len(corpus), len(numbers))), list(numbers)
 
 
 def _centred(vectors: np.ndarray, phrase: np.ndarray) -> np.ndarray:

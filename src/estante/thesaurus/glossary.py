@@ -36,7 +36,7 @@ class Glossary:
         ranked = sorted(
             (step, place > 0, number, spelling)
             for number, concept in enumerate(concepts)
-            for place, label in enumerate((concept.label, *concept.alternatives))
+            for place, label in enumerate(concept.names)
             for step, spelling in enumerate(spellings(label, language))
         )
         index = {spelling: number for _, _, number, spelling in reversed(ranked)}

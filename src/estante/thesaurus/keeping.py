@@ -12,6 +12,7 @@ from estante.language import tokens
 from estante.language.recognise import language_for
 from estante.thesaurus.file import FORMAT, DamagedError, ThesaurusFile
 from estante.thesaurus.glossary import Glossary
+from estante.thesaurus.identifiers import assign_identifiers
 from estante.thesaurus.methods import DEFAULT, METHODS, load_method
 from estante.thesaurus.model import Settings
 
@@ -71,7 +72,9 @@ def refresh(collection: Collection, methods: Mapping[str, Settings]) -> None:
                 unfinished.unlink()
             about = {name: _about(collection, name, settings) for name, settings in stale.items()}
             corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
-            writer = Writer(corpus)
+            writer = Writer(
+                corpus, assign_identifiers(collection.database, (term.keys for term in corpus.terms))
+            )
             for name, settings in stale.items():
                 writer.write(_path(collection, name), load_method(name)(corpus, settings), about[name])
 

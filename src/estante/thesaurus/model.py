@@ -5,6 +5,8 @@ from dataclasses import dataclass
 #: What a related term is to a term. ``part`` ties a part and its whole, either way round.
 RELATIONS = ("related", "synonym", "broader", "narrower", "part", "opposite")
 INVERSE = {"broader": "narrower", "narrower": "broader"}
+#: The reasons for a type that are wrong too often to go unchecked.
+GUESSES = ("mutual neighbours", "pattern")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,11 @@ class Link:
     reason: str = ""
     #: The judges called it similar.
     approved: bool = False
+
+    @property
+    def sure(self) -> bool:
+        """Whether a program may act on the link's type: it is no guess, or the judges approved the pair."""
+        return self.approved or self.reason not in GUESSES
 
 
 @dataclass(frozen=True, slots=True)

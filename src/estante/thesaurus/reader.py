@@ -93,6 +93,11 @@ class Thesaurus:
         terms = sorted(self._file.terms().items(), key=lambda item: -item[1].frequency)
         return ((term, self._file.array(number, "vector", "e")) for number, term in terms)
 
+    def identifiers(self) -> dict[str, str]:
+        """What names each term from one build to the next, by its key. It is nearly always the key."""
+        sql = "SELECT key, coalesce(identifier, key) FROM terms LEFT JOIN identifiers USING (key)"
+        return dict(self._file.query(sql))
+
     def evidence(self, text: str, related: str) -> Evidence:
         """The contexts that two terms share, and a sentence that shows the link."""
         return find_evidence(self._file, self._number(text), self._number(related), self._document)

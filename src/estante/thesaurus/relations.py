@@ -11,6 +11,7 @@ from estante.thesaurus.corpus import Corpus
 from estante.thesaurus.methods import Found
 from estante.thesaurus.model import INVERSE
 from estante.thesaurus.spelling import initials, sections
+from estante.thesaurus.vocabulary import NESTED_SHARE
 
 #: A prefix makes an opposite or a narrower term only of a word at least this long.
 SHORTEST_BASE = 5
@@ -87,19 +88,23 @@ def _variants(corpus: Corpus, found: Found) -> Iterator[Typed]:
 
 
 def _shared_heads(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """A phrase is narrower than any term within it that has its head, unless that is only ever a name."""
+    """A phrase is narrower than its head, if that is used alone and is no mere name ("Mr Manni")."""
     for phrase, head in corpus.heads():
-        if corpus.phrase[head] or any(map(str.islower, corpus.terms[head].written)):
+        above = corpus.terms[head]
+        alone = corpus.terms[phrase].frequency < NESTED_SHARE * above.frequency
+        if alone and (corpus.phrase[head] or any(map(str.islower, above.written))):
             yield Typed(phrase, head, "broader", "shared head")
 
 
 def _patterns(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """What the text says of two terms. Legal lists mislead, so a hierarchy needs inclusion as well."""
+    """What the text says of two terms. A broader one is the more frequent, and no word of the other."""
     for cue in corpus.cues:
         below, above = (cue.left, cue.right) if cue.relation == "broader" else (cue.right, cue.left)
-        if _near(found, below, above) and (
-            cue.relation not in INVERSE or _includes(corpus, found, above, below)
-        ):
+        misread = cue.relation in INVERSE and (
+            corpus.frequency[above] < corpus.frequency[below]
+            or corpus.terms[above].key in corpus.terms[below].key.split()
+        )
+        if not misread and _near(found, below, above):
             yield Typed(cue.left, cue.right, cue.relation, "pattern", cue.place)
 
 
@@ -109,7 +114,7 @@ def _interchangeable(corpus: Corpus, found: Found) -> Iterator[Typed]:
 
 
 def _included(corpus: Corpus, found: Found) -> Iterator[Typed]:
-    """A noun under the one that it is made from ("teletrabalho", "trabalho"), if that includes it.
+    """A noun under the one that it is made from ("teletrabalho", "trabalho"), if that includes its contexts.
 
     Inclusion alone is no evidence: it puts "homem" under "mulher" wherever women are mentioned more.
     """
@@ -117,8 +122,8 @@ def _included(corpus: Corpus, found: Found) -> Iterator[Typed]:
         word = corpus.terms[term].key
         for other in found.nearest.terms[term, :INCLUSION_RANKS].tolist():
             base = corpus.terms[other].key
-            made_from = other >= 0 and len(base) >= SHORTEST_BASE and word.endswith(base)
-            if made_from and corpus.common[other] and _includes(corpus, found, other, term):
+            made_from = len(base) >= SHORTEST_BASE and word.endswith(base) and "-" not in word
+            if other >= 0 and made_from and corpus.common[other] and _includes(corpus, found, other, term):
                 yield Typed(term, other, "broader", "inclusion")
 
 

@@ -10,6 +10,9 @@ CREATE TABLE terms (
     typicality REAL NOT NULL
 );
 
+-- The terms whose identifier is a key that they had in an earlier build.
+CREATE TABLE identifiers (key TEXT PRIMARY KEY, identifier TEXT NOT NULL) WITHOUT ROWID;
+
 CREATE TABLE arrays (
     number     INTEGER PRIMARY KEY,
     neighbours BLOB NOT NULL,  -- int32 numbers, the best first

@@ -46,17 +46,24 @@ def write_xml(thesaurus: Thesaurus, request: Request) -> None:
 def write_solr(thesaurus: Thesaurus, request: Request) -> None:
     """A line of equivalents for each pair of synonyms, as Solr and Elasticsearch read them.
 
-    They match without case, so an acronym that is then a function word ("US") is left out.
+    A guess is commented out. So is an acronym such as "US", which without its case may be another word.
     """
     stop = set(map(fold, stop_words(thesaurus.language)))
     pairs = {
-        tuple(sorted((entry.term.label, link.label)))
+        tuple(sorted((entry.term.label, link.label))): link.sure
         for entry in thesaurus.entries(request.top)
         for link in entry.links
-        if link.relation == "synonym" and stop.isdisjoint(map(fold, (entry.term.label, link.label)))
+        if link.relation == "synonym"
     }
+    lines: dict[bool, list[str]] = {True: [], False: []}
+    for pair, sure in sorted(pairs.items()):
+        unmistakable = all(len(label) > 2 and fold(label) not in stop for label in pair)
+        lines[sure and unmistakable].append(", ".join(map(solr_escaped, pair)) + "\n")
     with text_output(request.path) as stream:
-        stream.writelines(", ".join(map(solr_escaped, pair)) + "\n" for pair in sorted(pairs))
+        stream.writelines(lines[True])
+        if lines[False]:
+            stream.write("# Check the pairs below. Take the mark off those that are right.\n")
+            stream.writelines(f"# {line}" for line in lines[False])
 
 
 def solr_escaped(label: str) -> str:

@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape, quoteattr
 from estante.errors import EstanteError
 from estante.formats.output import text_output
 from estante.thesaurus.exports import Request
-from estante.thesaurus.model import Entry
+from estante.thesaurus.model import INVERSE, Entry
 from estante.thesaurus.reader import Thesaurus
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -53,12 +53,12 @@ def arrange(entries: Iterable[Entry], related_ranks: int) -> Scheme:
         key = entry.term.key
         scheme.labels[key] = entry.term.label
         for link in entry.links:
-            if link.relation in ("broader", "narrower"):
+            if link.relation in INVERSE and link.sure:
                 pair = (key, link.key) if link.relation == "broader" else (link.key, key)
                 upward.append((link.reason != "shared head", link.rank, *pair))
             elif link.relation != "related" or link.approved or link.rank <= related_ranks:
                 sideways |= {(key, link.key), (link.key, key)}
-                if link.relation == "synonym":
+                if link.relation == "synonym" and link.sure:
                     scheme.synonyms[key].add(link.label)
     # The surest links go in first, so that a cycle loses its weakest.
     for _, _, below, above in sorted(upward):
@@ -77,17 +77,24 @@ def arrange(entries: Iterable[Entry], related_ranks: int) -> Scheme:
 
 
 def write_skos(thesaurus: Thesaurus, request: Request) -> None:
-    """RDF/XML if the path ends in .rdf, .xml or .owl, else Turtle. A concept's URI is made of its key."""
+    """RDF/XML if the path ends in .rdf, .xml or .owl, else Turtle."""
     if not _URI.fullmatch(request.base_uri):
         raise EstanteError(f"{request.base_uri!r} is no URI. Give one such as https://example.org/terms/")
+    if (suffix := Path(request.path or "").suffix.lower()) in (".json", ".jsonld", ".nt"):
+        raise EstanteError(
+            f"SKOS is not written as {suffix}. End the name in .ttl (Turtle) or .rdf (RDF/XML)."
+        )
+    base = request.base_uri + "/" * request.base_uri[-1].isalnum()
+    uris = {
+        key: base + quote(name.replace(" ", "_"), safe="") for key, name in thesaurus.identifiers().items()
+    }
     scheme = arrange(thesaurus.entries(request.top), request.top or RELATED_RANKS)
-    write = _rdf_xml if Path(request.path or "").suffix.lower() in (".rdf", ".xml", ".owl") else _turtle
+    write = _rdf_xml if suffix in (".rdf", ".xml", ".owl") else _turtle
     with text_output(request.path) as stream:
-        stream.writelines(write(_resources(scheme, request.base_uri, thesaurus.language), thesaurus.language))
+        stream.writelines(write(_resources(scheme, base, uris, thesaurus.language), thesaurus.language))
 
 
-def _resources(scheme: Scheme, base: str, language: str) -> Iterator[Resource]:
-    uri = {key: base + quote(key.replace(" ", "_"), safe="") for key in scheme.labels}
+def _resources(scheme: Scheme, base: str, uri: dict[str, str], language: str) -> Iterator[Resource]:
     tops = [uri[key] for key in scheme.labels if not scheme.broader[key]]
     title = "Tesauro" if language == "pt" else "Thesaurus"
     yield base, "ConceptScheme", {"prefLabel": [title], "hasTopConcept": tops}

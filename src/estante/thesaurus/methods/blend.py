@@ -13,7 +13,7 @@ from estante.language.distilled import distilled_vectors
 from estante.language.vectors import unit, vectors_for
 from estante.language.words import stems
 from estante.thesaurus.corpus import Corpus, Counts
-from estante.thesaurus.general import encoded, pretrained
+from estante.thesaurus.general import encoded, familiarity, pretrained
 from estante.thesaurus.methods import Found
 from estante.thesaurus.model import Settings
 from estante.thesaurus.reduction import sketch
@@ -21,8 +21,10 @@ from estante.thesaurus.similarity import Nearest, Similarity, blocks, cosine, ne
 from estante.thesaurus.synonyms import interchangeable
 from estante.thesaurus.weights import local_weights, positive_pmi, without_singletons
 
-#: The weights of the views: the collection's contexts, Estante's word vectors, the parser's, and an encoder's.
-CONTEXTS, DISTILLED, PARSER, ENCODER = 1.2, 1.1, 0.4, 0.7
+#: The weights of the views: the collection's contexts, Estante's vectors, the parser's and an encoder's.
+CONTEXTS, DISTILLED, PARSER, ENCODER = 1.2, 1.3, 0.4, 0.7
+#: What the contexts gain for a term that general language hardly knows.
+UNFAMILIAR = 0.6
 #: The collection's own view counts for half in a collection of this many characters, where the pretrained
 #: ones make up the loss, and again for a term with this many occurrences.
 HALF_SIZE, HALF_FREQUENCY = 500_000, 3
@@ -52,20 +54,18 @@ def blend(corpus: Corpus, settings: Settings) -> Found:
     if settings.cut:
         counts = Counts(without_singletons(counts.matrix), counts.names)
     weights = positive_pmi(counts.matrix)
-    general = [
-        pretrained(corpus, distilled_vectors(corpus.language.code)),
-        pretrained(corpus, vectors_for(corpus.language)),
-        *([encoded(corpus, settings.encoder)] if settings.encoder else []),
-    ]
+    distilled = distilled_vectors(corpus.language.code)
+    general, familiar = pretrained(corpus, distilled), familiarity(corpus, distilled)
     size = corpus.characters / (corpus.characters + HALF_SIZE)
     trust = size * corpus.frequency / (corpus.frequency + HALF_FREQUENCY)
+    own, need = sparse_cosine(weights.sqrt()), np.full(len(corpus), 2 - size)
     views = [
-        (sparse_cosine(weights.sqrt()), CONTEXTS * trust),
-        *(
-            (cosine(vectors), np.full(len(corpus), weight * (2 - size)))
-            for vectors, weight in zip(general, (DISTILLED, PARSER, ENCODER), strict=False)
-        ),
+        (own, (CONTEXTS + UNFAMILIAR * (1 - familiar)) * trust),
+        (cosine(general), DISTILLED * familiar * need),
+        (cosine(pretrained(corpus, vectors_for(corpus.language))), PARSER * need),
     ]
+    if settings.encoder:
+        views.append((cosine(encoded(corpus, settings.encoder)), ENCODER * need))
     joined = _between_terms(corpus, counts.of_roles("with"))
     bonus = JOINED * joined.log1p() + MODIFYING * _between_terms(corpus, counts.of_roles("modifies")).log1p()
     summed = _summed(corpus, views, bonus + _akin(corpus))
@@ -73,10 +73,8 @@ def blend(corpus: Corpus, settings: Settings) -> Found:
     return Found(
         best,
         Counts(weights * local_weights(counts.matrix), counts.names),
-        np.hstack([unit(sketch(weights)), general[0]]),
-        interchangeable(
-            corpus, best, views[0][0], general[0], joined, _between_terms(corpus, counts.of_roles("near"))
-        ),
+        np.hstack([unit(sketch(weights)), general]),
+        interchangeable(corpus, best, own, general, joined, _between_terms(corpus, counts.of_roles("near"))),
     )
 
 
