@@ -15,7 +15,6 @@ def test_a_models_vectors_are_spacys_own():
     for word in ("eleição", "Lisboa", "smartphone"):
         assert np.array_equal(vectors.table[vectors.rows([word])[0]], vocabulary.get_vector(word))
     assert list(vectors.rows(["xqzwkk", "", "a" * 99])) == [-1, -1, -1]
-    assert "campeonato" in dict(vectors.neighbours("futebol", 10))
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A collection's labels as a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from estante.formats.table_writers import write_table
 from estante.formats.text import StrPath
 
 EXCERPT_CHARACTERS = 300
+_HEADING_END = re.compile(r"(?<=\w)[ \t]*\r?\n\s*\n")
 _COLUMNS = ("id", "category", "confidence", "runner_up", "runner_up_confidence")
 
 
@@ -38,7 +40,7 @@ def write_labels(collection: Collection, path: StrPath | None, multi_label: bool
 
 def excerpt(text: str) -> str:
     """A text's opening, on one line."""
-    line = " ".join(text[: 4 * EXCERPT_CHARACTERS].split())
+    line = " ".join(_HEADING_END.sub(" · ", text[: 4 * EXCERPT_CHARACTERS].strip()).split())
     return line if len(line) <= EXCERPT_CHARACTERS else line[:EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + "…"
 
 

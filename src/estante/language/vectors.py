@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
@@ -32,7 +32,7 @@ class Vectors:
             raise EstanteError(
                 f"The model in {model} has no word vectors. Use a medium (_md) or large (_lg) model."
             )
-        self._words, self._rows, self._heads = _index(model)
+        self._words, self._rows = _index(model)
 
     def rows(self, words: Sequence[str]) -> np.ndarray:
         """Each word's row, as spelt or else without case and accents; -1 where there is none."""
@@ -45,20 +45,6 @@ class Vectors:
         """Each word's vector at length 1; zeros where there is none."""
         rows = self.rows(words)
         return unit(self.table[rows] * (rows >= 0)[:, None])
-
-    def neighbours(self, word: str, count: int) -> list[tuple[str, float]]:
-        """The frequent words nearest to `word`, with their cosines."""
-        (row,) = self.rows([word])
-        if row < 0:
-            return []
-        cosines = self._unit_table @ self._unit_table[row]
-        nearest = [other for other in np.argsort(-cosines, kind="stable")[: 2 * count + 1] if other != row]
-        named = [(self._heads[other].decode(), float(cosines[other])) for other in nearest]
-        return [(other, cosine) for other, cosine in named if other][:count]
-
-    @cached_property
-    def _unit_table(self) -> np.ndarray:
-        return unit(self.table)
 
     def _find(self, words: Sequence[str]) -> np.ndarray:
         encoded = [word.encode(errors="replace") for word in words]
@@ -80,12 +66,12 @@ def unit(matrix: np.ndarray) -> np.ndarray:
 
 
 def _index(model: Path) -> list[np.ndarray]:
-    """Sorted words, their rows, and each row's first word: made once for a model and kept in the cache."""
+    """Sorted words and their rows: made once for a model and kept in the cache."""
     stat = (model / "vocab" / "key2row").stat()
     stamp = sha256(
         repr((_INDEX_FORMAT, model.resolve(), stat.st_size, stat.st_mtime_ns)).encode()
     ).hexdigest()
-    paths = [cache_folder() / "vectors" / f"{stamp[:16]}-{part}.npy" for part in ("words", "rows", "heads")]
+    paths = [cache_folder() / "vectors" / f"{stamp[:16]}-{part}.npy" for part in ("words", "rows")]
     if not all(path.is_file() for path in paths):
         for path, array in zip(paths, _make_index(model), strict=True):
             with replacing(path) as partial, partial.open("wb") as file:
@@ -93,7 +79,7 @@ def _index(model: Path) -> list[np.ndarray]:
     return [np.asarray(np.load(path, mmap_mode="r")) for path in paths]
 
 
-def _make_index(model: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _make_index(model: Path) -> tuple[np.ndarray, np.ndarray]:
     import msgpack
     from spacy.strings import get_string_id
 
@@ -103,13 +89,10 @@ def _make_index(model: Path) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     key_to_row = msgpack.unpackb((model / "vocab" / "key2row").read_bytes(), strict_map_key=False)
     listed = [(spelling[key], row) for key, row in key_to_row.items() if spelling.get(key)]
     rows: dict[bytes, int] = {}
-    heads = np.zeros(max(key_to_row.values()) + 1, dtype=f"S{WIDTH}")
-    # The model lists frequent words first, so a spelling that it lacks takes its commonest variant's row.
+    # A spelling that the model lacks takes the row of its first variant there: in Portuguese, the commonest.
     for respell in (str, str.lower, fold):
         for word, row in listed:
             if 0 < len(key := respell(word).encode(errors="replace")) <= WIDTH:
                 rows.setdefault(key, row)
-    for word, row in reversed(listed):
-        heads[row] = key if len(key := word.encode(errors="replace")) <= WIDTH else b""
     words = sorted(rows)
-    return np.array(words, dtype=f"S{WIDTH}"), np.array([rows[word] for word in words], dtype=np.int32), heads
+    return np.array(words, dtype=f"S{WIDTH}"), np.array([rows[word] for word in words], dtype=np.int32)
