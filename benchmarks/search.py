@@ -17,12 +17,13 @@ import estante
 from benchmarks import search_peer
 from benchmarks.generate import generate
 from benchmarks.measure import DATA, ESTANTE, print_table, run
-from estante.api.search import run_queries
-from estante.api.search_runs import evaluate_run, read_queries
+from estante.api.search_runs import read_queries
 
 SETS = sorted(path.parent for path in (DATA / "search").glob("*/qrels.tsv"))
 WORDS = 100
 COLD_QUERIES = 20
+#: A common word, and the commonest.
+COMMON = {"pt": ("petróleo", "de"), "en": ("pressure", "the")}
 
 
 def quality() -> None:
@@ -46,13 +47,14 @@ def _ndcg(folder: Path) -> dict[str, float]:
     }
     with estante.open_collection() as collection:
         estante.add_documents(collection, folder / "docs.jsonl")
-        runs["plain"] = run_queries(collection, queries, limit=10)
-        runs["`--expand`"] = run_queries(collection, queries, expand=True, limit=10)
-        runs["`--rank vr`"] = run_queries(collection, queries, rank="vr", limit=10)
+        runs["plain"] = estante.run_queries(collection, queries, limit=10)
+        runs["`--expand`"] = estante.run_queries(collection, queries, expand=True, limit=10)
+        runs["`--rank vr`"] = estante.run_queries(collection, queries, rank="vr", limit=10)
         estante.build_thesaurus(collection)
-        runs["`--expand`, with a thesaurus"] = run_queries(collection, queries, expand=True, limit=10)
+        runs["`--expand`, with a thesaurus"] = estante.run_queries(collection, queries, expand=True, limit=10)
     return {
-        name: evaluate_run(found, folder / "qrels.tsv").measures["ndcg@10"] for name, found in runs.items()
+        name: estante.evaluate_run(found, folder / "qrels.tsv").measures["ndcg@10"]
+        for name, found in runs.items()
     }
 
 
@@ -86,9 +88,10 @@ def speed(folder: Path, documents: int, work: Path) -> None:
             _each(lambda: [search_peer.answer(peer, [query], language) for query in some], len(some)),
         )
         batch = (
-            _each(lambda: run_queries(collection, dict(enumerate(queries)), limit=10), len(queries)),
+            _each(lambda: estante.run_queries(collection, dict(enumerate(queries)), limit=10), len(queries)),
             _each(lambda: search_peer.answer(peer, queries, language), len(queries)),
         )
+        concordances = [_concordance(collection, word) for word in COMMON[language]]
         estante.add_documents(collection, (estante.Document(f"new{at}", texts[at]) for at in range(100)))
     update = run(*search, queries[0])
     figures = {
@@ -101,7 +104,14 @@ def speed(folder: Path, documents: int, work: Path) -> None:
     }
     rows = [[name, f"{a:.1f}", f"{b:.1f}", f"{a / b:.2f}"] for name, (a, b) in figures.items()]
     rows.append(["first query after adding 100, CPU s", f"{update.cpu:.1f}", "", ""])
+    rows += concordances
     print_table([f"{documents:,} documents like {folder.name}'s", "Estante", "bm25s", "ratio"], rows)
+
+
+def _concordance(collection: estante.Collection, word: str) -> list[str]:
+    total, how = estante.concordance(collection, word, limit=0).total, estante.Concordancing(sort="right")
+    cost = _each(lambda: estante.concordance(collection, word, how, limit=50), 1)
+    return [f"a sorted page of the {total:,} lines of {word!r}, CPU ms", f"{cost:.0f}", "", ""]
 
 
 def _each(work: Callable[[], object], count: int) -> float:

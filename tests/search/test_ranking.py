@@ -9,6 +9,8 @@ import estante
 from estante.api.search import Filters, run_queries
 from estante.collection.labels import Label
 from estante.search import bm25
+from estante.search.array_scores import ArrayScores
+from estante.search.scores import ListScores
 
 
 def ids(collection, query, **options):
@@ -153,12 +155,12 @@ CODES = st.builds(lambda length, stem: length << 16 | stem << 8 | 1, st.integers
     st.sets(st.integers(1, 12), max_size=3),
     st.integers(1, 12),
 )
-def test_the_two_sums_agree(postings, phrases, typed, only, without, count):
+def test_a_list_and_an_array_give_the_same_matches(postings, phrases, typed, only, without, count):
     tokens = [
         (0.3 + at, memoryview(array("I", each)), memoryview(array("I", each.values())))
         for at, each in enumerate(postings)
     ]
     words = [[keys] for _, keys, _ in tokens[:typed]]
     terms = bm25.Sum(tokens, [(0.5, keys) for keys in phrases], words, only, without, 2.5, 13)
-    plain, fast = bm25.in_python(terms, count), bm25.with_numpy(terms, count)
+    plain, fast = (bm25.best_matches(terms, count, kind) for kind in (ListScores, ArrayScores))
     assert (plain.total, list(plain.best.items())) == (fast.total, list(fast.best.items()))

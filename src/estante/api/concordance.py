@@ -60,12 +60,13 @@ def concordance(
     if skip < 0 or (limit is not None and limit < 0):
         raise EstanteError("The lines to show and to skip cannot be fewer than none.")
     how = how or Concordancing()
+    context = how.context
     return _with_occurrences(
         collection,
         term,
         how,
         None if limit is None else skip + limit,
-        lambda found: _summary(collection, term, found, tuple(found.lines(how.context, skip))),
+        lambda found: _summary(collection, term, found, tuple(found.lines(context, skip))),
     )
 
 

@@ -11,7 +11,7 @@ from estante.api.search_options import Expansion, Filters
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.progress import track
-from estante.search.bm25 import Matches, Scores
+from estante.search.bm25 import Matches
 from estante.search.index import Index, with_index
 from estante.search.query import Query, parse_query, plain_query, query_terms
 from estante.search.ranking import Ranker
@@ -212,7 +212,7 @@ def _hits(
     )
 
 
-def _identified(collection: Collection, scores: Scores) -> list[tuple[str, float]]:
+def _identified(collection: Collection, scores: Mapping[int, float]) -> list[tuple[str, float]]:
     sql = "SELECT key, id FROM documents WHERE key IN (SELECT value FROM json_each(?))"
     ids = dict(collection.database.query(sql, [json.dumps(list(scores))]))
     return [(ids[key], score) for key, score in scores.items() if key in ids]

@@ -1,6 +1,6 @@
 """Measures of one ranked list, as trec_eval defines them. An item that comes again earns nothing more."""
 
-from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Collection, Container, Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from math import log2
 from typing import TypeVar
@@ -16,6 +16,17 @@ def reciprocal_rank(ranked: Iterable[Item], relevant: Container[Item], k: int | 
 def precision_at(ranked: Iterable[Item], relevant: Container[Item], k: int) -> float:
     """The share of the first `k` places that hold a relevant item; an empty place counts against."""
     return sum(item in relevant for _, item in _ranks(ranked, k)) / k
+
+
+def recall_at(ranked: Iterable[Item], relevant: Collection[Item], k: int) -> float:
+    """The share of the relevant items that are among the first `k`; 0 if there are none."""
+    return sum(item in relevant for _, item in _ranks(ranked, k)) / max(len(relevant), 1)
+
+
+def average_precision(ranked: Iterable[Item], relevant: Collection[Item]) -> float:
+    """The mean, over all the relevant items, of the precision at each one's rank; 0 for one not found."""
+    ranks = [rank for rank, item in _ranks(ranked, None) if item in relevant]
+    return sum(found / rank for found, rank in enumerate(ranks, 1)) / max(len(relevant), 1)
 
 
 def ndcg(ranked: Iterable[Item], grades: Mapping[Item, float], k: int = 10) -> float:

@@ -4,31 +4,18 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from estante.evaluation.ranking import ndcg, precision_at, reciprocal_rank
+from estante.evaluation.ranking import average_precision, ndcg, precision_at, recall_at, reciprocal_rank
 from estante.evaluation.significance import Comparison, compare_blocks
 
 Grades = Mapping[str, float]
 
 
-def average_precision(ranked: Sequence[str], grades: Grades) -> float:
-    """The mean, over all the relevant documents, of the precision at each one's rank; 0 for one not found."""
-    relevant = _relevant(grades)
-    ranks = [rank for rank, document in enumerate(ranked, 1) if document in relevant]
-    return sum(found / rank for found, rank in enumerate(ranks, 1)) / len(relevant)
-
-
-def recall_at(ranked: Sequence[str], grades: Grades, k: int) -> float:
-    """The share of the relevant documents that are among the first `k`."""
-    relevant = _relevant(grades)
-    return len(relevant.intersection(ranked[:k])) / len(relevant)
-
-
 MEASURES: dict[str, Callable[[Sequence[str], Grades], float]] = {
     "ndcg@10": ndcg,
-    "map": average_precision,
+    "map": lambda ranked, grades: average_precision(ranked, _relevant(grades)),
     "mrr": lambda ranked, grades: reciprocal_rank(ranked, _relevant(grades)),
     "p@10": lambda ranked, grades: precision_at(ranked, _relevant(grades), 10),
-    "recall@100": lambda ranked, grades: recall_at(ranked, grades, 100),
+    "recall@100": lambda ranked, grades: recall_at(ranked, _relevant(grades), 100),
 }
 
 

@@ -77,7 +77,7 @@ class _Known(dict[str, Phrase]):
             self.clear()
         words = _WORD.findall(piece)
         if words == [piece]:
-            tokens = tuple(_tokens(words, self._language))
+            tokens: Phrase = (_token(piece, self._language),)
         else:
             tokens = tuple(chain.from_iterable(map(self.__getitem__, words)))
         if len(piece) <= LONGEST_WORD:
@@ -85,10 +85,21 @@ class _Known(dict[str, Phrase]):
         return tokens
 
 
-def _tokens(words: Iterable[str], language: str) -> list[str]:
-    forms = [_NOT_WORD.sub("", lower(word))[:LONGEST_WORD] for word in words]
-    pairs = zip(stems(forms, language), forms, strict=True)
-    return [f"{_NOT_WORD.sub('', stem) or form}_{form}" for stem, form in pairs]
+def _token(word: str, language: str) -> str:
+    form = _NOT_WORD.sub("", lower(word))[:LONGEST_WORD]
+    (stem,) = stems([form], language)
+    return f"{_NOT_WORD.sub('', stem) or form}_{form}"
+
+
+class _Stops:
+    """The tokens of the stop words, with and without their accents: told by form, so none is stemmed."""
+
+    def __init__(self, language: str) -> None:
+        words = {*stop_words(language), *map(fold, stop_words(language))}
+        self._forms = frozenset(_NOT_WORD.sub("", word) for word in words)
+
+    def __contains__(self, token: str) -> bool:
+        return form_of(token) in self._forms
 
 
 class Tokeniser:
@@ -97,8 +108,7 @@ class Tokeniser:
     def __init__(self, language: str) -> None:
         self.language = language
         self._known = _Known(language)
-        #: The tokens of the stop words, with and without their accents.
-        self.stops = frozenset(_tokens({*stop_words(language), *map(fold, stop_words(language))}, language))
+        self.stops = _Stops(language)
 
     def tokens(self, text: str) -> list[str]:
         return self._of(text.split())
