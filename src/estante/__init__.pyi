@@ -30,6 +30,11 @@ from .api.harem import describe_harem as describe_harem
 from .api.harem import report_harem as report_harem
 from .api.harem import score_harem as score_harem
 from .api.info import describe_collection as describe_collection
+from .api.judging import export_judgements as export_judgements
+from .api.judging import judging_results as judging_results
+from .api.judging import judging_sheet as judging_sheet
+from .api.judging import record_verdict as record_verdict
+from .api.judging import set_up_study as set_up_study
 from .api.models import fetch_language as fetch_language
 from .api.removal import remove_documents as remove_documents
 from .api.review import correct_label as correct_label
@@ -63,3 +68,6 @@ from .formats.categories import read_categories as read_categories
 from .formats.document import Document as Document
 from .formats.labels import read_labels as read_labels
 from .formats.table_writers import write_table as write_table
+from .language.models import Language as Language
+from .language.tokens import parse_texts as parse_texts
+from .thesaurus.reader import Thesaurus as Thesaurus
