@@ -21,8 +21,8 @@ MANIFEST, DOCUMENTS, ANALYSES, CORRECTIONS = (
 )
 FORMAT = 1
 
-#: The settings that a person chose, and the columns of the tables that people filled.
-_SETTINGS = ("language", "categories", "glossary", "glossary_digest")
+#: The settings that cannot be derived again, and the columns of the tables that people filled.
+_SETTINGS = ("language", "categories", "glossary", "glossary_digest", "thesauri", "thesaurus_identifiers")
 _TABLES = {
     "proposals": ("term", "related", "method", "rank", "term_label", "related_label"),
     "judgements": ("judge", "term", "related", "verdict", "rank", "comment", "time"),
