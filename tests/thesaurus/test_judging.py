@@ -174,3 +174,49 @@ def test_scores_against_pairs():
     links = [("a", "b", 1, "synonym"), ("c", "a", 1, "broader"), ("a", "z", 1, "synonym")]
     links += [("b", "c", 1, "related"), ("d", "a", 1, "related"), ("b", "a", 2, "related")]
     assert score_types(links, gold)["all"] == Typing(2, 1, 0.5, 0.5)
+
+
+def review(collection, *arguments):
+    with estante.open_thesaurus(collection) as thesaurus:
+        judging.review_link(collection, thesaurus, *arguments)
+
+
+def approvals(collection):
+    return {link.key: link.approved for link in estante.describe_term(collection, "escola").links}
+
+
+def test_reviews_curate_and_leave_the_study_alone(study, tmp_path):
+    judging.record_verdict(study, "Ana", "escola", "ensino", "similar")
+    before = judging.judging_results(study), judging.judging_progress(study, "Ana")
+    review(study, "ANA", "ensino", "escolas", "not similar")
+    review(study, "Rui", "escola", "ensino", "not similar")
+    review(study, "Rui", "escola", "ensino", None)
+    review(study, "Rui", "escola", "hospital", "similar")
+    assert ("ensino" in approvals(study), approvals(study)["hospital"]) == (False, True)
+    assert (judging.judging_results(study), judging.judging_progress(study, "Ana")) == before
+    assert (judging.judges(study), judging.study_methods(study)) == (["Ana"], ["default", "t1"])
+    estante.export_table(study, tmp_path / "all.csv", "judgements")
+    assert "Rui (thesaurus review)" in (tmp_path / "all.csv").read_text("utf-8")
+    assert judging.judging_results(tmp_path / "all.csv") == before[0]
+    review(study, "Ana", "escola", "ensino", None)
+    assert approvals(study)["ensino"]
+
+
+def test_withdrawing_a_term_keeps_its_reviews(study):
+    review(study, "Ana", "escola", "ensino", "similar")
+    judging.withdraw_term(study, "escola")
+    assert approvals(study)["ensino"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("Ana (thesaurus review)", "escola", "ensino", "similar"), "cannot be called"),
+        (("Ana", "escola", "escolas", "similar"), "same term"),
+        (("Ana", "escola", "xyzzy", "similar"), "no term"),
+        (("Ana", "escola", "ensino", "not sure"), "similar, not similar"),
+    ],
+)
+def test_a_mistaken_review_is_refused(collection, arguments, message):
+    with pytest.raises(EstanteError, match=message):
+        review(collection, *arguments)

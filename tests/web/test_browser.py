@@ -197,3 +197,19 @@ def test_a_phone_in_portuguese(serve, tab, shelf):
     expect(page.locator("#linked g path[d]")).to_have_count(page.locator("[data-link]").count())
     page.locator("[data-link]").first.focus()
     expect(page.locator("mark.lit")).to_have_text(["A médica", "Ela"])
+
+
+def test_reviewing_a_link_by_keyboard(serve, tab, shelf):
+    page = tab(serve(shelf)[1])
+    page.goto("/thesaurus?term=hospital")
+    listed = page.locator("ol.links b")
+    labels = listed.all_inner_texts()
+    page.get_by_label("Your name").fill("Ana")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**#reviewer")
+    page.get_by_role("button", name="Reject").first.press("Enter")
+    expect(page.locator("ul.links b")).to_have_text(labels[:1])
+    expect(page.get_by_role("button", name="Take back")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(listed).to_have_text(labels)
+    expect(page.get_by_role("button", name="Reject").first).to_be_focused()

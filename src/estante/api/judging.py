@@ -1,25 +1,29 @@
 """A study in which people judge the methods' neighbours without knowing whose they are (Granada 2011, 5.4).
 
-Terms are named by the keys that `judging_progress` and `judging_sheet` give.
+Terms are named by the keys that `judging_progress` and `judging_sheet` give. A link can also be reviewed
+outside any study, which curates the thesaurus and leaves the study's results alone.
 """
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from os import PathLike
 
 from estante.api.thesaurus import open_thesaurus
 from estante.collection import Collection
-from estante.collection.judgements import Judgements
-from estante.errors import EstanteError, UnknownNameError
+from estante.collection.judgements import REVIEWING, Judgements, Review, blind
+from estante.errors import EstanteError, InputError, UnknownNameError
 from estante.evaluation.judging import StudyResults, study_results
 from estante.evaluation.judging_plots import cumulative_plot
 from estante.formats import judgements as files
 from estante.formats.grid import column_key
-from estante.formats.judgements import VERDICTS, Proposal, Study
+from estante.formats.judgements import NOT_SIMILAR, SIMILAR, VERDICTS, Proposal, Study
 from estante.formats.plots import inline_svg, save_figure
-from estante.formats.text import storable
+from estante.formats.text import source_name, storable
+from estante.thesaurus.model import Term
+from estante.thesaurus.reader import Thesaurus
 
 LONGEST_NAME, LONGEST_COMMENT = 80, 5_000
 
@@ -75,18 +79,18 @@ def withdraw_term(collection: Collection, term: str) -> None:
 
 def study_methods(collection: Collection) -> list[str]:
     """The methods in the study; none if there is no study."""
-    return sorted({proposal.method for proposal in Judgements(collection.database).proposals()})
+    return sorted({proposal.method for proposal in Judgements(collection.database).pool()})
 
 
 def judges(collection: Collection) -> list[str]:
-    """Everyone who has given a verdict."""
+    """Everyone who has given a verdict in the study."""
     return Judgements(collection.database).judges()
 
 
 def judging_progress(collection: Collection, judge: str | None = None) -> list[TermProgress]:
     """The key terms, each with the size of its pool and how much of it `judge` has done."""
     store = Judgements(collection.database)
-    proposals = store.proposals()
+    proposals = store.pool()
     labels = {proposal.term: proposal.term_label for proposal in proposals}
     totals = Counter(term for term, _ in {(proposal.term, proposal.related) for proposal in proposals})
     judged = Counter(() if judge is None else (each.term for each in store.judgements(_name(store, judge))))
@@ -125,9 +129,45 @@ def order_similar(collection: Collection, judge: str, term: str, related: Sequen
     store.order(_name(store, judge), term, related)
 
 
+def judge_name(collection: Collection, judge: str) -> str:
+    """The name that this person's verdicts go under, or an error if it cannot be one."""
+    return _name(Judgements(collection.database), judge)
+
+
+def review_link(
+    collection: Collection, thesaurus: Thesaurus, judge: str, term: str, related: str, verdict: str | None
+) -> None:
+    """Approve (``similar``) or reject (``not similar``) a link outside any study; None takes that back."""
+    if verdict not in (SIMILAR, NOT_SIMILAR, None):
+        raise UnknownNameError("verdict", str(verdict), (SIMILAR, NOT_SIMILAR))
+    judge = judge_name(collection, judge)
+    one, other = (thesaurus.entry(text, 0).term for text in (term, related))
+    if one == other:
+        raise EstanteError(f"{term!r} and {related!r} are the same term. A link joins two.")
+    old = [each for each in link_reviews(collection, thesaurus, term).get(other, []) if each.judge == judge]
+    new = [Review(judge, one.key, other.key, one.label, other.label, verdict)] if verdict else []
+    Judgements(collection.database).replace_reviews(old, new)
+
+
+def link_reviews(collection: Collection, thesaurus: Thesaurus, term: str) -> dict[Term, list[Review]]:
+    """The reviews of a term's links, rejected ones included, by the term at the other end."""
+    named = cache(thesaurus.term)
+    found: dict[Term, list[Review]] = {}
+    for review in Judgements(collection.database).reviews():
+        ends = named(review.term_label), named(review.related_label)
+        for near, far in (ends, ends[::-1]):
+            if near and far and near == named(term) != far:
+                found.setdefault(far, []).append(review)
+    return found
+
+
 def judging_results(source: Collection | str | PathLike[str]) -> StudyResults:
     """The tables of a collection's study, or of one in a file that `export_judgements` could have written."""
-    return study_results(_study(source) if isinstance(source, Collection) else files.read_study(source))
+    if isinstance(source, Collection):
+        return study_results(_study(source))
+    if not (study := blind(files.read_study(source))).judgements:
+        raise InputError(source_name(source), "it has reviews of links, but no verdict of a blind study.")
+    return study_results(study)
 
 
 def results_plot(results: StudyResults, language: str = "en") -> str:
@@ -149,15 +189,15 @@ def export_judgements(collection: Collection, path: str | PathLike[str]) -> None
 
 def _study(collection: Collection) -> Study:
     store = Judgements(collection.database)
-    if not (judgements := store.judgements()):
+    if not (study := blind(Study(store.proposals(), store.judgements()))).judgements:
         raise EstanteError(
             "The collection has no judgements yet. Make some in the web page (estante serve), or name a file."
         )
-    return Study(store.proposals(), judgements)
+    return study
 
 
 def _pool(store: Judgements, term: str) -> dict[str, str]:
-    if not (pool := {proposal.related: proposal.related_label for proposal in store.proposals(term)}):
+    if not (pool := {proposal.related: proposal.related_label for proposal in store.pool(term)}):
         raise EstanteError(f"{term!r} is not a key term of the study. Add it first.")
     return pool
 
@@ -165,8 +205,9 @@ def _pool(store: Judgements, term: str) -> dict[str, str]:
 def _name(store: Judgements, judge: str) -> str:
     """A judge's name as first typed: another case or accent is the same person coming back."""
     name = " ".join(judge.split())
-    if not (len(name) <= LONGEST_NAME and name.isprintable() and files.names_a_judge(name)):
+    free = files.names_a_judge(name) and not column_key(name).endswith(column_key(REVIEWING))
+    if not (len(name) <= LONGEST_NAME and name.isprintable() and free):
         raise EstanteError(
             f"A judge cannot be called {name[:LONGEST_NAME]!r}. Type a name of up to {LONGEST_NAME} letters."
         )
-    return next((known for known in store.judges() if column_key(known) == column_key(name)), name)
+    return next((known for known in store.people() if column_key(known) == column_key(name)), name)

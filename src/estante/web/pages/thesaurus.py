@@ -1,10 +1,12 @@
 """Key terms on the left, and one term's neighbours on the right (Granada 2011, Figure 5.2)."""
 
-from typing import Any
+from typing import Annotated, Any
+from urllib.parse import quote, unquote
 
-from fastapi import APIRouter, UploadFile
+from fastapi import APIRouter, Form, UploadFile
 from starlette.responses import Response
 
+from estante.api.judging import LONGEST_NAME, judge_name, link_reviews, review_link
 from estante.api.thesaurus import (
     built_methods,
     export_thesaurus,
@@ -13,18 +15,22 @@ from estante.api.thesaurus import (
     set_glossary,
     stored_thesaurus,
 )
-from estante.errors import UnknownNameError
+from estante.errors import EstanteError, UnknownNameError
+from estante.thesaurus.exports import BASE_URI
 from estante.thesaurus.glossary import Glossary
 from estante.thesaurus.methods import METHODS
 from estante.thesaurus.model import Term
 from estante.thesaurus.reader import Thesaurus, UnknownTermError
 from estante.web.builds import NotBuiltError
 from estante.web.drawings import ring
+from estante.web.site import local
 from estante.web.visit import Skip, Visit, Visiting, download, go
 
 router = APIRouter()
 
 TERMS, LINKS = 40, 10
+#: Holds the name of whoever approves and rejects links, until the browser closes.
+REVIEWER = "estante-reviewer"
 #: The extension of each format's file.
 EXTENSIONS = {"csv": "csv", "skos": "ttl", "solr": "txt", "xml": "xml", "word2vec": "vec"}
 
@@ -62,7 +68,10 @@ def browse(
             glossary=glossary,
             asked=term,
             concept=glossary_entry(visit.collection, term),
-            **_described(thesaurus, term),
+            base_uri=BASE_URI,
+            judge=_reviewer(visit),
+            longest=LONGEST_NAME,
+            **_described(visit, thesaurus, term),
         )
 
 
@@ -73,12 +82,32 @@ def state(visit: Visiting, method: str) -> Response:
 
 
 @router.get("/thesaurus/download")
-def export(visit: Visiting, format: str, method: str = "") -> Response:
+def export(visit: Visiting, format: str, method: str = "", base_uri: str = "") -> Response:
     if format not in EXTENSIONS:
         raise UnknownNameError("thesaurus format", format, EXTENSIONS)
     with stored(visit, method) as thesaurus:
         name = f"thesaurus.{EXTENSIONS[format]}"
-        return download(name, lambda path: export_thesaurus(thesaurus, path, format))
+        base = base_uri.strip() or BASE_URI
+        return download(name, lambda path: export_thesaurus(thesaurus, path, format, base_uri=base))
+
+
+@router.post("/thesaurus/reviewer")
+def reviewer(visit: Visiting, judge: Annotated[str, Form()] = "", then: str = "/thesaurus") -> Response:
+    """Without a `judge`, the browser forgets the last one."""
+    response = go(f"{local(then)}#reviewer")
+    name = judge and judge_name(visit.collection, judge)
+    response.set_cookie(REVIEWER, quote(name, safe=""), httponly=True, samesite="lax")
+    return response
+
+
+@router.post("/thesaurus/review")
+def review(
+    visit: Visiting, judge: str, term: str, related: str, verdict: str = "", method: str = "", then: str = ""
+) -> Response:
+    """Without a `verdict`, the judge's review is taken back."""
+    with stored(visit, method) as thesaurus:
+        review_link(visit.collection, thesaurus, judge, term, related, verdict or None)
+    return go(local(then or "/thesaurus"))
 
 
 @router.post("/thesaurus/glossary")
@@ -88,11 +117,27 @@ def glossary(visit: Visiting, file: UploadFile, method: str = "") -> Response:
     return go("/thesaurus", glossary=1, method=method)
 
 
-def _described(thesaurus: Thesaurus, term: str) -> dict[str, Any]:
+def _reviewer(visit: Visit) -> str:
+    try:
+        return judge_name(visit.collection, unquote(visit.request.cookies[REVIEWER]))
+    except (KeyError, EstanteError):
+        return ""
+
+
+def _described(visit: Visit, thesaurus: Thesaurus, term: str) -> dict[str, Any]:
     try:
         entry = thesaurus.entry(term, LINKS)
     except UnknownTermError as error:
         return {"entry": None, "nearest": error.nearest}
     spokes, chords = ring(entry, [thesaurus.entry(link.label, LINKS) for link in entry.links])
     evidence = [thesaurus.evidence(term, link.label) for link in entry.links]
-    return {"entry": entry, "evidence": evidence, "spokes": spokes, "chords": chords}
+    reviews = link_reviews(visit.collection, thesaurus, term)
+    shown = {link.key for link in entry.links}
+    return {
+        "entry": entry,
+        "evidence": evidence,
+        "spokes": spokes,
+        "chords": chords,
+        "reviews": {other.key: given for other, given in reviews.items()},
+        "aside": [other for other in reviews if other.key not in shown],
+    }
