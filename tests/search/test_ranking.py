@@ -164,3 +164,9 @@ def test_a_list_and_an_array_give_the_same_matches(postings, phrases, typed, onl
     terms = bm25.Sum(tokens, [(0.5, keys) for keys in phrases], words, only, without, 2.5, 13)
     plain, fast = (bm25.best_matches(terms, count, kind) for kind in (ListScores, ArrayScores))
     assert (plain.total, list(plain.best.items())) == (fast.total, list(fast.best.items()))
+
+
+@pytest.mark.parametrize("letter", ["x", "a\u0301"])
+def test_an_endless_word_is_cut_in_a_snippet(make, letter):
+    (hit,) = estante.search_collection(make({"a": f"{letter * 5000} lei"}), "lei").hits
+    assert hit.snippet.text == f"{(letter * 128)[:128]} lei"

@@ -14,7 +14,8 @@ WORDS = 32
 LEAD = 8
 #: A longer run of punctuation between two words is cut.
 _LONG_GAP = re.compile(r"([\W_]{20})[\W_]+")
-_LONG_WORD = re.compile(rf"(?<!\S)(\S{{{2 * LONGEST_WORD}}})\S+")
+_LETTER = r"[\w\u0300-\u036f\xad]"
+_LONG_WORD = re.compile(rf"(?<!{_LETTER})({_LETTER}{{{2 * LONGEST_WORD}}}){_LETTER}+")
 _SPACE = re.compile(r"\s+")
 
 
