@@ -59,15 +59,12 @@ def concordance(
     """The occurrences of a word or phrase, with its collocates. A `limit` of None gives every line."""
     if skip < 0 or (limit is not None and limit < 0):
         raise EstanteError("The lines to show and to skip cannot be fewer than none.")
-    how = how or Concordancing()
-    context = how.context
-    return _with_occurrences(
-        collection,
-        term,
-        how,
-        None if limit is None else skip + limit,
-        lambda found: _summary(collection, term, found, tuple(found.lines(context, skip))),
-    )
+    settings = how or Concordancing()
+
+    def page(found: "Occurrences") -> Concordance:
+        return _summary(collection, term, found, tuple(found.lines(settings.context, skip)))
+
+    return _with_occurrences(collection, term, settings, None if limit is None else skip + limit, page)
 
 
 def export_concordance(
@@ -77,14 +74,14 @@ def export_concordance(
     from estante.formats.table_writers import check_table_path, write_table
 
     def write(found: "Occurrences") -> Concordance:
-        lines = found.lines(how.context)
+        lines = found.lines(settings.context)
         rows = ((x.id, x.line, x.left.rstrip(), x.match, x.right.lstrip(), x.start, x.end) for x in lines)
         write_table(path, ["id", "line", "left", "match", "right", "start", "end"], rows)
         return _summary(collection, term, found, ())
 
     check_table_path(path)
-    how = how or Concordancing()
-    return _with_occurrences(collection, term, how, None, write)
+    settings = how or Concordancing()
+    return _with_occurrences(collection, term, settings, None, write)
 
 
 def _summary(
