@@ -2,7 +2,7 @@
 
     python -m benchmarks.categorize [--quick] [SET...]
 
-Every system is a process of its own. `--quick` leaves out the two that need PyTorch, which take most of the time.
+Every system is a process of its own. `--quick` leaves out the two slow ones, which need PyTorch.
 """
 
 import argparse

@@ -15,7 +15,7 @@ from estante.evaluation.labels import auroc
 from estante.formats.categories import as_categories
 
 DRAWS = 3
-# A set on which no setting was chosen: the articles of twelve Brazilian statutes. The words are model-written.
+# A set on which no setting was chosen: articles of twelve Brazilian statutes. The words are model-written.
 STATUTES = {
     "cp": "Crimes: pena, reclusão, homicídio, furto",
     "clt": "Trabalho: empregado, empregador, salário, sindicato",

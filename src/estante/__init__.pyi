@@ -12,6 +12,7 @@ from .api.discourse import analyse_discourse as analyse_discourse
 from .api.discourse import discourse_of as discourse_of
 from .api.discourse import tree_svg as tree_svg
 from .api.discourse import write_discourse as write_discourse
+from .api.entities import Training as Training
 from .api.entities import document_entities as document_entities
 from .api.entities import documents_mentioning as documents_mentioning
 from .api.entities import list_entities as list_entities
@@ -49,6 +50,8 @@ from .api.search import run_queries as run_queries
 from .api.search import search_collection as search_collection
 from .api.search import similar_documents as similar_documents
 from .api.search_runs import evaluate_run as evaluate_run
+from .api.search_runs import read_queries as read_queries
+from .api.search_runs import write_run as write_run
 from .api.thesaurus import build_thesaurus as build_thesaurus
 from .api.thesaurus import describe_term as describe_term
 from .api.thesaurus import export_thesaurus as export_thesaurus
@@ -66,6 +69,7 @@ from .experiments.results import Experiment as Experiment
 from .formats.categories import Category as Category
 from .formats.categories import read_categories as read_categories
 from .formats.document import Document as Document
+from .formats.entities import read_annotated as read_annotated
 from .formats.labels import read_labels as read_labels
 from .formats.table_writers import write_table as write_table
 from .language.models import Language as Language

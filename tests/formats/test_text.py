@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.text import decode, fold, lines, open_text, read_text
+from estante.formats.text import decode, lines, open_text, read_text, typed_key
 
 TEXT = "“A eleição” não é amanhã – disse o juiz.\r\nFim.\n"
 
@@ -62,4 +62,4 @@ def test_limits_of_size(tmp_path, monkeypatch):
 
 
 def test_fold_ignores_case_accents_and_spacing():
-    assert fold(" SAU\u0301DE\xa0 Pública") == "saude publica"
+    assert typed_key(" SAU\u0301DE\xa0 Pública") == "saude publica"

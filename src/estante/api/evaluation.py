@@ -8,7 +8,7 @@ from estante.evaluation.labellings import LabelEvaluation, compare_labellings
 from estante.formats import limits
 from estante.formats.labels import CATEGORY_NAMES, FILE_NAMES, ID_NAMES, read_labels
 from estante.formats.tables import read_rows
-from estante.formats.text import StrPath, fold
+from estante.formats.text import StrPath, typed_key
 from estante.progress import log
 
 
@@ -47,7 +47,7 @@ def _read(path: StrPath, spellings: dict[str, str]) -> dict[str, str]:
         raise InputError(
             path, f"it has more than {limits.CATEGORIES:,} categories. Check the column category."
         )
-    spelt = {name: spellings.setdefault(fold(name), name) for name in names}
+    spelt = {name: spellings.setdefault(typed_key(name), name) for name in names}
     return {document: spelt[name] for document, name in labels.items()}
 
 

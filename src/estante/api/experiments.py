@@ -16,7 +16,7 @@ from estante.experiments.results import Experiment
 from estante.experiments.studies import load_study
 from estante.formats.categories import Categories, Category, as_categories
 from estante.formats.labels import read_labels
-from estante.formats.text import fold
+from estante.formats.text import typed_key
 from estante.language.recognise import language_for
 from estante.progress import log
 
@@ -55,11 +55,11 @@ def _truth(
     collection: Collection, categories: Sequence[Category], gold: Mapping[str, str], source: str
 ) -> dict[int, int]:
     """Each labelled document's key, and its category's place."""
-    places = {fold(category.name): place for place, category in enumerate(categories)}
+    places = {typed_key(category.name): place for place, category in enumerate(categories)}
     labelled = {id_: name for id_, name in gold.items() if name}
     if not labelled:
         raise InputError(source, "no document has a category. Fill in the column category.")
-    if unknown := sorted({name for name in labelled.values() if fold(name) not in places}):
+    if unknown := sorted({name for name in labelled.values() if typed_key(name) not in places}):
         raise InputError(
             source, f"the categories do not include its {unknown[0]!r}. Correct it, or add that category."
         )
@@ -69,4 +69,4 @@ def _truth(
         )
     if len(keys) < len(labelled):
         log.warning("%s: ids that are no document's are left out (%d).", source, len(labelled) - len(keys))
-    return {key: places[fold(labelled[id_])] for id_, key in keys.items()}
+    return {key: places[typed_key(labelled[id_])] for id_, key in keys.items()}

@@ -11,7 +11,7 @@ from estante.collection import Collection
 from estante.collection.labels import Label
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.categories import Categories, as_categories
-from estante.formats.text import fold
+from estante.formats.text import typed_key
 from estante.language.recognise import language_for
 from estante.search.snippets import Snippet
 from estante.search.tokens import stem_of, tokeniser
@@ -76,8 +76,10 @@ def relearn(collection: Collection) -> Sorting:
 def sort_anew(collection: Collection, categories: Categories, **options: Any) -> Sorting:
     """`sort_documents`, keeping those of the last sorting's examples whose category is still there."""
     listed, last = as_categories(categories), last_sorting(collection)
-    names = {fold(category.name) for category in listed}
-    examples = {id_: name for id_, name in last.examples().items() if fold(name) in names} if last else {}
+    names = {typed_key(category.name) for category in listed}
+    examples = (
+        {id_: name for id_, name in last.examples().items() if typed_key(name) in names} if last else {}
+    )
     return sort_documents(collection, listed, examples=examples, **options)
 
 

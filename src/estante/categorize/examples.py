@@ -7,7 +7,7 @@ from estante.collection import Collection
 from estante.errors import InputError
 from estante.formats.categories import Category
 from estante.formats.grid import listed
-from estante.formats.text import fold
+from estante.formats.text import typed_key
 from estante.progress import log
 
 
@@ -18,7 +18,7 @@ def gather_examples(
     places = _places(categories)
     given = {id_: name for id_, name in given.items() if name}
     for id_, name in given.items():
-        if fold(name) not in places:
+        if typed_key(name) not in places:
             raise InputError(
                 source,
                 f"the example {id_!r} has the category {name!r}, which is not among "
@@ -35,7 +35,7 @@ def gather_examples(
         log.warning(
             "%s: ids that are no document's, such as %r, were left out: %d.", source, absent[0], len(absent)
         )
-    return {key: places[fold(given[id_])] for id_, key in keys.items()}
+    return {key: places[typed_key(given[id_])] for id_, key in keys.items()}
 
 
 def with_corrections(
@@ -44,7 +44,7 @@ def with_corrections(
     """The examples as the collection's corrections add to them, change them or leave them in no category."""
     places, corrections = _places(categories), collection.labels.corrections()
     keys = collection.documents.keys_of(corrections)
-    merged = {**examples, **{key: places.get(fold(corrections[id_])) for id_, key in keys.items()}}
+    merged = {**examples, **{key: places.get(typed_key(corrections[id_])) for id_, key in keys.items()}}
     return {key: place for key, place in merged.items() if place is not None}
 
 
@@ -62,8 +62,8 @@ def _respelt(collection: Collection, ids: Iterable[str]) -> dict[str, int]:
 
 
 def _loosely(id_: str) -> str:
-    return fold(id_).replace("\\", "/").lstrip("0")
+    return typed_key(id_).replace("\\", "/").lstrip("0")
 
 
 def _places(categories: Sequence[Category]) -> dict[str, int]:
-    return {fold(category.name): place for place, category in enumerate(categories)}
+    return {typed_key(category.name): place for place, category in enumerate(categories)}

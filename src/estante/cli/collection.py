@@ -103,6 +103,7 @@ def remove(ids: tuple[str, ...], listed: Path | None, path: Path, as_json: bool)
 @_collection
 @click.option(
     "--output",
+    "-o",
     type=click.Path(path_type=Path, allow_dash=True),
     help="A folder for everything, or a .jsonl, .csv, .tsv or .xlsx file for one table.",
 )

@@ -22,7 +22,7 @@ COMMANDS = {
     "remove": "collection:remove",
     "export": "collection:export",
     "search": "search:search",
-    "concordance": "search:concordance",
+    "concordance": "concordance:concordance",
     "thesaurus": "thesaurus:thesaurus",
     "entities": "entities:entities",
     "discourse": "discourse:discourse",

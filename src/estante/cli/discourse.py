@@ -36,7 +36,7 @@ _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".xml": "xml", ".svg": "svg", "
     "--names", is_flag=True, help="Run the name tagger first: slower, and surer of who is a person."
 )
 @click.option("--id", "ids", metavar="ID", multiple=True, help="Only this document. May be repeated.")
-@click.option("--output", type=OUTPUT, help="The file to write. Default: the standard output.")
+@click.option("--output", "-o", type=OUTPUT, help="The file to write. Default: the standard output.")
 @as_json
 def discourse(
     workspace: Workspace,

@@ -26,6 +26,7 @@ _SHOWN_VARIANTS = 4
 _model = click.option("--model", type=INPUT, help="A tagger made by `estante entities train`.")
 _saved = click.option(
     "--output",
+    "-o",
     "--save",
     "--model",
     "output",
@@ -57,7 +58,9 @@ def entities() -> None:
     type=click.Choice(["jsonl", "harem", "conll", "sgml", "text"], False),
     help="Default: text on a terminal, else by the output's extension, else jsonl.",
 )
-@click.option("--output", type=OUTPUT, help="Write here. A .csv or .xlsx table has a row for each name.")
+@click.option(
+    "--output", "-o", type=OUTPUT, help="Write here. A .csv or .xlsx table has a row for each name."
+)
 @_model
 @click.option("--json", "as_json", is_flag=True, help="The same as --format jsonl.")
 def tag(
@@ -90,7 +93,7 @@ def tag(
 @click.option("--category", metavar="NAME", help="Only the documents that were sorted into this category.")
 @click.option("--document", metavar="ID", help="Only this document.")
 @click.option("--top", type=click.IntRange(min=0), default=50, show_default=True, help="How many; 0 is all.")
-@click.option("--output", type=TABLE, help="Write a .csv, .xlsx or .jsonl table.")
+@click.option("--output", "-o", type=TABLE, help="Write a .csv, .xlsx or .jsonl table.")
 @_model
 @as_json
 def list_(workspace: Workspace, top: int, output: Path | None, as_json: bool, **filters: Any) -> None:

@@ -25,7 +25,9 @@ _scenario = click.option(
 )
 _meta = click.option("--meta", type=INPUT, help="Genres and varieties: Second HAREM's metadata, or a table.")
 _report = click.option("--report", type=OUTPUT, help="Write an HTML page with tables and plots.")
-_folder = click.option("--output", "folder", type=FOLDER, help="Write the tables (CSV) and plots (PNG) here.")
+_folder = click.option(
+    "--output", "-o", "folder", type=FOLDER, help="Write the tables (CSV) and plots (PNG) here."
+)
 
 
 @click.group()
@@ -165,7 +167,7 @@ def stats(
     type=str.lower,
     help="harem is the XML of 2008. Default: by the output's extension, else jsonl.",
 )
-@click.option("--output", type=OUTPUT, help="The file to write. Default: the screen.")
+@click.option("--output", "-o", type=OUTPUT, help="The file to write. Default: the screen.")
 @click.option("--texts", type=INPUT, help="The collection whose texts and ids SOURCE refers to.")
 def convert(source: Path, format: str | None, output: Path | None, texts: Path | None) -> None:
     """Write annotated text in another format."""

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import estante
-from estante.cli.concordance import concordance
 from estante.cli.console import print_json, print_table, printable
 from estante.cli.filters import Querying, counted, filters, refuse_options
 from estante.cli.options import INPUT, OUTPUT, Workspace, as_json, workspace
@@ -18,7 +17,6 @@ from estante.progress import log
 if TYPE_CHECKING:
     from estante.api.search import Filters, Results
 
-__all__ = ["concordance", "search"]
 
 _PAGE, _RUN_DEPTH = 10, 1000
 

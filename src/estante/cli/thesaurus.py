@@ -114,7 +114,7 @@ def terms(
     show_default=True,
     help="judgements writes the judging study, as .tsv or .xml.",
 )
-@click.option("--output", type=OUTPUT, help="The file to write. Default: the standard output.")
+@click.option("--output", "-o", type=OUTPUT, help="The file to write. Default: the standard output.")
 @_method
 @click.option("--top", type=click.IntRange(min=1), help="The most links of each term.")
 @click.option("--base-uri", default=BASE_URI, show_default=True, help="What SKOS identifiers start with.")

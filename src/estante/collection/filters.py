@@ -7,7 +7,7 @@ from typing import Any
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.grid import cell_text
-from estante.formats.text import fold
+from estante.formats.text import typed_key
 
 _NAMED = 50
 
@@ -22,7 +22,11 @@ def in_category(collection: Collection, name: str) -> set[int]:
             "The collection has no categories yet. Sort it first: "
             f"estante categorize --collection {collection.path} --categories FILE"
         )
-    found = [name] if name in known else [category for category in known if fold(category) == fold(name)]
+    found = (
+        [name]
+        if name in known
+        else [category for category in known if typed_key(category) == typed_key(name)]
+    )
     if not found:
         raise UnknownNameError("category", name, known)
     return set().union(*map(labels.keys_in, found))
@@ -30,7 +34,7 @@ def in_category(collection: Collection, name: str) -> set[int]:
 
 def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
     """The keys of the documents whose `field` is, or lists, a `wanted` value. Case and accents may differ."""
-    database, plain = collection.database, lru_cache(maxsize=10_000)(fold)
+    database, plain = collection.database, lru_cache(maxsize=10_000)(typed_key)
     fields = collection.documents.metadata_keys()
     if not fields:
         raise EstanteError(

@@ -13,7 +13,7 @@ from estante.formats import limits
 from estante.formats.grid import Cells, cell_text, find_header, recognised
 from estante.formats.labels import CATEGORY_NAMES
 from estante.formats.tables import SPREADSHEETS, read_grids
-from estante.formats.text import StrPath, fold, read_text, source_name, storable
+from estante.formats.text import StrPath, read_text, source_name, storable, typed_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +127,7 @@ def _continues(head: str, line: str) -> bool:
 def _is_heading(category: Category) -> bool:
     if category.words:
         return recognised([category.name, category.words[0]], (_NAME_HEADS, _WORD_HEADS)) == 2
-    return _TITLE.search(fold(category.name)) is not None
+    return _TITLE.search(typed_key(category.name)) is not None
 
 
 def _from_line(line: str) -> Category:
@@ -197,7 +197,7 @@ def _from_json(text: str, source: str) -> list[Category]:
 def _checked(entries: Iterable[_Entry], source: str) -> list[Category]:
     seen: dict[str, _Entry] = {}
     for line, category in entries:
-        key = fold(category.name)
+        key = typed_key(category.name)
         if not key:
             raise InputError(source, f"a category has no name. {_EXAMPLE}", line)
         if key in seen:

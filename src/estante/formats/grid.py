@@ -10,7 +10,7 @@ from typing import Any
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.text import fold
+from estante.formats.text import typed_key
 
 #: A row's line number and its cells.
 Cells = tuple[int, Sequence[Any]]
@@ -67,7 +67,7 @@ class Table:
 @lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """A column's name without case, accents or punctuation."""
-    return re.sub(r"[\W_]+", "", fold(name[:_LONGEST_NAME])) or name
+    return re.sub(r"[\W_]+", "", typed_key(name[:_LONGEST_NAME])) or name
 
 
 def listed(names: Iterable[str]) -> str:

@@ -3,7 +3,7 @@
 from estante.errors import InputError
 from estante.formats.grid import recognised
 from estante.formats.tables import read_rows
-from estante.formats.text import StrPath, fold
+from estante.formats.text import StrPath, typed_key
 
 ID_NAMES = ("id", "identificador", "identifier", "doc id", "document id", "id do documento", "código")
 FILE_NAMES = ("arquivo", "ficheiro", "file", "filename", "nome do arquivo", "nome do ficheiro")
@@ -31,7 +31,7 @@ def read_labels(path: StrPath) -> dict[str, str]:
                 raise InputError(row.source, f"the category {category!r} has no id. Fill it in.", row.line)
         elif id_ not in labels:
             labels[id_], lines[id_] = category, row.line
-        elif fold(labels[id_]) != fold(category):
+        elif typed_key(labels[id_]) != typed_key(category):
             raise InputError(
                 row.source,
                 f"the id {id_!r} is labelled {category!r} here and {labels[id_]!r} on line {lines[id_]}. "

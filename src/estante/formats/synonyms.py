@@ -10,7 +10,7 @@ from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import cell_text, recognised
 from estante.formats.tables import SPREADSHEETS, looks_like_json, read_grids, read_rows
-from estante.formats.text import StrPath, fold, read_text, source_name
+from estante.formats.text import StrPath, read_text, source_name, typed_key
 
 #: The terms of one row or set. Each is linked to all the others, so the cost is its square.
 MAX_SET = 1000
@@ -104,7 +104,7 @@ def _table(path: StrPath) -> Iterator[Entry]:
     return _both_ways(
         [row["term"], row["synonym"]]
         for row in rows
-        if row["term"] and fold(row["relation"]).startswith(("syn", "sin") if row["relation"] else "")
+        if row["term"] and typed_key(row["relation"]).startswith(("syn", "sin") if row["relation"] else "")
     )
 
 

@@ -93,7 +93,7 @@ def storable(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
-def fold(name: str) -> str:
+def typed_key(name: str) -> str:
     """A name without case, accents or spacing, to compare what people type."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return " ".join("".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).split())
