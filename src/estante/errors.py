@@ -44,3 +44,7 @@ class MissingExtraError(EstanteError):
 
 class BusyError(EstanteError):
     """Another process is building the same part of a collection."""
+
+
+class WorkersLostError(EstanteError):
+    """The workers, and not the job, failed."""

@@ -55,8 +55,7 @@ def sort_documents(
         task = Task(listed, language, chosen, with_corrections(collection, listed, given), synonyms)
         fitted = load_method(chosen.method).fit(collection, task)
         sorter = Sorter(chosen.method, fitted.model, chosen.allow_none, chosen.multi_label)
-        judged = fitted.judged or sorter.judge_collection(collection)
-        return record(collection, sorter, judged, given, chosen)
+        return record(collection, sorter, fitted.judged, given, chosen)
 
 
 def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorting:
@@ -68,7 +67,7 @@ def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorti
             f"Use another model, or add --language {sorter.model.language} if they are not."
         )
     with collection.building("sorting"):
-        return record(collection, sorter, sorter.judge_collection(collection), {})
+        return record(collection, sorter, None, {})
 
 
 def stored_categories(collection: Collection) -> list[Category]:

@@ -1,13 +1,15 @@
 """A fitted model with the user's rules for turning its verdicts into labels."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from hashlib import sha256
 
 import numpy as np
 
 from estante.categorize.model import Model, Verdicts, joined
-from estante.collection import Batch, Collection
+from estante.collection import Batch, Collection, Layer, Shard
 from estante.collection.documents import SHARD_DOCUMENTS
 from estante.collection.labels import Label
 from estante.formats.document import Document
@@ -17,6 +19,8 @@ from estante.language.recognise import language_model_of
 #: With `allow_none`, a document less likely than this to belong anywhere is left without a category.
 LEAST_FIT = 0.66
 DIGITS = 3
+#: Raised whenever the same model would give a document another label.
+VERSION = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +32,25 @@ class Sorter:
     allow_none: bool = False
     multi_label: bool = False
 
-    def judge_collection(self, collection: Collection) -> Iterator[tuple[Sequence[int], Verdicts]]:
-        """Each shard's keys and verdicts."""
-        layers = self.model.layers(Language(self.model.language, language_model_of(collection)))
-        return collection.layers.map(
-            partial(_judge, self.model), *layers, doing="Sorting", cost=self.model.cost
-        )
+    def judge_collection(
+        self, collection: Collection, shards: Sequence[Shard] | None = None
+    ) -> Iterator[tuple[Sequence[int], Verdicts]]:
+        """The keys and verdicts of each shard, or of these."""
+        judge, layers = partial(_judge, self.model), self._layers(collection)
+        return collection.layers.map(judge, *layers, doing="Sorting", cost=self.model.cost, shards=shards)
+
+    def stamp(self, collection: Collection, examples: Mapping[int, int]) -> str:
+        """A digest of all that decides the labels, by which a sorting knows that it can go on."""
+        values, arrays = self.model.state()
+        lineages = [layer.lineage for layer in self._layers(collection)]
+        rules = [VERSION, self.method, self.allow_none, self.multi_label]
+        digest = sha256(json.dumps([rules, lineages, sorted(examples.items()), values]).encode())
+        for array in arrays.values():
+            digest.update(array.tobytes())
+        return digest.hexdigest()
+
+    def _layers(self, collection: Collection) -> tuple[Layer, ...]:
+        return self.model.layers(Language(self.model.language, language_model_of(collection)))
 
     def judge_texts(self, texts: Sequence[str]) -> Verdicts:
         """The verdicts on a few texts, in order."""

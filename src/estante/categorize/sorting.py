@@ -89,15 +89,20 @@ def last_sorting(collection: Collection) -> Sorting | None:
 def record(
     collection: Collection,
     sorter: Sorter,
-    judged: Iterable[tuple[Sequence[int], Verdicts]],
+    judged: Iterable[tuple[Sequence[int], Verdicts]] | None,
     examples: Mapping[int, int],
     options: SortOptions | None = None,
 ) -> Sorting:
     """Store the labels and the model. An example keeps the category that it was given.
 
     Corrections are not among `examples`: they lie over the labels, so that they can be undone.
+    Without `judged`, the sorter judges the shards that it has not labelled before.
     """
-    names = list(sorter.model.names)
+    names, stamp = list(sorter.model.names), sorter.stamp(collection, examples)
+    if judged is None:
+        lacking = collection.labels.lacking(stamp)
+        shards = [shard for shard in collection.documents.shards() if shard.number in lacking]
+        judged = sorter.judge_collection(collection, shards)
 
     def batches() -> Iterator[list[tuple[int, Label]]]:
         for keys, verdicts in judged:
@@ -108,6 +113,6 @@ def record(
             ]
 
     summary = {"names": names, "multi_label": sorter.multi_label, "options": options and options.portable()}
-    collection.labels.store(batches(), summary)
+    collection.labels.store(batches(), summary, stamp)
     save_sorter(sorter, collection.derived(MODEL_FILE))
     return Sorting(collection, names, sorter.multi_label)

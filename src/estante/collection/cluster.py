@@ -8,8 +8,7 @@ from importlib.metadata import version
 from socket import gethostname
 from typing import Any, TypeVar
 
-from estante.collection.runner import WorkersLostError
-from estante.errors import EstanteError, MissingExtraError
+from estante.errors import EstanteError, MissingExtraError, WorkersLostError
 
 try:
     import dask

@@ -97,7 +97,8 @@ class Layers:
             self.build(need, todo)
         with self._locks.hold(layer.name):
             self.parts.sweep(layer.name)
-            todo = stale()
+            # The largest go first, so that no worker ends alone on one of them.
+            todo = sorted(stale(), key=lambda shard: -shard.characters)
             jobs = (self._update_job(layer, shard) for shard in todo)
             for part, data in self._run(partial(_update, layer.compute), jobs, todo, layer.doing, layer.cost):
                 self.parts.save(part, data)

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 import loky  # unlike multiprocessing, it does not run the user's script again in each worker
 
-from estante.collection.runner import WorkersLostError
+from estante.errors import WorkersLostError
 
 R = TypeVar("R")
 

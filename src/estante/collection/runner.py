@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from estante.errors import EstanteError
+from estante.errors import EstanteError, WorkersLostError
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -32,10 +32,6 @@ class Workers(Protocol):
 
     def close(self) -> None:
         """Let go of them at once."""
-
-
-class WorkersLostError(EstanteError):
-    """The workers, and not the job, failed."""
 
 
 class Runner:

@@ -10,8 +10,6 @@ from typing import TextIO
 from estante.errors import EstanteError
 from estante.formats.leftovers import temporary_path
 
-PARTIAL = ".partial"
-
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from estante.collection import Collection
-from estante.formats.output import PARTIAL
 from estante.language import tokens
 from estante.language.recognise import language_for
 from estante.thesaurus.file import FORMAT, DamagedError, ThesaurusFile
@@ -68,8 +67,6 @@ def refresh(collection: Collection, methods: Mapping[str, Settings]) -> None:
         from estante.thesaurus.build import Writer, read_corpus
 
         with collection.building("thesaurus"):
-            for unfinished in collection.derived("").glob(f".thesaurus-*{PARTIAL}"):
-                unfinished.unlink()
             about = {name: _about(collection, name, settings) for name, settings in stale.items()}
             corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
             writer = Writer(
