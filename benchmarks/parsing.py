@@ -28,7 +28,6 @@ BUILD = """
 import sys
 from estante.api.collection import add_documents, open_collection
 from estante.language.models import Language
-from estante.language.parsing.pipeline import _pipeline
 from estante.language.tokens import token_layer
 with open_collection(sys.argv[1], create=True, workers=int(sys.argv[2])) as collection:
     add_documents(collection, sys.argv[3])
