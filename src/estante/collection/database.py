@@ -22,7 +22,7 @@ class Database:
         self.path = path
         with explaining(path):
             self._connection = sqlite3.connect(
-                path, BUSY_SECONDS, isolation_level=None, check_same_thread=False
+                path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
             )
         try:
             self._prepare(durable)

@@ -124,7 +124,7 @@ def value(connection: sqlite3.Connection, sql: str, *parameters: object) -> Any:
 
 
 def _connect(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(path, BUSY_SECONDS))
+    return closing(sqlite3.connect(path, timeout=BUSY_SECONDS))
 
 
 def _delete(path: Path) -> None:

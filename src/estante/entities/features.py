@@ -147,4 +147,4 @@ def _places(
     )
     seen = (kinds == _LOWER, title & ~opening, title & beside_title)
     elsewhere = [np.bincount(words, weights=where)[words] > where for where in seen]
-    return [before, np.append(before[1:], PARAGRAPH), *elsewhere]
+    return [before, np.concatenate([before[1:], [PARAGRAPH]]), *elsewhere]

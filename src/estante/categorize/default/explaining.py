@@ -25,7 +25,7 @@ def deciding_words(
         features.in_terms.data * by_term[word, best[text]]
         + features.in_vectors.data * by_vector[word, best[text]]
     )
-    heaviest = np.maximum.reduceat(np.append(weight, 0), starts[:-1])
+    heaviest = np.maximum.reduceat(np.pad(weight, (0, 1)), starts[:-1])
     kept = np.flatnonzero(weight > FAINT * np.abs(heaviest[text]))
     kept = kept[np.lexsort([-weight[kept].round(4), text[kept]])]
     ends = np.searchsorted(text[kept], np.arange(len(bags) + 1)).tolist()

@@ -18,14 +18,14 @@ def svm(training: Training) -> Plane:
     """A linear support vector machine for each category against the rest."""
     from sklearn.svm import LinearSVC
 
-    return _plane(LinearSVC(C=SVM_C, class_weight="balanced", random_state=0), training)
+    return _plane(LinearSVC(class_weight="balanced", random_state=0), training, SVM_C)
 
 
 def maxent(training: Training) -> Plane:
     """Maximum entropy, which is multinomial logistic regression."""
     from sklearn.linear_model import LogisticRegression
 
-    return _plane(LogisticRegression(C=MAXENT_C, class_weight="balanced", max_iter=1000), training)
+    return _plane(LogisticRegression(class_weight="balanced", max_iter=1000), training, MAXENT_C)
 
 
 def knn(training: Training) -> Neighbours:
@@ -37,12 +37,13 @@ def knn(training: Training) -> Neighbours:
     )
 
 
-def _plane(estimator: Any, training: Training) -> Plane:
+def _plane(estimator: Any, training: Training, cost: float) -> Plane:
+    """The cost of an error goes in as a weight, since its parameter's name differs between releases."""
     members = training.members[training.used]
     vectors = unit_tfidf(training.counts[training.used], training.idf)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")  # few documents to a category
-        estimator.fit(vectors, members.argmax(axis=1), sample_weight=members.sum(axis=1))
+        estimator.fit(vectors, members.argmax(axis=1), sample_weight=cost * members.sum(axis=1))
     weights, bias = estimator.coef_.T, estimator.intercept_
     if members.shape[1] == 2:  # one function tells two categories apart
         weights, bias = np.hstack([-weights, weights]), np.append(-bias, bias)
