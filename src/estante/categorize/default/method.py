@@ -49,7 +49,11 @@ def fit(collection: Collection, task: Task) -> Fitted:
     seeds = seed(phrases, space, reading.features, (latent, singular_values))
     for place in sorted(set(seeds.unknown) - set(examples.values())):
         name = categories[place].name
-        log.warning("No word of the category %r is known or in the documents. Give it a few words.", name)
+        log.warning(
+            "No word of the category %r is known or in the documents. Give it a few words. "
+            "If it is for what fits nowhere else, leave it out and use --allow-none.",
+            name,
+        )
     first, dense = seeds.scores, algebra.centred(reading.features.vectors)
     if encoder is not None:
         encoded = reading.dense[:, dense.shape[1] :]
