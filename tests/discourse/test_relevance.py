@@ -1,7 +1,12 @@
 import pytest
 
 from estante import EstanteError
-from estante.discourse.relevance import term_key, term_relevance, term_weights
+from estante.discourse import relevance
+from estante.discourse.relevance import mention_terms, term_key
+
+
+def term_relevance(structure):
+    return relevance.relevance_values(structure, mention_terms(structure))
 
 
 def test_equation_3_20(story):
@@ -16,7 +21,7 @@ def test_equation_3_20(story):
 
 
 def test_equation_3_18_counts_a_term_once_in_a_segment(story):
-    weights = term_weights(story.structure)
+    weights = relevance.weights(story.structure, mention_terms(story.structure))
     assert weights["tobias"] == pytest.approx(7 / 9)
     assert weights["anzol"] == pytest.approx(0.4 * 2 / 9)
 

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterator
-from os import PathLike
 from pathlib import Path
 
 from estante.api.manifest import ANALYSES, CORRECTIONS, DOCUMENTS, MANIFEST, write_manifest
@@ -15,9 +14,8 @@ from estante.formats.judgements import Study, write_study
 from estante.formats.output import text_output
 from estante.formats.readers.records import TEXT_NAMES
 from estante.formats.table_writers import write_table
+from estante.formats.text import StrPath
 from estante.progress import track
-
-StrPath = str | PathLike[str]
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 

@@ -33,14 +33,9 @@ def nearest_words(
         * (uses / (uses + 2))[:, None]
         * (cosines >= np.maximum(cosines.max(axis=1, keepdims=True), LEAST_COSINE))
     )
-    suggestions = []
-    for column in merit.T:
-        chosen: dict[str, str] = {}
-        for word in np.argsort(-column, kind="stable")[: np.count_nonzero(column)]:
-            if len(chosen) < count and bags.stems[word] not in said.stems:
-                chosen.setdefault(bags.stems[word], bags.words[word])
-        suggestions.append(list(chosen.values()))
-    return suggestions
+    ranked = (np.argsort(-column, kind="stable")[: np.count_nonzero(column)] for column in merit.T)
+    taken = set(said.stems)
+    return [bags.distinct(words, count, taken) for words in ranked]
 
 
 def interleaved(lists: Sequence[Sequence[str]], language: str) -> list[str]:

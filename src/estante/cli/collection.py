@@ -46,10 +46,9 @@ def add(workspace: Workspace, as_json: bool) -> None:
 @as_json
 def info(path: Path, as_json: bool) -> None:
     """Show what a collection holds and the room that it takes."""
-    from estante.api.info import describe_collection
 
     with estante.open_collection(path) as collection:
-        found = describe_collection(collection)
+        found = estante.describe_collection(collection)
     if as_json:
         print_json(found)
         return
@@ -86,12 +85,12 @@ def remove(ids: tuple[str, ...], listed: Path | None, path: Path, as_json: bool)
 
     Their labels and corrections go with them. The files that they were read from are not touched.
     """
-    from estante.api.removal import read_ids, remove_documents
+    from estante.api.removal import read_ids
 
     if not ids and listed is None:
         raise click.UsageError("Name the documents to remove: their ids, or --ids FILE.")
     with estante.open_collection(path) as collection:
-        removed = remove_documents(collection, [*ids, *(read_ids(listed) if listed else ())])
+        removed = estante.remove_documents(collection, [*ids, *(read_ids(listed) if listed else ())])
         left = len(collection.documents)
     if as_json:
         print_json({"removed": removed, "documents": left})
@@ -118,17 +117,16 @@ def export(path: Path, output: Path | None, what: str | None, as_json: bool) -> 
 
     `estante add` takes an exported folder back. Without --output, one table is printed.
     """
-    from estante.api.export import export_collection, export_table
 
     with estante.open_collection(path) as collection:
         if output is None or str(output) == "-":
-            export_table(collection, None, what or "documents")
+            estante.export_table(collection, None, what or "documents")
             return
         if what or (output.suffix[1:].isalpha() and not output.is_dir()):
-            export_table(collection, output, what or "documents")
+            estante.export_table(collection, output, what or "documents")
             written = [output]
         else:
-            written = export_collection(collection, output)
+            written = estante.export_collection(collection, output)
     if as_json:
         print_json({"files": written})
     else:

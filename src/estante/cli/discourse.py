@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+import estante
 from estante.cli.options import OUTPUT, Workspace, as_json, workspace
 from estante.discourse.rules import RULES
 from estante.discourse.writers import WRITERS
@@ -52,7 +53,6 @@ def discourse(
 
     SOURCE is a file, a folder or - for the standard input. It may be CoNLL-U or PALAVRAS output.
     """
-    from estante.api.discourse import analyse_discourse, write_discourse
 
     if as_json and layout not in (None, "text", "json"):
         raise click.UsageError(f"--json and --format {layout} ask for different things. Leave one out.")
@@ -61,7 +61,7 @@ def discourse(
     if text_mode and layout != "rewritten":
         raise click.UsageError("--text-mode goes with --format rewritten. Use that format, or leave it out.")
     with workspace.open() as collection:
-        analyses = analyse_discourse(
+        analyses = estante.analyse_discourse(
             collection, rules=rules, names=names, ids=ids or None, text_mode=text_mode or 4
         )
-        write_discourse(analyses, output, layout)
+        estante.write_discourse(analyses, output, layout)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import estante
 from estante.cli.categorize import end_options
 from estante.cli.console import print_json, print_table
 from estante.cli.options import FOLDER, INPUT, OUTPUT, Workspace, as_json, workspace
@@ -42,7 +43,6 @@ def experiment(
     learning-curve  supervised naive Bayes against the methods that need no labels
     modes           four text modes by five classifiers
     """
-    from estante.api.experiments import run_experiment
     from estante.experiments.design import Design
     from estante.experiments.results import result_paths
 
@@ -50,7 +50,7 @@ def experiment(
     for path in result_paths(study, output):
         OUTPUT.convert(path, None, click.get_current_context())
     with workspace.open() as collection:
-        result = run_experiment(collection, study, categories, gold, design=design, **options)
+        result = estante.run_experiment(collection, study, categories, gold, design=design, **options)
     log.info("Wrote %s and %s.", *result.write(output))
     if as_json:
         print_json(result)

@@ -51,11 +51,6 @@ def relevance_values(structure: Structure, keys: Sequence[Iterable[Key]]) -> dic
     return dict(values)
 
 
-def term_relevance(structure: Structure) -> dict[str, float]:
-    """Each term of the document with its VR (3.20)."""
-    return relevance_values(structure, mention_terms(structure))
-
-
 def segment_keys(structure: Structure, keys: Sequence[Iterable[Key]]) -> Iterator[tuple[set[Key], set[Key]]]:
     """For each segment, the keys of its foci and those of its two lists, which include the foci."""
     for lists in structure.lists():
@@ -74,11 +69,6 @@ def weights(structure: Structure, keys: Sequence[Iterable[Key]]) -> dict[Key, fl
         listed.update(members)
     segments = len(structure.type)
     return {key: (FOCUS_WEIGHT * in_focus[key] + LIST_WEIGHT * listed[key]) / segments for key in listed}
-
-
-def term_weights(structure: Structure) -> dict[str, float]:
-    """Each term of the document with its weight (3.18), from 0 to 1."""
-    return weights(structure, mention_terms(structure))
 
 
 def _foci(lists: tuple[list[int], list[int]], keys: Sequence[Iterable[Key]]) -> Iterable[Key]:

@@ -14,6 +14,11 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
+def fit_from(support: np.ndarray, even: float, scale: float) -> np.ndarray:
+    """The chance of fitting: a logistic curve that is one half at `even`, and never quite 0."""
+    return np.asarray(np.maximum(0.5 + 0.5 * np.tanh((support - even) / scale / 2), 1e-3))
+
+
 def spread(scores: np.ndarray) -> float:
     """How far the categories' scores typically lie from a document's mean score; 1 if not at all."""
     deviation = float((scores - scores.mean(axis=1, keepdims=True)).std())

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import count
@@ -37,6 +37,16 @@ class Bags:
 
     def __len__(self) -> int:
         return len(self.filled)
+
+    def distinct(self, words: Iterable[int], count: int, avoiding: Container[str] = ()) -> list[str]:
+        """The first `count` of these words that repeat no earlier stem, and have none of `avoiding`."""
+        chosen: dict[str, str] = {}
+        for word in words:
+            if len(chosen) >= count:
+                break
+            if self.stems[word] not in avoiding:
+                chosen.setdefault(self.stems[word], self.words[word])
+        return list(chosen.values())
 
     def passages(self) -> tuple["Bags", np.ndarray]:
         """The texts cut into a few equal passages, and the text that each passage is from."""

@@ -1,6 +1,5 @@
 """The words that decided a document, and those learned for a category."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -30,7 +29,7 @@ def deciding_words(
     kept = kept[np.lexsort([-weight[kept].round(4), text[kept]])]
     ends = np.searchsorted(text[kept], np.arange(len(bags) + 1)).tolist()
     ranked = word[kept].tolist()
-    return [_distinct(bags, ranked[start:end], DECIDING) for start, end in pairwise(ends)]
+    return [tuple(bags.distinct(ranked[start:end], DECIDING)) for start, end in pairwise(ends)]
 
 
 def learned_words(bags: Bags, features: Features, best: np.ndarray, categories: int) -> list[list[str]]:
@@ -45,14 +44,4 @@ def learned_words(bags: Bags, features: Features, best: np.ndarray, categories: 
         np.argsort(-column, kind="stable")[: min(3 * LEARNED, np.count_nonzero(column))]
         for column in telling.T
     )
-    return [list(_distinct(bags, words.tolist(), LEARNED)) for words in ranked]
-
-
-def _distinct(bags: Bags, words: Sequence[int], count: int) -> tuple[str, ...]:
-    """The first words that are no inflection of an earlier one."""
-    chosen: dict[str, str] = {}
-    for word in words:
-        chosen.setdefault(bags.stems[word], bags.words[word])
-        if len(chosen) == count:
-            break
-    return tuple(chosen.values())
+    return [bags.distinct(words.tolist(), LEARNED) for words in ranked]

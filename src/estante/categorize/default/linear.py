@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.categorize.default.algebra import softmax
+from estante.categorize.default.algebra import fit_from, softmax
 from estante.categorize.default.bags import Bags, read_bags
 from estante.categorize.default.explaining import deciding_words
 from estante.categorize.default.space import Features, Space
@@ -70,11 +70,10 @@ class LinearModel:
         scores, seeds = outputs[:, :count], outputs[:, count:-1]
         best = scores.argmax(axis=1)
         support = seeds[np.arange(len(best)), best] + outputs[:, -1]
-        fit = 0.5 + 0.5 * np.tanh((support - EVEN_SUPPORT) / SUPPORT_SCALE / 2)
         vector_weights = self.dense_weights[: reading.features.vectors.shape[1], :count]
         return Verdicts(
             softmax(scores / TEMPERATURE),
-            np.where(reading.bags.filled, np.maximum(fit, 1e-3), np.nan),
+            np.where(reading.bags.filled, fit_from(support, EVEN_SUPPORT, SUPPORT_SCALE), np.nan),
             self._shares(reading) > ALSO if self.multi_label else np.zeros(scores.shape, bool),
             deciding_words(
                 reading.bags, reading.features, self.term_weights[:, :count], vector_weights, best

@@ -43,9 +43,6 @@ def vector_neighbours(
         cosines[:, cosines.max(axis=0) < nearest] = 0
         for index, row in zip(own, cosines, strict=True):
             near = np.flatnonzero(row >= LEAST_COSINE)
-            chosen: dict[str, str] = {}
-            for word in near[np.argsort(-row[near], kind="stable")]:
-                if bags.stems[word] not in taken:
-                    chosen.setdefault(bags.stems[word], bags.words[word])
-            neighbours[typed[index]] = list(chosen.values())[:NEIGHBOURS]
+            ranked = near[np.argsort(-row[near], kind="stable")]
+            neighbours[typed[index]] = bags.distinct(ranked, NEIGHBOURS, taken)
     return neighbours

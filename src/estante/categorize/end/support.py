@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from estante.categorize.default.algebra import fit_from
 from estante.categorize.default.bags import Bags
 from estante.categorize.default.space import Features
 from estante.categorize.end.counts import Counted
@@ -46,7 +47,7 @@ def learn_support(counted: Counted, categories: int, language: str) -> Support:
 def chance_of_fitting(support: np.ndarray, best: np.ndarray) -> np.ndarray:
     """From the support of the chosen category and of the best supported one."""
     height = (support[np.arange(len(best)), best] + support.max(axis=1)) / 2
-    return np.asarray(np.maximum(0.5 + 0.5 * np.tanh((height - EVEN) / SCALE / 2), 1e-3))
+    return fit_from(height, EVEN, SCALE)
 
 
 def also_about(support: np.ndarray, chances: np.ndarray) -> np.ndarray:
