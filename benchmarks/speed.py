@@ -1,4 +1,4 @@
-"""Every command and API call, on a tiny input and on a large one that nothing was tuned to.
+"""The commands and the main API calls, on a tiny input and on a large one that nothing was tuned to.
 
     python -m benchmarks.speed
 
@@ -28,6 +28,8 @@ HAREM = {
 
 # In order: each step finds what those before it stored. `all` is the whole input; `some` is what gets parsed.
 COMMANDS = {
+    "`demo`, always the same": "demo",
+    "`fetch`, already there": "fetch pt",
     "`add`": "add all.jsonl --collection all",
     "`add`, nothing new": "add all.jsonl --collection all",
     "`categorize`": "categorize --collection all --categories c.txt --output l.csv --save m",
@@ -37,6 +39,7 @@ COMMANDS = {
     "`search`, building the index": "search 'exploração de petróleo' --collection all",
     "`search`": "search 'exploração de petróleo' --collection all",
     "`search --expand`": "search 'exploração de petróleo' --expand --collection all",
+    "`search --queries`, two": "search --queries q.tsv --collection all --output run.trec",
     "`search --like`": "search --like g7 --collection all",
     "`concordance`": "concordance petróleo --collection all",
     "`info`": "info --collection all",
@@ -47,12 +50,19 @@ COMMANDS = {
     "`discourse`, with the parse †": "discourse --collection some --format json --output d.jsonl",
     "`thesaurus build`, parsed †": "thesaurus build --collection some",
     "`thesaurus show` †": "thesaurus show petróleo --collection some",
+    "`thesaurus terms` †": "thesaurus terms --collection some",
+    "`thesaurus evaluate` †": "thesaurus evaluate --collection some --gold pairs.tsv",
     "`thesaurus export`, SKOS †": "thesaurus export --collection some --format skos --output t.ttl",
     "`search --rank vr`, first use †": "search petróleo --rank vr --collection some",
     "`categorize --method end`, parsed †": "categorize --collection some --categories c.txt "
     "--method end --output x.csv",
     "`experiment modes`, parsed †": "experiment modes --collection some --categories c.txt "
     "--gold x.csv --output study",
+    "`experiment keywords` †": "experiment keywords --collection some --categories c.txt "
+    "--gold x.csv --output study",
+    "`experiment learning-curve` †": "experiment learning-curve --collection some --categories c.txt "
+    "--gold x.csv --output study",
+    "`harem convert` ‡": "harem convert gold.xml --format conll --output gold.conll",
     "`harem score` ‡": "harem score gold.xml run.xml",
     "`harem compare` ‡": "harem compare gold.xml run.xml gold.xml",
     "`harem stats` ‡": "harem stats gold.xml",
@@ -86,6 +96,8 @@ def measure(size, documents, parsed):
     generate(source, Path("all.jsonl"), documents, WORDS)
     generate(source, Path("some.jsonl"), parsed, WORDS)
     Path("c.txt").write_text(CATEGORIES, "utf-8")
+    Path("q.tsv").write_text("id\ttext\n1\texploração de petróleo\n2\tpesca artesanal\n", "utf-8")
+    Path("pairs.tsv").write_bytes((DATA / "thesaurus/gold/tep2.tsv").read_bytes())
     for name, origin in zip(("gold.xml", "run.xml"), HAREM[size], strict=True):
         Path(name).write_bytes((DATA / "harem" / origin).read_bytes())
     commands = {name: run(*ESTANTE, *shlex.split(line)) for name, line in COMMANDS.items()}
