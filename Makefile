@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test check
+.PHONY: demo test check messages
 
 demo: .venv/.installed
 	$(BIN)/estante demo
@@ -16,6 +16,9 @@ check: .venv/.developing
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+messages: .venv/.developing
+	$(BIN)/python -m tools.compile_messages
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

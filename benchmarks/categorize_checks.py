@@ -11,8 +11,8 @@ import numpy as np
 import estante
 from benchmarks.categorize_peers import keywords, load, names_only, svm
 from benchmarks.measure import DATA, print_table
+from estante.categorize.categories import as_categories
 from estante.evaluation.labels import auroc
-from estante.formats.categories import as_categories
 
 DRAWS = 3
 # A set on which no setting was chosen: articles of twelve Brazilian statutes. The words are model-written.

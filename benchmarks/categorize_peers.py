@@ -33,7 +33,7 @@ def names_only(categories):
 
 def keywords(texts, gold, categories):
     """The category whose name and words occur most often; a tie goes to the first."""
-    from estante.language.words import split
+    from estante.text.words import split
 
     padded = [f" {' '.join(split(text))} " for text in texts]
 
@@ -67,7 +67,7 @@ def minilm(texts, gold, categories):
     import torch
     from sentence_transformers import SentenceTransformer
 
-    from estante.language.encoder import DEFAULT_ENCODER
+    from estante.text.encoder import DEFAULT_ENCODER
 
     torch.set_num_threads(1)
     model = SentenceTransformer(DEFAULT_ENCODER, device="cpu")

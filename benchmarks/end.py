@@ -16,7 +16,8 @@ from scipy.sparse import csr_array
 import estante
 from benchmarks.measure import DATA, ESTANTE, print_table, run
 from estante.api.experiments import run_experiment
-from estante.categorize.default import algebra, training
+from estante.categorize import algebra
+from estante.categorize.default import training
 from estante.categorize.default.views import NaiveBayes
 from estante.categorize.end.bootstrapping import characteristic_words, expand, relevance_to_categories
 from estante.categorize.end.classifiers import CLASSIFIERS
@@ -24,7 +25,7 @@ from estante.categorize.end.classifiers.scorers import unit_tfidf
 from estante.categorize.end.counts import count_sample
 from estante.categorize.end.reading import read_sample
 from estante.collection import Collection
-from estante.language.recognise import language_for
+from estante.text.recognition import language_for
 
 SETS = ("folha-1994", "publico", "oab", "portugal-2014", "sib200-pt")
 #: The weights at which each discourse view joins the default method's, whose terms weigh 1.65.

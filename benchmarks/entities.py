@@ -21,7 +21,7 @@ from benchmarks.measure import DATA, ESTANTE, print_table, run
 from estante.api.entities import Training, documents_mentioning, rebuild_tagger, tag_texts
 from estante.api.harem import Randomisation
 from estante.entities.harem import TRAINING
-from estante.formats.entities import AnnotatedText, Entity, Label, read_annotated, write_annotated
+from estante.formats.entities import AnnotatedText, Entity, EntityLabel, read_annotated, write_annotated
 from estante.language.models import Language
 from estante.language.names import LABELS
 from estante.progress import log
@@ -61,7 +61,7 @@ def pipeline():
 
 @cache
 def _peer(texts: tuple[str, ...]) -> list[list[Entity]]:
-    label = lambda span: (LABELS.get(span.label_, Label("OUTRO")),)  # noqa: E731
+    label = lambda span: (LABELS.get(span.label_, EntityLabel("OUTRO")),)  # noqa: E731
     return [
         [Entity(x.start_char, x.end_char, x.text, label(x)) for x in doc.ents]
         for doc in pipeline().pipe(texts)

@@ -31,7 +31,7 @@ from estante.language.models import Language
 from estante.language.tokens import token_layer
 with open_collection(sys.argv[1], create=True, workers=int(sys.argv[2])) as collection:
     add_documents(collection, sys.argv[3])
-    collection.layers.build(token_layer(Language("pt")))
+    collection.layers.product(token_layer(Language("pt"))).build()
 """
 
 

@@ -37,11 +37,11 @@ PARSE = (
     "-c",
     """
 import sys, estante
-from estante.language.recognise import language_for
+from estante.text.recognition import language_for
 from estante.language.tokens import token_layer
 given = dict(zip(sys.argv[1::2], sys.argv[2::2]))
 with estante.open_collection(given["--collection"], scheduler=given.get("--scheduler")) as collection:
-    collection.layers.build(token_layer(language_for(collection)))
+    collection.layers.product(token_layer(language_for(collection))).build()
 """,
 )
 

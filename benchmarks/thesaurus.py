@@ -18,10 +18,10 @@ from tempfile import TemporaryDirectory
 import estante
 from benchmarks.generate import generate
 from benchmarks.measure import DATA, ESTANTE, print_table, run
-from estante.evaluation.thesaurus import Typing, score_ranking
-from estante.language.recognise import language_for
+from estante.evaluation.thesaurus import RelationScore, score_ranking
 from estante.language.tokens import token_layer
-from estante.thesaurus.model import Settings
+from estante.text.recognition import language_for
+from estante.thesaurus.model import ThesaurusSettings
 
 FOLDER = DATA / "thesaurus"
 #: The pair lists of single nouns, and those that have phrases.
@@ -70,7 +70,7 @@ def parsed_copy(corpus: str, parsed: Path, copy: Path) -> Path:
     with estante.open_collection(parsed / corpus, create=True) as collection:
         if not len(collection.documents):
             estante.add_documents(collection, FOLDER / f"{corpus}.jsonl")
-        collection.layers.build(token_layer(language_for(collection)))
+        collection.layers.product(token_layer(language_for(collection))).build()
     return shutil.copytree(parsed / corpus, copy)
 
 
@@ -109,7 +109,7 @@ def compare(parsed: Path, scratch: Path, encoder: str | None, peer: bool) -> Non
                     (pairs, estante.evaluate_thesaurus(collection, FOLDER / "gold" / f"{pairs}.tsv").types)
                 )
             if encoder:
-                estante.build_thesaurus(collection, settings=Settings(encoder=encoder))
+                estante.build_thesaurus(collection, settings=ThesaurusSettings(encoder=encoder))
                 score("default with --encoder", "default")
             if peer:
                 neighbours, seconds = skip_gram(collection)
@@ -139,7 +139,7 @@ def compare(parsed: Path, scratch: Path, encoder: str | None, peer: bool) -> Non
     )
 
 
-def print_types(types: list[tuple[str, dict[str, Typing]]]) -> None:
+def print_types(types: list[tuple[str, dict[str, RelationScore]]]) -> None:
     table = [(name, *astuple(each["all"])) for name, each in types]
     for name, group in {"all lists": "all", "all lists, synonyms alone": "synonym"}.items():
         pooled = [astuple(each[group]) for _, each in types if group in each]

@@ -8,6 +8,7 @@ from hypothesis import settings
 from estante.cli import cli
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["ESTANTE_LOCALE"] = "en"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

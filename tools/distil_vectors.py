@@ -1,22 +1,21 @@
 """Rebuild the word vectors that ship with Estante: `python tools/distil_vectors.py pt en`.
 
 Needs the extra [neural] and `wordfreq`, and about five CPU minutes. No document and no label is used.
-See src/estante/language/distilled_data/README.md for the teachers and their licences.
+See src/estante/language/VECTORS.md for the teachers and their licences.
 """
 
 import argparse
-import json
 from pathlib import Path
 
-import msgpack
 import numpy as np
-from spacy.strings import get_string_id
 
-from estante.language import distilled
 from estante.language.download import fetch_model
-from estante.language.models import cache_folder
-from estante.language.vectors import unit
-from estante.language.words import fold, stems
+from estante.language.models import cache_folder, spacy_vocabulary
+from estante.language.profile import profile
+from estante.text.algebra import unit
+from estante.text.analyser import analyser_for
+from estante.text.vectors import STEM, index_spellings, quantise
+from estante.text.words import fold
 
 SPACY = {"pt": "pt_core_news_md", "en": "en_core_web_lg"}
 ENCODERS = {
@@ -34,17 +33,13 @@ def spacy_words(language):
     model = cache_folder() / "models" / SPACY[language]
     if not model.is_dir():
         fetch_model(SPACY[language], model)
-    rows = msgpack.unpackb((model / "vocab/key2row").read_bytes(), strict_map_key=False)
-    if language == "pt":  # this model lists its words by frequency; the English one does not
-        spelling = {get_string_id(w): w for w in json.loads((model / "vocab/strings.json").read_bytes())}
-        listed = [(spelling[key], row) for key, row in rows.items() if key in spelling]
-    else:
+    listed = list(zip(*spacy_vocabulary(model), strict=True))
+    if not profile(language).ranked_vocabulary:
         from wordfreq import top_n_list
 
-        cased = (
-            (w, get_string_id(v)) for w in top_n_list("en", 2 * WORDS) for v in (w, w.title(), w.upper())
-        )
-        listed = [(word, rows[key]) for word, key in cased if key in rows]
+        rows = dict(listed)
+        cased = ((w, v) for w in top_n_list(language, 2 * WORDS) for v in (w, w.title(), w.upper()))
+        listed = [(word, rows[spelling]) for word, spelling in cased if spelling in rows]
     first = {}
     for word, row in listed:
         if word.isalpha() and 1 < len(word) < 24:
@@ -74,18 +69,12 @@ def distil(language, keep):
     variances, axes = np.linalg.eigh(joint[:COMMON].T @ joint[:COMMON])
     vectors = unit(joint @ axes[:, -DIMENSIONS:] / variances[-DIMENSIONS:] ** WHITENING)
 
-    rows = {}
-    marked = [distilled.STEM + stem for stem in stems(words, language)]
-    for spellings in (map(str.lower, words), map(fold, words), marked):
-        for row, key in enumerate(distilled.keys(spellings).tolist()):
-            rows.setdefault(key, row)
-    keys = sorted(rows)
-    np.savez(
-        distilled.FOLDER / f"{language}.npz",
-        keys=np.array(keys, np.uint32),
-        rows=np.array([rows[key] for key in keys], np.uint16),
-        codes=distilled.pack(vectors),
+    stems = [STEM + analyser_for(language).stem(word) for word in words]
+    keys, rows = index_spellings(
+        [*map(str.lower, words), *map(fold, words), *stems], [*range(len(words))] * 3
     )
+    path = profile(language).folder / "vectors.npz"
+    np.savez(path, keys=keys, rows=rows.astype(np.uint16), codes=quantise(vectors))
 
 
 if __name__ == "__main__":

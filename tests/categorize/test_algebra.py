@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from estante.categorize.default import algebra
-from estante.categorize.default.bags import read_bags
+from estante.categorize import algebra
 from estante.categorize.default.views import Ridge
-from estante.language.vectors import unit
-from estante.language.words import split
+from estante.text.algebra import unit
+from estante.text.bags import read_bags
+from estante.text.svd import truncated_svd
+from estante.text.words import split
 
 
 @pytest.fixture
@@ -29,7 +30,8 @@ def test_ridge_leaves_each_row_out(random):
 
 def test_the_latent_space_has_the_largest_singular_values(random):
     matrix = (random.standard_normal((60, 5)) @ random.standard_normal((5, 80))).astype(np.float32)
-    coordinates, values = algebra.latent_space(csr_array(matrix), 8)
+    svd = truncated_svd(csr_array(matrix), 8)
+    coordinates, values = svd.coordinates, svd.values
     assert np.allclose(values[:5], np.linalg.svd(matrix, compute_uv=False)[:5], rtol=1e-3)
     assert np.allclose(coordinates @ coordinates.T, matrix @ matrix.T, atol=0.5)
 
@@ -38,7 +40,7 @@ def test_conjugate_gradients_reach_the_ridge_solution(random):
     terms = csr_array(unit((random.random((80, 300)) < 0.05).astype(np.float32)))
     dense, targets = unit(1 + random.standard_normal((80, 6), np.float32)), random.standard_normal((80, 3))
     both = np.hstack([terms.toarray(), dense])
-    found = algebra.ridge_weights(terms, dense, algebra.latent_space(terms, 10)[0], targets, 0.2)
+    found = algebra.ridge_weights(terms, dense, truncated_svd(terms, 10).coordinates, targets, 0.2)
     assert np.allclose(
         np.vstack(found), both.T @ np.linalg.solve(both @ both.T + 0.2 * np.eye(80), targets), atol=0.01
     )

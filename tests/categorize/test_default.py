@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import estante
 from estante import Categorizer, Category
-from estante.categorize.default import sample
+from estante.text import sampling
 
 FIVE = {
     "O atacante marcou dois gols e o time venceu a final.": "Esporte",
@@ -118,7 +118,7 @@ def test_the_model_gives_the_runs_own_labels_whatever_the_batch(fitted, texts, t
 
 
 def test_a_sample_stands_for_a_larger_collection(texts, categories, truth, monkeypatch):
-    monkeypatch.setattr(sample, "MOST_DOCUMENTS", 100)
+    monkeypatch.setattr(sampling, "MOST_DOCUMENTS", 100)
     found = Categorizer(categories).fit_predict(texts)
     assert np.mean(found == truth) > 0.9
     assert list(Categorizer(categories).fit_predict(texts[::-1])) == list(found[::-1])

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy.sparse import csr_array
 
-from estante.categorize.default.algebra import softmax
+from estante.categorize.algebra import softmax
+from estante.categorize.categories import Category
 from estante.categorize.end import bootstrapping as b
 from estante.categorize.end.classifiers import CLASSIFIERS, classifier_name, load_classifier
 from estante.categorize.end.classifiers.scorers import from_arrays, to_arrays, unit_tfidf
@@ -17,7 +18,6 @@ from estante.categorize.end.classifiers.training import Training
 from estante.categorize.end.confidence import agreement, sharpness
 from estante.categorize.end.reading import Trees
 from estante.errors import EstanteError
-from estante.formats.categories import Category
 
 TERMS = ["gol", "clube", "banco", "taxa", "ano"]
 WEIGHTS = [
@@ -34,7 +34,7 @@ def table(rows):
 
 @pytest.fixture
 def trees():
-    columns = {b.term_key(term, "pt"): column for column, term in enumerate(TERMS)}
+    columns = {b.analyser_for("pt").term_key(term): column for column, term in enumerate(TERMS)}
     return Trees(columns, TERMS, table(WEIGHTS), table(WEIGHTS))
 
 
@@ -59,8 +59,8 @@ def test_a_keyword_scores_by_its_lead():
 
 def test_a_term_is_a_candidate_of_its_nearest_category_only(trees):
     sport, money = b.characteristic_words(trees, [["Gols", "gol"], ["BANCOS", "ausente"]], "pt")
-    assert sport == b.Words([0], 1, [1, 4])
-    assert money == b.Words([2], 2, [3])
+    assert sport == b.CategoryTerms([0], 1, [1, 4])
+    assert money == b.CategoryTerms([2], 2, [3])
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 
 import estante
 from estante.api.synonyms import category_synonyms
-from estante.categorize.default import sample
 from estante.categorize.end.classifiers import CLASSIFIERS
-from estante.collection.judgements import Judgements
-from estante.formats.judgements import NOT_SIMILAR, Proposal
+from estante.text import sampling
+from estante.thesaurus.judging.files import NOT_SIMILAR, Proposal
+from estante.thesaurus.judging.store import Judgements
 
 FIVE = {
     "a": "O jogador marcou um gol no campeonato. Ele agradeceu à torcida.",
@@ -107,7 +107,7 @@ def test_accuracy_confidence_and_words_on_the_demo(demo):
 
 def test_order_and_a_bounded_sample_change_nothing(demo, monkeypatch):
     collection, categories, _ = demo
-    monkeypatch.setattr(sample, "MOST_DOCUMENTS", 30)
+    monkeypatch.setattr(sampling, "MOST_DOCUMENTS", 30)
     monkeypatch.setattr("estante.collection.documents.SHARD_DOCUMENTS", 25)
     texts = [(document.id, document.text) for document in collection.documents][:60]
     texts += [(f"{id_} again", text.upper()) for id_, text in texts[:10]]

@@ -5,9 +5,9 @@ import pytest
 import estante
 from estante import Document, Label
 from estante.collection import Collection
-from estante.collection.judgements import Judgements
 from estante.formats.analysed.stored import Word, dump_words
-from estante.formats.judgements import Proposal, read_study
+from estante.thesaurus.judging.files import Proposal, read_study
+from estante.thesaurus.judging.store import Judgements
 
 AWKWARD = [
     Document("=1+1", '=SOMA(A1)\r\n"dois", três\u2028 ', {"ano": 1994, "tags": ["a", {"b": None}]}),

@@ -41,10 +41,10 @@ def test_a_new_version_rebuilds_the_layers_made_from_it(collection, words):
         return batch.tables["words"]
 
     upper = replace(words.layer, name="copy", compute=copy, needs=(words.layer,))
-    collection.layers.build(upper)
-    collection.layers.build(upper)
+    collection.layers.product(upper).build()
+    collection.layers.product(upper).build()
     assert len(seen) == len(words.computed) == 7
-    collection.layers.build(replace(upper, needs=(replace(words.layer, version="2"),)))
+    collection.layers.product(replace(upper, needs=(replace(words.layer, version="2"),))).build()
     assert len(seen) == len(words.computed) == 14
 
 
@@ -55,7 +55,7 @@ def test_an_interrupted_build_goes_on_from_its_last_shard(collection, words):
         return words.layer.compute(batch)
 
     with pytest.raises(KeyboardInterrupt):
-        collection.layers.build(replace(words.layer, compute=failing))
+        collection.layers.product(replace(words.layer, compute=failing)).build()
     assert words.of(collection) == ALL
     assert words.computed == list(ALL.values())
 
@@ -87,12 +87,12 @@ def test_a_second_build_is_refused_while_reading_and_correcting_go_on(collection
     def meanwhile(batch):
         if "text g" in batch.texts:
             with pytest.raises(BusyError, match="working on the words"):
-                other.layers.build(words.layer)
+                other.layers.product(words.layer).build()
             assert len(other.layers.table(words.layer, 0)) == 6
             other.labels.correct({"a": "Sport"})
         return words.layer.compute(batch)
 
-    collection.layers.build(replace(words.layer, compute=meanwhile))
+    collection.layers.product(replace(words.layer, compute=meanwhile)).build()
     assert collection.labels.corrections() == {"a": "Sport"}
     assert words.of(other) == ALL
 
@@ -104,7 +104,7 @@ def test_documents_changed_during_a_build_are_caught_up_with(collection, other, 
         )
         return words.layer.compute(batch)
 
-    collection.layers.build(replace(words.layer, compute=meanwhile))
+    collection.layers.product(replace(words.layer, compute=meanwhile)).build()
     assert words.of(collection) == ALL | {"a": "done before", "e": "yet to come", "h": "new"}
 
 
@@ -114,7 +114,7 @@ def test_a_file_that_another_process_replaced_is_not_called_damaged(collection, 
     other.documents.add([Document("a", "changed")])
     words.of(other)
     assert collection.layers.parts.load(part) is None
-    assert collection.layers.pending(words.layer) == caplog.messages == []
+    assert collection.layers.product(words.layer).status().backlog == caplog.messages == []
 
 
 def test_map_gives_each_shard_its_texts_and_rows(collection, words):

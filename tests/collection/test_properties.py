@@ -35,7 +35,7 @@ def test_a_collection_follows_its_model(make_words, steps):
                 corrections |= (held := {id_: name for id_, name in argument.items() if id_ in texts})
                 collection.labels.correct(held)
             else:
-                collection.layers.build(words.layer)
+                collection.layers.product(words.layer).build()
         assert [(document.id, document.text) for document in collection.documents] == list(texts.items())
         assert len(collection.documents) == len(texts)
         assert words.of(collection) == texts

@@ -15,10 +15,10 @@ from estante import Document, EstanteError
 from estante.collection import Collection, Layer, documents
 from estante.collection.database import Database
 from estante.collection.erasure import Eraser
-from estante.collection.judgements import Judgements
 from estante.collection.parts import Parts
 from estante.errors import BusyError
-from estante.formats.judgements import Proposal
+from estante.thesaurus.judging.files import Proposal
+from estante.thesaurus.judging.store import Judgements
 
 SECRET = (
     "O médico Xurzuk Almeida receitou o xurzuko ao paciente do hospital. O xurzuko é um remédio novo. "
@@ -133,14 +133,14 @@ def test_a_word_left_only_in_a_dictionary_is_erased(collection, secret, words):
         table = batch.tables["words"]
         return table.filter([key != collection.documents["b"].key for key in table["doc"].to_pylist()])
 
-    collection.layers.build(Layer("some", "1", only_text, "Choosing", 0, needs=(words.layer,)))
+    collection.layers.product(Layer("some", "1", only_text, "Choosing", 0, needs=(words.layer,))).build()
     assert "layers/some" in traces(secret)
     collection.remove(["b"])
     assert traces(secret) == set()
 
 
 def test_nothing_is_removed_while_another_command_builds(collection, other):
-    with other.building("index"), pytest.raises(BusyError):
+    with other.locks.hold("index"), pytest.raises(BusyError):
         collection.remove(["a"])
     assert "a" in collection.documents
 

@@ -124,7 +124,7 @@ def test_the_layer_is_stored_and_follows_its_documents(tmp_path, links):
         texts = {"a": "Paulo chegou. Ele sorriu.", "b": "Marta chegou. Ela sorriu."}
         estante.add_documents(collection, [estante.Document(*item) for item in texts.items()])
         assert links(discourse_of(collection, "b")) == ["Ela > Marta"]
-        assert not collection.layers.pending(stored_discourse(collection))
+        assert not collection.layers.product(stored_discourse(collection)).status().backlog
         estante.add_documents(collection, [estante.Document("a", "Jorge chegou. Ele sorriu.")])
         assert list(map(links, analyse_discourse(collection))) == [["Ele > Jorge"], ["Ela > Marta"]]
         with pytest.raises(estante.EstanteError, match="full, thesis"):

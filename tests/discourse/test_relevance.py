@@ -2,7 +2,8 @@ import pytest
 
 from estante import EstanteError
 from estante.discourse import relevance
-from estante.discourse.relevance import mention_terms, term_key
+from estante.discourse.relevance import mention_terms
+from estante.text.analyser import analyser_for
 
 
 def term_relevance(structure):
@@ -40,9 +41,9 @@ def test_names_and_phrases_are_terms(analyse, language, text, terms):
 
 def test_a_phrase_as_typed_has_the_key_of_its_term():
     assert (
-        term_key("Direitos do Trabalho", "pt")
-        == term_key("direito de trabalho", "pt")
-        != term_key("direito", "pt")
+        analyser_for("pt").term_key("Direitos do Trabalho")
+        == analyser_for("pt").term_key("direito de trabalho")
+        != analyser_for("pt").term_key("direito")
     )
 
 

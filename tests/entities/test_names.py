@@ -14,7 +14,7 @@ from estante.collection.labels import Label as Sorted
 from estante.entities import index
 from estante.entities.roots import settle_roots
 from estante.entities.variants import name_key, resolve
-from estante.formats.entities import Entity, Label
+from estante.formats.entities import Entity, EntityLabel
 
 CATEGORIES = {"P": "PESSOA", "O": "ORGANIZACAO", "L": "LOCAL"}
 TEXTS = {
@@ -71,7 +71,7 @@ def test_variants_in_a_document(mentions, last):
     entities, start = [], 0
     for mention in mentions.split("|"):
         entities.append(
-            Entity(start, start + len(mention) - 2, mention[2:], (Label(CATEGORIES[mention[0]]),))
+            Entity(start, start + len(mention) - 2, mention[2:], (EntityLabel(CATEGORIES[mention[0]]),))
         )
         start += len(mention)
     assert resolve(entities, "pt")[-1][1] == last

@@ -11,7 +11,7 @@ from estante.entities.model_file import load_tagger
 from estante.entities.network import HEAD_WEIGHTS, Network, initial
 from estante.entities.scheme import Scheme
 from estante.entities.tokens import tokenise
-from estante.language.names import name_words
+from estante.text.analyser import name_words
 
 # With one category the tags are O, B, I, E and S.
 LEGAL = {(a, b) for a in (0, 3, 4) for b in (0, 1, 4)} | {(a, b) for a in (1, 2) for b in (2, 3)}

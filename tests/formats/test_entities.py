@@ -11,7 +11,7 @@ from estante.formats.entities import (
     WRITERS,
     AnnotatedText,
     Entity,
-    Label,
+    EntityLabel,
     parse_annotated,
     read_annotated,
     write_annotated,
@@ -47,7 +47,7 @@ def test_sgml_as_it_really_is(tmp_path, encoding, newline):
     (document,) = read_annotated(path).documents
     assert (document.id, document.genre, document.variety) == ("d1", "Notícia", "PT")
     assert document.text == "P&D < 3: São Brás, X e Tui-Ovar so long"
-    vague = (Label("PESSOA", "MEMBRO"), Label("LOCAL", "VIRTUAL"))
+    vague = (EntityLabel("PESSOA", "MEMBRO"), EntityLabel("LOCAL", "VIRTUAL"))
     assert document.entities[:2] == (Entity(9, 17, "São Brás", vague, "F", "S"), Entity(19, 20, "X"))
     readings = document.alternatives[0].readings
     assert [[(each.start, each.end) for each in one] for one in readings] == [[(23, 31)], [(27, 31)], []]
@@ -63,7 +63,7 @@ def test_xml_with_a_doctype_paragraphs_and_empty_slots():
     ).documents
     assert (document.id, document.text) == ("a&b", "Um\n Régua <x>\n")
     assert document.entities == (
-        Entity(4, 9, "Régua", (Label("ORGANIZACAO"), Label("LOCAL", "HUMANO", "PAIS"))),
+        Entity(4, 9, "Régua", (EntityLabel("ORGANIZACAO"), EntityLabel("LOCAL", "HUMANO", "PAIS"))),
     )
 
 
@@ -163,7 +163,7 @@ pieces = st.lists(st.sampled_from(AWKWARD), max_size=4).map("".join)
 def documents(draw):
     text, entities = draw(pieces), []
     for name in draw(st.lists(pieces.map(str.strip).filter(bool), max_size=4)):
-        entities.append(Entity(len(text), len(text) + len(name), name, (Label("LOCAL"),)))
+        entities.append(Entity(len(text), len(text) + len(name), name, (EntityLabel("LOCAL"),)))
         text += name + draw(pieces)
     return AnnotatedText('a <"b">&.txt', text, tuple(entities))
 
@@ -190,7 +190,7 @@ def test_an_xml_parser_reads_the_same_text(document):
 
 
 def test_json_lines_need_no_text_but_markup_does(tmp_path):
-    bare = AnnotatedText("a", None, (Entity(0, 3, "Lia", (Label("PESSOA"),)),))
+    bare = AnnotatedText("a", None, (Entity(0, 3, "Lia", (EntityLabel("PESSOA"),)),))
     entity = {"start": 0, "end": 3, "text": "Lia", "category": "PESSOA", "type": None}
     assert json.loads(written([bare], "jsonl")) == {"id": "a", "entities": [entity]}
     with pytest.raises(EstanteError, match="no text"):

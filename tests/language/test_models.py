@@ -4,6 +4,7 @@ import hashlib
 import json
 import tarfile
 import threading
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -12,6 +13,7 @@ import pytest
 import estante
 from estante.language import download, models
 from estante.language.models import Language
+from estante.language.profile import profile
 
 NAME = "xx_test_md"
 PACKAGE = f"spacy-model-{NAME}-3.8.0-0.tar.bz2"
@@ -44,7 +46,7 @@ def channel(tmp_path, monkeypatch):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setattr(download, "CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
-    monkeypatch.setitem(models.MODELS, "pt", NAME)
+    monkeypatch.setattr(models, "profile", lambda code: replace(profile(code), spacy_model=NAME))
     monkeypatch.setenv("ESTANTE_CACHE", str(tmp_path / "cache"))
     yield served
     server.shutdown()

@@ -190,7 +190,7 @@ def test_a_collection_mixes_raw_and_analysed_documents_and_grows(tmp_path):
         (tmp_path / f"{name}.conllu").write_text(CONLL_U, "utf-8")
     with open_collection() as collection:
         add_documents(collection, [Document("first", "Cães ladram. Muito."), *sorted(tmp_path.iterdir())])
-        collection.layers.build(token_layer(PT))
+        collection.layers.product(token_layer(PT)).build()
         add_documents(collection, [Document("last", "Chove.")])
         tables = [table for _, (table,) in collection.layers.by_document(token_layer(PT))]
     assert [table["form"][0].as_py() for table in tables] == ["Cães", "Gatos", "Gatos", "Chove"]

@@ -2,13 +2,13 @@ import pytest
 
 import estante
 from estante.categorize import sorter
-from estante.categorize.default import sample
 from estante.collection import documents
+from estante.text import sampling
 
 
 def test_a_sorting_judges_only_the_shards_that_it_has_not(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "SHARD_DOCUMENTS", 50)
-    monkeypatch.setattr(sample, "MOST_DOCUMENTS", 100)
+    monkeypatch.setattr(sampling, "MOST_DOCUMENTS", 100)
     estante.write_demo(tmp_path)
     judge, judged = sorter._judge, []
 

@@ -3,8 +3,8 @@ import pytest
 import estante
 from estante.api.search import Concordancing, Filters
 from estante.api.thesaurus import set_glossary
-from estante.language.inflection import inflects
 from estante.search.concordance import ORDERS
+from estante.text.analyser import analyser_for
 
 TEXTS = {
     "a": "Uma casa velha.\r\nO caso das CASAS\rbrancas.\n\nEle comprou a casa azul.",
@@ -89,7 +89,9 @@ def test_the_glossary_entry_comes_along(houses, tmp_path, run):
     ],
 )
 def test_inflections_are_told_from_derivations(language, word, forms, others):
-    assert [each for each in f"{forms} {others}".split() if inflects(word, each, language)] == forms.split()
+    assert [
+        each for each in f"{forms} {others}".split() if analyser_for(language).inflects(word, each)
+    ] == forms.split()
 
 
 def test_nothing_reaches_into_the_next_document(make):

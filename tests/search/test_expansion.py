@@ -5,8 +5,8 @@ import pytest
 import estante
 from estante.api import thesaurus as api
 from estante.api.search import Expansion
-from estante.collection.judgements import Judgements
-from estante.thesaurus.model import Entry, Link
+from estante.thesaurus.judging.store import Judgements
+from estante.thesaurus.model import TermEntry, TermLink
 
 TEXTS = {
     "a": "O carro tem motor e travões.",
@@ -26,7 +26,9 @@ class Thesaurus(nullcontext):
 
     def entry(self, text):
         links = {"automóvel": "synonym", "táxi": "narrower", "transporte": "broader", "peão": "opposite"}
-        return Entry(None, tuple(Link(term, term, 1, 0.5, relation) for term, relation in links.items()))
+        return TermEntry(
+            None, tuple(TermLink(term, term, 1, 0.5, relation) for term, relation in links.items())
+        )
 
 
 @pytest.fixture

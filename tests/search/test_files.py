@@ -2,9 +2,9 @@ import pytest
 
 from estante.errors import InputError
 from estante.evaluation.retrieval import compare_scores, score_rankings
-from estante.formats.synonyms import read_synonyms
 from estante.formats.table_writers import write_table
-from estante.formats.trec import read_qrels, read_queries, read_run, write_run
+from estante.search.trec import read_qrels, read_queries, read_run, write_run
+from estante.thesaurus.synonym_files import read_synonyms
 
 PAIR = {"carro": ["automóvel"], "automóvel": ["carro"]}
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import estante
 from estante.search.query import parse_query, plain_query
-from estante.search.tokens import form_of, tokeniser
+from estante.text.analyser import analyser_for, form_of
 
 PIECES = [
     '"',
@@ -52,14 +52,14 @@ def written(*phrases):
     ],
 )
 def test_operators(text, words, required, excluded):
-    query = parse_query(text, tokeniser("pt"))
+    query = parse_query(text, analyser_for("pt"))
     assert written(query.words) == [words]
     assert (written(*query.required), written(*query.excluded)) == (required, excluded)
 
 
 @given(QUERIES)
 def test_no_word_is_lost_or_invented(text):
-    query, plain = parse_query(text, tokeniser("pt")), plain_query(text, tokeniser("pt"))
+    query, plain = parse_query(text, analyser_for("pt")), plain_query(text, analyser_for("pt"))
     assert {*query.words, *(token for phrase in query.excluded for token in phrase)} == set(plain.words)
     assert not plain.required and not plain.excluded
 
@@ -75,4 +75,4 @@ def test_any_string_gives_results_or_says_why_not(shelf, text):
 
 @pytest.mark.parametrize("piece", ['"', "“a ", "+-", "a-", "a\u0301", "«"])
 def test_a_huge_query_is_read(piece):
-    assert len(parse_query(piece * 100_000 + " lei", tokeniser("pt")).words) >= 1
+    assert len(parse_query(piece * 100_000 + " lei", analyser_for("pt")).words) >= 1

@@ -11,7 +11,7 @@ from estante import Document, EstanteError
 from estante.api.thesaurus import build_thesauri, built_methods, stored_thesaurus
 from estante.api.thesaurus_scores import evaluate_thesaurus
 from estante.thesaurus import mentions
-from estante.thesaurus.model import INVERSE, Settings
+from estante.thesaurus.model import INVERSE, ThesaurusSettings
 from estante.thesaurus.reader import UnknownTermError
 
 PUBLISHED = ["t1", "t2", "t3", "t4", "t5"]
@@ -102,11 +102,11 @@ def test_two_runs_give_the_same_bytes(collection):
 
 def test_the_cut_is_all_that_tells_t2_from_t3(collection):
     t3 = neighbours(estante.build_thesaurus(collection, "t3"))
-    assert neighbours(estante.build_thesaurus(collection, "t2", settings=Settings(cut=False))) == t3
+    assert neighbours(estante.build_thesaurus(collection, "t2", settings=ThesaurusSettings(cut=False))) == t3
 
 
 def test_settings_change_a_method_and_are_remembered(collection):
-    settings = Settings(pointwise=True)
+    settings = ThesaurusSettings(pointwise=True)
     plain = list(estante.build_thesaurus(collection, "t1").entries())
     changed = list(estante.build_thesaurus(collection, "t1", settings=settings).entries())
     shutil.rmtree(collection.derived(""))
@@ -127,8 +127,8 @@ def test_an_encoders_view_joins_in(collection, monkeypatch):
         vectors[texts.index("hospital")] = vectors[texts.index("teatro")]
         return vectors
 
-    monkeypatch.setattr("estante.language.encoder.encode", encode)
-    thesaurus = estante.build_thesaurus(collection, settings=Settings(encoder="any"))
+    monkeypatch.setattr("estante.text.encoder.encode", encode)
+    thesaurus = estante.build_thesaurus(collection, settings=ThesaurusSettings(encoder="any"))
     assert thesaurus.entry("hospital").links[0].key == "teatro"
 
 

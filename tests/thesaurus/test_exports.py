@@ -14,7 +14,7 @@ from rdflib.compare import isomorphic
 import estante
 from estante import EstanteError
 from estante.thesaurus.exports.skos import arrange
-from estante.thesaurus.model import RELATIONS, Entry, Link, Term
+from estante.thesaurus.model import RELATIONS, Term, TermEntry, TermLink
 from estante.thesaurus.vocabulary import choose_terms
 
 AWKWARD = ['P&D <"novo">', "a, b => c", "#um\\dois", "=SOMA(1)"]
@@ -30,7 +30,9 @@ class Awkward:
 
     def entries(self, top):
         for label, other in zip(AWKWARD, reversed(AWKWARD), strict=True):
-            yield Entry(Term(label.lower(), label, 5, 1.0), (Link(other.lower(), other, 1, 0.5, "synonym"),))
+            yield TermEntry(
+                Term(label.lower(), label, 5, 1.0), (TermLink(other.lower(), other, 1, 0.5, "synonym"),)
+            )
 
 
 class Listed(Awkward):
@@ -43,8 +45,8 @@ class Listed(Awkward):
 
     def entries(self, top):
         for term in sorted({term for link in self.links for term in link[:2]}):
-            links = (Link(other, other, 9, 0.5, *rest) for one, other, *rest in self.links if one == term)
-            yield Entry(Term(term, term, 5, 1.0), tuple(links))
+            links = (TermLink(other, other, 9, 0.5, *rest) for one, other, *rest in self.links if one == term)
+            yield TermEntry(Term(term, term, 5, 1.0), tuple(links))
 
 
 GUESSED = Listed(
@@ -182,9 +184,9 @@ def test_skos_says_the_same_in_both_syntaxes(export):
 )
 def test_any_links_give_a_hierarchy_without_cycles_or_related_ancestors(relations):
     entries = [
-        Entry(
+        TermEntry(
             Term(key, key, 5, 0),
-            tuple(Link(b, b, 1, 1, kind) for (a, b), kind in relations.items() if a == key),
+            tuple(TermLink(b, b, 1, 1, kind) for (a, b), kind in relations.items() if a == key),
         )
         for key in "abcde"
     ]

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from scipy import sparse
 
+from estante.text.svd import truncated_svd
 from estante.thesaurus import weights
 from estante.thesaurus.corpus import Tally
 from estante.thesaurus.methods.yang_powers import rebuilt_jaccard
-from estante.thesaurus.reduction import reduce
 from estante.thesaurus.similarity import Nearest, nearest, sparse_cosine, strongest, weighted_jaccard
 
 COUNTS = sparse.csr_array(np.array([[3, 1, 0], [1, 1, 2]], dtype=np.float32))
@@ -67,8 +67,8 @@ def test_cosine_is_the_same_through_dense_and_sparse_columns():
 
 @given(counts)
 def test_a_full_reduction_keeps_the_rows_products(dense):
-    reduced = reduce(sparse.csr_array(dense))
-    rows = reduced.vectors * reduced.values
+    reduced = truncated_svd(sparse.csr_array(dense), 250)
+    rows = reduced.left * reduced.values
     np.testing.assert_allclose(rows @ rows.T, dense @ dense.T, atol=0.05)
 
 
@@ -78,7 +78,7 @@ def test_t5_is_the_jaccard_of_the_rebuilt_matrix_clipped_at_zero():
     rebuilt = left[:, :6] * values[:6] @ right[:6]
     assert rebuilt.min() < 0
     matrix, everyone = sparse.csr_array(dense), np.tile(np.arange(20), (20, 1))
-    found = rebuilt_jaccard([(matrix, reduce(matrix, 6))], Nearest(everyone, np.ones((20, 20))))
+    found = rebuilt_jaccard([(matrix, truncated_svd(matrix, 6))], Nearest(everyone, np.ones((20, 20))))
     np.testing.assert_allclose(found, plain_jaccard(np.maximum(rebuilt, 0)), atol=1e-3)
 
 

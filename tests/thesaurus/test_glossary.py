@@ -5,7 +5,7 @@ import pytest
 import estante
 from estante.api.thesaurus import glossary_entry, key_terms
 from estante.errors import InputError
-from estante.formats.glossary import Concept, read_glossary
+from estante.thesaurus.glossary.files import Concept, read_glossary
 
 PREFIXES = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .\n"
 SKOS = f"""{PREFIXES}

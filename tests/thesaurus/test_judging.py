@@ -7,7 +7,7 @@ from lxml import etree
 import estante
 from estante import EstanteError
 from estante.api import judging
-from estante.evaluation.thesaurus import Ranking, Typing, score_ranking, score_types
+from estante.evaluation.thesaurus import RankingScore, RelationScore, score_ranking, score_types
 
 TABLE = """term\trelated\tthesauri\tranks\tAna\tAna_rank\tRui\tRui_rank
 lei\tnorma\tt1,t3\t1 2\tsimilar\t2\tsimilar\t1
@@ -170,10 +170,10 @@ def test_scores_against_pairs():
         "d": {"a": {"broader"}},
     }
     neighbours = {"a": ["b"], "b": ["c", "a"], "c": [*"efghijklmn", "a"]}
-    assert score_ranking(neighbours, gold, list(gold)) == Ranking(4, 1.5 / 4, 1 / 4, 2 / 4)
+    assert score_ranking(neighbours, gold, list(gold)) == RankingScore(4, 1.5 / 4, 1 / 4, 2 / 4)
     links = [("a", "b", 1, "synonym"), ("c", "a", 1, "broader"), ("a", "z", 1, "synonym")]
     links += [("b", "c", 1, "related"), ("d", "a", 1, "related"), ("b", "a", 2, "related")]
-    assert score_types(links, gold)["all"] == Typing(2, 1, 0.5, 0.5)
+    assert score_types(links, gold)["all"] == RelationScore(2, 1, 0.5, 0.5)
 
 
 def review(collection, *arguments):

@@ -8,7 +8,7 @@ from scipy import sparse
 
 from estante.language.models import Language
 from estante.thesaurus.corpus import Corpus, Counts, Cue
-from estante.thesaurus.methods import Found
+from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.relations import type_links
 from estante.thesaurus.similarity import Nearest
 from estante.thesaurus.vocabulary import Draft
@@ -46,6 +46,6 @@ class Pair(Corpus):
 )
 def test_broader_links(below, above, frequency, evidence, reason):
     contexts = sparse.csr_array(np.array([[1.0, 0], [evidence == "contexts", 1]]))
-    found = Found(Nearest(np.array([[1], [0]]), np.ones((2, 1))), Counts(contexts, "ab"), np.eye(2))
+    found = Neighbourhoods(Nearest(np.array([[1], [0]]), np.ones((2, 1))), Counts(contexts, "ab"), np.eye(2))
     link = type_links(Pair([below, above], frequency, evidence == "cue"), found).get((0, 1))
     assert (link and (link.relation, link.reason)) == (reason and ("broader", reason))

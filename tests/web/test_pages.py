@@ -8,7 +8,7 @@ from lxml import html
 
 import estante
 from estante.api import judging, review
-from estante.discourse.analysis import Node
+from estante.discourse.analysis import DiscourseNode
 from estante.progress import track
 from estante.web.builds import BUILDS
 from estante.web.drawings import joints
@@ -245,7 +245,7 @@ def test_pieces_keep_the_text_and_cover_the_spans(text, spans, start):
 
 def test_a_tree_lies_beside_its_sentences():
     def node(name, left=None, right=None):
-        return Node(name, "basic", 0, False, (), (), left=left, right=right)
+        return DiscourseNode(name, "basic", 0, False, (), (), left=left, right=right)
 
     drawn = joints([node("root", "a", "low"), node("a"), node("low", "b", "c"), node("b"), node("c")])
     assert [(joint.node.id, joint.x, joint.y) for joint in drawn] == [("low", -21, 144), ("root", -42, 90)]

@@ -7,10 +7,10 @@ import estante
 from estante import web
 from estante.discourse.tree import SEGMENT_TYPES
 from estante.entities.harem import TYPES
-from estante.formats.judgements import VERDICTS
 from estante.search.concordance import ORDERS
 from estante.thesaurus.contexts import ROLES
 from estante.thesaurus.exports import EXPORTERS
+from estante.thesaurus.judging.files import VERDICTS
 from estante.thesaurus.methods import METHODS
 from estante.thesaurus.model import RELATIONS
 from estante.web.builds import BUILDS
@@ -88,7 +88,7 @@ def test_numbers_and_plurals():
 
 
 def busy(collection):
-    with collection.building("sorting"), estante.open_collection(collection.path) as other:
+    with collection.locks.hold("sorting"), estante.open_collection(collection.path) as other:
         estante.sort_documents(other, ["Saúde", "Escola"])
 
 

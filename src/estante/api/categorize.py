@@ -5,6 +5,7 @@ from dataclasses import asdict
 from os import PathLike, fspath
 from typing import Any
 
+from estante.categorize.categories import Categories, Category, as_categories
 from estante.categorize.examples import gather_examples, with_corrections
 from estante.categorize.model import Task, load_method
 from estante.categorize.options import SortOptions
@@ -13,12 +14,11 @@ from estante.categorize.sorter import Sorter
 from estante.categorize.sorting import Sorting, last_sorting, record
 from estante.collection import Collection
 from estante.errors import EstanteError
-from estante.formats.categories import Categories, Category, as_categories
 from estante.formats.labels import read_labels
 from estante.formats.text import StrPath
-from estante.language.models import NAMES
-from estante.language.recognise import language_for, other_language
+from estante.language.profile import profile
 from estante.progress import log
+from estante.text.recognition import language_for, other_language
 
 __all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
 
@@ -45,7 +45,7 @@ def sort_documents(
     else:
         given = gather_examples(collection, listed, examples or {}, "examples")
     language = language_for(collection)
-    with collection.building("sorting"):
+    with collection.locks.hold("sorting"):
         collection.database.set("categories", [asdict(category) for category in listed])
         synonyms = None
         if chosen.method == "end":
@@ -63,10 +63,11 @@ def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorti
     sorter = model if isinstance(model, Sorter) else load_sorter(model)
     if (found := other_language(collection, sorter.model.language)) is not None:
         raise EstanteError(
-            f"The model is for {NAMES[sorter.model.language]}, and the documents seem to be in {found}. "
+            f"The model is for {profile(sorter.model.language).name}, "
+            f"and the documents seem to be in {found}. "
             f"Use another model, or add --language {sorter.model.language} if they are not."
         )
-    with collection.building("sorting"):
+    with collection.locks.hold("sorting"):
         return record(collection, sorter, None, {})
 
 

@@ -11,8 +11,8 @@ from estante.errors import EstanteError, UnknownNameError
 from estante.search.index import Index, with_index
 
 if TYPE_CHECKING:
-    from estante.formats.glossary import Concept
-    from estante.search.concordance import Collocate, Line, Occurrences
+    from estante.search.concordance import Collocate, ConcordanceLine, Occurrences
+    from estante.thesaurus.glossary.files import Concept
 
 R = TypeVar("R")
 
@@ -29,7 +29,7 @@ class Concordance:
     documents: int
     #: The forms found, in lower case, and how often; commonest first.
     forms: dict[str, int]
-    lines: "tuple[Line, ...]"
+    lines: "tuple[ConcordanceLine, ...]"
     collocates: "tuple[Collocate, ...]"
     #: The term's entry in the collection's glossary or ontology.
     glossary: "Concept | None"
@@ -85,9 +85,9 @@ def export_concordance(
 
 
 def _summary(
-    collection: Collection, term: str, found: "Occurrences", lines: "tuple[Line, ...]"
+    collection: Collection, term: str, found: "Occurrences", lines: "tuple[ConcordanceLine, ...]"
 ) -> Concordance:
-    from estante.thesaurus.glossary import Glossary
+    from estante.thesaurus.glossary.store import Glossary
 
     collocates, concept = tuple(found.collocates(COLLOCATES)), Glossary(collection).concept(term)
     return Concordance(term, found.total, found.documents, found.forms(), lines, collocates, concept)
@@ -104,9 +104,9 @@ def _with_occurrences(
     from estante.search.occurrences import MATCHERS, Scope
 
     if how.match not in MATCHERS:
-        raise UnknownNameError("way of matching", how.match, MATCHERS)
+        raise UnknownNameError("unknown.matching", how.match, MATCHERS)
     if how.sort not in ORDERS:
-        raise UnknownNameError("order", how.sort, ORDERS)
+        raise UnknownNameError("unknown.order", how.sort, ORDERS)
     if not 0 <= how.context <= MAX_CONTEXT:
         raise EstanteError(f"Choose a context of 0 to {MAX_CONTEXT} words, not {how.context}.")
     allowed = how.within.allowed(collection) if how.within else None
@@ -114,7 +114,7 @@ def _with_occurrences(
     def gather(index: Index) -> R:
         scope = Scope(collection, index, allowed)
         occurrences = Occurrences(scope, how.sort, wanted)
-        for found in MATCHERS[how.match](scope, term) if index.tokeniser.tokens(term) else ():
+        for found in MATCHERS[how.match](scope, term) if index.analyser.tokens(term) else ():
             occurrences.add(found)
         return work(occurrences)
 

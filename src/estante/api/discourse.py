@@ -13,8 +13,8 @@ from estante.discourse.structure import structures
 from estante.discourse.writers import load_writer
 from estante.discourse.writers.svg import tree_svg as tree_svg
 from estante.formats.output import text_output
-from estante.language.recognise import language_for
 from estante.language.tokens import token_layer
+from estante.text.recognition import language_for
 
 
 def analyse_discourse(
@@ -34,7 +34,7 @@ def analyse_discourse(
     check_mode(text_mode)
     layers = stored_discourse(collection, rules, names=names), token_layer(language_for(collection))
     if ids is None:
-        collection.layers.build(layers[0])
+        collection.layers.product(layers[0]).build()
         rows = collection.layers.by_document(*layers)
     else:
         rows = _chosen(collection, [collection.documents[document_id] for document_id in ids], layers)

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TypeVar
 
 from estante.collection import Collection, Layer
-from estante.collection.derived import Store
+from estante.collection.derived import DerivedDatabase
 from estante.collection.filters import in_category
 from estante.entities import harem, index
 from estante.entities.examples import Example, example
-from estante.entities.index import Name, NameIndex
+from estante.entities.index import ListedName, NameIndex
 from estante.entities.layer import entities_in, entity_layer, find_entities
 from estante.entities.model_file import load_tagger, save_tagger
 from estante.entities.roots import settle_roots
@@ -25,10 +25,10 @@ from estante.formats.entities.model import label_name
 from estante.formats.output import replacing
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
-from estante.language.recognise import SAMPLE_TEXTS, language_for, recognise
+from estante.text.recognition import SAMPLE_TEXTS, language_for, recognise
 
 __all__ = [
-    "Name",
+    "ListedName",
     "TrainedTagger",
     "Training",
     "document_entities",
@@ -95,7 +95,7 @@ def list_entities(
     category: str | None = None,
     document: str | None = None,
     model: StrPath | None = None,
-) -> list[Name]:
+) -> list[ListedName]:
     """Who and what is mentioned most, with the variants of each name together.
 
     `kind` keeps entity categories such as ``PESSOA``; without it, dates and amounts are left out.
@@ -105,7 +105,7 @@ def list_entities(
     known = load_tagger(model).scheme.categories if model else harem.TYPES
     for name in kinds:
         if name not in known:
-            raise UnknownNameError("kind of name", name, known)
+            raise UnknownNameError("unknown.kind-of-name", name, known)
     try:
         docs = None if category is None else in_category(collection, category)
     except EstanteError:
@@ -159,7 +159,7 @@ def rebuild_tagger(
     examples = harem.first_examples(_annotated(first), _annotated(first_sgml))
     examples += harem.second_examples(_annotated(second))
     _check_categories(examples)
-    return _trained(examples, from_vectors(Language("pt")), training, output)
+    return _trained(examples, from_vectors(Language(load_tagger().language)), training, output)
 
 
 def _language(collection: Collection, model: StrPath | None) -> Language:
@@ -170,11 +170,13 @@ def _layer(collection: Collection, model: StrPath | None) -> Layer:
     return entity_layer(_language(collection, model), model)
 
 
-def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameIndex], R]) -> R:
+def stored_names(collection: Collection, model: StrPath | None = None) -> DerivedDatabase:
+    """The collection's index of names as a product."""
     language = _language(collection, model)
     layer = entity_layer(language, model)
     count = partial(index.count_names, language.code)
-    store = Store(
+    return DerivedDatabase(
+        collection,
         f"{layer.name}-index",
         f"{index.VERSION}-{language.code}-{layer.lineage}",
         index.SCHEMA,
@@ -182,7 +184,11 @@ def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameI
         index.write_shards,
         partial(settle_roots, language.code),
     )
-    return store.read(collection, lambda connection: ask(NameIndex(connection, language.code)))
+
+
+def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameIndex], R]) -> R:
+    language = _language(collection, model).code
+    return stored_names(collection, model).read(lambda connection: ask(NameIndex(connection, language)))
 
 
 def _annotated(path: StrPath) -> Sequence[AnnotatedText]:

@@ -11,11 +11,11 @@ from sklearn.utils.validation import check_is_fitted
 
 from estante.api.categorize import sort_documents
 from estante.api.collection import open_collection
+from estante.categorize.categories import Categories
 from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sorter import Sorter
 from estante.collection.labels import Label
 from estante.errors import EstanteError
-from estante.formats.categories import Categories
 from estante.formats.document import Document
 from estante.formats.text import storable
 

@@ -5,7 +5,8 @@ from os import PathLike, fspath
 from typing import Any
 
 from estante.api.synonyms import category_synonyms
-from estante.categorize.end.settings import Settings
+from estante.categorize.categories import Categories, Category, as_categories
+from estante.categorize.end.settings import EndSettings
 from estante.categorize.model import Task
 from estante.categorize.options import SortOptions
 from estante.collection import Collection
@@ -14,11 +15,10 @@ from estante.experiments.bench import Bench
 from estante.experiments.design import Design
 from estante.experiments.results import Experiment
 from estante.experiments.studies import load_study
-from estante.formats.categories import Categories, Category, as_categories
 from estante.formats.labels import read_labels
 from estante.formats.text import typed_key
-from estante.language.recognise import language_for
 from estante.progress import log
+from estante.text.recognition import language_for
 
 
 def run_experiment(
@@ -40,7 +40,7 @@ def run_experiment(
         raise EstanteError(
             f"The experiment {study} varies --{fixed[0].replace('_', '-')} itself. Leave it out."
         )
-    settings, listed = Settings.of(chosen), as_categories(categories)
+    settings, listed = EndSettings.of(chosen), as_categories(categories)
     if isinstance(gold, Mapping):
         truth = _truth(collection, listed, gold, "gold")
     else:

@@ -7,15 +7,15 @@ from pathlib import Path
 from estante.api.manifest import ANALYSES, CORRECTIONS, DOCUMENTS, MANIFEST, write_manifest
 from estante.categorize.sorting import Sorting, last_sorting
 from estante.collection import Collection, StoredDocument
-from estante.collection.judgements import Judgements
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.grid import column_key
-from estante.formats.judgements import Study, write_study
 from estante.formats.output import text_output
 from estante.formats.readers.records import TEXT_NAMES
 from estante.formats.table_writers import write_table
 from estante.formats.text import StrPath
 from estante.progress import track
+from estante.thesaurus.judging.files import Study, write_study
+from estante.thesaurus.judging.store import Judgements
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
 
@@ -54,7 +54,7 @@ def export_table(collection: Collection, path: StrPath | None, what: str = "docu
     The extension names the format. With None, documents are printed as JSON Lines and the rest as CSV.
     """
     if what not in TABLES:
-        raise UnknownNameError("table", what, TABLES)
+        raise UnknownNameError("unknown.table", what, TABLES)
     if path is not None and str(path) != "-":
         _check_outside(collection, Path(path))
     TABLES[what](collection, "-" if path is None else path)

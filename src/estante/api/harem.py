@@ -14,11 +14,11 @@ from estante.evaluation.harem.editions import labels_used
 from estante.evaluation.harem.pairing import pair_documents
 from estante.evaluation.harem.score_report import score_report
 from estante.evaluation.harem.scoring import Gold, HaremScore, Run, align_run, prepare_gold, score_run
-from estante.evaluation.report import Report
 from estante.formats.entities import AnnotatedFile, read_annotated, write_annotated
 from estante.formats.entities.facts import Facts, read_facts, with_facts
 from estante.formats.text import StrPath
 from estante.progress import log
+from estante.reports.report import Report
 
 __all__ = ["Randomisation", "compare_harem", "convert_harem", "describe_harem", "report_harem", "score_harem"]
 

@@ -13,15 +13,15 @@ from os import PathLike
 
 from estante.api.thesaurus import open_thesaurus
 from estante.collection import Collection
-from estante.collection.judgements import REVIEWING, Judgements, Review, blind
 from estante.errors import EstanteError, InputError, UnknownNameError
-from estante.evaluation.judging import StudyResults, study_results
-from estante.evaluation.judging_plots import cumulative_plot
-from estante.formats import judgements as files
 from estante.formats.grid import column_key
-from estante.formats.judgements import NOT_SIMILAR, SIMILAR, VERDICTS, Proposal, Study
-from estante.formats.plots import inline_svg, save_figure
 from estante.formats.text import source_name, storable
+from estante.reports.plots import inline_svg, save_figure
+from estante.thesaurus.judging import files
+from estante.thesaurus.judging.files import NOT_SIMILAR, SIMILAR, VERDICTS, Proposal, Study
+from estante.thesaurus.judging.plots import cumulative_plot
+from estante.thesaurus.judging.results import StudyResults, study_results
+from estante.thesaurus.judging.store import REVIEWING, Judgements, Review, blind
 from estante.thesaurus.model import Term
 from estante.thesaurus.reader import Thesaurus
 
@@ -39,7 +39,7 @@ class TermProgress:
 
 
 @dataclass(frozen=True, slots=True)
-class Item:
+class JudgingItem:
     """A neighbour as a judge sees it: with the judge's own verdict so far, and no sign of its method."""
 
     related: str
@@ -97,7 +97,7 @@ def judging_progress(collection: Collection, judge: str | None = None) -> list[T
     return [TermProgress(term, label, judged[term], totals[term]) for term, label in labels.items()]
 
 
-def judging_sheet(collection: Collection, judge: str, term: str) -> list[Item]:
+def judging_sheet(collection: Collection, judge: str, term: str) -> list[JudgingItem]:
     """A key term's pool, in a lasting order that is this judge's own and says nothing of methods."""
     store = Judgements(collection.database)
     judge = _name(store, judge)
@@ -106,7 +106,7 @@ def judging_sheet(collection: Collection, judge: str, term: str) -> list[Item]:
     shuffled = sorted(
         pool, key=lambda related: sha256(f"{column_key(judge)}\0{term}\0{related}".encode()).digest()
     )
-    return [Item(related, pool[related], *said.get(related, ())) for related in shuffled]
+    return [JudgingItem(related, pool[related], *said.get(related, ())) for related in shuffled]
 
 
 def record_verdict(
@@ -115,7 +115,7 @@ def record_verdict(
     """Record ``similar``, ``not similar`` or ``not sure``. Without a `comment`, an earlier one is kept."""
     store = Judgements(collection.database)
     if verdict not in VERDICTS:
-        raise UnknownNameError("verdict", verdict, VERDICTS)
+        raise UnknownNameError("unknown.verdict", verdict, VERDICTS)
     if related not in _pool(store, term):
         raise EstanteError(f"{related!r} is not among the terms to judge for {term!r}.")
     if comment is not None and len(comment) > LONGEST_COMMENT:
@@ -139,7 +139,7 @@ def review_link(
 ) -> None:
     """Approve (``similar``) or reject (``not similar``) a link outside any study; None takes that back."""
     if verdict not in (SIMILAR, NOT_SIMILAR, None):
-        raise UnknownNameError("verdict", str(verdict), (SIMILAR, NOT_SIMILAR))
+        raise UnknownNameError("unknown.verdict", str(verdict), (SIMILAR, NOT_SIMILAR))
     judge = judge_name(collection, judge)
     one, other = (thesaurus.entry(text, 0).term for text in (term, related))
     if one == other:

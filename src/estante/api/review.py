@@ -4,17 +4,17 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from estante.api.categorize import last_sorting, sort_documents, stored_categories
-from estante.api.search import Filters, Hit, Results
+from estante.api.search import Filters, Hit, SearchResults
+from estante.categorize.categories import Categories, as_categories
 from estante.categorize.sheet import excerpt
 from estante.categorize.sorting import MODEL_FILE, Sorting
 from estante.collection import Collection
 from estante.collection.labels import Label
 from estante.errors import EstanteError, UnknownNameError
-from estante.formats.categories import Categories, as_categories
 from estante.formats.text import typed_key
-from estante.language.recognise import language_for
 from estante.search.snippets import Snippet
-from estante.search.tokens import stem_of, tokeniser
+from estante.text.analyser import analyser_for, stem_of
+from estante.text.recognition import language_for
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,12 +42,12 @@ def deciding_spans(collection: Collection, label: Label, text: str) -> list[tupl
     """Where the words that decided a label stand in `text`, in any inflection."""
     if not label.words:
         return []
-    reader = tokeniser(language_for(collection).code)
-    deciding, words = set(reader.key(reader.tokens(" ".join(label.words)))), reader.words(text)
+    reader = analyser_for(language_for(collection).code)
+    deciding, words = set(reader.key(reader.tokens(" ".join(label.words)))), reader.locate(text)
     return [
         words.span(place)
         for place, token in enumerate(words.tokens)
-        if stem_of(token) in deciding and token not in reader.stops
+        if stem_of(token) in deciding and not reader.is_stop(token)
     ]
 
 
@@ -55,13 +55,13 @@ def correct_label(collection: Collection, document_id: str, category: str | None
     """Give a document one of the sorting's categories, or none. It is on disk when this returns."""
     names = required_sorting(collection).names
     if category is not None and category not in names:
-        raise UnknownNameError("category", category, names)
+        raise UnknownNameError("unknown.category", category, names)
     collection.labels.correct({collection.documents[document_id].id: category or ""})
 
 
 def last_correction(collection: Collection) -> Label | None:
     """The label of the document corrected last: the one that `collection.labels.undo` would take back."""
-    document_id = collection.database.value("SELECT id FROM corrections ORDER BY number DESC LIMIT 1")
+    document_id = collection.labels.last_corrected()
     return None if document_id is None else collection.labels.of([document_id]).get(document_id)
 
 
@@ -97,15 +97,11 @@ def required_sorting(collection: Collection) -> Sorting:
 
 def browse_documents(
     collection: Collection, *, within: Filters | None = None, limit: int = 10, skip: int = 0
-) -> Results:
+) -> SearchResults:
     """A page of the documents that pass the filters, oldest first, each with its opening."""
     allowed = within.allowed(collection) if within else None
     if allowed is None:
-        page = "SELECT key FROM documents ORDER BY position LIMIT ? OFFSET ?"
-        total, keys = (
-            len(collection.documents),
-            [key for (key,) in collection.database.query(page, [limit, skip])],
-        )
+        total, keys = len(collection.documents), collection.documents.page(skip, limit)
     else:
         total, keys = len(allowed), sorted(allowed)[skip : skip + limit]
     documents = collection.documents.by_keys(keys)
@@ -114,4 +110,4 @@ def browse_documents(
         Hit(rank, each.id, 0.0, Snippet(excerpt(each.text), ()), labels[each.id].category, each.metadata)
         for rank, each in enumerate(documents, skip + 1)
     )
-    return Results(total, tuple(hits))
+    return SearchResults(total, tuple(hits))

@@ -1,6 +1,5 @@
 """Searching a collection. Its index is made on first use, and follows the documents from then on."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from estante.search.index import Index, with_index
 from estante.search.query import Query, parse_query, plain_query, query_terms
 from estante.search.ranking import Ranker
 from estante.search.snippets import Snippet, snippet
-from estante.search.tokens import Phrase, form_of
+from estante.text.analyser import Phrase, form_of
 
 if TYPE_CHECKING:
     from estante.search.expansion import AddedTerm
@@ -26,7 +25,7 @@ __all__ = [
     "Expansion",
     "Filters",
     "Hit",
-    "Results",
+    "SearchResults",
     "concordance",
     "export_concordance",
     "run_queries",
@@ -51,7 +50,7 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Results:
+class SearchResults:
     """One page of results."""
 
     #: The documents found, on all pages.
@@ -72,7 +71,7 @@ def search_collection(
     within: Filters | None = None,
     limit: int = 10,
     skip: int = 0,
-) -> Results:
+) -> SearchResults:
     """Find the documents for a query, best first. Any string is a query.
 
     Words are optional and match in any inflection; ``"a phrase"`` and ``+word`` are required, and ``-word``
@@ -80,25 +79,25 @@ def search_collection(
     """
     page, allowed = _page(skip, limit), within.allowed(collection) if within else None
 
-    def search(index: Index) -> Results:
-        ranker, parsed = Ranker(index, allowed), parse_query(query, index.tokeniser)
+    def search(index: Index) -> SearchResults:
+        ranker, parsed = Ranker(index, allowed), parse_query(query, index.analyser)
         with _matcher(collection, ranker, expand, rank) as match:
             matches, added = match(parsed, page.stop)
-        words = index.tokeniser.content(parsed.words)
+        words = index.analyser.content(parsed.words)
         terms = {phrase: each.weight for phrase, each in added.items()}
         terms |= dict.fromkeys([*parsed.required, *((word,) for word in words)], 1.0)
         hits = _hits(collection, ranker, matches, terms, page)
         notice = _why_none(parsed, words, allowed is not None) if not matches.total else None
-        own = {index.tokeniser.key([word]) for word in words}
-        new = tuple(each for phrase, each in added.items() if index.tokeniser.key(phrase) not in own)
-        return Results(matches.total, hits, new, notice)
+        own = {index.analyser.key([word]) for word in words}
+        new = tuple(each for phrase, each in added.items() if index.analyser.key(phrase) not in own)
+        return SearchResults(matches.total, hits, new, notice)
 
     return with_index(collection, search)
 
 
 def similar_documents(
     collection: Collection, document_id: str, *, within: Filters | None = None, limit: int = 10, skip: int = 0
-) -> Results:
+) -> SearchResults:
     """Find more documents like one of the collection's, by the words that most characterise it."""
     from estante.search.expansion import AddedTerm
     from estante.search.feedback import characteristic_words
@@ -106,12 +105,12 @@ def similar_documents(
     document = collection.documents[document_id]
     page, allowed = _page(skip, limit), within.allowed(collection) if within else None
 
-    def search(index: Index) -> Results:
+    def search(index: Index) -> SearchResults:
         ranker = Ranker(index, allowed, barred={document.key})
         words = characteristic_words(index, [(document.text, 1.0)])[:SIMILAR_TERMS]
         terms: dict[Phrase, float] = {(token,): score / words[0][1] for token, score in words}
         matches = ranker.match(Query(()), terms, page.stop)
-        return Results(
+        return SearchResults(
             matches.total,
             _hits(collection, ranker, matches, terms, page),
             tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items()),
@@ -137,7 +136,7 @@ def run_queries(
         ranker, run = Ranker(index, allowed), {}
         with _matcher(collection, ranker, expand, rank) as match, track("Searching", len(queries)) as advance:
             for name, text in queries.items():
-                matches, _ = match(plain_query(text, index.tokeniser), _page(0, limit).stop)
+                matches, _ = match(plain_query(text, index.analyser), _page(0, limit).stop)
                 run[name] = _identified(collection, matches.best)
                 advance(1)
         return run
@@ -151,7 +150,7 @@ def _matcher(
 ) -> "Iterator[Callable[[Query, int], tuple[Matches, dict[Phrase, AddedTerm]]]]":
     """A function from a query and a count to its best matches and the terms that were added."""
     if rank not in RANKINGS:
-        raise UnknownNameError("ranking", rank, RANKINGS)
+        raise UnknownNameError("unknown.ranking", rank, RANKINGS)
 
     def match(query: Query, count: int) -> "tuple[Matches, dict[Phrase, AddedTerm]]":
         added = expander.expand(query) if expander else {}
@@ -175,10 +174,10 @@ def _by_vr(
     from estante.api.discourse import stored_discourse
     from estante.search.relevance import by_relevance
 
-    tokeniser = ranker.index.tokeniser
-    terms = {**added, **dict.fromkeys(query_terms(query, tokeniser), 1.0)}
+    analyser = ranker.index.analyser
+    terms = {**added, **dict.fromkeys(query_terms(query, analyser), 1.0)}
     matches = ranker.match(query, added, ranker.index.documents)
-    ranked = by_relevance(collection, stored_discourse(collection), tokeniser, terms, matches)
+    ranked = by_relevance(collection, stored_discourse(collection), analyser, terms, matches)
     return Matches(ranked.total, dict(list(ranked.best.items())[:count]))
 
 
@@ -204,7 +203,7 @@ def _hits(
             rank,
             document.id,
             scores[document.key],
-            snippet(index.tokeniser.words(document.text), marked),
+            snippet(index.analyser.locate(document.text), marked),
             labels[document.id].category if document.id in labels else None,
             document.metadata,
         )
@@ -213,8 +212,7 @@ def _hits(
 
 
 def _identified(collection: Collection, scores: Mapping[int, float]) -> list[tuple[str, float]]:
-    sql = "SELECT key, id FROM documents WHERE key IN (SELECT value FROM json_each(?))"
-    ids = dict(collection.database.query(sql, [json.dumps(list(scores))]))
+    ids = collection.documents.ids_of(scores)
     return [(ids[key], score) for key, score in scores.items() if key in ids]
 
 

@@ -65,9 +65,9 @@ class Expansion:
 
         sources = {}
         if self.synonyms is not None:
-            from estante.formats.synonyms import read_synonyms
+            from estante.thesaurus.synonym_files import read_synonyms
 
-            sources["synonyms"] = synonym_links(read_synonyms(self.synonyms), ranker.index.tokeniser)
+            sources["synonyms"] = synonym_links(read_synonyms(self.synonyms), ranker.index.analyser)
         links = [self.links] if isinstance(self.links, str) else self.links
         thesaurus = stored_thesaurus(collection)
         with nullcontext() if thesaurus is None else thesaurus:
@@ -86,8 +86,8 @@ def _vetoed(collection: Collection) -> set[tuple[str, str]]:
 
     The thesaurus goes by the majority. A query is stricter: a wrong term costs more than a missing one.
     """
-    from estante.collection.judgements import Judgements
-    from estante.formats.judgements import NOT_SIMILAR
+    from estante.thesaurus.judging.files import NOT_SIMILAR
+    from estante.thesaurus.judging.store import Judgements
 
     study = Judgements(collection.database)
     keys = {(each.term, each.related) for each in study.judgements() if each.verdict == NOT_SIMILAR}

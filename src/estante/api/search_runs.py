@@ -7,8 +7,8 @@ from os import PathLike
 from estante.errors import EstanteError
 from estante.evaluation.retrieval import RunScore, compare_scores, score_rankings
 from estante.evaluation.significance import Comparison
-from estante.formats.trec import read_qrels, read_queries, read_run, trec_id, write_run
 from estante.progress import log
+from estante.search.trec import read_qrels, read_queries, read_run, trec_id, write_run
 
 __all__ = ["RunEvaluation", "evaluate_run", "read_queries", "write_run"]
 

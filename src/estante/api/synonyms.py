@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from os import PathLike
 
 from estante.api.thesaurus import stored_thesaurus
-from estante.categorize.default.sample import draw_sample
+from estante.categorize.categories import Category
 from estante.categorize.end.neighbours import vector_neighbours
 from estante.collection import Collection
-from estante.collection.judgements import Judgements
-from estante.discourse.relevance import term_key
-from estante.formats.categories import Category
-from estante.language.recognise import language_for
+from estante.text.analyser import analyser_for
+from estante.text.recognition import language_for
+from estante.text.sampling import draw_sample
+from estante.thesaurus.judging.store import Judgements
 
 Synonyms = dict[str, list[str]]
 
@@ -32,7 +32,7 @@ def category_synonyms(
     else:
         sources = [_from_file(file, words, language)]
     rejected = {
-        frozenset(term_key(term, language) for term in terms)
+        frozenset(analyser_for(language).term_key(term) for term in terms)
         for pair in Judgements(collection.database).decided()
         if not pair.similar
         for terms in [(pair.term, pair.related), (pair.term_label, pair.related_label)]
@@ -41,7 +41,7 @@ def category_synonyms(
         word: [
             other
             for other in dict.fromkeys(other for source in sources for other in source.get(word, ()))
-            if {term_key(word, language), term_key(other, language)} not in rejected
+            if {analyser_for(language).term_key(word), analyser_for(language).term_key(other)} not in rejected
         ]
         for word in words
     }
@@ -49,11 +49,11 @@ def category_synonyms(
 
 
 def _from_file(file: str | PathLike[str], words: Sequence[str], language: str) -> Synonyms:
-    from estante.formats.synonyms import read_synonyms
     from estante.search.links import synonym_links
-    from estante.search.tokens import tokeniser
+    from estante.text.analyser import analyser_for
+    from estante.thesaurus.synonym_files import read_synonyms
 
-    links = synonym_links(read_synonyms(file), tokeniser(language))
+    links = synonym_links(read_synonyms(file), analyser_for(language))
     return {word: [link.term for link in links(word.lower())] for word in words}
 
 

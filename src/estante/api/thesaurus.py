@@ -5,26 +5,26 @@ from dataclasses import dataclass
 
 from estante.collection import Collection
 from estante.errors import EstanteError
-from estante.formats.glossary import Concept, read_glossary
 from estante.formats.text import StrPath
-from estante.language.recognise import language_for
+from estante.text.recognition import language_for
 from estante.thesaurus import keeping
 from estante.thesaurus.exports import BASE_URI, Request, load_exporter
-from estante.thesaurus.glossary import Glossary
+from estante.thesaurus.glossary.files import Concept, read_glossary
+from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.methods import DEFAULT, check_method
-from estante.thesaurus.model import Evidence, Link, Settings, Term
+from estante.thesaurus.model import Evidence, Term, TermLink, ThesaurusSettings
 from estante.thesaurus.reader import Thesaurus
 
 
 @dataclass(frozen=True, slots=True)
-class Description:
+class TermDescription:
     """All that is known of a term."""
 
     method: str
     term: Term
     #: Its entry in the user's glossary or ontology.
     concept: Concept | None
-    links: tuple[Link, ...]
+    links: tuple[TermLink, ...]
     #: For each link, if it was asked for.
     evidence: tuple[Evidence, ...]
 
@@ -33,7 +33,7 @@ def build_thesaurus(
     collection: Collection,
     method: str = DEFAULT,
     *,
-    settings: Settings | None = None,
+    settings: ThesaurusSettings | None = None,
     glossary: StrPath | None = None,
 ) -> Thesaurus:
     """Build a method's thesaurus, unless it is up to date. Only new and changed documents are parsed.
@@ -48,7 +48,7 @@ def build_thesauri(
     collection: Collection,
     methods: Sequence[str],
     *,
-    settings: Settings | None = None,
+    settings: ThesaurusSettings | None = None,
     glossary: StrPath | None = None,
 ) -> list[Thesaurus]:
     """`build_thesaurus` for several methods, which share the work of choosing the terms."""
@@ -56,8 +56,8 @@ def build_thesauri(
         check_method(method, settings)
     if glossary is not None:
         set_glossary(collection, glossary)
-    wanted = dict.fromkeys(methods, settings or Settings())
-    keeping.refresh(collection, wanted)
+    wanted = dict.fromkeys(methods, settings or ThesaurusSettings())
+    keeping.StoredThesauri(collection, wanted).build()
     keeping.remember(collection, wanted)
     return [_just_built(collection, method) for method in methods]
 
@@ -68,8 +68,15 @@ def open_thesaurus(collection: Collection, method: str | None = None) -> Thesaur
     Without a `method` it is the default one, unless only others were built.
     """
     check_method(method := method or keeping.usual_method(collection))
-    keeping.refresh(collection, {method: keeping.chosen_settings(collection).get(method, Settings())})
+    thesaurus_product(collection, method).build()
     return _just_built(collection, method)
+
+
+def thesaurus_product(collection: Collection, method: str | None = None) -> keeping.StoredThesauri:
+    """What `open_thesaurus` builds."""
+    check_method(method := method or keeping.usual_method(collection))
+    settings = keeping.chosen_settings(collection).get(method, ThesaurusSettings())
+    return keeping.StoredThesauri(collection, {method: settings})
 
 
 def stored_thesaurus(collection: Collection, method: str | None = None) -> Thesaurus | None:
@@ -82,7 +89,7 @@ def stored_thesaurus(collection: Collection, method: str | None = None) -> Thesa
 def built_methods(collection: Collection) -> dict[str, bool]:
     """The methods that were ever built, and whether each one's thesaurus is up to date."""
     built = keeping.ever_built(collection)
-    return {method: keeping.is_current(collection, method, settings) for method, settings in built.items()}
+    return {method: thesaurus_product(collection, method).status().fresh for method in built}
 
 
 def describe_term(
@@ -92,14 +99,14 @@ def describe_term(
     *,
     top: int | None = 10,
     evidence: bool = False,
-) -> Description:
+) -> TermDescription:
     """A term with its links and glossary entry. An unknown one raises an error with the nearest spellings."""
     with open_thesaurus(collection, method) as thesaurus:
         entry = thesaurus.entry(text, top)
         shown = tuple(thesaurus.evidence(text, link.label) for link in entry.links if evidence)
         glossary = Glossary(collection)
         concept = glossary.concept(text) or glossary.concept(entry.term.label)
-        return Description(thesaurus.method, entry.term, concept, entry.links, shown)
+        return TermDescription(thesaurus.method, entry.term, concept, entry.links, shown)
 
 
 def export_thesaurus(

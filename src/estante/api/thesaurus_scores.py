@@ -9,10 +9,16 @@ from estante.api.thesaurus import open_thesaurus
 from estante.collection import Collection
 from estante.errors import InputError
 from estante.evaluation.significance import Comparison, compare_means
-from estante.evaluation.thesaurus import Ranking, Typing, reciprocal_ranks, score_ranking, score_types
+from estante.evaluation.thesaurus import (
+    RankingScore,
+    RelationScore,
+    reciprocal_ranks,
+    score_ranking,
+    score_types,
+)
 from estante.formats.tables import read_rows
 from estante.formats.text import source_name
-from estante.thesaurus.model import INVERSE, Entry, Term
+from estante.thesaurus.model import INVERSE, Term, TermEntry
 from estante.thesaurus.reader import Thesaurus
 
 #: A headword is seen this often. If none is, every term with a partner is a headword.
@@ -25,10 +31,10 @@ class ThesaurusScores:
 
     method: str
     #: Single words, among their single-word neighbours.
-    words: Ranking
+    words: RankingScore
     #: Phrases, among all their neighbours.
-    phrases: Ranking
-    types: dict[str, Typing]
+    phrases: RankingScore
+    types: dict[str, RelationScore]
     against: str | None = None
     #: Of the two methods' MRR over all headwords.
     comparison: Comparison | None = None
@@ -91,7 +97,7 @@ def _among_terms(
     return dict(partners), terms
 
 
-def _neighbours(entries: list[Entry]) -> dict[str, list[str]]:
+def _neighbours(entries: list[TermEntry]) -> dict[str, list[str]]:
     return {
         entry.term.key: [link.key for link in entry.links if " " in entry.term.key or " " not in link.key]
         for entry in entries

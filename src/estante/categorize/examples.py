@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from estante.categorize.categories import Category
 from estante.collection import Collection
 from estante.errors import InputError
-from estante.formats.categories import Category
 from estante.formats.grid import listed
 from estante.formats.text import typed_key
 from estante.progress import log
@@ -52,12 +52,9 @@ def _respelt(collection: Collection, ids: Iterable[str]) -> dict[str, int]:
     """The keys of ids that a spreadsheet or a typist has changed, as "007" to 7, where only one fits."""
     wanted = {_loosely(id_): id_ for id_ in ids}
     fitting = defaultdict(list)
-    for shard in collection.documents.shards() if wanted else ():
-        for id_, key in collection.database.query(
-            "SELECT id, key FROM documents WHERE shard = ?", [shard.number]
-        ):
-            if (typed := wanted.get(_loosely(id_))) is not None:
-                fitting[typed].append(key)
+    for id_, key in collection.documents.ids() if wanted else ():
+        if (typed := wanted.get(_loosely(id_))) is not None:
+            fitting[typed].append(key)
     return {id_: keys[0] for id_, keys in fitting.items() if len(keys) == 1}
 
 

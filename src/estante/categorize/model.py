@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
+from estante.categorize.categories import Category
 from estante.categorize.options import METHODS, SortOptions
-from estante.formats.categories import Category
 from estante.language.models import Language
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Task:
 
 
 @dataclass(frozen=True, slots=True)
-class Verdicts:
+class Predictions:
     """A model's view of some documents, a row each."""
 
     #: For each category, the chance that it is the best one; rows sum to 1.
@@ -41,8 +41,8 @@ class Verdicts:
     #: The words that weighed most for the best category.
     words: Sequence[tuple[str, ...]]
 
-    def take(self, rows: np.ndarray) -> "Verdicts":
-        return Verdicts(
+    def take(self, rows: np.ndarray) -> "Predictions":
+        return Predictions(
             self.chances[rows], self.fit[rows], self.about[rows], [self.words[row] for row in rows]
         )
 
@@ -52,12 +52,12 @@ class Verdicts:
         return np.asarray(fit * self.chances + (1 - fit) / self.chances.shape[1])
 
 
-def joined(parts: Sequence[Verdicts]) -> Verdicts:
+def joined(parts: Sequence[Predictions]) -> Predictions:
     """Several batches' verdicts as one."""
     chances, fit, about = (
         np.concatenate([getattr(part, name) for part in parts]) for name in ("chances", "fit", "about")
     )
-    return Verdicts(chances, fit, about, [words for part in parts for words in part.words])
+    return Predictions(chances, fit, about, [words for part in parts for words in part.words])
 
 
 class Model(Protocol):
@@ -81,7 +81,7 @@ class Model(Protocol):
     def layers(self, language: Language) -> "tuple[Layer, ...]":
         """The layers that `judge` reads from its batch."""
 
-    def judge(self, batch: "Batch") -> Verdicts: ...
+    def judge(self, batch: "Batch") -> Predictions: ...
 
     def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """All that `Method.restore` needs: JSON values, and arrays of numbers."""
@@ -92,7 +92,7 @@ class Fitted:
     """A model and, where fitting already judged every document, those verdicts with their keys."""
 
     model: Model
-    judged: Iterable[tuple[Sequence[int], Verdicts]] | None = None
+    judged: Iterable[tuple[Sequence[int], Predictions]] | None = None
 
 
 class Method(Protocol):

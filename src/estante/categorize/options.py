@@ -40,7 +40,7 @@ class SortOptions:
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
-            raise UnknownNameError("method", self.method, METHODS)
+            raise UnknownNameError("unknown.method", self.method, METHODS)
         for option in fields(self):
             if (
                 getattr(self, option.name) is not None

@@ -6,7 +6,7 @@ from os import PathLike
 from estante.categorize.model import Model
 from estante.categorize.sheet import excerpt
 from estante.collection import Collection
-from estante.formats.pages import write_page
+from estante.reports.pages import write_page
 
 LEAST_SURE = 30
 #: A confidence from which a label is called sure.

@@ -8,13 +8,13 @@ from hashlib import sha256
 
 import numpy as np
 
-from estante.categorize.model import Model, Verdicts, joined
+from estante.categorize.model import Model, Predictions, joined
 from estante.collection import Batch, Collection, Layer, Shard
 from estante.collection.documents import SHARD_DOCUMENTS
 from estante.collection.labels import Label
 from estante.formats.document import Document
 from estante.language.models import Language
-from estante.language.recognise import language_model_of
+from estante.text.recognition import language_model_of
 
 #: With `allow_none`, a document less likely than this to belong anywhere is left without a category.
 LEAST_FIT = 0.66
@@ -34,7 +34,7 @@ class Sorter:
 
     def judge_collection(
         self, collection: Collection, shards: Sequence[Shard] | None = None
-    ) -> Iterator[tuple[Sequence[int], Verdicts]]:
+    ) -> Iterator[tuple[Sequence[int], Predictions]]:
         """The keys and verdicts of each shard, or of these."""
         judge, layers = partial(_judge, self.model), self._layers(collection)
         return collection.layers.map(judge, *layers, doing="Sorting", cost=self.model.cost, shards=shards)
@@ -52,7 +52,7 @@ class Sorter:
     def _layers(self, collection: Collection) -> tuple[Layer, ...]:
         return self.model.layers(Language(self.model.language, language_model_of(collection)))
 
-    def judge_texts(self, texts: Sequence[str]) -> Verdicts:
+    def judge_texts(self, texts: Sequence[str]) -> Predictions:
         """The verdicts on a few texts, in order."""
         if not self.model.layers(Language(self.model.language)):
             parts = (
@@ -65,7 +65,7 @@ class Sorter:
             collection.documents.add(Document(str(number), text) for number, text in enumerate(texts))
             return joined([verdicts for _, verdicts in self.judge_collection(collection)])
 
-    def labels(self, ids: Sequence[str], verdicts: Verdicts) -> list[Label]:
+    def labels(self, ids: Sequence[str], verdicts: Predictions) -> list[Label]:
         """One label for each id."""
         names = self.model.names
         chances = (
@@ -97,5 +97,5 @@ class Sorter:
         return labels
 
 
-def _judge(model: Model, batch: Batch) -> tuple[Sequence[int], Verdicts]:
+def _judge(model: Model, batch: Batch) -> tuple[Sequence[int], Predictions]:
     return batch.keys, model.judge(batch)

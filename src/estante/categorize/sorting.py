@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
 
-from estante.categorize.model import Verdicts
+from estante.categorize.model import Predictions
 from estante.categorize.options import SortOptions
 from estante.categorize.report import write_report
 from estante.categorize.saving import load_sorter, save_sorter
@@ -89,7 +89,7 @@ def last_sorting(collection: Collection) -> Sorting | None:
 def record(
     collection: Collection,
     sorter: Sorter,
-    judged: Iterable[tuple[Sequence[int], Verdicts]] | None,
+    judged: Iterable[tuple[Sequence[int], Predictions]] | None,
     examples: Mapping[int, int],
     options: SortOptions | None = None,
 ) -> Sorting:

@@ -5,12 +5,12 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from estante.categorize.default.bags import read_bags
+from estante.categorize.categories import Category
 from estante.categorize.default.seeds import read_phrases
-from estante.formats.categories import Category
-from estante.language.distilled import distilled_vectors
-from estante.language.vectors import unit
-from estante.language.words import split, stems
+from estante.text.algebra import unit
+from estante.text.analyser import analyser_for
+from estante.text.bags import read_bags
+from estante.text.vectors import shipped_vectors
 
 LEAST_COSINE = 0.25
 
@@ -22,7 +22,7 @@ def nearest_words(
     bags, phrases, vectors = (
         read_bags(texts, language),
         read_phrases(categories, language),
-        distilled_vectors(language),
+        shipped_vectors(language),
     )
     said = phrases.bags
     meanings = unit(phrases.owners[said.text].T @ vectors.of(said.words)[said.word])
@@ -40,7 +40,7 @@ def nearest_words(
 
 def interleaved(lists: Sequence[Sequence[str]], language: str) -> list[str]:
     """Each list's first, then each one's second and so on, without inflections of what came before."""
-    chosen: dict[tuple[str, ...], str] = {}
+    chosen: dict[str, str] = {}
     for term in filter(None, chain.from_iterable(zip_longest(*lists))):
-        chosen.setdefault(tuple(stems(split(term), language)), term)
+        chosen.setdefault(analyser_for(language).term_key(term), term)
     return list(chosen.values())

@@ -15,7 +15,7 @@ from estante.cli.options import INPUT, OUTPUT, Workspace, as_json, workspace
 from estante.progress import log
 
 if TYPE_CHECKING:
-    from estante.api.search import Filters, Results
+    from estante.api.search import Filters, SearchResults
 
 
 _PAGE, _RUN_DEPTH = 10, 1000
@@ -148,7 +148,7 @@ def _batch(workspace: Workspace, task: _Task, settings: Mapping[str, Any]) -> No
         print_table(["measure", f"mean of {result.queries}"], result.measures.items(), digits=4)
 
 
-def _report(results: "Results", task: _Task) -> None:
+def _report(results: "SearchResults", task: _Task) -> None:
     if task.output:
         rows = ([hit.rank, hit.id, hit.score, hit.category, hit.snippet.text] for hit in results.hits)
         estante.write_table(task.output, ["rank", "id", "score", "category", "snippet"], rows)
@@ -169,7 +169,7 @@ def _report(results: "Results", task: _Task) -> None:
     say(results.notice or _position(results))
 
 
-def _added(results: "Results") -> list[str]:
+def _added(results: "SearchResults") -> list[str]:
     """A line for the terms from each source, and for each term of the query that they are linked to."""
     groups: dict[str, list[str]] = {}
     for each in results.added:
@@ -180,7 +180,7 @@ def _added(results: "Results") -> list[str]:
     return [f"{origin}: {', '.join(terms)}" for origin, terms in groups.items()]
 
 
-def _position(results: "Results") -> str:
+def _position(results: "SearchResults") -> str:
     found = f"{counted(results.total, 'document')} found"
     if not results.hits:
         return f"{found}, and none is on this page."

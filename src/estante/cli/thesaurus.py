@@ -43,11 +43,11 @@ def build(
     """Build the thesaurus of a collection, adding any SOURCE to it first."""
     from estante.api.thesaurus import build_thesauri
     from estante.progress import log
-    from estante.thesaurus.model import Settings
+    from estante.thesaurus.model import ThesaurusSettings
 
     with workspace.open() as collection:
         built = build_thesauri(
-            collection, methods or [DEFAULT], settings=Settings(**settings), glossary=glossary
+            collection, methods or [DEFAULT], settings=ThesaurusSettings(**settings), glossary=glossary
         )
         names, size = [each.method for each in built], len(built[0])
         typical = [term.label for term in built[0].terms(SAMPLE)]

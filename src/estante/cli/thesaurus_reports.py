@@ -9,15 +9,15 @@ import click
 from estante.cli.console import print_table, printable
 
 if TYPE_CHECKING:
-    from estante.api.thesaurus import Description
+    from estante.api.thesaurus import TermDescription
     from estante.api.thesaurus_scores import ThesaurusScores
-    from estante.evaluation.judging import StudyResults, Verdicts
+    from estante.thesaurus.judging.results import StudyResults, VerdictCounts
 
 #: The ranks at which a study's cumulative figures are printed; --json and --plot have them all.
 RANKS = (1, 3, 5, 10, 25)
 
 
-def print_description(found: "Description") -> None:
+def print_description(found: "TermDescription") -> None:
     click.secho(printable(f"{found.term.label} ({found.term.frequency:,} times)"), bold=True)
     if (concept := found.concept) is not None:
         broader = f"Under: {', '.join(concept.broader)}." if concept.broader else ""
@@ -94,10 +94,10 @@ def print_results(results: "StudyResults") -> None:
         print_table(["agreement", "kappa"], kappas)
 
 
-def _counts(table: Mapping[str, "Verdicts"], undecided: str) -> dict[str, list[object]]:
+def _counts(table: Mapping[str, "VerdictCounts"], undecided: str) -> dict[str, list[object]]:
     columns = zip(*map(astuple, table.values()), strict=True)
     return dict(zip(["similar", "not similar", undecided, "total"], map(list, columns), strict=False))
 
 
-def _shares(table: Mapping[str, "Verdicts"]) -> list[object]:
+def _shares(table: Mapping[str, "VerdictCounts"]) -> list[object]:
     return [verdicts.share for verdicts in table.values()]

@@ -8,14 +8,14 @@ from importlib.metadata import version
 from socket import gethostname
 from typing import Any, TypeVar
 
-from estante.errors import EstanteError, MissingExtraError, WorkersLostError
+from estante.errors import EstanteError, WorkersLostError
 
 try:
     import dask
     from distributed import Client, KilledWorker
     from distributed.client import ClosedClientError
 except ImportError as error:
-    raise MissingExtraError("--scheduler", "cluster") from error
+    raise EstanteError("common.missing-extra", feature="--scheduler", extra="cluster") from error
 
 R = TypeVar("R")
 

@@ -4,15 +4,15 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing
 from itertools import chain
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from estante.collection import Collection, Shard
 from estante.collection.database import BUSY_SECONDS, explaining
-from estante.progress import log
+from estante.collection.products import BuildStatus, Product
+from estante.progress import warn
 
 Part = TypeVar("Part")
 R = TypeVar("R")
@@ -28,81 +28,94 @@ CREATE TABLE shards (shard INTEGER PRIMARY KEY, revision INTEGER NOT NULL);
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT)
 
 
-@dataclass(frozen=True, slots=True)
-class Store(Generic[Part]):
-    """What a derived file holds, and how a shard gets into it."""
+class DerivedDatabase(Product, Generic[Part]):
+    """What a derived file holds, and how a shard gets into it.
 
-    name: str
-    #: Changes whenever the file would hold something else; one of another version is made again.
-    version: str
-    schema: str
-    #: Each of these shards' parts, in order.
-    compute: Callable[[Sequence[Shard]], Iterator[Part]]
-    #: Puts some shards' parts in place of their earlier ones, in one transaction.
-    write: Callable[[sqlite3.Connection, Iterable[tuple[int, Part]]], None]
-    #: Works out what depends on all the shards, once they are in.
-    finish: Callable[[sqlite3.Connection], None] = lambda connection: None
+    `version` changes whenever the file would hold something else. `compute` gives each of some shards' parts,
+    in order. `write` puts parts in place of their earlier ones. `finish` works out what depends on them all.
+    """
 
-    def read(self, collection: Collection, work: Callable[[sqlite3.Connection], R]) -> R:
-        """Bring the file up to date and run `work` on it. On damage, `work` runs again on a new file."""
-        path = collection.derived(f"{self.name}.sqlite")
-        with explaining(path):
+    def __init__(
+        self,
+        collection: Collection,
+        name: str,
+        version: str,
+        schema: str,
+        compute: Callable[[Sequence[Shard]], Iterator[Part]],
+        write: Callable[[sqlite3.Connection, Iterable[tuple[int, Part]]], None],
+        finish: Callable[[sqlite3.Connection], None] = lambda connection: None,
+    ) -> None:
+        super().__init__(name, collection.locks)
+        self._collection, self._path = collection, collection.derived(f"{name}.sqlite")
+        self._version, self._schema = version, schema
+        self._compute, self._write, self._finish = compute, write, finish
+
+    def status(self) -> BuildStatus:
+        documents, since = self._collection.documents, self._revision()
+        if since is None or since > documents.revision:
+            return BuildStatus(False, documents.shards())
+        return BuildStatus(True, documents.shards(since))
+
+    def build(self) -> None:
+        self.read(lambda connection: None)
+
+    def read(self, work: Callable[[sqlite3.Connection], R]) -> R:
+        """Build the file and run `work` on it. On damage, `work` runs again on a new file."""
+        with explaining(self._path):
             try:
-                with self._open(collection, path) as connection:
-                    return work(connection)
+                return self._read(work)
             except sqlite3.DatabaseError as error:
-                if getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE:
-                    raise
-            log.warning("The %s was damaged, and is being rebuilt.", self.name)
-            with collection.building(self.name):
-                _delete(path)
-            with self._open(collection, path) as connection:
-                return work(connection)
+                _raise_unless_damage(error)
+            warn("collection.rebuilding-damaged", name=self.name)
+            with self._locks.hold(self.name):
+                _delete(self._path)
+            return self._read(work)
 
-    @contextmanager
-    def _open(self, collection: Collection, path: Path) -> Iterator[sqlite3.Connection]:
-        if self._revision(path) != collection.documents.revision:
-            with collection.building(self.name):
-                self._update(collection, collection.derived(path.name))
-        with _connect(path) as connection:
-            yield connection
+    def _read(self, work: Callable[[sqlite3.Connection], R]) -> R:
+        super().build()
+        with _connect(self._path) as connection:
+            return work(connection)
 
-    def _revision(self, path: Path) -> int | None:
+    def _revision(self) -> int | None:
         """The collection's revision when the file was last complete; None if it is of no use."""
-        if not path.exists():
+        if not self._path.exists():
             return None
-        with _connect(path) as connection:
-            if not value(connection, "PRAGMA schema_version"):
+        with explaining(self._path), _connect(self._path) as connection:
+            try:
+                sql = "SELECT revision FROM version WHERE version = ?"
+                revision: int | None = value(connection, sql, self._version)
+            except sqlite3.DatabaseError as error:
+                _raise_unless_damage(error)
                 return None
-            revision: int | None = value(
-                connection, "SELECT revision FROM version WHERE version = ?", self.version
-            )
-            return revision
+        return revision
 
-    def _update(self, collection: Collection, path: Path) -> None:
+    def _update(self, status: BuildStatus) -> None:
         """Only whole shards are committed, so a killed update goes on from the last of them."""
-        since, revision = self._revision(path), collection.documents.revision
-        if since is None or since > revision:
-            _delete(path)
-            since = None
-        with _connect(path) as connection:
-            connection.execute(f"PRAGMA synchronous = {'OFF' if collection.temporary else 'NORMAL'}")
+        revision = max((shard.revision for shard in status.backlog), default=0)
+        if not status.built:
+            _delete(self._path)
+        with _connect(self._path) as connection:
+            connection.execute(f"PRAGMA synchronous = {'OFF' if self._collection.temporary else 'NORMAL'}")
             connection.create_function("crc32", 2, zlib.crc32)  # for a checksum that grows with its blob
-            if since is None:
-                connection.executescript(f"BEGIN; {_SCHEMA} {self.schema}")
+            if not status.built:
+                connection.executescript(f"BEGIN; {_SCHEMA} {self._schema}")
                 with connection:
-                    connection.execute("INSERT INTO version VALUES (?, 0)", [self.version])
+                    connection.execute("INSERT INTO version VALUES (?, 0)", [self._version])
             done = dict(connection.execute("SELECT shard, revision FROM shards"))
-            changed = collection.documents.shards(since or 0)
-            todo = [shard for shard in changed if done.get(shard.number) != shard.revision]
+            todo = [shard for shard in status.backlog if done.get(shard.number) != shard.revision]
             connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-            parts = zip(todo, self.compute(todo), strict=True)
+            parts = zip(todo, self._compute(todo), strict=True)
             with connection:
                 for first in parts:
-                    self.write(connection, _until_commit(connection, chain([first], parts)))
+                    self._write(connection, _until_commit(connection, chain([first], parts)))
                     connection.commit()
-                self.finish(connection)
+                self._finish(connection)
                 connection.execute("UPDATE version SET revision = ?", [revision])
+
+
+def _raise_unless_damage(error: sqlite3.DatabaseError) -> None:
+    if getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE:
+        raise error
 
 
 def _until_commit(

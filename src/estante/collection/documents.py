@@ -108,6 +108,26 @@ class Documents:
             self._database.query(f"SELECT id, key FROM documents WHERE id {_AMONG}", [json.dumps(list(ids))])
         )
 
+    def ids_of(self, keys: Iterable[int]) -> dict[int, str]:
+        """The id of each of these keys that the collection holds."""
+        sql = f"SELECT key, id FROM documents WHERE key {_AMONG}"
+        return dict(self._database.query(sql, [json.dumps(list(keys))]))
+
+    def positions_of(self, keys: Iterable[int]) -> dict[int, int]:
+        """Numbers that put these keys, if the collection holds them, in its order."""
+        sql = f"SELECT key, position FROM documents WHERE key {_AMONG}"
+        return dict(self._database.query(sql, [json.dumps(list(keys))]))
+
+    def page(self, skip: int, limit: int) -> list[int]:
+        """The keys of a stretch of the collection, in its order."""
+        sql = "SELECT key FROM documents ORDER BY position LIMIT ? OFFSET ?"
+        return [key for (key,) in self._database.query(sql, [limit, skip])]
+
+    def ids(self) -> Iterator[tuple[str, int]]:
+        """Every document's id and key, without reading the texts."""
+        for shard in self.shards():
+            yield from self._database.query("SELECT id, key FROM documents WHERE shard = ?", [shard.number])
+
     def metadata_keys(self) -> list[str]:
         """The names of the documents' further columns, in the order first met."""
         sql = "SELECT DISTINCT each.key FROM documents, json_each(metadata) AS each WHERE metadata != '{}'"

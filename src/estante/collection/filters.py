@@ -28,7 +28,7 @@ def in_category(collection: Collection, name: str) -> set[int]:
         else [category for category in known if typed_key(category) == typed_key(name)]
     )
     if not found:
-        raise UnknownNameError("category", name, known)
+        raise UnknownNameError("unknown.category", name, known)
     return set().union(*map(labels.keys_in, found))
 
 
@@ -42,7 +42,7 @@ def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
         )
     named = [name for name in fields if plain(name) == plain(field)]
     if not named:
-        raise UnknownNameError("field of the metadata", field, map(str, fields[:_NAMED]))
+        raise UnknownNameError("unknown.field", field, map(str, fields[:_NAMED]))
     values = {plain(cell_text(value)) for value in _listed(wanted)}
     keys = set()
     for shard in collection.documents.shards():

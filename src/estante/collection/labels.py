@@ -124,6 +124,11 @@ class Labels:
         """The category that a person last gave each corrected document; '' is none."""
         return {id_: category for id_, category, _ in self._database.query(_CORRECTIONS)}
 
+    def last_corrected(self) -> str | None:
+        """The id of the document whose correction `undo` would take back."""
+        last: str | None = self._database.value("SELECT id FROM corrections ORDER BY number DESC LIMIT 1")
+        return last
+
     def correct(self, categories: Mapping[str, str]) -> None:
         """Record a person's category for each id. It is on disk when this returns."""
         with self._database.transaction() as connection:

@@ -9,6 +9,7 @@ from estante.collection.database import Database
 from estante.collection.documents import Documents, Shard, StoredDocument
 from estante.collection.locks import Locks
 from estante.collection.parts import Part, Parts
+from estante.collection.products import BuildStatus, Product
 from estante.collection.runner import Runner
 from estante.progress import track
 
@@ -40,7 +41,7 @@ class Layer:
     #: Changes whenever `compute` would give other rows; what was stored is then rebuilt.
     version: str
     compute: "Callable[[Batch], pa.Table]"
-    #: What the progress bar says.
+    #: The code of what the progress bar says.
     doing: str
     #: Roughly the CPU seconds for a million characters; it decides whether to start workers (never at 0).
     cost: float
@@ -77,35 +78,13 @@ class Layers:
         self._database, self._documents, self._runner, self._locks = database, documents, runner, locks
         self.parts = Parts(database)
 
-    def pending(self, layer: Layer) -> list[Shard]:
-        """The shards that `build` would have to work on."""
-        parts = self.parts.of_layer(layer.name)
-        return [
-            shard for shard in self._documents.shards() if not _holds(parts.get(shard.number), layer, shard)
-        ]
-
-    def build(self, layer: Layer, shards: Iterable[Shard] | None = None) -> None:
-        """Compute what the layer lacks, in all shards or in these. Each finished shard is kept at once."""
-        wanted = None if shards is None else {shard.number for shard in shards}
-
-        def stale() -> list[Shard]:
-            return [shard for shard in self.pending(layer) if wanted is None or shard.number in wanted]
-
-        if not (todo := stale()):
-            return
-        for need in layer.needs:
-            self.build(need, todo)
-        with self._locks.hold(layer.name):
-            self.parts.sweep(layer.name)
-            # The largest go first, so that no worker ends alone on one of them.
-            todo = sorted(stale(), key=lambda shard: -shard.characters)
-            jobs = (self._update_job(layer, shard) for shard in todo)
-            for part, data in self._run(partial(_update, layer.compute), jobs, todo, layer.doing, layer.cost):
-                self.parts.save(part, data)
+    def product(self, layer: Layer, shards: Iterable[Shard] | None = None) -> Product:
+        """The layer as stored here, in all shards or in these."""
+        return _StoredLayer(self, layer, None if shards is None else {shard.number for shard in shards})
 
     def read(self, layer: Layer, columns: Sequence[str] | None = None) -> "Iterator[pa.Table]":
         """The layer's table for each shard: every column, or `doc` and those named."""
-        self.build(layer)
+        self.product(layer).build()
         for shard in self._shards():
             yield self.table(layer, shard.number, columns)
 
@@ -126,7 +105,7 @@ class Layers:
         from estante.collection import parquet
 
         for layer in layers:
-            self.build(layer)
+            self.product(layer).build()
         for shard in self._shards():
             documents = self._documents.in_shard(shard.number)
             tables = [self.table(layer, shard.number) for layer in layers]
@@ -145,7 +124,7 @@ class Layers:
         """Run `function` in the workers on each shard, or on these, and yield its results in order."""
         todo = self._shards() if shards is None else shards
         for layer in layers:
-            self.build(layer, todo)
+            self.product(layer, todo).build()
         jobs = (self._job(shard, layers, columns=columns) for shard in todo)
         return self._run(partial(_apply, function), jobs, todo, doing, cost)
 
@@ -173,7 +152,7 @@ class Layers:
         while True:
             part = self.parts.find(layer.name, number)
             if part is None or not _holds(part, layer, shard):
-                self.build(layer, [shard])
+                self.product(layer, [shard]).build()
                 shard = self._documents.shard(number)
             elif (data := self.parts.load(part)) is not None:
                 return data
@@ -195,6 +174,36 @@ class Layers:
         last_key = job.rows[-1][0] if job.rows else after
         updated = Part(layer.name, shard.number, layer.lineage, shard.revision, last_key)
         return updated, job, earlier, self._documents.keys(shard.number)
+
+
+class _StoredLayer(Product):
+    """Only changed documents are computed, and each finished shard is kept at once."""
+
+    def __init__(self, layers: Layers, layer: Layer, wanted: set[int] | None) -> None:
+        super().__init__(layer.name, layers._locks)
+        self._layers, self._layer, self._wanted = layers, layer, wanted
+
+    def status(self) -> BuildStatus:
+        layer, parts = self._layer, self._layers.parts.of_layer(self.name)
+        shards = [
+            x for x in self._layers._documents.shards() if self._wanted is None or x.number in self._wanted
+        ]
+        backlog = [shard for shard in shards if not _holds(parts.get(shard.number), layer, shard)]
+        return BuildStatus(
+            not backlog or any(part.version == layer.lineage for part in parts.values()), backlog
+        )
+
+    def _inputs(self, status: BuildStatus) -> list[Product]:
+        return [self._layers.product(need, status.backlog) for need in self._layer.needs]
+
+    def _update(self, status: BuildStatus) -> None:
+        layers, layer = self._layers, self._layer
+        layers.parts.sweep(layer.name)
+        # The largest go first, so that no worker ends alone on one of them.
+        todo = sorted(status.backlog, key=lambda shard: -shard.characters)
+        jobs = (layers._update_job(layer, shard) for shard in todo)
+        for part, data in layers._run(partial(_update, layer.compute), jobs, todo, layer.doing, layer.cost):
+            layers.parts.save(part, data)
 
 
 def _holds(part: Part | None, layer: Layer, shard: Shard) -> bool:

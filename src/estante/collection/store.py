@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Self
@@ -42,11 +42,11 @@ class Collection:
             stack.callback(self.database.close)
             runner = runner or Runner()
             stack.callback(runner.close)
-            self._locks = Locks(self.path, shared=not self.temporary)
+            self.locks = Locks(self.path, shared=not self.temporary)
             self.documents = Documents(self.database)
-            self.layers = Layers(self.database, self.documents, runner, self._locks)
+            self.layers = Layers(self.database, self.documents, runner, self.locks)
             self.labels = Labels(self.database)
-            self._eraser = Eraser(self.database, self.documents, self.labels, self._locks)
+            self._eraser = Eraser(self.database, self.documents, self.labels, self.locks)
             #: Whether the collection was found in the middle of a removal.
             self.found_removing = self._eraser.owed
             if self.found_removing:
@@ -66,15 +66,10 @@ class Collection:
     def derived(self, name: str) -> Path:
         """Where to keep a product of the whole collection, such as an index.
 
-        Its owner writes it under `building`, notes the `documents.revision` that it was made from, and
-        rebuilds it when it is stale, damaged or gone: `remove` deletes them all.
+        Its `Product` builds it again when it is stale, damaged or gone: `remove` deletes them all.
         """
         (self.path / "derived").mkdir(exist_ok=True)
         return self.path / "derived" / name
-
-    def building(self, name: str) -> AbstractContextManager[None]:
-        """Be the only process that builds `name`, or raise `BusyError`."""
-        return self._locks.hold(name)
 
     def remove(self, ids: Iterable[str]) -> int:
         """Remove documents, and erase their text from every layer and from the database file."""

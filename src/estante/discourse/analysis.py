@@ -15,7 +15,7 @@ from estante.discourse.tree import SEGMENT_TYPES
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class TextSpan:
     """Characters of the document's text. A dropped subject is shown by its verb."""
 
     start: int
@@ -24,18 +24,18 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class AnaphoricLink:
     """An anaphor, and what it refers to: nothing, where the relation is accommodation."""
 
-    anaphor: Span
-    antecedent: Span | None
+    anaphor: TextSpan
+    antecedent: TextSpan | None
     relation: str
     #: The anaphor is a subject that was left out.
     dropped: bool = False
 
 
 @dataclass(frozen=True, slots=True)
-class Salient:
+class SalientTerm:
     """An entity by its name or head, its relevance value (equation 3.20), and how often it is mentioned."""
 
     term: str
@@ -44,7 +44,7 @@ class Salient:
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class DiscourseNode:
     """A segment of the tree. SB3 is the third basic segment, and SC2 the composite made to attach it."""
 
     id: str
@@ -75,15 +75,15 @@ class Discourse:
     tokens: pa.Table = field(repr=False)
     text_mode: int = 4
 
-    def span(self, mention: int) -> Span:
+    def span(self, mention: int) -> TextSpan:
         start, end = self.structure.start[mention], self.structure.end[mention]
-        return Span(start, end, self.text[start:end])
+        return TextSpan(start, end, self.text[start:end])
 
-    def links(self) -> list[Link]:
+    def links(self) -> list[AnaphoricLink]:
         """Every anaphor in reading order."""
         found = self.structure
         return [
-            Link(
+            AnaphoricLink(
                 self.span(mention),
                 self.span(antecedent) if antecedent >= 0 else None,
                 m.RELATIONS[relation],
@@ -107,11 +107,11 @@ class Discourse:
                 chains[chain].append(mention)
         return [chain for chain in chains.values() if len(chain) > 1]
 
-    def chains(self) -> list[list[Span]]:
+    def chains(self) -> list[list[TextSpan]]:
         """The coreference chains, in the order of their first mentions."""
         return [[self.span(mention) for mention in chain] for chain in self.chained()]
 
-    def salient(self, count: int | None = 10) -> list[Salient]:
+    def salient(self, count: int | None = 10) -> list[SalientTerm]:
         """The most relevant entities, the first being what the text is most about."""
         found = self.structure
         labels = _labels(found)
@@ -120,14 +120,14 @@ class Discourse:
             label for label, kind in zip(labels, found.kind, strict=True) if kind != m.COORDINATION
         )
         ranked = sorted(values, key=lambda label: -values[label])[:count]
-        return [Salient(label, values[label], mentions[label]) for label in ranked]
+        return [SalientTerm(label, values[label], mentions[label]) for label in ranked]
 
     @property
     def sentences(self) -> int:
         """The number of basic segments."""
         return (len(self.structure.type) + 1) // 2
 
-    def tree(self, sentences: int | None = None) -> list[Node]:
+    def tree(self, sentences: int | None = None) -> list[DiscourseNode]:
         """The segments from the root, each before its children; or only those of the first `sentences`."""
         found = self.structure if sentences is None else self.structure.opening(sentences)
         order, depths, lists = found.top_down(), found.depths(), list(found.lists())
@@ -140,9 +140,11 @@ class Discourse:
                 tuple(found.term[member] for member in members) for members in lists[segment]
             )
             if left < 0:
-                nodes.append(Node(*place, explicit, implicit, sentence, starts[sentence], ends[sentence]))
+                nodes.append(
+                    DiscourseNode(*place, explicit, implicit, sentence, starts[sentence], ends[sentence])
+                )
             else:
-                nodes.append(Node(*place, explicit, implicit, left=_id(left), right=_id(right)))
+                nodes.append(DiscourseNode(*place, explicit, implicit, left=_id(left), right=_id(right)))
             if segment == visible:
                 visible = right
         return nodes

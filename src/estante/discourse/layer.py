@@ -38,8 +38,8 @@ def _compute(language: str, rules: str, tokens: str, names: str | None, batch: B
     from estante.discourse.engine import interpret
     from estante.discourse.finding import find_mentions
     from estante.discourse.finding.words import sentences
+    from estante.discourse.lexicon import lexicon_for
     from estante.discourse.structure import Structure, to_table
-    from estante.language.lexicon import lexicon_for
 
     lexicon, rule_set = lexicon_for(language), load_rules(rules)
     texts = dict(zip(batch.keys, batch.texts, strict=True))

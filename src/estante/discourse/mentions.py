@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from estante.language.lexicon import FEMININE, MASCULINE
+from estante.discourse.lexicon import FEMININE, MASCULINE
 
 # The kinds of mention, in the order of rule 3.15. Those up to DEFINITE may be anaphors.
 ELLIPSIS, PRONOUN, POSSESSIVE, REFLEXIVE, DEMONSTRATIVE, DEFINITE, BARE, INDEFINITE, COORDINATION = range(9)

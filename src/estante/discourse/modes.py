@@ -14,7 +14,7 @@ MODES = {
 
 def check_mode(mode: int) -> None:
     if mode not in MODES:
-        raise UnknownNameError("text mode", str(mode), map(str, MODES))
+        raise UnknownNameError("unknown.text-mode", str(mode), map(str, MODES))
 
 
 def mode_terms(structure: Structure, mode: int) -> list[str]:

@@ -2,7 +2,7 @@
 
 A term is in lower case: a noun's lemma, a name, each word of a name, or a noun with one modifier
 ("dado pessoal", "direito de trabalho"). A pronoun counts as the term that it was resolved to.
-`term_key` gives what a term and a user's word or phrase have in common.
+`Analyser.term_key` gives what a term and a user's word or phrase have in common.
 """
 
 from collections import Counter, defaultdict
@@ -10,17 +10,10 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from estante.discourse.structure import SEPARATOR, Structure
-from estante.language.words import split, stems, stop_words
 
 FOCUS_WEIGHT, LIST_WEIGHT = 0.6, 0.4
 
 Key = TypeVar("Key", bound=Hashable)
-
-
-def term_key(phrase: str, language: str) -> str:
-    """The stems of a phrase's content words: "Direitos do Trabalho" and "direito de trabalho" share it."""
-    words = split(phrase)
-    return " ".join(stems([word for word in words if word not in stop_words(language)] or words, language))
 
 
 def mention_terms(structure: Structure) -> list[tuple[str, ...]]:

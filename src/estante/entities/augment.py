@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from estante.entities.examples import Example, Span
-from estante.entities.tokens import GLUED, LINE, PARAGRAPH, SPACE, Words
+from estante.entities.tokens import GLUED, LINE, PARAGRAPH, SPACE, TaggerTokens
 
 #: The chances that a name gives way to another of its kind, and that it is put in capitals.
 SWAP, NAME_IN_CAPITALS = 0.5, 0.08
@@ -22,16 +22,18 @@ class Augmenter:
 
     def __init__(self, examples: Iterable[Example], random: np.random.Generator) -> None:
         self._random = random
-        names: dict[object, dict[tuple[str, ...], Words]] = defaultdict(dict)
+        names: dict[object, dict[tuple[str, ...], TaggerTokens]] = defaultdict(dict)
         for each in examples:
             for span in each.spans:
-                words = Words(each.words.forms[span.start : span.end], each.words.gaps[span.start : span.end])
+                words = TaggerTokens(
+                    each.words.forms[span.start : span.end], each.words.gaps[span.start : span.end]
+                )
                 names[_kind(each, span)][tuple(words.forms)] = words
         self._names = {kind: list(distinct.values()) for kind, distinct in names.items()}
 
     def __call__(self, original: Example) -> Example:
         varied = self._swapped(original)
-        return replace(varied, words=Words(self._recased(varied), self._respaced(varied.words.gaps)))
+        return replace(varied, words=TaggerTokens(self._recased(varied), self._respaced(varied.words.gaps)))
 
     def _swapped(self, each: Example) -> Example:
         """Mention replacement (Dai and Adel, 2020)."""
@@ -45,7 +47,7 @@ class Augmenter:
                 forms[start:end], gaps[start + 1 : end] = other.forms, other.gaps[1:]
                 shift += start + len(other.forms) - end
             spans.append(replace(span, start=start, end=span.end + shift))
-        return replace(each, words=Words(forms, np.array(gaps, np.int8)), spans=spans)
+        return replace(each, words=TaggerTokens(forms, np.array(gaps, np.int8)), spans=spans)
 
     def _recased(self, each: Example) -> list[str]:
         random, forms = self._random, list(each.words.forms)

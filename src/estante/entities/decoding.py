@@ -7,8 +7,8 @@ import numpy as np
 
 from estante.entities import crf
 from estante.entities.scheme import GENDERS, NUMBERS, Scheme
-from estante.entities.tokens import PARAGRAPH, Words
-from estante.formats.entities import Label
+from estante.entities.tokens import PARAGRAPH, TaggerTokens
+from estante.formats.entities import EntityLabel
 
 #: A word is in a name from this probability.
 LEAST = 0.45
@@ -28,12 +28,12 @@ class Name:
 
     start: int
     end: int
-    label: Label
+    label: EntityLabel
     gender: str | None
     number: str | None
 
 
-def decode(words: Words, chances: np.ndarray, scheme: Scheme) -> list[Name]:
+def decode(words: TaggerTokens, chances: np.ndarray, scheme: Scheme) -> list[Name]:
     """Boundaries are settled first, over all categories, so that doubt between two loses no name."""
     tags = chances[:, 1 : scheme.tags].reshape(len(chances), -1, 4)
     starts, ends = _boundaries(words, tags.sum(axis=1))
@@ -59,7 +59,7 @@ def decode(words: Words, chances: np.ndarray, scheme: Scheme) -> list[Name]:
     ]
 
 
-def _boundaries(words: Words, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _boundaries(words: TaggerTokens, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A name has a letter or a digit, and ends with its paragraph."""
     named = roles.sum(axis=1)
     inside = named > LEAST
@@ -91,13 +91,14 @@ def _agreed(chances: np.ndarray, names: np.ndarray) -> np.ndarray:
     return np.asarray((1 - AGREEMENT) * chances + AGREEMENT * totals[names] / np.bincount(names)[names, None])
 
 
-def _labels(categories: np.ndarray, kinds: np.ndarray, scheme: Scheme) -> list[Label]:
+def _labels(categories: np.ndarray, kinds: np.ndarray, scheme: Scheme) -> list[EntityLabel]:
     """Each name's category with the likeliest of that category's types, if it has any."""
     names = [scheme.categories[number] for number in categories]
     if not scheme.types:
-        return [Label(name) for name in names]
+        return [EntityLabel(name) for name in names]
     fitting = np.array([scheme.categories.index(owner) for owner, _ in scheme.types]) == categories[:, None]
     best = (scheme.types[number] for number in np.where(fitting, kinds, -1).argmax(axis=1))
     return [
-        Label(name, kind if owner == name else None) for name, (owner, kind) in zip(names, best, strict=True)
+        EntityLabel(name, kind if owner == name else None)
+        for name, (owner, kind) in zip(names, best, strict=True)
     ]

@@ -7,7 +7,7 @@ import numpy as np
 
 from estante.entities import crf
 from estante.entities.scheme import GENDERS, NUMBERS, Scheme
-from estante.entities.tokens import Words, tokenise
+from estante.entities.tokens import TaggerTokens, tokenise
 from estante.formats.entities import AnnotatedText, Entity
 from estante.formats.entities.model import required_text
 
@@ -26,7 +26,7 @@ class Span:
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    words: Words
+    words: TaggerTokens
     #: In the order of the text, none overlapping another.
     spans: Sequence[Span]
     #: Whether it was annotated under other guidelines than the tagger should follow.

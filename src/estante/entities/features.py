@@ -7,9 +7,10 @@ from itertools import chain
 
 import numpy as np
 
-from estante.entities.lexicon import DIMENSIONS, UNKNOWN, Lexicon, hashed
-from estante.entities.tokens import LINE, PARAGRAPH, Words
-from estante.language.words import fold
+from estante.entities.lexicon import DIMENSIONS, UNKNOWN, Lexicon
+from estante.entities.tokens import LINE, PARAGRAPH, TaggerTokens
+from estante.text.vectors import hashed
+from estante.text.words import fold
 
 #: Rows of the table of learned embeddings, which the word, its affixes and its shape are hashed into.
 BUCKETS = 2**14
@@ -37,7 +38,7 @@ VECTORS = DIMENSIONS + COMMON
 
 
 @dataclass(frozen=True, slots=True)
-class Features:
+class TokenFeatures:
     """A row for each token. Indexing with an array of positions gives those tokens in that shape."""
 
     #: The lexicon's rows for the word as written and for its commonest spelling.
@@ -47,8 +48,8 @@ class Features:
     #: Zeros and ones.
     flags: np.ndarray
 
-    def __getitem__(self, positions: np.ndarray) -> "Features":
-        return Features(self.rows[positions], self.buckets[positions], self.flags[positions])
+    def __getitem__(self, positions: np.ndarray) -> "TokenFeatures":
+        return TokenFeatures(self.rows[positions], self.buckets[positions], self.flags[positions])
 
     @property
     def capitalised(self) -> np.ndarray:
@@ -60,8 +61,11 @@ class Features:
 
 
 def describe(
-    documents: Sequence[Words], lexicon: Lexicon, classes: Mapping[str, int], foreign: np.ndarray | int = 0
-) -> Features:
+    documents: Sequence[TaggerTokens],
+    lexicon: Lexicon,
+    classes: Mapping[str, int],
+    foreign: np.ndarray | int = 0,
+) -> TokenFeatures:
     """The features of the documents' tokens, end to end.
 
     `classes` gives each folded word a bit for every word list that has it. `foreign` marks the training
@@ -87,7 +91,7 @@ def describe(
     places = [*_places(documents, identities, kinds[tokens], stops), np.broadcast_to(foreign, len(tokens))]
     flags = flags[tokens]
     np.put_along_axis(flags, np.column_stack(places) + _OFFSETS[6:-1], 1, axis=1)
-    return Features(rows[tokens], _buckets(folded, shapes)[tokens], flags)
+    return TokenFeatures(rows[tokens], _buckets(folded, shapes)[tokens], flags)
 
 
 class _Shapes(dict[int, str]):
@@ -134,7 +138,7 @@ def _buckets(folded: list[str], shapes: list[str]) -> np.ndarray:
 
 
 def _places(
-    documents: Sequence[Words], identities: np.ndarray, kinds: np.ndarray, stops: np.ndarray
+    documents: Sequence[TaggerTokens], identities: np.ndarray, kinds: np.ndarray, stops: np.ndarray
 ) -> list[np.ndarray]:
     """The gaps around each token, and how its own document writes the word elsewhere."""
     before = np.concatenate([document.gaps for document in documents])

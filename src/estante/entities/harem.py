@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from estante.entities.examples import Example, Span, example
-from estante.entities.tokens import GLUED, LINE, SPACE, Words
+from estante.entities.tokens import GLUED, LINE, SPACE, TaggerTokens
 from estante.entities.training import Training
-from estante.formats.entities import AnnotatedText, Entity, Label
+from estante.formats.entities import AnnotatedText, Entity, EntityLabel
 
 #: How the shipped weights were trained.
 TRAINING = Training(epochs=22, networks=4)
@@ -72,7 +72,7 @@ def _relabelled(entity: Entity) -> Entity:
     kind = label.subtype if label.type == "TEMPO_CALEND" else label.type
     kind = _RENAMED.get(kind or "", kind)
     return replace(
-        entity, labels=(Label(label.category, kind if kind in TYPES[label.category].split() else None),)
+        entity, labels=(EntityLabel(label.category, kind if kind in TYPES[label.category].split() else None),)
     )
 
 
@@ -86,11 +86,13 @@ def _dated(entity: Entity) -> Entity | None:
     return None
 
 
-def _unindented(words: Words) -> Words:
+def _unindented(words: TaggerTokens) -> TaggerTokens:
     """The file puts many names on lines of their own, which would give them away."""
     closing = np.array([form in ",.;:?!)]" for form in words.forms], bool)
     closing[1:] |= np.array([form in "([" for form in words.forms[:-1]], bool)
-    return Words(words.forms, np.where(words.gaps == LINE, np.where(closing, GLUED, SPACE), words.gaps))
+    return TaggerTokens(
+        words.forms, np.where(words.gaps == LINE, np.where(closing, GLUED, SPACE), words.gaps)
+    )
 
 
 def _with_morphology(plain: Example, original: Example) -> Example:

@@ -44,7 +44,7 @@ _Variant = tuple[int, str, str, str, int]
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class ListedName:
     """Someone or something that the documents mention."""
 
     #: The commonest way of writing the full name.
@@ -113,7 +113,7 @@ class NameIndex:
         variants = self._query("SELECT variant FROM variants WHERE key = ? OR root = ?", [key, root])
         return sorted(self._holding(variant for (variant,) in variants))
 
-    def names(self, top: int | None, categories: Collection[str], docs: Set[int] | None) -> list[Name]:
+    def names(self, top: int | None, categories: Collection[str], docs: Set[int] | None) -> list[ListedName]:
         """The most mentioned names of these categories (with none, of all but dates and amounts)."""
         source, condition = "variants", f"category {'' if categories else 'NOT'} {_AMONG}"
         parameters = [json.dumps(list(categories or NOT_NAMES))]
@@ -149,7 +149,7 @@ class NameIndex:
         return set(json.loads(listed))
 
 
-def _name(root: str, variants: list[_Variant], documents: int) -> Name:
+def _name(root: str, variants: list[_Variant], documents: int) -> ListedName:
     writings: Counter[str] = Counter()
     categories: Counter[str] = Counter()
     for _, _, written, category, mentions in sorted(variants, key=lambda variant: variant[2:4]):
@@ -157,4 +157,4 @@ def _name(root: str, variants: list[_Variant], documents: int) -> Name:
         categories[category] += mentions
     full = {written for _, key, written, _, _ in variants if key == root}
     shown = max(writings, key=lambda written: (written in full, writings[written], -len(written)))
-    return Name(shown, commonest(categories), writings.total(), documents, dict(writings.most_common()))
+    return ListedName(shown, commonest(categories), writings.total(), documents, dict(writings.most_common()))

@@ -12,9 +12,9 @@ import pyarrow as pa
 from estante.collection import Layer
 from estante.collection.arrays import from_numpy, from_strings
 from estante.collection.layers import Batch
-from estante.entities.model_file import PORTUGUESE, fingerprint, load_tagger
+from estante.entities.model_file import fingerprint, load_tagger, shipped_tagger
 from estante.entities.tokens import passages
-from estante.formats.entities import Entity, Label
+from estante.formats.entities import Entity, EntityLabel
 from estante.language.models import Language
 from estante.language.names import spacy_entities
 
@@ -30,10 +30,10 @@ def entity_layer(language: Language, model: str | PathLike[str] | None = None) -
     The layer of a user's `model` is stored beside the default one, not over it.
     """
     path = None if model is None else Path(model).resolve()
-    ours = path is not None or language.code == "pt"
+    ours = path or shipped_tagger(language)
     return Layer(
         name="entities" if path is None else "own-entities",
-        version=f"{VERSION}-{fingerprint(path or PORTUGUESE) if ours else language.model_name()}",
+        version=f"{VERSION}-{fingerprint(ours) if ours else language.model_name()}",
         compute=partial(_compute, language, path),
         doing="Finding names",
         cost=5 if ours else 15,
@@ -43,9 +43,9 @@ def entity_layer(language: Language, model: str | PathLike[str] | None = None) -
 def find_entities(
     language: Language, texts: Sequence[str], model: str | PathLike[str] | None = None
 ) -> list[list[Entity]]:
-    """Each text's names: by the user's tagger, else by Estante's in Portuguese and spaCy's in English."""
-    if model is not None or language.code == "pt":
-        return load_tagger(model or PORTUGUESE).tag(texts)
+    """Each text's names: by the user's tagger, else by Estante's own for the language, else by spaCy's."""
+    if ours := model or shipped_tagger(language):
+        return load_tagger(ours).tag(texts)
     parts = [(owner, *passage) for owner, text in enumerate(texts) for passage in passages(text)]
     found: list[list[Entity]] = [[] for _ in texts]
     for (owner, offset, _), names in zip(
@@ -59,7 +59,7 @@ def entities_in(table: pa.Table) -> list[Entity]:
     """The layer's rows as entities."""
     rows = zip(*(table[name].to_pylist() for name in ("start", "end", *_STRINGS)), strict=True)
     return [
-        Entity(start, end, text, (Label(category, kind or None),), gender or None, number or None)
+        Entity(start, end, text, (EntityLabel(category, kind or None),), gender or None, number or None)
         for start, end, text, category, kind, gender, number in rows
     ]
 

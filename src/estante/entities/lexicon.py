@@ -5,11 +5,11 @@ It is taken from a spaCy model once and kept in the tagger's file, so tagging ne
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from zlib import crc32
 
 import numpy as np
 
-from estante.language.vectors import unit
+from estante.text.algebra import unit
+from estante.text.vectors import find_keys, hashed
 
 DIMENSIONS = 224
 #: The rarity of a spelling that the lexicon lacks.
@@ -29,16 +29,15 @@ class Lexicon:
 
     def find(self, spellings: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The row and the rarity of each spelling."""
-        keys = hashed(spellings)
-        places = np.minimum(np.searchsorted(self.keys, keys), len(self.keys) - 1)
-        known = self.keys[places] == keys
+        places = find_keys(self.keys, spellings)
+        known = places >= 0
         rows = np.where(known, self.rows[places], len(self.vectors) - 1)
         return rows.astype(np.intp), np.where(known, self.rarities[places], UNKNOWN).astype(np.intp)
 
 
-def build_lexicon(spellings: Sequence[str], rows: np.ndarray, table: np.ndarray) -> Lexicon:
+def build_lexicon(spellings: Sequence[str], table_rows: Sequence[int], table: np.ndarray) -> Lexicon:
     """From spellings in order of falling frequency, their rows, and the table of vectors."""
-    used, rows = np.unique(rows, return_inverse=True)
+    used, rows = np.unique(table_rows, return_inverse=True)
     centred = unit(table[used])
     centred -= centred.mean(axis=0)
     axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :DIMENSIONS]
@@ -47,8 +46,3 @@ def build_lexicon(spellings: Sequence[str], rows: np.ndarray, table: np.ndarray)
     keys, ranks = np.unique(hashed(spellings), return_index=True)
     rarities = np.minimum(np.log2(ranks + 1), UNKNOWN - 1).astype(np.uint8)
     return Lexicon(keys, rows[ranks].astype(np.min_scalar_type(len(used))), rarities, vectors / vectors.std())
-
-
-def hashed(strings: Sequence[str]) -> np.ndarray:
-    """Numbers for strings that are the same in every process and on every machine."""
-    return np.array([crc32(string.encode(errors="replace")) for string in strings], dtype=np.uint32)

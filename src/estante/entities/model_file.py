@@ -19,7 +19,8 @@ from estante.entities.tagger import Tagger
 from estante.errors import InputError
 from estante.formats.limits import check_archive
 from estante.formats.output import replacing
-from estante.language.models import MODELS
+from estante.language.models import Language
+from estante.language.profile import LANGUAGES
 
 #: Raised whenever the features or the network change, since older weights then mean something else.
 FORMAT = 1
@@ -53,6 +54,11 @@ def save_tagger(tagger: Tagger, path: str | PathLike[str]) -> None:
             arrays |= _rounded(f"{number}.{name}", array, _WEIGHT_STEPS)
     with replacing(path) as partial, partial.open("wb") as file:
         np.savez_compressed(file, allow_pickle=False, **arrays)
+
+
+def shipped_tagger(language: Language) -> Path | None:
+    """The file of Estante's own tagger for a language, if it has one."""
+    return None if language.profile.tagger is None else PORTUGUESE.with_name(language.profile.tagger)
 
 
 def load_tagger(path: str | PathLike[str] = PORTUGUESE) -> Tagger:
@@ -103,7 +109,9 @@ def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
         for number in range(header["networks"])
     ]
     _require(
-        header["format"] == FORMAT and header["language"] in MODELS and bool(networks and scheme.categories)
+        header["format"] == FORMAT
+        and header["language"] in LANGUAGES
+        and bool(networks and scheme.categories)
     )
     _require(all(category in scheme.categories for category, _ in types))
     _require(keys.shape == lexicon.rows.shape == lexicon.rarities.shape and lexicon.rows.dtype.kind == "u")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estante.entities import crf, lstm
-from estante.entities.features import BUCKETS, FLAGS, VECTORS, Features
+from estante.entities.features import BUCKETS, FLAGS, VECTORS, TokenFeatures
 from estante.entities.lexicon import Lexicon
 from estante.entities.scheme import Scheme
 
@@ -59,7 +59,7 @@ class Network:
     scheme: Scheme
     lexicon: Lexicon
 
-    def probabilities(self, features: Features) -> np.ndarray:
+    def probabilities(self, features: TokenFeatures) -> np.ndarray:
         """For each token, the distributions of its tag, type, gender and number, side by side."""
         weights = self.weights
         embedded = weights["embeddings"][features.buckets].sum(axis=-2)
@@ -72,7 +72,7 @@ class Network:
         tags = crf.marginals(scores[..., : self.scheme.tags], weights["transitions"])
         return np.concatenate([tags, *(_softmax(scores[..., head]) for head in self.scheme.heads)], axis=-1)
 
-    def gradients(self, features: Features, targets: np.ndarray, dropout: Dropout) -> Weights:
+    def gradients(self, features: TokenFeatures, targets: np.ndarray, dropout: Dropout) -> Weights:
         """Of the loss summed over the tokens. `targets` has a tag, type, gender and number for each."""
         weights, tokens = self.weights, features.rows.shape[:2]
         word_kept = ((dropout(tokens, DROP_NAMES) > 0) | ~features.capitalised)[..., None]
@@ -118,7 +118,7 @@ class Network:
         return np.concatenate(errors, axis=-1), transitions
 
 
-def _joined(vectors: np.ndarray, embedded: np.ndarray, features: Features) -> np.ndarray:
+def _joined(vectors: np.ndarray, embedded: np.ndarray, features: TokenFeatures) -> np.ndarray:
     return np.concatenate([vectors * 0.5, embedded, features.flags * np.float32(2)], axis=-1)
 
 

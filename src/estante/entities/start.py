@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from estante.entities.lexicon import Lexicon, build_lexicon
-from estante.entities.model_file import load_tagger
+from estante.entities.model_file import load_tagger, shipped_tagger
 from estante.entities.network import Weights
-from estante.language.models import Language
-from estante.language.names import name_words, vocabulary
-from estante.language.vectors import vectors_for
+from estante.language.models import Language, spacy_vocabulary
+from estante.text.analyser import name_words
+from estante.text.vectors import spacy_vectors
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,16 +24,16 @@ class Start:
 
 def from_vectors(language: Language) -> Start:
     """Only the language's word lists and the vectors of its spaCy model."""
-    table = vectors_for(language).table
+    table = spacy_vectors(language).table
     classes: Counter[str] = Counter()
     for bit, words in enumerate(name_words(language.code).values()):
         classes.update(dict.fromkeys(words, 1 << bit))
-    return Start(language.code, build_lexicon(*vocabulary(language), table), dict(classes))
+    return Start(language.code, build_lexicon(*spacy_vocabulary(language.model()), table), dict(classes))
 
 
 def best_start(language: Language) -> Start:
-    """The shipped tagger, for Portuguese with no model named: a few examples then go much further."""
-    if language != Language("pt"):
+    """The shipped tagger, if there is one and no model is named: a few examples then go much further."""
+    if language.folder is not None or (path := shipped_tagger(language)) is None:
         return from_vectors(language)
-    shipped = load_tagger()
+    shipped = load_tagger(path)
     return Start(shipped.language, shipped.lexicon, shipped.classes, shipped.networks)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estante.entities.decoding import decode
-from estante.entities.features import Features, describe
+from estante.entities.features import TokenFeatures, describe
 from estante.entities.lexicon import Lexicon
 from estante.entities.network import Network, Weights
 from estante.entities.scheme import Scheme
@@ -53,7 +53,7 @@ class Tagger:
                     )
         return found
 
-    def _probabilities(self, features: Features, lengths: Sequence[int]) -> np.ndarray:
+    def _probabilities(self, features: TokenFeatures, lengths: Sequence[int]) -> np.ndarray:
         """The networks' mean answer for each token."""
         networks = [Network(weights, self.scheme, self.lexicon) for weights in self.networks]
         chances = np.empty((sum(lengths), self.scheme.outputs), np.float32)

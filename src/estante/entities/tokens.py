@@ -27,7 +27,7 @@ _PLAIN |= {ord(mark): "-" for mark in "‐‑–—"} | {0xAD: ""}
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class TaggerTokens:
     """All that the network sees of a text."""
 
     #: With composed accents and plain quotes and dashes.
@@ -40,7 +40,7 @@ class Words:
 class Tokens:
     """A text's words, and where each lies in the text as given."""
 
-    words: Words
+    words: TaggerTokens
     starts: np.ndarray
     ends: np.ndarray
 
@@ -53,7 +53,7 @@ def tokenise(text: str) -> Tokens:
     kinds = {gap: _gap(gap) for gap in set(between)}
     gaps = np.fromiter(map(kinds.__getitem__, between), np.int8, len(between))
     gaps[:1] = PARAGRAPH
-    return Tokens(Words(list(map(plain.__getitem__, written)), gaps), edges[:-1:2], edges[1::2])
+    return Tokens(TaggerTokens(list(map(plain.__getitem__, written)), gaps), edges[:-1:2], edges[1::2])
 
 
 def passages(text: str) -> Iterator[tuple[int, str]]:

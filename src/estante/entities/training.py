@@ -8,7 +8,7 @@ import numpy as np
 
 from estante.entities.augment import Augmenter
 from estante.entities.examples import Example, scheme_of, targets
-from estante.entities.features import Features, describe
+from estante.entities.features import TokenFeatures, describe
 from estante.entities.network import Network, Weights, initial
 from estante.entities.start import Start
 from estante.entities.tagger import Tagger
@@ -62,7 +62,7 @@ def train(examples: Sequence[Example], start: Start, training: Training) -> Tagg
 
 def _batches(
     examples: Sequence[Example], start: Start, network: Network, random: np.random.Generator
-) -> Iterator[tuple[Features, np.ndarray]]:
+) -> Iterator[tuple[TokenFeatures, np.ndarray]]:
     """Without end: windows cut anywhere in the varied examples, which are laid end to end."""
     vary = Augmenter(examples, random)
     while True:

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from estante.formats.entities import Entity
-from estante.language.names import name_words
-from estante.language.words import WORD, fold, stop_words
+from estante.language.profile import profile
+from estante.text.analyser import name_words
+from estante.text.words import WORD, fold
 
 #: Dates and amounts: what they say lies in their punctuation too, and they have no variants.
 NOT_NAMES = ("TEMPO", "VALOR")
@@ -75,7 +76,9 @@ def _is_individual(entity: Entity) -> bool:
 def _is_title(words: Sequence[str], language: str) -> bool:
     """Whether the first word is a title. In "ministro da Saúde" the office is the name."""
     (word, following), lists = words[:2], name_words(language)
-    return (word in lists["title"] or word in lists["office"]) and following not in stop_words(language)
+    return (word in lists["title"] or word in lists["office"]) and following not in profile(
+        language
+    ).stop_words
 
 
 def _fuller_people(keys: Iterable[str], language: str) -> dict[str, str]:
@@ -108,9 +111,10 @@ def _abbreviates(short: Sequence[str], full: Sequence[str], language: str) -> bo
 def _expansions(mentions: Sequence[tuple[Entity, str]], language: str) -> dict[str, str]:
     """Each acronym that follows its name, or else has the initials of exactly one name, and that name."""
     spelt: dict[str, set[str]] = defaultdict(set)
+    stop = profile(language).stop_words
     for entity, key in mentions:
         if " " in key and entity.category != PERSON:
-            spelt["".join(word[0] for word in key.split() if word not in stop_words(language))].add(key)
+            spelt["".join(word[0] for word in key.split() if word not in stop)].add(key)
     acronyms = {key for entity, key in mentions if _ACRONYM.fullmatch(entity.text.replace(".", ""))}
     found = {key: next(iter(spelt[key])) for key in acronyms if len(spelt[key]) == 1}
     for (before, name), (entity, key) in pairwise(mentions):

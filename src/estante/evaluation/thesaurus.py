@@ -16,7 +16,7 @@ Gold = Mapping[str, Mapping[str, Container[str]]]
 
 
 @dataclass(frozen=True, slots=True)
-class Ranking:
+class RankingScore:
     """Means over the headwords, within the first `K` neighbours."""
 
     headwords: int
@@ -27,7 +27,7 @@ class Ranking:
 
 
 @dataclass(frozen=True, slots=True)
-class Typing:
+class RelationScore:
     """How often links of some types are in the list."""
 
     links: int
@@ -45,13 +45,15 @@ def reciprocal_ranks(
     return [reciprocal_rank(neighbours.get(word, ()), gold[word], K) for word in headwords]
 
 
-def score_ranking(neighbours: Mapping[str, Sequence[str]], gold: Gold, headwords: Sequence[str]) -> Ranking:
+def score_ranking(
+    neighbours: Mapping[str, Sequence[str]], gold: Gold, headwords: Sequence[str]
+) -> RankingScore:
     ranks, count = reciprocal_ranks(neighbours, gold, headwords), max(len(headwords), 1)
     first = sum(precision_at(neighbours.get(word, ()), gold[word], 1) for word in headwords)
-    return Ranking(len(headwords), sum(ranks) / count, first / count, sum(map(bool, ranks)) / count)
+    return RankingScore(len(headwords), sum(ranks) / count, first / count, sum(map(bool, ranks)) / count)
 
 
-def score_types(links: Iterable[tuple[str, str, int, str]], gold: Gold) -> dict[str, Typing]:
+def score_types(links: Iterable[tuple[str, str, int, str]], gold: Gold) -> dict[str, RelationScore]:
     """For each of `TYPED` and for ``all`` of them, from links as (term, related, rank, relation).
 
     A link counts only if the list knows both its terms: of others it can say nothing.
@@ -67,7 +69,7 @@ def score_types(links: Iterable[tuple[str, str, int, str]], gold: Gold) -> dict[
                 same[group] += relation in gold[term].get(related, ())
     untyped = {rank: listed["related"][rank] / count for rank, count in seen.pop("related").items()}
     return {
-        group: Typing(
+        group: RelationScore(
             ranks.total(),
             listed[group].total() / ranks.total(),
             sum(untyped.get(rank, 0) * count for rank, count in ranks.items()) / ranks.total(),

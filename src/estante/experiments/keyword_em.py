@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from estante.categorize.default.algebra import softmax
-from estante.categorize.default.bags import read_bags
+from estante.categorize.algebra import softmax
+from estante.categorize.categories import Category
 from estante.categorize.end.bootstrapping import best_or_none
 from estante.categorize.end.classifiers.counting import naive_bayes
 from estante.categorize.end.classifiers.scorers import Sum
 from estante.categorize.end.classifiers.training import Training
 from estante.categorize.end.counts import Counted
-from estante.formats.categories import Category
+from estante.text.bags import read_bags
 
 MOST_ROUNDS = 20
 #: The rounds end when no more than this share of the documents changes category.

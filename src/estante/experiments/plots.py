@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from estante.experiments.accuracies import Accuracies
-from estante.formats.plots import MUTED, draw_bars, figure, save_figure
+from estante.reports.plots import MUTED, draw_bars, figure, save_figure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

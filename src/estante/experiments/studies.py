@@ -9,7 +9,7 @@ from estante.categorize.end.bootstrapping import UNLABELLED
 from estante.categorize.end.classifiers import THESIS, load_classifier
 from estante.categorize.end.classifiers.counting import naive_bayes
 from estante.categorize.end.classifiers.training import Training
-from estante.categorize.end.settings import Settings
+from estante.categorize.end.settings import EndSettings
 from estante.categorize.model import load_method
 from estante.categorize.options import SortOptions
 from estante.categorize.sorter import Sorter
@@ -24,7 +24,7 @@ MOST_KEYWORDS = 20
 PLAIN_TEXT = 1
 
 
-def keyword_sweep(bench: Bench, settings: Settings) -> Accuracies:
+def keyword_sweep(bench: Bench, settings: EndSettings) -> Accuracies:
     """Section 5.4.2.1: from no keywords to `MOST_KEYWORDS`, the classifier beside its first labels."""
     mode, classifier = settings.text_mode, load_classifier(settings.classifier)
     labellings = [bench.first_labels(keywords) for keywords in range(MOST_KEYWORDS + 1)]
@@ -43,7 +43,7 @@ def keyword_sweep(bench: Bench, settings: Settings) -> Accuracies:
     return Accuracies.of("keywords", range(len(labellings)), columns, bench.repeat(run))
 
 
-def learning_curve(bench: Bench, settings: Settings) -> Accuracies:
+def learning_curve(bench: Bench, settings: EndSettings) -> Accuracies:
     """Section 5.4.2.2: naive Bayes on more and more true labels, against the methods that use none."""
     categories, plain = bench.task.categories, bench.counted[PLAIN_TEXT]
     mode, classifier = settings.text_mode, load_classifier(settings.classifier)
@@ -72,7 +72,7 @@ def learning_curve(bench: Bench, settings: Settings) -> Accuracies:
     return Accuracies.of("labelled documents", sizes, columns, bench.repeat(run))
 
 
-def text_modes(bench: Bench, settings: Settings) -> Accuracies:
+def text_modes(bench: Bench, settings: EndSettings) -> Accuracies:
     """Section 5.4.2.3: the thesis's five classifiers on each of the four text modes."""
     labels, classifiers = bench.first_labels(settings.keywords), [load_classifier(name) for name in THESIS]
 
@@ -102,7 +102,7 @@ def _default_labels(bench: Bench) -> np.ndarray:
 
 @dataclass(frozen=True, slots=True)
 class Study:
-    measure: Callable[[Bench, Settings], Accuracies]
+    measure: Callable[[Bench, EndSettings], Accuracies]
     #: The text modes that it reads, besides that of the settings.
     modes: Sequence[int]
     #: The settings that it runs through, and that therefore cannot be chosen.
@@ -118,5 +118,5 @@ STUDIES = {
 
 def load_study(name: str) -> Study:
     if name not in STUDIES:
-        raise UnknownNameError("experiment", name, STUDIES)
+        raise UnknownNameError("unknown.experiment", name, STUDIES)
     return STUDIES[name]

@@ -6,7 +6,7 @@ import spacy
 from thinc.api import use_ops
 
 from estante.errors import EstanteError
-from estante.language.models import MODELS, Language
+from estante.language.models import Language
 
 
 def load_model(language: Language, needed: str, unused: Sequence[str]) -> spacy.Language:
@@ -17,11 +17,8 @@ def load_model(language: Language, needed: str, unused: Sequence[str]) -> spacy.
         with use_ops("numpy", use_blis=False):
             nlp = spacy.load(model, exclude=unused)
     except (OSError, ValueError, EOFError) as error:
-        raise EstanteError(
-            f"The model in {model} cannot be loaded ({error}). Delete that folder, or name another."
-        ) from error
+        raise EstanteError("language.unloadable-model", folder=model, reason=error) from error
     if needed not in nlp.pipe_names:
-        raise EstanteError(
-            f"The model in {model} has no {needed!r} component. Name one such as {MODELS[language.code]}."
-        )
+        usual = language.profile.spacy_model
+        raise EstanteError("language.missing-component", folder=model, component=needed, model=usual)
     return nlp

@@ -6,10 +6,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from estante.errors import EstanteError, UnknownNameError
-
-MODELS = {"pt": "pt_core_news_md", "en": "en_core_web_md"}
-NAMES = {"pt": "Portuguese", "en": "English"}
+from estante.errors import EstanteError
+from estante.language.profile import Profile, profile
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,36 +18,47 @@ class Language:
     folder: Path | None = None
 
     def __post_init__(self) -> None:
-        if self.code not in MODELS:
-            raise UnknownNameError("language", self.code, MODELS)
+        profile(self.code)
+
+    @property
+    def profile(self) -> Profile:
+        """Its rules and word lists."""
+        return profile(self.code)
+
+    @property
+    def is_fetched(self) -> bool:
+        """Whether `model` needs no download."""
+        return self._at_hand() is not None
 
     def model(self) -> Path:
         """The folder that `spacy.load` takes. The default model is fetched the first time."""
-        if self.folder is not None:
-            return self._checked(self.folder)
-        name = MODELS[self.code]
-        installed = find_spec(name)
-        if installed is not None and installed.origin is not None:
-            return self._checked(Path(installed.origin).parent)
-        cached = cache_folder() / "models" / name
-        if not cached.is_dir():
+        if (folder := self._at_hand()) is None:
             from estante.language.download import fetch_model
 
-            fetch_model(name, cached)
-        return self._checked(cached)
+            fetch_model(self.profile.spacy_model, folder := self._cached())
+        return self._checked(folder)
 
     def model_name(self) -> str:
         """The model's name and version, for telling whether what was stored came from it."""
         meta = _meta(self.model())
         return f"{meta['lang']}_{meta.get('name')}-{meta.get('version')}"
 
+    def _at_hand(self) -> Path | None:
+        if self.folder is not None:
+            return self.folder
+        installed = find_spec(self.profile.spacy_model)
+        if installed is not None and installed.origin is not None:
+            return Path(installed.origin).parent
+        return self._cached() if self._cached().is_dir() else None
+
+    def _cached(self) -> Path:
+        return cache_folder() / "models" / self.profile.spacy_model
+
     def _checked(self, folder: Path) -> Path:
         model = model_in(folder)
         if (found := language_of(model)) != self.code:
-            raise EstanteError(
-                f"The model in {folder} is for the language {found!r}, and the documents are in "
-                f"{NAMES[self.code]}. Name a model such as {MODELS[self.code]}."
-            )
+            expected = {"language": self.profile.name, "model": self.profile.spacy_model}
+            raise EstanteError("language.other-model", folder=folder, found=found, **expected)
         return model
 
 
@@ -59,14 +68,23 @@ def model_in(folder: Path) -> Path:
         found = [path.parent for path in folder.glob(pattern) if path.with_name("meta.json").is_file()]
         if len(found) == 1:
             return found[0]
-    raise EstanteError(
-        f"{folder} does not hold one spaCy model. Name the folder that has config.cfg and meta.json in it."
-    )
+    raise EstanteError("language.no-model", folder=folder)
 
 
 def language_of(model: Path) -> str:
     """The language code that a model declares."""
     return _meta(model)["lang"]
+
+
+def spacy_vocabulary(model: Path) -> tuple[list[str], list[int]]:
+    """Every spelling that has a vector, in the model's order, and its row of the model's table."""
+    import msgpack
+    from spacy.strings import get_string_id
+
+    words = {get_string_id(word): word for word in json.loads((model / "vocab/strings.json").read_bytes())}
+    rows = msgpack.unpackb((model / "vocab/key2row").read_bytes(), strict_map_key=False)
+    keys = [key for key in rows if words.get(key)]
+    return [words[key] for key in keys], [rows[key] for key in keys]
 
 
 def cache_folder() -> Path:
@@ -81,6 +99,4 @@ def _meta(model: Path) -> dict[str, str]:
         meta = json.loads((model / "meta.json").read_bytes())
         return {key: str(meta[key]) for key in ("lang", "name", "version")}
     except (ValueError, KeyError, TypeError) as error:
-        raise EstanteError(
-            f"The model in {model} is damaged. Delete that folder, or name another."
-        ) from error
+        raise EstanteError("language.damaged-model", folder=model) from error

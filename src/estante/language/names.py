@@ -1,63 +1,39 @@
-"""What each language brings to finding names: word lists, a vocabulary and, in English, spaCy's tagger."""
+"""The names that a spaCy model finds, for a language that has no tagger of Estante's own."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from estante.formats.entities import Entity, Label
+from estante.formats.entities import Entity, EntityLabel
 from estante.language.models import Language
-from estante.language.words import fold, word_list
 
 if TYPE_CHECKING:
     import spacy
 
 #: HAREM's category and type for spaCy's labels: those of OntoNotes, then those of WikiNER.
 LABELS = {
-    "PERSON": Label("PESSOA", "INDIVIDUAL"),
-    "NORP": Label("PESSOA", "GRUPOMEMBRO"),
-    "ORG": Label("ORGANIZACAO"),
-    "GPE": Label("LOCAL", "HUMANO"),
-    "FAC": Label("LOCAL", "HUMANO"),
-    "LOC": Label("LOCAL"),
-    "DATE": Label("TEMPO", "DATA"),
-    "TIME": Label("TEMPO", "HORA"),
-    "MONEY": Label("VALOR", "MOEDA"),
-    "ORDINAL": Label("VALOR", "CLASSIFICACAO"),
-    "CARDINAL": Label("VALOR", "QUANTIDADE"),
-    "PERCENT": Label("VALOR", "QUANTIDADE"),
-    "QUANTITY": Label("VALOR", "QUANTIDADE"),
-    "EVENT": Label("ACONTECIMENTO"),
-    "LANGUAGE": Label("ABSTRACCAO", "DISCIPLINA"),
-    "WORK_OF_ART": Label("OBRA"),
-    "LAW": Label("OBRA", "PLANO"),
-    "PRODUCT": Label("COISA"),
-    "PER": Label("PESSOA", "INDIVIDUAL"),
+    "PERSON": EntityLabel("PESSOA", "INDIVIDUAL"),
+    "NORP": EntityLabel("PESSOA", "GRUPOMEMBRO"),
+    "ORG": EntityLabel("ORGANIZACAO"),
+    "GPE": EntityLabel("LOCAL", "HUMANO"),
+    "FAC": EntityLabel("LOCAL", "HUMANO"),
+    "LOC": EntityLabel("LOCAL"),
+    "DATE": EntityLabel("TEMPO", "DATA"),
+    "TIME": EntityLabel("TEMPO", "HORA"),
+    "MONEY": EntityLabel("VALOR", "MOEDA"),
+    "ORDINAL": EntityLabel("VALOR", "CLASSIFICACAO"),
+    "CARDINAL": EntityLabel("VALOR", "QUANTIDADE"),
+    "PERCENT": EntityLabel("VALOR", "QUANTIDADE"),
+    "QUANTITY": EntityLabel("VALOR", "QUANTIDADE"),
+    "EVENT": EntityLabel("ACONTECIMENTO"),
+    "LANGUAGE": EntityLabel("ABSTRACCAO", "DISCIPLINA"),
+    "WORK_OF_ART": EntityLabel("OBRA"),
+    "LAW": EntityLabel("OBRA", "PLANO"),
+    "PRODUCT": EntityLabel("COISA"),
+    "PER": EntityLabel("PESSOA", "INDIVIDUAL"),
 }
-_OTHER = Label("OUTRO")
+_OTHER = EntityLabel("OUTRO")
 _UNUSED = ["parser", "senter", "tagger", "morphologizer", "lemmatizer", "attribute_ruler"]
-
-
-@cache
-def name_words(language: str) -> dict[str, frozenset[str]]:
-    """The folded words of each list in ``data/names-LANGUAGE.txt``, by the list's heading."""
-    lists: dict[str, set[str]] = {}
-    for word in word_list(f"names-{language}"):
-        if word.endswith(":"):
-            words = lists.setdefault(word[:-1], set())
-        else:
-            words.add(fold(word))
-    return {heading: frozenset(words) for heading, words in lists.items()}
-
-
-def vocabulary(language: Language) -> tuple[list[str], np.ndarray]:
-    """Every spelling that has a vector, the commonest first, and its row of the model's table."""
-    from spacy.vocab import Vocab
-
-    vocab = Vocab().from_disk(language.model() / "vocab", exclude=["lookups"])
-    listed = [(vocab.strings[key], row) for key, row in vocab.vectors.key2row.items() if key in vocab.strings]
-    return [spelling for spelling, _ in listed], np.array([row for _, row in listed])
 
 
 def spacy_entities(language: Language, texts: Sequence[str]) -> list[list[Entity]]:

@@ -1,9 +1,9 @@
 """The token table: one row for each word, with the same columns and labels in both languages."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from estante.collection.layers import Batch, Layer
@@ -24,7 +24,7 @@ def token_layer(language: Language) -> Layer:
     Its columns are doc, sentence, start, end, form, lemma, pos, gender, number, feats, dep and head.
     """
     version = f"{VERSION}-{language.model_name()}"
-    return Layer("tokens", version, partial(_compute, language), doing="Parsing", cost=8.0)
+    return Layer("tokens", version, partial(_compute, language), doing="language.parsing", cost=8.0)
 
 
 def parse_texts(language: Language, texts: Iterable[str]) -> "pa.Table":
@@ -56,7 +56,6 @@ def _rows(language: Language, batch: Batch) -> "Iterator[Rows]":
 
 
 def _parsed(language: Language, keys: Sequence[int], texts: Sequence[str]) -> "Rows | None":
-    from estante.language.parsing import english, lemmas, portuguese
     from estante.language.parsing.passages import passages
     from estante.language.parsing.pipeline import pipeline_for
 
@@ -70,6 +69,5 @@ def _parsed(language: Language, keys: Sequence[int], texts: Sequence[str]) -> "R
     if not found:
         return None
     rows = pipeline.parse(*zip(*found, strict=True))
-    if language.code == "pt":
-        return portuguese.universal(rows, pipeline)
-    return english.universal(replace(rows, tags=[lemmas.cased(tag) for tag in rows.tags]))
+    universal: Rows = resolve_name(language.profile.to_universal)(rows, pipeline)
+    return universal

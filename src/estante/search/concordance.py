@@ -8,11 +8,12 @@ from math import log2
 
 import numpy as np
 
-from estante.language.words import fold
-from estante.search.occurrences import Found, Scope
+from estante.search.occurrences import Scope, ShardOccurrences
 from estante.search.snippets import one_line
-from estante.search.streams import Numbering, Numbers, distinct
-from estante.search.tokens import LONGEST_WORD, Words, form_of, written
+from estante.search.streams import distinct
+from estante.text.analyser import LocatedTokens, form_of, written
+from estante.text.numbering import Numbering, Numbers
+from estante.text.words import LONGEST_WORD, fold
 
 #: The words on each side among which collocates are counted, and by which lines are sorted.
 WINDOW = 4
@@ -31,7 +32,7 @@ ORDERS: dict[str, list[int]] = {"document": [], "left": _LEFT, "right": _RIGHT, 
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class ConcordanceLine:
     """One occurrence. `left`, `match` and `right` join into the passage, on one line."""
 
     id: str
@@ -71,7 +72,7 @@ class Occurrences:
         self._kept: list[Numbers] = [np.zeros((0, _PLACE + len(self._order)), np.uint32)]
         self.total = self.documents = 0
 
-    def add(self, found: Found) -> None:
+    def add(self, found: ShardOccurrences) -> None:
         """Take in the next shard's occurrences."""
         if not len(found.owners):
             return
@@ -99,26 +100,26 @@ class Occurrences:
         common = met[np.argsort(-together[met], kind="stable")[:_CANDIDATES]].tolist()
         found = []
         for at, token, alone in zip(common, index.tokens(common), index.occurrences(common), strict=True):
-            if token not in index.tokeniser.stops:
+            if not index.analyser.is_stop(token):
                 score = log_dice(min(int(together[at]), self.total, alone), self.total, alone)
                 found.append(Collocate(form_of(token), int(left[at]), int(right[at]), score))
         return sorted(found, key=lambda each: (-each.log_dice, each.word))[:count]
 
-    def lines(self, context: int, skip: int = 0) -> Iterator[Line]:
+    def lines(self, context: int, skip: int = 0) -> Iterator[ConcordanceLine]:
         """The wanted lines but the first `skip`. Only their documents are read."""
         places = self._first()[skip:, :_PLACE]
         for start in range(0, len(places), _CHUNK):
             by_document: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
             for number, (key, first, count) in enumerate(places[start : start + _CHUNK].tolist()):
                 by_document[key].append((first, count, number))
-            lines: dict[int, Line] = {}
+            lines: dict[int, ConcordanceLine] = {}
             for key, own in by_document.items():
                 for document in self._scope.collection.documents.by_keys([key]):
-                    words = self._scope.index.tokeniser.words(document.text)
+                    words = self._scope.index.analyser.locate(document.text)
                     lines.update(_lines(document.id, words, sorted(own), context))
             yield from map(lines.__getitem__, sorted(lines))
 
-    def _rows(self, found: Found) -> Numbers:
+    def _rows(self, found: ShardOccurrences) -> Numbers:
         stream, firsts, counts = found.stream, found.firsts[:, None], found.counts[:, None]
         starts, sizes = stream.bounds()[found.owners, None], stream.sizes[found.owners, None]
         steps, inside = np.arange(WINDOW), np.arange(counts.max())
@@ -153,8 +154,8 @@ class Occurrences:
 
 
 def _lines(
-    document_id: str, words: Words, places: list[tuple[int, int, int]], context: int
-) -> Iterator[tuple[int, Line]]:
+    document_id: str, words: LocatedTokens, places: list[tuple[int, int, int]], context: int
+) -> Iterator[tuple[int, ConcordanceLine]]:
     """A document's lines with their numbers, from each one's first word, count of words and number."""
     text, line, counted, reach = words.text, 1, 0, context * LONGEST_WORD
     for first, count, number in places:
@@ -165,4 +166,4 @@ def _lines(
         closing = words.span(last)[1] if last + 1 < len(words.tokens) else len(text)
         left = one_line(text[max(opening, start - reach) : start]).lstrip()
         right = one_line(text[end : min(closing, end + reach)]).rstrip()
-        yield number, Line(document_id, line, start, end, left, one_line(text[start:end]), right)
+        yield number, ConcordanceLine(document_id, line, start, end, left, one_line(text[start:end]), right)

@@ -12,7 +12,7 @@ from estante.search.feedback import characteristic_words
 from estante.search.links import LINK_WEIGHTS, Links
 from estante.search.query import Query, query_terms
 from estante.search.ranking import Ranker
-from estante.search.tokens import Phrase, form_of, stem_of, written
+from estante.text.analyser import Phrase, form_of, stem_of, written
 
 #: The most terms that one source adds for one term of the query.
 LINKS_PER_TERM = 10
@@ -49,27 +49,27 @@ class Expander:
         vetoed: Iterable[tuple[str, str]],
     ) -> None:
         self._ranker, self._documents, self._sources = ranker, documents, sources
-        self._tokeniser = ranker.index.tokeniser
+        self._analyser = ranker.index.analyser
         self._relations = set(relations)
         for relation in self._relations.difference(LINK_WEIGHTS):
-            raise UnknownNameError("type of link", relation, LINK_WEIGHTS)
+            raise UnknownNameError("unknown.link-type", relation, LINK_WEIGHTS)
         self._vetoed: dict[Phrase, set[Phrase]] = {}
         for pair in vetoed:
-            one, other = (self._tokeniser.key(self._tokeniser.tokens(term)) for term in pair)
+            one, other = (self._analyser.key(self._analyser.tokens(term)) for term in pair)
             self._vetoed.setdefault(one, set()).add(other)
             self._vetoed.setdefault(other, set()).add(one)
 
     def expand(self, query: Query) -> dict[Phrase, AddedTerm]:
         """The terms to add, heaviest first. Those that the query has already only gain weight."""
-        terms = query_terms(query, self._tokeniser)
-        own = {self._tokeniser.key(term) for term in terms}
-        barred = {self._tokeniser.key(phrase) for phrase in query.excluded}
+        terms = query_terms(query, self._analyser)
+        own = {self._analyser.key(term) for term in terms}
+        barred = {self._analyser.key(phrase) for phrase in query.excluded}
         barred.update(*(self._vetoed.get(key, ()) for key in own))
         barred -= own
         chosen: dict[Phrase, tuple[Phrase, AddedTerm]] = {}
         found = [*self._linked(terms, barred | own), *self._feedback(query, barred)]
         for phrase, added in sorted(found, key=lambda item: -item[1].weight):
-            chosen.setdefault(self._tokeniser.key(phrase), (phrase, added))
+            chosen.setdefault(self._analyser.key(phrase), (phrase, added))
         return dict(chosen.values())
 
     def _linked(self, terms: Sequence[Phrase], barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
@@ -85,8 +85,8 @@ class Expander:
         """The links to terms that the collection has. A rarer term is not let outweigh the one typed."""
         documents = self._ranker.index.documents
         for link in self._sources[source](written(term)):
-            phrase = tuple(self._tokeniser.tokens(link.term))
-            key = self._tokeniser.key(phrase)
+            phrase = tuple(self._analyser.tokens(link.term))
+            key = self._analyser.key(phrase)
             if link.relation not in self._relations or not key or key in barred:
                 continue
             if holding := self._ranker.frequency(phrase):
@@ -103,7 +103,7 @@ class Expander:
         texts = [
             (each.text, (top[each.key] / most) ** FEEDBACK_POWER) for each in self._documents.by_keys(top)
         ]
-        own = set(self._tokeniser.key(query.words))
+        own = set(self._analyser.key(query.words))
         # The words of a barred term stay out too, or they would bring it back in pieces.
         unwanted = {stem for key in barred for stem in key} - own
         scored = characteristic_words(self._ranker.index, texts)

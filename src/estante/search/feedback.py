@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from estante.search.bm25 import idf, saturation
 from estante.search.index import Index
-from estante.search.tokens import form_of, stem_of
+from estante.text.analyser import form_of, stem_of
 
 #: How much of a long document is read.
 OPENING = 100_000
@@ -20,7 +20,7 @@ def characteristic_words(index: Index, texts: Sequence[tuple[str, float]]) -> li
     holding: Counter[str] = Counter()
     tokens: Counter[str] = Counter()
     for text, weight in texts:
-        content = index.tokeniser.content(index.tokeniser.tokens(text[:OPENING]))
+        content = index.analyser.content(index.analyser.tokens(text[:OPENING]))
         tokens.update(content)
         for stem, count in Counter(map(stem_of, content)).items():
             holding[stem] += 1

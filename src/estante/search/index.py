@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from zlib import crc32
 
 from estante.collection import Collection, Shard
-from estante.collection.derived import Store, value
-from estante.language.recognise import language_for
-from estante.language.words import fold
-from estante.search.tokens import Phrase, form_of, stem_of, tokeniser
+from estante.collection.derived import DerivedDatabase, value
+from estante.text.analyser import Phrase, analyser_for, form_of, stem_of
+from estante.text.recognition import language_for
+from estante.text.words import fold
 
 if TYPE_CHECKING:
     from estante.search.indexing import Tokenised
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
-#: Raise it when the schema, the tokens, the stems or the stop words change.
+#: Raised when the schema changes. The analyser has its own version.
 FORMAT = 5
 #: The shards whose postings of one token share a row: few rows to read, and little to write again.
 BLOCK = 16
@@ -53,7 +53,7 @@ class Index:
 
     def __init__(self, connection: sqlite3.Connection, language: str) -> None:
         self._connection = connection
-        self.tokeniser = tokeniser(language)
+        self.analyser = analyser_for(language)
         self.documents, length, self.last_key = connection.execute("SELECT * FROM totals").fetchall()[0]
         #: A document's length is the number of its words that are not stop words.
         self.mean_length: float = length / self.documents if length else 1.0
@@ -70,10 +70,10 @@ class Index:
 
     def inflections(self, token: str) -> dict[str, int]:
         """The tokens that a word finds. A stop word finds only itself, and no other word finds one."""
-        forms, stops = self.forms(stem_of(token)), self.tokeniser.stops
-        if token in stops:
+        forms, is_stop = self.forms(stem_of(token)), self.analyser.is_stop
+        if is_stop(token):
             return {other: forms[other] for other in _alike(token, forms)}
-        return {other: count for other, count in forms.items() if other not in stops}
+        return {other: count for other, count in forms.items() if not is_stop(other)}
 
     def frequencies(self, stems: Iterable[str]) -> dict[str, int]:
         """How many documents have each of these stems."""
@@ -166,15 +166,15 @@ class Index:
         return {key for key, _ in set.intersection(*starts)}
 
 
-def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
-    """Run `work` on the collection's index, first indexing the documents that changed."""
+def stored_index(collection: Collection) -> "DerivedDatabase[Tokenised]":
+    """The collection's index as a product."""
     language = language_for(collection).code
 
     def read(shards: Sequence[Shard]) -> "Iterator[Tokenised]":
         from estante.search.indexing import read_shard
 
         return collection.layers.map(
-            partial(read_shard, language), doing="Indexing", cost=0.04, shards=shards
+            partial(read_shard, language), doing="search.indexing", cost=0.04, shards=shards
         )
 
     def write(connection: sqlite3.Connection, parts: "Iterable[tuple[int, Tokenised]]") -> None:
@@ -182,8 +182,14 @@ def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
 
         write_shards(language, connection, parts)
 
-    store = Store("index", f"{FORMAT} {language} {sys.byteorder}", _SCHEMA, read, write)
-    return store.read(collection, lambda connection: work(Index(connection, language)))
+    version = f"{FORMAT} {analyser_for(language).version} {sys.byteorder}"
+    return DerivedDatabase(collection, "index", version, _SCHEMA, read, write)
+
+
+def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
+    """Run `work` on the collection's index, first indexing the documents that changed."""
+    language = language_for(collection).code
+    return stored_index(collection).read(lambda connection: work(Index(connection, language)))
 
 
 def checked(blob: object, crc: int) -> bytes:

@@ -4,15 +4,16 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, groupby, pairwise
+from itertools import groupby, pairwise
 from zlib import crc32
 
 import numpy as np
 
 from estante.collection import Batch
 from estante.search.index import BLOCK, MAX_COUNT, MAX_LENGTH, Index, checked
-from estante.search.streams import Numbering, Numbers, Stream, distinct
-from estante.search.tokens import stem_of, tokeniser
+from estante.search.streams import Stream, distinct
+from estante.text.analyser import stem_of
+from estante.text.numbering import Numbering, Numbers, number_tokens
 
 #: Some documents' words, and the token that each number stands for.
 Tokenised = tuple[Stream, list[str]]
@@ -32,9 +33,8 @@ class Counted:
 
 
 def read_shard(language: str, batch: Batch) -> Tokenised:
-    documents, numbering = list(map(tokeniser(language).tokens, batch.texts)), Numbering[str]()
-    sizes = np.array([len(tokens) for tokens in documents], np.uint32)
-    return Stream(np.array(batch.keys, np.uint32), sizes, numbering.of(chain(*documents))), list(numbering)
+    tokens = number_tokens(batch.texts, language)
+    return Stream(np.array(batch.keys, np.uint32), tokens.sizes, tokens.numbers), tokens.vocabulary
 
 
 def write_shards(
@@ -109,7 +109,7 @@ def _count(index: Index, stream: Stream) -> Counted:
     owners = np.repeat(np.arange(len(stream.keys)), stream.sizes)
     occurrences = np.bincount(tokens, minlength=len(names))
 
-    content = np.array([token not in index.tokeniser.stops for token in names], bool)[tokens]
+    content = np.array([not index.analyser.is_stop(token) for token in names], bool)[tokens]
     tokens, owners = tokens[content], owners[content]
     lengths = np.minimum(np.bincount(owners, minlength=documents), MAX_LENGTH)
     pairs, counts = np.unique(tokens * documents + owners, return_counts=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import TYPE_CHECKING
 
-from estante.language.words import fold
-from estante.search.tokens import Phrase, Tokeniser
+from estante.text.analyser import Analyser, Phrase
+from estante.text.words import fold
 
 if TYPE_CHECKING:
     from estante.thesaurus.reader import Thesaurus
@@ -20,7 +20,7 @@ NEAREST = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class ExpansionLink:
     """A term that a source gives for another."""
 
     term: str
@@ -29,22 +29,22 @@ class Link:
 
 
 #: From a term as it was typed to its links, the surest first.
-Links = Callable[[str], Iterable[Link]]
+Links = Callable[[str], Iterable[ExpansionLink]]
 
 
-def synonym_links(synonyms: Mapping[str, Sequence[str]], tokeniser: Tokeniser) -> Links:
+def synonym_links(synonyms: Mapping[str, Sequence[str]], analyser: Analyser) -> Links:
     """Looks a term up in any inflection: "casas" takes the synonyms of "casa", not those of "casar"."""
     entries: dict[Phrase, list[str]] = {}
     for term in synonyms:
-        entries.setdefault(tokeniser.key(tokeniser.tokens(term)), []).append(term)
+        entries.setdefault(analyser.key(analyser.tokens(term)), []).append(term)
 
-    def links(typed: str) -> list[Link]:
+    def links(typed: str) -> list[ExpansionLink]:
         def likeness(term: str) -> tuple[bool, float]:
             return term == typed, SequenceMatcher(None, fold(term), fold(typed)).ratio()
 
-        terms = entries.get(tokeniser.key(tokeniser.tokens(typed)))
+        terms = entries.get(analyser.key(analyser.tokens(typed)))
         others = synonyms[max(terms, key=likeness)] if terms else ()
-        return [Link(other, "synonym", LINK_WEIGHTS["synonym"]) for other in others]
+        return [ExpansionLink(other, "synonym", LINK_WEIGHTS["synonym"]) for other in others]
 
     return links
 
@@ -52,12 +52,14 @@ def synonym_links(synonyms: Mapping[str, Sequence[str]], tokeniser: Tokeniser) -
 def thesaurus_links(thesaurus: "Thesaurus") -> Links:
     """A part counts as related and an opposite not at all."""
 
-    def links(typed: str) -> Iterator[Link]:
+    def links(typed: str) -> Iterator[ExpansionLink]:
         for link in thesaurus.entry(typed).links if typed in thesaurus else ():
             relation = "related" if link.relation == "part" else link.relation
             if relation in LINK_WEIGHTS and (
                 link.approved or link.relation != "related" or link.rank <= NEAREST
             ):
-                yield Link(link.label, relation, LINK_WEIGHTS[relation] * (1 if link.approved else UNJUDGED))
+                yield ExpansionLink(
+                    link.label, relation, LINK_WEIGHTS[relation] * (1 if link.approved else UNJUDGED)
+                )
 
     return links

@@ -1,6 +1,5 @@
 """Finding every occurrence of a term, a shard at a time. No text is read but to match lemmas."""
 
-import json
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -10,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estante.collection import Collection
-from estante.language.inflection import inflects
-from estante.language.recognise import language_for
-from estante.language.words import fold
 from estante.search.index import Index, Slots
-from estante.search.streams import Numbers, Stream, distinct
-from estante.search.tokens import Phrase, form_of
+from estante.search.streams import Stream, distinct
+from estante.text.analyser import Phrase, form_of
+from estante.text.numbering import Numbers
+from estante.text.recognition import language_for
+from estante.text.words import fold
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class ShardOccurrences:
     """A shard's occurrences, in the collection's order."""
 
     stream: Stream
@@ -37,39 +36,36 @@ class Scope:
     index: Index
     allowed: Set[int] | None = None
 
-    def found(self, stream: Stream, owners: Numbers, firsts: Numbers, counts: Numbers) -> Found:
+    def found(self, stream: Stream, owners: Numbers, firsts: Numbers, counts: Numbers) -> ShardOccurrences:
         """Those of a shard's occurrences that are in scope, in order."""
         held, documents = distinct(owners)
         keys = stream.keys[held].tolist()
         wanted = keys if self.allowed is None else [key for key in keys if key in self.allowed]
-        sql = "SELECT key, position FROM documents WHERE key IN (SELECT value FROM json_each(?))"
-        positions = dict(self.collection.database.query(sql, [json.dumps(wanted)]))
+        positions = self.collection.documents.positions_of(wanted)
         ranks = np.array([positions.get(key, -1) for key in keys], np.int64)[documents]
         kept = np.argsort(ranks, kind="stable")[np.count_nonzero(ranks < 0) :]
-        return Found(stream, owners[kept], firsts[kept], counts[kept])
+        return ShardOccurrences(stream, owners[kept], firsts[kept], counts[kept])
 
 
 class Matcher(Protocol):
-    def __call__(self, scope: Scope, term: str, /) -> Iterator[Found]: ...
+    def __call__(self, scope: Scope, term: str, /) -> Iterator[ShardOccurrences]: ...
 
 
 def _inflected(index: Index, phrase: Phrase) -> Slots:
     """In a phrase the neighbours tell words apart, and the stem lets genders agree."""
     if len(phrase) > 1:
         return index.slots(phrase)
-    word, language = form_of(phrase[0]), index.tokeniser.language
-    return [
-        frozenset(each for each in index.inflections(phrase[0]) if inflects(word, form_of(each), language))
-    ]
+    word, inflects = form_of(phrase[0]), index.analyser.inflects
+    return [frozenset(each for each in index.inflections(phrase[0]) if inflects(word, form_of(each)))]
 
 
 def _exact(index: Index, phrase: Phrase) -> Slots:
     return [frozenset(index.exact(token)) for token in phrase]
 
 
-def _indexed(choose: Callable[[Index, Phrase], Slots], scope: Scope, term: str) -> Iterator[Found]:
+def _indexed(choose: Callable[[Index, Phrase], Slots], scope: Scope, term: str) -> Iterator[ShardOccurrences]:
     index = scope.index
-    slots = choose(index, tuple(index.tokeniser.tokens(term)))
+    slots = choose(index, tuple(index.analyser.tokens(term)))
     keys, (first, *others) = index.perhaps_holding(slots), map(index.numbers, slots)
     for _, stream in index.streams(keys if scope.allowed is None else keys & scope.allowed):
         bounds = stream.bounds()
@@ -87,7 +83,7 @@ def _among(words: Numbers, numbers: list[int]) -> NDArray[np.bool_]:
     return np.isin(words, np.array(numbers, words.dtype), kind="sort")
 
 
-def _by_lemma(scope: Scope, term: str) -> Iterator[Found]:
+def _by_lemma(scope: Scope, term: str) -> Iterator[ShardOccurrences]:
     """The parser's words whose lemma or form is each of the term's words in turn."""
     from estante.language.tokens import parse_texts, token_layer
 
@@ -97,7 +93,7 @@ def _by_lemma(scope: Scope, term: str) -> Iterator[Found]:
     # The parser splits a term as it split the texts: "do" is two words.
     forms = parse_texts(language, [term])["form"].to_pylist() if " " in term else [term]
     wanted, plain = [fold(form) for form in forms], lru_cache(maxsize=100_000)(fold)
-    collection.layers.build(layer)
+    collection.layers.product(layer).build()
     for shard, stream in index.streams(scope.allowed):
         table = collection.layers.table(layer, shard, ["start", "end", "form", "lemma"]).to_pydict()
         names = list(zip(map(plain, table["form"]), map(plain, table["lemma"]), strict=True))
@@ -109,7 +105,7 @@ def _by_lemma(scope: Scope, term: str) -> Iterator[Found]:
                 spans.setdefault(table["doc"][at], []).append((table["start"][at], table["end"][last]))
         owners, rows = {key: owner for owner, key in enumerate(stream.keys.tolist())}, []
         for document in collection.documents.by_keys(filter(owners.__contains__, spans)):
-            words = index.tokeniser.words(document.text)
+            words = index.analyser.locate(document.text)
             places = dict.fromkeys(words.covering(*span) for span in spans[document.key])
             rows += [(owners[document.key], first, count) for first, count in places if count > 0]
         if rows:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from estante.search.tokens import Phrase, Tokeniser
+from estante.text.analyser import Analyser, Phrase
 
 #: The most words in a term that is looked up.
 LONGEST_TERM = 6
@@ -27,25 +27,25 @@ class Query:
     excluded: tuple[Phrase, ...] = ()
 
 
-def query_terms(query: Query, tokeniser: Tokeniser) -> list[Phrase]:
+def query_terms(query: Query, analyser: Analyser) -> list[Phrase]:
     """The words and runs of words that may be terms: those that neither start nor end with a stop word."""
-    words, stops = query.words, tokeniser.stops
+    words, is_stop = query.words, analyser.is_stop
     runs = (
         words[start : end + 1]
         for start in range(len(words))
         for end in range(start, min(start + LONGEST_TERM, len(words)))
-        if words[start] not in stops and words[end] not in stops
+        if not is_stop(words[start]) and not is_stop(words[end])
     )
     return list(dict.fromkeys(runs))
 
 
-def parse_query(text: str, tokeniser: Tokeniser) -> Query:
+def parse_query(text: str, analyser: Analyser) -> Query:
     """Read ``"a phrase"``, ``+required`` and ``-excluded``. After a sign, ``guarda-chuva`` is a phrase."""
     words: list[str] = []
     required: dict[Phrase, None] = {}
     excluded: dict[Phrase, None] = {}
     for part in _PART.finditer(text):
-        if not (tokens := tuple(tokeniser.tokens(part["phrase"] or part["word"] or ""))):
+        if not (tokens := tuple(analyser.tokens(part["phrase"] or part["word"] or ""))):
             continue
         if part["sign"] == "-":
             excluded[tokens] = None
@@ -56,6 +56,6 @@ def parse_query(text: str, tokeniser: Tokeniser) -> Query:
     return Query(tuple(words), tuple(required), tuple(excluded))
 
 
-def plain_query(text: str, tokeniser: Tokeniser) -> Query:
+def plain_query(text: str, analyser: Analyser) -> Query:
     """Read a text in which no sign is an operator."""
-    return Query(tuple(tokeniser.tokens(text)))
+    return Query(tuple(analyser.tokens(text)))

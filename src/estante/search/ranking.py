@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from estante.search.bm25 import Matches, Sum, best_matches, idf, saturation
 from estante.search.index import Index
 from estante.search.query import Query
-from estante.search.tokens import Phrase, stem_of
+from estante.text.analyser import Phrase, stem_of
 
 #: What the form that was typed counts for, beyond any other inflection.
 EXACT_WEIGHT = 0.1
@@ -25,7 +25,7 @@ class Ranker:
     ) -> Matches:
         """The `count` best documents. A word counts once, however often the query has it."""
         index = self.index
-        words = list(dict.fromkeys(index.tokeniser.content(query.words)))
+        words = list(dict.fromkeys(index.analyser.content(query.words)))
         terms = [((word,), 1.0) for word in {stem_of(word): word for word in words}.values()]
         weights: dict[str, float] = {}
         for phrase, weight in [*terms, *added.items()]:
@@ -43,7 +43,7 @@ class Ranker:
         for phrase in query.required:
             keys = self._holding(phrase)
             only = keys if only is None else keys & only
-            if not index.tokeniser.content(phrase):  # stop words have no postings to be found by
+            if not index.analyser.content(phrase):  # stop words have no postings to be found by
                 phrases.append((1.0, keys))
         total = Sum(
             [(weight, *postings[token]) for token, weight in weights.items()],

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Mapping
 from functools import cache, partial
 
 from estante.collection import Batch, Collection, Layer
-from estante.collection.derived import Store
+from estante.collection.derived import DerivedDatabase
 from estante.discourse.relevance import mention_terms, relevance_values
 from estante.discourse.structure import structures
 from estante.search.bm25 import Matches
-from estante.search.index import FORMAT
-from estante.search.tokens import Phrase, Tokeniser, tokeniser
+from estante.text.analyser import Analyser, Phrase, analyser_for
 
 _SCHEMA = """
 CREATE TABLE relevance (
@@ -22,14 +21,15 @@ _Rows = list[tuple[str, int, float]]
 
 
 def by_relevance(
-    collection: Collection, trees: Layer, reader: Tokeniser, terms: Mapping[Phrase, float], matches: Matches
+    collection: Collection, trees: Layer, reader: Analyser, terms: Mapping[Phrase, float], matches: Matches
 ) -> Matches:
     """The matches ordered by the weighted sum of the terms' VR; equals keep their order."""
     weights = {" ".join(reader.key(phrase)): weight for phrase, weight in terms.items()}
     count = partial(_relevance, reader.language)
-    store = Store(
+    store = DerivedDatabase(
+        collection,
         "relevance-index",
-        f"{FORMAT} {reader.language} {trees.name} {trees.lineage}",
+        f"{reader.version} {trees.name} {trees.lineage}",
         _SCHEMA,
         lambda shards: collection.layers.map(count, trees, doing="Indexing trees", cost=0.3, shards=shards),
         _write,
@@ -44,12 +44,12 @@ def by_relevance(
                     values[key] += weight * value
         return values
 
-    values = store.read(collection, sums)
+    values = store.read(sums)
     return Matches(matches.total, dict(sorted(values.items(), key=lambda item: -item[1])))
 
 
 def _relevance(language: str, batch: Batch) -> _Rows:
-    reader = tokeniser(language)
+    reader = analyser_for(language)
     key_of = cache(lambda term: " ".join(reader.key(reader.tokens(term))))
     (table,) = batch.tables.values()
     rows: _Rows = []

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from estante.search.index import Slots
-from estante.search.tokens import LONGEST_WORD, Words
+from estante.text.analyser import LocatedTokens
+from estante.text.words import LONGEST_WORD
 
 WORDS = 32
 #: The most words shown before the first match.
@@ -38,7 +39,7 @@ def one_line(text: str) -> str:
     return _LONG_GAP.sub(r"\1 ", _SPACE.sub(" ", text))
 
 
-def snippet(words: Words, terms: Iterable[tuple[Slots, float]]) -> Snippet:
+def snippet(words: LocatedTokens, terms: Iterable[tuple[Slots, float]]) -> Snippet:
     """The stretch of words whose different `terms` weigh most."""
     present = set(words.tokens)
     terms = [(slots, weight) for slots, weight in terms if not present.isdisjoint(slots[0])]

@@ -1,26 +1,11 @@
 """Some documents' running words as numbers: what the index is counted from, and what a concordance scans."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
-from typing import TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
-Name = TypeVar("Name", bound=Hashable)
-Numbers = NDArray[np.integer]
-
-
-class Numbering(defaultdict[Name, int]):
-    """Gives each new name the next number, so the keys are the names in that order."""
-
-    def __init__(self) -> None:
-        super().__init__(count().__next__)
-
-    def of(self, names: Iterable[Name]) -> Numbers:
-        return np.fromiter(map(self.__getitem__, names), np.uint32)
+from estante.text.numbering import Numbers
 
 
 @dataclass(frozen=True, slots=True)

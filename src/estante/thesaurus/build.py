@@ -14,9 +14,9 @@ from estante.collection.database import explaining
 from estante.errors import EstanteError
 from estante.formats.output import replacing
 from estante.language.models import Language
-from estante.language.vectors import unit
+from estante.text.algebra import unit
 from estante.thesaurus.corpus import Corpus
-from estante.thesaurus.methods import Found
+from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.relations import type_links
 from estante.thesaurus.similarity import strongest
 from estante.thesaurus.spelling import spellings
@@ -70,7 +70,7 @@ class Writer:
         self._spellings = sorted(_spellings(corpus))
         self._examples = [places[places[:, 0] >= 0].tobytes() for places in corpus.examples().astype("<i8")]
 
-    def write(self, path: Path, found: Found, about: Mapping[str, Any]) -> None:
+    def write(self, path: Path, found: Neighbourhoods, about: Mapping[str, Any]) -> None:
         """Write one method's file, whole or not at all."""
         evidence = strongest(found.contexts.matrix, EVIDENCE).terms
         used = np.unique(evidence[evidence >= 0]).tolist()
@@ -97,7 +97,7 @@ class Writer:
                 file.executemany(f"INSERT INTO {name} VALUES ({', '.join('?' * width)})", rows)
             file.commit()
 
-    def _arrays(self, found: Found, evidence: np.ndarray) -> Iterator[tuple[Any, ...]]:
+    def _arrays(self, found: Neighbourhoods, evidence: np.ndarray) -> Iterator[tuple[Any, ...]]:
         neighbours, scores = found.nearest.terms.astype("<i4"), found.nearest.scores.astype("<f4")
         vectors = unit(found.vectors).astype("<f2")
         for number, contexts in enumerate(evidence.astype("<i4")):

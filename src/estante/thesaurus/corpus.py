@@ -12,7 +12,7 @@ from scipy import sparse
 from estante.collection import Collection
 from estante.collection.arrays import from_numpy, to_numpy
 from estante.language.models import Language
-from estante.language.words import fold
+from estante.text.words import fold
 from estante.thesaurus.cues import cue_layer
 from estante.thesaurus.mentions import mention_layer
 from estante.thesaurus.repeats import Repeats

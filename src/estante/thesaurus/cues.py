@@ -13,9 +13,10 @@ import pyarrow as pa
 from estante.collection import Batch, Layer
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
 from estante.language.models import Language
+from estante.language.profile import profile
 from estante.thesaurus.mentions import mention_layer
 from estante.thesaurus.phrases import LONGEST
-from estante.thesaurus.spelling import abbreviates, sections
+from estante.thesaurus.spelling import abbreviates
 
 #: How many members of a list after a cue are read.
 LIST_LENGTH = 8
@@ -82,7 +83,7 @@ def _cues(text: str, mentions: _Mentions, language: str) -> Iterator[tuple[int, 
 @cache
 def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     """What may stand between two related mentions, and between the members of a list."""
-    groups = sections(f"relations-{language}")
+    groups = profile(language).sections("relations")
     listed = {name: "|".join(entries).replace("_", r"\s+") for name, entries in groups.items()}
     article = rf"(?:(?:{listed.pop('article')})\s+)?"
     separator = listed.pop("separator")

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from estante.collection import StoredDocument
-from estante.language.words import fold
+from estante.text.words import fold
 from estante.thesaurus.file import ThesaurusFile
-from estante.thesaurus.model import Context, Evidence, Example
+from estante.thesaurus.model import Evidence, SharedContext, UsageExample
 
 SHARED_CONTEXTS = 6
 #: An example reaches at most this many characters to each side of the term.
@@ -24,8 +24,10 @@ def find_evidence(
     theirs = {context: place for place, context in enumerate(file.array(related, "contexts", "i"))}
     ours = enumerate(file.array(term, "contexts", "i"))
     shared = sorted((place + theirs[context], context) for place, context in ours if context in theirs)
-    named = (Context(*name.split(" ", 1)) for name in file.context_names([context for _, context in shared]))
-    by_word: dict[str, Context] = {}
+    named = (
+        SharedContext(*name.split(" ", 1)) for name in file.context_names([context for _, context in shared])
+    )
+    by_word: dict[str, SharedContext] = {}
     for context in sorted(named, key=lambda context: context.role == "near"):
         by_word.setdefault(context.word.split()[-1], context)
     contexts = tuple(by_word.values())[:SHARED_CONTEXTS]
@@ -38,7 +40,7 @@ def find_evidence(
     return Evidence(contexts, max(examples, key=partial(_aptness, label, contexts), default=None))
 
 
-def sentence_at(document: StoredDocument, offset: int) -> Example:
+def sentence_at(document: StoredDocument, offset: int) -> UsageExample:
     """The sentence around an offset, cut at a space where it goes past `REACH`."""
     text = document.text
     start, end = max(offset - REACH, 0), min(offset + REACH, len(text))
@@ -51,10 +53,10 @@ def sentence_at(document: StoredDocument, offset: int) -> Example:
             end = gap.start()
             break
         start = gap.end()
-    return Example(document.id, start, text[start:end])
+    return UsageExample(document.id, start, text[start:end])
 
 
-def _aptness(label: str, contexts: tuple[Context, ...], example: Example) -> tuple[bool, int]:
+def _aptness(label: str, contexts: tuple[SharedContext, ...], example: UsageExample) -> tuple[bool, int]:
     text = fold(example.text)
     has_term = re.search(rf"\b{re.escape(fold(label))}", text) is not None
     return has_term, sum(fold(context.word.split()[-1])[:_STEM] in text for context in contexts)

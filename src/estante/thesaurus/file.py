@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from estante.errors import EstanteError
-from estante.thesaurus.model import Link, Term
+from estante.thesaurus.model import Term, TermLink
 
 #: Raised whenever the same documents and settings would give another file.
 FORMAT = 4
@@ -71,14 +71,14 @@ class ThesaurusFile:
         ((data,),) = self.query(f"SELECT {column} FROM arrays WHERE number = ?", number)
         return struct.unpack(f"<{len(data) // struct.calcsize(f'<{kind}')}{kind}", data)
 
-    def links(self, number: int, terms: dict[int, Term] | None = None) -> dict[int, Link]:
+    def links(self, number: int, terms: dict[int, Term] | None = None) -> dict[int, TermLink]:
         """A term's links by the related term's number. Whoever has all the `terms` saves a query."""
         neighbours, scores = self.array(number, "neighbours", "i"), self.array(number, "scores", "f")
         terms = terms or self.terms(neighbours)
         rows = self.query("SELECT related, relation, reason FROM types WHERE number = ?", number)
         types = {related: kind for related, *kind in rows}
         return {
-            other: Link(
+            other: TermLink(
                 terms[other].key, terms[other].label, rank, float(f"{score:.5g}"), *types.get(other, ())
             )
             for rank, (other, score) in enumerate(zip(neighbours, scores, strict=True), 1)

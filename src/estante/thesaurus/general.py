@@ -3,39 +3,39 @@
 import numpy as np
 from scipy import sparse
 
-from estante.language.distilled import DistilledVectors
-from estante.language.vectors import Vectors, unit
-from estante.language.words import stop_words
+from estante.language.profile import profile
+from estante.text.algebra import unit
+from estante.text.vectors import WordVectors
 from estante.thesaurus.corpus import Corpus
 
 #: The vector of the word at this place by frequency is trusted by half.
 HALF_RANK = 20_000
 
 
-def pretrained(corpus: Corpus, vectors: Vectors | DistilledVectors) -> np.ndarray:
+def pretrained(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
     """The mean of the word vectors of a noun's forms, or of a phrase's content words."""
     mixing, words = _words(corpus)
     return _centred(mixing @ vectors.of(words), corpus.phrase)
 
 
-def familiarity(corpus: Corpus, vectors: DistilledVectors) -> np.ndarray:
+def familiarity(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
     """From 1 for an everyday term to 0 for one like "usucapião", of which general text says little."""
     mixing, words = _words(corpus)
-    ranks = vectors.ranks(words)
+    ranks = vectors.rows(words)
     sizes = mixing.sum(axis=1).clip(1)
     return np.asarray(mixing @ ((ranks >= 0) / (1 + (ranks / HALF_RANK) ** 2)) / sizes)
 
 
 def encoded(corpus: Corpus, encoder: str) -> np.ndarray:
     """A sentence encoder's vectors of the labels."""
-    from estante.language.encoder import encode
+    from estante.text.encoder import encode
 
     return _centred(encode(corpus.labels, encoder), corpus.phrase)
 
 
 def _words(corpus: Corpus) -> tuple[sparse.csr_array, list[str]]:
     """Which words, the columns, stand for each term."""
-    stop = stop_words(corpus.language.code)
+    stop = profile(corpus.language.code).stop_words
     numbers: dict[str, int] = {}
     pairs = []
     for row, term in enumerate(corpus.terms):

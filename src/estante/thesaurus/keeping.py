@@ -7,31 +7,35 @@ from pathlib import Path
 from typing import Any
 
 from estante.collection import Collection
+from estante.collection.products import BuildStatus, Product
 from estante.language import tokens
-from estante.language.recognise import language_for
+from estante.text.analyser import analyser_for
+from estante.text.recognition import language_for
 from estante.thesaurus.file import FORMAT, DamagedError, ThesaurusFile
-from estante.thesaurus.glossary import Glossary
+from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.identifiers import assign_identifiers
 from estante.thesaurus.methods import DEFAULT, METHODS, load_method
-from estante.thesaurus.model import Settings
+from estante.thesaurus.model import ThesaurusSettings
 
 _CHOSEN = "thesauri"
 
 
-def chosen_settings(collection: Collection) -> dict[str, Settings]:
+def chosen_settings(collection: Collection) -> dict[str, ThesaurusSettings]:
     """The methods that the user asked to build, with their settings; the latest comes last."""
-    return {name: Settings(**given) for name, given in collection.database.setting(_CHOSEN, {}).items()}
+    return {
+        name: ThesaurusSettings(**given) for name, given in collection.database.setting(_CHOSEN, {}).items()
+    }
 
 
-def remember(collection: Collection, methods: Mapping[str, Settings]) -> None:
+def remember(collection: Collection, methods: Mapping[str, ThesaurusSettings]) -> None:
     """Note what the user asked for, so that it outlives the files."""
     earlier = {name: given for name, given in chosen_settings(collection).items() if name not in methods}
     collection.database.set(_CHOSEN, {name: asdict(given) for name, given in {**earlier, **methods}.items()})
 
 
-def ever_built(collection: Collection) -> dict[str, Settings]:
+def ever_built(collection: Collection) -> dict[str, ThesaurusSettings]:
     """Those methods, and any that were built because something needed them."""
-    stored = {name: Settings() for name in METHODS if _path(collection, name).is_file()}
+    stored = {name: ThesaurusSettings() for name in METHODS if _path(collection, name).is_file()}
     return stored | chosen_settings(collection)
 
 
@@ -50,37 +54,44 @@ def stored_file(collection: Collection, method: str) -> ThesaurusFile | None:
     return None
 
 
-def is_current(collection: Collection, method: str, settings: Settings) -> bool:
-    """Whether the method's file is whole, and comes from today's documents, glossary and these settings."""
-    with suppress(DamagedError):
-        file = stored_file(collection, method)
-        return file is not None and file.about() == _about(collection, method, settings) and file.is_whole()
-    return False
+class StoredThesauri(Product):
+    """Some methods' files. Those that are stale are built from one reading of the terms."""
 
+    def __init__(self, collection: Collection, methods: Mapping[str, ThesaurusSettings]) -> None:
+        super().__init__("thesaurus", collection.locks)
+        self._collection, self._methods = collection, methods
 
-def refresh(collection: Collection, methods: Mapping[str, Settings]) -> None:
-    """Build those of the methods that are not current, from one reading of the terms."""
-    stale = {
-        name: settings for name, settings in methods.items() if not is_current(collection, name, settings)
-    }
-    if stale:
+    def status(self) -> BuildStatus:
+        built = all(stored_file(self._collection, method) for method in self._methods)
+        return BuildStatus(built, self._collection.documents.shards() if self._stale() else ())
+
+    def _stale(self) -> dict[str, ThesaurusSettings]:
+        return {name: given for name, given in self._methods.items() if not self._is_current(name, given)}
+
+    def _is_current(self, method: str, settings: ThesaurusSettings) -> bool:
+        """Whether the file is whole, and comes from today's documents, glossary and these settings."""
+        collection = self._collection
+        with suppress(DamagedError):
+            if (file := stored_file(collection, method)) and language_for(collection).is_fetched:
+                return file.about() == _about(collection, method, settings) and file.is_whole()
+        return False
+
+    def _update(self, status: BuildStatus) -> None:
         from estante.thesaurus.build import Writer, read_corpus
 
-        with collection.building("thesaurus"):
-            about = {name: _about(collection, name, settings) for name, settings in stale.items()}
-            corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
-            writer = Writer(
-                corpus, assign_identifiers(collection.database, (term.keys for term in corpus.terms))
-            )
-            for name, settings in stale.items():
-                writer.write(_path(collection, name), load_method(name)(corpus, settings), about[name])
+        collection, stale = self._collection, self._stale()
+        about = {name: _about(collection, name, settings) for name, settings in stale.items()}
+        corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
+        writer = Writer(corpus, assign_identifiers(collection.database, (term.keys for term in corpus.terms)))
+        for name, settings in stale.items():
+            writer.write(_path(collection, name), load_method(name)(corpus, settings), about[name])
 
 
 def _path(collection: Collection, method: str) -> Path:
     return collection.derived(f"thesaurus-{method}.sqlite")
 
 
-def _about(collection: Collection, method: str, settings: Settings) -> dict[str, Any]:
+def _about(collection: Collection, method: str, settings: ThesaurusSettings) -> dict[str, Any]:
     language = language_for(collection)
     return {
         "format": FORMAT,
@@ -89,5 +100,6 @@ def _about(collection: Collection, method: str, settings: Settings) -> dict[str,
         "settings": asdict(settings),
         "revision": collection.documents.revision,
         "tokens": tokens.token_layer(language).lineage,
+        "analyser": analyser_for(language.code).version,
         "glossary": Glossary(collection).digest,
     }

@@ -13,7 +13,7 @@ from estante.language.models import Language
 from estante.language.tokens import token_layer
 from estante.thesaurus.contexts import find_contexts
 from estante.thesaurus.phrases import Spans, disambiguate, find_spans, frequency_in_document
-from estante.thesaurus.words import Words, read_words
+from estante.thesaurus.words import ParsedWords, read_words
 
 #: A mention repeats another if this many content words on each side of it are the same in its sentence.
 SURROUNDINGS = 4
@@ -70,7 +70,7 @@ def _tidy(written: str) -> str:
     return unicodedata.normalize("NFC", " ".join(written.split()))
 
 
-def _settings(words: Words, spans: Spans) -> np.ndarray:
+def _settings(words: ParsedWords, spans: Spans) -> np.ndarray:
     """A digest of each span and the content words around it. Numbers and dates do not change it."""
     content = np.flatnonzero(words.content)
     lemmas = _digests(words.lemma.values)[words.lemma.codes[content]]

@@ -10,7 +10,7 @@ GUESSES = ("mutual neighbours", "pattern")
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class ThesaurusSettings:
     """The choices of a build, beside its method."""
 
     #: Leave out the contexts seen once with a term. None is as published: yes for t2, t4 and t5.
@@ -37,7 +37,7 @@ class Term:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class TermLink:
     """One of a term's neighbours."""
 
     key: str
@@ -57,15 +57,15 @@ class Link:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class TermEntry:
     """A term and its neighbours, the best first."""
 
     term: Term
-    links: tuple[Link, ...]
+    links: tuple[TermLink, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class SharedContext:
     """A word that a term occurs with, and its role: ``object`` and ``tratar``, say."""
 
     role: str
@@ -73,7 +73,7 @@ class Context:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class UsageExample:
     """A sentence of the collection, with its offset in the document."""
 
     document: str
@@ -85,5 +85,5 @@ class Example:
 class Evidence:
     """Why two terms are linked."""
 
-    contexts: tuple[Context, ...]
-    example: Example | None
+    contexts: tuple[SharedContext, ...]
+    example: UsageExample | None

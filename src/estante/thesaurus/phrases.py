@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estante.language.words import word_list
+from estante.language.profile import profile
 from estante.thesaurus.runs import overlaps
-from estante.thesaurus.words import Coded, Words
+from estante.thesaurus.words import Coded, ParsedWords
 
 #: The most words of a phrase, articles apart.
 LONGEST = 7
@@ -31,13 +31,15 @@ class Spans:
         return np.asarray(size == longest[self.head])
 
 
-def find_spans(words: Words) -> Spans:
+def find_spans(words: ParsedWords) -> Spans:
     """Runs of nouns, modifiers and prepositions in which every word but one noun has its head inside."""
-    empty = words.lemma.among(frozenset(word_list(f"phrase-stop-{words.language}")))
+    empty = words.lemma.among(frozenset(profile(words.language).word_list("phrase-stop")))
     edge = words.content & ~empty & (words.noun | words.pos.among({"ADJ"}) | words.dep.among({"amod"}))
     # "e" joins only the parts of a name below its head: "Estatuto da Criança e do Adolescente".
     named = words.capital & words.capital[words.head]
-    preposition = words.dep.among({"case"}) & words.lemma.among(word_list(f"phrase-links-{words.language}"))
+    preposition = words.dep.among({"case"}) & words.lemma.among(
+        profile(words.language).word_list("phrase-links")
+    )
     conjunction = words.dep.among({"cc"}) & words.lemma.among({"e", "and"}) & named[words.head]
     joined = words.dep.among({"conj"}) & named
     dependant = edge & (words.dep.among(_MODIFIERS) | joined)
@@ -83,7 +85,7 @@ def disambiguate(first: np.ndarray, last: np.ndarray, frequency: np.ndarray) -> 
     return preferred
 
 
-def _keys(words: Words, first: np.ndarray, last: np.ndarray) -> Coded:
+def _keys(words: ParsedWords, first: np.ndarray, last: np.ndarray) -> Coded:
     lemmas = [words.lemma.values[code] for code in words.lemma.codes.tolist()]
     numbers: dict[str, int] = {}
     codes = [

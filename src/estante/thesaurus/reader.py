@@ -8,12 +8,12 @@ from functools import cached_property, lru_cache
 from typing import Self
 
 from estante.collection import Collection
-from estante.collection.judgements import Judgements
 from estante.errors import EstanteError
-from estante.language.words import fold, split
+from estante.text.words import fold, split
 from estante.thesaurus.evidence import find_evidence
 from estante.thesaurus.file import ThesaurusFile
-from estante.thesaurus.model import Entry, Evidence, Link, Term
+from estante.thesaurus.judging.store import Judgements
+from estante.thesaurus.model import Evidence, Term, TermEntry, TermLink
 from estante.thesaurus.spelling import spellings
 
 #: Longer text names no term.
@@ -26,14 +26,9 @@ class UnknownTermError(EstanteError):
     """Text that names no term. `nearest` holds the labels spelt most like it."""
 
     def __init__(self, text: str, nearest: list[str]) -> None:
-        super().__init__(text[:LONGEST_QUERY], nearest)
         self.text, self.nearest = text[:LONGEST_QUERY], nearest
-
-    def __str__(self) -> str:
-        advice = f"The nearest spellings are: {', '.join(self.nearest)}." if self.nearest else ""
-        return f"The thesaurus has no term {self.text!r}. " + (
-            advice or "To list its terms, run: estante thesaurus terms"
-        )
+        code = "thesaurus.misspelt-term" if nearest else "thesaurus.unknown-term"
+        super().__init__(code, term=self.text, nearest=nearest)
 
 
 class Thesaurus:
@@ -78,15 +73,15 @@ class Thesaurus:
         number = self._find(text)
         return None if number is None else self._file.terms([number])[number]
 
-    def entry(self, text: str, top: int | None = None) -> Entry:
+    def entry(self, text: str, top: int | None = None) -> TermEntry:
         """A term with its links, or `UnknownTermError`."""
         number = self._number(text)
-        return Entry(self._file.terms([number])[number], self._links(number)[:top])
+        return TermEntry(self._file.terms([number])[number], self._links(number)[:top])
 
-    def entries(self, top: int | None = None) -> Iterator[Entry]:
+    def entries(self, top: int | None = None) -> Iterator[TermEntry]:
         """Every term with its links, by key."""
         terms = self._file.terms()
-        return (Entry(term, self._links(number, terms)[:top]) for number, term in terms.items())
+        return (TermEntry(term, self._links(number, terms)[:top]) for number, term in terms.items())
 
     def vectors(self) -> Iterator[tuple[Term, tuple[float, ...]]]:
         """Every term with its vector at length 1, or zeros if it has no contexts; the most frequent first."""
@@ -102,7 +97,7 @@ class Thesaurus:
         """The contexts that two terms share, and a sentence that shows the link."""
         return find_evidence(self._file, self._number(text), self._number(related), self._document)
 
-    def synonyms(self, text: str) -> list[Link]:
+    def synonyms(self, text: str) -> list[TermLink]:
         """A term's synonyms and acronyms; none for an unknown term."""
         number = self._find(text)
         return [] if number is None else [link for link in self._links(number) if link.relation == "synonym"]
@@ -149,7 +144,7 @@ class Thesaurus:
         votes.update(dict.fromkeys(given, -(10**9)))
         return votes
 
-    def _links(self, number: int, terms: dict[int, Term] | None = None) -> tuple[Link, ...]:
+    def _links(self, number: int, terms: dict[int, Term] | None = None) -> tuple[TermLink, ...]:
         """What the judges approved comes first, even if the method missed it; what they rejected is gone."""
         links = self._file.links(number, terms)
         if not (verdicts := self._verdicts.get(number)):
@@ -157,7 +152,7 @@ class Thesaurus:
         approved = [other for other, similar in verdicts.items() if similar]
         named = self._file.terms(approved)
         first = [
-            replace(links.get(other) or Link(named[other].key, named[other].label, 0, 0.0), approved=True)
+            replace(links.get(other) or TermLink(named[other].key, named[other].label, 0, 0.0), approved=True)
             for other in approved
         ]
         rest = [link for other, link in links.items() if other not in verdicts]

@@ -8,9 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from estante.thesaurus.corpus import Corpus
-from estante.thesaurus.methods import Found
+from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.model import INVERSE
-from estante.thesaurus.spelling import initials, sections
+from estante.thesaurus.spelling import initials
 from estante.thesaurus.vocabulary import NESTED_SHARE
 
 #: A prefix makes an opposite or a narrower term only of a word at least this long.
@@ -35,7 +35,7 @@ class Typed:
     place: tuple[int, int] | None = None
 
 
-def type_links(corpus: Corpus, found: Found) -> dict[tuple[int, int], Typed]:
+def type_links(corpus: Corpus, found: Neighbourhoods) -> dict[tuple[int, int], Typed]:
     """The type of pairs, in both directions. Where sources of evidence differ, the earlier one holds."""
     typed: dict[tuple[int, int], Typed] = {}
     for source in (_acronyms, _opposites, _variants, _shared_heads, _interchangeable, _patterns, _included):
@@ -49,7 +49,7 @@ def type_links(corpus: Corpus, found: Found) -> dict[tuple[int, int], Typed]:
     return typed
 
 
-def _acronyms(corpus: Corpus, found: Found) -> Iterator[Typed]:
+def _acronyms(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
     """Those that the text spells out, and terms in capitals that are the initials of a neighbour."""
     for cue in corpus.cues:
         if cue.relation == "acronym":
@@ -62,9 +62,9 @@ def _acronyms(corpus: Corpus, found: Found) -> Iterator[Typed]:
                     break
 
 
-def _opposites(corpus: Corpus, found: Found) -> Iterator[Typed]:
+def _opposites(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
     """Terms that differ by one prefix: "capacidade" and "incapacidade", "import" and "export"."""
-    prefixes = [pair.split(">") for pair in sections(f"affixes-{corpus.language.code}")["opposite"]]
+    prefixes = [pair.split(">") for pair in corpus.language.profile.sections("affixes")["opposite"]]
     for number, term in enumerate(corpus.terms):
         words = term.key.split()
         for at, word in enumerate(words):
@@ -75,9 +75,9 @@ def _opposites(corpus: Corpus, found: Found) -> Iterator[Typed]:
                         yield Typed(number, other, "opposite", "prefix")
 
 
-def _variants(corpus: Corpus, found: Found) -> Iterator[Typed]:
+def _variants(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
     """Phrases with one head and the same other words: "data protection" and "protection of data"."""
-    neutral = sections(f"affixes-{corpus.language.code}")["neutral"]
+    neutral = corpus.language.profile.sections("affixes")["neutral"]
     groups = defaultdict(list)
     for number, term in enumerate(corpus.terms):
         words = term.key.split()
@@ -87,7 +87,7 @@ def _variants(corpus: Corpus, found: Found) -> Iterator[Typed]:
         yield from (Typed(one, other, "synonym", "same words") for one, other in combinations(group, 2))
 
 
-def _shared_heads(corpus: Corpus, found: Found) -> Iterator[Typed]:
+def _shared_heads(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
     """A phrase is narrower than its head, if that is used alone and is no mere name ("Mr Manni")."""
     for phrase, head in corpus.heads():
         above = corpus.terms[head]
@@ -96,7 +96,7 @@ def _shared_heads(corpus: Corpus, found: Found) -> Iterator[Typed]:
             yield Typed(phrase, head, "broader", "shared head")
 
 
-def _patterns(corpus: Corpus, found: Found) -> Iterator[Typed]:
+def _patterns(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
     """What the text says of two terms. A broader one is the more frequent, and no word of the other."""
     for cue in corpus.cues:
         below, above = (cue.left, cue.right) if cue.relation == "broader" else (cue.right, cue.left)
@@ -108,12 +108,12 @@ def _patterns(corpus: Corpus, found: Found) -> Iterator[Typed]:
             yield Typed(cue.left, cue.right, cue.relation, "pattern", cue.place)
 
 
-def _interchangeable(corpus: Corpus, found: Found) -> Iterator[Typed]:
+def _interchangeable(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
     for term, other in sorted(found.interchangeable):
         yield Typed(term, other, "synonym", "mutual neighbours")
 
 
-def _included(corpus: Corpus, found: Found) -> Iterator[Typed]:
+def _included(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
     """A noun under the one that it is made from ("teletrabalho", "trabalho"), if that includes its contexts.
 
     Inclusion alone is no evidence: it puts "homem" under "mulher" wherever women are mentioned more.
@@ -127,7 +127,7 @@ def _included(corpus: Corpus, found: Found) -> Iterator[Typed]:
                 yield Typed(term, other, "broader", "inclusion")
 
 
-def _includes(corpus: Corpus, found: Found, above: int, below: int) -> bool:
+def _includes(corpus: Corpus, found: Neighbourhoods, above: int, below: int) -> bool:
     """Whether a term is far commoner than another and has many of its contexts (Weeds et al. 2004)."""
     if corpus.frequency[above] < COMMONER * corpus.frequency[below]:
         return False
@@ -135,5 +135,5 @@ def _includes(corpus: Corpus, found: Found, above: int, below: int) -> bool:
     return bool((narrow * (wide > 0)).sum() > INCLUDED * narrow.sum())
 
 
-def _near(found: Found, one: int, other: int) -> bool:
+def _near(found: Neighbourhoods, one: int, other: int) -> bool:
     return other in found.nearest.terms[one, :NEAR] or one in found.nearest.terms[other, :NEAR]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from estante.language.vectors import unit
 from estante.progress import track
+from estante.text.algebra import unit
+from estante.text.svd import truncated_svd
 from estante.thesaurus.runs import place_in_run, spread
 
 #: How many neighbours a term keeps.
@@ -148,3 +149,9 @@ def _steps(local: sparse.csr_array, weights: np.ndarray) -> sparse.csc_array:
     return sparse.csc_array(
         (roots[step], term[reaching], np.append(0, sizes.cumsum())), (local.shape[0], len(steps))
     )
+
+
+def sketch(matrix: sparse.csr_array, rank: int = 100) -> np.ndarray:
+    """(terms, rank): ``U S``, whose cosines are near those of the rows, for a method with no vectors."""
+    svd = truncated_svd(matrix, rank)
+    return np.asarray(svd.left * svd.values)

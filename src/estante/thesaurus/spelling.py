@@ -5,7 +5,8 @@ from collections.abc import Container
 from functools import cache, lru_cache
 from itertools import islice, product
 
-from estante.language.words import fold, split, stop_words, word_list
+from estante.language.profile import profile
+from estante.text.words import fold, split
 
 #: The most singular readings tried for one phrase.
 _READINGS = 48
@@ -14,12 +15,8 @@ _ROOT = 3
 
 
 def singulars(word: str, language: str) -> list[str]:
-    """What the word's singular could be if it is a plural, by its ending alone."""
-    return [
-        word.removesuffix(plural) + singular
-        for plural, singular in _endings(language)
-        if word.endswith(plural) and len(word) - len(plural) + len(singular) > 2
-    ]
+    """The profile's singulars that are long enough to be a term."""
+    return [singular for singular in profile(language).singulars(word) if len(singular) > 2]
 
 
 def singular_among(word: str, known: Container[str], language: str) -> str:
@@ -45,7 +42,7 @@ def abbreviates(acronym: str, phrase: str, language: str) -> bool:
         return False
     parts = [
         f"(?:{re.escape(fold(word)[:1])}{''.join(f'{re.escape(letter)}?' for letter in fold(word)[1:])})"
-        + "?" * (word in stop_words(language))
+        + "?" * (word in profile(language).stop_words)
         for word in words
     ]
     return re.fullmatch("".join(parts) + "s?", letters) is not None
@@ -53,7 +50,7 @@ def abbreviates(acronym: str, phrase: str, language: str) -> bool:
 
 def initials(phrase: str, language: str) -> str:
     """The first letters of a phrase's content words."""
-    return "".join(fold(word)[:1] for word in split(phrase) if word not in stop_words(language))
+    return "".join(fold(word)[:1] for word in split(phrase) if word not in profile(language).stop_words)
 
 
 def of_one_family(word: str, other: str) -> bool:
@@ -66,23 +63,6 @@ def of_one_family(word: str, other: str) -> bool:
     return word[:_ROOT] == other[:_ROOT] and not respelt
 
 
-@cache
-def sections(name: str) -> dict[str, list[str]]:
-    """A word list's entries under each of its ``[headings]``."""
-    groups: dict[str, list[str]] = {}
-    for entry in word_list(name):
-        if heading := re.fullmatch(r"\[(\w+)\]", entry):
-            entries = groups[heading[1]] = []
-        else:
-            entries.append(entry)
-    return groups
-
-
-@cache
-def _endings(language: str) -> list[list[str]]:
-    return [pair.split(">") for pair in word_list(f"endings-{language}")]
-
-
 @lru_cache(maxsize=2**16)
 def _readings(word: str, language: str) -> list[str]:
     """A word without accents and without the article in it, then its singulars; nothing for an article."""
@@ -92,4 +72,4 @@ def _readings(word: str, language: str) -> list[str]:
 
 @cache
 def _contractions(language: str) -> dict[str, str]:
-    return dict(pair.split(">") for pair in word_list(f"phrase-articles-{language}"))
+    return dict(pair.split(">") for pair in profile(language).word_list("phrase-articles"))

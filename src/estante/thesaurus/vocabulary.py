@@ -8,8 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from estante.language.models import Language
-from estante.language.vectors import vectors_for
-from estante.language.words import lower, stop_words
+from estante.language.profile import profile
+from estante.text.vectors import spacy_vectors
+from estante.text.words import normalise
 from estante.thesaurus.spelling import singular_among
 
 #: The caps on terms; past them the most frequent are kept.
@@ -59,11 +60,11 @@ class Draft:
         """The commonest form, in lower case unless it is nearly always written otherwise."""
         forms: Counter[str] = Counter()
         for written, count in self.written.items():
-            forms[lower(written)] += count
+            forms[normalise(written)] += count
         form = min(forms, key=lambda each: (-forms[each], each))
         if self.written[form] >= LOWER_SHARE * forms[form]:
             return form
-        cased = (written for written in self.written if lower(written) == form)
+        cased = (written for written in self.written if normalise(written) == form)
         # A phrase in capitals comes from a heading.
         return min(cased, key=lambda each: (" " in each and each.isupper(), -self.written[each], each))
 
@@ -79,7 +80,7 @@ def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[
         terms[key].written[written] += count
     # The parser gives some words two lemmas, so terms are joined by their keys and again by their labels.
     merged = _merged(list(terms.values()), lambda term: term.key, language)
-    merged = _merged(merged, lambda term: lower(term.label), language)
+    merged = _merged(merged, lambda term: normalise(term.label), language)
 
     def best(some: Iterable[Draft], most: int) -> list[Draft]:
         return sorted(some, key=lambda term: (wanted.isdisjoint(term.keys), -term.fresh, term.key))[:most]
@@ -101,8 +102,10 @@ def typicality(terms: list[Draft], language: Language, words: int) -> np.ndarray
     A word's general frequency is read off its rank in the pretrained vectors by Zipf's law; a phrase is
     taken to be ten times rarer than its rarest word. A noun earns nothing as half of a name.
     """
-    vectors, stop = vectors_for(language), stop_words(language.code)
-    parts = [[word for word in lower(term.label).split() if word not in stop] or [term.key] for term in terms]
+    vectors, stop = spacy_vectors(language), profile(language.code).stop_words
+    parts = [
+        [word for word in normalise(term.label).split() if word not in stop] or [term.key] for term in terms
+    ]
     rows = vectors.rows([word for part in parts for word in part])
     ranks = np.where(rows < 0, len(vectors.table), np.minimum(rows + 1, len(vectors.table)))
     sizes = np.array([len(part) for part in parts])
@@ -126,7 +129,9 @@ def _merged(terms: list[Draft], spelling: Callable[[Draft], str], language: str)
     for group in groups.values():
         group.sort(key=lambda term: (-term.frequency, term.key))
         usual = group[0].key
-        group.sort(key=lambda term: not (len(term.key) < len(usual) and term.key in map(lower, term.written)))
+        group.sort(
+            key=lambda term: len(term.key) >= len(usual) or term.key not in map(normalise, term.written)
+        )
         for other in group[1:]:
             group[0].keys += other.keys
             group[0].written += other.written

@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
-from estante.language.words import lower, stop_words
+from estante.language.profile import profile
+from estante.text.words import normalise
 
 #: Two or more letters that are no Roman numeral.
 _SPELT = re.compile(
@@ -53,7 +54,7 @@ class Coded:
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class ParsedWords:
     """One row for each word or mark. `head` and `sentence` count through the whole shard."""
 
     language: str
@@ -74,23 +75,23 @@ class Words:
         return len(self.doc)
 
 
-def read_words(tokens: pa.Table, language: str) -> Words:
+def read_words(tokens: pa.Table, language: str) -> ParsedWords:
     """The words of a token table."""
     doc, sentence, start, end, head = (
         to_numpy(tokens[name]) for name in ("doc", "sentence", "start", "end", "head")
     )
     form, pos, dep, feats = (Coded.of(tokens[name]) for name in ("form", "pos", "dep", "feats"))
-    lemma = Coded.of(tokens["lemma"], lower)
+    lemma = Coded.of(tokens["lemma"], normalise)
     joining = form.among({"-"}) & (start == np.roll(end, 1)) & (end == np.roll(start, -1))
     kept = ~(joining | pos.among({"DET"}) & feats.where(lambda text: "PronType=Art" in text))
     rows = np.flatnonzero(kept)
     head = (head + np.searchsorted(doc, doc))[rows]
-    stop = stop_words(language)
+    stop = profile(language).stop_words
     spelt = lemma.where(lambda word: len(word) <= _LONGEST and _SPELT.fullmatch(word))
     noun = spelt & pos.among({"NOUN", "PROPN"})
     # A noun may be spelt like a function word: "ser", "era", "will".
     content = spelt & ~lemma.among(stop) & pos.among({"PROPN", "VERB", "ADJ"}) | noun & pos.among({"NOUN"})
-    return Words(
+    return ParsedWords(
         language,
         doc[rows],
         np.cumsum((sentence != np.roll(sentence, 1)) | (doc != np.roll(doc, 1)))[rows],

@@ -51,7 +51,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     for page in (start, work, categories, review, search, document, thesaurus, judging):
         app.include_router(page.router, include_in_schema=False)
     app.include_router(endpoints.router)
-    house_style = str(files("estante.formats") / "templates" / "report.css")
+    house_style = str(files("estante.reports") / "templates" / "report.css")
     app.add_route("/static/report.css", lambda _: FileResponse(house_style), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for failure in (EstanteError, OSError):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import cos, pi, sin
 
-from estante.discourse.analysis import Node
-from estante.thesaurus.model import Entry, Link
+from estante.discourse.analysis import DiscourseNode
+from estante.thesaurus.model import TermEntry, TermLink
 
 #: The height of a sentence's row; the style sheet has the same.
 ROW = 72
@@ -18,13 +18,13 @@ GRAPH_RADII = 170, 112
 class Joint:
     """A composite segment, and the bracket from it to its children."""
 
-    node: Node
+    node: DiscourseNode
     x: float
     y: float
     path: str
 
 
-def joints(nodes: Sequence[Node]) -> list[Joint]:
+def joints(nodes: Sequence[DiscourseNode]) -> list[Joint]:
     """A tree, given from the root down, lying on its side. Its sentences are rows that begin at x = 0."""
     leaves = [node.id for node in nodes if node.left is None]
     y = {leaf: (row + 0.5) * ROW for row, leaf in enumerate(leaves)}
@@ -44,12 +44,12 @@ def joints(nodes: Sequence[Node]) -> list[Joint]:
 class Spoke:
     """A neighbour on the ring around a term, which is at the origin."""
 
-    link: Link
+    link: TermLink
     x: int
     y: int
 
 
-def ring(entry: Entry, neighbours: Sequence[Entry]) -> tuple[list[Spoke], list[tuple[Spoke, Spoke]]]:
+def ring(entry: TermEntry, neighbours: Sequence[TermEntry]) -> tuple[list[Spoke], list[tuple[Spoke, Spoke]]]:
     """A term's neighbours clockwise from the top, and the pairs of them that are each other's too."""
     angles = (2 * pi * (place + 0.5) / len(entry.links) for place in range(len(entry.links)))
     spokes = [

@@ -11,18 +11,18 @@ from fastapi import APIRouter, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from estante.api.collection import Added, add_documents
-from estante.api.entities import Name, list_entities, tag_texts
+from estante.api.entities import ListedName, list_entities, tag_texts
 from estante.api.review import required_sorting
 from estante.api.search import search_collection
 from estante.api.thesaurus import glossary_entry
 from estante.collection.labels import Label
 from estante.formats.document import Document
-from estante.formats.glossary import Concept
 from estante.formats.text import storable
-from estante.language.recognise import language_for
 from estante.search.expansion import AddedTerm
 from estante.search.snippets import Snippet
-from estante.thesaurus.model import Link, Term
+from estante.text.recognition import language_for
+from estante.thesaurus.glossary.files import Concept
+from estante.thesaurus.model import Term, TermLink
 from estante.web.pages.search import filters
 from estante.web.pages.thesaurus import stored
 from estante.web.visit import Skip, Visiting
@@ -113,7 +113,7 @@ class SearchResults(BaseModel):
 class TermEntry(BaseModel):
     method: str
     term: Term
-    links: list[Link]
+    links: list[TermLink]
     concept: Concept | None
 
 
@@ -189,7 +189,7 @@ def tag(visit: Visiting, given: Texts) -> object:
 @router.get("/entities")
 def names(
     visit: Visiting, kind: str | None = None, category: str | None = None, top: Count = 50
-) -> list[Name]:
+) -> list[ListedName]:
     """The names that the collection mentions most; `kind` is PESSOA, ORGANIZACAO, LOCAL and so on."""
     with visit.needing("names"):
         return list_entities(visit.collection, top=top, kind=kind or (), category=category)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estante.categorize.default.algebra import ridge_weights
+from estante.categorize.algebra import ridge_weights
 from estante.categorize.default.linear import Reading
 from estante.categorize.default.seeds import Seeds
 from estante.categorize.default.training import ANCHOR, trust

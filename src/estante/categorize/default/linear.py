@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.categorize.default.algebra import fit_from, softmax
-from estante.categorize.default.bags import Bags, read_bags
-from estante.categorize.default.explaining import deciding_words
-from estante.categorize.default.space import Features, Space
-from estante.categorize.model import Verdicts
-from estante.language.encoder import encode
+from estante.categorize.algebra import fit_from, softmax
+from estante.categorize.explaining import deciding_words
+from estante.categorize.model import Predictions
 from estante.language.models import Language
+from estante.text.bags import Bags, read_bags
+from estante.text.encoder import encode
+from estante.text.features import DocumentFeatures, FeatureSpace
 
 if TYPE_CHECKING:
     from estante.collection import Batch, Layer
@@ -30,7 +30,7 @@ class Reading:
     """Texts as the model sees them."""
 
     bags: Bags
-    features: Features
+    features: DocumentFeatures
     #: The word vectors' mean, then the encoder's vector if there is one.
     dense: np.ndarray
 
@@ -41,7 +41,7 @@ class LinearModel:
 
     names: Sequence[str]
     keywords: Sequence[Sequence[str]]
-    space: Space
+    space: FeatureSpace
     encoder: str | None
     multi_label: bool
     term_weights: np.ndarray
@@ -59,19 +59,19 @@ class LinearModel:
     def layers(self, language: Language) -> "tuple[Layer, ...]":
         return ()
 
-    def judge(self, batch: "Batch") -> Verdicts:
+    def judge(self, batch: "Batch") -> Predictions:
         return self.verdicts(
             read(batch.texts, read_bags(batch.texts, self.language), self.space, self.encoder)
         )
 
-    def verdicts(self, reading: Reading) -> Verdicts:
+    def verdicts(self, reading: Reading) -> Predictions:
         count = len(self.names)
         outputs = self._outputs(reading.features.terms, reading.dense)
         scores, seeds = outputs[:, :count], outputs[:, count:-1]
         best = scores.argmax(axis=1)
         support = seeds[np.arange(len(best)), best] + outputs[:, -1]
         vector_weights = self.dense_weights[: reading.features.vectors.shape[1], :count]
-        return Verdicts(
+        return Predictions(
             softmax(scores / TEMPERATURE),
             np.where(reading.bags.filled, fit_from(support, EVEN_SUPPORT, SUPPORT_SCALE), np.nan),
             self._shares(reading) > ALSO if self.multi_label else np.zeros(scores.shape, bool),
@@ -111,7 +111,7 @@ class LinearModel:
         }
 
 
-def read(texts: Sequence[str], bags: Bags, space: Space, encoder: str | None) -> Reading:
+def read(texts: Sequence[str], bags: Bags, space: FeatureSpace, encoder: str | None) -> Reading:
     features = space.features(bags)
     dense = (
         features.vectors

@@ -5,22 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from estante.categorize.default import algebra, training
-from estante.categorize.default.bags import read_bags
+from estante.categorize import algebra
+from estante.categorize.categories import Category
+from estante.categorize.default import training
 from estante.categorize.default.distilling import Lesson, distil
-from estante.categorize.default.explaining import learned_words
 from estante.categorize.default.linear import LinearModel, Reading, read
-from estante.categorize.default.sample import Sample, draw_sample
 from estante.categorize.default.seeds import read_phrases, seed, with_examples
-from estante.categorize.default.space import Space, learn_space
 from estante.categorize.default.views import NaiveBayes, Ridge
-from estante.categorize.model import Fitted, Task, Verdicts, joined
+from estante.categorize.explaining import learned_words
+from estante.categorize.model import Fitted, Predictions, Task, joined
 from estante.collection import Batch, Collection
 from estante.errors import EstanteError
-from estante.formats.categories import Category
-from estante.language.encoder import DEFAULT_ENCODER, encode
-from estante.language.vectors import unit
 from estante.progress import log
+from estante.text.algebra import centred, unit
+from estante.text.bags import read_bags
+from estante.text.encoder import DEFAULT_ENCODER, encode
+from estante.text.features import FeatureSpace, learn_space
+from estante.text.sampling import Sample, draw_sample
+from estante.text.svd import truncated_svd
 
 #: The terms are capped so that neither they nor their weights for all categories outgrow these numbers.
 MOST_TERMS, MOST_WEIGHTS = 120_000, 20_000_000
@@ -44,7 +46,8 @@ def fit(collection: Collection, task: Task) -> Fitted:
         raise EstanteError("The documents have no words to sort by. Check that --text-column names the text.")
     space = learn_space(bags, phrases.bags, language, min(MOST_TERMS, MOST_WEIGHTS // len(categories)))
     reading = read(sample.texts, bags, space, encoder)
-    latent, singular_values = algebra.latent_space(reading.features.terms, RANK)
+    svd = truncated_svd(reading.features.terms, RANK, oversampling=0)
+    latent, singular_values = svd.coordinates, svd.values
 
     seeds = seed(phrases, space, reading.features, (latent, singular_values))
     for place in sorted(set(seeds.unknown) - set(examples.values())):
@@ -54,14 +57,14 @@ def fit(collection: Collection, task: Task) -> Fitted:
             "If it is for what fits nowhere else, leave it out and use --allow-none.",
             name,
         )
-    first, dense = seeds.scores, algebra.centred(reading.features.vectors)
+    first, dense = seeds.scores, centred(reading.features.vectors)
     if encoder is not None:
         encoded = reading.dense[:, dense.shape[1] :]
         first = algebra.standardised(first + ENCODER_SEED * _by_encoder(encoded, categories, encoder))
-        dense = unit(np.hstack([dense, algebra.centred(encoded)]))
-    first = with_examples(first, np.hstack([dense, algebra.centred(latent[:, :EXAMPLE_RANK])]), examples)
+        dense = unit(np.hstack([dense, centred(encoded)]))
+    first = with_examples(first, np.hstack([dense, centred(latent[:, :EXAMPLE_RANK])]), examples)
 
-    ridges = Ridge(dense, PRETRAINED_PENALTY), Ridge(algebra.centred(latent), LATENT_PENALTY)
+    ridges = Ridge(dense, PRETRAINED_PENALTY), Ridge(centred(latent), LATENT_PENALTY)
     scores = training.self_train(
         first,
         [(BAYES, NaiveBayes(reading.features.terms)), (PRETRAINED, ridges[0]), (LATENT, ridges[1])],
@@ -76,7 +79,7 @@ def fit(collection: Collection, task: Task) -> Fitted:
 
 
 def restore(values: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> LinearModel:
-    space = Space(values["language"], values["stems"], arrays["pairs"], arrays["idf"])
+    space = FeatureSpace(values["language"], values["stems"], arrays["pairs"], arrays["idf"])
     weights = arrays["term_weights"], arrays["dense_weights"], arrays["bias"]
     return LinearModel(
         values["names"], values["keywords"], space, values["encoder"], values["multi_label"], *weights
@@ -85,12 +88,12 @@ def restore(values: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Line
 
 def _by_encoder(encoded: np.ndarray, categories: Sequence[Category], encoder: str) -> np.ndarray:
     lines = encode([", ".join([each.name, *each.words]) for each in categories], encoder)
-    return algebra.standardised(encoded @ algebra.centred(lines).T)
+    return algebra.standardised(encoded @ centred(lines).T)
 
 
 def _by_shard(
     collection: Collection, sample: Sample, model: LinearModel, reading: Reading
-) -> Iterator[tuple[Sequence[int], Verdicts]]:
+) -> Iterator[tuple[Sequence[int], Predictions]]:
     """The sample's verdicts, which saves reading every text again. The last row is an empty document's."""
     verdicts = joined([model.verdicts(reading), model.judge(Batch([0], [""], [None], {}))])
     for shard in collection.documents.shards():

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.categorize.default.algebra import centred, softmax, spread, standardised
-from estante.categorize.default.bags import Bags, read_bags
-from estante.categorize.default.space import Features, Space
-from estante.formats.categories import Category
-from estante.language.vectors import unit
+from estante.categorize.algebra import softmax, spread, standardised
+from estante.categorize.categories import Category
+from estante.text.algebra import centred, unit
+from estante.text.bags import Bags, read_bags
+from estante.text.features import DocumentFeatures, FeatureSpace
 
 #: The weights of meaning (word vectors), company (the collection's latent space) and the words themselves.
 MEANING, COMPANY, WORDS = 1.5, 0.7, 0.35
@@ -51,7 +51,9 @@ def read_phrases(categories: Sequence[Category], language: str) -> Phrases:
     return Phrases(read_bags([phrase for _, phrase in listed], language), owners)
 
 
-def seed(phrases: Phrases, space: Space, documents: Features, latent: tuple[np.ndarray, np.ndarray]) -> Seeds:
+def seed(
+    phrases: Phrases, space: FeatureSpace, documents: DocumentFeatures, latent: tuple[np.ndarray, np.ndarray]
+) -> Seeds:
     """The sum of three signals. None is centred by category, which would even out a skewed collection."""
     described = space.features(phrases.bags)
     terms = _phrase_terms(described.terms, phrases.owners, len(space.stems))

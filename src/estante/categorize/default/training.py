@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from estante.categorize.default.algebra import TINY, softmax, standardised
+from estante.categorize.algebra import TINY, softmax, standardised
 from estante.categorize.default.views import View
 from estante.progress import track
 

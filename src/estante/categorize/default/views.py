@@ -8,7 +8,8 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.categorize.default.algebra import TINY, principal_axes
+from estante.categorize.algebra import TINY
+from estante.text.algebra import principal_axes
 
 #: The powers of a category's size by which each learner is made to forget it. The prior is added apart.
 BAYES_BALANCE, RIDGE_BALANCE = 0.95, 1.3

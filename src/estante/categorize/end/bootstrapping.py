@@ -6,16 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from estante.categorize.categories import Category
 from estante.categorize.end.reading import Trees
-from estante.discourse.relevance import term_key
-from estante.formats.categories import Category
+from estante.text.analyser import analyser_for
 
 #: The label of a document that no category's words touch.
 UNLABELLED = -1
 
 
 @dataclass(frozen=True, slots=True)
-class Words:
+class CategoryTerms:
     """A category's characteristic words."""
 
     #: The columns of its name, words and synonyms; and their number, with those that no document has.
@@ -31,9 +31,13 @@ def expand(category: Category, synonyms: Mapping[str, Sequence[str]] | None) -> 
     return [*given, *(other for word in given for other in (synonyms or {}).get(word, ()))]
 
 
-def characteristic_words(trees: Trees, expanded: Iterable[Iterable[str]], language: str) -> list[Words]:
+def characteristic_words(
+    trees: Trees, expanded: Iterable[Iterable[str]], language: str
+) -> list[CategoryTerms]:
     """Find each category's expanded set among the terms, and rank the terms that could join it."""
-    keys = [sorted({term_key(phrase, language) for phrase in phrases} - {""}) for phrases in expanded]
+    keys = [
+        sorted({analyser_for(language).term_key(phrase) for phrase in phrases} - {""}) for phrases in expanded
+    ]
     found = [[trees.columns[key] for key in each if key in trees.columns] for each in keys]
     sizes = [max(len(each), 1) for each in keys]
     similarities = np.column_stack(
@@ -42,7 +46,7 @@ def characteristic_words(trees: Trees, expanded: Iterable[Iterable[str]], langua
     nearest, scores = similarities.argmax(axis=1), keyword_scores(similarities)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     return [
-        Words(columns, size, order[(nearest[order] == place) & ~np.isin(order, columns)].tolist())
+        CategoryTerms(columns, size, order[(nearest[order] == place) & ~np.isin(order, columns)].tolist())
         for place, (columns, size) in enumerate(zip(found, sizes, strict=True))
     ]
 
@@ -70,7 +74,9 @@ def keyword_scores(similarities: np.ndarray) -> np.ndarray:
     return np.asarray(best + (best - second))
 
 
-def relevance_to_categories(relevance: csr_array, words: Sequence[Words], keywords: int) -> np.ndarray:
+def relevance_to_categories(
+    relevance: csr_array, words: Sequence[CategoryTerms], keywords: int
+) -> np.ndarray:
     """Equation 3.21: each document's mean relevance value over each category's characteristic words."""
     means = []
     for each in words:
@@ -86,6 +92,6 @@ def best_or_none(values: np.ndarray) -> np.ndarray:
     return np.where(alone, values.argmax(axis=1), UNLABELLED)
 
 
-def first_labels(trees: Trees, words: Sequence[Words], keywords: int) -> np.ndarray:
+def first_labels(trees: Trees, words: Sequence[CategoryTerms], keywords: int) -> np.ndarray:
     """Algorithm 8, line 7."""
     return best_or_none(relevance_to_categories(trees.relevance, words, keywords))

@@ -6,7 +6,7 @@ scaled until the mean confidence is the share of first labels that the classifie
 
 import numpy as np
 
-from estante.categorize.default.algebra import softmax, spread
+from estante.categorize.algebra import softmax, spread
 from estante.categorize.end.classifiers import Classifier
 from estante.categorize.end.classifiers.training import Training
 

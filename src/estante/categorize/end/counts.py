@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.categorize.default.bags import Bags, read_bags
-from estante.categorize.default.space import Features
-from estante.formats.categories import Category
+from estante.categorize.categories import Category
+from estante.text.bags import Bags, read_bags
+from estante.text.features import DocumentFeatures
 
 #: The stems are capped so that neither they nor their weights for all categories outgrow these numbers.
 MOST_STEMS, MOST_WEIGHTS = 120_000, 10_000_000
@@ -20,7 +20,7 @@ class Counted:
 
     bags: Bags
     stems: Sequence[str]
-    features: Features
+    features: DocumentFeatures
 
     @property
     def counts(self) -> csr_array:
@@ -38,7 +38,7 @@ def count_sample(texts: Sequence[str], categories: Sequence[Category], language:
     return Counted(bags, stems, count(bags, stems))
 
 
-def count(bags: Bags, stems: Sequence[str]) -> Features:
+def count(bags: Bags, stems: Sequence[str]) -> DocumentFeatures:
     """Counts of these stems as `terms`, and of their words as `in_terms`. The vectors have no dimensions."""
     columns = {stem: column for column, stem in enumerate(stems)}
     word_terms = np.array([columns.get(stem, -1) for stem in bags.stems], np.int32)
@@ -46,7 +46,9 @@ def count(bags: Bags, stems: Sequence[str]) -> Features:
     ones, text, word = np.ones(known.sum()), bags.text[known], bags.word[known]
     terms = csr_array((ones, (text, word_terms[word])), (len(bags), len(stems)))
     words = csr_array((ones, (text, word)), (len(bags), len(bags.words)))
-    return Features(terms, np.zeros((len(bags), 0)), words, words, word_terms, np.zeros((len(bags.words), 0)))
+    return DocumentFeatures(
+        terms, np.zeros((len(bags), 0)), words, words, word_terms, np.zeros((len(bags.words), 0))
+    )
 
 
 def memberships(labels: np.ndarray, categories: int) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Fitting the method (Bossois 2010, Algorithm 7)."""
 
-from estante.categorize.default.explaining import LEARNED, learned_words
 from estante.categorize.end.bootstrapping import characteristic_words, expand, first_labels
 from estante.categorize.end.classifiers import load_classifier
 from estante.categorize.end.classifiers.training import Training
@@ -8,12 +7,13 @@ from estante.categorize.end.confidence import agreement, sharpness
 from estante.categorize.end.counts import count_sample, memberships
 from estante.categorize.end.model import EndModel, restore
 from estante.categorize.end.reading import read_sample
-from estante.categorize.end.settings import Settings
+from estante.categorize.end.settings import EndSettings
 from estante.categorize.end.support import learn_support
+from estante.categorize.explaining import LEARNED, learned_words
 from estante.categorize.model import Fitted, Task
 from estante.collection import Collection
-from estante.discourse.relevance import term_key
 from estante.progress import log
+from estante.text.analyser import analyser_for
 
 __all__ = ["fit", "restore"]
 
@@ -22,7 +22,7 @@ EXAMPLE_WEIGHT = 3
 
 
 def fit(collection: Collection, task: Task) -> Fitted:
-    settings, language, count = Settings.of(task.options), task.language.code, len(task.categories)
+    settings, language, count = EndSettings.of(task.options), task.language.code, len(task.categories)
     reading = read_sample(collection, task.language, [settings.text_mode], list(task.examples))
     trees, texts = reading.trees, reading.texts[settings.text_mode]
     words = characteristic_words(trees, [expand(each, task.synonyms) for each in task.categories], language)
@@ -66,5 +66,5 @@ def fit(collection: Collection, task: Task) -> Fitted:
 def _distinct(phrases: list[str], language: str) -> list[str]:
     chosen: dict[str, str] = {}
     for phrase in phrases:
-        chosen.setdefault(term_key(phrase, language), phrase)
+        chosen.setdefault(analyser_for(language).term_key(phrase), phrase)
     return list(chosen.values())

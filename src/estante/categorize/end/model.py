@@ -6,19 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from estante.categorize.default.algebra import softmax
-from estante.categorize.default.bags import read_bags
-from estante.categorize.default.explaining import deciding_words
+from estante.categorize.algebra import softmax
 from estante.categorize.end.classifiers.scorers import Scorer, from_arrays, to_arrays
 from estante.categorize.end.counts import count
 from estante.categorize.end.support import Support, also_about, chance_of_fitting
-from estante.categorize.model import Verdicts
+from estante.categorize.explaining import deciding_words
+from estante.categorize.model import Predictions
 from estante.collection import Batch, Layer
 from estante.discourse.layer import discourse_layer
 from estante.discourse.modes import rewrite
 from estante.discourse.structure import structures
 from estante.language.models import Language
-from estante.language.words import WORD
+from estante.text.bags import read_bags
+from estante.text.words import has_words
 
 _VALUES = ("names", "keywords", "language", "text_mode", "stems", "sharpness")
 
@@ -42,13 +42,13 @@ class EndModel:
     def layers(self, language: Language) -> tuple[Layer, ...]:
         return () if self.text_mode == 1 else (discourse_layer(language),)
 
-    def judge(self, batch: Batch) -> Verdicts:
+    def judge(self, batch: Batch) -> Predictions:
         bags = read_bags(self._rewritten(batch), self.language)
         features = count(bags, self.stems)
         chances = softmax(self.sharpness * self.scorer.scores(features.terms))
         best, support = chances.argmax(axis=1), self.support.of(bags, features, self.language)
-        filled = np.array([WORD.search(text) is not None for text in batch.texts], bool)
-        return Verdicts(
+        filled = np.array([has_words(text) for text in batch.texts], bool)
+        return Predictions(
             chances,
             np.where(filled, chance_of_fitting(support, best), np.nan),
             also_about(support, chances),

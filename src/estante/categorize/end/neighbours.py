@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from estante.categorize.default.bags import read_bags
-from estante.formats.categories import Category
-from estante.language.distilled import distilled_vectors
-from estante.language.words import split, stems
+from estante.categorize.categories import Category
+from estante.text.analyser import analyser_for
+from estante.text.bags import read_bags
+from estante.text.vectors import shipped_vectors
+from estante.text.words import split
 
 NEIGHBOURS = 3
 LEAST_COSINE = 0.6
@@ -30,12 +31,12 @@ def vector_neighbours(
     if not given:
         return {}
     owners, typed, plain = zip(*given, strict=True)
-    bags, vectors = read_bags(texts, language), distilled_vectors(language)
+    bags, vectors = read_bags(texts, language), shipped_vectors(language)
     candidates, wanted = vectors.of(bags.words), vectors.of(plain)
     nearest = np.zeros(len(candidates), np.float32)
     for vector in wanted:
         np.maximum(nearest, candidates @ vector, out=nearest)
-    taken = set(stems(plain, language))
+    taken = set(map(analyser_for(language).stem, plain))
     neighbours = {}
     for place in dict.fromkeys(owners):
         own = np.flatnonzero(np.array(owners) == place)

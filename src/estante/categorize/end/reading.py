@@ -8,15 +8,16 @@ from functools import lru_cache, partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.categorize.default.sample import draw_sample
 from estante.collection import Batch, Collection
 from estante.discourse.layer import discourse_layer
 from estante.discourse.modes import rewrite
-from estante.discourse.relevance import mention_terms, relevance_values, term_key, weights
+from estante.discourse.relevance import mention_terms, relevance_values, weights
 from estante.discourse.structure import structures
 from estante.errors import EstanteError
 from estante.language.models import Language
-from estante.language.words import WORD
+from estante.text.analyser import analyser_for
+from estante.text.sampling import draw_sample
+from estante.text.words import has_words
 
 #: The CPU seconds of reading the trees of a million characters.
 COST = 0.6
@@ -59,7 +60,7 @@ def read_sample(
 ) -> Reading:
     """Read the sample's trees, parsing what was never parsed. The documents `first` are taken first."""
     sample = draw_sample(collection, first)
-    if not any(map(WORD.search, sample.texts)):
+    if not any(map(has_words, sample.texts)):
         raise EstanteError("The documents have no words to sort by. Check that --text-column names the text.")
     rows = sample.rows
     chosen = _one_for_each_row(collection, rows)
@@ -87,7 +88,9 @@ def _one_for_each_row(collection: Collection, rows: Mapping[int, int]) -> list[i
     ]
 
 
-_key = lru_cache(maxsize=200_000)(term_key)
+@lru_cache(maxsize=200_000)
+def _key(term: str, language: str) -> str:
+    return analyser_for(language).term_key(term)
 
 
 def _read(

@@ -9,7 +9,7 @@ from estante.errors import EstanteError
 
 
 @dataclass(frozen=True, slots=True)
-class Settings:
+class EndSettings:
     """The defaults are those of the thesis."""
 
     keywords: int = 6
@@ -23,6 +23,6 @@ class Settings:
         object.__setattr__(self, "classifier", classifier_name(self.classifier))
 
     @classmethod
-    def of(cls, options: SortOptions) -> "Settings":
+    def of(cls, options: SortOptions) -> "EndSettings":
         given = {field.name: getattr(options, field.name) for field in fields(cls)}
         return cls(**{name: value for name, value in given.items() if value is not None})

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from estante.categorize.default.algebra import fit_from
-from estante.categorize.default.bags import Bags
-from estante.categorize.default.space import Features
+from estante.categorize.algebra import fit_from
 from estante.categorize.end.counts import Counted
-from estante.language.distilled import distilled_vectors
-from estante.language.vectors import unit
+from estante.text.algebra import unit
+from estante.text.bags import Bags
+from estante.text.features import DocumentFeatures
+from estante.text.vectors import shipped_vectors
 
 #: What it adds to use a word of the category, beside 1 for a typical document's nearness in meaning.
 MENTION = 0.3
@@ -29,7 +29,7 @@ class Support:
     #: Stems by categories: whether it is in the category's name or words.
     described: np.ndarray
 
-    def of(self, bags: Bags, features: Features, language: str) -> np.ndarray:
+    def of(self, bags: Bags, features: DocumentFeatures, language: str) -> np.ndarray:
         """Documents by categories, rounded so that no trace of the batch's shape is left."""
         nearness = (_vectors(bags, features, language) @ self.meanings).round(6)
         return np.asarray(nearness + MENTION * (features.terms @ self.described > 0))
@@ -57,6 +57,6 @@ def also_about(support: np.ndarray, chances: np.ndarray) -> np.ndarray:
     )
 
 
-def _vectors(bags: Bags, features: Features, language: str) -> np.ndarray:
-    table = distilled_vectors(language)
-    return unit(features.in_terms @ table.at(table.ranks(bags.words, bags.stems)))
+def _vectors(bags: Bags, features: DocumentFeatures, language: str) -> np.ndarray:
+    table = shipped_vectors(language)
+    return unit(features.in_terms @ table.at(table.rows(bags.words, bags.stems)))

@@ -9,8 +9,8 @@ from estante.discourse.finding.phrases import coordination, is_compounded, noun_
 from estante.discourse.finding.pronouns import CLAUSES, dropped_subject, pronoun
 from estante.discourse.finding.syntax import NOUNS, Sentence
 from estante.discourse.finding.words import Word
+from estante.discourse.lexicon import Lexicon
 from estante.discourse.mentions import Mention
-from estante.language.lexicon import Lexicon
 
 _QUOTES = frozenset('"“”«»')
 

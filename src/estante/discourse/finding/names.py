@@ -3,8 +3,7 @@
 from estante.discourse.finding.phrases import is_compounded, phrase
 from estante.discourse.finding.syntax import SUBJECTS, Sentence
 from estante.discourse.finding.words import Word
-from estante.discourse.mentions import BARE, SUBJECT, Mention
-from estante.language.lexicon import (
+from estante.discourse.lexicon import (
     ANY_ANIMACY,
     FEMININE,
     GROUP,
@@ -14,7 +13,8 @@ from estante.language.lexicon import (
     SINGULAR,
     THING,
 )
-from estante.language.words import fold
+from estante.discourse.mentions import BARE, SUBJECT, Mention
+from estante.text.words import fold
 
 #: What a name of each of HAREM's categories can be.
 CATEGORIES = {"PESSOA": PERSON, "ORGANIZACAO": GROUP, "LOCAL": PLACE | GROUP}

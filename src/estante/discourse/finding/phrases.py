@@ -3,8 +3,8 @@
 from estante.discourse import mentions as m
 from estante.discourse.finding.syntax import NOUNS, Sentence
 from estante.discourse.finding.words import Word
+from estante.discourse.lexicon import ANY_GENDER, ANY_NUMBER, GENDERS, MASCULINE, NUMBERS, PLURAL
 from estante.discourse.mentions import Mention
-from estante.language.lexicon import ANY_GENDER, ANY_NUMBER, GENDERS, MASCULINE, NUMBERS, PLURAL
 
 _APPOSED = frozenset({"appos", "flat", "flat:name"})
 _NARROWING = frozenset({"amod", "nmod", "nummod", "compound", "nmod:poss", "appos"})

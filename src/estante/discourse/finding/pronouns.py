@@ -5,8 +5,7 @@ import re
 from estante.discourse import mentions as m
 from estante.discourse.finding.syntax import NOUNS, SUBJECTS, Sentence
 from estante.discourse.finding.words import Word
-from estante.discourse.mentions import Mention
-from estante.language.lexicon import (
+from estante.discourse.lexicon import (
     ANY_ANIMACY,
     ANY_GENDER,
     ANY_NUMBER,
@@ -16,6 +15,7 @@ from estante.language.lexicon import (
     PERSON,
     THING,
 )
+from estante.discourse.mentions import Mention
 
 #: The clauses that may drop a subject. A conjunct shares the first verb's, and a relative has its pronoun.
 CLAUSES = frozenset({"root", "ccomp", "parataxis", "advcl"})

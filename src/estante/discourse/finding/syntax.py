@@ -1,8 +1,8 @@
 """Questions about one sentence's dependency tree. Nothing here recurses, and every walk is bounded."""
 
 from estante.discourse.finding.words import Word
+from estante.discourse.lexicon import Features, Lexicon
 from estante.discourse.mentions import MODIFIER, OBJECT, OBLIQUE, SUBJECT, Mention
-from estante.language.lexicon import Features, Lexicon
 
 NOUNS = frozenset({"NOUN", "PROPN"})
 SUBJECTS = frozenset({"nsubj", "nsubj:pass"})

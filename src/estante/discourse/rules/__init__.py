@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Protocol
 from estante.errors import UnknownNameError
 
 if TYPE_CHECKING:
+    from estante.discourse.lexicon import Lexicon
     from estante.discourse.mentions import Mention
     from estante.discourse.tree import Segment, Visible
-    from estante.language.lexicon import Lexicon
 
 
 class Rules(Protocol):
@@ -31,5 +31,5 @@ RULES = {"full": "full:FullRules", "thesis": "thesis:ThesisRules"}
 
 def load_rules(name: str) -> type[Rules]:
     if name not in RULES:
-        raise UnknownNameError("rule set", name, RULES)
+        raise UnknownNameError("unknown.rule-set", name, RULES)
     return resolve_name(f"{__name__}.{RULES[name]}")

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from estante.discourse import mentions as m
+from estante.discourse.lexicon import GROUP, PERSON, PLACE, SINGULAR, THING, Lexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.tree import Visible
-from estante.language.lexicon import GROUP, PERSON, PLACE, SINGULAR, THING, Lexicon
 
 #: How many sentences back a bridge may reach, unless it ends at an implicit focus.
 REACH = 2

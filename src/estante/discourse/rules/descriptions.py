@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from estante.discourse.lexicon import ANIMAL, GROUP, PERSON, PLACE, PLURAL, SINGULAR, THING, Lexicon
 from estante.discourse.mentions import BARE, COORDINATION, DEMONSTRATIVE, MODIFIER, OBJECT, SUBJECT, Mention
-from estante.language.lexicon import ANIMAL, GROUP, PERSON, PLACE, PLURAL, SINGULAR, THING, Lexicon
-from estante.language.words import fold
+from estante.text.words import fold
 
 #: How many sentences back another word for the same entity may reach.
 REACH = 8

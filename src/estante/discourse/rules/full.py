@@ -3,6 +3,7 @@
 from collections import deque
 
 from estante.discourse import mentions as m
+from estante.discourse.lexicon import GROUP, PERSON, SINGULAR, Lexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.rules import bridging
 from estante.discourse.rules.bridging import Link
@@ -10,7 +11,6 @@ from estante.discourse.rules.descriptions import paraphrased, reworded
 from estante.discourse.rules.matching import Seen
 from estante.discourse.rules.pronouns import salient_antecedent
 from estante.discourse.tree import Segment, Visible
-from estante.language.lexicon import GROUP, PERSON, SINGULAR, Lexicon
 
 #: How many of the latest mentions a pronoun or a new description is tried against.
 RECENT = 40

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from estante.discourse.lexicon import PERSON, PLURAL, SINGULAR, Lexicon
 from estante.discourse.mentions import BARE, DEMONSTRATIVE, INDEFINITE, OBJECT, SUBJECT, Mention
-from estante.language.lexicon import PERSON, PLURAL, SINGULAR, Lexicon
 
 #: How many earlier mentions of each word are remembered.
 REMEMBERED = 6

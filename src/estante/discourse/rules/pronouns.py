@@ -6,8 +6,8 @@ Salience is a sum of weights for recency, grammatical function and the explicit 
 from collections.abc import Sequence
 
 from estante.discourse import mentions as m
+from estante.discourse.lexicon import ANIMAL, ANY_ANIMACY, GROUP, NEUTER, PERSON, SINGULAR, THING
 from estante.discourse.mentions import Mention
-from estante.language.lexicon import ANIMAL, ANY_ANIMACY, GROUP, NEUTER, PERSON, SINGULAR, THING
 
 #: By role: subject, object, oblique, modifier.
 ROLE_WEIGHTS = (3.0, 1.5, 0.75, 0.0)

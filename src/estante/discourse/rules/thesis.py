@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from estante.discourse.lexicon import PLURAL, SINGULAR, Lexicon
 from estante.discourse.mentions import (
     ACCOMMODATION,
     BARE,
@@ -13,7 +14,6 @@ from estante.discourse.mentions import (
     Mention,
 )
 from estante.discourse.tree import Mentions, Segment, Visible
-from estante.language.lexicon import PLURAL, SINGULAR, Lexicon
 
 Test = Callable[[Mention, Mention], bool]
 

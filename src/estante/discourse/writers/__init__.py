@@ -32,7 +32,7 @@ class Writer(Protocol):
 
 def load_writer(name: str) -> Writer:
     if name not in WRITERS:
-        raise UnknownNameError("discourse format", name, WRITERS)
+        raise UnknownNameError("unknown.discourse-format", name, WRITERS)
     return resolve_name(f"{__name__}.{WRITERS[name]}")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import Any, TextIO
 
-from estante.discourse.analysis import Discourse, Node, Span
+from estante.discourse.analysis import Discourse, DiscourseNode, TextSpan
 from estante.discourse.writers import FORMAT_VERSION, harmless
 
 
@@ -41,7 +41,7 @@ def _fields(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in value.__slots__}
 
 
-def _segment(node: Node) -> str:
+def _segment(node: DiscourseNode) -> str:
     simple = {name: value for name, value in _fields(node).items() if not isinstance(value, tuple)}
     lists = _list("explicit", node.explicit) + _list("implicit", node.implicit)
     return f"    <segment{_attributes(**simple)}>{lists}</segment>\n"
@@ -54,7 +54,7 @@ def _list(tag: str, terms: tuple[str, ...]) -> str:
     return f"<{tag}{_attributes(focus=terms[0])}>{items}</{tag}>"
 
 
-def _span(tag: str, span: Span | None) -> str:
+def _span(tag: str, span: TextSpan | None) -> str:
     return (
         "" if span is None else f'<{tag} start="{span.start}" end="{span.end}">{_escaped(span.text)}</{tag}>'
     )

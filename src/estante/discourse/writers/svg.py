@@ -6,7 +6,7 @@ from html import escape
 from textwrap import wrap
 from typing import TextIO
 
-from estante.discourse.analysis import Discourse, Node
+from estante.discourse.analysis import Discourse, DiscourseNode
 from estante.discourse.writers import one_line
 from estante.errors import EstanteError
 from estante.progress import log
@@ -91,7 +91,7 @@ def _edge(x: int, y: int, child: int) -> str:
     return f'<path d="{path}" fill="none" stroke="{RULE}"/>'
 
 
-def _box(node: Node, sentence: str, x: int, y: int) -> str:
+def _box(node: DiscourseNode, sentence: str, x: int, y: int) -> str:
     """The focus is drawn apart from the rest of its list; the whole lists show when the pointer rests."""
     lines = sentence[:500], f"Explicit: {', '.join(node.explicit)}", f"Implicit: {', '.join(node.implicit)}"
     whole = "\n".join(map(one_line, lines)).strip()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import chain, islice
 from typing import TextIO
 
-from estante.discourse.analysis import Discourse, Link
+from estante.discourse.analysis import AnaphoricLink, Discourse
 from estante.discourse.mentions import ACCOMMODATION
 from estante.discourse.writers import harmless, one_line
 
@@ -40,7 +40,7 @@ def write_rewritten(analyses: Iterable[Discourse], stream: TextIO) -> None:
         stream.write(harmless(analysis.rewritten().replace("\r\n", "\n")).rstrip("\n") + "\n")
 
 
-def _anaphor(link: Link) -> str:
+def _anaphor(link: AnaphoricLink) -> str:
     return "∅ " * link.dropped + one_line(link.anaphor.text, WIDTH)
 
 

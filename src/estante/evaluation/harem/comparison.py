@@ -34,7 +34,7 @@ class Randomisation:
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class RankedRun:
     """A run's figures on the measure compared."""
 
     run: str
@@ -44,7 +44,7 @@ class Ranked:
 
 
 @dataclass(frozen=True, slots=True)
-class Tested:
+class TestedPair:
     """Two runs, the better one first, tested on the same swaps for each figure."""
 
     a: str
@@ -62,15 +62,15 @@ class HaremComparison:
     edition: int
     scenario: str
     settings: Randomisation
-    ranking: tuple[Ranked, ...]
-    pairs: tuple[Tested, ...]
+    ranking: tuple[RankedRun, ...]
+    pairs: tuple[TestedPair, ...]
     p_values: list[list[float]]
     #: By Holm's method, over all the pairs.
     corrected_p_values: list[list[float]]
     #: The longest stretches of the ranking in which no two runs differ.
     groups: tuple[tuple[str, ...], ...]
-    blocks_study: tuple[Tested, ...]
-    iterations_study: tuple[Tested, ...]
+    blocks_study: tuple[TestedPair, ...]
+    iterations_study: tuple[TestedPair, ...]
     warnings: tuple[str, ...]
 
 
@@ -130,19 +130,19 @@ def block_figures(sums: Floats) -> Floats:
     return precision_recall_f(*sums.T)
 
 
-def _ranking(gold: Gold, runs: Mapping[str, Run], measure: str) -> tuple[Ranked, ...]:
+def _ranking(gold: Gold, runs: Mapping[str, Run], measure: str) -> tuple[RankedRun, ...]:
     allowed = [name for name in MEASURES if all(name in run.measures for run in runs.values())]
     if measure not in allowed:
-        raise UnknownNameError("measure that these files allow", measure, allowed)
+        raise UnknownNameError("unknown.measure", measure, allowed)
     scores = {name: score(run.aligned, gold.scenario, [measure])[measure] for name, run in runs.items()}
-    ranked = (Ranked(name, each.precision, each.recall, each.f) for name, each in scores.items())
+    ranked = (RankedRun(name, each.precision, each.recall, each.f) for name, each in scores.items())
     return tuple(sorted(ranked, key=lambda each: (-each.f, each.run)))
 
 
-def _tested(a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation) -> Tested:
+def _tested(a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation) -> TestedPair:
     if not len(rows[0]):
         raise EstanteError(f"Neither {a}, {b} nor the gold has an entity that counts. Widen the scenario.")
-    return Tested(
+    return TestedPair(
         a,
         b,
         *compare_blocks(*rows, block_figures, settings.iterations, settings.seed, sample=settings.blocks),
@@ -151,7 +151,7 @@ def _tested(a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation
 
 def _studies(
     a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation
-) -> tuple[tuple[Tested, ...], tuple[Tested, ...]]:
+) -> tuple[tuple[TestedPair, ...], tuple[TestedPair, ...]]:
     every = len(rows[0])
     sizes = [every, *(size for size in _STUDIED_BLOCKS if size < every)]
     fewer = dict.fromkeys(min(size, every) for size in _BLOCKS_BY_ITERATIONS)

@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from estante.evaluation.harem.comparison import HaremComparison, Tested
-from estante.evaluation.report import Cell, Chart, Report, Section, bar_chart
-from estante.formats.plots import MUTED
+from estante.evaluation.harem.comparison import HaremComparison, TestedPair
+from estante.reports.plots import MUTED
+from estante.reports.report import Cell, Chart, Report, Section, bar_chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -73,7 +73,7 @@ def _matrix(name: str, title: str, result: HaremComparison, values: list[list[fl
     return Section(name, title, ["rank", "run", *(str(rank + 1) for rank in range(len(rows)))], rows)
 
 
-def _pairs(pairs: Sequence[Tested]) -> Section:
+def _pairs(pairs: Sequence[TestedPair]) -> Section:
     rows = [[pair.a, pair.b, pair.f.blocks, *row] for pair in pairs for row in _spreads(pair)]
     return Section(
         "pairs", "Every pair, figure by figure", ["A", "B", "blocks", *_SPREADS], rows, detail=True
@@ -83,7 +83,7 @@ def _pairs(pairs: Sequence[Tested]) -> Section:
 _SPREADS = ("figure", "A − B", "p", "mean A*", "sd A*", "mean B*", "sd B*", "mean d*", "sd d*")
 
 
-def _spreads(tested: Tested) -> list[list[Cell]]:
+def _spreads(tested: TestedPair) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
     for name, label in _FIGURES.items():
         each = getattr(tested, name)
@@ -94,7 +94,7 @@ def _spreads(tested: Tested) -> list[list[Cell]]:
     return rows
 
 
-def _study(varied: str, study: Sequence[Tested], chart: Chart) -> Section:
+def _study(varied: str, study: Sequence[TestedPair], chart: Chart) -> Section:
     return Section(
         f"p-by-{varied}",
         f"p against the number of {varied}",
@@ -109,7 +109,7 @@ def _study(varied: str, study: Sequence[Tested], chart: Chart) -> Section:
     )
 
 
-def _draw_blocks(study: Sequence[Tested], alpha: float, drawing: "Figure") -> None:
+def _draw_blocks(study: Sequence[TestedPair], alpha: float, drawing: "Figure") -> None:
     left, right = drawing.subplots(1, 2)
     sizes = [each.f.blocks for each in study]
     for (name, label), marker in zip(_FIGURES.items(), _MARKERS, strict=True):
@@ -124,7 +124,7 @@ def _draw_blocks(study: Sequence[Tested], alpha: float, drawing: "Figure") -> No
     right.legend(**_ABOVE)
 
 
-def _draw_iterations(study: Sequence[Tested], alpha: float, drawing: "Figure") -> None:
+def _draw_iterations(study: Sequence[TestedPair], alpha: float, drawing: "Figure") -> None:
     axes = drawing.subplots()
     for size, marker in zip(dict.fromkeys(each.f.blocks for each in study), _MARKERS, strict=False):
         tests = [each.f for each in study if each.f.blocks == size]

@@ -16,7 +16,7 @@ _UNCLASSIFIED = "(unclassified)"
 
 
 @dataclass(frozen=True, slots=True)
-class Size:
+class GoldSize:
     """How much some documents hold. Entities are counted in every reading of an ALT."""
 
     documents: int
@@ -29,7 +29,7 @@ class Size:
 
 
 @dataclass(frozen=True, slots=True)
-class Length:
+class LengthStatistics:
     """The number of words in an entity."""
 
     mean: float
@@ -38,11 +38,11 @@ class Length:
 
 
 @dataclass(frozen=True, slots=True)
-class Described:
+class GoldDescription:
     """One collection, or several taken together."""
 
     name: str
-    size: Size
+    size: GoldSize
     #: Different spellings among the entities.
     distinct: int
     #: Entities with more than one label.
@@ -50,14 +50,14 @@ class Described:
     #: ALTs.
     vague_identification: int
     omitted: int
-    length: Length
-    length_by_category: dict[str, Length]
-    genres: dict[str, Size]
-    varieties: dict[str, Size]
+    length: LengthStatistics
+    length_by_category: dict[str, LengthStatistics]
+    genres: dict[str, GoldSize]
+    varieties: dict[str, GoldSize]
 
 
 @dataclass(frozen=True, slots=True)
-class Overlap:
+class GoldOverlap:
     """How much of `collection` is also an entity in `other`."""
 
     collection: str
@@ -74,9 +74,9 @@ class Overlap:
 class HaremDescription:
     """Each collection, then what needs more than one."""
 
-    collections: tuple[Described, ...]
-    together: Described | None
-    overlaps: tuple[Overlap, ...]
+    collections: tuple[GoldDescription, ...]
+    together: GoldDescription | None
+    overlaps: tuple[GoldOverlap, ...]
 
 
 def describe(collections: Mapping[str, Sequence[AnnotatedText]]) -> HaremDescription:
@@ -94,7 +94,7 @@ def describe(collections: Mapping[str, Sequence[AnnotatedText]]) -> HaremDescrip
     )
 
 
-def _described(name: str, documents: Sequence[AnnotatedText]) -> Described:
+def _described(name: str, documents: Sequence[AnnotatedText]) -> GoldDescription:
     entities = [entity for document in documents for entity in document.every_entity()]
     sized = [(document, _measure(document)) for document in documents]
     size = _sum([each for _, each in sized])
@@ -103,7 +103,7 @@ def _described(name: str, documents: Sequence[AnnotatedText]) -> Described:
     for entity, length in zip(entities, lengths, strict=True):
         for category in _categories(entity):
             by_category[category].append(length)
-    return Described(
+    return GoldDescription(
         name,
         size,
         len(_spellings(documents)),
@@ -117,27 +117,27 @@ def _described(name: str, documents: Sequence[AnnotatedText]) -> Described:
     )
 
 
-def _measure(document: AnnotatedText) -> Size:
+def _measure(document: AnnotatedText) -> GoldSize:
     entities = list(document.every_entity())
     count = len(words(required_text(document)))
     inside = sum(len(words(entity.text)) for entity in document.one_reading())
     categories = Counter(category for entity in entities for category in _categories(entity))
-    return Size(1, count, len(entities), inside / count if count else 0.0, categories)
+    return GoldSize(1, count, len(entities), inside / count if count else 0.0, categories)
 
 
-def _sum(sizes: Sequence[Size]) -> Size:
+def _sum(sizes: Sequence[GoldSize]) -> GoldSize:
     count = sum(size.words for size in sizes)
     density = float(ratio(sum(size.density * size.words for size in sizes), count))
     categories: Counter[str] = Counter()
     for size in sizes:
         categories.update(size.categories)
     ordered = dict(sorted(categories.items(), key=lambda item: (-item[1], item[0])))
-    return Size(len(sizes), count, sum(size.entities for size in sizes), density, ordered)
+    return GoldSize(len(sizes), count, sum(size.entities for size in sizes), density, ordered)
 
 
-def _grouped(sizes: Sequence[tuple[str | None, Size]]) -> dict[str, Size]:
+def _grouped(sizes: Sequence[tuple[str | None, GoldSize]]) -> dict[str, GoldSize]:
     """Sums by group, the wordiest first; nothing when no document states a group."""
-    groups: defaultdict[str, list[Size]] = defaultdict(list)
+    groups: defaultdict[str, list[GoldSize]] = defaultdict(list)
     for group, size in sizes:
         groups[group or UNSTATED].append(size)
     sums = {group: _sum(each) for group, each in groups.items() if list(groups) != [UNSTATED]}
@@ -148,19 +148,21 @@ def _categories(entity: Entity) -> set[str]:
     return {label.category for label in entity.labels} or {_UNCLASSIFIED}
 
 
-def _length(lengths: Sequence[int]) -> Length:
+def _length(lengths: Sequence[int]) -> LengthStatistics:
     if not lengths:
-        return Length(0.0, 0.0, 0.0)
-    return Length(fmean(lengths), float(median(lengths)), stdev(lengths) if len(lengths) > 1 else 0.0)
+        return LengthStatistics(0.0, 0.0, 0.0)
+    return LengthStatistics(
+        fmean(lengths), float(median(lengths)), stdev(lengths) if len(lengths) > 1 else 0.0
+    )
 
 
 def _spellings(documents: Sequence[AnnotatedText]) -> Counter[str]:
     return Counter(" ".join(entity.text.split()) for each in documents for entity in each.every_entity())
 
 
-def _overlap(name: str, other: str, spellings: Mapping[str, Counter[str]]) -> Overlap:
+def _overlap(name: str, other: str, spellings: Mapping[str, Counter[str]]) -> GoldOverlap:
     ours = spellings[name]
     common = ours & spellings[other]
     entities = common.total()
     shares = ratio([entities, len(common)], [ours.total(), len(ours)]).tolist()
-    return Overlap(name, other, entities, shares[0], len(common), shares[1])
+    return GoldOverlap(name, other, entities, shares[0], len(common), shares[1])

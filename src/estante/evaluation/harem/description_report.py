@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple
 from typing import TypeVar
 
-from estante.evaluation.harem.description import Described, HaremDescription, Size
-from estante.evaluation.report import Cell, Chart, Report, Section, bar_chart
+from estante.evaluation.harem.description import GoldDescription, GoldSize, HaremDescription
+from estante.reports.report import Cell, Chart, Report, Section, bar_chart
 
 Value = TypeVar("Value")
 
-_SIZES: dict[str, Callable[[Described], Cell]] = {
+_SIZES: dict[str, Callable[[GoldDescription], Cell]] = {
     "documents": lambda each: each.size.documents,
     "words": lambda each: each.size.words,
     "entities": lambda each: each.size.entities,
@@ -48,7 +48,7 @@ def description_report(result: HaremDescription) -> Report:
     )
 
 
-def _categories(collections: Sequence[Described]) -> Iterator[Section]:
+def _categories(collections: Sequence[GoldDescription]) -> Iterator[Section]:
     shares = {
         each.name: {name: count / each.size.entities for name, count in each.size.categories.items()}
         for each in collections
@@ -82,7 +82,7 @@ def _categories(collections: Sequence[Described]) -> Iterator[Section]:
     )
 
 
-def _groups(kind: str, sizes: Mapping[str, Mapping[str, Size]]) -> Iterator[Section]:
+def _groups(kind: str, sizes: Mapping[str, Mapping[str, GoldSize]]) -> Iterator[Section]:
     if not sizes:
         return
     rows = [(name, group, size) for name, groups in sizes.items() for group, size in groups.items()]

@@ -21,7 +21,7 @@ EDITIONS = (2005, 2006, 2008)
 def inventory(edition: int) -> Tree:
     """An edition's categories, types and subtypes."""
     if edition not in EDITIONS:
-        raise UnknownNameError("edition", str(edition), map(str, EDITIONS))
+        raise UnknownNameError("unknown.edition", str(edition), map(str, EDITIONS))
     tables = tomllib.loads((files(__package__) / "inventories.toml").read_text("utf-8"))
     table = (tables["2005"] if edition == 2006 else {}) | tables[str(edition)]
     return {

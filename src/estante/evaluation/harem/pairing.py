@@ -9,7 +9,7 @@ from itertools import accumulate, groupby, pairwise
 from estante.errors import InputError
 from estante.evaluation.harem.editions import Path
 from estante.evaluation.harem.terms import squeeze
-from estante.formats.entities import AnnotatedFile, AnnotatedText, Entity, Label
+from estante.formats.entities import AnnotatedFile, AnnotatedText, Entity, EntityLabel
 from estante.formats.entities.model import required_text
 
 #: How far from its offsets, in characters, an entity is looked for when the gold has other text there.
@@ -127,7 +127,7 @@ def _anchored(run: AnnotatedText, text: str, faults: dict[str, list[str]]) -> An
 def _tidied(run: AnnotatedText, known: Collection[Path], faults: dict[str, list[str]]) -> AnnotatedText:
     """Give categories the gold's names, and make one vague entity of several with the same span."""
 
-    def renamed(label: Label) -> Label:
+    def renamed(label: EntityLabel) -> EntityLabel:
         if (label.category,) in known or label.category not in _ALIASES:
             return label
         faults["labels read as HAREM's"].append(f"{label.category} as {_ALIASES[label.category]}")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
-from estante.errors import EstanteError, UnknownNameError
+from estante.errors import EstanteError
 from estante.evaluation.harem.editions import Path, Tree, inventory
 from estante.formats.entities.model import label_name
 
@@ -70,8 +70,9 @@ def parse_scenario(written: str, edition: int, known: Collection[Path]) -> Scena
     for name, marks in re.findall(r"(\w+)(\W*)", text):
         label = (*above, name)
         if label not in known:
-            kind = ("category", f"type of {label[0]}", f"subtype of {'/'.join(above)}")[len(above)]
-            raise UnknownNameError(kind, name, sorted(path[-1] for path in known if path[:-1] == above))
+            code = ("unknown.category", "unknown.type", "unknown.subtype")[len(above)]
+            choices = sorted(path[-1] for path in known if path[:-1] == above)
+            raise EstanteError(code, name=name, parent="/".join(above), known=choices)
         lists[above] = tuple(dict.fromkeys((*lists.get(above, ()), name)))
         if marks.startswith(("(", "{")):
             above = label

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from estante.evaluation.harem.scoring import HaremScore
-from estante.evaluation.harem.tallies import Score
-from estante.evaluation.report import Cell, Report, Section, bar_chart
+from estante.evaluation.harem.tallies import MeasureScore
+from estante.reports.report import Cell, Report, Section, bar_chart
 
 #: How many mistakes a page lists.
 _MISTAKES = 5000
@@ -35,7 +35,7 @@ def score_report(result: HaremScore) -> Report:
     )
 
 
-def _measures(measures: Mapping[str, Score]) -> Section:
+def _measures(measures: Mapping[str, MeasureScore]) -> Section:
     header = ["measure", "precision", "recall", "F", "over-gen.", "under-gen.", "comb. error", "over-spec."]
     rows = [
         (
@@ -54,7 +54,7 @@ def _measures(measures: Mapping[str, Score]) -> Section:
     return Section("measures", "Measures", header[:width], [row[:width] for row in rows])
 
 
-def _groups(grouping: str, groups: Mapping[str, Mapping[str, Score]], main: list[str]) -> Section:
+def _groups(grouping: str, groups: Mapping[str, Mapping[str, MeasureScore]], main: list[str]) -> Section:
     rows: list[list[Cell]] = []
     for name, scores in groups.items():
         found = scores["identification"]

@@ -12,7 +12,7 @@ from estante.evaluation.harem.measures import MEASURES, Rules
 from estante.evaluation.harem.outcomes import Outcome
 from estante.evaluation.harem.pairing import pair_documents
 from estante.evaluation.harem.scenario import Scenario, parse_scenario
-from estante.evaluation.harem.tallies import Score, score_of, total
+from estante.evaluation.harem.tallies import MeasureScore, score_of, total
 from estante.evaluation.harem.terms import Mentions, find_mentions
 from estante.formats.entities import AnnotatedFile
 
@@ -56,9 +56,9 @@ class HaremScore:
     scenario: str
     run: str
     documents: int
-    measures: dict[str, Score]
+    measures: dict[str, MeasureScore]
     #: For each grouping asked for, the measures of each of its groups.
-    by: dict[str, dict[str, dict[str, Score]]]
+    by: dict[str, dict[str, dict[str, MeasureScore]]]
     warnings: tuple[str, ...]
     alignments: tuple[Alignment, ...] = field(repr=False)
 
@@ -101,7 +101,7 @@ def score_run(gold: Gold, run: Run, groupings: Iterable[str] = ()) -> HaremScore
     return HaremScore(*gold.heading(), run.source, len(run.aligned), measures, by, run.warnings, alignments)
 
 
-def score(aligned: Sequence[Aligned], scenario: Scenario, measures: Iterable[str]) -> dict[str, Score]:
+def score(aligned: Sequence[Aligned], scenario: Scenario, measures: Iterable[str]) -> dict[str, MeasureScore]:
     """The named measures, pooled over the documents."""
     selected = [select(document, scenario) for document in aligned]
     settled: dict[Rules, list[Outcome]] = {}
@@ -116,10 +116,10 @@ def score(aligned: Sequence[Aligned], scenario: Scenario, measures: Iterable[str
     return scores
 
 
-def _score_by(gold: Gold, run: Run, grouping: str) -> dict[str, dict[str, Score]]:
+def _score_by(gold: Gold, run: Run, grouping: str) -> dict[str, dict[str, MeasureScore]]:
     """Scores for each category, as a scenario of its own, or for the documents of each genre or variety."""
     if grouping not in GROUPINGS:
-        raise UnknownNameError("grouping", grouping, GROUPINGS)
+        raise UnknownNameError("unknown.grouping", grouping, GROUPINGS)
     if grouping == "category":
         mentions = (
             each for document in run.aligned for side in (document.gold, document.system) for each in side

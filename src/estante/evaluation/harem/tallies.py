@@ -20,7 +20,7 @@ class Tally(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class MeasureScore:
     """One measure of a run. A rate is None in the measures that do not define it."""
 
     precision: float
@@ -41,7 +41,7 @@ def total(tallies: Iterable[Tally]) -> Tally:
     return Tally(*map(fsum, zip(*tallies, strict=True)))
 
 
-def score_of(sums: Tally, rates: tuple[str, ...]) -> Score:
+def score_of(sums: Tally, rates: tuple[str, ...]) -> MeasureScore:
     """The figures of a measure, with the `rates` that it defines."""
     events = sums.answered + sums.missing
     fractions = {
@@ -52,4 +52,4 @@ def score_of(sums: Tally, rates: tuple[str, ...]) -> Score:
     }
     precision, recall, f = precision_recall_f(*sums[:3]).tolist()
     defined = {name: float(ratio(*fractions[name])) for name in rates}
-    return Score(precision, recall, f, sums.earned, sums.answered, sums.wanted, **defined)
+    return MeasureScore(precision, recall, f, sums.earned, sums.answered, sums.wanted, **defined)

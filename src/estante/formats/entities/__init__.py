@@ -10,7 +10,7 @@ from estante.errors import InputError, UnknownNameError
 from estante.formats.entities.conll import parse_conll, write_conll
 from estante.formats.entities.markup import parse_markup
 from estante.formats.entities.markup_writers import write_sgml, write_xml
-from estante.formats.entities.model import Alternatives, AnnotatedFile, AnnotatedText, Entity, Label
+from estante.formats.entities.model import Alternatives, AnnotatedFile, AnnotatedText, Entity, EntityLabel
 from estante.formats.entities.records import parse_records, write_bertimbau, write_jsonl
 from estante.formats.output import text_output
 from estante.formats.text import read_text
@@ -21,7 +21,7 @@ __all__ = [
     "AnnotatedFile",
     "AnnotatedText",
     "Entity",
-    "Label",
+    "EntityLabel",
     "parse_annotated",
     "read_annotated",
     "write_annotated",
@@ -73,6 +73,6 @@ def write_annotated(
     """
     format = format or _EXTENSIONS.get(Path(path or "").suffix.lower(), "jsonl")
     if format not in WRITERS:
-        raise UnknownNameError("format", format, WRITERS)
+        raise UnknownNameError("unknown.format", format, WRITERS)
     with text_output(path) as stream:
         WRITERS[format](documents, stream)

@@ -9,7 +9,7 @@ from estante.errors import EstanteError
 
 
 @dataclass(frozen=True, slots=True)
-class Label:
+class EntityLabel:
     """One classification of a name, from the broadest level to the finest."""
 
     category: str
@@ -34,7 +34,7 @@ class Entity:
     end: int
     text: str
     #: Several when the name is vague; none when it was found but not classified.
-    labels: tuple[Label, ...] = ()
+    labels: tuple[EntityLabel, ...] = ()
     #: ``M``, ``F`` or ``?``; None when morphology was not marked.
     gender: str | None = None
     #: ``S``, ``P`` or ``?``; None when morphology was not marked.
@@ -111,14 +111,14 @@ def label_name(written: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def parse_labels(categories: str, types: str = "", subtypes: str = "") -> tuple[Label, ...]:
+def parse_labels(categories: str, types: str = "", subtypes: str = "") -> tuple[EntityLabel, ...]:
     """Read the parallel ``|`` lists of a vague name. Surplus types belong to the last category."""
     first, second, third = (
         [label_name(slot) for slot in level.split("|")] for level in (categories, types, subtypes)
     )
     size = max(len(first), len(second))
     slots = zip(first + first[-1:] * size, second + [""] * size, third + [""] * size, strict=False)
-    labels = [Label(category, kind or None, subtype or None) for category, kind, subtype in slots]
+    labels = [EntityLabel(category, kind or None, subtype or None) for category, kind, subtype in slots]
     return tuple(label for label in labels[:size] if label.category)
 
 

@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from estante.language.parsing import lemmas
+from estante.language.parsing.pipeline import Pipeline
 from estante.language.parsing.rows import Rows, among
 
 _LABELS = {
@@ -15,8 +17,9 @@ _LABELS = {
 }  # fmt: skip
 
 
-def universal(rows: Rows) -> Rows:
+def universal(rows: Rows, pipeline: Pipeline) -> Rows:
     """Make content words the heads, and give every link its UD label."""
+    rows = replace(rows, tags=[lemmas.cased(tag) for tag in rows.tags])
     existential = np.isin(np.arange(len(rows.head)), rows.head[rows.dep == "expl"])
     rows = rows.retagged(existential & rows.where("pos", "AUX"), pos="VERB")
     rows = _content_heads(_first_conjunct_heads(rows), existential)

@@ -7,7 +7,7 @@ from math import inf
 from estante.language.parsing.capitals import Rank
 from estante.language.parsing.pipeline import Pipeline
 from estante.language.parsing.rows import Tag, feature
-from estante.language.words import word_list
+from estante.language.profile import profile
 
 _INFINITIVE = re.compile(r"\S*(?:[aeio]r|ôr)")
 
@@ -34,7 +34,7 @@ def infinitive(form: str, guess: str, rank: Rank) -> str:
         return guess
     candidates = [
         form.removesuffix(ending) + replacement
-        for ending, *replacements in (entry.split(">") for entry in word_list("conjugation-pt"))
+        for ending, *replacements in (entry.split(">") for entry in profile("pt").word_list("conjugation"))
         if form.endswith(ending)
         for replacement in replacements
     ]

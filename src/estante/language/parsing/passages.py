@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from estante.language.words import stop_words
+from estante.language.profile import profile
 
 #: The parser is given at most this many characters at a time.
 LONGEST = 5_000
@@ -90,7 +90,7 @@ def _runs_on(lines: Sequence[str], index: int, language: str) -> bool:
     if not following or _is_table_row(line) or _is_table_row(following):
         return False
     last = line.rsplit(None, 1)[-1]
-    unfinished = last in stop_words(language) and not _LAST_ITEM.search(line[-8:])
+    unfinished = last in profile(language).stop_words and not _LAST_ITEM.search(line[-8:])
     if _MARKER.match(following):
         return unfinished and _is_full(lines, index)
     if unfinished or last.endswith(",") or _breaks_a_sentence(lines, index):
@@ -98,7 +98,7 @@ def _runs_on(lines: Sequence[str], index: int, language: str) -> bool:
     if not _is_full(lines, index):
         return False
     if line.isupper():
-        return following.isupper() and (last.lower() in stop_words(language) or len(line) > 60)
+        return following.isupper() and (last.lower() in profile(language).stop_words or len(line) > 60)
     nearby = range(max(index - 3, 0), min(index + 4, len(lines) - 1))
     return any(_breaks_a_sentence(lines, other) for other in nearby)
 

@@ -11,10 +11,11 @@ from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
 from estante.language.loading import load_model
-from estante.language.models import MODELS, Language
+from estante.language.models import Language
 from estante.language.parsing.network import annotator, with_columns
 from estante.language.parsing.rows import Rows, Tag
-from estante.language.parsing.splitting import Splitter, Words
+from estante.language.parsing.splitting import PassageTokens, Splitter
+from estante.language.profile import LANGUAGES
 
 #: Words parsed together: enough to spread the cost of a call, few enough to stay in the processor's cache.
 BATCH_WORDS = 4_000
@@ -23,7 +24,6 @@ NEW_STRINGS = 300_000
 
 _UNUSED = ("ner", "senter", "entity_ruler", "entity_linker", "textcat", "textcat_multilabel", "spancat")
 _PLAIN_WORD = re.compile(r"([A-ZÀ-Ý]?[a-zà-öø-ÿ]+)([.,;:])?")
-_SECTION_SIGN = {"pt": "parágrafo", "en": "section"}
 
 
 class Pipeline:
@@ -35,7 +35,8 @@ class Pipeline:
         self._threads = ThreadpoolController()
         self._exceptions = frozenset(getattr(self._nlp.tokenizer, "rules", None) or ())
         self._strings_at_first = len(self._nlp.vocab.strings)
-        self._stand_ins = dict.fromkeys(("§", "§§"), _SECTION_SIGN[language.code])
+        self._stand_ins = dict.fromkeys(("§", "§§"), language.profile.section_word)
+        self._ranked = language.profile.ranked_vocabulary
         self.splitter = Splitter(self._tokenize, self.rank)
 
     @property
@@ -45,13 +46,13 @@ class Pipeline:
     def rank(self, word: str) -> float:
         """A word's place by frequency among those with vectors.
 
-        The English model lists every word in every case and in no order, so its lower case ranks first.
+        Where the model lists every word in every case and in no order, the lower case ranks first.
         """
-        if self._nlp.lang == "en":
+        if not self._ranked:
             return 0 if word.islower() and get_string_id(word) in self._nlp.vocab.vectors.key2row else inf
         return self._ranks.get(get_string_id(word), inf)
 
-    def parse(self, passages: Sequence[Words], documents: Sequence[int]) -> Rows:
+    def parse(self, passages: Sequence[PassageTokens], documents: Sequence[int]) -> Rows:
         """The model's analysis of passages, given the document of each."""
         sizes = np.array([len(words.forms) for words in passages])
         # The parser steps through a batch's passages together, so those of one length waste least.
@@ -94,7 +95,7 @@ class Pipeline:
         tokens = self._nlp.tokenizer(chunk)
         return [(token.text, token.norm if token.norm != token.lex.norm else 0) for token in tokens]
 
-    def _doc(self, words: Words) -> Doc:
+    def _doc(self, words: PassageTokens) -> Doc:
         spaces = [*map(int.__lt__, words.ends, words.starts[1:]), False]
         doc = Doc(self._nlp.vocab, list(map(self._stand_ins.get, words.shown, words.shown)), spaces)
         return with_columns(doc, ["NORM"], words.norms) if any(words.norms) else doc
@@ -118,7 +119,7 @@ def pipeline_for(language: Language) -> Pipeline:
     return _pipeline(language)
 
 
-_pipeline = lru_cache(maxsize=len(MODELS))(Pipeline)
+_pipeline = lru_cache(maxsize=len(LANGUAGES))(Pipeline)
 
 
 def _batches(docs: Iterator[Doc]) -> Iterator[list[Doc]]:

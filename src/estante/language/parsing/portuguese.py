@@ -13,7 +13,7 @@ from estante.language.parsing import lemmas
 from estante.language.parsing.clitics import Hosted, hosted
 from estante.language.parsing.pipeline import Pipeline
 from estante.language.parsing.rows import Rows, Tag, among, feature
-from estante.language.words import word_list
+from estante.language.profile import profile
 
 #: Spellings of contractions that are other words when the model tags them so.
 _HOMOGRAPHS = {
@@ -163,10 +163,10 @@ def _expanded(rows: Rows, parts: Sequence[Sequence[_Part]]) -> Rows:
 
 @cache
 def _contractions() -> dict[str, list[str]]:
-    entries = (entry.split(">") for entry in word_list("contractions-pt"))
+    entries = (entry.split(">") for entry in profile("pt").word_list("contractions"))
     return {written: words.split("+") for written, words in entries}
 
 
 @cache
 def _words() -> dict[str, Tag]:
-    return {tag.form: tag for tag in (Tag(*entry.split(">")) for entry in word_list("parts-pt"))}
+    return {tag.form: tag for tag in (Tag(*entry.split(">")) for entry in profile("pt").word_list("parts"))}

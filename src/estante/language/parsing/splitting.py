@@ -25,7 +25,7 @@ _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi",
 _JOINERS = "\u200d\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
 
 
-class Words(NamedTuple):
+class PassageTokens(NamedTuple):
     """A passage's words, as parallel lists."""
 
     #: As written, with composed accents and without a hyphen that only ended a line.
@@ -44,7 +44,7 @@ class Splitter:
         self._tokenizer, self._rank = tokenizer, rank
         self._pieces = lru_cache(maxsize=2**17)(self._split)
 
-    def words(self, passage: Passage) -> Words | None:
+    def words(self, passage: Passage) -> PassageTokens | None:
         """The words of a passage, or None if it has only invisible characters."""
         found = [
             (form, norm, at + start, at + end)
@@ -56,7 +56,7 @@ class Splitter:
             return None
         forms, norms, starts, ends = map(list, zip(*found, strict=True))
         shown = recased(forms, self._rank) if has_capitals(passage.text) else forms
-        return Words(forms, shown, norms, starts, ends)
+        return PassageTokens(forms, shown, norms, starts, ends)
 
     def _split(self, chunk: str) -> tuple[tuple[str, int, int, int], ...]:
         clean, spans = self._spelt(chunk)

@@ -40,6 +40,6 @@ EXPORTERS = {
 
 def load_exporter(name: str) -> Exporter:
     if name not in EXPORTERS:
-        raise UnknownNameError("thesaurus format", name, EXPORTERS)
+        raise UnknownNameError("unknown.thesaurus-format", name, EXPORTERS)
     exporter: Exporter = resolve_name(f"{__name__}.{EXPORTERS[name]}")
     return exporter

@@ -6,7 +6,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from estante.formats.output import text_output
 from estante.formats.table_writers import WRITERS, write_table
-from estante.language.words import fold, stop_words
+from estante.text.analyser import analyser_for
+from estante.text.words import fold
 from estante.thesaurus.exports import Request
 from estante.thesaurus.reader import Thesaurus
 
@@ -48,7 +49,7 @@ def write_solr(thesaurus: Thesaurus, request: Request) -> None:
 
     A guess is commented out. So is an acronym such as "US", which without its case may be another word.
     """
-    stop = set(map(fold, stop_words(thesaurus.language)))
+    stop = analyser_for(thesaurus.language).stop_forms
     pairs = {
         tuple(sorted((entry.term.label, link.label))): link.sure
         for entry in thesaurus.entries(request.top)

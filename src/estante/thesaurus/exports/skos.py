@@ -11,8 +11,9 @@ from xml.sax.saxutils import escape, quoteattr
 
 from estante.errors import EstanteError
 from estante.formats.output import text_output
+from estante.language.profile import profile
 from estante.thesaurus.exports import Request
-from estante.thesaurus.model import INVERSE, Entry
+from estante.thesaurus.model import INVERSE, TermEntry
 from estante.thesaurus.reader import Thesaurus
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
@@ -45,7 +46,7 @@ class Scheme:
         return found
 
 
-def arrange(entries: Iterable[Entry], related_ranks: int) -> Scheme:
+def arrange(entries: Iterable[TermEntry], related_ranks: int) -> Scheme:
     """A hierarchy without cycles or short cuts, and related links only outside it (S27)."""
     scheme = Scheme()
     upward, sideways = [], set()
@@ -96,7 +97,7 @@ def write_skos(thesaurus: Thesaurus, request: Request) -> None:
 
 def _resources(scheme: Scheme, base: str, uri: dict[str, str], language: str) -> Iterator[Resource]:
     tops = [uri[key] for key in scheme.labels if not scheme.broader[key]]
-    title = "Tesauro" if language == "pt" else "Thesaurus"
+    title = profile(language).thesaurus_word
     yield base, "ConceptScheme", {"prefLabel": [title], "hasTopConcept": tops}
     for key, label in scheme.labels.items():
         links = {"broader": scheme.broader, "narrower": scheme.narrower, "related": scheme.related}

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Protocol
 
 from estante.errors import EstanteError, UnknownNameError
-from estante.thesaurus.model import Settings
+from estante.thesaurus.model import ThesaurusSettings
 
 if TYPE_CHECKING:
     import numpy as np
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class Neighbourhoods:
     """What a method found."""
 
     nearest: "Nearest"
@@ -28,7 +28,7 @@ class Found:
 
 
 class Method(Protocol):
-    def __call__(self, corpus: "Corpus", settings: Settings, /) -> Found: ...
+    def __call__(self, corpus: "Corpus", settings: ThesaurusSettings, /) -> Neighbourhoods: ...
 
 
 DEFAULT = "default"
@@ -43,11 +43,11 @@ METHODS = {
 }
 
 
-def check_method(name: str, settings: Settings | None = None) -> None:
+def check_method(name: str, settings: ThesaurusSettings | None = None) -> None:
     """Refuse an unknown method, or a setting that it would ignore."""
     if name not in METHODS:
-        raise UnknownNameError("thesaurus method", name, METHODS)
-    for field in fields(Settings):
+        raise UnknownNameError("unknown.thesaurus-method", name, METHODS)
+    for field in fields(ThesaurusSettings):
         if (
             getattr(settings, field.name, field.default) != field.default
             and field.name not in METHODS[name][1]

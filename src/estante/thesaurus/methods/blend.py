@@ -9,15 +9,14 @@ from itertools import permutations
 import numpy as np
 from scipy import sparse
 
-from estante.language.distilled import distilled_vectors
-from estante.language.vectors import unit, vectors_for
-from estante.language.words import stems
+from estante.text.algebra import unit
+from estante.text.analyser import analyser_for
+from estante.text.vectors import shipped_vectors, spacy_vectors
 from estante.thesaurus.corpus import Corpus, Counts
 from estante.thesaurus.general import encoded, familiarity, pretrained
-from estante.thesaurus.methods import Found
-from estante.thesaurus.model import Settings
-from estante.thesaurus.reduction import sketch
-from estante.thesaurus.similarity import Nearest, Similarity, blocks, cosine, nearest, sparse_cosine
+from estante.thesaurus.methods import Neighbourhoods
+from estante.thesaurus.model import ThesaurusSettings
+from estante.thesaurus.similarity import Nearest, Similarity, blocks, cosine, nearest, sketch, sparse_cosine
 from estante.thesaurus.synonyms import interchangeable
 from estante.thesaurus.weights import local_weights, positive_pmi, without_singletons
 
@@ -49,12 +48,12 @@ MIDDLE, SCALE = 12, 5
 _POSITIVE = 100
 
 
-def blend(corpus: Corpus, settings: Settings) -> Found:
+def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     counts = corpus.contexts("preferred")
     if settings.cut:
         counts = Counts(without_singletons(counts.matrix), counts.names)
     weights = positive_pmi(counts.matrix)
-    distilled = distilled_vectors(corpus.language.code)
+    distilled = shipped_vectors(corpus.language.code)
     general, familiar = pretrained(corpus, distilled), familiarity(corpus, distilled)
     size = corpus.characters / (corpus.characters + HALF_SIZE)
     trust = size * corpus.frequency / (corpus.frequency + HALF_FREQUENCY)
@@ -62,7 +61,7 @@ def blend(corpus: Corpus, settings: Settings) -> Found:
     views = [
         (own, (CONTEXTS + UNFAMILIAR * (1 - familiar)) * trust),
         (cosine(general), DISTILLED * familiar * need),
-        (cosine(pretrained(corpus, vectors_for(corpus.language))), PARSER * need),
+        (cosine(pretrained(corpus, spacy_vectors(corpus.language))), PARSER * need),
     ]
     if settings.encoder:
         views.append((cosine(encoded(corpus, settings.encoder)), ENCODER * need))
@@ -70,7 +69,7 @@ def blend(corpus: Corpus, settings: Settings) -> Found:
     bonus = JOINED * joined.log1p() + MODIFYING * _between_terms(corpus, counts.of_roles("modifies")).log1p()
     summed = _summed(corpus, views, bonus + _akin(corpus))
     best = _second_look(corpus, nearest(summed, len(corpus), SHORTLIST, corpus.phrase))
-    return Found(
+    return Neighbourhoods(
         best,
         Counts(weights * local_weights(counts.matrix), counts.names),
         np.hstack([unit(sketch(weights)), general]),
@@ -131,10 +130,8 @@ def _akin(corpus: Corpus) -> sparse.csr_array:
     """The bonuses of nouns with one stem, of a phrase with its head, and of an acronym with its long form."""
     nouns = np.flatnonzero(~corpus.phrase).tolist()
     families = defaultdict(list)
-    for noun, stem in zip(
-        nouns, stems((corpus.terms[noun].key for noun in nouns), corpus.language.code), strict=True
-    ):
-        families[stem].append(noun)
+    for noun in nouns:
+        families[analyser_for(corpus.language.code).stem(corpus.terms[noun].key)].append(noun)
     bonuses = {pair: SAME_STEM for family in families.values() for pair in permutations(family, 2)}
     for phrase, head in corpus.heads():
         bonuses[phrase, head] = bonuses[head, phrase] = SHARED_HEAD

@@ -4,10 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from estante.thesaurus.corpus import Corpus, Counts
-from estante.thesaurus.methods import Found
-from estante.thesaurus.model import Settings
-from estante.thesaurus.reduction import sketch
-from estante.thesaurus.similarity import nearest, weighted_jaccard
+from estante.thesaurus.methods import Neighbourhoods
+from estante.thesaurus.model import ThesaurusSettings
+from estante.thesaurus.similarity import nearest, sketch, weighted_jaccard
 from estante.thesaurus.weights import global_weights, local_weights, without_singletons
 
 #: He does not tell ADJ, NN and NNPREP apart.
@@ -16,11 +15,11 @@ _ROLES = dict.fromkeys(["adjective", "noun", "complement"], "modifier") | {
 }
 
 
-def t2(corpus: Corpus, settings: Settings) -> Found:
+def t2(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     return _by_jaccard(syntactic_counts(corpus, cut=settings.cut is not False))
 
 
-def t3(corpus: Corpus, settings: Settings) -> Found:
+def t3(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     return _by_jaccard(syntactic_counts(corpus, cut=settings.cut is True))
 
 
@@ -36,8 +35,8 @@ def syntactic_counts(corpus: Corpus, *, cut: bool) -> Counts:
     return Counts(without_singletons(matrix) if cut else matrix, list(names))
 
 
-def _by_jaccard(counts: Counts) -> Found:
+def _by_jaccard(counts: Counts) -> Neighbourhoods:
     local, weights = local_weights(counts.matrix), global_weights(counts.matrix)
     total = sparse.csr_array(local * weights.astype(np.float32))
     neighbours = nearest(weighted_jaccard(local, weights), local.shape[0])
-    return Found(neighbours, Counts(total, counts.names), sketch(total))
+    return Neighbourhoods(neighbours, Counts(total, counts.names), sketch(total))

@@ -5,12 +5,11 @@ from scipy import sparse
 
 from estante.collection.arrays import to_numpy
 from estante.thesaurus.corpus import Corpus, Counts, Tally
-from estante.thesaurus.methods import Found
-from estante.thesaurus.model import Settings
+from estante.thesaurus.methods import Neighbourhoods
+from estante.thesaurus.model import ThesaurusSettings
 from estante.thesaurus.phrases import frequency_in_document
-from estante.thesaurus.reduction import sketch
 from estante.thesaurus.runs import overlaps
-from estante.thesaurus.similarity import strongest
+from estante.thesaurus.similarity import sketch, strongest
 from estante.thesaurus.weights import mutual_information, positive_pmi
 
 WINDOW = 30
@@ -18,11 +17,13 @@ WINDOW = 30
 LONGEST = 3
 
 
-def t1(corpus: Corpus, settings: Settings) -> Found:
+def t1(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     counts = cooccurrences(corpus, global_counts=settings.global_counts)
     pointwise = positive_pmi(counts, smoothing=1)
     nearest = strongest(pointwise if settings.pointwise else mutual_information(counts))
-    return Found(nearest, Counts(pointwise, [f"near {label}" for label in corpus.labels]), sketch(pointwise))
+    return Neighbourhoods(
+        nearest, Counts(pointwise, [f"near {label}" for label in corpus.labels]), sketch(pointwise)
+    )
 
 
 def cooccurrences(corpus: Corpus, *, global_counts: bool = False) -> sparse.csr_array:

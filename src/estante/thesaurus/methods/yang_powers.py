@@ -5,14 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from scipy import sparse
 
+from estante.text.svd import SVD, truncated_svd
 from estante.thesaurus.corpus import Corpus, Counts
-from estante.thesaurus.methods import Found
+from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.methods.grefenstette import syntactic_counts
-from estante.thesaurus.model import Settings
-from estante.thesaurus.reduction import Reduced, reduce
+from estante.thesaurus.model import ThesaurusSettings
 from estante.thesaurus.similarity import Nearest, cosine, nearest
 from estante.thesaurus.weights import local_weights
 
+RANK = 250
 #: The roles of the matrices AN, SV and VO.
 MATRICES = (("modifier",), ("subject",), ("object", "oblique"))
 #: t5 takes the Jaccard measure of each term with this many that are nearest to it by cosine.
@@ -20,20 +21,20 @@ SHORTLIST = 100
 _COLUMNS, _ROWS = 128, 16
 
 
-def t4(corpus: Corpus, settings: Settings) -> Found:
+def t4(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     """The cosine of the rebuilt rows, which is that of the left singular vectors times their values."""
     weights, _, vectors = _analyse(corpus, settings)
-    return Found(nearest(cosine(vectors), len(corpus)), weights, vectors)
+    return Neighbourhoods(nearest(cosine(vectors), len(corpus)), weights, vectors)
 
 
-def t5(corpus: Corpus, settings: Settings) -> Found:
+def t5(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     """The Jaccard measure of the rebuilt rows, clipped at 0."""
     weights, parts, vectors = _analyse(corpus, settings)
     shortlist = nearest(cosine(vectors), len(corpus), SHORTLIST)
-    return Found(shortlist.reordered(rebuilt_jaccard(parts, shortlist)), weights, vectors)
+    return Neighbourhoods(shortlist.reordered(rebuilt_jaccard(parts, shortlist)), weights, vectors)
 
 
-def rebuilt_jaccard(parts: list[tuple[sparse.csr_array, Reduced]], pairs: Nearest) -> np.ndarray:
+def rebuilt_jaccard(parts: list[tuple[sparse.csr_array, SVD]], pairs: Nearest) -> np.ndarray:
     """Equation 8 for these pairs, rebuilding each matrix a few columns at a time."""
     minima, totals = np.zeros(pairs.terms.shape, np.float32), np.zeros(len(pairs.terms), np.float32)
     for matrix, reduced in parts:
@@ -48,17 +49,17 @@ def rebuilt_jaccard(parts: list[tuple[sparse.csr_array, Reduced]], pairs: Neares
     return np.asarray(minima / np.maximum(totals[:, None] + totals[pairs.terms] - minima, 1e-12))
 
 
-def _rebuilt(matrix: sparse.csr_array, reduced: Reduced) -> Iterator[np.ndarray]:
+def _rebuilt(matrix: sparse.csr_array, reduced: SVD) -> Iterator[np.ndarray]:
     contexts = matrix.T.tocsr()[np.unique(matrix.indices)]
     for start in range(0, contexts.shape[0], _COLUMNS):
-        yield np.maximum(reduced.vectors @ (contexts[start : start + _COLUMNS] @ reduced.vectors).T, 0)
+        yield np.maximum(reduced.left @ (contexts[start : start + _COLUMNS] @ reduced.left).T, 0)
 
 
 def _analyse(
-    corpus: Corpus, settings: Settings
-) -> tuple[Counts, list[tuple[sparse.csr_array, Reduced]], np.ndarray]:
+    corpus: Corpus, settings: ThesaurusSettings
+) -> tuple[Counts, list[tuple[sparse.csr_array, SVD]], np.ndarray]:
     counts = syntactic_counts(corpus, cut=settings.cut is not False)
     weights = Counts(local_weights(counts.matrix), counts.names)
     matrices = [weights.of_roles(*roles).matrix for roles in MATRICES]
-    parts = [(matrix, reduce(matrix)) for matrix in matrices]
-    return weights, parts, np.hstack([reduced.vectors * reduced.values for _, reduced in parts])
+    parts = [(matrix, truncated_svd(matrix, RANK)) for matrix in matrices]
+    return weights, parts, np.hstack([reduced.left * reduced.values for _, reduced in parts])

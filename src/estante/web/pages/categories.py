@@ -10,10 +10,10 @@ from starlette.responses import Response
 
 from estante.api.categorize import last_sorting, stored_categories, suggest_words
 from estante.api.review import has_model, required_sorting, sort_anew
+from estante.categorize.categories import Category, as_categories, read_categories
 from estante.collection import Collection
 from estante.errors import EstanteError
-from estante.formats.categories import Category, as_categories, read_categories
-from estante.language.recognise import language_for
+from estante.text.recognition import language_for
 from estante.web.visit import Visit, Visiting, download
 
 router = APIRouter()

@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from estante.api import judging as api
 from estante.errors import EstanteError
-from estante.formats.judgements import VERDICTS
+from estante.thesaurus.judging.files import VERDICTS
 from estante.thesaurus.methods import DEFAULT, METHODS
 from estante.web.pages.thesaurus import glossary_terms, stored
 from estante.web.visit import MissingError, Visit, Visiting, download, go, picture
@@ -156,5 +156,5 @@ def _sheet(visit: Visit, template: str, judge: str, term: str, **values: Any) ->
     )
 
 
-def _ranked(items: list[api.Item]) -> list[api.Item]:
+def _ranked(items: list[api.JudgingItem]) -> list[api.JudgingItem]:
     return sorted((item for item in items if item.rank), key=lambda item: item.rank or 0)

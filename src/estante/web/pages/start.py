@@ -11,7 +11,7 @@ from estante.api.categorize import last_sorting
 from estante.errors import EstanteError
 from estante.formats.limits import FILE_BYTES, MIB
 from estante.formats.readers import NO_ID
-from estante.language.recognise import language_for
+from estante.text.recognition import language_for
 from estante.web.intake import Intake
 from estante.web.site import local
 from estante.web.uploads import UPLOAD_BYTES

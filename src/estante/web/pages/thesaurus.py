@@ -17,7 +17,7 @@ from estante.api.thesaurus import (
 )
 from estante.errors import EstanteError, UnknownNameError
 from estante.thesaurus.exports import BASE_URI
-from estante.thesaurus.glossary import Glossary
+from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.methods import METHODS
 from estante.thesaurus.model import Term
 from estante.thesaurus.reader import Thesaurus, UnknownTermError
@@ -84,7 +84,7 @@ def state(visit: Visiting, method: str) -> Response:
 @router.get("/thesaurus/download")
 def export(visit: Visiting, format: str, method: str = "", base_uri: str = "") -> Response:
     if format not in EXTENSIONS:
-        raise UnknownNameError("thesaurus format", format, EXTENSIONS)
+        raise UnknownNameError("unknown.thesaurus-format", format, EXTENSIONS)
     with stored(visit, method) as thesaurus:
         name = f"thesaurus.{EXTENSIONS[format]}"
         base = base_uri.strip() or BASE_URI

@@ -14,7 +14,7 @@ router = APIRouter()
 @router.post("/build/{kind}")
 def build(visit: Visiting, kind: str, subject: str = "", then: str = "/") -> Response:
     if kind not in BUILDS:
-        raise UnknownNameError("build", kind, BUILDS)
+        raise UnknownNameError("unknown.build", kind, BUILDS)
     return go(f"/jobs/{visit.site.build(kind, subject, local(then)).id}")
 
 

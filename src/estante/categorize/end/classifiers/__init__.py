@@ -38,7 +38,7 @@ def classifier_name(typed: str) -> str:
     for spelling, name in spellings.items():
         if spelling.replace("-", "") == re.sub(r"[\W_]", "", typed.lower()):
             return name
-    raise UnknownNameError("classifier", typed, CLASSIFIERS)
+    raise UnknownNameError("unknown.classifier", typed, CLASSIFIERS)
 
 
 def load_classifier(name: str) -> Classifier:

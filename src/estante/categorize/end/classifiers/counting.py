@@ -6,7 +6,7 @@ import numpy as np
 
 from estante.categorize.end.classifiers.scorers import Plane, Sum, lengths
 from estante.categorize.end.classifiers.training import Training, log_ratio
-from estante.language.vectors import unit
+from estante.text.algebra import unit
 
 
 def naive_bayes(training: Training) -> Sum:

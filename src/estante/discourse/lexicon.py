@@ -1,0 +1,171 @@
+"""What anaphora resolution needs to know of a language's words, from ``reference`` and ``nouns``."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+import numpy as np
+
+from estante.language.profile import profile
+from estante.text.analyser import name_words
+from estante.text.vectors import shipped_vectors
+
+# A feature is a set of bits, the values that a word may have: two words agree when their sets meet.
+MASCULINE, FEMININE, NEUTER, ANY_GENDER = 1, 2, 4, 7
+SINGULAR, PLURAL, ANY_NUMBER = 1, 2, 3
+PERSON, GROUP, ANIMAL, PLACE, THING, ANY_ANIMACY = 1, 2, 4, 8, 16, 31
+
+GENDERS = {"M": MASCULINE, "F": FEMININE, "N": NEUTER}
+NUMBERS = {"S": SINGULAR, "P": PLURAL}
+
+#: The lists of the language's ``names.txt`` that add to a section. Their words have no accents.
+_FROM_NAMES = {
+    "male": ("man",),
+    "female": ("woman",),
+    "legal-form": ("legal-form",),
+    "countries": ("country",),
+    "places": ("country", "place"),
+    "institution-heads": ("state", "institution", "company"),
+    "thing-heads": ("event", "document"),
+}
+
+#: On a scale from -1 (things) to 1 (people), an unlisted noun names a person above this, and may above 0.
+_PERSONHOOD = 0.5
+
+Features = tuple[int, int, int]
+Relation = Mapping[str, frozenset[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """Lower-case forms of the small words, and lemmas of the others."""
+
+    language: str
+    #: Nouns have a gender, and verbs may drop their subject.
+    inflected: bool
+    #: Gender, number and animacy of third-person forms.
+    pronouns: Mapping[str, Features]
+    possessives: Mapping[str, Features]
+    reflexives: Mapping[str, Features]
+    #: The plain sections of the two files, by name.
+    lists: Relation
+    #: From a member to its collectives, a part to its wholes, a person's role to where it is played.
+    collectives: Relation
+    wholes: Relation
+    settings: Relation
+    #: From a noun to the nouns that it can take up: its synonyms and its kinds.
+    kinds: Relation
+    collective_nouns: frozenset[str]
+    animacies: Mapping[str, int]
+    person_endings: tuple[str, ...]
+    #: Endings that people share with things: "padeiro", "dinheiro".
+    agent_endings: tuple[str, ...]
+    abstract_endings: tuple[str, ...]
+
+    def animacy(self, lemma: str) -> int:
+        """What a common noun names."""
+        if known := self.animacies.get(lemma):
+            return known
+        if lemma.endswith(self.person_endings):
+            return PERSON
+        return _by_vector(self.language, lemma) if lemma.endswith(self.agent_endings) else THING
+
+    def is_concrete(self, lemma: str) -> bool:
+        """Whether nothing says that the noun cannot be, or have, a part."""
+        return not (
+            lemma.endswith(self.abstract_endings)
+            or lemma in self.lists["abstract"]
+            or lemma in self.lists["unreferring"]
+        )
+
+    def natural_gender(self, lemma: str, animacy: int) -> int:
+        """The gender of the pronouns that take a word up, where nouns have none of their own."""
+        if animacy & PERSON:
+            if lemma in self.lists["male"]:
+                return MASCULINE
+            if lemma in self.lists["female"]:
+                return FEMININE
+            return MASCULINE | FEMININE if animacy == PERSON else ANY_GENDER
+        return ANY_GENDER if animacy == ANIMAL else NEUTER
+
+
+@cache
+def lexicon_for(language: str) -> Lexicon:
+    """The lexicon of a language."""
+    sections = profile(language).sections("reference", "nouns")
+    for ours, headings in _FROM_NAMES.items():
+        shared = (word for heading in headings for word in name_words(language).get(heading, ()))
+        sections.setdefault(ours, []).extend(shared)
+    collectives = _relation((members, groups) for groups, members in _pairs(sections["collectives"]))
+    kinds = _relation((general, general + kinds) for general, kinds in _pairs(sections["kinds"]))
+    person_endings = tuple(sections["person-endings"])
+    things = [noun for nouns in kinds.values() for noun in nouns if not noun.endswith(person_endings)]
+    animacies = dict.fromkeys(sections["not-people"] + things, THING)
+    human = [group for member in sections["people"] for group in collectives.get(member, ())]
+    for words, animacy in [
+        (sections["animals"], ANIMAL),
+        (sections["for-places"], PLACE),
+        (sections["institutions"] + human, GROUP),
+        (sections["people"] + sections["epithets"], PERSON),
+    ]:
+        animacies.update(dict.fromkeys(words, animacy))
+    return Lexicon(
+        language=language,
+        inflected=profile(language).inflected,
+        pronouns=_features(sections["pronouns"]),
+        possessives=_features(sections["possessives"]),
+        reflexives=_features(sections["reflexives"]),
+        lists={name: frozenset(words) for name, words in sections.items()},
+        collectives=collectives,
+        wholes=_relation((parts, wholes) for wholes, parts in _pairs(sections["parts"])),
+        settings=_relation((roles, wholes) for wholes, roles in _pairs(sections["roles"])),
+        kinds=kinds,
+        collective_nouns=frozenset().union(*collectives.values()),
+        animacies=animacies,
+        person_endings=person_endings,
+        agent_endings=tuple(sections["agent-endings"]),
+        abstract_endings=tuple(sections["abstract-endings"]),
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _by_vector(language: str, lemma: str) -> int:
+    score = shipped_vectors(language).of([lemma])[0] @ _person_direction(language)
+    return PERSON if score > _PERSONHOOD else PERSON | THING if score > 0 else THING
+
+
+@cache
+def _person_direction(language: str) -> np.ndarray:
+    """Ridge regression on word vectors, from the listed people (1) and the other listed nouns (-1)."""
+    lexicon = lexicon_for(language)
+    people = lexicon.lists["people"]
+    nouns = sorted(
+        {*lexicon.animacies, *lexicon.lists["abstract"], *lexicon.wholes} - lexicon.lists["epithets"]
+    )
+    vectors = shipped_vectors(language).of(nouns)
+    signs = np.array([1.0 if noun in people else -1.0 for noun in nouns])
+    return np.linalg.solve(vectors.T @ vectors + np.eye(vectors.shape[1]), vectors.T @ signs)
+
+
+def _pairs(entries: Iterable[str]) -> list[list[list[str]]]:
+    return [[side.split(",") for side in entry.split(">")] for entry in entries]
+
+
+def _relation(pairs: Iterable[tuple[list[str], list[str]]]) -> Relation:
+    related: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for words, others in pairs:
+        for word in words:
+            related[word] |= set(others) - {""}
+    return dict(related)
+
+
+def _features(entries: Iterable[str]) -> dict[str, Features]:
+    return {
+        form: (
+            GENDERS.get(gender, ANY_GENDER),
+            NUMBERS.get(number, ANY_NUMBER),
+            PERSON | ANIMAL if person else ANY_ANIMACY,
+        )
+        for (form,), (gender, number, person) in _pairs(entries)
+    }

@@ -1,0 +1,66 @@
+"""Portuguese."""
+
+import re
+from functools import cache
+
+from estante.language.profile import Profile, Stemmer, irregular_forms, plural_endings
+
+# Snowball knows its suffixes only with their accents, which a folded word has lost. It also keeps
+# "secretaria" from "secretário", so the feminine is put in the masculine.
+_SUFFIXES = {
+    "cao": "ção", "ao": "ão", "aos": "ão", "avel": "ável", "ivel": "ível",
+    "encias": "ência", "encia": "ência", "ancias": "ância", "ancia": "ância", "ancas": "ança", "anca": "ança",
+    "arias": "ario", "aria": "ario", "orias": "orio", "oria": "orio", "issimos": "issimo",
+}  # fmt: skip
+# "Português", "portuguesa" and "portugueses"; "hipótese" and "hipóteses".
+_AFTER_ES = re.compile("(?<=...es)[aeo]s?$")
+
+_INFINITIVE = re.compile("(?:[aei]r|por)$")
+_DERIVED = re.compile("(?:ao|oes|mentos?|mente|ntes?|ncias?|ancas?|or|ores|oras?|vel|veis|dades?|iv[ao]s?)$")
+_FUTURE = re.compile("[aeio]rao$")
+
+
+def _stem(word: str, snowball: Stemmer) -> str:
+    mended = word
+    for endings, replacements in _respellings():
+        if mended.endswith(endings, 2):
+            ending = next(ending for ending in endings if mended.endswith(ending, 2))
+            mended = mended.removesuffix(ending) + replacements[ending]
+    if "es" in mended:
+        mended = _AFTER_ES.sub("", mended)
+    # Snowball spares a word's first three letters, but up to the second vowel if it starts with one, and so
+    # keeps "anos" from "ano" and "usou" from "usar". A consonant put in front has all words treated alike.
+    stem = snowball(f"x{mended}")[1:] if mended[:1] in "aeiou" else snowball(mended)
+    if stem == word and len(word) > 3 and word[-1] == "s" and word[-2] not in "is":  # "dias", "gols"
+        return _stem(word[:-1], snowball)
+    return stem
+
+
+@cache
+def _respellings() -> list[tuple[tuple[str, ...], dict[str, str]]]:
+    """The plurals that Snowball keeps apart from their singulars, then the suffixes; longest first."""
+    plurals = dict(plural_endings("pt", "changed"))
+    return [(tuple(sorted(table, key=len, reverse=True)), table) for table in (plurals, _SUFFIXES)]
+
+
+def _inflects(word: str, other: str) -> bool:
+    """A singular and its plural, or an infinitive and its conjugation: "casa" has "casas", and not "caso"."""
+    if word == other or word in PROFILE.singulars(other) or other in PROFILE.singulars(word):
+        return True
+    conjugated = other in irregular_forms("pt") or _FUTURE.search(other) or not _DERIVED.search(other)
+    return bool(_INFINITIVE.search(word) and conjugated)
+
+
+PROFILE = Profile(
+    code="pt",
+    spacy_model="pt_core_news_md",
+    ranked_vocabulary=True,
+    to_universal="estante.language.parsing.portuguese:universal",
+    tagger="portuguese.tagger",
+    stem=_stem,
+    inflects=_inflects,
+    inflected=True,
+    own_letters="ãõçáéíóúâêô",
+    section_word="parágrafo",
+    thesaurus_word="Tesauro",
+)

@@ -1,0 +1,62 @@
+"""The documents that a model is fitted on: each text once, chosen and ordered by its content alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+import numpy as np
+
+from estante.collection import Batch, Collection
+from estante.text.words import has_words, normalise
+
+MOST_DOCUMENTS = 20_000
+MOST_CHARACTERS = 25_000_000
+#: However long the documents are, this many are taken.
+LEAST_DOCUMENTS = 500
+
+_ROW = np.dtype([("later", "?"), ("digest", "u8"), ("key", "i8"), ("size", "i8")])
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    texts: Sequence[str]
+    #: The row in `texts` of each document that has one; repeated texts share a row.
+    rows: Mapping[int, int]
+    #: Whether every document has a row, but for those without a letter or digit, which never do.
+    whole: bool
+
+
+def draw_sample(collection: Collection, first: Sequence[int]) -> Sample:
+    """The texts with the lowest digests, after those of the keys `first`.
+
+    A repeated text would vouch for itself through its copy, which leaving one out is there to prevent.
+    """
+    kept, written = np.zeros(0, _ROW), 0
+    for found in collection.layers.map(_digests, doing="text.sampling", cost=0.02):
+        found["later"] = ~np.isin(found["key"], first)
+        kept, written = np.concatenate([kept, found]), written + len(found)
+        if len(kept) > 4 * MOST_DOCUMENTS:
+            kept = _lowest(kept)
+    chosen = _lowest(kept)
+    row_of = {digest: row for row, digest in enumerate(np.sort(chosen["digest"]).tolist())}
+    texts = [
+        document.text
+        for document in collection.documents.by_keys(chosen["key"][np.argsort(chosen["digest"])])
+    ]
+    pairs = zip(kept["key"].tolist(), kept["digest"].tolist(), strict=True)
+    rows = {key: row_of[digest] for key, digest in pairs if digest in row_of}
+    return Sample(texts, rows, len(rows) == written)
+
+
+def _digests(batch: Batch) -> np.ndarray:
+    found = np.zeros(len(batch.keys), _ROW)
+    plain = [b" ".join(normalise(text).encode().split()) for text in batch.texts]
+    found["digest"] = np.frombuffer(b"".join(sha256(text).digest()[:8] for text in plain), "<u8")
+    found["key"], found["size"] = batch.keys, [len(text) for text in plain]
+    return found[np.array([has_words(text) for text in batch.texts], bool)]
+
+
+def _lowest(rows: np.ndarray) -> np.ndarray:
+    rows = rows[np.lexsort([rows["digest"], rows["later"]])]
+    rows = rows[np.sort(np.unique(rows["digest"], return_index=True)[1])][:MOST_DOCUMENTS]
+    return rows[: max(LEAST_DOCUMENTS, int(np.searchsorted(np.cumsum(rows["size"]), MOST_CHARACTERS)))]

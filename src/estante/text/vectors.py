@@ -1,0 +1,127 @@
+"""Pretrained word vectors, and the one way in which a word is looked up in a table.
+
+Those that ship with Estante need no download, load in milliseconds, and tell topics apart better than a
+medium spaCy model's. A spaCy model's own are memory-mapped without importing spaCy.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from zlib import crc32
+
+import numpy as np
+
+from estante.errors import EstanteError
+from estante.formats.output import replacing
+from estante.language.models import Language, cache_folder, spacy_vocabulary
+from estante.language.profile import profile
+from estante.text.algebra import unit
+from estante.text.analyser import analyser_for
+from estante.text.words import fold
+
+#: Marks the key under which a stem finds its commonest word.
+STEM = "~"
+#: The step, in standard deviations, at which 16 even levels lose least of a normal value (Max 1960).
+_STEP = 0.335
+_LEVELS = np.stack([np.arange(256) >> 4, np.arange(256) & 15], axis=1).astype(np.float32) - 7.5
+_INDEX_FORMAT = 3
+
+
+@dataclass(frozen=True, slots=True)
+class WordVectors:
+    """A table of vectors, its commonest words first, and the row of each spelling."""
+
+    #: (spellings,): their `hashed` keys in ascending order, and the row of each.
+    keys: np.ndarray
+    key_rows: np.ndarray
+    #: (rows, dimensions), or half as many columns of the bytes that `quantise` makes.
+    table: np.ndarray
+    #: The language whose stems have keys too, if any have.
+    stemmed: str | None = None
+
+    def rows(self, words: Sequence[str], stems: Sequence[str] | None = None) -> np.ndarray:
+        """Each word's row: as spelt, else folded, else by its stem; or -1. Known `stems` save time."""
+        rows = self._find(words)
+        missing = np.flatnonzero(rows < 0).tolist()
+        rows[missing] = self._find(fold(words[index]) for index in missing)
+        if self.stemmed is not None:
+            missing, stem = np.flatnonzero(rows < 0).tolist(), analyser_for(self.stemmed).stem
+            rows[missing] = self._find(STEM + (stems[i] if stems else stem(words[i])) for i in missing)
+        return rows
+
+    def at(self, rows: np.ndarray) -> np.ndarray:
+        """(rows, dimensions): these rows at length 1; zeros for -1."""
+        values = self.table[rows]
+        if values.dtype == np.uint8:
+            values = _LEVELS.view(np.uint64)[:, 0].take(values).view(np.float32)
+        values[rows < 0] = 0
+        return unit(values)
+
+    def of(self, words: Sequence[str]) -> np.ndarray:
+        """(words, dimensions): each word's vector at length 1; zeros where there is none."""
+        return self.at(self.rows(words))
+
+    def _find(self, words: Iterable[str]) -> np.ndarray:
+        places = find_keys(self.keys, words)
+        return np.where(places >= 0, self.key_rows[places].astype(np.int64), -1)
+
+
+def hashed(strings: Iterable[str]) -> np.ndarray:
+    """The CRC-32 of each string, which is the same in every process and on every machine."""
+    return np.array([crc32(string.encode(errors="replace")) for string in strings], np.uint32)
+
+
+def find_keys(keys: np.ndarray, strings: Iterable[str]) -> np.ndarray:
+    """Each string's place among ascending `hashed` keys, or -1."""
+    wanted = hashed(strings)
+    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    return np.where(keys[places] == wanted, places, -1)
+
+
+def index_spellings(spellings: Iterable[str], rows: Iterable[int]) -> tuple[np.ndarray, np.ndarray]:
+    """The `keys` and `key_rows` of these spellings. One that comes again keeps its first row."""
+    keys, first = np.unique(hashed(spellings), return_index=True)
+    return keys, np.fromiter(rows, np.int32)[first]
+
+
+def quantise(vectors: np.ndarray) -> np.ndarray:
+    """(rows, dimensions) floats as (rows, dimensions / 2) bytes, at four bits a number."""
+    levels = np.clip(np.floor(vectors / (_STEP * vectors.std()) + 8), 0, 15).astype(np.uint8)
+    return np.asarray(levels[:, 0::2] << 4 | levels[:, 1::2])
+
+
+@cache
+def shipped_vectors(language: str) -> WordVectors:
+    """Estante's own vectors of a language's lower-case words. A word's row is its rank by frequency."""
+    with np.load(profile(language).folder / "vectors.npz") as stored:
+        return WordVectors(stored["keys"], stored["rows"], stored["codes"], language)
+
+
+@cache
+def spacy_vectors(language: Language) -> WordVectors:
+    """The vectors of the language's spaCy model. A medium one has 20,000 rows, so rare words share one."""
+    model = language.model()
+    try:
+        table = np.asarray(np.load(model / "vocab" / "vectors", mmap_mode="r"))
+    except (OSError, ValueError, EOFError) as error:
+        raise EstanteError("language.damaged-model", folder=model) from error
+    if not table.size:
+        raise EstanteError("language.no-vectors", folder=model)
+    keys, rows = _cached_index(model)
+    return WordVectors(keys, rows, table)
+
+
+def _cached_index(model: Path) -> list[np.ndarray]:
+    stat = (model / "vocab" / "key2row").stat()
+    stamp = sha256(repr((_INDEX_FORMAT, model.resolve(), stat.st_size, stat.st_mtime_ns)).encode())
+    paths = [cache_folder() / "vectors" / f"{stamp.hexdigest()[:16]}-{part}.npy" for part in ("keys", "rows")]
+    if not all(path.is_file() for path in paths):
+        words, rows = spacy_vocabulary(model)
+        # A spelling that the model lacks takes the row of its first variant: in Portuguese, the commonest.
+        spellings = [*words, *map(str.lower, words), *(fold(word) or word for word in words)]
+        for path, array in zip(paths, index_spellings(spellings, rows * 3), strict=True):
+            with replacing(path) as partial, partial.open("wb") as file:
+                np.save(file, array)
+    return [np.asarray(np.load(path, mmap_mode="r")) for path in paths]

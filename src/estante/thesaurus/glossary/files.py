@@ -1,0 +1,134 @@
+"""A user's glossary or ontology: a list of terms, a table, SKOS or OWL."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from estante.errors import InputError
+from estante.formats.grid import Grid, cell_text, find_header, recognised, under_header
+from estante.formats.tables import SPREADSHEETS, read_grids
+from estante.formats.text import StrPath, read_text, source_name
+
+MOST_CONCEPTS = 200_000
+LONGEST_LABEL = 300
+
+_COLUMNS = {
+    "label": (
+        "term",
+        "termo",
+        "label",
+        "prefLabel",
+        "concept",
+        "conceito",
+        "descritor",
+        "terms",
+        "termos",
+        "name",
+        "nome",
+    ),
+    "definition": ("definition", "definição", "description", "descrição", "meaning", "significado", "nota"),
+    "alternatives": (
+        "synonyms",
+        "sinônimos",
+        "synonym",
+        "sinônimo",
+        "altLabel",
+        "alternatives",
+        "variantes",
+        "UP",
+        "UF",
+    ),
+    "broader": ("broader", "termo geral", "termo genérico", "TG", "BT"),
+}
+_BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
+_QUALIFIER = re.compile(r" \([^()]*\)$")
+_DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
+_RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """An entry of a glossary, or a concept of an ontology."""
+
+    label: str
+    definition: str = ""
+    alternatives: tuple[str, ...] = ()
+    #: The labels of the concepts above it.
+    broader: tuple[str, ...] = ()
+    uri: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its labels, then the same without a qualifier: "competência (direito)" is written "competência"."""
+        labels = (self.label, *self.alternatives)
+        return tuple(dict.fromkeys([*labels, *(_QUALIFIER.sub("", label) for label in labels)]))
+
+
+def read_glossary(path: StrPath, language: str) -> list[Concept]:
+    """A file's concepts. Of labels in several languages, those in `language` are taken."""
+    source, suffix = source_name(path), Path(path).suffix.lower()
+    if suffix in (*SPREADSHEETS, ".csv", ".tsv"):
+        found = _from_tables(path)
+    elif _RDF.match(text := read_text(path)) or suffix in (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld"):
+        from estante.thesaurus.glossary.ontology import read_concepts
+
+        found = [Concept(*fields) for fields in read_concepts(text, source, language)]
+    elif _has_header(text):
+        found = _from_tables(path)
+    else:
+        found = list(_from_lines(text))
+    concepts = [concept for concept in dict.fromkeys(found) if 0 < len(concept.label) <= LONGEST_LABEL]
+    if not concepts:
+        raise InputError(
+            source, "it names no term. Give one term a line, a table with a column 'term', SKOS or OWL."
+        )
+    if len(concepts) > MOST_CONCEPTS:
+        raise InputError(
+            source, f"it has {len(concepts):,} terms, and the limit is {MOST_CONCEPTS:,}. Split it."
+        )
+    return concepts
+
+
+def _has_header(text: str) -> bool:
+    cells = re.split(r"[\t;,|]", text.lstrip().partition("\n")[0])
+    return len(cells) > 1 and recognised(cells, [_COLUMNS["label"]]) > 0
+
+
+def _from_lines(text: str) -> Iterator[Concept]:
+    """``term`` or ``term: definition`` on each line."""
+    for line in map(str.strip, text.splitlines()):
+        if line and not line.startswith("#"):
+            bullet = _BULLET.match(line)
+            label, *definition = _DEFINED_AS.split(line[bullet.end() if bullet else 0 :], maxsplit=1)
+            yield Concept(_tidy(label), _tidy("".join(definition)))
+
+
+def _from_tables(path: StrPath) -> list[Concept]:
+    return [concept for grid in read_grids(path, _COLUMNS.values()) for concept in _from_grid(grid)]
+
+
+def _from_grid(grid: Grid) -> Iterator[Concept]:
+    """Named columns; without a header, the term and then its definition."""
+    rows = list(grid.rows)
+    cells = [row for _, row in rows]
+    if not cells:
+        return
+    if not recognised(cells[find_header(cells, _COLUMNS.values())], [_COLUMNS["label"]]):
+        yield from (
+            Concept(_tidy(cell_text(row[0])), _tidy("".join(map(cell_text, row[1:2])))) for row in cells
+        )
+        return
+    table = under_header(Grid(grid.source, iter(rows)), _COLUMNS.values())
+    columns = [table.column(names) or "" for names in _COLUMNS.values()]
+    for _, record in table.records:
+        label, definition, alternatives, broader = (cell_text(record.get(column)) for column in columns)
+        yield Concept(_tidy(label), _tidy(definition), _several(alternatives), _several(broader))
+
+
+def _several(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(_tidy, re.split(r"[;,|\n]", cell))))
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())

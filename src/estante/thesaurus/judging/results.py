@@ -1,0 +1,159 @@
+"""The results of a judging study, as in chapter 6 of Granada 2011. An unjudged pair counts for nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import accumulate, combinations
+
+from estante.evaluation.agreement import cohen_kappa, fleiss_kappa
+from estante.thesaurus.judging.files import (
+    NOT_SIMILAR,
+    NOT_SURE,
+    SIMILAR,
+    VERDICTS,
+    Judgement,
+    Proposal,
+    Study,
+)
+
+#: The places of a judge's order that the cumulative counts reach (Figure 6.1).
+PLACES = 25
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class VerdictCounts:
+    """How many of a method's pairs got each verdict."""
+
+    similar: int
+    not_similar: int
+    not_sure: int
+    total: int
+    #: Of similar pairs; None if there is no pair.
+    share: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class JudgeResults:
+    """One judge's view of each method."""
+
+    #: Tables 6.1 to 6.3.
+    verdicts: dict[str, VerdictCounts]
+    #: The same for each key term, by its label (Table 6.6).
+    by_term: dict[str, dict[str, VerdictCounts]]
+    #: The method's terms among the judge's first 1, 2, … similar ones (Figures 6.1 to 6.6).
+    cumulative: dict[str, list[int]]
+    #: What the other judges, where they agree, said of this one's "not sure" pairs (Table 6.7).
+    not_sure: dict[str, VerdictCounts]
+    #: The verdicts once those answers take the place of "not sure" (Table 6.8).
+    settled: dict[str, VerdictCounts]
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    """Two judges on the pairs that both judged."""
+
+    judges: tuple[str, str]
+    pairs: int
+    kappa: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class StudyResults:
+    """Every table of the study, by method."""
+
+    pairs: int
+    proposed: dict[str, int]
+    judges: dict[str, JudgeResults]
+    #: Similar for any judge (Table 6.4), and for every one who judged the pair (Table 6.5).
+    union: dict[str, VerdictCounts]
+    intersection: dict[str, VerdictCounts]
+    #: The share of "similar" among all verdicts on the method's first 1, 2, … neighbours, if ranks are known.
+    precision: dict[str, list[float | None]]
+    #: Over the three verdicts, and over "similar" against the other two.
+    fleiss_kappa: float | None
+    fleiss_kappa_similar: float | None
+    agreement: list[Agreement]
+
+
+def study_results(study: Study) -> StudyResults:
+    """Count each pair once for every method that proposed it."""
+    methods: dict[str, list[Proposal]] = defaultdict(list)
+    for proposal in sorted(study.proposals, key=lambda proposal: proposal.method):
+        methods[proposal.method].append(proposal)
+    said: dict[Pair, dict[str, Judgement]] = defaultdict(dict)
+    for judgement in study.judgements:
+        said[judgement.term, judgement.related][judgement.judge] = judgement
+    answers = {pair: [judgement.verdict for judgement in given.values()] for pair, given in said.items()}
+    anyone = {pair: min(given, key=VERDICTS.index) for pair, given in answers.items()}
+    everyone = {pair: max(given, key=VERDICTS.index) for pair, given in answers.items()}
+    return StudyResults(
+        len({_pair(proposal) for proposal in study.proposals}),
+        {method: len(proposals) for method, proposals in methods.items()},
+        {judge: _of_judge(judge, methods, said) for judge in study.judges},
+        _by_method(methods, anyone),
+        _by_method(methods, everyone),
+        {method: _precision(proposals, answers) for method, proposals in methods.items()},
+        fleiss_kappa(answers.values()),
+        fleiss_kappa([answer == SIMILAR for answer in given] for given in answers.values()),
+        [_agreement(first, second, said.values()) for first, second in combinations(study.judges, 2)],
+    )
+
+
+def _of_judge(
+    judge: str, methods: Mapping[str, list[Proposal]], said: Mapping[Pair, dict[str, Judgement]]
+) -> JudgeResults:
+    own = {pair: given[judge] for pair, given in said.items() if judge in given}
+    verdicts = {pair: judgement.verdict for pair, judgement in own.items()}
+    others = {
+        pair: {other.verdict for other in said[pair].values() if other.judge != judge}
+        for pair, verdict in verdicts.items()
+        if verdict == NOT_SURE
+    }
+    borrowed = {pair: given.pop() if len(given) == 1 else NOT_SURE for pair, given in others.items()}
+    terms: dict[str, dict[str, list[Proposal]]] = defaultdict(lambda: {method: [] for method in methods})
+    cumulative = {}
+    for method, proposals in methods.items():
+        for proposal in proposals:
+            terms[proposal.term_label][method].append(proposal)
+        places = Counter(own[pair].rank for pair in map(_pair, proposals) if verdicts.get(pair) == SIMILAR)
+        cumulative[method] = list(accumulate(places[place] for place in range(1, PLACES + 1)))
+    return JudgeResults(
+        _by_method(methods, verdicts),
+        {term: _by_method(terms[term], verdicts) for term in sorted(terms)},
+        cumulative,
+        _by_method(methods, borrowed),
+        _by_method(methods, verdicts | borrowed),
+    )
+
+
+def _by_method(
+    methods: Mapping[str, list[Proposal]], verdicts: Mapping[Pair, str]
+) -> dict[str, VerdictCounts]:
+    tables = {}
+    for method, proposals in methods.items():
+        counts = Counter(verdicts[pair] for pair in map(_pair, proposals) if pair in verdicts)
+        share = counts[SIMILAR] / counts.total() if counts else None
+        tables[method] = VerdictCounts(
+            counts[SIMILAR], counts[NOT_SIMILAR], counts[NOT_SURE], counts.total(), share
+        )
+    return tables
+
+
+def _precision(proposals: list[Proposal], answers: Mapping[Pair, list[str]]) -> list[float | None]:
+    at_rank: dict[int, list[str]] = defaultdict(list)
+    for proposal in proposals:
+        at_rank[proposal.rank or 0] += answers.get(_pair(proposal), [])
+    so_far = accumulate(Counter(at_rank[rank]) for rank in range(1, max(at_rank) + 1))
+    return [counts[SIMILAR] / counts.total() if counts else None for counts in so_far]
+
+
+def _agreement(first: str, second: str, said: Iterable[dict[str, Judgement]]) -> Agreement:
+    both = [given for given in said if first in given and second in given]
+    ours, theirs = ([given[judge].verdict for given in both] for judge in (first, second))
+    return Agreement((first, second), len(both), cohen_kappa(ours, theirs))
+
+
+def _pair(proposal: Proposal) -> Pair:
+    return proposal.term, proposal.related

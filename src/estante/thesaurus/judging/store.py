@@ -1,0 +1,174 @@
+"""The pairs of terms put before judges, and their verdicts. A write is on disk when its call returns.
+
+A review is a verdict given on the thesaurus itself, in sight of the method. It shares the study's tables: its
+pair is proposed by `REVIEW`, and its judge's name ends in `REVIEWING`, so it never replaces a blind verdict.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass
+
+from estante.collection.database import Database
+from estante.thesaurus.judging.files import SIMILAR, Judgement, Proposal, Study
+
+REVIEW, REVIEWING = "review", " (thesaurus review)"
+
+_BLIND = f"judge NOT GLOB '*{REVIEWING}'"
+_OWN = "judge = ? AND term = ?"
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What most judges said of a pair, whichever of its terms was the key term."""
+
+    term: str
+    related: str
+    term_label: str
+    related_label: str
+    similar: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What one person said of a link, outside any study."""
+
+    judge: str
+    term: str
+    related: str
+    term_label: str
+    related_label: str
+    verdict: str
+
+
+def blind(study: Study) -> Study:
+    """The study without the reviews."""
+    return Study(
+        [each for each in study.proposals if each.method != REVIEW],
+        [each for each in study.judgements if not each.judge.endswith(REVIEWING)],
+    )
+
+
+class Judgements:
+    """Reads and writes a collection's judging study. Terms are named by their keys."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def propose(self, proposals: Iterable[Proposal]) -> None:
+        """Add to the pool. A method's list for a term, once there, stays as the judges first saw it."""
+        with self._database.transaction() as connection:
+            listed = set(connection.execute("SELECT term, method FROM proposals"))
+            fresh = [astuple(each) for each in proposals if (each.term, each.method) not in listed]
+            connection.executemany("INSERT OR IGNORE INTO proposals VALUES (?, ?, ?, ?, ?, ?)", fresh)
+
+    def withdraw(self, term: str) -> bool:
+        """Take a key term out of the pool, unless someone has judged it."""
+        judged = f"EXISTS (SELECT 1 FROM judgements WHERE term = ?1 AND {_BLIND})"
+        sql = f"DELETE FROM proposals WHERE term = ?1 AND method != ?2 AND NOT {judged} RETURNING 1"
+        return bool(self._database.query(sql, [term, REVIEW]))
+
+    def pool(self, term: str | None = None) -> list[Proposal]:
+        """What the study puts before the judges, for one key term or for all."""
+        return [each for each in self.proposals(term) if each.method != REVIEW]
+
+    def proposals(self, term: str | None = None) -> list[Proposal]:
+        """The pooled and the reviewed pairs of one term, or of all."""
+        sql = "SELECT * FROM proposals WHERE ?1 IS NULL OR term = ?1 ORDER BY term, related, method"
+        return [Proposal(*row) for row in self._database.query(sql, [term])]
+
+    def judgements(self, judge: str | None = None) -> list[Judgement]:
+        """The verdicts of one judge, or of all."""
+        rows = self._database.query(
+            "SELECT judge, term, related, verdict, rank, comment FROM judgements "
+            "WHERE ?1 IS NULL OR judge = ?1 ORDER BY term, related, judge",
+            [judge],
+        )
+        return [Judgement(*row) for row in rows]
+
+    def judges(self) -> list[str]:
+        """Those who have given a verdict in the study."""
+        sql = f"SELECT DISTINCT judge FROM judgements WHERE {_BLIND} ORDER BY 1"
+        return [judge for (judge,) in self._database.query(sql)]
+
+    def people(self) -> list[str]:
+        """The judges and the reviewers."""
+        rows = self._database.query("SELECT DISTINCT judge FROM judgements ORDER BY 1")
+        return [judge.removesuffix(REVIEWING) for (judge,) in rows]
+
+    def reviews(self) -> list[Review]:
+        rows = self._database.query(
+            "SELECT judge, term, related, term_label, related_label, verdict FROM judgements JOIN proposals "
+            f"USING (term, related) WHERE method = ? AND NOT {_BLIND} ORDER BY term, related, judge",
+            [REVIEW],
+        )
+        return [Review(judge.removesuffix(REVIEWING), *rest) for judge, *rest in rows]
+
+    def replace_reviews(self, old: Iterable[Review], new: Iterable[Review]) -> None:
+        """Take back some reviews and record others, all or none. A pair that nobody reviews is forgotten."""
+        with self._database.transaction() as connection:
+            for each in old:
+                connection.execute(
+                    f"DELETE FROM judgements WHERE {_OWN} AND related = ?",
+                    [each.judge + REVIEWING, each.term, each.related],
+                )
+                connection.execute(
+                    "DELETE FROM proposals WHERE term = ?1 AND related = ?2 AND method = ?3 AND NOT EXISTS "
+                    f"(SELECT 1 FROM judgements WHERE term = ?1 AND related = ?2 AND NOT {_BLIND})",
+                    [each.term, each.related, REVIEW],
+                )
+            for each in new:
+                connection.execute(
+                    "REPLACE INTO proposals VALUES (?, ?, ?, 1, ?, ?)",
+                    [each.term, each.related, REVIEW, each.term_label, each.related_label],
+                )
+                connection.execute(
+                    "REPLACE INTO judgements (judge, term, related, verdict) VALUES (?, ?, ?, ?)",
+                    [each.judge + REVIEWING, each.term, each.related, each.verdict],
+                )
+
+    def record(self, judge: str, term: str, related: str, verdict: str, comment: str | None) -> None:
+        """A newly similar term goes last in the judge's order; without a comment, the earlier one stays."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                "INSERT INTO judgements (judge, term, related, verdict, comment) "
+                "VALUES (?1, ?2, ?3, ?4, coalesce(?5, '')) ON CONFLICT DO UPDATE "
+                "SET verdict = ?4, comment = coalesce(?5, comment), time = CURRENT_TIMESTAMP",
+                [judge, term, related, verdict, comment],
+            )
+            self._renumber(judge, term, [])
+
+    def order(self, judge: str, term: str, related: Sequence[str]) -> None:
+        """Put these similar terms first, in this order; the other similar ones follow as they were."""
+        with self._database.transaction():
+            self._renumber(judge, term, related)
+
+    def decided(self) -> list[Decision]:
+        """The pairs with more verdicts one way than the other, those that the judges ranked best first.
+
+        Someone's review of a pair counts in place of their verdicts on it in the study.
+        """
+        rows = self._database.query(
+            "SELECT term, related, term_label, related_label, "
+            "sum(verdict = 'similar') - sum(verdict = 'not similar') AS balance FROM judgements JOIN "
+            "(SELECT term, related, term_label, related_label FROM proposals GROUP BY 1, 2) "
+            "USING (term, related) WHERE NOT EXISTS (SELECT 1 FROM judgements AS later "
+            "WHERE later.judge = judgements.judge || ? "
+            "AND later.term IN (judgements.term, judgements.related) "
+            "AND later.related IN (judgements.term, judgements.related)) "
+            "GROUP BY min(term, related), max(term, related) "
+            "HAVING balance ORDER BY avg(rank) NULLS LAST, term, related",
+            [REVIEWING],
+        )
+        return [
+            Decision(term, related, label, other, balance > 0)
+            for term, related, label, other, balance in rows
+        ]
+
+    def _renumber(self, judge: str, term: str, first: Sequence[str]) -> None:
+        query = self._database.query
+        sql = f"SELECT related FROM judgements WHERE {_OWN} AND verdict = ? ORDER BY rank NULLS LAST"
+        similar = [related for (related,) in query(sql, [judge, term, SIMILAR])]
+        query(f"UPDATE judgements SET rank = NULL WHERE {_OWN}", [judge, term])
+        for rank, related in enumerate(dict.fromkeys(key for key in (*first, *similar) if key in similar), 1):
+            query(
+                f"UPDATE judgements SET rank = ? WHERE {_OWN} AND related = ?", [rank, judge, term, related]
+            )
