@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from estante.errors import InputError
 from estante.evaluation import labels as measures
+from estante.evaluation.label_report import report_labels as report_labels
 from estante.evaluation.labellings import LabelEvaluation, compare_labellings
 from estante.formats import limits
 from estante.formats.labels import CATEGORY_NAMES, FILE_NAMES, ID_NAMES, read_labels

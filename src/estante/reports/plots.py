@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 
 from estante.errors import EstanteError
 from estante.formats.output import replacing
+from estante.messages import Message
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -77,7 +78,7 @@ def save_figure(drawing: "Figure", path: str | PathLike[str]) -> None:
     """Write a figure whole, as PNG or SVG by the extension. The same figure gives the same bytes."""
     kind = Path(path).suffix.lower().lstrip(".")
     if kind not in _UNDATED:
-        raise EstanteError(f"Cannot draw {path}. End its name with one of: .{', .'.join(_UNDATED)}.")
+        raise EstanteError("reports.plot-format", path=path, endings=[f".{name}" for name in _UNDATED])
     with replacing(path) as partial:
         partial.write_bytes(_render(drawing, kind))
 
@@ -101,10 +102,12 @@ def draw_bars(
     """Horizontal bars, a group for each name from the top down, each with its value formatted by `label`."""
     height = 0.8 / max(len(series), 1)
     bars: list[Any] = []
+    separators = str.maketrans(",.", Message("common.separators"))
     for number, values in enumerate(series.values()):
         places = [row - 0.4 + height * (number + 0.5) for row in range(len(names))]
         bars.append(axes.barh(places, values, height * 0.92))
-        axes.bar_label(bars[-1], [label.format(value) for value in values], padding=3, fontsize=8)
+        texts = [label.format(value).translate(separators) for value in values]
+        axes.bar_label(bars[-1], texts, padding=3, fontsize=8)
     axes.set_yticks(range(len(names)), [short(name) for name in names])
     axes.set_ylim(max(len(names), 1) - 0.5, -0.5)
     axes.margins(x=0.12)
@@ -133,14 +136,11 @@ def _styled() -> Iterator[None]:
 
 
 def _render(drawing: "Figure", kind: str) -> bytes:
-    from matplotlib.ticker import FuncFormatter, LogFormatter, NullFormatter
+    from estante.reports.ticks import localise_ticks
 
-    for axis in (axis for axes in drawing.axes for axis in (axes.xaxis, axes.yaxis)):
-        # A logarithmic axis writes its numbers as formulas, and formulas are off so that `$` stays text.
-        if isinstance(axis.get_major_formatter(), LogFormatter):
-            axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
-        if isinstance(axis.get_minor_formatter(), LogFormatter):
-            axis.set_minor_formatter(NullFormatter())
+    for axes in drawing.axes:
+        localise_ticks(axes.xaxis)
+        localise_ticks(axes.yaxis)
     image = io.BytesIO()
     with _styled(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from estante.formats.table_writers import write_table
+from estante.messages import SOURCE_LOCALE, Message
 from estante.reports.pages import write_page
 from estante.reports.plots import draw_bars, figure, inline_svg, save_figure
 
@@ -27,7 +28,10 @@ class Chart:
 
 @dataclass(frozen=True, slots=True)
 class Section:
-    """A table, with its plot if it has one."""
+    """A table, with its plot if it has one.
+
+    A header or a cell that is a `Message` is translated for people, and English in a file.
+    """
 
     #: The stem of its files.
     name: str
@@ -40,10 +44,14 @@ class Section:
     #: Left out at the terminal, and folded on the page.
     detail: bool = False
 
+    def write_table(self, path: str | PathLike[str] | None) -> None:
+        """Write the table in the format that the extension names, the same in every locale."""
+        write_table(path, list(map(str, _english(self.header))), map(_english, self.rows))
+
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    """Sections under a title."""
+    """Sections under a title, below the headline figures (name to value) and the warnings."""
 
     title: str
     lead: str
@@ -64,7 +72,7 @@ class Report:
     def write_folder(self, folder: str | PathLike[str]) -> None:
         """Write each table as CSV and each plot as PNG."""
         for section in self.sections:
-            write_table(Path(folder, f"{section.name}.csv"), section.header, section.rows)
+            section.write_table(Path(folder, f"{section.name}.csv"))
             if section.chart:
                 with figure(height=section.chart.height) as drawing:
                     section.chart.draw(drawing)
@@ -83,3 +91,7 @@ def bar_chart(axis: str, names: Sequence[str], series: Mapping[str, Sequence[flo
             axes.xaxis.set_major_formatter("{x:.0%}")
 
     return Chart(draw, min(1.1 + len(names[:40]) * (0.12 + 0.14 * len(series)), 20))
+
+
+def _english(cells: Sequence[Cell]) -> list[Cell]:
+    return [cell.translated(SOURCE_LOCALE) if isinstance(cell, Message) else cell for cell in cells]
