@@ -63,13 +63,13 @@ def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True)
         sample = [record for _, record in top]
         try:
             id_column = _id_column(table, sample, source)
-            text_column = _text_column(table, sample if guess else (), source, id_column)
+            text_column = find_text_column(table, sample if guess else (), source, id_column)
         except ColumnError as refusal:
             refusals.append(refusal)
             continue
         read = True
         for line, record in chain(top, table.records):
-            text = _text(table, table.value(record, text_column, line), line)
+            text = text_in(table, table.value(record, text_column, line), line)
             id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
             if (id_column and not id_ and not text.strip()) or _is_footer(record, text):
                 continue
@@ -94,7 +94,7 @@ def _is_footer(record: dict[str, Any], text: str) -> bool:
     return bool(_TOTAL.fullmatch(opening) or _CREDIT.match(opening))
 
 
-def _text(table: Table, value: Any, line: int) -> str:
+def text_in(table: Table, value: Any, line: int) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
@@ -104,7 +104,7 @@ def _text(table: Table, value: Any, line: int) -> str:
     return cell_text(value)
 
 
-def _text_column(table: Table, sample: Sample, source: Source, id_column: str | None) -> str:
+def find_text_column(table: Table, sample: Sample, source: Source, id_column: str | None = None) -> str:
     chosen = source.text_column
     if chosen and (table.column([chosen]) or not source.in_folder):
         return _named(table, chosen, "--text-column")
