@@ -79,7 +79,7 @@ def tag_texts(
 ) -> list[list[Entity]]:
     """The names in each text, with no collection. The language is recognised when absent."""
     if isinstance(texts, str):
-        raise EstanteError("tag_texts takes a list of texts. For one text, pass [text].")
+        raise EstanteError("entities.one-text")
     texts = list(texts)
     if not any(text.strip() for text in texts):
         return [[] for _ in texts]
@@ -111,9 +111,7 @@ def list_entities(
     except EstanteError:
         if (meant := label_name(category or "")) not in known:
             raise
-        raise EstanteError(
-            f"{meant} is a kind of name, not a category of documents. Use --kind {meant}."
-        ) from None
+        raise EstanteError("entities.kind-for-category", kind=meant) from None
     if document is not None:
         one = {collection.documents[document].key}
         docs = one if docs is None else docs & one
@@ -180,7 +178,9 @@ def stored_names(collection: Collection, model: StrPath | None = None) -> Derive
         f"{layer.name}-index",
         f"{index.VERSION}-{language.code}-{layer.lineage}",
         index.SCHEMA,
-        lambda shards: collection.layers.map(count, layer, doing="Indexing names", cost=0.2, shards=shards),
+        lambda shards: collection.layers.map(
+            count, layer, doing="entities.indexing", cost=0.2, shards=shards
+        ),
         index.write_shards,
         partial(settle_roots, language.code),
     )
@@ -195,7 +195,7 @@ def _annotated(path: StrPath) -> Sequence[AnnotatedText]:
     documents = read_annotated(path).documents
     for document in documents:
         if document.text is None:
-            raise InputError(path, f'document {document.id} has offsets but no text. Add its "text" key.')
+            raise InputError(path, "entities.no-text", document=document.id)
     return documents
 
 
@@ -206,11 +206,9 @@ def _categories(examples: Iterable[Example]) -> Counter[str]:
 def _check_categories(examples: Iterable[Example]) -> None:
     count = len(_categories(examples))
     if not count:
-        raise EstanteError("The files mark no name with a category, so there is nothing to learn. Mark some.")
+        raise EstanteError("entities.nothing-marked")
     if count > MOST_CATEGORIES:
-        raise EstanteError(
-            f"The files use {count} categories, and a tagger learns at most {MOST_CATEGORIES}. Merge some."
-        )
+        raise EstanteError("entities.many-categories", count=count, most=MOST_CATEGORIES)
 
 
 def _trained(examples: Sequence[Example], start: Start, training: Training, output: StrPath) -> TrainedTagger:

@@ -10,7 +10,8 @@ from estante.formats import limits
 from estante.formats.labels import CATEGORY_NAMES, FILE_NAMES, ID_NAMES, read_labels
 from estante.formats.tables import read_rows
 from estante.formats.text import StrPath, typed_key
-from estante.progress import log
+from estante.messages import Message
+from estante.progress import inform, log, warn
 
 
 def evaluate_labels(
@@ -24,9 +25,9 @@ def evaluate_labels(
     every = _read(gold, spellings)
     wanted = {name: category for name, category in every.items() if category}
     if not wanted:
-        raise InputError(gold, "no document has a category. Fill in the column category.")
+        raise InputError(gold, "evaluation.no-gold")
     if len(wanted) < len(every):
-        log.warning("%s: rows with no category are left out (%d).", gold, len(every) - len(wanted))
+        warn("evaluation.blank-gold", path=gold, count=len(every) - len(wanted))
     truth, given = list(wanted.values()), _answers(labels, wanted, spellings)
     rival = None if against is None else _answers(against, wanted, spellings)
     return LabelEvaluation(
@@ -45,9 +46,7 @@ def _read(path: StrPath, spellings: dict[str, str]) -> dict[str, str]:
     labels = read_labels(path)
     names = dict.fromkeys(labels.values())
     if len(names) > limits.CATEGORIES + 1:
-        raise InputError(
-            path, f"it has more than {limits.CATEGORIES:,} categories. Check the column category."
-        )
+        raise InputError(path, "evaluation.many-categories", most=limits.CATEGORIES)
     spelt = {name: spellings.setdefault(typed_key(name), name) for name in names}
     return {document: spelt[name] for document, name in labels.items()}
 
@@ -56,22 +55,16 @@ def _answers(path: StrPath, wanted: Mapping[str, str], spellings: dict[str, str]
     labels = _read(path, spellings)
     lacking = [name for name in wanted if name not in labels]
     if len(lacking) == len(wanted):
-        found = f"Its ids are like {next(iter(labels))!r}" if labels else "It has no rows"
-        raise InputError(
-            path, f"it has none of the gold's ids, such as {lacking[0]!r}. {found}. Check both files."
-        )
+        if not labels:
+            raise InputError(path, "evaluation.no-rows", wanted=lacking[0])
+        raise InputError(path, "evaluation.other-ids", wanted=lacking[0], found=next(iter(labels)))
     if lacking:
-        log.warning(
-            "%s: gold documents that it lacks count as wrong (%d, such as %r).",
-            path,
-            len(lacking),
-            lacking[0],
-        )
+        warn("evaluation.lacking", path=path, count=len(lacking), example=lacking[0])
     if extra := len(labels) - len(wanted) + len(lacking):
-        log.info("%s: documents with no gold category are not scored (%d).", path, extra)
+        inform("evaluation.unscored", path=path, count=extra)
     answers = [labels.get(name) or None for name in wanted]
     if strange := sorted(set(filter(None, answers)) - set(wanted.values())):
-        log.warning("%s: categories that the gold never uses: %s.", path, ", ".join(strange[:10]))
+        warn("evaluation.strange-categories", path=path, names=strange[:10])
     return answers
 
 
@@ -84,8 +77,8 @@ def _calibration(path: StrPath, wanted: Mapping[str, str], given: list[str | Non
         if row["id"] in right and row["confidence"]:
             confidence = _share(row["confidence"])
             if confidence is None:
-                problem = f"{row['confidence'][:20]!r} is not between 0 and 1, so calibration is left out."
-                log.warning("%s", InputError(row.source, problem, row.line))
+                problem = Message("evaluation.bad-confidence", written=row["confidence"][:20])
+                log.warning(InputError(row.source, problem, row.line).message)
                 return None
             confidences[row["id"]] = confidence
     if not confidences:

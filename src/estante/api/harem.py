@@ -17,7 +17,7 @@ from estante.evaluation.harem.scoring import Gold, HaremScore, Run, align_run, p
 from estante.formats.entities import AnnotatedFile, read_annotated, write_annotated
 from estante.formats.entities.facts import Facts, read_facts, with_facts
 from estante.formats.text import StrPath
-from estante.progress import log
+from estante.progress import log, warn
 from estante.reports.report import Report
 
 __all__ = ["Randomisation", "compare_harem", "convert_harem", "describe_harem", "report_harem", "score_harem"]
@@ -51,7 +51,7 @@ def compare_harem(
     """Rank two or more runs and test each pair by approximate randomisation."""
     named = _named(runs)
     if len(named) < 2:
-        raise EstanteError("A comparison takes at least two runs. For one, use `estante harem score`.")
+        raise EstanteError("evaluation.one-run")
     golden = prepare_gold(read_annotated(gold), edition, scenario)
     aligned = {name: _aligned(golden, path) for name, path in named.items()}
     return compare_runs(golden, aligned, settings or Randomisation())
@@ -76,10 +76,10 @@ def convert_harem(
             host = replace(host, documents=tuple(each for each in host.documents if each.id in names))
         paired, warnings = pair_documents(host, annotated, labels_used(annotated))
         if len(paired) < len(documents) and annotated.named:
-            raise EstanteError(f"{texts} lacks some documents of {source}. Name a file that has them all.")
+            raise EstanteError("evaluation.texts-lack", texts=texts, source=source)
         documents = tuple(paired)
         for warning in warnings:
-            log.warning("%s: %s", source, warning)
+            warn("common.in-file", source=source, problem=warning)
     write_annotated(documents, output, format)
 
 
@@ -93,14 +93,14 @@ def report_harem(result: HaremScore | HaremComparison | HaremDescription) -> Rep
 def _described(path: StrPath, facts: Facts) -> AnnotatedFile:
     annotated = read_annotated(path)
     if facts and not any(each.id in facts or each.genre for each in annotated.documents):
-        log.warning("%s: the file of genres and varieties has none of its documents.", path)
+        warn("evaluation.foreign-facts", path=path)
     return with_facts(annotated, facts)
 
 
 def _aligned(gold: Gold, path: StrPath) -> Run:
     run = align_run(gold, read_annotated(path))
     for warning in run.warnings:
-        log.warning("%s", warning)
+        log.warning(warning)
     return run
 
 

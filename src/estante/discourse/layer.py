@@ -28,7 +28,7 @@ def discourse_layer(language: Language, rules: str = "full", names: Layer | None
         f"discourse-{rules}" if names is None else f"discourse-{rules}-{names.name}",
         f"{VERSION}-{language.code}",
         partial(_compute, language.code, rules, tokens.name, None if names is None else names.name),
-        doing="Resolving anaphora",
+        doing="discourse.resolving",
         cost=1.5,
         needs=(tokens,) if names is None else (tokens, names),
     )

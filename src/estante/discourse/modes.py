@@ -4,12 +4,9 @@ from estante.discourse.mentions import ELLIPSIS, NOMINAL, PRONOUN
 from estante.discourse.structure import Structure
 from estante.errors import UnknownNameError
 
-MODES = {
-    1: "the text as it is",
-    2: "its nouns, names and pronouns",
-    3: "those terms, with each anaphor replaced by its antecedent",
-    4: "those terms, with each anaphor followed by its antecedent",
-}
+#: 1: the text as it is. 2: its nouns, names and pronouns. 3 and 4: those terms, with each anaphor replaced by
+#: its antecedent (3) or followed by it (4).
+MODES = (1, 2, 3, 4)
 
 
 def check_mode(mode: int) -> None:

@@ -35,7 +35,7 @@ def entity_layer(language: Language, model: str | PathLike[str] | None = None) -
         name="entities" if path is None else "own-entities",
         version=f"{VERSION}-{fingerprint(ours) if ours else language.model_name()}",
         compute=partial(_compute, language, path),
-        doing="Finding names",
+        doing="entities.finding",
         cost=5 if ours else 15,
     )
 

@@ -72,11 +72,9 @@ def fingerprint(path: str | PathLike[str]) -> str:
         with zipfile.ZipFile(path) as archive:
             return f"{zlib.crc32(repr([member.CRC for member in archive.infolist()]).encode()):08x}"
     except (FileNotFoundError, IsADirectoryError) as error:
-        raise InputError(
-            path, "there is no such file. Make a tagger with `estante entities train`."
-        ) from error
+        raise InputError(path, "entities.no-tagger") from error
     except (*_DAMAGE, NotImplementedError) as error:
-        raise _damaged(path) from error
+        raise InputError(path, "entities.damaged-tagger") from error
 
 
 @lru_cache(maxsize=2)
@@ -87,14 +85,10 @@ def _load(path: Path, _fingerprint: str) -> Tagger:
             header = json.loads(arrays["header"].tobytes())
             _require(header["kind"] == KIND)
             if header["format"] > FORMAT:
-                raise InputError(
-                    path,
-                    f"this tagger was saved by a newer Estante (format {header['format']}; this one reads "
-                    f"{FORMAT}). Upgrade Estante to use it.",
-                )
+                raise InputError(path, "entities.newer-tagger", found=header["format"], known=FORMAT)
             return _tagger(header, arrays)
     except (*_DAMAGE, RuntimeError, MemoryError, OSError) as error:
-        raise _damaged(path) from error
+        raise InputError(path, "entities.damaged-tagger") from error
 
 
 def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
@@ -135,10 +129,3 @@ def _restored(name: str, arrays: Mapping[str, np.ndarray]) -> np.ndarray:
 def _require(condition: bool) -> None:
     if not condition:
         raise ValueError("the parts of the tagger do not fit together")
-
-
-def _damaged(path: str | PathLike[str]) -> InputError:
-    return InputError(
-        path,
-        "this is not a tagger, or it is damaged. Copy it again, or make one with `estante entities train`.",
-    )

@@ -42,7 +42,7 @@ def train(examples: Sequence[Example], start: Start, training: Training) -> Tagg
     words = sum(len(each.words.forms) for each in examples)
     updates = max(training.epochs * words // (WINDOWS * STEPS), LEAST_UPDATES)
     networks = []
-    with track("Training the tagger", training.networks * updates) as advance:
+    with track("entities.training", training.networks * updates) as advance:
         for number in range(training.networks):
             random = np.random.default_rng([training.seed, number])
             weights = initial(scheme, random)

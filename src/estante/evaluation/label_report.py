@@ -55,5 +55,5 @@ def _confusion(result: LabelEvaluation) -> Section:
         (names[i], names[j], n) for i, row in enumerate(counts) for j, n in enumerate(row) if n and i != j
     ]
     commonest = sorted(cells, key=lambda cell: -cell[2])[:WIDEST]
-    header = [*columns("gold labelled documents")]
+    header = columns("gold labelled documents")
     return Section("confusion", title, header, commonest, Message("evaluation.commonest-confusions"))

@@ -78,7 +78,7 @@ def auroc(scores: ArrayLike, positive: ArrayLike) -> float:
     values, wanted = np.asarray(scores, dtype=float), np.asarray(positive, dtype=bool)
     negatives = np.sort(values[~wanted])
     if not wanted.any() or not len(negatives):
-        raise EstanteError("The area under the ROC curve needs both positive and negative items.")
+        raise EstanteError("evaluation.one-class")
     beaten = np.searchsorted(negatives, values[wanted], "left") + np.searchsorted(
         negatives, values[wanted], "right"
     )

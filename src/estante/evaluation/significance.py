@@ -73,14 +73,14 @@ def compare_blocks(
     """
     first, second = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     if first.shape != second.shape or not len(first):
-        raise EstanteError("Two systems can be compared only on the same items, and on at least one.")
+        raise EstanteError("evaluation.other-items")
     if not 1 <= iterations <= MAX_ITERATIONS:
-        raise EstanteError(f"Choose between 1 and {MAX_ITERATIONS:,} iterations, not {iterations}.")
+        raise EstanteError("evaluation.bad-iterations", most=MAX_ITERATIONS, given=iterations)
     counts = np.broadcast_to(np.asarray(repeats, dtype=np.int64), len(first))
     blocks = int(counts.sum())
     sample = blocks if sample is None else sample
     if not 1 <= sample <= blocks:
-        raise EstanteError(f"There are {blocks} blocks, so {sample} cannot be drawn. Choose 1 to {blocks}.")
+        raise EstanteError("evaluation.bad-blocks", blocks=blocks, given=sample)
     random, totals = np.random.default_rng(seed), np.stack([counts @ first, counts @ second])
     if sample == blocks:
         moves = _moves(*_kinds(second - first, counts * (first != second).any(1)), iterations, random)

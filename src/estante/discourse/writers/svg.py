@@ -9,7 +9,8 @@ from typing import TextIO
 from estante.discourse.analysis import Discourse, DiscourseNode
 from estante.discourse.writers import one_line
 from estante.errors import EstanteError
-from estante.progress import log
+from estante.messages import Message
+from estante.progress import warn
 
 #: A longer document's tree is drawn as far as this sentence.
 SENTENCES = 200
@@ -18,13 +19,6 @@ DOCUMENTS = 500
 WIDTH, HEIGHT, GAP, MARGIN, HEADING, CAPTION = 216, 120, 28, 16, 48, 50
 LINE, LETTERS = 17, 22
 INK, MUTED, RULE, VISIBLE = "#22272e", "#545e69", "#8b939c", "#e2e4e7"
-TYPE_NAMES = {
-    "basic": "basic",
-    "elaboration": "elaboration",
-    "topic-maintenance": "topic maintenance",
-    "topic-change": "change of topic",
-    "subject-change": "change of subject",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,9 +38,9 @@ def write_svg(analyses: Iterable[Discourse], stream: TextIO) -> None:
     drawings: list[_Drawing] = []
     for analysis in analyses:
         if len(drawings) == DOCUMENTS:
-            raise EstanteError(f"One picture holds at most {DOCUMENTS} documents. Choose some with --id.")
+            raise EstanteError("discourse.many-trees", most=DOCUMENTS)
         if analysis.sentences > SENTENCES:
-            log.warning("Only the first %d sentences of %s are drawn.", SENTENCES, analysis.id)
+            warn("discourse.long-tree", shown=SENTENCES, document=analysis.id)
         drawings.append(_draw(analysis))
     stream.write(_stacked(drawings) + "\n")
 
@@ -56,9 +50,10 @@ def _stacked(drawings: list[_Drawing]) -> str:
     for drawing in drawings:
         groups.append(f'<g transform="translate(0 {top})">\n{drawing.body}\n</g>\n')
         top += drawing.height
+    label = escape(Message("discourse.structure"))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" viewBox="0 0 {width} {top}" '
-        f'role="img" aria-label="Discourse structure" font-family="Helvetica, Arial, sans-serif" '
+        f'role="img" aria-label="{label}" font-family="Helvetica, Arial, sans-serif" '
         f'font-size="12" fill="{INK}">\n<rect width="100%" height="100%" fill="#fff"/>\n'
         f"{''.join(groups)}</svg>"
     )
@@ -69,9 +64,9 @@ def _draw(analysis: Discourse) -> _Drawing:
     leaves = [node.id for node in nodes if node.left is None]
     x = {leaf: MARGIN + place * (WIDTH + GAP // 2) for place, leaf in enumerate(leaves)}
     y = {node.id: HEADING + node.depth * (HEIGHT + GAP) for node in nodes}
-    note = "Grey segments are visible: a next sentence could attach to them."
+    note = Message("discourse.grey-note")
     if analysis.sentences > SENTENCES:
-        note = f"The first {SENTENCES} of {analysis.sentences:,} sentences. {note}"
+        note = Message("discourse.first-sentences", shown=SENTENCES, total=analysis.sentences, note=note)
     parts = [
         _text(MARGIN, 20, one_line(analysis.id, 60), 'font-size="14" font-weight="bold"'),
         _text(MARGIN, 37, note, f'fill="{MUTED}"'),
@@ -93,8 +88,11 @@ def _edge(x: int, y: int, child: int) -> str:
 
 def _box(node: DiscourseNode, sentence: str, x: int, y: int) -> str:
     """The focus is drawn apart from the rest of its list; the whole lists show when the pointer rests."""
-    lines = sentence[:500], f"Explicit: {', '.join(node.explicit)}", f"Implicit: {', '.join(node.implicit)}"
-    whole = "\n".join(map(one_line, lines)).strip()
+    lists = (
+        Message("discourse.explicit", terms=node.explicit),
+        Message("discourse.implicit", terms=node.implicit),
+    )
+    whole = "\n".join(map(one_line, (sentence[:500], *lists))).strip()
     fill = VISIBLE if node.visible else "#fff"
     parts = [
         f'<g transform="translate({x} {y})">',
@@ -102,19 +100,17 @@ def _box(node: DiscourseNode, sentence: str, x: int, y: int) -> str:
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="4" fill="{fill}" stroke="{RULE}"/>',
         f'<path d="M0 24h{WIDTH}M0 81h{WIDTH}" stroke="{RULE}" stroke-width=".5"/>',
         _text(8, 17, node.id, 'font-weight="bold"'),
-        _text(WIDTH - 8, 17, TYPE_NAMES[node.type], 'text-anchor="end" font-style="italic"'),
+        _text(
+            WIDTH - 8, 17, Message(f"discourse.segment.{node.type}"), 'text-anchor="end" font-style="italic"'
+        ),
     ]
     for top, name, terms, rows in ((40, "exp", node.explicit, 2), (96, "imp", node.implicit, 1)):
         rest = wrap(f"[{one_line(', '.join(terms[1:]))}]", LETTERS, max_lines=rows, placeholder=" …]")
+        focus = one_line(terms[0], LETTERS - 2) if terms else Message("discourse.null")
         parts += [
-            _label(top, "focus", name),
-            _text(
-                66,
-                top,
-                one_line(terms[0], LETTERS - 2) if terms else "null",
-                'font-weight="bold"' * bool(terms),
-            ),
-            _label(top + LINE, "list", name),
+            _label(top, Message("discourse.focus"), name),
+            _text(66, top, focus, 'font-weight="bold"' * bool(terms)),
+            _label(top + LINE, Message("discourse.list"), name),
             *(_text(66, top + LINE * row, line) for row, line in enumerate(rest, 1)),
         ]
     caption = wrap(one_line(sentence[:500]), 38, max_lines=3, placeholder=" …")

@@ -1,12 +1,12 @@
 """For reading: what a text is about and what refers to what; and the text rewritten."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import TextIO
 
 from estante.discourse.analysis import AnaphoricLink, Discourse
-from estante.discourse.mentions import ACCOMMODATION
 from estante.discourse.writers import harmless, one_line
+from estante.messages import Message, format_number
 
 WIDTH = 40
 
@@ -15,18 +15,23 @@ def write_report(analyses: Iterable[Discourse], stream: TextIO) -> None:
     for number, analysis in enumerate(analyses):
         links = analysis.links()
         rows = [
-            (_anaphor(link), one_line(link.antecedent.text, WIDTH), link.relation)
+            (
+                _anaphor(link),
+                one_line(link.antecedent.text, WIDTH),
+                Message(f"discourse.relation.{link.relation}"),
+            )
             for link in links
             if link.antecedent
         ]
-        lines = [one_line(analysis.id), "  Most salient (relevance, mentions)"]
+        lines = [one_line(analysis.id), "  " + Message("discourse.most-salient")]
         salient = [
-            (one_line(it.term, WIDTH), f"{it.relevance:.2f}", str(it.mentions)) for it in analysis.salient()
+            (one_line(it.term, WIDTH), format_number(it.relevance, ".2f"), str(it.mentions))
+            for it in analysis.salient()
         ]
         lines += _aligned(salient, "{}  {}  {}")
-        lines += ["  Links", *_aligned(rows, "{}  →  {}  {}")]
+        lines += ["  " + Message("discourse.links"), *_aligned(rows, "{}  →  {}  {}")]
         if alone := len(links) - len(rows):
-            lines.append(f"  Without an antecedent ({ACCOMMODATION}): {alone}")
+            lines.append("  " + Message("discourse.accommodated", count=alone))
         stream.write("\n" * bool(number) + "\n".join(lines) + "\n")
 
 
@@ -44,6 +49,7 @@ def _anaphor(link: AnaphoricLink) -> str:
     return "∅ " * link.dropped + one_line(link.anaphor.text, WIDTH)
 
 
-def _aligned(rows: list[tuple[str, str, str]], layout: str) -> list[str]:
+def _aligned(rows: Sequence[Sequence[str]], layout: str) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["    " + layout.format(*map(str.ljust, row, widths)).rstrip() for row in rows] or ["    none"]
+    lines = [layout.format(*map(str.ljust, row, widths)).rstrip() for row in rows]
+    return [f"    {line}" for line in lines or [Message("discourse.none")]]

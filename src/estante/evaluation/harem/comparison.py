@@ -10,6 +10,7 @@ from estante.evaluation.harem.measures import MEASURES
 from estante.evaluation.harem.scoring import Gold, Run, score
 from estante.evaluation.ratios import precision_recall_f
 from estante.evaluation.significance import Comparison, Floats, compare_blocks, holm
+from estante.messages import Message
 from estante.progress import log, track
 
 #: The sizes and the numbers of iterations of Cardoso's (2006) two studies.
@@ -81,7 +82,7 @@ def compare_runs(gold: Gold, runs: Mapping[str, Run], settings: Randomisation) -
     measure = MEASURES[settings.measure]
     books = {name: ledgers(at, runs[name].aligned, gold.scenario, measure) for at, name in enumerate(names)}
     couples, pairs = list(combinations(names, 2)), []
-    with track("Testing pairs", len(couples)) as advance:
+    with track("evaluation.testing-pairs", len(couples)) as advance:
         for a, b in couples:
             pairs.append(_tested(a, b, blocks(books[a], books[b]), settings))
             advance(1)
@@ -93,10 +94,8 @@ def compare_runs(gold: Gold, runs: Mapping[str, Run], settings: Randomisation) -
     )
     warnings = [warning for run in runs.values() for warning in run.warnings]
     if len(pairs) / (settings.iterations + 1) > settings.alpha:
-        warnings.append(
-            f"With so few iterations no corrected p-value can reach {settings.alpha:g}. Use more."
-        )
-        log.warning("%s", warnings[-1])
+        warnings.append(Message("evaluation.few-iterations", alpha=settings.alpha))
+        log.warning(warnings[-1])
     return HaremComparison(
         *gold.heading(),
         settings,
@@ -141,7 +140,7 @@ def _ranking(gold: Gold, runs: Mapping[str, Run], measure: str) -> tuple[RankedR
 
 def _tested(a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation) -> TestedPair:
     if not len(rows[0]):
-        raise EstanteError(f"Neither {a}, {b} nor the gold has an entity that counts. Widen the scenario.")
+        raise EstanteError("evaluation.no-entities", a=a, b=b)
     return TestedPair(
         a,
         b,

@@ -1,11 +1,14 @@
 """A comparison of runs as tables and charts."""
 
 from collections.abc import Sequence
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from estante.evaluation.harem.comparison import HaremComparison, TestedPair
+from estante.evaluation.wording import column, columns, measure_name
+from estante.messages import Message, format_number
 from estante.reports.plots import MUTED
 from estante.reports.report import Cell, Chart, Report, Section, bar_chart
 
@@ -13,7 +16,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_FIGURES = {"precision": "precision", "recall": "recall", "f": "F"}
+_FIGURES = ("precision", "recall", "f")
+_SPREADS = "figure a-b p mean-a sd-a mean-b sd-b mean-d sd-d"
 _ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 2, "borderaxespad": 0.2}
 # Lines often coincide at the smallest p, so each has a marker that shows around the next one's.
 _MARKERS: list[dict[str, Any]] = [
@@ -28,10 +32,8 @@ def comparison_report(result: HaremComparison) -> Report:
     settings = result.settings
     sections = [
         _ranking(result),
-        _matrix("p-values", "p-values of the differences in F", result, result.p_values),
-        _matrix(
-            "corrected-p-values", "The same, corrected by Holm's method", result, result.corrected_p_values
-        ),
+        _matrix("p-values", result, result.p_values),
+        _matrix("corrected-p-values", result, result.corrected_p_values),
         _pairs(result.pairs),
     ]
     if result.blocks_study:
@@ -39,14 +41,13 @@ def comparison_report(result: HaremComparison) -> Report:
         by_iterations = Chart(partial(_draw_iterations, result.iterations_study, settings.alpha))
         sections.append(_study("blocks", result.blocks_study, by_blocks))
         sections.append(_study("iterations", result.iterations_study, by_iterations))
-    drawn = f" on {settings.blocks:,} blocks each" if settings.blocks else ""
-    return Report(
-        f"{len(result.ranking)} runs compared on {settings.measure}",
-        f"Against {Path(result.gold).name}. Edition {result.edition}, scenario {result.scenario}, "
-        f"{settings.iterations:,} iterations{drawn}, seed {settings.seed}.",
-        sections,
-        warnings=result.warnings,
+    title = Message(
+        "evaluation.comparison-title", runs=len(result.ranking), measure=measure_name(settings.measure)
     )
+    setting = {"gold": Path(result.gold).name, "edition": result.edition, "scenario": result.scenario}
+    code = "evaluation.comparison-lead-drawn" if settings.blocks else "evaluation.comparison-lead"
+    lead = Message(code, **setting, **asdict(settings))
+    return Report(title, lead, sections, warnings=result.warnings)
 
 
 def _ranking(result: HaremComparison) -> Section:
@@ -54,42 +55,46 @@ def _ranking(result: HaremComparison) -> Section:
     for rank, each in enumerate(result.ranking, 1):
         groups = " ".join(f"G{at}" for at, group in enumerate(result.groups, 1) if each.run in group)
         rows.append((rank, each.run, each.precision, each.recall, each.f, groups))
-    series = {label: [getattr(each, name) for each in result.ranking] for name, label in _FIGURES.items()}
+    series = {column(name): [getattr(each, name) for each in result.ranking] for name in _FIGURES}
     return Section(
         "ranking",
-        "Ranking",
-        ["rank", "run", *_FIGURES.values(), "groups"],
+        Message("evaluation.ranking"),
+        columns("rank run precision recall f groups"),
         rows,
-        f"Runs that share a group do not differ in F (corrected p above {result.settings.alpha:g}).",
-        bar_chart(result.settings.measure, [each.run for each in result.ranking], series, "{:.1%}"),
+        Message("evaluation.groups-note", alpha=result.settings.alpha),
+        bar_chart(
+            measure_name(result.settings.measure), [each.run for each in result.ranking], series, "{:.1%}"
+        ),
     )
 
 
-def _matrix(name: str, title: str, result: HaremComparison, values: list[list[float]]) -> Section:
+def _matrix(name: str, result: HaremComparison, values: list[list[float]]) -> Section:
     rows: list[list[Cell]] = [
-        [row + 1, each.run, *(None if row == column else p for column, p in enumerate(values[row]))]
+        [row + 1, each.run, *(None if row == other else p for other, p in enumerate(values[row]))]
         for row, each in enumerate(result.ranking)
     ]
-    return Section(name, title, ["rank", "run", *(str(rank + 1) for rank in range(len(rows)))], rows)
+    header = columns("rank run") + [str(rank + 1) for rank in range(len(rows))]
+    return Section(name, Message(f"evaluation.matrix.{name}"), header, rows)
 
 
 def _pairs(pairs: Sequence[TestedPair]) -> Section:
     rows = [[pair.a, pair.b, pair.f.blocks, *row] for pair in pairs for row in _spreads(pair)]
-    return Section(
-        "pairs", "Every pair, figure by figure", ["A", "B", "blocks", *_SPREADS], rows, detail=True
-    )
-
-
-_SPREADS = ("figure", "A − B", "p", "mean A*", "sd A*", "mean B*", "sd B*", "mean d*", "sd d*")
+    header = ["A", "B", *columns(f"blocks {_SPREADS}")]
+    return Section("pairs", Message("evaluation.pairs"), header, rows, detail=True)
 
 
 def _spreads(tested: TestedPair) -> list[list[Cell]]:
     rows: list[list[Cell]] = []
-    for name, label in _FIGURES.items():
+    for name in _FIGURES:
         each = getattr(tested, name)
         spreads = (each.pseudo_a, each.pseudo_b, each.pseudo_difference)
         rows.append(
-            [label, each.difference, each.p, *(x for one in spreads for x in (one.mean, one.deviation))]
+            [
+                column(name),
+                each.difference,
+                each.p,
+                *(x for one in spreads for x in (one.mean, one.deviation)),
+            ]
         )
     return rows
 
@@ -97,14 +102,14 @@ def _spreads(tested: TestedPair) -> list[list[Cell]]:
 def _study(varied: str, study: Sequence[TestedPair], chart: Chart) -> Section:
     return Section(
         f"p-by-{varied}",
-        f"p against the number of {varied}",
-        ["blocks", "iterations", *_SPREADS],
+        Message("evaluation.study", varied=column(varied)),
+        columns(f"blocks iterations {_SPREADS}"),
         [
             [each.f.blocks, each.f.iterations, *_spreads(each)[at]]
             for at in range(len(_FIGURES))
             for each in study
         ],
-        f"A is {study[0].a}, B is {study[0].b}. A* and B* are the pseudo-outputs, and d* their gap.",
+        Message("evaluation.study-note", a=study[0].a, b=study[0].b),
         chart,
     )
 
@@ -112,15 +117,15 @@ def _study(varied: str, study: Sequence[TestedPair], chart: Chart) -> Section:
 def _draw_blocks(study: Sequence[TestedPair], alpha: float, drawing: "Figure") -> None:
     left, right = drawing.subplots(1, 2)
     sizes = [each.f.blocks for each in study]
-    for (name, label), marker in zip(_FIGURES.items(), _MARKERS, strict=True):
-        left.plot(sizes, [getattr(each, name).p for each in study], label=label, **marker)
+    for name, marker in zip(_FIGURES, _MARKERS, strict=True):
+        left.plot(sizes, [getattr(each, name).p for each in study], label=column(name), **marker)
     _p_axes(left, "blocks", alpha)
     means, deviations = (
         [getattr(each.f.pseudo_difference, x) for each in study] for x in ("mean", "deviation")
     )
-    right.errorbar(sizes, means, deviations, fmt="o-", color="C2", capsize=3, label="by chance ± sd")
-    right.axhline(abs(study[0].f.difference), color=MUTED, linestyle="--", label="observed")
-    right.set(xscale="log", xlabel="blocks", ylabel="difference in F")
+    right.errorbar(sizes, means, deviations, fmt="o-", color="C2", capsize=3, label=column("by-chance"))
+    right.axhline(abs(study[0].f.difference), color=MUTED, linestyle="--", label=column("observed"))
+    right.set(xscale="log", xlabel=column("blocks"), ylabel=column("f-difference"))
     right.legend(**_ABOVE)
 
 
@@ -128,17 +133,13 @@ def _draw_iterations(study: Sequence[TestedPair], alpha: float, drawing: "Figure
     axes = drawing.subplots()
     for size, marker in zip(dict.fromkeys(each.f.blocks for each in study), _MARKERS, strict=False):
         tests = [each.f for each in study if each.f.blocks == size]
-        axes.plot(
-            [each.iterations for each in tests],
-            [each.p for each in tests],
-            label=f"F, {size:,} blocks",
-            **marker,
-        )
+        label = Message("evaluation.f-on-blocks", blocks=size)
+        axes.plot([each.iterations for each in tests], [each.p for each in tests], label=label, **marker)
     _p_axes(axes, "iterations", alpha)
 
 
 def _p_axes(axes: "Axes", varied: str, alpha: float) -> None:
-    axes.axhline(alpha, color=MUTED, linestyle="--", linewidth=1, label=f"p = {alpha:g}")
-    axes.set(xscale="log", yscale="log", xlabel=varied, ylabel="p")
+    axes.axhline(alpha, color=MUTED, linestyle="--", linewidth=1, label=f"p = {format_number(alpha, 'g')}")
+    axes.set(xscale="log", yscale="log", xlabel=column(varied), ylabel="p")
     axes.set_ylim(min(axes.get_ylim()[0], 0.008), 1.3)
     axes.legend(**_ABOVE)

@@ -5,6 +5,8 @@ from dataclasses import astuple
 from typing import TypeVar
 
 from estante.evaluation.harem.description import GoldDescription, GoldSize, HaremDescription
+from estante.evaluation.wording import column, columns
+from estante.messages import Message, format_number
 from estante.reports.report import Cell, Chart, Report, Section, bar_chart
 
 Value = TypeVar("Value")
@@ -13,39 +15,45 @@ _SIZES: dict[str, Callable[[GoldDescription], Cell]] = {
     "documents": lambda each: each.size.documents,
     "words": lambda each: each.size.words,
     "entities": lambda each: each.size.entities,
-    "distinct entities": lambda each: each.distinct,
-    "vague in classification": lambda each: each.vague_classification,
-    "vague in identification (ALT)": lambda each: each.vague_identification,
-    "omitted stretches": lambda each: each.omitted,
+    "distinct-entities": lambda each: each.distinct,
+    "vague-classification": lambda each: each.vague_classification,
+    "vague-identification": lambda each: each.vague_identification,
+    "omitted": lambda each: each.omitted,
     "density": lambda each: each.size.density,
-    "words in an entity, mean": lambda each: each.length.mean,
-    "words in an entity, median": lambda each: each.length.median,
-    "words in an entity, sd": lambda each: each.length.deviation,
+    "length-mean": lambda each: each.length.mean,
+    "length-median": lambda each: each.length.median,
+    "length-sd": lambda each: each.length.deviation,
 }
 
 
 def description_report(result: HaremDescription) -> Report:
     """Sizes, categories, lengths, genres, varieties and overlap."""
     every = [*result.collections, *filter(None, [result.together])]
-    rows = [[name, *map(figure, every)] for name, figure in _SIZES.items()]
+    rows = [[column(name), *map(figure, every)] for name, figure in _SIZES.items()]
     sections = [
-        Section("sizes", "Sizes", ["figure", *(each.name for each in every)], rows, digits=3),
+        Section(
+            "sizes",
+            Message("evaluation.sizes"),
+            [column("figure"), *(each.name for each in every)],
+            rows,
+            digits=3,
+        ),
         *_categories(result.collections),
         *_groups("genre", {each.name: each.genres for each in result.collections if each.genres}),
         *_groups("variety", {each.name: each.varieties for each in result.collections if each.varieties}),
     ]
     if result.overlaps:
-        header = ["collection", "other", "entities", "share of entities", "distinct", "share of distinct"]
-        note = "Entities that both collections have with the same spelling, paired one to one."
+        header = columns("collection other entities share-of-entities distinct share-of-distinct")
+        title, note = Message("evaluation.overlap"), Message("evaluation.overlap-note")
         sections.append(
-            Section("overlap", "Overlap", header, list(map(astuple, result.overlaps)), note, digits=3)
+            Section("overlap", title, header, list(map(astuple, result.overlaps)), note, digits=3)
         )
     whole = every[-1].size
-    headline = {"documents": whole.documents, "words": whole.words, "entities": whole.entities}
+    headline = {
+        column(name): format_number(getattr(whole, name)) for name in ("documents", "words", "entities")
+    }
     lead = ", ".join(each.name for each in result.collections)
-    return Report(
-        "Golden collections", lead, sections, {name: f"{count:,}" for name, count in headline.items()}
-    )
+    return Report(Message("evaluation.description-title"), lead, sections, headline)
 
 
 def _categories(collections: Sequence[GoldDescription]) -> Iterator[Section]:
@@ -60,24 +68,24 @@ def _categories(collections: Sequence[GoldDescription]) -> Iterator[Section]:
     ]
     yield Section(
         "categories",
-        "Entities by category",
-        ["collection", "category", "entities", "share"],
+        Message("evaluation.entities-by", kind=column("category")),
+        columns("collection category entities share"),
         counts,
-        "A vague entity counts in each of its categories.",
-        _chart("share of the entities", shares, float, "{:.1%}"),
+        Message("evaluation.vague-note"),
+        _chart("entity-share", shares, float, "{:.1%}"),
         digits=3,
     )
     lengths = {each.name: each.length_by_category for each in collections}
     yield Section(
         "lengths",
-        "Words in an entity, by category",
-        ["collection", "category", "mean", "median", "sd"],
+        Message("evaluation.lengths"),
+        columns("collection category mean median sd"),
         [
             [name, category, *astuple(length)]
             for name, each in lengths.items()
             for category, length in each.items()
         ],
-        chart=_chart("mean number of words", lengths, lambda length: length.mean, "{:.2f}"),
+        chart=_chart("mean-words", lengths, lambda length: length.mean, "{:.2f}"),
         digits=2,
     )
 
@@ -88,17 +96,17 @@ def _groups(kind: str, sizes: Mapping[str, Mapping[str, GoldSize]]) -> Iterator[
     rows = [(name, group, size) for name, groups in sizes.items() for group, size in groups.items()]
     yield Section(
         f"entities-by-{kind}",
-        f"Entities by {kind}",
-        ["collection", kind, "documents", "words", "entities"],
+        Message("evaluation.entities-by", kind=column(kind)),
+        columns(f"collection {kind} documents words entities"),
         [[name, group, size.documents, size.words, size.entities] for name, group, size in rows],
         chart=_chart("entities", sizes, lambda size: size.entities, "{:,.0f}"),
     )
     yield Section(
         f"density-by-{kind}",
-        f"Density by {kind}",
-        ["collection", kind, "density"],
+        Message("evaluation.density-by", kind=column(kind)),
+        columns(f"collection {kind} density"),
         [[name, group, size.density] for name, group, size in rows],
-        "The share of the words that belong to an entity.",
+        Message("evaluation.density-note"),
         _chart("density", sizes, lambda size: size.density, "{:.1%}"),
         digits=3,
     )
@@ -106,13 +114,8 @@ def _groups(kind: str, sizes: Mapping[str, Mapping[str, GoldSize]]) -> Iterator[
     table: list[list[Cell]] = [
         [name, group, *(size.categories.get(each, 0) for each in categories)] for name, group, size in rows
     ]
-    yield Section(
-        f"categories-by-{kind}",
-        f"Categories by {kind}",
-        ["collection", kind, *categories],
-        table,
-        detail=True,
-    )
+    title, header = Message("evaluation.categories-by", kind=column(kind)), columns(f"collection {kind}")
+    yield Section(f"categories-by-{kind}", title, header + categories, table, detail=True)
 
 
 def _chart(
@@ -124,4 +127,4 @@ def _chart(
         collection: [number(each[name]) if name in each else float("nan") for name in names]
         for collection, each in collections.items()
     }
-    return bar_chart(axis, names, series, label)
+    return bar_chart(column(axis), names, series, label)

@@ -11,6 +11,7 @@ from estante.evaluation.harem.editions import Path
 from estante.evaluation.harem.terms import squeeze
 from estante.formats.entities import AnnotatedFile, AnnotatedText, Entity, EntityLabel
 from estante.formats.entities.model import required_text
+from estante.messages import Message
 
 #: How far from its offsets, in characters, an entity is looked for when the gold has other text there.
 _REACH = 200
@@ -31,16 +32,18 @@ def pair_documents(
         if given.text is None:
             given = _anchored(given, text, faults)
         elif squeeze(given.text) != squeeze(text):
-            faults["documents whose text differs from the gold's, aligned by their words"].append(wanted.id)
+            faults["evaluation.fault.other-text"].append(wanted.id)
         paired.append(_tidied(given, known, faults))
     if run.repeated_ids:
-        faults["entities that repeat an ID, scored like any other"] += run.repeated_ids
+        faults["evaluation.fault.repeated-entity-id"] += run.repeated_ids
     return paired, [_counted(fault, cases) for fault, cases in faults.items() if cases]
 
 
-def _counted(fault: str, cases: list[str]) -> str:
-    commonest = [case[:40] for case, _ in Counter(cases).most_common(4)]
-    return f"{fault}: {len(cases)} ({', '.join(commonest[:3])}{', …' * (len(commonest) > 3)})."
+def _counted(code: str, cases: list[str]) -> Message:
+    commonest = [
+        case if isinstance(case, Message) else case[:40] for case, _ in Counter(cases).most_common(4)
+    ]
+    return Message(code, count=len(cases), cases=commonest[:3] + ["…"] * (len(commonest) > 3))
 
 
 def _by_name(gold: AnnotatedFile, run: AnnotatedFile, faults: dict[str, list[str]]) -> list[AnnotatedText]:
@@ -50,13 +53,13 @@ def _by_name(gold: AnnotatedFile, run: AnnotatedFile, faults: dict[str, list[str
     paired = []
     for document in gold.documents:
         if not waiting[document.id]:
-            faults["gold documents that the run lacks, whose entities count as missing"].append(document.id)
+            faults["evaluation.fault.absent-document"].append(document.id)
             waiting[document.id].append(AnnotatedText(document.id, document.text))
         paired.append(waiting[document.id].popleft())
     names = {document.id for document in gold.documents}
     for name, left in waiting.items():
-        fault = "documents that repeat an id" if name in names else "documents that the gold lacks"
-        faults[f"{fault}, ignored"] += [name] * len(left)
+        fault = "evaluation.fault.repeated-document" if name in names else "evaluation.fault.extra-document"
+        faults[fault] += [name] * len(left)
     return paired
 
 
@@ -66,11 +69,8 @@ def _by_position(gold: AnnotatedFile, run: AnnotatedFile) -> Sequence[AnnotatedT
         return run.documents
     ours, theirs = ([squeeze(required_text(each)) for each in side.documents] for side in (gold, run))
     if "".join(ours) != "".join(theirs):
-        raise InputError(
-            gold.source if run.named else run.source,
-            f"the documents have no ids, and the gold's {len(ours)} do not spell the same text as the run's "
-            f"{len(theirs)}. Begin each document with a line '# newdoc id = ...'.",
-        )
+        source = gold.source if run.named else run.source
+        raise InputError(source, "evaluation.no-ids", gold=len(ours), run=len(theirs))
     beginnings = list(accumulate(map(len, ours), initial=0))
     offsets = [
         [at for at, letter in enumerate(required_text(each)) if not letter.isspace()]
@@ -110,16 +110,14 @@ def _anchored(run: AnnotatedText, text: str, faults: dict[str, list[str]]) -> An
             after = text.find(spelt, start, start + len(spelt) + _REACH)
             near = [at for at in (before, after) if at >= 0 and spelt]
             if not near:
-                faults[
-                    "entities that the gold's text lacks at or near their offsets, counted as spurious"
-                ].append(run.id)
+                faults["evaluation.fault.unanchored"].append(run.id)
                 entities.append(replace(entity, start=0, end=0))
                 continue
             start = min(near, key=lambda at: abs(at - entity.start - drift))
             end = start + len(spelt)
             drift = end - entity.end
         if start != entity.start:
-            faults["entities moved to where the gold's text has their words"].append(run.id)
+            faults["evaluation.fault.moved"].append(run.id)
         entities.append(replace(entity, start=start, end=end, text=text[start:end]))
     return AnnotatedText(run.id, text, tuple(sorted(entities, key=_span)))
 
@@ -128,25 +126,27 @@ def _tidied(run: AnnotatedText, known: Collection[Path], faults: dict[str, list[
     """Give categories the gold's names, and make one vague entity of several with the same span."""
 
     def renamed(label: EntityLabel) -> EntityLabel:
-        if (label.category,) in known or label.category not in _ALIASES:
+        if (label.category,) in known or not (ours := _ALIASES.get(label.category)):
             return label
-        faults["labels read as HAREM's"].append(f"{label.category} as {_ALIASES[label.category]}")
-        return replace(label, category=_ALIASES[label.category])
+        faults["evaluation.fault.alias"].append(
+            Message("evaluation.read-as", label=label.category, category=ours)
+        )
+        return replace(label, category=ours)
 
     entities = []
     for (start, end), group in groupby(run.entities, _span):
         same = list(group)
         for merged in [same] if start < end else [[entity] for entity in same]:
-            faults["entities that repeat a span, merged into one"] += [run.id] * (len(merged) - 1)
+            faults["evaluation.fault.repeated-span"] += [run.id] * (len(merged) - 1)
             labels = tuple(dict.fromkeys(renamed(label) for entity in merged for label in entity.labels))
             entities.append(merged[0] if labels == merged[0].labels else replace(merged[0], labels=labels))
     overlapping = [run.id for first, second in pairwise(entities) if second.start < first.end]
-    faults["entities that overlap another, each scored"] += overlapping
+    faults["evaluation.fault.overlap"] += overlapping
     tidy = replace(run, entities=tuple(entities))
     unknown = (
         label.path for entity in tidy.every_entity() for label in entity.labels if label.path not in known
     )
-    faults["labels that neither the edition nor the gold has"] += map("/".join, unknown)
+    faults["evaluation.fault.unknown-label"] += map("/".join, unknown)
     return tidy
 
 

@@ -60,10 +60,7 @@ def parse_scenario(written: str, edition: int, known: Collection[Path]) -> Scena
     if text == "TOTAL":
         return Scenario(edition)
     if not re.fullmatch(rf"{_CATEGORY}(?::{_CATEGORY})*", text):
-        raise EstanteError(
-            f"Cannot read the scenario {written!r}. Write total, or categories between colons with "
-            "types in brackets and subtypes in braces, as in 'PESSOA(*):LOCAL(FISICO{*};HUMANO):VALOR'."
-        )
+        raise EstanteError("evaluation.bad-scenario", scenario=written)
     lists: dict[Path, tuple[str, ...]] = {}
     bare = set()
     above: Path = ()

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from operator import attrgetter
 from pathlib import Path
 
-from estante.evaluation.harem.scoring import HaremScore
+from estante.evaluation.harem.scoring import UNSTATED, HaremScore
 from estante.evaluation.harem.tallies import MeasureScore
+from estante.evaluation.wording import column, columns, measure_name
+from estante.messages import Message, format_number
 from estante.reports.report import Cell, Report, Section, bar_chart
 
 #: How many mistakes a page lists.
@@ -21,54 +24,50 @@ def score_report(result: HaremScore) -> Report:
         "strict",
         *[name for name in classifying if name in result.measures][:1],
     ]
+    setting = {"gold": Path(result.gold).name, "edition": result.edition, "scenario": result.scenario}
+    headline: dict[str, str] = {
+        Message("evaluation.f-of", measure=measure_name(name)): format_number(result.measures[name].f, ".1%")
+        for name in main
+    }
     return Report(
-        f"HAREM scores of {Path(result.run).name}",
-        f"Against {Path(result.gold).name}. Edition {result.edition}, scenario {result.scenario}, "
-        f"documents {result.documents:,}.",
+        Message("evaluation.score-title", run=Path(result.run).name),
+        Message("evaluation.score-lead", documents=result.documents, **setting),
         [
             _measures(result.measures),
             *(_groups(grouping, groups, main) for grouping, groups in result.by.items()),
             *_mistakes(result),
         ],
-        {f"F, {name}": f"{result.measures[name].f:.1%}" for name in main},
+        headline,
         result.warnings,
     )
 
 
 def _measures(measures: Mapping[str, MeasureScore]) -> Section:
-    header = ["measure", "precision", "recall", "F", "over-gen.", "under-gen.", "comb. error", "over-spec."]
-    rows = [
-        (
-            name,
-            s.precision,
-            s.recall,
-            s.f,
-            s.over_generation,
-            s.under_generation,
-            s.combined_error,
-            s.over_specification,
-        )
-        for name, s in measures.items()
-    ]
+    fields = "precision recall f over_generation under_generation combined_error over_specification"
+    header = columns(f"measure {fields}")
+    rows = [(measure_name(name), *attrgetter(*fields.split())(score)) for name, score in measures.items()]
     width = len(header) - all(row[-1] is None for row in rows)
-    return Section("measures", "Measures", header[:width], [row[:width] for row in rows])
+    return Section("measures", Message("evaluation.measures"), header[:width], [row[:width] for row in rows])
 
 
 def _groups(grouping: str, groups: Mapping[str, Mapping[str, MeasureScore]], main: list[str]) -> Section:
+    names = [Message("evaluation.unstated") if name == UNSTATED else name for name in groups]
     rows: list[list[Cell]] = []
-    for name, scores in groups.items():
+    for name, scores in zip(names, groups.values(), strict=True):
         found = scores["identification"]
-        rows.append(
-            [name, round(found.gold), found.precision, found.recall, *(scores[each].f for each in main)]
-        )
-    series = {each: [scores[each].f for scores in groups.values()] for each in ("identification", "strict")}
+        rows.append([name, round(found.gold), found.precision, found.recall, *(scores[m].f for m in main)])
+    series = {
+        measure_name(each): [scores[each].f for scores in groups.values()]
+        for each in ("identification", "strict")
+    }
+    others = [Message("evaluation.measure-f", measure=measure_name(each)) for each in main[1:]]
     return Section(
         f"by-{grouping}",
-        f"By {grouping}",
-        [grouping, "entities", "precision", "recall", "F", *(f"{each} F" for each in main[1:])],
+        Message(f"evaluation.by.{grouping}"),
+        columns(f"{grouping} entities precision recall f") + others,
         rows,
-        "Precision, recall and F are those of identification.",
-        bar_chart("F", list(groups), series, "{:.0%}"),
+        Message("evaluation.by-note"),
+        bar_chart("F", names, series, "{:.0%}"),
     )
 
 
@@ -77,20 +76,25 @@ def _mistakes(result: HaremScore) -> list[Section]:
         "other category" if row.credit == 1 and row.gold_label and not row.same_category else row.outcome
         for row in result.alignments
     ]
-    counts = dict(Counter(kinds).most_common())
+    said = {kind: Message(f"evaluation.outcome.{kind.replace(' ', '-')}") for kind in set(kinds)}
+    counts = {said[kind]: count for kind, count in Counter(kinds).most_common()}
     rows = [
-        (row.document, kind, row.credit, row.gold, row.gold_label, row.system, row.system_label)
+        (row.document, said[kind], row.credit, row.gold, row.gold_label, row.system, row.system_label)
         for row, kind in zip(result.alignments, kinds, strict=True)
         if kind != "correct"
     ]
-    header = ["document", "outcome", "credit", "gold", "gold label", "run", "run's label"]
-    chart = bar_chart("alignments", list(counts), {"alignments": list(counts.values())}, "{:,}")
-    note = (
-        f"The first {_MISTAKES:,} of {len(rows):,}; --errors lists them all." if len(rows) > _MISTAKES else ""
+    chart = bar_chart(column("alignments"), list(counts), {"": list(counts.values())}, "{:,}")
+    header = columns("outcome alignments")
+    outcomes = Section(
+        "outcomes", Message("evaluation.outcomes"), header, [*counts.items()], "", chart, detail=True
     )
-    return [
-        Section(
-            "outcomes", "Outcomes", ["outcome", "alignments"], list(counts.items()), chart=chart, detail=True
-        ),
-        Section("mistakes", "Mistakes", header, rows[:_MISTAKES], note, digits=2, detail=True),
-    ]
+    title, header = (
+        Message("evaluation.mistakes"),
+        columns("document outcome credit gold gold-label run run-label"),
+    )
+    note = (
+        Message("evaluation.first-mistakes", shown=_MISTAKES, total=len(rows))
+        if len(rows) > _MISTAKES
+        else ""
+    )
+    return [outcomes, Section("mistakes", title, header, rows[:_MISTAKES], note, digits=2, detail=True)]

@@ -14,7 +14,9 @@ from estante.evaluation.harem.pairing import pair_documents
 from estante.evaluation.harem.scenario import Scenario, parse_scenario
 from estante.evaluation.harem.tallies import MeasureScore, score_of, total
 from estante.evaluation.harem.terms import Mentions, find_mentions
+from estante.evaluation.wording import column
 from estante.formats.entities import AnnotatedFile
+from estante.messages import Message
 
 GROUPINGS = ("category", "genre", "variety")
 #: The group of the documents that state no genre or variety.
@@ -90,7 +92,8 @@ def align_run(gold: Gold, run: AnnotatedFile) -> Run:
         ),
     }
     allowed = tuple(name for name, measure in MEASURES.items() if marked[measure.needs])
-    return Run(run.source, aligned, allowed, tuple(f"{run.source}: {warning}" for warning in warnings))
+    placed = tuple(Message("common.in-file", source=run.source, problem=warning) for warning in warnings)
+    return Run(run.source, aligned, allowed, placed)
 
 
 def score_run(gold: Gold, run: Run, groupings: Iterable[str] = ()) -> HaremScore:
@@ -130,7 +133,5 @@ def _score_by(gold: Gold, run: Run, grouping: str) -> dict[str, dict[str, Measur
     for document in run.aligned:
         groups[getattr(document.gold.document, grouping) or UNSTATED].append(document)
     if list(groups) == [UNSTATED]:
-        raise EstanteError(
-            f"{gold.file.source} gives no document's {grouping}. Name a file that does with --meta."
-        )
+        raise EstanteError("evaluation.no-facts", source=gold.file.source, grouping=column(grouping))
     return {name: score(groups[name], gold.scenario, run.measures) for name in sorted(groups)}
