@@ -62,6 +62,7 @@ class Expansion:
         from estante.api.thesaurus import stored_thesaurus
         from estante.search.expansion import Expander
         from estante.search.links import synonym_links, thesaurus_links
+        from estante.thesaurus.judging.store import Judgements
 
         sources = {}
         if self.synonyms is not None:
@@ -73,25 +74,11 @@ class Expansion:
         with nullcontext() if thesaurus is None else thesaurus:
             if thesaurus is not None:
                 sources["thesaurus"] = thesaurus_links(thesaurus)
-            expander = Expander(ranker, collection.documents, sources, links, _vetoed(collection))
+            expander = Expander(
+                ranker, collection.documents, sources, links, Judgements(collection.database).vetoed()
+            )
             if not sources and "related" not in links:
                 log.warning(
                     "There are no such links to follow. Build a thesaurus, or name a file of synonyms."
                 )
             yield expander
-
-
-def _vetoed(collection: Collection) -> set[tuple[str, str]]:
-    """The pairs that any one judge called not similar, by their keys and as they are written.
-
-    The thesaurus goes by the majority. A query is stricter: a wrong term costs more than a missing one.
-    """
-    from estante.thesaurus.judging.files import NOT_SIMILAR
-    from estante.thesaurus.judging.store import Judgements
-
-    study = Judgements(collection.database)
-    keys = {(each.term, each.related) for each in study.judgements() if each.verdict == NOT_SIMILAR}
-    pool = study.proposals() if keys else []
-    return keys | {
-        (each.term_label, each.related_label) for each in pool if (each.term, each.related) in keys
-    }

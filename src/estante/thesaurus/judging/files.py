@@ -2,8 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +12,7 @@ from estante.formats.output import replacing
 from estante.formats.table_writers import write_table
 from estante.formats.tables import read_tables
 from estante.formats.text import StrPath, source_name
-
-SIMILAR, NOT_SIMILAR, NOT_SURE = VERDICTS = ("similar", "not similar", "not sure")
+from estante.thesaurus.judging.model import NOT_SIMILAR, NOT_SURE, VERDICTS, Judgement, Proposal, Study
 
 _COLUMNS = {
     "term": ("term", "termo"),
@@ -27,42 +25,6 @@ _SPELT = {column_key(verdict): verdict for verdict in VERDICTS} | {
     "naosei": NOT_SURE,
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-
-
-@dataclass(frozen=True, slots=True)
-class Proposal:
-    """A neighbour that a method gave a key term, with its rank there if that is known."""
-
-    term: str
-    related: str
-    method: str
-    rank: int | None
-    term_label: str
-    related_label: str
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """A judge's verdict on a pair; `rank` is its place in the judge's own order of the similar terms."""
-
-    judge: str
-    term: str
-    related: str
-    verdict: str
-    rank: int | None = None
-    comment: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class Study:
-    """What was put before the judges, and what they said."""
-
-    proposals: Sequence[Proposal]
-    judgements: Sequence[Judgement]
-
-    @property
-    def judges(self) -> list[str]:
-        return sorted({judgement.judge for judgement in self.judgements})
 
 
 def names_a_judge(column: str) -> bool:
@@ -82,12 +44,9 @@ def read_study(path: StrPath) -> Study:
             if isinstance(item, Proposal):
                 proposals.setdefault((item.term, item.related, item.method), item)
             elif judgements.setdefault((item.term, item.related, item.judge), item).verdict != item.verdict:
-                problem = f"{item.judge} has another verdict on this pair in an earlier row. Keep one."
-                raise InputError(table.source, problem, line)
+                raise InputError(table.source, "thesaurus.two-verdicts", line, judge=item.judge)
     if not judgements:
-        raise InputError(
-            source_name(path), f"it has no verdict. Give each judge a column of: {listed(VERDICTS)}."
-        )
+        raise InputError(source_name(path), "thesaurus.no-verdict", verdicts=listed(VERDICTS))
     return Study(list(proposals.values()), list(judgements.values()))
 
 
@@ -112,7 +71,7 @@ def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
     columns = {key: table.column(names) or "" for key, names in _COLUMNS.items()}
     if missing := [key for key in ("term", "related", "thesauri") if not columns[key]]:
         raise InputError(
-            table.source, f"it lacks the column {listed(missing)}; the header has {listed(table.header)}."
+            table.source, "thesaurus.no-column", missing=listed(missing), header=listed(table.header)
         )
     records = list(table.records)
     judges = {
@@ -127,23 +86,17 @@ def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
         )
         names, places = re.findall(r"[^,; ]+", methods.lower()), re.findall(r"[^,; ]+", ranks)
         if not (term and related and names) or len(places) not in (0, len(names)):
-            problem = "a row needs a term, a related term and its thesauri, with a rank for each or for none."
-            raise InputError(table.source, problem, line)
+            raise InputError(table.source, "thesaurus.incomplete-row", line)
         pair = term.lower(), related.lower()
         for name, place in zip(names, places or [""] * len(names), strict=True):
             yield line, Proposal(*pair, name, _rank(place, table.source, line), term, related)
         for judge, beside in judges.items():
             verdict, rank, comment = (cell_text(record.get(name)) for name in (judge, *beside))
-            if verdict and column_key(verdict) not in _SPELT:
+            if said := _SPELT.get(column_key(verdict)):
+                yield line, Judgement(judge, *pair, said, _rank(rank, table.source, line), comment)
+            elif verdict:
                 raise InputError(
-                    table.source, f"{verdict!r} is no verdict. Use one of: {listed(VERDICTS)}.", line
-                )
-            if verdict:
-                yield (
-                    line,
-                    Judgement(
-                        judge, *pair, _SPELT[column_key(verdict)], _rank(rank, table.source, line), comment
-                    ),
+                    table.source, "thesaurus.bad-verdict", line, cell=verdict, known=listed(VERDICTS)
                 )
 
 
@@ -151,7 +104,7 @@ def _rank(cell: str, source: str, line: int) -> int | None:
     if not cell:
         return None
     if not (whole := re.fullmatch(r"0*([1-9][0-9]{0,5})(?:[.,]00?)?", cell)):
-        raise InputError(source, f"{cell!r} is no rank. Give a whole number from 1, or nothing.", line)
+        raise InputError(source, "thesaurus.bad-rank", line, cell=cell)
     return int(whole[1])
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import cycle
+from os import PathLike
 from typing import TYPE_CHECKING
 
-from estante.reports.plots import figure, short
+from estante.messages import Message, current_locale, speaking
+from estante.reports.plots import figure, inline_svg, save_figure, short
 from estante.thesaurus.judging.results import PLACES, StudyResults
 
 if TYPE_CHECKING:
@@ -14,14 +16,21 @@ if TYPE_CHECKING:
 #: The first places get a panel of their own.
 CLOSE_UP = 10
 
-_AXES = {
-    "en": ("Place in the judge's order", "Similar terms so far"),
-    "pt": ("Posição na ordem do avaliador", "Termos similares acumulados"),
-}
+
+def results_plot(results: StudyResults, language: str | None = None) -> str:
+    """The cumulative plots as an ``<svg>`` element, worded in `language` or else in the locale in force."""
+    with speaking(language or current_locale()), _cumulative_plot(results) as drawing:
+        return inline_svg(drawing)
+
+
+def save_results_plot(results: StudyResults, path: str | PathLike[str]) -> None:
+    """Write the cumulative plots as PNG or SVG, by the extension."""
+    with _cumulative_plot(results) as drawing:
+        save_figure(drawing, path)
 
 
 @contextmanager
-def cumulative_plot(results: StudyResults, language: str = "en") -> Iterator["Figure"]:
+def _cumulative_plot(results: StudyResults) -> Iterator["Figure"]:
     """A row of two panels for each judge, to be saved inside the block."""
     judges = results.judges
     with figure(9, 0.6 + 2.6 * len(judges)) as drawing:
@@ -34,9 +43,9 @@ def cumulative_plot(results: StudyResults, language: str = "en") -> Iterator["Fi
                 ]
                 axes.set_xticks([1, *range(5, places + 1, 5)])
                 axes.yaxis.get_major_locator().set_params(integer=True)
-            row[0].set(title=short(judge), ylabel=_AXES[language][1])
+            row[0].set(title=short(judge), ylabel=Message("thesaurus.axis-similar"))
         for axes in rows[-1]:
-            axes.set_xlabel(_AXES[language][0])
+            axes.set_xlabel(Message("thesaurus.axis-place"))
             axes.set_ylim(bottom=0)
         drawing.legend(lines, map(short, results.proposed), loc="outside lower center", ncols=6)
         yield drawing

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, combinations
 
 from estante.evaluation.agreement import cohen_kappa, fleiss_kappa
-from estante.thesaurus.judging.files import (
+from estante.thesaurus.judging.model import (
     NOT_SIMILAR,
     NOT_SURE,
     SIMILAR,

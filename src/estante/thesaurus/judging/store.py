@@ -1,50 +1,28 @@
-"""The pairs of terms put before judges, and their verdicts. A write is on disk when its call returns.
+"""The pairs of terms put before judges, and their verdicts. A write is on disk when its call returns."""
 
-A review is a verdict given on the thesaurus itself, in sight of the method. It shares the study's tables: its
-pair is proposed by `REVIEW`, and its judge's name ends in `REVIEWING`, so it never replaces a blind verdict.
-"""
-
-from collections.abc import Iterable, Sequence
-from dataclasses import astuple, dataclass
+import json
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import astuple
+from typing import Any
 
 from estante.collection.database import Database
-from estante.thesaurus.judging.files import SIMILAR, Judgement, Proposal, Study
-
-REVIEW, REVIEWING = "review", " (thesaurus review)"
+from estante.thesaurus.judging.model import (
+    REVIEW,
+    REVIEWING,
+    SIMILAR,
+    Decision,
+    Judgement,
+    Proposal,
+    Review,
+    Study,
+)
 
 _BLIND = f"judge NOT GLOB '*{REVIEWING}'"
 _OWN = "judge = ? AND term = ?"
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """What most judges said of a pair, whichever of its terms was the key term."""
-
-    term: str
-    related: str
-    term_label: str
-    related_label: str
-    similar: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Review:
-    """What one person said of a link, outside any study."""
-
-    judge: str
-    term: str
-    related: str
-    term_label: str
-    related_label: str
-    verdict: str
-
-
-def blind(study: Study) -> Study:
-    """The study without the reviews."""
-    return Study(
-        [each for each in study.proposals if each.method != REVIEW],
-        [each for each in study.judgements if not each.judge.endswith(REVIEWING)],
-    )
+_TABLES = {
+    "proposals": ("term", "related", "method", "rank", "term_label", "related_label"),
+    "judgements": ("judge", "term", "related", "verdict", "rank", "comment", "time"),
+}
 
 
 class Judgements:
@@ -52,6 +30,32 @@ class Judgements:
 
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def count(self) -> int:
+        """The verdicts and the reviews."""
+        return int(self._database.value("SELECT count(*) FROM judgements"))
+
+    def rows(self) -> dict[str, list[dict[str, Any]]]:
+        """Both tables as an export keeps them."""
+        return {
+            table: [
+                dict(zip(columns, row, strict=True))
+                for row in self._database.query(f"SELECT {', '.join(columns)} FROM {table} ORDER BY 1, 2, 3")
+            ]
+            for table, columns in _TABLES.items()
+        }
+
+    def restore(self, rows: Mapping[str, Any]) -> None:
+        """Bring in what `rows` gave, inside the caller's transaction. What is here already stays."""
+        for table, columns in _TABLES.items():
+            values = ", ".join("?" * len(columns))
+            sql = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({values})"
+            for row in rows[table]:
+                self._database.query(sql, [row[column] for column in columns])
+
+    def everything(self) -> Study:
+        """The study and the reviews."""
+        return Study(self.proposals(), self.judgements())
 
     def propose(self, proposals: Iterable[Proposal]) -> None:
         """Add to the pool. A method's list for a term, once there, stays as the judges first saw it."""
@@ -65,6 +69,18 @@ class Judgements:
         judged = f"EXISTS (SELECT 1 FROM judgements WHERE term = ?1 AND {_BLIND})"
         sql = f"DELETE FROM proposals WHERE term = ?1 AND method != ?2 AND NOT {judged} RETURNING 1"
         return bool(self._database.query(sql, [term, REVIEW]))
+
+    def withdraw_labels(self, labels: Set[str]) -> list[str]:
+        """Drop the unjudged pairs that have any of these labels; return those that judged pairs keep."""
+        listed, among = [json.dumps(sorted(labels))], "IN (SELECT value FROM json_each(?1))"
+        named = f"(term_label {among} OR related_label {among})"
+        judged = "(term, related) IN (SELECT term, related FROM judgements)"
+        self._database.query(f"DELETE FROM proposals WHERE {named} AND NOT {judged}", listed)
+        return sorted(labels & self.labels())
+
+    def labels(self) -> set[str]:
+        sql = "SELECT term_label FROM proposals UNION SELECT related_label FROM proposals"
+        return {label for (label,) in self._database.query(sql)}
 
     def pool(self, term: str | None = None) -> list[Proposal]:
         """What the study puts before the judges, for one key term or for all."""
@@ -162,6 +178,15 @@ class Judgements:
             Decision(term, related, label, other, balance > 0)
             for term, related, label, other, balance in rows
         ]
+
+    def vetoed(self) -> set[tuple[str, str]]:
+        """The pairs that any one judge called not similar, by their keys and again by their labels.
+
+        The thesaurus goes by the majority. A query is stricter: a wrong term costs more than a missing one.
+        """
+        rejected = "SELECT term, related FROM judgements WHERE verdict = 'not similar'"
+        labelled = f"SELECT term_label, related_label FROM proposals WHERE (term, related) IN ({rejected})"
+        return set(self._database.query(f"{rejected} UNION {labelled}"))
 
     def _renumber(self, judge: str, term: str, first: Sequence[str]) -> None:
         query = self._database.query

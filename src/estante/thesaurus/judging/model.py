@@ -1,0 +1,74 @@
+"""What judging is made of. Terms are named by their keys, and shown by their labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+SIMILAR, NOT_SIMILAR, NOT_SURE = VERDICTS = ("similar", "not similar", "not sure")
+#: A review shares the study's tables: `REVIEW` proposes its pair, and its judge's name ends in `REVIEWING`.
+REVIEW, REVIEWING = "review", " (thesaurus review)"
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """A neighbour that a method gave a key term, with its rank there if that is known."""
+
+    term: str
+    related: str
+    method: str
+    rank: int | None
+    term_label: str
+    related_label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """A judge's verdict on a pair; `rank` is its place in the judge's own order of the similar terms."""
+
+    judge: str
+    term: str
+    related: str
+    verdict: str
+    rank: int | None = None
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Study:
+    """What was put before the judges, and what they said."""
+
+    proposals: Sequence[Proposal]
+    judgements: Sequence[Judgement]
+
+    @property
+    def judges(self) -> list[str]:
+        return sorted({judgement.judge for judgement in self.judgements})
+
+    def blind(self) -> "Study":
+        """The same without the reviews."""
+        return Study(
+            [each for each in self.proposals if each.method != REVIEW],
+            [each for each in self.judgements if not each.judge.endswith(REVIEWING)],
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What most judges said of a pair, whichever of its terms was the key term."""
+
+    term: str
+    related: str
+    term_label: str
+    related_label: str
+    similar: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What one person said of a link, outside any study: ``similar`` or ``not similar``."""
+
+    judge: str
+    term: str
+    related: str
+    term_label: str
+    related_label: str
+    verdict: str
