@@ -1,5 +1,4 @@
 import threading
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -10,7 +9,7 @@ import estante
 from estante.api import judging, review
 from estante.discourse.analysis import DiscourseNode
 from estante.progress import track
-from estante.web.builds import BUILDS
+from estante.web.builds import ALLOWANCES
 from estante.web.drawings import joints
 from estante.web.marking import pieces
 from estante.web.site import url
@@ -159,7 +158,7 @@ def test_deciding_words_are_marked_in_any_inflection(client):
     [("/names", "names"), ("/search?entity=Lisboa", "names"), ("/search?q=vacina", "index")],
 )
 def test_a_request_offers_a_build_and_does_not_wait_for_it(client, monkeypatch, address, kind):
-    monkeypatch.setitem(BUILDS, "index", replace(BUILDS["index"], allowance=10))
+    monkeypatch.setitem(ALLOWANCES, "index", 10)
     (offer,) = select(client.get(address), "//main//form/@action")
     assert offer.startswith(f"/build/{kind}?")
     assert client.site.jobs.last(kind) is None
@@ -169,11 +168,17 @@ def test_a_request_offers_a_build_and_does_not_wait_for_it(client, monkeypatch, 
     assert select(arrived, "//main//li | //main//td")
 
 
+def test_no_request_waits_for_a_download_however_short_the_document(client, monkeypatch):
+    monkeypatch.setattr(estante.Language, "is_fetched", False)
+    (offer,) = select(client.get("/document/links?id=001.txt"), "//main//form/@action")
+    assert offer.startswith("/build/discourse?subject=001.txt")
+
+
 def test_a_job_shows_on_every_page_lets_people_work_and_can_be_stopped(client):
     begun, go_on = threading.Event(), threading.Event()
 
     def slow(collection):
-        with track("Parsing", 4) as advance:
+        with track("language.parsing", 4) as advance:
             advance(1)
             begun.set()
             go_on.wait(60)
@@ -193,7 +198,7 @@ def test_a_job_shows_on_every_page_lets_people_work_and_can_be_stopped(client):
 
 def test_judges_are_blind_and_their_verdicts_curate_the_download(client):
     assert (
-        "The nearest are: hospital"
+        "The nearest spellings are: hospital"
         in client.post("/judging/setup", data={"terms": "hospitl", "methods": "t3"}).text
     )
     client.work("/judging/setup", terms="hospitais", methods=["default", "t3"], top=3)

@@ -106,6 +106,6 @@ def test_removal_leaves_no_trace_of_an_upload(empty):
 
 
 def test_an_unrecognised_language_can_be_chosen(empty):
-    assert "not recognised as Portuguese or English" in empty.upload({"a.txt": "vacina xyzzy"}).text
-    assert "not recognised" not in empty.post("/language", data={"language": "pt"}).text
+    assert "choose it as the documents" in empty.upload({"a.txt": "vacina xyzzy"}).text
+    assert "choose it as" not in empty.post("/language", data={"language": "pt"}).text
     assert empty.get("/api/search?q=vacinas").json()["total"] == 1

@@ -1,66 +1,76 @@
+import errno
 import re
+import threading
 from pathlib import Path
 
 import pytest
 
 import estante
-from estante import web
+from estante.api import page
 from estante.discourse.tree import SEGMENT_TYPES
-from estante.entities.harem import TYPES
-from estante.search.concordance import ORDERS
+from estante.messages import Message, speaking
+from estante.progress import track, warn
 from estante.thesaurus.contexts import ROLES
 from estante.thesaurus.exports import EXPORTERS
-from estante.thesaurus.judging.files import VERDICTS
-from estante.thesaurus.methods import METHODS
 from estante.thesaurus.model import RELATIONS
-from estante.web.builds import BUILDS
+from estante.web import endpoints
+from estante.web.builds import ALLOWANCES
+from estante.web.pages.search import MATCHES
 from estante.web.pages.thesaurus import EXTENSIONS
-from estante.web.wording import Wording, strings
+from estante.web.wording import explained, figure, named, percent, said
+from tools.compile_messages import sections
 
-
-def places(code):
-    return {
-        f"{section}.{key}": (type(text), sorted(re.findall(r"\{(\w+)\}", str(text))))
-        for section, texts in strings(code).items()
-        for key, text in texts.items()
-    }
-
-
-def test_both_languages_have_the_same_strings_and_places():
-    assert places("pt") == places("en")
-    for problem in strings("problems")["problem"]:
-        groups = {str(number) for number in range(re.compile(problem["pattern"]).groups)}
-        assert [set(re.findall(r"\{(\d)\}", problem[code])) for code in ("pt", "en")] == [groups, groups]
-
-
-def test_every_string_that_a_template_names_exists():
-    templates = " ".join(path.read_text("utf-8") for path in Path(web.__file__).parent.glob("templates/*"))
-    named = set(re.findall(r"""\bt\(["'](\w+\.\w+)["'][,)]""", templates))
-    assert len(named) > 100
-    assert named - set(places("en")) == set()
-
-
-@pytest.mark.parametrize(
-    ("section", "names"),
-    [
-        ("kind", TYPES),
-        ("method", METHODS),
-        ("format", EXPORTERS),
-        ("format", EXTENSIONS),
-        ("relation", RELATIONS),
-        ("role", ROLES),
-        ("order", ORDERS),
-        ("verdict", VERDICTS),
-        ("segment", SEGMENT_TYPES[1:]),
+SOURCE = Path(estante.__file__).parent
+PORTUGUESE = {"accept-language": "pt"}
+CODES = {
+    entry.context
+    for name, section in sections("pt").items()
+    for entry in section
+    if name.startswith("web") and entry.id
+}
+#: The codes that are put together from a closed set of names: each stem, with what may follow it.
+FAMILIES = {
+    "web.nav.": ["start", "categories", "review", "search", "thesaurus", "judging"],
+    "web.tab.": ["search", "concordance", "names"],
+    "web.jobs.": [*ALLOWANCES, "add", "remove", "sort", "relearn", "study"],
+    "web.job.": ["waiting", "running", "done", "failed"],
+    "web.build.": [kind + end for kind in ALLOWANCES for end in ("", "-why", "-do")],
+    "web.missing.": [x + end for x in ("documents", "sorting", "judgements") for end in ("", "-why", "-do")],
+    "web.start.go-": [
+        x + end for x in ("categories", "review", "search", "thesaurus") for end in ("", "-why")
     ],
-)
-def test_every_name_of_the_api_is_translated(section, names):
-    assert set(names) == set(strings("pt")[section])
+    "web.categories.example-name": ["1", "2"],
+    "web.categories.example-words": ["1", "2"],
+    "web.search.placeholder-": ["search", "concordance"],
+    "web.document.": ["text", "names", "links", "tree"],
+    "web.thesaurus.": ["alternatives", "broader", "approve", "reject", "take-back"],
+    "web.judging.": ["up", "down"],
+    "web.judging.tab-": ["setup", "judge", "results"],
+    "web.api.call.": [route.name for route in endpoints.router.routes],
+}
+#: The API's values that have words of their own.
+NAMES = {
+    "kind": page.ENTITY_KINDS,
+    "method": page.THESAURUS_METHODS,
+    "format": [*EXPORTERS, *EXTENSIONS],
+    "relation": RELATIONS,
+    "role": ROLES,
+    "order": page.ORDERS,
+    "match": MATCHES,
+    "verdict": page.VERDICTS,
+    "segment": SEGMENT_TYPES[1:],
+    "anaphora": ["coreference", "member-of", "part-of", "subcategorised-by"],
+}
 
 
-def test_every_build_has_its_words():
-    assert {f"build.{kind}{end}" for kind in BUILDS for end in ("", "_why", "_do")} <= set(places("pt"))
-    assert set(BUILDS) <= set(strings("pt")["jobs"])
+def test_every_code_that_is_used_exists_and_none_is_orphaned():
+    files = [*SOURCE.glob("web/templates/*"), *SOURCE.glob("web/**/*.py"), SOURCE / "api/intake.py"]
+    written = re.findall(r"""["'](web\.[\w.-]+)["']( ~)?""", " ".join(x.read_text("utf-8") for x in files))
+    assert {stem for stem, joined in written if joined} == set(FAMILIES)
+    used = {code for code, joined in written if not joined}
+    used |= {stem + name for stem, names in FAMILIES.items() for name in names}
+    used |= {f"web.name.{kind}.{name}".replace(" ", "-") for kind, names in NAMES.items() for name in names}
+    assert used == CODES
 
 
 @pytest.mark.parametrize(
@@ -68,6 +78,7 @@ def test_every_build_has_its_words():
     [
         ("pt-BR,pt;q=0.9,en;q=0.8", "pt"),
         ("es, en;q=0.4, PT-pt;q=0.5", "pt"),
+        ("pt, en", "pt"),
         ("pt;q=0", "en"),
         ("fr", "en"),
         (";q=x,", "en"),
@@ -78,40 +89,67 @@ def test_the_browser_chooses_the_language(empty, header, code):
 
 
 def test_the_switch_outweighs_the_browser(empty):
-    page = empty.get("/language/pt?then=/categories", headers={"accept-language": "en"})
-    assert (page.url.path, "Ainda não há documentos" in page.text) == ("/categories", True)
+    shown = empty.get("/language/pt?then=/categories", headers={"accept-language": "en"})
+    assert (shown.url.path, "Ainda não há documentos" in shown.text) == ("/categories", True)
+    assert ">English</a>" in shown.text
 
 
-def test_numbers_and_plurals():
-    assert [Wording("pt")("search.found", n=n) for n in (1, 1200)] == ["1 documento", "1.200 documentos"]
-    assert (Wording("pt").percent(0.125, 1), Wording("en").number(1234.5, 1)) == ("12,5%", "1,234.5")
+def test_numbers_plurals_and_names():
+    with speaking("pt"):
+        assert [Message("web.search.found", n=n) for n in (1, 1200)] == ["1 documento", "1.200 documentos"]
+        assert (percent(0.125, 1), figure(1234.5, 1), figure(None)) == ("12,5%", "1.234,5", "–")
+        assert (named("kind", "PESSOA"), named("kind", "NAVIO")) == ("Pessoa", "NAVIO")
 
 
-def busy(collection):
-    with collection.locks.hold("sorting"), estante.open_collection(collection.path) as other:
-        estante.sort_documents(other, ["Saúde", "Escola"])
+def test_a_job_speaks_to_whoever_looks_at_it(empty):
+    begun, go_on = threading.Event(), threading.Event()
+
+    def work(collection):
+        with track("web.start.reading", 1):
+            warn("text.mixed-languages", share=0.25, language=Message("language.name.en"))
+            begun.set()
+            go_on.wait(60)
+            estante.search_collection(collection, "a")
+
+    address = f"/jobs/{empty.site.jobs.start('index', work, '/').id}"
+    begun.wait(60)
+    english, portuguese = empty.get(address).text, empty.get(address, headers=PORTUGUESE).text
+    go_on.set()
+    assert "Reading the files" in english and "are not in English" in english
+    assert "Lendo os arquivos" in portuguese and "não estão em inglês" in portuguese
+    assert "Add documents first" in empty.finish(address).text
+    assert "Adicione documentos primeiro" in empty.get(address, headers=PORTUGUESE).text
+
+
+def test_a_skipped_file_is_explained_in_the_language_of_the_moment(empty):
+    assert "does not read this kind" in empty.upload({"a.jpg": "x"}).text
+    assert "não lê este tipo" in empty.get("/", headers=PORTUGUESE).text
+
+
+def test_a_failure_has_one_code_in_every_language(empty):
+    english, portuguese = (empty.get("/api/search?q=a", headers=x).json() for x in ({}, PORTUGUESE))
+    assert english["code"] == portuguese["code"] == "text.empty-collection"
+    assert ("is empty" in english["detail"], "está vazia" in portuguese["detail"]) == (True, True)
+
+
+def test_a_fault_of_our_own_is_told_in_the_visitors_language(empty, monkeypatch):
+    monkeypatch.setattr("estante.web.pages.start.last_sorting", lambda collection: 1 / 0)
+    monkeypatch.setattr(empty._transport, "raise_server_exceptions", False)
+    response = empty.get("/", headers=PORTUGUESE)
+    assert response.status_code == 500
+    assert Message("web.refused.unexpected").translated("pt") in response.text
 
 
 @pytest.mark.parametrize(
-    ("mistake", "said"),
+    ("error", "words"),
     [
-        (lambda c: estante.sort_documents(c, ["Saúde"]), "duas categorias"),
-        (lambda c: estante.sort_documents(c, ["Saúde", "saude"]), "aparece duas vezes"),
-        (lambda c: estante.sort_documents(c, {"": "a", "b": "c"}), "não tem nome"),
-        (lambda c: c.documents["nenhum"], "não tem documento chamado 'nenhum'"),
-        (estante.build_thesaurus, "pouco texto"),
-        (busy, "Outro trabalho"),
+        (OSError(errno.ENOSPC, "No space left on device"), "Veja se há espaço"),
+        (OSError(errno.EACCES, "Permission denied"), "não tem permissão"),
+        (OSError(errno.EIO, "Input/output error"), "gravar um arquivo (EIO)"),
+        (MemoryError(), "Faltou memória"),
     ],
 )
-def test_common_mistakes_are_translated(tmp_path, monkeypatch, mistake, said):
-    monkeypatch.setattr("estante.collection.locks.WAIT_SECONDS", 0)
-    with estante.open_collection(tmp_path, create=True, language="pt") as collection:
-        estante.add_documents(collection, [estante.Document("a", "O hospital abriu.")])
-        with pytest.raises(estante.EstanteError) as caught:
-            mistake(collection)
-    assert said in Wording("pt").problem(str(caught.value))
-
-
-def test_another_message_loses_its_advice_for_the_terminal():
-    message = "It went wrong. Add --flag to it. Or run: estante add x. Ask for help."
-    assert Wording("en").problem(message) == "It went wrong. Ask for help."
+def test_the_systems_errors_are_translated(error, words):
+    message = explained(error)
+    with speaking("pt"):
+        assert words in said(message)

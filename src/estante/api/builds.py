@@ -14,11 +14,16 @@ def build_status(collection: Collection, product: str, subject: str | None = Non
     `product` is ``index``, ``names``, ``thesaurus``, ``entities`` or ``discourse``. The `subject` of a
     thesaurus is its method; that of the last two is a document's id, if only that one is wanted.
     """
-    language = language_for(collection)
-    tagged_by_spacy = product in ("names", "entities") and language.profile.tagger is None
-    if (product == "discourse" or tagged_by_spacy) and not language.is_fetched:
+    if awaits_download(collection, product):
         return BuildStatus(False, collection.documents.shards())
     return _product(collection, product, subject).status()
+
+
+def awaits_download(collection: Collection, product: str) -> bool:
+    """Whether building a product would begin by fetching the language's model."""
+    language = language_for(collection)
+    tagged_by_spacy = product in ("names", "entities") and language.profile.tagger is None
+    return (product == "discourse" or tagged_by_spacy) and not language.is_fetched
 
 
 def build(collection: Collection, product: str, subject: str | None = None) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -14,17 +13,16 @@ from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from estante.errors import BusyError, EstanteError
-from estante.formats.limits import MIB
-from estante.formats.text import storable
-from estante.thesaurus.reader import UnknownTermError
+from estante import BusyError, EstanteError
+from estante.api.messages import Message, speaking
+from estante.api.page import HOUSE_STYLE, MIB, UnknownTermError, storable
 from estante.web import endpoints
 from estante.web.builds import NotBuiltError
 from estante.web.guard import BODY_BYTES, Access, Guard
 from estante.web.pages import categories, document, judging, review, search, start, thesaurus, work
 from estante.web.site import Site
 from estante.web.visit import MissingError, render
-from estante.web.wording import wording_for
+from estante.web.wording import explained, locale_of, said
 
 RETRY_SECONDS = 5
 
@@ -51,26 +49,26 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     for page in (start, work, categories, review, search, document, thesaurus, judging):
         app.include_router(page.router, include_in_schema=False)
     app.include_router(endpoints.router)
-    house_style = str(files("estante.reports") / "templates" / "report.css")
-    app.add_route("/static/report.css", lambda _: FileResponse(house_style), include_in_schema=False)
+    app.add_route("/static/report.css", lambda _: FileResponse(HOUSE_STYLE), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for failure in (EstanteError, OSError):
         app.exception_handler(failure)(_mistake)
     app.exception_handler(NotBuiltError)(_not_built)
-    app.exception_handler(MissingError)(_missing)
+    app.exception_handler(MissingError)(lambda request, error: render(request, "missing", missing=error))
     app.exception_handler(HTTPException)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(Exception)(_unexpected)
     return app
 
 
-def _problem(request: Request, status: int, message: str) -> Response:
+def _problem(request: Request, status: int, message: Message) -> Response:
     """JSON for programs, a sentence for the page's scripts, and otherwise a page."""
     if _from_program(request):
-        return JSONResponse({"detail": storable(message)}, status)
+        cause = message.values["problem"] if message.code.startswith("common.in-") else message
+        return JSONResponse({"detail": storable(said(message)), "code": cause.code}, status)
     if "hx-request" in request.headers:
-        return PlainTextResponse(message, status)
-    return render(request, "problem", status, message=message)
+        return PlainTextResponse(said(message), status)
+    return render(request, "problem", status, message=said(message))
 
 
 def _from_program(request: Request) -> bool:
@@ -79,7 +77,7 @@ def _from_program(request: Request) -> bool:
 
 def _mistake(request: Request, error: Exception) -> Response:
     status = {BusyError: 409, UnknownTermError: 404}.get(type(error), 400)
-    return _problem(request, status, wording_for(request).problem(str(error)))
+    return _problem(request, status, explained(error))
 
 
 def _not_built(request: Request, error: NotBuiltError) -> Response:
@@ -92,30 +90,27 @@ def _not_built(request: Request, error: NotBuiltError) -> Response:
         back = urlsplit(whole_page)._replace(scheme="", netloc="").geturl()
         return render(request, "not_built_offer", back=back, **offer)
     last = site.jobs.last(error.kind)
-    if last and last.state == "failed" and not last.seen:
+    if last and last.problem and not last.seen:
         last.seen = True
-        return _problem(request, 400, wording_for(request).problem(last.problem))
+        return _problem(request, 400, last.problem)
     site.build(error.kind, error.subject)
-    response = _problem(request, 503, wording_for(request)("refused.building"))
+    response = _problem(request, 503, Message("web.refused.building"))
     response.headers["Retry-After"] = str(RETRY_SECONDS)
     return response
 
 
-def _missing(request: Request, error: MissingError) -> Response:
-    return render(request, "missing", missing=error)
-
-
 def _refused(request: Request, error: HTTPException) -> Response:
-    reason = {404: "unknown", 413: "large"}.get(error.status_code, "request")
-    message = wording_for(request)(f"refused.{reason}", size=BODY_BYTES // MIB)
+    codes = {404: "web.refused.unknown", 413: "web.refused.large"}
+    message = Message(codes.get(error.status_code, "web.refused.request"), size=BODY_BYTES // MIB)
     return _problem(request, error.status_code, message)
 
 
 def _invalid(request: Request, error: RequestValidationError) -> Response:
-    faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:5])
-    message = " ".join(faults) if _from_program(request) else wording_for(request)("refused.request")
-    return _problem(request, 422, message)
+    faults = " ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:5])
+    code = "web.refused.invalid" if _from_program(request) else "web.refused.request"
+    return _problem(request, 422, Message(code, faults=faults))
 
 
-def _unexpected(request: Request, _: Exception) -> Response:
-    return _problem(request, 500, wording_for(request)("refused.unexpected"))
+def _unexpected(request: Request, error: Exception) -> Response:
+    with speaking(locale_of(request)):  # Starlette calls this one from outside the guard
+        return _problem(request, 500, explained(error))

@@ -1,12 +1,11 @@
 """Where things go in the page's two drawings. The templates turn these places into SVG."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from math import cos, pi, sin
+from typing import NamedTuple
 
-from estante.discourse.analysis import DiscourseNode
-from estante.thesaurus.model import TermEntry, TermLink
+from estante import DiscourseNode, TermEntry, TermLink
 
 #: The height of a sentence's row; the style sheet has the same.
 ROW = 72
@@ -14,8 +13,7 @@ TREE_WIDTH, TREE_STEP = 168, 21
 GRAPH_RADII = 170, 112
 
 
-@dataclass(frozen=True, slots=True)
-class Joint:
+class Joint(NamedTuple):
     """A composite segment, and the bracket from it to its children."""
 
     node: DiscourseNode
@@ -40,8 +38,7 @@ def joints(nodes: Sequence[DiscourseNode]) -> list[Joint]:
     ]
 
 
-@dataclass(frozen=True, slots=True)
-class Spoke:
+class Spoke(NamedTuple):
     """A neighbour on the ring around a term, which is at the origin."""
 
     link: TermLink

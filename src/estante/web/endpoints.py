@@ -1,7 +1,7 @@
 """Classify, search, look up terms and find names, from another program.
 
-A failure is ``{"detail": "its cause"}``. Status 503 means that an index is being built for the request:
-repeat it after the seconds in ``Retry-After``.
+A failure is ``{"detail": "its cause", "code": "the same in every language"}``. Status 503 means that an
+index is being built for the request: repeat it after the seconds in ``Retry-After``.
 """
 
 import json
@@ -10,19 +10,24 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from estante.api.collection import Added, add_documents
-from estante.api.entities import ListedName, list_entities, tag_texts
+from estante import (
+    Added,
+    AddedTerm,
+    Concept,
+    Document,
+    Hit,
+    Label,
+    ListedName,
+    Term,
+    TermLink,
+    add_documents,
+    list_entities,
+    search_collection,
+    tag_texts,
+)
+from estante.api.page import language_for, storable
 from estante.api.review import required_sorting
-from estante.api.search import search_collection
 from estante.api.thesaurus import glossary_entry
-from estante.collection.labels import Label
-from estante.formats.document import Document
-from estante.formats.text import storable
-from estante.search.expansion import AddedTerm
-from estante.search.snippets import Snippet
-from estante.text.recognition import language_for
-from estante.thesaurus.glossary.files import Concept
-from estante.thesaurus.model import Term, TermLink
 from estante.web.pages.search import filters
 from estante.web.pages.thesaurus import stored
 from estante.web.visit import Skip, Visiting
@@ -34,13 +39,14 @@ Storable = Annotated[str, AfterValidator(storable)]
 Value = str | bool | int | float | None
 
 
-class Problem(BaseModel):
+class Failure(BaseModel):
     detail: str
+    code: str
 
 
 router = APIRouter(
     prefix="/api",
-    responses={"4XX": {"model": Problem}, 503: {"model": Problem}},
+    responses={"4XX": {"model": Failure}, 503: {"model": Failure}},
     generate_unique_id_function=lambda route: route.name,
 )
 
@@ -51,13 +57,13 @@ class Identified(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
 
-class Text(Identified):
+class PostedText(Identified):
     id: Storable = Field("", description="Given back with the answer.")
     text: Storable
 
 
-class Texts(BaseModel):
-    documents: list[Text] = Field(
+class TextsRequest(BaseModel):
+    documents: list[PostedText] = Field(
         min_length=1,
         max_length=MOST_DOCUMENTS,
         examples=[[{"id": "a1", "text": "O hospital de Recife recebeu novas vacinas."}]],
@@ -71,53 +77,44 @@ def _plain_json(metadata: dict[str, Any]) -> Any:
     return json.loads(storable(json.dumps(metadata, ensure_ascii=False, allow_nan=False)))
 
 
-class NewDocument(Identified):
+class PostedDocument(Identified):
     id: str = Field(min_length=1, max_length=4096)
     text: Storable
     metadata: Annotated[dict[str, Value | list[Value]], AfterValidator(_plain_json)] = {}
 
 
-def _distinct(documents: list[NewDocument]) -> list[NewDocument]:
+def _distinct(documents: list[PostedDocument]) -> list[PostedDocument]:
     if len({document.id for document in documents}) < len(documents):
         raise ValueError("an id is repeated")
     return documents
 
 
-class NewDocuments(BaseModel):
-    documents: Annotated[list[NewDocument], AfterValidator(_distinct)] = Field(
+class AddRequest(BaseModel):
+    documents: Annotated[list[PostedDocument], AfterValidator(_distinct)] = Field(
         max_length=MOST_DOCUMENTS,
         examples=[[{"id": "a1", "text": "O hospital recebeu novas vacinas.", "metadata": {"ano": 2024}}]],
     )
 
 
-class Labels(BaseModel):
+class ClassifyResponse(BaseModel):
     labels: list[Label]
 
 
-class Found(BaseModel):
-    rank: int
-    id: str
-    score: float
-    snippet: Snippet
-    category: str | None
-    metadata: dict[str, Any]
-
-
-class SearchResults(BaseModel):
+class SearchResponse(BaseModel):
     total: int
-    hits: list[Found]
+    hits: list[Hit]
     added: list[AddedTerm]
     notice: str | None
 
 
-class TermEntry(BaseModel):
+class ThesaurusResponse(BaseModel):
     method: str
     term: Term
-    links: list[TermLink]
+    links: tuple[TermLink, ...]
     concept: Concept | None
 
 
-class Mention(BaseModel):
+class EntitySpan(BaseModel):
     start: int
     end: int
     text: str
@@ -125,29 +122,29 @@ class Mention(BaseModel):
     type: str | None
 
 
-class Tagged(BaseModel):
+class TextEntities(BaseModel):
     id: str
-    entities: list[Mention]
+    entities: list[EntitySpan]
 
 
-class TaggedTexts(BaseModel):
-    documents: list[Tagged]
+class EntitiesResponse(BaseModel):
+    documents: list[TextEntities]
 
 
 @router.post("/classify")
-def classify(visit: Visiting, given: Texts) -> Labels:
+def classify(visit: Visiting, given: TextsRequest) -> ClassifyResponse:
     """Give each text a category by the collection's last sorting. Nothing is stored."""
     sorter, ids = required_sorting(visit.collection).sorter, [document.id for document in given.documents]
-    return Labels(labels=sorter.labels(ids, sorter.judge_texts(given.texts())))
+    return ClassifyResponse(labels=sorter.labels(ids, sorter.judge_texts(given.texts())))
 
 
 @router.post("/documents")
-def add(visit: Visiting, given: NewDocuments) -> Added:
+def add(visit: Visiting, given: AddRequest) -> Added:
     """Add documents to the collection. An id that is there already replaces its document."""
     return add_documents(visit.collection, [Document(x.id, x.text, x.metadata) for x in given.documents])
 
 
-@router.get("/search", response_model=SearchResults)
+@router.get("/search", response_model=SearchResponse)
 def search(
     visit: Visiting,
     q: str,
@@ -159,16 +156,16 @@ def search(
 ) -> object:
     """Find documents, best first. A query may have a "phrase", a +required word and an -excluded one."""
     within = filters(visit, category, entity)
-    with visit.needing("index"):
-        return search_collection(visit.collection, q, expand=expand, within=within, limit=limit, skip=skip)
+    visit.require("index")
+    return search_collection(visit.collection, q, expand=expand, within=within, limit=limit, skip=skip)
 
 
 @router.get("/thesaurus")
-def thesaurus(visit: Visiting, term: str, method: str | None = None, top: Count = 10) -> TermEntry:
+def thesaurus(visit: Visiting, term: str, method: str | None = None, top: Count = 10) -> ThesaurusResponse:
     """A term's related terms, as the judges curated them, and its glossary entry."""
     with stored(visit, method) as built:
         entry, concept = built.entry(term, top), glossary_entry(visit.collection, term)
-        return TermEntry(method=built.method, term=entry.term, links=list(entry.links), concept=concept)
+        return ThesaurusResponse(method=built.method, term=entry.term, links=entry.links, concept=concept)
 
 
 @router.get("/thesaurus/terms")
@@ -178,8 +175,8 @@ def terms(visit: Visiting, method: str | None = None, limit: Count = 100, skip: 
         return built.terms(limit, skip)
 
 
-@router.post("/entities", response_model=TaggedTexts)
-def tag(visit: Visiting, given: Texts) -> object:
+@router.post("/entities", response_model=EntitiesResponse)
+def tag(visit: Visiting, given: TextsRequest) -> object:
     """Find the names in each text. Offsets count Unicode characters. Nothing is stored."""
     language = language_for(visit.collection).code if len(visit.collection.documents) else None
     found = zip(given.documents, tag_texts(given.texts(), language=language), strict=True)
@@ -191,5 +188,5 @@ def names(
     visit: Visiting, kind: str | None = None, category: str | None = None, top: Count = 50
 ) -> list[ListedName]:
     """The names that the collection mentions most; `kind` is PESSOA, ORGANIZACAO, LOCAL and so on."""
-    with visit.needing("names"):
-        return list_entities(visit.collection, top=top, kind=kind or (), category=category)
+    visit.require("names")
+    return list_entities(visit.collection, top=top, kind=kind or (), category=category)

@@ -7,15 +7,16 @@ import socket
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from starlette import types
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from estante.errors import EstanteError
-from estante.formats.limits import MIB
-from estante.web.wording import wording_for
+from estante import EstanteError, Message
+from estante.api.messages import speaking
+from estante.api.page import MIB
+from estante.web.wording import locale_of
 
 #: The body of any request but a document's upload, which has its own limit.
 BODY_BYTES = 32 * MIB
@@ -55,7 +56,7 @@ class Access:
 def access_for(host: str, token: str | None = None, names: Iterable[str] = ()) -> Access:
     """A server that others can reach, by its address or by a further name, always has a token."""
     if token is not None and not _TOKEN.fullmatch(token):
-        raise EstanteError("A token has 16 to 200 letters, digits, dashes or dots. Choose such a one.")
+        raise EstanteError("web.server.bad-token")
     known = {"localhost", *(name.lower() for name in names)}
     if not Access().admits(f"[{host}]" if ":" in host else host):
         own = socket.gethostname().lower()
@@ -66,24 +67,24 @@ def access_for(host: str, token: str | None = None, names: Iterable[str] = ()) -
 
 
 class Guard:
-    """ASGI middleware before every route."""
+    """ASGI middleware before every route. What it lets through runs in the visitor's language."""
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
+    def __init__(self, app: types.ASGIApp, access: Access) -> None:
         self._app, self._access = app, access
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def __call__(self, scope: types.Scope, receive: types.Receive, send: types.Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         received = 0
 
-        async def counted() -> Message:
+        async def counted() -> types.Message:
             nonlocal received
             message = await receive()
             if (received := received + len(message.get("body", b""))) > BODY_BYTES:
                 raise HTTPException(413)
             return message
 
-        async def with_headers(message: Message) -> None:
+        async def with_headers(message: types.Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 for name, value in HEADERS.items():
@@ -91,22 +92,22 @@ class Guard:
             await send(message)
 
         request = Request(scope)
-        answer = self._foreign(request) or self._without_token(request) or self._app
         upload = request.method == "PUT" and scope["path"].startswith("/uploads/")
-        return await answer(scope, receive if upload else counted, with_headers)
+        with speaking(locale_of(request)):
+            answer = self._foreign(request) or self._without_token(request) or self._app
+            return await answer(scope, receive if upload else counted, with_headers)
 
     def _foreign(self, request: Request) -> Response | None:
         headers = request.headers
         host = headers.get("host", "")
         if not self._access.admits(host):
-            return _refusal(request, 400, "host")
+            return PlainTextResponse(Message("web.refused.host"), 400)
         from_here = headers.get("sec-fetch-site", "none") in ("same-origin", "none")
         followed_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
-        if headers.get("origin") in (None, f"http://{host}", f"https://{host}") and (
-            from_here or followed_link
-        ):
+        own_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
+        if own_origin and (from_here or followed_link):
             return None
-        return _refusal(request, 403, "origin")
+        return PlainTextResponse(Message("web.refused.origin"), 403)
 
     def _without_token(self, request: Request) -> Response | None:
         if (token := self._access.token) is None:
@@ -124,8 +125,4 @@ class Guard:
             return response
         if right(bearer if scheme.lower() == "bearer" else request.cookies.get(cookie, "")):
             return None
-        return _refusal(request, 401, "token", {"WWW-Authenticate": "Bearer"})
-
-
-def _refusal(request: Request, status: int, reason: str, headers: dict[str, str] | None = None) -> Response:
-    return PlainTextResponse(wording_for(request)(f"refused.{reason}"), status, headers)
+        return PlainTextResponse(Message("web.refused.token"), 401, {"WWW-Authenticate": "Bearer"})

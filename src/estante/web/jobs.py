@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from estante.collection import Collection
-from estante.errors import EstanteError
-from estante.progress import Advance, log, reporting_to
+from estante import Collection, EstanteError
+from estante.api.messages import Advance, Message, log, reporting_to
+from estante.web.wording import explained
 
 REMEMBERED = 100
 
@@ -20,9 +20,9 @@ Work = Callable[[Collection], Any]
 
 @dataclass(eq=False, slots=True)
 class Step:
-    """One stage of a job, as `estante.progress.track` announced it."""
+    """One stage of a job, as `track` announced it."""
 
-    description: str
+    description: Message
     total: int | None
     done: int = 0
     finished: bool = False
@@ -32,7 +32,7 @@ class Step:
 class Job:
     """A piece of work, and what has come of it so far."""
 
-    #: Its key among the strings.
+    #: Names its title, ``web.jobs.KIND``.
     kind: str
     work: Work
     #: The page to show afterwards.
@@ -45,7 +45,7 @@ class Job:
     steps: dict[str, Step] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     result: Any = None
-    problem: str = ""
+    problem: Message | None = None
     #: Someone has been shown how it ended.
     seen: bool = False
     #: Someone has asked for it to stop at its next report.
@@ -61,13 +61,13 @@ class Job:
         return self.kind not in ("add", "remove")
 
     @contextmanager
-    def step(self, description: str, total: int | None) -> Iterator[Advance]:
+    def step(self, description: Message, total: int | None) -> Iterator[Advance]:
         step = self.steps[description] = Step(description, total)
 
         def advance(units: int) -> None:
             step.done += units
             if self.stopping:
-                raise EstanteError("The work was stopped.")
+                raise EstanteError("web.job.stopped")
 
         advance(0)
         yield advance
@@ -104,8 +104,8 @@ class Jobs:
 
     def noteworthy(self) -> Job | None:
         """The job that every page mentions: the one under way, else the last if its end went unseen."""
-        unseen = [job for job in self._jobs[-1:] if not job.seen]
-        return next((job for job in self._jobs if not job.ended), unseen[0] if unseen else None)
+        unseen = (job for job in self._jobs[-1:] if not job.seen)
+        return next((job for job in self._jobs if not job.ended), next(unseen, None))
 
     def _drain(self) -> None:
         while True:
@@ -116,8 +116,14 @@ class Jobs:
                     return
 
     def _run(self, job: Job) -> None:
-        job.state, notices = "running", _Notices(job.notices)
-        log.addHandler(notices)
+        job.state, thread = "running", threading.get_ident()
+
+        def keep_warnings(record: logging.LogRecord) -> bool:
+            if record.thread == thread and record.levelno >= logging.WARNING:
+                job.notices.append(record.msg if isinstance(record.msg, Message) else record.getMessage())
+            return True
+
+        log.addFilter(keep_warnings)
         try:
             with reporting_to(job.step), self._connect() as collection:
                 job.result = job.work(collection)
@@ -125,18 +131,6 @@ class Jobs:
         except Exception as error:  # the queue goes on, whatever happened
             if not isinstance(error, EstanteError | OSError):
                 logging.getLogger("uvicorn.error").exception("The job %r failed.", job.kind)
-            job.problem, job.state = str(error) or type(error).__name__, "failed"
+            job.problem, job.state = explained(error), "failed"
         finally:
-            log.removeHandler(notices)
-
-
-class _Notices(logging.Handler):
-    """Keeps the warnings of the thread that made it."""
-
-    def __init__(self, kept: list[str]) -> None:
-        super().__init__(logging.WARNING)
-        self._kept, self._thread = kept, threading.get_ident()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.thread == self._thread:
-            self._kept.append(record.getMessage())
+            log.removeFilter(keep_warnings)

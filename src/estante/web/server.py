@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import uvicorn
 
-from estante.errors import EstanteError
+from estante import EstanteError
 from estante.web.app import create_app
 from estante.web.guard import Access
 from estante.web.site import Site, url
@@ -25,9 +25,7 @@ def listen(host: str, port: int | None) -> socket.socket:
     try:
         return socket.create_server((host, port or 0), family=family)
     except OSError as error:
-        raise EstanteError(
-            f"Cannot listen on {host}: {error.strerror}. Choose another --port, or another --host."
-        ) from error
+        raise EstanteError("web.server.cannot-listen", host=host, reason=error.strerror) from error
 
 
 def address_of(listener: socket.socket, access: Access) -> str:

@@ -1,11 +1,10 @@
 """What the server holds for as long as it runs."""
 
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
-from estante.api.collection import open_collection
-from estante.collection import Collection
-from estante.web.builds import BUILDS
+from estante import Collection, build, open_collection
 from estante.web.jobs import Job, Jobs
 from estante.web.uploads import Uploads
 
@@ -24,11 +23,8 @@ class Site:
         return open_collection(self.path, language=language, workers=self._workers, scheduler=self._scheduler)
 
     def build(self, kind: str, subject: str = "", then: str = "/") -> Job:
-        """Start one of `BUILDS`, unless it is under way."""
-
-        def work(collection: Collection) -> None:
-            BUILDS[kind].make(collection, subject)
-
+        """Start building a product, unless that is under way."""
+        work = partial(build, product=kind, subject=subject)
         return self.jobs.under_way(kind, subject) or self.jobs.start(kind, work, then, subject)
 
 

@@ -2,7 +2,6 @@
 
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from tempfile import gettempdir
@@ -13,12 +12,13 @@ from fastapi import Depends, Query, Request
 from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
-from estante.collection import Collection
-from estante.formats.leftovers import temporary_path
-from estante.web.builds import needing
+from estante import Collection
+from estante.api import page
+from estante.api.messages import Message, current_locale, locales
+from estante.web.builds import NotBuiltError, is_quick
 from estante.web.jobs import Work
 from estante.web.site import Site, url
-from estante.web.wording import LANGUAGES, wording_for
+from estante.web.wording import figure, named, percent, said
 
 #: How many results to pass over.
 Skip = Annotated[int, Query(ge=0, le=10**9)]
@@ -34,8 +34,10 @@ class Visit:
     def page(self, template: str, /, status: int = 200, **values: Any) -> Response:
         return render(self.request, template, status, **values)
 
-    def needing(self, kind: str, subject: str = "") -> AbstractContextManager[None]:
-        return needing(self.site.jobs, kind, subject)
+    def require(self, kind: str, subject: str = "") -> None:
+        """Go on only if the API calls that follow will not be long in building this product."""
+        if self.site.jobs.under_way(kind, subject) or not is_quick(self.collection, kind, subject):
+            raise NotBuiltError(kind, subject)
 
     def in_background(self, kind: str, work: Work, then: str) -> Response:
         """Start a job, and show its progress."""
@@ -47,7 +49,7 @@ class Visit:
 
 
 class MissingError(Exception):
-    """An earlier step has not been taken: `what` is its key among the strings, and `where` its page."""
+    """An earlier step has not been taken: `what` names its words in ``web.missing``, and `where` its page."""
 
     def __init__(self, what: str, where: str) -> None:
         self.what, self.where = what, where
@@ -66,7 +68,7 @@ def render(request: Request, template: str, /, status: int = 200, **values: Any)
     site: Site = request.app.state.site
     path, query = request.url.path, dict(request.query_params)
     common = {
-        "t": wording_for(request),
+        "locale": current_locale(),
         "path": path,
         "here": lambda **changes: url(path, **query | changes),
         "back": url(path, **query) if request.method == "GET" else "/",
@@ -83,7 +85,7 @@ def go(path: str, /, **query: object) -> Response:
 
 def download(name: str, write: Callable[[Path], object]) -> Response:
     """The file that `write` makes, deleted once it is sent."""
-    folder = temporary_path(Path(gettempdir()), "download")
+    folder = page.temporary_path(Path(gettempdir()), "download")
     folder.mkdir(mode=0o700)
     try:
         write(folder / name)
@@ -108,5 +110,6 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"url": url, "languages": LANGUAGES}
+    templates.globals |= {helper.__name__: helper for helper in (url, locales, said, named, figure, percent)}
+    templates.globals |= {"t": Message, "api": page}
     return templates

@@ -8,12 +8,17 @@ from fastapi import APIRouter, Form, UploadFile
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from estante.api.categorize import last_sorting, stored_categories, suggest_words
+from estante import (
+    Category,
+    Collection,
+    EstanteError,
+    last_sorting,
+    read_categories,
+    stored_categories,
+    suggest_words,
+)
+from estante.api.page import as_categories, language_for
 from estante.api.review import has_model, required_sorting, sort_anew
-from estante.categorize.categories import Category, as_categories, read_categories
-from estante.collection import Collection
-from estante.errors import EstanteError
-from estante.text.recognition import language_for
 from estante.web.visit import Visit, Visiting, download
 
 router = APIRouter()
@@ -21,7 +26,7 @@ router = APIRouter()
 LEAST_ROWS = 3
 
 
-class Draft(BaseModel):
+class CategoriesForm(BaseModel):
     """The form as it was typed."""
 
     name: list[str] = []
@@ -30,7 +35,7 @@ class Draft(BaseModel):
     multi_label: bool = False
 
     @classmethod
-    def of(cls, categories: Iterable[Category], **options: bool) -> "Draft":
+    def of(cls, categories: Iterable[Category], **options: bool) -> "CategoriesForm":
         rows = [(category.name, ", ".join(category.words)) for category in categories]
         return cls(name=[name for name, _ in rows], words=[words for _, words in rows], **options)
 
@@ -51,8 +56,8 @@ def categories(visit: Visiting) -> Response:
     collection = visit.collection
     sorting, stored = last_sorting(collection), stored_categories(collection)
     if sorting is None:
-        return _page(visit, Draft.of(stored))
-    draft = Draft.of(
+        return _page(visit, CategoriesForm.of(stored))
+    form = CategoriesForm.of(
         stored or map(Category, sorting.names),
         multi_label=sorting.multi_label,
         allow_none=sorting.options.allow_none,
@@ -63,32 +68,32 @@ def categories(visit: Visiting) -> Response:
         "keywords": sorting.keywords() if has_model(collection) else {},
         "unsorted": len(collection.documents) - sum(counts.values()),
     }
-    return _page(visit, draft, outcome=outcome)
+    return _page(visit, form, outcome=outcome)
 
 
 @router.post("/categories")
-def sort(visit: Visiting, draft: Annotated[Draft, Form()]) -> Response:
+def sort(visit: Visiting, form: Annotated[CategoriesForm, Form()]) -> Response:
     try:
-        listed = draft.categories()
+        listed = form.categories()
         language_for(visit.collection)  # a job that failed for this would lose what was typed
     except EstanteError as error:
-        return _page(visit, draft, status=400, problem=str(error))
+        return _page(visit, form, status=400, problem=error.message)
 
     def work(collection: Collection) -> None:
-        sort_anew(collection, listed, allow_none=draft.allow_none, multi_label=draft.multi_label)
+        sort_anew(collection, listed, allow_none=form.allow_none, multi_label=form.multi_label)
 
     return visit.in_background("sort", work, "/categories")
 
 
 @router.post("/categories/suggestions")
-def suggest(visit: Visiting, draft: Annotated[Draft, Form()]) -> Response:
-    return _page(visit, draft, suggestions=suggest_words(visit.collection, draft.categories(), 8))
+def suggest(visit: Visiting, form: Annotated[CategoriesForm, Form()]) -> Response:
+    return _page(visit, form, suggestions=suggest_words(visit.collection, form.categories(), 8))
 
 
 @router.post("/categories/file")
 def from_file(visit: Visiting, file: UploadFile) -> Response:
     with visit.site.uploads.as_file(file.filename or "", file.file) as path:
-        return _page(visit, Draft.of(read_categories(path)))
+        return _page(visit, CategoriesForm.of(read_categories(path)))
 
 
 @router.get("/labels.{extension}")
@@ -96,8 +101,8 @@ def labels(visit: Visiting, extension: Literal["xlsx", "csv", "jsonl"]) -> Respo
     return download(f"labels.{extension}", required_sorting(visit.collection).write)
 
 
-def _page(visit: Visit, draft: Draft, **values: Any) -> Response:
-    rows = draft.rows()
+def _page(visit: Visit, form: CategoriesForm, **values: Any) -> Response:
+    rows = form.rows()
     rows += [("", "")] * (LEAST_ROWS - len(rows) if len(rows) < 2 else 0)
     defaults: dict[str, Any] = {"outcome": None, "problem": None, "suggestions": None, "back": "/categories"}
-    return visit.page("categories", draft=draft, rows=rows, **defaults | values)
+    return visit.page("categories", form=form, rows=rows, **defaults | values)

@@ -6,14 +6,12 @@ from typing import Literal
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante.api.discourse import discourse_of, tree_svg
-from estante.api.entities import document_entities
+from estante import Discourse, discourse_of, document_entities, similar_documents, tree_svg
+from estante.api.page import TREE_SENTENCES
 from estante.api.review import deciding_spans, label_of
-from estante.api.search import similar_documents
-from estante.discourse.writers.svg import SENTENCES
 from estante.web.drawings import ROW, joints
 from estante.web.marking import PART, pieces
-from estante.web.visit import Skip, Visiting, picture
+from estante.web.visit import Skip, Visit, Visiting, picture
 
 router = APIRouter(prefix="/document")
 
@@ -40,8 +38,8 @@ def document(
 
 @router.get("/names")
 def names(visit: Visiting, id: str, skip: Skip = 0) -> Response:
-    with visit.needing("tagging", id):
-        found = document_entities(visit.collection, id)
+    visit.require("entities", id)
+    found = document_entities(visit.collection, id)
     kinds: dict[str, Counter[str]] = defaultdict(Counter)
     for entity in found:
         kinds[entity.category or "OUTRO"][" ".join(entity.text.split())] += 1
@@ -52,8 +50,7 @@ def names(visit: Visiting, id: str, skip: Skip = 0) -> Response:
 
 @router.get("/links")
 def links(visit: Visiting, id: str, skip: Skip = 0) -> Response:
-    with visit.needing("discourse", id):
-        analysis = discourse_of(visit.collection, id)
+    analysis = _discourse(visit, id)
     tied = [link for link in analysis.links() if link.antecedent and skip <= link.anaphor.start < skip + PART]
     spans = (
         (end.start, end.end, "mention") for link in tied for end in (link.anaphor, link.antecedent) if end
@@ -64,9 +61,8 @@ def links(visit: Visiting, id: str, skip: Skip = 0) -> Response:
 
 @router.get("/tree")
 def tree(visit: Visiting, id: str) -> Response:
-    with visit.needing("discourse", id):
-        analysis = discourse_of(visit.collection, id)
-    nodes = analysis.tree(SENTENCES)
+    analysis = _discourse(visit, id)
+    nodes = analysis.tree(TREE_SENTENCES)
     leaves = [node for node in nodes if node.left is None]
     drawn = joints(nodes)
     size = {"width": 8 - min((joint.x for joint in drawn), default=0), "height": ROW * len(leaves)}
@@ -75,17 +71,21 @@ def tree(visit: Visiting, id: str) -> Response:
 
 @router.get("/tree.svg")
 def full_tree(visit: Visiting, id: str) -> Response:
-    with visit.needing("discourse", id):
-        return picture(tree_svg(discourse_of(visit.collection, id)))
+    return picture(tree_svg(_discourse(visit, id)))
 
 
 @router.get("/similar")
 def similar(visit: Visiting, id: str) -> Response:
-    with visit.needing("index"):
-        results = similar_documents(visit.collection, id, limit=SIMILAR)
+    visit.require("index")
+    results = similar_documents(visit.collection, id, limit=SIMILAR)
     return visit.page("document_similar", results=results)
 
 
 @router.post("/remove")
 def remove(visit: Visiting, id: str) -> Response:
     return visit.in_background("remove", lambda collection: collection.remove([id]), "/search")
+
+
+def _discourse(visit: Visit, id: str) -> Discourse:
+    visit.require("discourse", id)
+    return discourse_of(visit.collection, id)

@@ -1,26 +1,26 @@
 """Setting up a study, judging it and reading its results (Granada 2011, sections 5.4 and 6)."""
 
 import re
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form
 from pydantic import BaseModel, Field
 from starlette.responses import Response
 
+from estante import EstanteError
 from estante.api import judging as api
-from estante.errors import EstanteError
-from estante.thesaurus.judging.files import VERDICTS
-from estante.thesaurus.methods import DEFAULT, METHODS
+from estante.api.messages import current_locale
+from estante.api.page import DEFAULT_METHOD
 from estante.web.pages.thesaurus import glossary_terms, stored
 from estante.web.visit import MissingError, Visit, Visiting, download, go, picture
-from estante.web.wording import wording_for
 
 router = APIRouter(prefix="/judging")
 
 SUGGESTED, MOST_NEIGHBOURS = 20, 50
 
 
-class Plan(BaseModel):
+class StudyForm(BaseModel):
     """The form that sets up a study."""
 
     terms: str = ""
@@ -37,31 +37,28 @@ def overview(visit: Visiting) -> Response:
         judge: sum(term.judged for term in api.judging_progress(collection, judge))
         for judge in api.judges(collection)
     }
-    return visit.page("judging", terms=terms, done=done, longest=api.LONGEST_NAME)
+    return visit.page("judging", terms=terms, done=done)
 
 
 @router.get("/setup")
 def setup(visit: Visiting) -> Response:
     visit.require_documents()
-    return _setup(visit, Plan(methods=api.study_methods(visit.collection) or [DEFAULT]))
+    return _setup(visit, StudyForm(methods=api.study_methods(visit.collection) or [DEFAULT_METHOD]))
 
 
 @router.post("/setup")
-def set_up(visit: Visiting, plan: Annotated[Plan, Form()]) -> Response:
+def set_up(visit: Visiting, plan: Annotated[StudyForm, Form()]) -> Response:
     terms = [term.strip() for term in re.split(r"[,;\n]", plan.terms) if term.strip()]
     try:
         if not terms or not plan.methods:
-            raise EstanteError("A study needs at least one key term and one method.")
+            raise EstanteError("thesaurus.empty-study")
         with stored(visit, None) as thesaurus:
             for term in terms:
                 thesaurus.entry(term, 1)
     except EstanteError as error:
-        return _setup(visit, plan, status=400, problem=str(error))
-    return visit.in_background(
-        "study",
-        lambda collection: api.set_up_study(collection, terms, plan.methods, top=plan.top),
-        "/judging",
-    )
+        return _setup(visit, plan, status=400, problem=error.message)
+    work = partial(api.set_up_study, terms=terms, methods=plan.methods, top=plan.top)
+    return visit.in_background("study", work, "/judging")
 
 
 @router.post("/withdraw")
@@ -117,7 +114,7 @@ def results(visit: Visiting) -> Response:
 
 @router.get("/plot.svg")
 def plot(visit: Visiting) -> Response:
-    return picture(api.results_plot(api.judging_results(visit.collection), wording_for(visit.request).code))
+    return picture(api.results_plot(api.judging_results(visit.collection), current_locale()))
 
 
 @router.get("/judgements.{extension}")
@@ -125,35 +122,19 @@ def export(visit: Visiting, extension: Literal["tsv", "xml", "xlsx"]) -> Respons
     return download(f"judgements.{extension}", lambda path: api.export_judgements(visit.collection, path))
 
 
-def _setup(visit: Visit, plan: Plan, status: int = 200, problem: str | None = None) -> Response:
+def _setup(visit: Visit, plan: StudyForm, status: int = 200, problem: str | None = None) -> Response:
     with stored(visit, None) as thesaurus:
         suggested = glossary_terms(visit, thesaurus)[:SUGGESTED] or thesaurus.terms(SUGGESTED)
-    return visit.page(
-        "judging_setup",
-        status,
-        plan=plan,
-        problem=problem,
-        suggested=suggested,
-        methods=METHODS,
-        most=MOST_NEIGHBOURS,
-        terms=api.judging_progress(visit.collection),
-    )
+    terms = api.judging_progress(visit.collection)
+    form = {"plan": plan, "problem": problem, "most": MOST_NEIGHBOURS}
+    return visit.page("judging_setup", status, suggested=suggested, terms=terms, **form)
 
 
 def _sheet(visit: Visit, template: str, judge: str, term: str, **values: Any) -> Response:
     items = api.judging_sheet(visit.collection, judge, term)
     terms = api.judging_progress(visit.collection, judge)
-    return visit.page(
-        template,
-        judge=judge,
-        terms=terms,
-        term=next(each for each in terms if each.term == term),
-        items=items,
-        ranked=_ranked(items),
-        verdicts=VERDICTS,
-        longest=api.LONGEST_COMMENT,
-        **values,
-    )
+    values |= {"judge": judge, "term": next(each for each in terms if each.term == term)}
+    return visit.page(template, terms=terms, items=items, ranked=_ranked(items), **values)
 
 
 def _ranked(items: list[api.JudgingItem]) -> list[api.JudgingItem]:

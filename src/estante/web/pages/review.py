@@ -3,9 +3,8 @@
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante.api.categorize import last_sorting
-from estante.api.review import correct_label, deciding_spans, label_of, last_correction, relearn, review_queue
-from estante.collection import Collection
+from estante import Collection, correct_label, last_sorting, relearn, review_queue
+from estante.api.review import deciding_spans, label_of, last_correction
 from estante.web.marking import PART, pieces
 from estante.web.visit import MissingError, Skip, Visiting, go
 

@@ -7,23 +7,21 @@ from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 
-from estante.api.categorize import last_sorting
-from estante.errors import EstanteError
-from estante.formats.limits import FILE_BYTES, MIB
-from estante.formats.readers import NO_ID
-from estante.text.recognition import language_for
-from estante.web.intake import Intake
+from estante import EstanteError, last_sorting
+from estante.api.intake import Intake
+from estante.api.messages import locales
+from estante.api.page import FILE_BYTES, MIB, language_for
 from estante.web.site import local
 from estante.web.uploads import UPLOAD_BYTES
 from estante.web.visit import Visiting, go
-from estante.web.wording import COOKIE, LANGUAGES
+from estante.web.wording import COOKIE
 
 router = APIRouter()
 
 YEAR_SECONDS = 365 * 24 * 3600
 
 
-class Announced(BaseModel):
+class AnnouncedFile(BaseModel):
     name: str = Field(min_length=1, max_length=4096)
     size: int = Field(ge=0)
 
@@ -35,7 +33,7 @@ def start(visit: Visiting) -> Response:
     try:
         language = language_for(collection).code if count else None
     except EstanteError as error:
-        doubt = str(error)
+        doubt = error.message
     return visit.page(
         "start",
         count=count,
@@ -49,7 +47,7 @@ def start(visit: Visiting) -> Response:
 
 
 @router.post("/uploads")
-def announce(visit: Visiting, files: list[Announced]) -> dict[str, object]:
+def announce(visit: Visiting, files: list[AnnouncedFile]) -> dict[str, object]:
     upload = visit.site.uploads.begin((file.name, file.size) for file in files)
     return {"address": f"/uploads/{upload.id}", "wanted": list(upload.wanted)}
 
@@ -68,7 +66,7 @@ async def receive(request: Request, upload_id: str, place: int) -> None:
         size = -1
     if size != file.size:
         file.path.unlink()
-        raise EstanteError("The upload was interrupted by a file that changed size. Send the files again.")
+        raise EstanteError("web.start.interrupted")
 
 
 @router.post("/uploads/{upload_id}")
@@ -94,7 +92,7 @@ def choose_columns(
     if text not in names:
         question.file.path.unlink(missing_ok=True)
         return go("/")
-    intake = Intake(questions, names[text], names.get(id, NO_ID))
+    intake = Intake(questions, names[text], names.get(id))
     return visit.in_background("add", lambda collection: intake.add(collection, [question.file]), "/")
 
 
@@ -107,7 +105,7 @@ def set_documents_language(visit: Visiting, language: Annotated[str, Form()]) ->
 @router.get("/language/{code}")
 def set_interface_language(code: str, then: str = "/") -> Response:
     response = go(local(then))
-    if code in LANGUAGES:
+    if code in locales():
         response.set_cookie(COOKIE, code, YEAR_SECONDS, httponly=True, samesite="lax")
     return response
 

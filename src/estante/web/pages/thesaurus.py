@@ -6,21 +6,11 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Form, UploadFile
 from starlette.responses import Response
 
-from estante.api.judging import LONGEST_NAME, judge_name, link_reviews, review_link
-from estante.api.thesaurus import (
-    built_methods,
-    export_thesaurus,
-    glossary_entry,
-    key_terms,
-    set_glossary,
-    stored_thesaurus,
-)
-from estante.errors import EstanteError, UnknownNameError
-from estante.thesaurus.exports import BASE_URI
-from estante.thesaurus.glossary.store import Glossary
-from estante.thesaurus.methods import METHODS
-from estante.thesaurus.model import Term
-from estante.thesaurus.reader import Thesaurus, UnknownTermError
+from estante import EstanteError, Term, Thesaurus, export_thesaurus
+from estante.api.judging import judge_name, link_reviews, review_link
+from estante.api.messages import UnknownNameError
+from estante.api.page import BASE_URI, UnknownTermError, has_glossary
+from estante.api.thesaurus import built_methods, glossary_entry, key_terms, set_glossary, stored_thesaurus
 from estante.web.builds import NotBuiltError
 from estante.web.drawings import ring
 from estante.web.site import local
@@ -44,7 +34,7 @@ def stored(visit: Visit, method: str | None) -> Thesaurus:
 
 def glossary_terms(visit: Visit, thesaurus: Thesaurus) -> list[Term]:
     """The terms that the user's glossary has, if there is one."""
-    return key_terms(visit.collection, thesaurus) if len(Glossary(visit.collection)) else []
+    return key_terms(visit.collection, thesaurus) if has_glossary(visit.collection) else []
 
 
 @router.get("/thesaurus")
@@ -59,7 +49,6 @@ def browse(
         return visit.page(
             "thesaurus",
             method=thesaurus.method,
-            methods=METHODS,
             formats=EXTENSIONS,
             terms=terms,
             total=len(thesaurus if listed is None else listed),
@@ -68,9 +57,7 @@ def browse(
             glossary=glossary,
             asked=term,
             concept=glossary_entry(visit.collection, term),
-            base_uri=BASE_URI,
             judge=_reviewer(visit),
-            longest=LONGEST_NAME,
             **_described(visit, thesaurus, term),
         )
 

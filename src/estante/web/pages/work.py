@@ -3,8 +3,8 @@
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante.errors import UnknownNameError
-from estante.web.builds import BUILDS
+from estante.api.messages import UnknownNameError
+from estante.web.builds import ALLOWANCES
 from estante.web.site import local
 from estante.web.visit import Visiting, go
 
@@ -13,8 +13,8 @@ router = APIRouter()
 
 @router.post("/build/{kind}")
 def build(visit: Visiting, kind: str, subject: str = "", then: str = "/") -> Response:
-    if kind not in BUILDS:
-        raise UnknownNameError("unknown.build", kind, BUILDS)
+    if kind not in ALLOWANCES:
+        raise UnknownNameError("unknown.build", kind, ALLOWANCES)
     return go(f"/jobs/{visit.site.build(kind, subject, local(then)).id}")
 
 

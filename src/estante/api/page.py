@@ -1,0 +1,32 @@
+"""What the page needs besides the public names: the choices that it offers, limits, and a few helpers."""
+
+from importlib.resources import files
+
+from estante.categorize.categories import as_categories as as_categories
+from estante.collection import Collection
+from estante.collection.documents import SHARD_CHARACTERS as SHARD_CHARACTERS
+from estante.discourse.writers import svg
+from estante.entities import harem
+from estante.formats.leftovers import temporary_path as temporary_path
+from estante.formats.limits import FILE_BYTES as FILE_BYTES
+from estante.formats.limits import MIB as MIB
+from estante.formats.text import storable as storable
+from estante.language.profile import LANGUAGES as LANGUAGES
+from estante.search.concordance import ORDERS as ORDERS
+from estante.text.recognition import language_for as language_for
+from estante.thesaurus import methods
+from estante.thesaurus.exports import BASE_URI as BASE_URI
+from estante.thesaurus.glossary.store import Glossary
+from estante.thesaurus.judging.blind import LONGEST_COMMENT as LONGEST_COMMENT
+from estante.thesaurus.judging.blind import LONGEST_NAME as LONGEST_NAME
+from estante.thesaurus.judging.files import VERDICTS as VERDICTS
+from estante.thesaurus.reader import UnknownTermError as UnknownTermError
+
+ENTITY_KINDS, TREE_SENTENCES = harem.TYPES, svg.SENTENCES
+THESAURUS_METHODS, DEFAULT_METHOD = methods.METHODS, methods.DEFAULT
+#: The style sheet that the page shares with the reports.
+HOUSE_STYLE = str(files("estante.reports") / "templates" / "report.css")
+
+
+def has_glossary(collection: Collection) -> bool:
+    return len(Glossary(collection)) > 0
