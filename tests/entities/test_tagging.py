@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import estante
 from estante.api.entities import document_entities, tag_texts
 from estante.entities import tokens
-from estante.entities.model_file import PORTUGUESE
+from estante.entities.model_file import shipped_tagger
 from estante.entities.tagger import MARGIN, WINDOW, _windows
 from estante.formats.entities import AnnotatedText, read_annotated, write_annotated
 
@@ -171,7 +171,7 @@ def test_another_language_model_leaves_the_tagger_alone(tmp_path):
 
 
 def test_the_shipped_tagger_is_small():
-    assert PORTUGUESE.stat().st_size < 15e6
+    assert shipped_tagger(estante.Language("pt")).stat().st_size < 15e6
 
 
 def test_miniharem(data, tmp_path):

@@ -1,6 +1,6 @@
 import pytest
 
-from estante.language.parsing.clitics import hosted
+from estante.language.pt.clitics import hosted
 
 
 @pytest.mark.parametrize(

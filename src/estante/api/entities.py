@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from estante.collection import Collection, Layer
 from estante.collection.derived import DerivedDatabase
@@ -22,6 +22,7 @@ from estante.entities.training import Training, train
 from estante.errors import EstanteError, InputError, UnknownNameError
 from estante.formats.entities import AnnotatedText, Entity, read_annotated
 from estante.formats.entities.model import label_name
+from estante.formats.frames import as_texts
 from estante.formats.output import replacing
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
@@ -75,12 +76,19 @@ def document_entities(
 
 
 def tag_texts(
-    texts: Iterable[str], *, language: str | None = None, model: StrPath | None = None
+    texts: Iterable[Any],
+    *,
+    language: str | None = None,
+    model: StrPath | None = None,
+    text_column: str | None = None,
 ) -> list[list[Entity]]:
-    """The names in each text, with no collection. The language is recognised when absent."""
-    if isinstance(texts, str):
-        raise EstanteError("entities.one-text")
-    texts = list(texts)
+    """The names in each text, in its order, with no collection.
+
+    `texts` are strings, dicts, or a pandas or Polars frame or column; a missing value is an empty text.
+    `text_column` names the key or column that has the text, where that is not clear. The `language` is
+    recognised when absent. `model` is the file of a tagger from `train_tagger`.
+    """
+    texts = as_texts(texts, text_column)
     if not any(text.strip() for text in texts):
         return [[] for _ in texts]
     code = load_tagger(model).language if model else language or recognise(texts[:SAMPLE_TEXTS])
@@ -157,7 +165,7 @@ def rebuild_tagger(
     examples = harem.first_examples(_annotated(first), _annotated(first_sgml))
     examples += harem.second_examples(_annotated(second))
     _check_categories(examples)
-    return _trained(examples, from_vectors(Language(load_tagger().language)), training, output)
+    return _trained(examples, from_vectors(Language(harem.LANGUAGE)), training, output)
 
 
 def _language(collection: Collection, model: StrPath | None) -> Language:

@@ -7,7 +7,8 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from estante.language.profile import profile
+from estante.errors import EstanteError
+from estante.language.profile import Grammar, profile
 from estante.text.analyser import name_words
 from estante.text.vectors import shipped_vectors
 
@@ -42,13 +43,12 @@ class Lexicon:
     """Lower-case forms of the small words, and lemmas of the others."""
 
     language: str
-    #: Nouns have a gender, and verbs may drop their subject.
-    inflected: bool
+    grammar: Grammar
     #: Gender, number and animacy of third-person forms.
     pronouns: Mapping[str, Features]
     possessives: Mapping[str, Features]
     reflexives: Mapping[str, Features]
-    #: The plain sections of the two files, by name.
+    #: The plain sections of the two files, by name. One that the language lacks is empty.
     lists: Relation
     #: From a member to its collectives, a part to its wholes, a person's role to where it is played.
     collectives: Relation
@@ -92,11 +92,13 @@ class Lexicon:
 
 @cache
 def lexicon_for(language: str) -> Lexicon:
-    """The lexicon of a language."""
-    sections = profile(language).sections("reference", "nouns")
+    """A language without a grammar is refused: no other's rules stand in for its own."""
+    if (grammar := profile(language).grammar) is None:
+        raise EstanteError("discourse.no-grammar", language=profile(language).name)
+    sections = defaultdict(list, profile(language).sections("reference", "nouns"))
     for ours, headings in _FROM_NAMES.items():
         shared = (word for heading in headings for word in name_words(language).get(heading, ()))
-        sections.setdefault(ours, []).extend(shared)
+        sections[ours].extend(shared)
     collectives = _relation((members, groups) for groups, members in _pairs(sections["collectives"]))
     kinds = _relation((general, general + kinds) for general, kinds in _pairs(sections["kinds"]))
     person_endings = tuple(sections["person-endings"])
@@ -112,11 +114,11 @@ def lexicon_for(language: str) -> Lexicon:
         animacies.update(dict.fromkeys(words, animacy))
     return Lexicon(
         language=language,
-        inflected=profile(language).inflected,
+        grammar=grammar,
         pronouns=_features(sections["pronouns"]),
         possessives=_features(sections["possessives"]),
         reflexives=_features(sections["reflexives"]),
-        lists={name: frozenset(words) for name, words in sections.items()},
+        lists=defaultdict(frozenset, {name: frozenset(words) for name, words in sections.items()}),
         collectives=collectives,
         wholes=_relation((parts, wholes) for wholes, parts in _pairs(sections["parts"])),
         settings=_relation((roles, wholes) for wholes, roles in _pairs(sections["roles"])),

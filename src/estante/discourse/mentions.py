@@ -38,7 +38,7 @@ class Entity:
 
 @dataclass(slots=True, eq=False)
 class Mention:
-    """A noun phrase, a pronoun or a dropped subject. Features are the bit sets of `language.lexicon`."""
+    """A noun phrase, a pronoun or a dropped subject. Features are the bit sets of `lexicon`."""
 
     kind: int
     role: int

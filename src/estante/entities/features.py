@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from estante.entities.lexicon import DIMENSIONS, UNKNOWN, Lexicon
+from estante.entities.lexicon import DIMENSIONS, LINKS, UNKNOWN, Lexicon
 from estante.entities.tokens import LINE, PARAGRAPH, TaggerTokens
 from estante.text.vectors import hashed
 from estante.text.words import fold
@@ -25,13 +25,13 @@ _SHAPES = re.compile(
 _LOWER, _TITLE, _SHORT_CAPITALS, _CAPITALS = 0, 2, 3, 4
 _SPECIAL = re.compile(
     r"(1[0-9]{3}|20[0-9]{2})|([0-2]?[0-9]|3[01])|([0-9]+[ºªoa])|([IVXL]+)"
-    r"""|(\.)|(,)|(-)|(["'])|([(\[])|([)\]])|(/)|(:)|([;!?|])|(?i:(de)|(d[ao]s?)|(e)|(em|n[ao]s?))|(.*)"""
+    r"""|(\.)|(,)|(-)|(["'])|([(\[])|([)\]])|(/)|(:)|([;!?|])|(.*)"""
 )
 _RUNS = re.compile(r"(.)\1\1+")
 _RARITIES = np.array([7, 10, 12, 14, 16, 18, UNKNOWN])
 _PREFERENCES = np.array([-4, -2, 0, 1, 3, 5])
 #: How many values each one-of-many feature takes: six of the word, then six of its place in the document.
-_SIZES = (_SHAPES.groups, _SPECIAL.groups, 8, 8, 8, 7, 4, 4, 2, 2, 2, 2)
+_SIZES = (_SHAPES.groups, _SPECIAL.groups + len(LINKS), 8, 8, 8, 7, 4, 4, 2, 2, 2, 2)
 _OFFSETS = np.cumsum([CLASSES, *_SIZES])
 FLAGS = int(_OFFSETS[-1])
 VECTORS = DIMENSIONS + COMMON
@@ -79,7 +79,9 @@ def describe(
     shapes = [form.translate(_SHAPE_OF) for form in distinct]
     kinds = np.array([_which(_SHAPES, shape) for shape in shapes])
     rows, rarities = _spellings(distinct, kinds, lexicon)
-    special = np.array([_which(_SPECIAL, form) for form in distinct])
+    # The kinds of small word are numbered between the marks and "anything else".
+    special, other = np.array([_which(_SPECIAL, form) for form in distinct]), _SPECIAL.groups - 1
+    special += (special == other) * [lexicon.links.get(form.lower(), len(LINKS)) for form in distinct]
     flags = np.zeros((len(distinct), FLAGS), np.uint8)
     flags[:, :CLASSES] = (
         np.array([classes.get(word, 0) for word in folded])[:, None] >> np.arange(CLASSES) & 1

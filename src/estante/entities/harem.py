@@ -11,7 +11,10 @@ from estante.entities.examples import Example, Span, example
 from estante.entities.tokens import GLUED, LINE, SPACE, TaggerTokens
 from estante.entities.training import Training
 from estante.formats.entities import AnnotatedText, Entity, EntityLabel
+from estante.language.pt import PROFILE, dates
 
+#: That of the collections.
+LANGUAGE = PROFILE.code
 #: How the shipped weights were trained.
 TRAINING = Training(epochs=22, networks=4)
 #: The types that the tagger gives: those of the XML edition of First HAREM, less its leftovers and slips.
@@ -28,14 +31,6 @@ TYPES = {
     "OUTRO": "OUTRO",
 }
 _RENAMED = {"ADMINISTRATIVO": "HUMANO", "POVO": "GRUPOMEMBRO", "INTERVALO": "PERIODO"}
-_DATE = re.compile(
-    r"(?i:(?:(?:a|às?|aos?|as|os?|até|de|d[ao]s?|desde|em|n[ao]s?|para|partir|por|volta|pel[ao]s?|após|dia|ano"
-    r"|antes|depois|durante|fins?|final|finais|início|princípios?|meados|mês|década|passado|próximo)\s+)*)"
-    r"(?P<date>(?:\d|(?i:século|anos)\s+[\dIVX]|(?i:janeiro|fevereiro|março|abril|maio|junho|julho|agosto"
-    r"|setembro|outubro|novembro|dezembro)|Natal|Páscoa|Verão|Inverno|Primavera|Outono).*)",
-    re.DOTALL,
-)
-_NOT_ONE_DATE = re.compile(r"\s(?:a|e|até|às|ou)\s|\d\s+(?:anos|meses|dias|semanas|minutos|vezes)\b")
 
 
 def first_examples(documents: Iterable[AnnotatedText], sgml: Iterable[AnnotatedText]) -> list[Example]:
@@ -78,8 +73,8 @@ def _relabelled(entity: Entity) -> Entity:
 
 def _dated(entity: Entity) -> Entity | None:
     """Second HAREM marks "ontem" and "em 1994"; the First marks only "1994". What is unclear is left open."""
-    match = _DATE.fullmatch(entity.text)
-    if match and not _NOT_ONE_DATE.search(match["date"]):
+    match = dates.DATE.fullmatch(entity.text)
+    if match and not dates.NOT_ONE_DATE.search(match["date"]):
         return replace(entity, start=entity.start + match.start("date"), text=match["date"])
     if match or re.search(r"\d|\s[A-Z]", entity.text):
         return replace(entity, labels=())

@@ -14,12 +14,13 @@ from estante.collection.arrays import from_numpy, from_strings
 from estante.collection.layers import Batch
 from estante.entities.model_file import fingerprint, load_tagger, shipped_tagger
 from estante.entities.tokens import passages
+from estante.errors import EstanteError
 from estante.formats.entities import Entity, EntityLabel
 from estante.language.models import Language
 from estante.language.names import spacy_entities
 
 #: Raised whenever the same tagger would give other rows.
-VERSION = 2
+VERSION = 3
 _STRINGS = ("text", "category", "type", "gender", "number")
 
 
@@ -30,7 +31,7 @@ def entity_layer(language: Language, model: str | PathLike[str] | None = None) -
     The layer of a user's `model` is stored beside the default one, not over it.
     """
     path = None if model is None else Path(model).resolve()
-    ours = path or shipped_tagger(language)
+    ours = _tagger_file(language, path)
     return Layer(
         name="entities" if path is None else "own-entities",
         version=f"{VERSION}-{fingerprint(ours) if ours else language.model_name()}",
@@ -44,7 +45,7 @@ def find_entities(
     language: Language, texts: Sequence[str], model: str | PathLike[str] | None = None
 ) -> list[list[Entity]]:
     """Each text's names: by the user's tagger, else by Estante's own for the language, else by spaCy's."""
-    if ours := model or shipped_tagger(language):
+    if ours := _tagger_file(language, model):
         return load_tagger(ours).tag(texts)
     parts = [(owner, *passage) for owner, text in enumerate(texts) for passage in passages(text)]
     found: list[list[Entity]] = [[] for _ in texts]
@@ -62,6 +63,14 @@ def entities_in(table: pa.Table) -> list[Entity]:
         Entity(start, end, text, (EntityLabel(category, kind or None),), gender or None, number or None)
         for start, end, text, category, kind, gender, number in rows
     ]
+
+
+def _tagger_file(language: Language, model: str | PathLike[str] | None) -> str | PathLike[str] | None:
+    """None stands for the spaCy model's tagger."""
+    ours = model or shipped_tagger(language)
+    if not ours and language.profile.spacy_model is None:
+        raise EstanteError("entities.no-tagger-for", language=language.profile.name)
+    return ours
 
 
 def _compute(language: Language, model: Path | None, batch: Batch) -> pa.Table:

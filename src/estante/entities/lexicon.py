@@ -3,17 +3,20 @@
 It is taken from a spaCy model once and kept in the tagger's file, so tagging needs no other model.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from estante.language.profile import profile
 from estante.text.algebra import unit
 from estante.text.vectors import find_keys, hashed
 
 DIMENSIONS = 224
 #: The rarity of a spelling that the lexicon lacks.
 UNKNOWN = 24
+#: The lists of a language's ``name-links.txt`` that are features.
+LINKS = ("genitive", "article", "conjunction", "locative")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,8 @@ class Lexicon:
     rarities: np.ndarray
     #: Principal components, the largest first. The last row, of zeros, is for unknown words.
     vectors: np.ndarray
+    #: For each small word, its list's place in `LINKS`.
+    links: Mapping[str, int]
 
     def find(self, spellings: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """The row and the rarity of each spelling."""
@@ -35,8 +40,12 @@ class Lexicon:
         return rows.astype(np.intp), np.where(known, self.rarities[places], UNKNOWN).astype(np.intp)
 
 
-def build_lexicon(spellings: Sequence[str], table_rows: Sequence[int], table: np.ndarray) -> Lexicon:
-    """From spellings in order of falling frequency, their rows, and the table of vectors."""
+def build_lexicon(
+    language: str, spellings: Sequence[str], table_rows: Sequence[int], table: np.ndarray
+) -> Lexicon:
+    """From spellings in order of falling frequency, their rows, and the (rows, dimensions) vectors."""
+    lists = profile(language).sections("name-links")
+    links = {word: place for place, name in enumerate(LINKS) for word in lists.get(name, ())}
     used, rows = np.unique(table_rows, return_inverse=True)
     centred = unit(table[used])
     centred -= centred.mean(axis=0)
@@ -45,4 +54,5 @@ def build_lexicon(spellings: Sequence[str], table_rows: Sequence[int], table: np
     vectors[:-1, : axes.shape[1]] = centred @ axes
     keys, ranks = np.unique(hashed(spellings), return_index=True)
     rarities = np.minimum(np.log2(ranks + 1), UNKNOWN - 1).astype(np.uint8)
-    return Lexicon(keys, rows[ranks].astype(np.min_scalar_type(len(used))), rarities, vectors / vectors.std())
+    rows = rows[ranks].astype(np.min_scalar_type(len(used)))
+    return Lexicon(keys, rows, rarities, vectors / vectors.std(), links)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from estante.entities.features import CLASSES
-from estante.entities.lexicon import DIMENSIONS, Lexicon
+from estante.entities.lexicon import DIMENSIONS, LINKS, Lexicon
 from estante.entities.network import shapes
 from estante.entities.scheme import Scheme
 from estante.entities.tagger import Tagger
@@ -22,10 +22,15 @@ from estante.formats.output import replacing
 from estante.language.models import Language
 from estante.language.profile import LANGUAGES
 
-#: Raised whenever the features or the network change, since older weights then mean something else.
-FORMAT = 1
+#: Raised whenever the features or the network change. Format 2 holds its language's small words.
+FORMAT = 2
 KIND = "estante-tagger"
-PORTUGUESE = Path(__file__).with_name("data") / "portuguese.tagger"
+#: The small words of every tagger of format 1, whatever its language. One with these is saved in it.
+_FORMAT_1_LINKS = {
+    word: place
+    for place, words in enumerate(["de", "da das do dos", "e", "em na nas no nos"])
+    for word in words.split()
+}
 
 #: Each row of an array is rounded to this many steps either side of zero.
 _WEIGHT_STEPS, _VECTOR_STEPS = 127, 31
@@ -33,9 +38,11 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, Val
 
 
 def save_tagger(tagger: Tagger, path: str | PathLike[str]) -> None:
+    """Write the file whole or not at all, with each weight rounded to a byte."""
     header = {
         "kind": KIND,
-        "format": FORMAT,
+        "format": 1 if tagger.lexicon.links == _FORMAT_1_LINKS else FORMAT,
+        "links": tagger.lexicon.links,
         "language": tagger.language,
         "networks": len(tagger.networks),
         **asdict(tagger.scheme),
@@ -58,10 +65,10 @@ def save_tagger(tagger: Tagger, path: str | PathLike[str]) -> None:
 
 def shipped_tagger(language: Language) -> Path | None:
     """The file of Estante's own tagger for a language, if it has one."""
-    return None if language.profile.tagger is None else PORTUGUESE.with_name(language.profile.tagger)
+    return None if (name := language.profile.tagger) is None else Path(__file__).with_name("data") / name
 
 
-def load_tagger(path: str | PathLike[str] = PORTUGUESE) -> Tagger:
+def load_tagger(path: str | PathLike[str]) -> Tagger:
     """The tagger in a file; each process reads a file once for as long as it does not change."""
     return _load(Path(path), fingerprint(path))
 
@@ -96,16 +103,19 @@ def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
     scheme = Scheme(tuple(map(str, header["categories"])), types, bool(header["morphology"]))
     classes = {word: int(bits) % 2**CLASSES for word, bits in header["classes"].items()}
     keys = np.cumsum(arrays["keys"], dtype=np.uint32)
-    lexicon = Lexicon(keys, arrays["rows"], arrays["rarities"], _restored("vectors", arrays))
+    links = (
+        _FORMAT_1_LINKS
+        if header["format"] == 1
+        else {w: int(n) % len(LINKS) for w, n in header["links"].items()}
+    )
+    lexicon = Lexicon(keys, arrays["rows"], arrays["rarities"], _restored("vectors", arrays), links)
     expected = shapes(scheme)
     networks = [
         {name: _restored(f"{number}.{name}", arrays) for name in expected}
         for number in range(header["networks"])
     ]
     _require(
-        header["format"] == FORMAT
-        and header["language"] in LANGUAGES
-        and bool(networks and scheme.categories)
+        header["format"] >= 1 and header["language"] in LANGUAGES and bool(networks and scheme.categories)
     )
     _require(all(category in scheme.categories for category, _ in types))
     _require(keys.shape == lexicon.rows.shape == lexicon.rarities.shape and lexicon.rows.dtype.kind == "u")

@@ -28,7 +28,8 @@ def from_vectors(language: Language) -> Start:
     classes: Counter[str] = Counter()
     for bit, words in enumerate(name_words(language.code).values()):
         classes.update(dict.fromkeys(words, 1 << bit))
-    return Start(language.code, build_lexicon(*spacy_vocabulary(language.model()), table), dict(classes))
+    lexicon = build_lexicon(language.code, *spacy_vocabulary(language.model()), table)
+    return Start(language.code, lexicon, dict(classes))
 
 
 def best_start(language: Language) -> Start:

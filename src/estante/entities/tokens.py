@@ -8,22 +8,24 @@ from itertools import chain
 
 import numpy as np
 
+from estante.language.characters import INVISIBLE, UNSEEN
+
 #: What comes before a token. The first token of a text follows a paragraph break.
 GLUED, SPACE, LINE, PARAGRAPH = range(4)
 #: A longer text is tagged in passages of at most this many characters, which bounds the memory.
 PASSAGE = 200_000
 
-_INVISIBLE = "\u00ad\u200b-\u200f\u2060\ufeff"
-_LETTERS = r"[^\W_]++(?:[\u0300-\u036f\u00ad]++[^\W_]*+)*+"
+_LETTERS = rf"[^\W_]++(?:[\u0300-\u036f]++[^\W_]*+|(?:{UNSEEN.pattern})++[^\W_]++)*+"
 _TOKEN = re.compile(
     r"((?:https?://|www\.)[^\s<>\"]{0,500}[\w/]"
     r"|\w[\w.+-]{0,63}+@\w[\w.-]{0,200}\w"
     r"|\d++(?:[.,]\d++)++(?!\w)"
-    rf"|{_LETTERS}|[^\s{_INVISIBLE}])"
+    rf"|{_LETTERS}|[^\s{INVISIBLE}])"
 )
+_SPACE = re.compile(r"\s")
 _BREAK = re.compile(r"\r\n?|[\n\f\v\x85\u2028\u2029]")
 _PLAIN = {ord(mark): '"' for mark in "“”„«»"} | {ord(mark): "'" for mark in "‘’´`"}
-_PLAIN |= {ord(mark): "-" for mark in "‐‑–—"} | {0xAD: ""}
+_PLAIN |= {ord(mark): "-" for mark in "‐‑–—"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,7 @@ class Tokens:
 
 
 def tokenise(text: str) -> Tokens:
+    """Invisible characters neither split a word nor count as a gap."""
     pieces = _TOKEN.split(text)
     edges = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
     written, between = pieces[1::2], pieces[:-1:2]
@@ -68,8 +71,10 @@ def passages(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _plain(word: str) -> str:
-    return word if word.isascii() and word != "`" else unicodedata.normalize("NFC", word.translate(_PLAIN))
+    if word.isascii() and word != "`":
+        return word
+    return unicodedata.normalize("NFC", UNSEEN.sub("", word).translate(_PLAIN))
 
 
 def _gap(between: str) -> int:
-    return min(SPACE + len(_BREAK.findall(between)), PARAGRAPH) if between else GLUED
+    return min(SPACE + len(_BREAK.findall(between)), PARAGRAPH) if _SPACE.search(between) else GLUED

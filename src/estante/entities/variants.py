@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import pairwise
 
 from estante.formats.entities import Entity
@@ -15,9 +16,7 @@ NOT_NAMES = ("TEMPO", "VALOR")
 PERSON, ORGANISATION = "PESSOA", "ORGANIZACAO"
 
 _DOTTED = re.compile(r"\b(?:[^\W\d_][./]){1,8}[^\W\d_]\b")
-_POSSESSIVE = re.compile(r"['’]s$")
 _PREFIXED = re.compile(r"\w+-")
-_LINK = re.compile(r" d[ao]s? ")
 _ACRONYM = re.compile(r"[A-Z]{2,8}")
 #: A word that is in more of a document's names than this identifies none of them.
 _CROWD = 50
@@ -27,11 +26,12 @@ def name_key(written: str, category: str | None, language: str) -> str:
     """A name without case, accents and punctuation, a person's titles or a company's legal form."""
     if category in NOT_NAMES:
         return " ".join(fold(written).split())
-    plain = _POSSESSIVE.sub("", fold(written))
+    possessive, variants = _spelling_rules(language)
+    plain = possessive.sub("", fold(written))
     if category != PERSON:
         plain = _DOTTED.sub(lambda letters: re.sub("[./]", "", letters[0]), plain)
-    words, lists = WORD.findall(plain), name_words(language)
-    if len(words) > 1 and words[0] in lists.get("article", ()):
+    words, lists = WORD.findall(plain), _lists(language)
+    if len(words) > 1 and words[0] in lists["article"]:
         del words[0]
     while category == ORGANISATION and len(words) > 1 and words[-1] in lists["legal-form"]:
         del words[-1]
@@ -39,7 +39,8 @@ def name_key(written: str, category: str | None, language: str) -> str:
         del words[0]
     while category == PERSON and len(words) > 1 and _is_title(words, language):
         del words[0]
-    return _LINK.sub(" de ", " ".join(words)) or plain
+    words[1:-1] = [variants.get(word, word) for word in words[1:-1]]
+    return " ".join(words) or plain
 
 
 def resolve(entities: Sequence[Entity], language: str) -> list[tuple[str, str]]:
@@ -55,13 +56,28 @@ def resolve(entities: Sequence[Entity], language: str) -> list[tuple[str, str]]:
 
 def is_distinctive(key: str, language: str) -> bool:
     """Whether a short form is rare enough to mean the same in other documents: "Lula", but not "Silva"."""
-    lists = name_words(language)
+    lists = _lists(language)
     return not all(any(word in lists[kind] for kind in ("man", "woman", "surname")) for word in key.split())
 
 
 def is_ending(short: str, full: str, language: str) -> bool:
     """Whether a person's name ends in these surnames, as "pedro passos coelho" does in "passos coelho"."""
     return " " in short and full.endswith(f" {short}") and _abbreviates(short.split(), full.split(), language)
+
+
+@cache
+def _lists(language: str) -> dict[str, frozenset[str]]:
+    return defaultdict(frozenset, name_words(language))
+
+
+@cache
+def _spelling_rules(language: str) -> tuple[re.Pattern[str], dict[str, str]]:
+    """What finds a possessive ending, and the word that each variant of a link stands for."""
+    lists = profile(language).sections("name-links")
+    endings = "|".join(map(re.escape, lists.get("possessive", ())))
+    return re.compile(f"(?:{endings})$"), dict(
+        entry.partition(">")[::2] for entry in lists.get("variants", ())
+    )
 
 
 def _keyed_as(entity: Entity) -> str | None:
@@ -75,10 +91,9 @@ def _is_individual(entity: Entity) -> bool:
 
 def _is_title(words: Sequence[str], language: str) -> bool:
     """Whether the first word is a title. In "ministro da Saúde" the office is the name."""
-    (word, following), lists = words[:2], name_words(language)
-    return (word in lists["title"] or word in lists["office"]) and following not in profile(
-        language
-    ).stop_words
+    (word, following), lists = words[:2], _lists(language)
+    stop = profile(language).stop_words
+    return (word in lists["title"] or word in lists["office"]) and following not in stop
 
 
 def _fuller_people(keys: Iterable[str], language: str) -> dict[str, str]:
@@ -99,7 +114,7 @@ def _fuller_people(keys: Iterable[str], language: str) -> dict[str, str]:
 
 def _abbreviates(short: Sequence[str], full: Sequence[str], language: str) -> bool:
     """Some of the words or their initials, in order; but not a father's name for his son's."""
-    lists = name_words(language)
+    lists = _lists(language)
     if full[-1] in lists["generation"] and short[-1] != full[-1] and len(short) > 1:
         return False
     if (short[0] in lists["man"] or short[0] in lists["woman"]) and short[0] != full[0]:

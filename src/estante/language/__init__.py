@@ -1,1 +1,1 @@
-"""All that differs between Portuguese and English: models, vectors, word lists and the token table."""
+"""All that differs by language: a profile for each, with its rules, lists and models; and the token table."""

@@ -12,7 +12,7 @@ from estante.language.profile import Profile, profile
 
 @dataclass(frozen=True, slots=True)
 class Language:
-    """A language, and the user's own model for it if they named one. Cheap to send to a worker."""
+    """A language by its `code`, such as ``pt``, and the `folder` of one's own spaCy model, if any."""
 
     code: str
     folder: Path | None = None
@@ -28,14 +28,14 @@ class Language:
     @property
     def is_fetched(self) -> bool:
         """Whether `model` needs no download."""
-        return self._at_hand() is not None
+        return self.profile.spacy_model is not None and self._at_hand() is not None
 
     def model(self) -> Path:
         """The folder that `spacy.load` takes. The default model is fetched the first time."""
         if (folder := self._at_hand()) is None:
             from estante.language.download import fetch_model
 
-            fetch_model(self.profile.spacy_model, folder := self._cached())
+            fetch_model(self._default_model(), folder := self._cached())
         return self._checked(folder)
 
     def model_name(self) -> str:
@@ -43,16 +43,22 @@ class Language:
         meta = _meta(self.model())
         return f"{meta['lang']}_{meta.get('name')}-{meta.get('version')}"
 
+    def _default_model(self) -> str:
+        if self.profile.spacy_model is None:
+            raise EstanteError("language.no-parser", language=self.profile.name)
+        return self.profile.spacy_model
+
     def _at_hand(self) -> Path | None:
+        name = self._default_model()
         if self.folder is not None:
             return self.folder
-        installed = find_spec(self.profile.spacy_model)
+        installed = find_spec(name)
         if installed is not None and installed.origin is not None:
             return Path(installed.origin).parent
         return self._cached() if self._cached().is_dir() else None
 
     def _cached(self) -> Path:
-        return cache_folder() / "models" / self.profile.spacy_model
+        return cache_folder() / "models" / self._default_model()
 
     def _checked(self, folder: Path) -> Path:
         model = model_in(folder)

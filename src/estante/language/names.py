@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from estante.formats.entities import Entity, EntityLabel
+from estante.language.characters import UNSEEN
 from estante.language.models import Language
 
 if TYPE_CHECKING:
@@ -38,13 +41,15 @@ _UNUSED = ["parser", "senter", "tagger", "morphologizer", "lemmatizer", "attribu
 
 def spacy_entities(language: Language, texts: Sequence[str]) -> list[list[Entity]]:
     """The names that the spaCy model's own tagger finds in each text, in HAREM's categories."""
-    return [
-        [
-            Entity(span.start_char, span.end_char, span.text, (LABELS.get(span.label_, _OTHER),))
-            for span in parsed.ents
-        ]
-        for parsed in _pipeline(language).pipe(texts, batch_size=32)
-    ]
+    parsed = _pipeline(language).pipe((UNSEEN.sub("", text) for text in texts), batch_size=32)
+    found: list[list[Entity]] = [[] for _ in texts]
+    for text, doc, entities in zip(texts, parsed, found, strict=True):
+        unseen = [at for match in UNSEEN.finditer(text) for at in range(*match.span())]
+        offsets = np.delete(np.arange(len(text)), unseen)
+        for span in doc.ents:
+            start, end = int(offsets[span.start_char]), int(offsets[span.end_char - 1]) + 1
+            entities.append(Entity(start, end, text[start:end], (LABELS.get(span.label_, _OTHER),)))
+    return found
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from estante.errors import UnknownNameError
+from estante.errors import EstanteError, UnknownNameError
 from estante.messages import Message
 
 #: The languages of documents. Each is a package here, with a `PROFILE`, its word lists and its vectors.
@@ -18,26 +18,42 @@ FOREIGN_WORDS = Path(__file__).with_name("foreign.txt")
 Stemmer = Callable[[str], str]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Grammar:
+    """What anaphora resolution must know of a language, beside its word lists."""
+
+    #: Nouns have a gender, which articles show and which a list takes from its masculine member.
+    gendered_nouns: bool
+    #: A finite verb may leave its subject out.
+    drops_subjects: bool
+    #: Names often take an article, those of people less often than others.
+    articles_before_names: bool
+    #: An office is capitalised as a part of the name that follows it, as in "President Ann Lee".
+    capitalised_offices: bool
+    #: Its parser makes the slips that ``discourse.finding.mending`` repairs.
+    mend_parses: bool
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Profile:
     """One language. No field has a default, so a new language inherits nothing by accident."""
 
     #: Its ISO 639-1 code, which also names its package and its Snowball stemmer.
     code: str
-    #: The spaCy model that parses it.
-    spacy_model: str
+    #: The spaCy model that parses it. Without one it can be sorted and searched, and not parsed.
+    spacy_model: str | None
     #: Whether that model lists its words by falling frequency, each in its usual case.
     ranked_vocabulary: bool
-    #: The function, as ``module:name``, from that model's rows to Universal Dependencies.
-    to_universal: str
+    #: The function, as ``module:name``, from that model's rows to Universal Dependencies, if they are not so.
+    to_universal: str | None
     #: The file in ``entities/data`` of its own name tagger; without one, the spaCy model's is used.
     tagger: str | None
     #: From a folded word and the Snowball stemmer to the word's stem.
     stem: Callable[[str, Stemmer], str]
     #: Whether the second of two folded words with one stem is an inflection of the first, not a derivative.
     inflects: Callable[[str, str], bool]
-    #: Nouns have a gender, and verbs may drop their subject.
-    inflected: bool
+    #: None if its anaphors cannot be resolved.
+    grammar: Grammar | None
     #: Letters that none of the other languages uses.
     own_letters: str
     #: The word that "§" stands for, and the word for a thesaurus.
@@ -51,20 +67,21 @@ class Profile:
 
     @property
     def folder(self) -> Path:
-        return Path(__file__).with_name(self.code)
+        """Its package's folder, which holds its lists and vectors."""
+        return _folder(self.code)
 
     @property
     def stop_words(self) -> frozenset[str]:
         """Function words only, in lower case with their accents: nothing that could name a topic."""
-        return _word_set(self.folder / "stop.txt")
+        return _word_set(_list_file(self.code, "stop"))
 
     def word_list(self, name: str) -> tuple[str, ...]:
         """The entries of its file ``NAME.txt``."""
-        return read_word_list(self.folder / f"{name}.txt")
+        return read_word_list(_list_file(self.code, name))
 
     def sections(self, *names: str) -> dict[str, list[str]]:
         """The entries of these files under each ``heading:``."""
-        return read_sections(*(self.folder / f"{name}.txt" for name in names))
+        return read_sections(*(_list_file(self.code, name) for name in names))
 
     def singulars(self, word: str) -> list[str]:
         """What the word's singular could be if it is a plural, by its ending alone; the likeliest first."""
@@ -87,7 +104,7 @@ def profile(code: str) -> Profile:
 @cache
 def plural_endings(code: str, kind: str | None = None) -> list[tuple[str, str]]:
     """Each plural ending with its singular: all in the order of ``plurals.txt``, or those of one section."""
-    entries = _headed(profile(code).folder / "plurals.txt")
+    entries = _headed(_list_file(code, "plurals"))
     return [entry.partition(">")[::2] for heading, entry in entries if kind in (None, heading)]
 
 
@@ -113,6 +130,18 @@ def read_sections(*paths: Path) -> dict[str, list[str]]:
         for heading, entry in _headed(path):
             sections[heading].append(entry)
     return sections
+
+
+@cache
+def _folder(code: str) -> Path:
+    return Path(import_module(f"{__package__}.{code}").__path__[0])
+
+
+@cache
+def _list_file(code: str, name: str) -> Path:
+    if not (path := _folder(code) / f"{name}.txt").is_file():
+        raise EstanteError("language.no-word-list", language=profile(code).name, file=path.name)
+    return path
 
 
 def _headed(path: Path) -> Iterator[tuple[str, str]]:

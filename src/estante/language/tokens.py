@@ -1,10 +1,10 @@
-"""The token table: one row for each word, with the same columns and labels in both languages."""
+"""The token table: one row for each word, with the same columns and labels in every language."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from estante.collection.layers import Batch, Layer
 from estante.language.models import Language
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from estante.language.parsing.rows import Rows
 
 #: Raised whenever a text would get other rows.
-VERSION = 1
+VERSION = 2
 
 
 def token_layer(language: Language) -> Layer:
@@ -27,9 +27,16 @@ def token_layer(language: Language) -> Layer:
     return Layer("tokens", version, partial(_compute, language), doing="language.parsing", cost=8.0)
 
 
-def parse_texts(language: Language, texts: Iterable[str]) -> "pa.Table":
-    """The token table of texts that are in no collection; `doc` is each text's index."""
-    texts = list(texts)
+def parse_texts(language: Language, texts: Iterable[Any], *, text_column: str | None = None) -> "pa.Table":
+    """Parse texts that are in no collection into an Arrow table with a row for each word.
+
+    `texts` are strings, dicts, or a pandas or Polars frame or column; a missing value is an empty text.
+    `text_column` names the key or column that has the text, where that is not clear. The table's columns
+    are doc (the text's index), sentence, start, end, form, lemma, pos, gender, number, feats, dep and head.
+    """
+    from estante.formats.frames import as_texts
+
+    texts = as_texts(texts, text_column)
     return _compute(language, Batch(range(len(texts)), texts, [None] * len(texts), {}))
 
 
@@ -69,5 +76,5 @@ def _parsed(language: Language, keys: Sequence[int], texts: Sequence[str]) -> "R
     if not found:
         return None
     rows = pipeline.parse(*zip(*found, strict=True))
-    universal: Rows = resolve_name(language.profile.to_universal)(rows, pipeline)
-    return universal
+    convert = language.profile.to_universal
+    return resolve_name(convert)(rows, pipeline) if convert else rows

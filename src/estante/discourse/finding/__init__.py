@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
-from estante.discourse.finding.mending import mend_names, mend_portuguese
+from estante.discourse.finding.mending import mend_names, mend_tags
 from estante.discourse.finding.names import appose, is_name, name_at
 from estante.discourse.finding.phrases import coordination, is_compounded, noun_phrase
 from estante.discourse.finding.pronouns import CLAUSES, dropped_subject, pronoun
@@ -24,8 +24,8 @@ def find_mentions(
         # A quotation that is never closed ends with its paragraph.
         quoted = quoted and "\n" not in text[end : words[0].start]
         sentence = Sentence(words, text, lexicon)
-        if lexicon.inflected:
-            mend_portuguese(sentence)
+        if lexicon.grammar.mend_parses:
+            mend_tags(sentence)
             mend_names(sentence, known)
         found, quoted = _mentions(sentence, quoted)
         end = words[-1].end
@@ -56,7 +56,11 @@ def _mentions(sentence: Sentence, quoted: bool) -> tuple[list[Mention], bool]:
             found.append(mention)
             if pos in NOUNS and (both := coordination(sentence, mention)):
                 found.append(both)
-        if word.dep in CLAUSES and lexicon.inflected and (dropped := dropped_subject(sentence, word)):
+        if (
+            word.dep in CLAUSES
+            and sentence.grammar.drops_subjects
+            and (dropped := dropped_subject(sentence, word))
+        ):
             dropped.quoted = quoted
             found.append(dropped)
     found.sort(key=attrgetter("head"))

@@ -16,11 +16,8 @@ def mend_names(sentence: Sentence, known: set[str]) -> None:
     """A title before a name is a part of it, and a word `known` from an earlier name is a name again."""
     for word in sentence.words:
         if word.pos == "PROPN":
-            if (
-                word.form.isupper()
-                and word.form.lower() in sentence.lists["institutions"]
-                and _has(word, "det")
-            ):
+            acronym = word.form.isupper() and word.form.lower() in sentence.lists["institutions"]
+            if acronym and _has(word, "det"):
                 word.pos = "NOUN"  # "A ONG".
             elif word.index > sentence.first:
                 known.add(word.form)
@@ -31,7 +28,7 @@ def mend_names(sentence: Sentence, known: set[str]) -> None:
             word.pos, word.number = "PROPN", word.number if word.children else ""
 
 
-def mend_portuguese(sentence: Sentence) -> None:
+def mend_tags(sentence: Sentence) -> None:
     """Tags and attachments that the words themselves show to be wrong."""
     for word in sentence.words:
         pos = word.pos
@@ -41,7 +38,7 @@ def mend_portuguese(sentence: Sentence) -> None:
         elif pos == "ADJ":
             if word.dep in _ARGUMENTS:
                 word.pos = _nominal_tag(word)
-        elif word.form == "que":
+        elif word.form in sentence.lists["complementisers"]:
             if word.dep in ("det", "fixed") or pos == "DET":
                 word.dep = "mark"
         elif pos == "DET":
@@ -82,7 +79,8 @@ def _mend_article(sentence: Sentence, article: Word) -> None:
 def _mend_speaker(sentence: Sentence, verb: Word) -> None:
     """In `"…", disse à Lusa Rui Tavares` one run of capitals holds the hearer and then the subject."""
     hearer, start = verb.index + 3, verb.index + 4
-    if start >= sentence.last or sentence.form(verb.index + 1) != "a" or _has(verb, *SUBJECTS):
+    addresses = sentence.form(verb.index + 1) in sentence.lists["addressing"]
+    if start >= sentence.last or not addresses or _has(verb, *SUBJECTS):
         return
     names = all(sentence.at(index).pos == "PROPN" for index in (hearer, start, start + 1))
     if names and sentence.form(verb.index - 1) == "," and sentence.at(hearer - 1).pos == "DET":

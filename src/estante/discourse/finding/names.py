@@ -14,6 +14,7 @@ from estante.discourse.lexicon import (
     THING,
 )
 from estante.discourse.mentions import BARE, SUBJECT, Mention
+from estante.language.profile import profile
 from estante.text.words import fold
 
 #: What a name of each of HAREM's categories can be.
@@ -25,10 +26,10 @@ NAME_WORDS = 12
 
 def is_name(sentence: Sentence, word: Word) -> bool:
     """False for a plural that the tagger took for a name because it opens the sentence: "Cientistas de…"."""
-    if word.index != sentence.first or word.name >= 0 or not word.lemma.endswith("s"):
+    if word.index != sentence.first or word.name >= 0:
         return True
-    plural = word.lemma.lower()
-    return all(sentence.lexicon.animacy(singular) != PERSON for singular in (plural[:-1], plural[:-2]))
+    singulars = profile(sentence.lexicon.language).singulars(word.lemma.lower())
+    return PERSON not in map(sentence.lexicon.animacy, singulars)
 
 
 def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
@@ -53,9 +54,9 @@ def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
         mention.animacy = _by_use(sentence, mention)
     natural = sentence.lexicon.natural_gender(_given_name(sentence, words), mention.animacy)
     mention.sexed = natural in (MASCULINE, FEMININE)
-    if not sentence.lexicon.inflected or mention.sexed:
+    if not sentence.grammar.gendered_nouns or mention.sexed:
         mention.gender = natural
-    if sentence.lexicon.inflected and mention.first == first.index:
+    if sentence.grammar.articles_before_names and mention.first == first.index:
         # Without an article the tagger only guesses at a name's number.
         mention.number |= SINGULAR
     return mention, last.index
@@ -105,7 +106,7 @@ def _parts(sentence: Sentence, first: Word) -> list[Word]:
 def _given_name(sentence: Sentence, words: list[str]) -> str:
     """The first word if it shows a person's gender, or the second after a word such as "President"."""
     male, female = sentence.lists["male"], sentence.lists["female"]
-    for word in words[: 2 if len(words) > 2 and not sentence.lexicon.inflected else 1]:
+    for word in words[: 2 if len(words) > 2 and sentence.grammar.capitalised_offices else 1]:
         if word in male or word in female:
             return word
         if (folded := fold(word)) in male or folded in female:
@@ -135,13 +136,13 @@ def _guess(sentence: Sentence, words: list[str]) -> int:
 
 
 def _by_use(sentence: Sentence, name: Mention) -> int:
-    """Who speaks is a person or a body of them; Portuguese prose gives people an article less often."""
-    inflected = sentence.lexicon.inflected
-    bare = inflected and name.kind == BARE
+    """Who speaks is a person or a body of them; where names take articles, people's do less often."""
+    articles = sentence.grammar.articles_before_names
+    bare = articles and name.kind == BARE
     if name.speaks:
         return PERSON if bare else PERSON | GROUP
     if len(name.name) == 1 and sentence.form(name.first - 1) in sentence.lists["locative"]:
         return ANY_ANIMACY & ~PERSON
-    if inflected and not bare and (name.term.isupper() or name.role != SUBJECT):
+    if articles and not bare and (name.term.isupper() or name.role != SUBJECT):
         return ANY_ANIMACY & ~PERSON
     return ANY_ANIMACY

@@ -35,9 +35,8 @@ def phrase(sentence: Sentence, head: Word, core: tuple[Word, Word], term: str, a
         if head.pos == "NOUN" and head.children[-1].index > head.index:
             closing = sentence.closing(head)
             last = sentence.base_closing(head, closing)
-    gender = (
-        GENDERS.get(head.gender, ANY_GENDER) if lexicon.inflected else lexicon.natural_gender(term, animacy)
-    )
+    gendered = lexicon.grammar.gendered_nouns
+    gender = GENDERS.get(head.gender, ANY_GENDER) if gendered else lexicon.natural_gender(term, animacy)
     known = gender, NUMBERS.get(head.number, ANY_NUMBER), animacy
     mention = sentence.mention(m.BARE, head, first, last, term, known)
     mention.reach = closing.index
@@ -56,7 +55,7 @@ def coordination(sentence: Sentence, first: Mention) -> Mention | None:
             if not _is_list(sentence, first.reach, last.index):
                 return None
             gender = first.gender | GENDERS.get(last.gender, ANY_GENDER)
-            if sentence.lexicon.inflected and gender & MASCULINE and last.pos == head.pos == "NOUN":
+            if sentence.grammar.gendered_nouns and gender & MASCULINE and last.pos == head.pos == "NOUN":
                 gender = MASCULINE
             edges = sentence.at(first.first), sentence.closing(last)
             return sentence.mention(m.COORDINATION, head, *edges, first.term, (gender, PLURAL, first.animacy))
@@ -108,7 +107,7 @@ def _read_determiner(sentence: Sentence, mention: Mention, determiner: Word) -> 
     if form in lists["definite"] or form in lists["demonstrative"]:
         if mention.kind == m.BARE:
             mention.kind = m.DEFINITE if form in lists["definite"] else m.DEMONSTRATIVE
-        if sentence.lexicon.inflected:
+        if sentence.grammar.gendered_nouns:
             # The article shows these better than the noun does.
             mention.gender = GENDERS.get(determiner.gender, mention.gender)
             mention.number = NUMBERS.get(determiner.number, mention.number)

@@ -1,7 +1,5 @@
 """Third-person pronouns, and the subjects that Portuguese leaves out."""
 
-import re
-
 from estante.discourse import mentions as m
 from estante.discourse.finding.syntax import NOUNS, SUBJECTS, Sentence
 from estante.discourse.finding.words import Word
@@ -22,8 +20,6 @@ CLAUSES = frozenset({"root", "ccomp", "parataxis", "advcl"})
 #: The term of a dropped subject.
 NOTHING = "∅"
 
-#: Endings of the first and second persons, which the tagger often takes for the third.
-_OTHER_PERSONS = re.compile(r"(mos|ei|(?<!ã)(?<!vei)o)$")
 #: A verb's subject is sought among this many of its dependants.
 _DEPENDANTS = 12
 _EXPRESSED = SUBJECTS | {"csubj", "csubj:pass", "expl", "expl:pass", "expl:impers"}
@@ -76,7 +72,8 @@ def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
     if "VerbForm=Fin" not in verb.feats or "Person=3" not in verb.feats or "Mood=Imp" in verb.feats:
         return None
     is_request = predicate.dep == "root" and "Mood=Sub" in verb.feats
-    if is_request or _OTHER_PERSONS.search(verb.form):
+    other, third = (tuple(lists[f"{person}-person-endings"]) for person in ("other", "third"))
+    if is_request or (verb.form.endswith(other) and not verb.form.endswith(third)):
         return None
     if verb.number != "P" and (verb.lemma in lists["impersonal"] or predicate.lemma in lists["impersonal"]):
         return None
@@ -92,11 +89,9 @@ def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
 
 def _names_nothing(sentence: Sentence, word: Word, form: str) -> bool:
     """Whether it is no personal pronoun after all: "o que", "os de Lisboa", "it seems that"."""
-    if sentence.lexicon.inflected:
-        demonstrative = (
-            "PronType=Dem" in word.feats or word.children or sentence.form(word.index + 1) == "que"
-        )
-        return form in sentence.lists["definite"] and bool(demonstrative or word.dep != "obj")
+    if form in sentence.lists["definite"]:
+        opens_clause = sentence.form(word.index + 1) in sentence.lists["complementisers"]
+        return bool("PronType=Dem" in word.feats or word.children or opens_clause or word.dep != "obj")
     if sentence.lexicon.pronouns[form][0] != NEUTER or word.dep not in _EXPRESSED:
         return False
     predicate = sentence.at(word.head)

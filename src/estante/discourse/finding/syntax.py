@@ -23,7 +23,7 @@ class Sentence:
 
     def __init__(self, words: list[Word], text: str, lexicon: Lexicon) -> None:
         self.words, self.first, self.last = words, words[0].index, words[-1].index
-        self.text, self.lexicon, self.lists = text, lexicon, lexicon.lists
+        self.text, self.lexicon, self.lists, self.grammar = text, lexicon, lexicon.lists, lexicon.grammar
 
     def at(self, index: int) -> Word:
         return self.words[index - self.first]

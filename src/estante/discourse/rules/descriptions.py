@@ -93,5 +93,5 @@ def _suits(anaphor: Mention, other: Mention, lexicon: Lexicon) -> bool:
     if anaphor.animacy == GROUP:
         if not unknown:
             return not entity.animacy & PLACE
-        return other.referent.kind != BARE if lexicon.inflected else other.role == SUBJECT
+        return other.referent.kind != BARE if lexicon.grammar.articles_before_names else other.role == SUBJECT
     return not unknown

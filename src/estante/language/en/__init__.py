@@ -2,7 +2,7 @@
 
 import re
 
-from estante.language.profile import Profile, irregular_forms
+from estante.language.profile import Grammar, Profile, irregular_forms
 
 _ENDING = re.compile("(?<=..)(?:i?e[sd]|y?ing|ys|yed|(?<!s)s|e|y)$")
 _DOUBLED = re.compile(r"(.)\1$")
@@ -18,11 +18,17 @@ PROFILE = Profile(
     code="en",
     spacy_model="en_core_web_md",
     ranked_vocabulary=False,
-    to_universal="estante.language.parsing.english:universal",
+    to_universal="estante.language.en.universal:universal",
     tagger=None,
     stem=lambda word, snowball: snowball(word),
     inflects=_inflects,
-    inflected=False,
+    grammar=Grammar(
+        gendered_nouns=False,
+        drops_subjects=False,
+        articles_before_names=False,
+        capitalised_offices=True,
+        mend_parses=False,
+    ),
     own_letters="",
     section_word="section",
     thesaurus_word="Thesaurus",

@@ -6,6 +6,7 @@ passage's characters keep their offsets.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from estante.language.profile import profile
@@ -20,29 +21,21 @@ _ROMAN = r"(?=[IVXL])L?X{0,3}(?:IX|IV|V?I{0,3})"
 _NUMBER = r"\d{1,4}(?:\.\d{1,4})*(?:\.?[º°ª]|o\b)?(?:-[A-Z]{1,2}\b)?"
 _BRACKETED = r"\((?:\d{1,3}[a-z]?|[a-zA-Z]|[ivxl]{2,6}|[IVX]{2,4})\)"
 # "Art. 5º Todos são…" opens an article; "Art. 5º da Constituição…" is a phrase.
-_DIVISION = rf"""
-    (?: (?: (?i:art\.?|artigo|se[cç]?ção|cap[ií]tulo|t[ií]tulo|livro)
-            | (?i:article|sec\.|section|chapter|title) | §§? )
-        \s{{0,3}} (?:{_NUMBER}|{_ROMAN})
-      | (?i:par[áa]grafo\s[úu]nico) )
-    (?: \s{{0,3}}[.:–—-]+(?=\s|$) | (?=\s*$|\s+[A-ZÀ-Ý(“"§]) )"""
-_MARKER = re.compile(
-    rf"""(?: \s* [“‘"']? (?: {_DIVISION}
+_MARKER = rf"""(?: \s* [“‘"']? (?:
+        (?: (?: (?i:DIVISIONS) | §§? ) \s{{0,3}} (?:{_NUMBER}|{_ROMAN}) | (?i:UNNUMBERED) )
+            (?: \s{{0,3}}[.:–—-]+(?=\s|$) | (?=\s*$|\s+[A-ZÀ-Ý(“"§]) )
         | (?:{_BRACKETED})+ (?=\s|$|[A-Z])
         | (?:\d{{1,3}}|[a-zA-Z]|[ivx]{{2,4}}|{_ROMAN}) \) (?=\s|\w{{2}})
         | (?:\d{{1,3}}(?:\.\d{{1,2}})*|[a-z]|[ivx]{{2,4}}|(?=[IVX]{{2}}|I\.){_ROMAN}) \. (?=\s+[^\s\d]|\s*$)
         | \d{{1,2}}(?:\.\d{{1,2}})+ (?=\s+[A-ZÀ-Ý][^A-Z])
         | (?:\d{{1,3}}|{_ROMAN}(?:-[A-Z])?) \s{{1,3}}[–—-] (?=\s*[^\s\d])
         | (?:[*+>–—]|--?|\#{{1,6}}) (?=\s|$) | [•◦▪■●‣·\uf0b7]
-    ) ){{1,4}}""",
-    re.VERBOSE,
-)
+    ) ){{1,4}}"""
 _INLINE_MARKER = re.compile(rf"(?<=[\s—]){_BRACKETED}(?=\s+\w)")
 _FIRST_ITEMS = ("(1)", "(a)", "(A)", "(i)")
 _RULE = re.compile(r"([-_=*.·─])(?: ?\1){3,}")
 _CELL = re.compile(r"[^|\t]+")
 _LETTER = re.compile(r"[^\W\d_]")
-_LAST_ITEM = re.compile(r"[;,] (?:e|ou|and|or)$")
 _CUTS = tuple(map(re.compile, (r"(?s).*\w{5}[.!?][\"”’)]?\s", r"(?s).*[.!?;:]\s", r"(?s).*,\s", r"(?s).*\s")))
 
 
@@ -53,13 +46,32 @@ class Passage(NamedTuple):
     text: str
 
 
+class _Layout(NamedTuple):
+    marker: re.Pattern[str]
+    #: The end of the line before a list's last item.
+    last_item: re.Pattern[str]
+    stop_words: frozenset[str]
+
+
+@cache
+def _layout(language: str) -> _Layout:
+    lists = profile(language).sections("layout")
+    divisions, unnumbered, conjunctions = (
+        "|".join(map(re.escape, lists.get(name, ()))).replace("_", r"\s") or "(?!)"
+        for name in ("divisions", "unnumbered", "conjunctions")
+    )
+    marker = re.compile(_MARKER.replace("DIVISIONS", divisions).replace("UNNUMBERED", unnumbered), re.VERBOSE)
+    return _Layout(marker, re.compile(f"[;,] (?:{conjunctions})$"), profile(language).stop_words)
+
+
 def passages(text: str, language: str) -> Iterator[Passage]:
     """The stretches of a text to be parsed, in order."""
-    for start, end in _blocks(text, language):
+    layout = _layout(language)
+    for start, end in _blocks(text, layout):
         block = _RULE.sub(_blank, text[start:end])
-        if marker := _MARKER.match(block):
+        if marker := layout.marker.match(block):
             block = _blank(marker) + block[marker.end() :]
-        if _is_table_row(block):
+        if _is_table_row(block, layout):
             found = [
                 Passage(start + cell.start(), cell[0])
                 for cell in _CELL.finditer(block)
@@ -71,7 +83,7 @@ def passages(text: str, language: str) -> Iterator[Passage]:
             yield from (piece for piece in _shortened(passage) if piece.text.strip())
 
 
-def _blocks(text: str, language: str) -> Iterator[tuple[int, int]]:
+def _blocks(text: str, layout: _Layout) -> Iterator[tuple[int, int]]:
     """The spans of lines, with those that were only wrapped joined."""
     spans = [line.span(1) for line in _LINE.finditer(text)]
     lines = [text[start:end].strip() for start, end in spans]
@@ -79,36 +91,36 @@ def _blocks(text: str, language: str) -> Iterator[tuple[int, int]]:
     for index, (start, end) in enumerate(spans):
         if lines[index]:
             opening = start if opening is None else opening
-            if not _runs_on(lines, index, language):
+            if not _runs_on(lines, index, layout):
                 yield opening, end
                 opening = None
 
 
-def _runs_on(lines: Sequence[str], index: int, language: str) -> bool:
+def _runs_on(lines: Sequence[str], index: int, layout: _Layout) -> bool:
     """Whether the break after this line is only where the page ended."""
     line, following = lines[index], lines[index + 1] if index + 1 < len(lines) else ""
-    if not following or _is_table_row(line) or _is_table_row(following):
+    if not following or _is_table_row(line, layout) or _is_table_row(following, layout):
         return False
     last = line.rsplit(None, 1)[-1]
-    unfinished = last in profile(language).stop_words and not _LAST_ITEM.search(line[-8:])
-    if _MARKER.match(following):
+    unfinished = last in layout.stop_words and not layout.last_item.search(line[-16:])
+    if layout.marker.match(following):
         return unfinished and _is_full(lines, index)
-    if unfinished or last.endswith(",") or _breaks_a_sentence(lines, index):
+    if unfinished or last.endswith(",") or _breaks_a_sentence(lines, index, layout):
         return True
     if not _is_full(lines, index):
         return False
     if line.isupper():
-        return following.isupper() and (last.lower() in profile(language).stop_words or len(line) > 60)
+        return following.isupper() and (last.lower() in layout.stop_words or len(line) > 60)
     nearby = range(max(index - 3, 0), min(index + 4, len(lines) - 1))
-    return any(_breaks_a_sentence(lines, other) for other in nearby)
+    return any(_breaks_a_sentence(lines, other, layout) for other in nearby)
 
 
-def _breaks_a_sentence(lines: Sequence[str], index: int) -> bool:
+def _breaks_a_sentence(lines: Sequence[str], index: int, layout: _Layout) -> bool:
     line, following = lines[index : index + 2]
     return (
         following[:1].islower()
         and not line.endswith((";", ":", ".", "!", "?"))
-        and not _MARKER.match(following)
+        and not layout.marker.match(following)
         and (_is_full(lines, index) or len(line) >= WRAP_WIDTHS.stop or line.endswith("-"))
     )
 
@@ -120,11 +132,11 @@ def _is_full(lines: Sequence[str], index: int) -> bool:
     return width in WRAP_WIDTHS and len(lines[index]) + len(word) >= 0.8 * width
 
 
-def _is_table_row(line: str) -> bool:
+def _is_table_row(line: str, layout: _Layout) -> bool:
     """Cells between bars, or short ones between tabs. A tab after an item's marker parts no cells."""
     if "\t" not in line:
         return line.count("|") > 1
-    marker = _MARKER.match(line)
+    marker = layout.marker.match(line)
     cells = line[marker.end() if marker else 0 :].strip().split("\t")
     return len(cells) > 2 or (len(cells) == 2 and len(line) < 60)
 

@@ -124,3 +124,11 @@ def _encoded(values: Sequence[str], chosen: np.ndarray) -> pa.Array:
     codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
     indices = np.fromiter(map(codes.__getitem__, values), dtype=np.int32, count=len(values))
     return pa.DictionaryArray.from_arrays(from_numpy(indices[chosen]), from_strings(list(codes)))
+
+
+def cased(tag: Tag) -> Tag:
+    """A lemma in lower case, except that a proper name is its own lemma."""
+    if tag.pos != "PROPN":
+        return tag._replace(lemma=tag.lemma.lower())
+    recased = tag.form.isupper() and tag.lemma != tag.form and len(tag.form) > 2
+    return tag._replace(lemma=tag.form.title() if recased else tag.form)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
+from estante.language.characters import INVISIBLE
 from estante.language.parsing.capitals import Rank, has_capitals, recased
 from estante.language.parsing.passages import Passage
 
@@ -20,7 +21,8 @@ _BROKEN_WORD = re.compile(r"([\w\u0300-\u036f]+)[-\xad]\s+([\w\u0300-\u036f]+)")
 _GLUED = re.compile(r"(?<=[.,;:)—])(?=\()|(?=\([A-Z][a-z]{2})|(?<=[a-zà-ÿ]{3}[.;])(?=[A-Z][a-zà-ÿ])")
 _ALREADY_PLAIN = re.compile("[!-~¡-¬®-ÿ]+")
 _CHARACTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
-_INVISIBLE = re.compile(r"[\s\x00-\x1f\x7f\xad\u200b\u2060\ufeff\ufffe]")
+_INVISIBLE = re.compile(rf"[\s\x00-\x1f\x7f\ufffe{INVISIBLE}]")
+_EMOJI_JOINER = re.compile(r"(?<=[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff])\u200d")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "‐": "-", "‑": "-"})
 _JOINERS = "\u200d\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
 
@@ -83,6 +85,6 @@ class Splitter:
             (letter, character.span())
             for character in _CHARACTER.finditer(chunk)
             for letter in unicodedata.normalize("NFC", character[0]).translate(_LIGATURES)
-            if not _INVISIBLE.match(letter)
+            if not _INVISIBLE.match(letter) or _EMOJI_JOINER.match(chunk, character.start())
         ]
         return "".join(letter for letter, _ in letters), [span for _, span in letters]

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from estante.language.profile import Profile, Stemmer, irregular_forms, plural_endings
+from estante.language.profile import Grammar, Profile, Stemmer, irregular_forms, plural_endings
 
 # Snowball knows its suffixes only with their accents, which a folded word has lost. It also keeps
 # "secretaria" from "secretário", so the feminine is put in the masculine.
@@ -55,11 +55,17 @@ PROFILE = Profile(
     code="pt",
     spacy_model="pt_core_news_md",
     ranked_vocabulary=True,
-    to_universal="estante.language.parsing.portuguese:universal",
+    to_universal="estante.language.pt.universal:universal",
     tagger="portuguese.tagger",
     stem=_stem,
     inflects=_inflects,
-    inflected=True,
+    grammar=Grammar(
+        gendered_nouns=True,
+        drops_subjects=True,
+        articles_before_names=True,
+        capitalised_offices=False,
+        mend_parses=True,
+    ),
     own_letters="ãõçáéíóúâêô",
     section_word="parágrafo",
     thesaurus_word="Tesauro",

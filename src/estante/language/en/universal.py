@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from estante.language.parsing import lemmas
 from estante.language.parsing.pipeline import Pipeline
-from estante.language.parsing.rows import Rows, among
+from estante.language.parsing.rows import Rows, among, cased
 
 _LABELS = {
     "acomp": "xcomp", "agent": "obl:agent", "attr": "xcomp", "auxpass": "aux:pass",
@@ -19,7 +18,7 @@ _LABELS = {
 
 def universal(rows: Rows, pipeline: Pipeline) -> Rows:
     """Make content words the heads, and give every link its UD label."""
-    rows = replace(rows, tags=[lemmas.cased(tag) for tag in rows.tags])
+    rows = replace(rows, tags=list(map(cased, rows.tags)))
     existential = np.isin(np.arange(len(rows.head)), rows.head[rows.dep == "expl"])
     rows = rows.retagged(existential & rows.where("pos", "AUX"), pos="VERB")
     rows = _content_heads(_first_conjunct_heads(rows), existential)

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from estante.language.parsing import lemmas
-from estante.language.parsing.clitics import Hosted, hosted
 from estante.language.parsing.pipeline import Pipeline
 from estante.language.parsing.rows import Rows, Tag, among, feature
 from estante.language.profile import profile
+from estante.language.pt import lemmas
+from estante.language.pt.clitics import Hosted, hosted
 
 #: Spellings of contractions that are other words when the model tags them so.
 _HOMOGRAPHS = {
@@ -37,7 +37,7 @@ def universal(rows: Rows, pipeline: Pipeline) -> Rows:
     """One row for each syntactic word, with mended lemmas."""
     rows = _with_homographs(rows)
     verbs = _verbs(rows.tags, pipeline)
-    mended = lemmas.portuguese(rows.tags, pipeline)
+    mended = lemmas.mended(rows.tags, pipeline)
     parts = [
         verbs.get(tag) or _contraction(tag) or (_Part(better, 0, None),)
         for tag, better in zip(rows.tags, mended, strict=True)

@@ -1,4 +1,4 @@
-"""Mending the model's lemmas where they are clearly wrong."""
+"""Mending the Portuguese model's lemmas where they are clearly wrong."""
 
 import re
 from collections.abc import Sequence
@@ -6,26 +6,18 @@ from math import inf
 
 from estante.language.parsing.capitals import Rank
 from estante.language.parsing.pipeline import Pipeline
-from estante.language.parsing.rows import Tag, feature
+from estante.language.parsing.rows import Tag, cased, feature
 from estante.language.profile import profile
 
 _INFINITIVE = re.compile(r"\S*(?:[aeio]r|ôr)")
 
 
-def cased(tag: Tag) -> Tag:
-    """A lemma in lower case, except that a proper name is its own lemma."""
-    if tag.pos != "PROPN":
-        return tag._replace(lemma=tag.lemma.lower())
-    recased = tag.form.isupper() and tag.lemma != tag.form and len(tag.form) > 2
-    return tag._replace(lemma=tag.form.title() if recased else tag.form)
-
-
-def portuguese(tags: Sequence[Tag], pipeline: Pipeline) -> list[Tag]:
+def mended(tags: Sequence[Tag], pipeline: Pipeline) -> list[Tag]:
     """Ask again, in lower case, about the capitalised words that the model left as they were."""
     phrases = {tag: phrase for tag in tags if (phrase := _phrase(tag))}
     answers = dict(zip(phrases, pipeline.last_words(list(phrases.values())), strict=True))
-    mended = (tag._replace(lemma=answers[tag].lemma) if tag in answers else tag for tag in tags)
-    return [cased(_plausible(tag, pipeline.rank)) for tag in mended]
+    asked = (tag._replace(lemma=answers[tag].lemma) if tag in answers else tag for tag in tags)
+    return [cased(_plausible(tag, pipeline.rank)) for tag in asked]
 
 
 def infinitive(form: str, guess: str, rank: Rank) -> str:
@@ -55,7 +47,7 @@ def _plausible(tag: Tag, rank: Rank) -> Tag:
 def _noun(tag: Tag, rank: Rank) -> str:
     """Mend a noun that was given a verb's lemma ("ameaça"), or left in a regular plural ("termos")."""
     form, plural = tag.form.lower(), feature(tag.feats, "Number") == "Plur"
-    singular = form.removesuffix("s") if plural else form
+    singular = next(filter(form.startswith, profile("pt").singulars(form)), form) if plural else form
     verbal = tag.lemma.endswith("r") and not form.endswith(("r", "res", "ra", "ras"))
     unchanged = (
         tag.lemma.lower() == form and singular.endswith(tuple("aeo")) and rank(singular) < 3 * rank(form)
