@@ -9,7 +9,7 @@ from estante.entities import crf
 from estante.entities.features import CLASSES, describe
 from estante.entities.model_file import load_tagger, shipped_tagger
 from estante.entities.network import HEAD_WEIGHTS, Network, initial
-from estante.entities.scheme import Scheme
+from estante.entities.scheme import TagSet
 from estante.entities.tokens import tokenise
 from estante.language.models import Language
 from estante.text.analyser import name_words
@@ -38,7 +38,7 @@ def test_marginals_are_those_of_every_legal_path():
 
 
 def test_gradients_match_finite_differences(monkeypatch):
-    random, scheme = np.random.default_rng(0), Scheme(("A",), (("A", "X"), ("A", "Y")), True)
+    random, scheme = np.random.default_rng(0), TagSet(("A",), (("A", "X"), ("A", "Y")), True)
     shipped = load_tagger(shipped_tagger(Language("pt")))
     features = describe([tokenise("o Rui Sá saiu").words], shipped.lexicon, shipped.classes)[
         np.arange(4)[:, None]

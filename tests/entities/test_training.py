@@ -8,7 +8,7 @@ import estante
 from estante.api.entities import tag_texts
 from estante.entities import harem
 from estante.entities.augment import Augmenter
-from estante.entities.examples import Span, example, scheme_of, targets
+from estante.entities.examples import GoldSpan, example, scheme_of, targets
 from estante.entities.model_file import FORMAT, load_tagger
 from estante.formats.entities import parse_annotated
 
@@ -133,7 +133,7 @@ def test_targets():
         '<EM CATEG="P" TIPO="I" MORF="F,S">Ana de Sá</EM> e <OMITIDO>xx</OMITIDO> <EM CATEG="L">Rio</EM>s'
     )
     each = example(document, morphology=True)
-    assert each.spans[1] == Span(4, 5, morphology=(None, None))
+    assert each.spans[1] == GoldSpan(4, 5, morphology=(None, None))
     assert targets(each, scheme_of([each])).tolist() == [
         [5, 0, 2, 1], [6, 0, -1, -1], [7, 0, -1, -1], [0, -1, -1, -1], [-1, -1, -1, -1], [4, -1, 0, 0],
     ]  # fmt: skip

@@ -3,7 +3,9 @@
 import hashlib
 import json
 import tarfile
+import tempfile
 import threading
+import time
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -26,6 +28,19 @@ def make_model(folder, language="pt"):
     return folder
 
 
+class Handler(SimpleHTTPRequestHandler):
+    """Sends the file whose name is `slow` in twelve parts, with `pause` seconds after each."""
+
+    slow, pause = None, 0
+
+    def copyfile(self, source, destination):
+        content = source.read()
+        step = len(content) // 12 + 1
+        for start in range(0, len(content), step):
+            destination.write(content[start : start + step])
+            time.sleep(self.pause * (self.path.rpartition("/")[2] == self.slow))
+
+
 @pytest.fixture
 def channel(tmp_path, monkeypatch):
     make_model(tmp_path / "site-packages" / NAME / f"{NAME}-3.8.0")
@@ -43,7 +58,7 @@ def channel(tmp_path, monkeypatch):
     }
     record |= {"size": len(content), "sha256": hashlib.sha256(content).hexdigest()}
     (served / "repodata.json").write_text(json.dumps({"packages": {PACKAGE: record}}))
-    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setattr(download, "CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
     monkeypatch.setattr(models, "profile", lambda code: replace(profile(code), spacy_model=NAME))
@@ -72,6 +87,26 @@ def test_a_broken_download_leaves_nothing_and_says_what_to_do(channel, tmp_path,
     with pytest.raises(estante.EstanteError, match="--language-model FOLDER"):
         Language("pt").model()
     assert list((tmp_path / "cache" / "models").iterdir()) == []
+
+
+@pytest.mark.parametrize("file", ["repodata.json", PACKAGE])
+def test_a_stalled_download_times_out_and_leaves_nothing(channel, tmp_path, monkeypatch, file):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    monkeypatch.setattr(download, "PATIENCE", 0.5)
+    monkeypatch.setattr(Handler, "slow", file)
+    monkeypatch.setattr(Handler, "pause", 60)
+    with pytest.raises(estante.EstanteError, match=r"nothing arrived for 0\.5 seconds"):
+        Language("pt").model()
+    assert [*(tmp_path / "cache" / "models").iterdir(), *scratch.iterdir()] == []
+
+
+@pytest.mark.parametrize("file", ["repodata.json", PACKAGE])
+def test_a_slow_download_may_take_longer_than_a_stall(channel, monkeypatch, file):
+    monkeypatch.setattr(download, "PATIENCE", 1)
+    monkeypatch.setattr(Handler, "slow", file)
+    monkeypatch.setattr(Handler, "pause", 0.15)
+    assert Language("pt").model().name == NAME
 
 
 def test_a_named_folder_may_be_the_model_or_its_package(tmp_path):

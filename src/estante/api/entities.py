@@ -12,12 +12,12 @@ from estante.collection import Collection, Layer
 from estante.collection.derived import DerivedDatabase
 from estante.collection.filters import in_category
 from estante.entities import harem, index
-from estante.entities.examples import Example, example
+from estante.entities.examples import TrainingText, example
 from estante.entities.index import ListedName, NameIndex
 from estante.entities.layer import entities_in, entity_layer, find_entities
 from estante.entities.model_file import load_tagger, save_tagger
 from estante.entities.roots import settle_roots
-from estante.entities.start import Start, best_start, from_vectors
+from estante.entities.start import Pretrained, best_start, from_vectors
 from estante.entities.training import Training, train
 from estante.errors import EstanteError, InputError, UnknownNameError
 from estante.formats.entities import AnnotatedText, Entity, read_annotated
@@ -48,7 +48,7 @@ MOST_CATEGORIES = 100
 
 @dataclass(frozen=True, slots=True)
 class TrainedTagger:
-    """What a tagger learnt from."""
+    """A saved tagger's file (`model`), its language, and what it learnt from."""
 
     model: str
     language: str
@@ -141,9 +141,10 @@ def train_tagger(
 ) -> TrainedTagger:
     """Learn the categories marked in HAREM, CoNLL or JSON Lines files, and save the tagger.
 
-    In Portuguese it continues from Estante's own tagger, unless a spaCy `language_model` is named.
+    It continues from Estante's own tagger where the language has one, unless a spaCy `language_model` is
+    named. The `language` is recognised when absent. `output` is what the other functions take as `model`.
     """
-    examples: list[Example] = []
+    examples: list[TrainingText] = []
     texts: list[str] = []
     for path in [files] if isinstance(files, str | PathLike) else files:
         documents = _annotated(path)
@@ -207,11 +208,11 @@ def _annotated(path: StrPath) -> Sequence[AnnotatedText]:
     return documents
 
 
-def _categories(examples: Iterable[Example]) -> Counter[str]:
+def _categories(examples: Iterable[TrainingText]) -> Counter[str]:
     return Counter(span.category for each in examples for span in each.spans if span.category)
 
 
-def _check_categories(examples: Iterable[Example]) -> None:
+def _check_categories(examples: Iterable[TrainingText]) -> None:
     count = len(_categories(examples))
     if not count:
         raise EstanteError("entities.nothing-marked")
@@ -219,7 +220,9 @@ def _check_categories(examples: Iterable[Example]) -> None:
         raise EstanteError("entities.many-categories", count=count, most=MOST_CATEGORIES)
 
 
-def _trained(examples: Sequence[Example], start: Start, training: Training, output: StrPath) -> TrainedTagger:
+def _trained(
+    examples: Sequence[TrainingText], start: Pretrained, training: Training, output: StrPath
+) -> TrainedTagger:
     with replacing(output) as partial_file:  # an output that cannot be written is refused before the wait
         save_tagger(train(examples, start, training), partial_file)
     words = sum(len(each.words.forms) for each in examples)

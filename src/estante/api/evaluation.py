@@ -19,6 +19,7 @@ def evaluate_labels(
 ) -> LabelEvaluation:
     """Score `labels` on the documents that have a category in `gold`, and test it `against` a rival.
 
+    Each is a table with the columns ``id`` and ``category``; `iterations` and `seed` are those of the test.
     Category names match whatever their case and accents, and come back as the gold spells them.
     """
     spellings: dict[str, str] = {}

@@ -34,7 +34,9 @@ def score_harem(
 ) -> HaremScore:
     """Score a run on every measure that the two files allow.
 
-    `by` adds the scores of each ``category``, ``genre`` or ``variety``. `meta` may give the last two.
+    Both are HAREM markup, CoNLL columns or JSON Lines. The `edition` (2005, 2006 or 2008) is recognised when
+    absent. A `scenario` such as ``PESSOA:LOCAL`` scores only those labels. `by` adds the scores of each
+    ``category``, ``genre`` or ``variety``; the file `meta` may give the last two.
     """
     golden = prepare_gold(_described(gold, read_facts(meta) if meta else {}), edition, scenario)
     return score_run(golden, _aligned(golden, run), [by] if isinstance(by, str) else by)
@@ -48,7 +50,10 @@ def compare_harem(
     edition: int | None = None,
     scenario: str = "total",
 ) -> HaremComparison:
-    """Rank two or more runs and test each pair by approximate randomisation."""
+    """Rank two or more runs and test each pair by approximate randomisation.
+
+    The files, `edition` and `scenario` are as in `score_harem`.
+    """
     named = _named(runs)
     if len(named) < 2:
         raise EstanteError("evaluation.one-run")
@@ -58,7 +63,7 @@ def compare_harem(
 
 
 def describe_harem(golds: StrPath | Sequence[StrPath], *, meta: StrPath | None = None) -> HaremDescription:
-    """Count what golden collections hold, and what each two of them share."""
+    """Count what golden collections hold, and what each two of them share; `meta` gives genres."""
     facts = read_facts(meta) if meta else {}
     return describe({name: _described(path, facts).documents for name, path in _named(golds).items()})
 

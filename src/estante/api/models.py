@@ -7,6 +7,6 @@ from estante.text.vectors import spacy_vectors
 
 
 def fetch_language(language: str) -> Path:
-    """Make the spaCy model of ``pt`` or ``en`` ready for use without a network, and return its folder."""
+    """Make the spaCy model of a language, such as ``pt``, ready for use offline, and return its folder."""
     spacy_vectors(Language(language))
     return Language(language).model()

@@ -66,7 +66,7 @@ class DiscourseNode:
 
 @dataclass(frozen=True, slots=True)
 class Discourse:
-    """A document with its discourse structure."""
+    """A document's `id` and `text`, with its `links`, `chains`, `salient` entities and `tree`."""
 
     id: str
     text: str = field(repr=False)
@@ -76,6 +76,7 @@ class Discourse:
     text_mode: int = 4
 
     def span(self, mention: int) -> TextSpan:
+        """The characters of a mention, given its number."""
         start, end = self.structure.start[mention], self.structure.end[mention]
         return TextSpan(start, end, self.text[start:end])
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from estante.discourse.mentions import Entity, Mention
-from estante.discourse.rules import Rules
+from estante.discourse.mentions import DiscourseEntity, Mention
+from estante.discourse.rules import RuleSet
 from estante.discourse.tree import BASIC, Segment, Tree
 
 #: A sentence with more mentions than this is read as several segments, which keeps its cost linear.
 SEGMENT_MENTIONS = 60
 
 
-def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: Rules) -> tuple[list[Mention], Tree]:
+def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: RuleSet) -> tuple[list[Mention], Tree]:
     """A document's mentions, linked, and its tree, given each sentence's number and mentions."""
     mentions: list[Mention] = []
     tree = Tree(rules.same)
@@ -19,7 +19,9 @@ def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: Rules) -> t
         for mention in admitted:
             mention.index = len(mentions)
             known = mention.gender, mention.animacy, bool(mention.name), mention.modifiers
-            mention.entity = Entity(mention.index, *known, speaks=mention.speaks, guessed=mention.guessed)
+            mention.entity = DiscourseEntity(
+                mention.index, *known, speaks=mention.speaks, guessed=mention.guessed
+            )
             mentions.append(mention)
         for first in range(0, len(admitted) or 1, SEGMENT_MENTIONS):
             segment = Segment(BASIC, tuple(admitted[first : first + SEGMENT_MENTIONS]), (), sentence)

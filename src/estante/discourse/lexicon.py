@@ -39,7 +39,7 @@ Relation = Mapping[str, frozenset[str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Lexicon:
+class AnaphoraLexicon:
     """Lower-case forms of the small words, and lemmas of the others."""
 
     language: str
@@ -91,7 +91,7 @@ class Lexicon:
 
 
 @cache
-def lexicon_for(language: str) -> Lexicon:
+def lexicon_for(language: str) -> AnaphoraLexicon:
     """A language without a grammar is refused: no other's rules stand in for its own."""
     if (grammar := profile(language).grammar) is None:
         raise EstanteError("discourse.no-grammar", language=profile(language).name)
@@ -112,7 +112,7 @@ def lexicon_for(language: str) -> Lexicon:
         (sections["people"] + sections["epithets"], PERSON),
     ]:
         animacies.update(dict.fromkeys(words, animacy))
-    return Lexicon(
+    return AnaphoraLexicon(
         language=language,
         grammar=grammar,
         pronouns=_features(sections["pronouns"]),

@@ -20,7 +20,7 @@ RELATIONS = (COREFERENCE, MEMBER_OF, PART_OF, SUBCATEGORISED_BY, ACCOMMODATION)
 
 
 @dataclass(slots=True, eq=False)
-class Entity:
+class DiscourseEntity:
     """What the mentions of one coreference chain have told of their referent so far."""
 
     #: The number of its first mention.
@@ -90,7 +90,7 @@ class Mention:
     index: int = -1
     relation: str | None = None
     antecedent: "Mention | None" = field(default=None, repr=False)
-    entity: Entity = field(init=False, repr=False)
+    entity: DiscourseEntity = field(init=False, repr=False)
 
     @property
     def referent(self) -> "Mention":

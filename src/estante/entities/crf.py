@@ -1,7 +1,9 @@
 """A linear-chain conditional random field (Lafferty, McCallum and Pereira, 2001) over BIES tags.
 
 Tag 0 is outside every name; a category then has four: begin, inside, end and single. Scores are
-(step, window, tag). A window may open or close in the middle of a name.
+(step, window, tag). A window may open or close in the middle of a name. With transitions A (tag, tag),
+
+    P(y | x) = exp(Σ_t scores[t, y_t] + Σ_t A[y_{t-1}, y_t]) / Z(x), over the paths y that BIES allows.
 """
 
 from functools import cache
@@ -14,23 +16,27 @@ OPEN = -1
 
 
 def tag(category: int, role: int) -> int:
+    """The number of a category's tag for `BEGIN`, `INSIDE`, `END` or `SINGLE`."""
     return 1 + 4 * category + role
 
 
 def marginals(scores: np.ndarray, transitions: np.ndarray) -> np.ndarray:
-    """The probability of each tag at each step."""
-    return _forward_backward(_potentials(scores), _moves(transitions))[0]
+    """(step, window, tag): P(y_t = tag | x)."""
+    return _forward_backward(_potentials(scores), _transition_potentials(transitions))[0]
 
 
 def gradients(
     scores: np.ndarray, transitions: np.ndarray, targets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The gradients of minus the log-likelihood of `targets`, summed over the tags left `OPEN`."""
-    potentials, moves = _potentials(scores), _moves(transitions)
-    permitted = (targets[..., None] == np.arange(len(moves))) | (targets[..., None] == OPEN)
-    expected, expected_moves = _forward_backward(potentials, moves)
-    observed, observed_moves = _forward_backward(potentials * permitted, moves)
-    return expected - observed, expected_moves - observed_moves
+    """The gradients of −log P(targets | x) by `scores` and `transitions`: expected less observed counts.
+
+    `targets` is (step, window), and P is summed over the tags left `OPEN`.
+    """
+    potentials, transition_potentials = _potentials(scores), _transition_potentials(transitions)
+    permitted = (targets[..., None] == np.arange(len(transition_potentials))) | (targets[..., None] == OPEN)
+    expected, expected_transitions = _forward_backward(potentials, transition_potentials)
+    observed, observed_transitions = _forward_backward(potentials * permitted, transition_potentials)
+    return expected - observed, expected_transitions - observed_transitions
 
 
 def _potentials(scores: np.ndarray) -> np.ndarray:
@@ -38,7 +44,7 @@ def _potentials(scores: np.ndarray) -> np.ndarray:
     return np.asarray(np.exp(np.maximum(scores - scores.max(axis=-1, keepdims=True), -25)))
 
 
-def _moves(transitions: np.ndarray) -> np.ndarray:
+def _transition_potentials(transitions: np.ndarray) -> np.ndarray:
     return np.asarray(np.exp(transitions) * _legal(len(transitions)))
 
 
@@ -50,18 +56,21 @@ def _legal(tags: int) -> np.ndarray:
     return np.asarray(within | (~unfinished[:, None] & ~continuing))
 
 
-def _forward_backward(potentials: np.ndarray, moves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each tag's probability at each step, and each transition's expected count (Rabiner's scaling)."""
+def _forward_backward(
+    potentials: np.ndarray, transition_potentials: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The marginals α_t ⊙ β_t, and the (tag, tag) expected counts of transitions, with Rabiner's scaling."""
     steps, windows, tags = potentials.shape
     forward, backward = potentials.copy(), np.ones_like(potentials)
-    totals = np.empty((steps, windows, 1), potentials.dtype)
+    normalisers = np.empty((steps, windows, 1), potentials.dtype)
     for step in range(steps):
         if step:
-            forward[step] *= forward[step - 1] @ moves
-        totals[step] = forward[step].sum(axis=-1, keepdims=True)
-        forward[step] /= totals[step]
-    arriving = potentials / totals
+            forward[step] *= forward[step - 1] @ transition_potentials
+        normalisers[step] = forward[step].sum(axis=-1, keepdims=True)
+        forward[step] /= normalisers[step]
+    messages = potentials / normalisers
     for step in range(steps - 1, 0, -1):
-        arriving[step] *= backward[step]
-        backward[step - 1] = arriving[step] @ moves.T
-    return forward * backward, moves * (forward[:-1].reshape(-1, tags).T @ arriving[1:].reshape(-1, tags))
+        messages[step] *= backward[step]
+        backward[step - 1] = messages[step] @ transition_potentials.T
+    pairs = forward[:-1].reshape(-1, tags).T @ messages[1:].reshape(-1, tags)
+    return forward * backward, transition_potentials * pairs

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from estante.entities import crf
-from estante.entities.scheme import GENDERS, NUMBERS, Scheme
+from estante.entities.scheme import GENDERS, NUMBERS, TagSet
 from estante.entities.tokens import PARAGRAPH, TaggerTokens
 from estante.formats.entities import EntityLabel
 
@@ -23,7 +23,7 @@ _NAMEABLE = re.compile(r"[\w!-~\xa1-\xff\u20a0-\u20bf]")
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class DecodedSpan:
     """A name on the words ``[start:end]``."""
 
     start: int
@@ -33,9 +33,12 @@ class Name:
     number: str | None
 
 
-def decode(words: TaggerTokens, chances: np.ndarray, scheme: Scheme) -> list[Name]:
-    """Boundaries are settled first, over all categories, so that doubt between two loses no name."""
-    tags = chances[:, 1 : scheme.tags].reshape(len(chances), -1, 4)
+def decode(words: TaggerTokens, probabilities: np.ndarray, scheme: TagSet) -> list[DecodedSpan]:
+    """Boundaries are settled first, over all categories, so that doubt between two loses no name.
+
+    `probabilities` is (words, `scheme.outputs`).
+    """
+    tags = probabilities[:, 1 : scheme.tags].reshape(len(probabilities), -1, 4)
     starts, ends = _boundaries(words, tags.sum(axis=1))
     if not len(starts):
         return []
@@ -43,18 +46,18 @@ def decode(words: TaggerTokens, chances: np.ndarray, scheme: Scheme) -> list[Nam
     keys = [" ".join(words.forms[start:end]).lower() for start, end in zip(starts, ends, strict=True)]
     numbered = {key: number for number, key in enumerate(keys)}
     names = np.array([numbered[key] for key in keys])
-    categories = _agreed(_means(tags.sum(axis=2), starts, ends), names).argmax(axis=1)
-    kinds = _agreed(_means(chances[:, types], starts, ends), names)
+    categories = _smoothed(_means(tags.sum(axis=2), starts, ends), names).argmax(axis=1)
+    kinds = _smoothed(_means(probabilities[:, types], starts, ends), names)
     columns = zip(
         starts.tolist(),
         ends.tolist(),
         _labels(categories, kinds, scheme),
-        _agreed(chances[starts, genders], names).argmax(axis=1) * scheme.morphology,
-        _agreed(chances[starts, numbers], names).argmax(axis=1) * scheme.morphology,
+        _smoothed(probabilities[starts, genders], names).argmax(axis=1) * scheme.morphology,
+        _smoothed(probabilities[starts, numbers], names).argmax(axis=1) * scheme.morphology,
         strict=True,
     )
     return [
-        Name(start, end, label, GENDERS[gender], NUMBERS[number])
+        DecodedSpan(start, end, label, GENDERS[gender], NUMBERS[number])
         for start, end, label, gender, number in columns
     ]
 
@@ -85,13 +88,14 @@ def _means(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarr
     return np.asarray(np.add.reduceat(values[rows], firsts) / lengths[:, None])
 
 
-def _agreed(chances: np.ndarray, names: np.ndarray) -> np.ndarray:
-    totals = np.zeros_like(chances)
-    np.add.at(totals, names, chances)
-    return np.asarray((1 - AGREEMENT) * chances + AGREEMENT * totals[names] / np.bincount(names)[names, None])
+def _smoothed(rows: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """(mentions, labels): (1 − a) · row + a · the mean row of the same name, where a is `AGREEMENT`."""
+    totals = np.zeros_like(rows)
+    np.add.at(totals, names, rows)
+    return np.asarray((1 - AGREEMENT) * rows + AGREEMENT * totals[names] / np.bincount(names)[names, None])
 
 
-def _labels(categories: np.ndarray, kinds: np.ndarray, scheme: Scheme) -> list[EntityLabel]:
+def _labels(categories: np.ndarray, kinds: np.ndarray, scheme: TagSet) -> list[EntityLabel]:
     """Each name's category with the likeliest of that category's types, if it has any."""
     names = [scheme.categories[number] for number in categories]
     if not scheme.types:

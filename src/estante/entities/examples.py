@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from estante.entities import crf
-from estante.entities.scheme import GENDERS, NUMBERS, Scheme
+from estante.entities.scheme import GENDERS, NUMBERS, TagSet
 from estante.entities.tokens import TaggerTokens, tokenise
 from estante.formats.entities import AnnotatedText, Entity
 from estante.formats.entities.model import required_text
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class GoldSpan:
     """A name on the words ``[start:end]``. Without a category, their tags are left open."""
 
     start: int
@@ -25,39 +25,41 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class TrainingText:
+    """A document's words with their names."""
+
     words: TaggerTokens
     #: In the order of the text, none overlapping another.
-    spans: Sequence[Span]
+    spans: Sequence[GoldSpan]
     #: Whether it was annotated under other guidelines than the tagger should follow.
     foreign: bool = False
 
 
-def example(document: AnnotatedText, *, morphology: bool = False) -> Example:
+def example(document: AnnotatedText, *, morphology: bool = False) -> TrainingText:
     """A name that splits a word takes all of it; of two that overlap, the earlier or else longer stays."""
     tokens = tokenise(required_text(document))
     omitted = [Entity(start, end, "") for start, end in document.omitted]
-    spans: list[Span] = []
+    spans: list[GoldSpan] = []
     for entity in sorted([*omitted, *document.one_reading()], key=lambda each: (each.start, -each.end)):
         start = int(np.searchsorted(tokens.ends, entity.start, side="right"))
         end = int(np.searchsorted(tokens.starts, entity.end))
         if (spans[-1].end if spans else 0) <= start < end:
             forms = (entity.gender, entity.number) if morphology else None
-            spans.append(Span(start, end, entity.category, entity.type, forms))
-    return Example(tokens.words, spans)
+            spans.append(GoldSpan(start, end, entity.category, entity.type, forms))
+    return TrainingText(tokens.words, spans)
 
 
-def scheme_of(examples: Iterable[Example]) -> Scheme:
+def scheme_of(examples: Iterable[TrainingText]) -> TagSet:
     """The labels that the examples use."""
     named = [(span.category, span) for each in examples for span in each.spans if span.category]
-    return Scheme(
+    return TagSet(
         tuple(sorted({category for category, _ in named})),
         tuple(sorted({(category, span.type) for category, span in named if span.type})),
         any(span.morphology for _, span in named),
     )
 
 
-def targets(each: Example, scheme: Scheme) -> np.ndarray:
+def targets(each: TrainingText, scheme: TagSet) -> np.ndarray:
     """For each word, the numbers of its tag, type, gender and number, or `crf.OPEN`."""
     wanted = np.full((len(each.words.forms), 4), crf.OPEN, np.int16)
     wanted[:, 0] = 0

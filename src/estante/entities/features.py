@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from estante.entities.lexicon import DIMENSIONS, LINKS, UNKNOWN, Lexicon
+from estante.entities.lexicon import DIMENSIONS, LINKS, UNKNOWN, TaggerLexicon
 from estante.entities.tokens import LINE, PARAGRAPH, TaggerTokens
 from estante.text.vectors import hashed
 from estante.text.words import fold
@@ -55,14 +55,14 @@ class TokenFeatures:
     def capitalised(self) -> np.ndarray:
         return np.asarray(self.flags[..., _OFFSETS[0] + _TITLE : _OFFSETS[0] + _CAPITALS + 1].any(axis=-1))
 
-    def vectors(self, lexicon: Lexicon) -> np.ndarray:
+    def vectors(self, lexicon: TaggerLexicon) -> np.ndarray:
         written, common = lexicon.vectors[self.rows[..., 0]], lexicon.vectors[self.rows[..., 1], :COMMON]
         return np.concatenate([written, common], axis=-1)
 
 
 def describe(
     documents: Sequence[TaggerTokens],
-    lexicon: Lexicon,
+    lexicon: TaggerLexicon,
     classes: Mapping[str, int],
     foreign: np.ndarray | int = 0,
 ) -> TokenFeatures:
@@ -113,7 +113,9 @@ def _which(alternatives: re.Pattern[str], text: str) -> int:
     return match.lastindex - 1 if match and match.lastindex else alternatives.groups - 1
 
 
-def _spellings(forms: list[str], kinds: np.ndarray, lexicon: Lexicon) -> tuple[np.ndarray, list[np.ndarray]]:
+def _spellings(
+    forms: list[str], kinds: np.ndarray, lexicon: TaggerLexicon
+) -> tuple[np.ndarray, list[np.ndarray]]:
     """Each word's two rows, and how common it is in lower case, capitalised and in capitals."""
     found = [lexicon.find(list(map(case, forms))) for case in (str.lower, str.capitalize, str.upper, str)]
     rows, rarities = (np.stack(part) for part in zip(*found, strict=True))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from estante.entities.examples import Example, Span, example
+from estante.entities.examples import GoldSpan, TrainingText, example
 from estante.entities.tokens import GLUED, LINE, SPACE, TaggerTokens
 from estante.entities.training import Training
 from estante.formats.entities import AnnotatedText, Entity, EntityLabel
@@ -33,7 +33,7 @@ TYPES = {
 _RENAMED = {"ADMINISTRATIVO": "HUMANO", "POVO": "GRUPOMEMBRO", "INTERVALO": "PERIODO"}
 
 
-def first_examples(documents: Iterable[AnnotatedText], sgml: Iterable[AnnotatedText]) -> list[Example]:
+def first_examples(documents: Iterable[AnnotatedText], sgml: Iterable[AnnotatedText]) -> list[TrainingText]:
     """The XML edition, with gender and number taken from the SGML edition, which alone has them."""
     originals = {document.id: document for document in sgml}
     examples = []
@@ -47,7 +47,7 @@ def first_examples(documents: Iterable[AnnotatedText], sgml: Iterable[AnnotatedT
     return examples
 
 
-def second_examples(documents: Iterable[AnnotatedText]) -> list[Example]:
+def second_examples(documents: Iterable[AnnotatedText]) -> list[TrainingText]:
     """Of an ALT, the first reading, which is the whole name as First HAREM would mark it."""
     examples = []
     for document in documents:
@@ -56,7 +56,7 @@ def second_examples(documents: Iterable[AnnotatedText]) -> list[Example]:
         )
         kept = tuple(_relabelled(entity) for entity in entities if entity)
         plain = example(replace(document, entities=kept, alternatives=()))
-        examples.append(Example(_unindented(plain.words), plain.spans, foreign=True))
+        examples.append(TrainingText(_unindented(plain.words), plain.spans, foreign=True))
     return examples
 
 
@@ -90,7 +90,7 @@ def _unindented(words: TaggerTokens) -> TaggerTokens:
     )
 
 
-def _with_morphology(plain: Example, original: Example) -> Example:
+def _with_morphology(plain: TrainingText, original: TrainingText) -> TrainingText:
     """The editions' texts differ slightly, so a name takes the commonest marking of the same words."""
     markings: dict[Sequence[str], Counter[tuple[str | None, str | None] | None]] = defaultdict(Counter)
     for span in original.spans:
@@ -103,5 +103,5 @@ def _with_morphology(plain: Example, original: Example) -> Example:
     return replace(plain, spans=spans)
 
 
-def _words(each: Example, span: Span) -> Sequence[str]:
+def _words(each: TrainingText, span: GoldSpan) -> Sequence[str]:
     return tuple(each.words.forms[span.start : span.end])

@@ -20,7 +20,9 @@ LINKS = ("genitive", "article", "conjunction", "locative")
 
 
 @dataclass(frozen=True, slots=True)
-class Lexicon:
+class TaggerLexicon:
+    """Pretrained vectors and frequencies, looked up by spelling."""
+
     #: The CRC-32 of each spelling, ascending.
     keys: np.ndarray
     #: Each spelling's row of `vectors`.
@@ -42,7 +44,7 @@ class Lexicon:
 
 def build_lexicon(
     language: str, spellings: Sequence[str], table_rows: Sequence[int], table: np.ndarray
-) -> Lexicon:
+) -> TaggerLexicon:
     """From spellings in order of falling frequency, their rows, and the (rows, dimensions) vectors."""
     lists = profile(language).sections("name-links")
     links = {word: place for place, name in enumerate(LINKS) for word in lists.get(name, ())}
@@ -55,4 +57,4 @@ def build_lexicon(
     keys, ranks = np.unique(hashed(spellings), return_index=True)
     rarities = np.minimum(np.log2(ranks + 1), UNKNOWN - 1).astype(np.uint8)
     rows = rows[ranks].astype(np.min_scalar_type(len(used)))
-    return Lexicon(keys, rows, rarities, vectors / vectors.std(), links)
+    return TaggerLexicon(keys, rows, rarities, vectors / vectors.std(), links)

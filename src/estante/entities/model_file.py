@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from estante.entities.features import CLASSES
-from estante.entities.lexicon import DIMENSIONS, LINKS, Lexicon
+from estante.entities.lexicon import DIMENSIONS, LINKS, TaggerLexicon
 from estante.entities.network import shapes
-from estante.entities.scheme import Scheme
+from estante.entities.scheme import TagSet
 from estante.entities.tagger import Tagger
 from estante.errors import InputError
 from estante.formats.limits import check_archive
@@ -100,7 +100,7 @@ def _load(path: Path, _fingerprint: str) -> Tagger:
 
 def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
     types = tuple((str(category), str(kind)) for category, kind in header["types"])
-    scheme = Scheme(tuple(map(str, header["categories"])), types, bool(header["morphology"]))
+    scheme = TagSet(tuple(map(str, header["categories"])), types, bool(header["morphology"]))
     classes = {word: int(bits) % 2**CLASSES for word, bits in header["classes"].items()}
     keys = np.cumsum(arrays["keys"], dtype=np.uint32)
     links = (
@@ -108,7 +108,7 @@ def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
         if header["format"] == 1
         else {w: int(n) % len(LINKS) for w, n in header["links"].items()}
     )
-    lexicon = Lexicon(keys, arrays["rows"], arrays["rarities"], _restored("vectors", arrays), links)
+    lexicon = TaggerLexicon(keys, arrays["rows"], arrays["rarities"], _restored("vectors", arrays), links)
     expected = shapes(scheme)
     networks = [
         {name: _restored(f"{number}.{name}", arrays) for name in expected}

@@ -1,6 +1,11 @@
 """The network: word features, a bidirectional LSTM and a CRF (Lample and others, 2016).
 
-Three further softmax outputs on the same states give a name's type, gender and number.
+Three further softmax outputs on the same states give a name's type, gender and number. For each token t,
+
+    x_t = tanh([vectors, Σ embeddings, flags] · mix)                       WIDTH
+    scores_t = [BiLSTM(x)_t, the last NEAR of x_{t-1}, x_t, x_{t+1}] · output + bias
+
+The LSTM's kernel is stored as ``entry``, and its recurrent kernel as ``loop``.
 """
 
 from collections.abc import Callable
@@ -10,8 +15,8 @@ import numpy as np
 
 from estante.entities import crf, lstm
 from estante.entities.features import BUCKETS, FLAGS, VECTORS, TokenFeatures
-from estante.entities.lexicon import Lexicon
-from estante.entities.scheme import Scheme
+from estante.entities.lexicon import TaggerLexicon
+from estante.entities.scheme import TagSet
 
 Weights = dict[str, np.ndarray]
 #: Gives the factors for an array of that shape, of which that share is dropped.
@@ -29,7 +34,7 @@ DROP_NAMES = 0.35
 DROP_EMBEDDINGS, DROP_VECTORS, DROP_INPUTS, DROP_STATES = 0.55, 0.5, 0.15, 0.5
 
 
-def shapes(scheme: Scheme) -> dict[str, tuple[int, ...]]:
+def shapes(scheme: TagSet) -> dict[str, tuple[int, ...]]:
     """Every array. Flags stand in for the first layer's bias, a constant input for the LSTM's."""
     return {
         "embeddings": (BUCKETS, EMBEDDING),
@@ -42,7 +47,8 @@ def shapes(scheme: Scheme) -> dict[str, tuple[int, ...]]:
     }
 
 
-def initial(scheme: Scheme, random: np.random.Generator) -> Weights:
+def initial(scheme: TagSet, random: np.random.Generator) -> Weights:
+    """Matrices drawn from N(0, 0.7² / fan-in); the rest starts at zero."""
     weights = {name: np.zeros(shape, np.float32) for name, shape in shapes(scheme).items()}
     for name in ("mix", "entry", "loop", "output"):
         weights[name] += random.normal(0, 0.7 * weights[name].shape[-2] ** -0.5, weights[name].shape)
@@ -56,56 +62,64 @@ class Network:
     """Reads features of shape (step, window, ...)."""
 
     weights: Weights
-    scheme: Scheme
-    lexicon: Lexicon
+    scheme: TagSet
+    lexicon: TaggerLexicon
 
     def probabilities(self, features: TokenFeatures) -> np.ndarray:
-        """For each token, the distributions of its tag, type, gender and number, side by side."""
+        """(step, window, outputs): the distributions of the tag, type, gender and number, side by side."""
         weights = self.weights
         embedded = weights["embeddings"][features.buckets].sum(axis=-2)
-        mixed = _times(_joined(features.vectors(self.lexicon), embedded, features), weights["mix"])
-        inputs = _with_constant(np.tanh(mixed))
+        projected = _matmul(_concatenated(features.vectors(self.lexicon), embedded, features), weights["mix"])
+        inputs = _with_constant(np.tanh(projected))
         states = np.concatenate(
             [lstm.run(inputs, weights["entry"], weights["loop"]).output, *_near(inputs)], -1
         )
-        scores = _times(states, weights["output"]) + weights["bias"]
+        scores = _matmul(states, weights["output"]) + weights["bias"]
         tags = crf.marginals(scores[..., : self.scheme.tags], weights["transitions"])
         return np.concatenate([tags, *(_softmax(scores[..., head]) for head in self.scheme.heads)], axis=-1)
 
     def gradients(self, features: TokenFeatures, targets: np.ndarray, dropout: Dropout) -> Weights:
-        """Of the loss summed over the tokens. `targets` has a tag, type, gender and number for each."""
-        weights, tokens = self.weights, features.rows.shape[:2]
-        word_kept = ((dropout(tokens, DROP_NAMES) > 0) | ~features.capitalised)[..., None]
-        buckets_kept = dropout(features.buckets.shape, DROP_EMBEDDINGS) * word_kept
-        embedded = (buckets_kept[..., None, :] @ weights["embeddings"][features.buckets])[..., 0, :]
-        vectors = features.vectors(self.lexicon) * dropout((*tokens, VECTORS), DROP_VECTORS) * word_kept
-        joined = _joined(vectors, embedded, features)
-        mixed, mixed_kept = np.tanh(_times(joined, weights["mix"])), dropout((*tokens, WIDTH), DROP_INPUTS)
-        inputs = _with_constant(mixed * mixed_kept)
-        trace = lstm.run(inputs, weights["entry"], weights["loop"])
-        states_kept = dropout((*tokens, 2 * STATE), DROP_STATES)
-        states = np.concatenate([trace.output * states_kept, *_near(inputs)], axis=-1)
+        """Of the loss −log P(tags) + Σ `HEAD_WEIGHTS` · cross-entropy, summed over the tokens.
 
-        error, transitions = self._error(_times(states, weights["output"]) + weights["bias"], targets)
-        at_states, at_near = np.split(_times(error, weights["output"].T), [2 * STATE], axis=-1)
-        at_states = at_states * states_kept
-        at_inputs, entry, loop = lstm.gradients(inputs, weights["entry"], weights["loop"], trace, at_states)
-        for shift, part in zip(_SHIFTS, np.split(at_near, len(_SHIFTS), axis=-1), strict=True):
-            at_inputs[..., -NEAR:] += _shifted(part, -shift)
-        at_mixed = at_inputs * mixed_kept * (1 - mixed * mixed)
-        at_mixed[..., 0] = 0
-        at_embedded = _times(at_mixed, weights["mix"][VECTORS : VECTORS + EMBEDDING].T)
+        `targets` is (step, window, 4): each token's tag, type, gender and number.
+        """
+        weights, tokens = self.weights, features.rows.shape[:2]
+        word_mask = ((dropout(tokens, DROP_NAMES) > 0) | ~features.capitalised)[..., None]
+        bucket_mask = dropout(features.buckets.shape, DROP_EMBEDDINGS) * word_mask
+        embedded = (bucket_mask[..., None, :] @ weights["embeddings"][features.buckets])[..., 0, :]
+        vectors = features.vectors(self.lexicon) * dropout((*tokens, VECTORS), DROP_VECTORS) * word_mask
+        encoded = _concatenated(vectors, embedded, features)
+        projected, input_mask = (
+            np.tanh(_matmul(encoded, weights["mix"])),
+            dropout((*tokens, WIDTH), DROP_INPUTS),
+        )
+        inputs = _with_constant(projected * input_mask)
+        trace = lstm.run(inputs, weights["entry"], weights["loop"])
+        state_mask = dropout((*tokens, 2 * STATE), DROP_STATES)
+        states = np.concatenate([trace.output * state_mask, *_near(inputs)], axis=-1)
+
+        d_scores, transitions = self._loss_gradients(
+            _matmul(states, weights["output"]) + weights["bias"], targets
+        )
+        d_states, d_near = np.split(_matmul(d_scores, weights["output"].T), [2 * STATE], axis=-1)
+        d_states = d_states * state_mask
+        d_inputs, entry, loop = lstm.gradients(inputs, weights["entry"], weights["loop"], trace, d_states)
+        for shift, part in zip(_SHIFTS, np.split(d_near, len(_SHIFTS), axis=-1), strict=True):
+            d_inputs[..., -NEAR:] += _shifted(part, -shift)
+        d_projected = d_inputs * input_mask * (1 - projected * projected)
+        d_projected[..., 0] = 0
+        d_embedded = _matmul(d_projected, weights["mix"][VECTORS : VECTORS + EMBEDDING].T)
         return {
-            "embeddings": _scattered(features.buckets, buckets_kept, at_embedded),
-            "mix": _outer(joined, at_mixed),
+            "embeddings": _scattered(features.buckets, bucket_mask, d_embedded),
+            "mix": _outer(encoded, d_projected),
             "entry": entry,
             "loop": loop,
-            "output": _outer(states, error),
-            "bias": error.sum(axis=(0, 1)),
+            "output": _outer(states, d_scores),
+            "bias": d_scores.sum(axis=(0, 1)),
             "transitions": transitions,
         }
 
-    def _error(self, scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _loss_gradients(self, scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The gradients of the scores and of the transitions."""
         tags, transitions = crf.gradients(
             scores[..., : self.scheme.tags], self.weights["transitions"], targets[..., 0]
@@ -113,12 +127,12 @@ class Network:
         errors = [tags]
         for column, (head, weight) in enumerate(zip(self.scheme.heads, HEAD_WEIGHTS, strict=True), 1):
             wanted = targets[..., column, None]
-            miss = _softmax(scores[..., head]) - (wanted == np.arange(head.stop - head.start))
-            errors.append(weight * miss * (wanted != crf.OPEN))
+            d_logits = _softmax(scores[..., head]) - (wanted == np.arange(head.stop - head.start))
+            errors.append(weight * d_logits * (wanted != crf.OPEN))
         return np.concatenate(errors, axis=-1), transitions
 
 
-def _joined(vectors: np.ndarray, embedded: np.ndarray, features: TokenFeatures) -> np.ndarray:
+def _concatenated(vectors: np.ndarray, embedded: np.ndarray, features: TokenFeatures) -> np.ndarray:
     return np.concatenate([vectors * 0.5, embedded, features.flags * np.float32(2)], axis=-1)
 
 
@@ -139,7 +153,7 @@ def _with_constant(inputs: np.ndarray) -> np.ndarray:
     return inputs
 
 
-def _times(tokens: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+def _matmul(tokens: np.ndarray, matrix: np.ndarray) -> np.ndarray:
     """One large product, where ``tokens @ matrix`` would make a small one for each step."""
     return np.asarray(tokens.reshape(-1, len(matrix)) @ matrix).reshape(*tokens.shape[:-1], -1)
 
@@ -149,7 +163,7 @@ def _outer(inputs: np.ndarray, errors: np.ndarray) -> np.ndarray:
 
 
 def _scattered(buckets: np.ndarray, factors: np.ndarray, errors: np.ndarray) -> np.ndarray:
-    """Each token's error added to its rows of the embeddings."""
+    """Each token's gradient added to its rows of the embeddings."""
     from scipy.sparse import csc_array
 
     starts = np.arange(0, buckets.size + 1, buckets.shape[-1])
@@ -158,5 +172,5 @@ def _scattered(buckets: np.ndarray, factors: np.ndarray, errors: np.ndarray) -> 
 
 
 def _softmax(scores: np.ndarray) -> np.ndarray:
-    powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
+    exponentials = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return np.asarray(exponentials / exponentials.sum(axis=-1, keepdims=True))

@@ -9,7 +9,9 @@ NUMBERS = (None, "S", "P", "?")
 
 
 @dataclass(frozen=True, slots=True)
-class Scheme:
+class TagSet:
+    """BIES tags for each category, then the types, genders and numbers."""
+
     categories: tuple[str, ...]
     #: Pairs of a category and one of its types.
     types: tuple[tuple[str, str], ...]

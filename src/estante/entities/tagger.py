@@ -8,9 +8,9 @@ import numpy as np
 
 from estante.entities.decoding import decode
 from estante.entities.features import TokenFeatures, describe
-from estante.entities.lexicon import Lexicon
+from estante.entities.lexicon import TaggerLexicon
 from estante.entities.network import Network, Weights
-from estante.entities.scheme import Scheme
+from estante.entities.scheme import TagSet
 from estante.entities.tokens import Tokens, passages, tokenise
 from estante.formats.entities import Entity
 
@@ -29,9 +29,11 @@ class _Passage:
 
 @dataclass(frozen=True, slots=True)
 class Tagger:
+    """An ensemble of BiLSTM-CRF networks, with all that they read."""
+
     language: str
-    scheme: Scheme
-    lexicon: Lexicon
+    scheme: TagSet
+    lexicon: TaggerLexicon
     #: For each folded word, a bit for every word list that has it.
     classes: Mapping[str, int]
     networks: Sequence[Weights]
@@ -42,8 +44,8 @@ class Tagger:
         for group in _groups(texts):
             lengths = [len(passage.tokens.starts) for passage in group]
             features = describe([passage.tokens.words for passage in group], self.lexicon, self.classes)
-            chances = np.split(self._probabilities(features, lengths), np.cumsum(lengths)[:-1])
-            for passage, own in zip(group, chances, strict=True):
+            probabilities = np.split(self._probabilities(features, lengths), np.cumsum(lengths)[:-1])
+            for passage, own in zip(group, probabilities, strict=True):
                 starts, ends = passage.tokens.starts + passage.offset, passage.tokens.ends + passage.offset
                 for name in decode(passage.tokens.words, own, self.scheme):
                     start, end = int(starts[name.start]), int(ends[name.end - 1])
@@ -56,15 +58,15 @@ class Tagger:
     def _probabilities(self, features: TokenFeatures, lengths: Sequence[int]) -> np.ndarray:
         """The networks' mean answer for each token."""
         networks = [Network(weights, self.scheme, self.lexicon) for weights in self.networks]
-        chances = np.empty((sum(lengths), self.scheme.outputs), np.float32)
+        probabilities = np.empty((sum(lengths), self.scheme.outputs), np.float32)
         for size, windows in _windows(lengths).items():
             for batch in np.array_split(np.array(windows), len(windows) * size // BATCH + 1):
                 starts, firsts, lasts = batch.T
                 positions = np.arange(size)[:, None] + starts
                 inputs, kept = features[positions], (firsts <= positions) & (positions < lasts)
                 answers = [network.probabilities(inputs)[kept] for network in networks]
-                chances[positions[kept]] = np.mean(answers, axis=0)
-        return chances
+                probabilities[positions[kept]] = np.mean(answers, axis=0)
+        return probabilities
 
 
 def _groups(texts: Iterable[str]) -> Iterator[list[_Passage]]:

@@ -7,10 +7,10 @@ from functools import partial
 import numpy as np
 
 from estante.entities.augment import Augmenter
-from estante.entities.examples import Example, scheme_of, targets
+from estante.entities.examples import TrainingText, scheme_of, targets
 from estante.entities.features import TokenFeatures, describe
 from estante.entities.network import Network, Weights, initial
-from estante.entities.start import Start
+from estante.entities.start import Pretrained
 from estante.entities.tagger import Tagger
 from estante.progress import track
 
@@ -27,7 +27,7 @@ _SHARED = ("embeddings", "mix", "entry", "loop")
 
 @dataclass(frozen=True, slots=True)
 class Training:
-    """How long to train."""
+    """How long `train_tagger` trains. The same files and `seed` give the same tagger."""
 
     #: Passes over the examples.
     epochs: int = 20
@@ -36,7 +36,8 @@ class Training:
     seed: int = 0
 
 
-def train(examples: Sequence[Example], start: Start, training: Training) -> Tagger:
+def train(examples: Sequence[TrainingText], start: Pretrained, training: Training) -> Tagger:
+    """Minibatch AdamW, with a rate that rises over the first 5% of the updates and then falls linearly."""
     examples = [each for each in examples if each.words.forms]
     scheme = scheme_of(examples)
     words = sum(len(each.words.forms) for each in examples)
@@ -61,7 +62,7 @@ def train(examples: Sequence[Example], start: Start, training: Training) -> Tagg
 
 
 def _batches(
-    examples: Sequence[Example], start: Start, network: Network, random: np.random.Generator
+    examples: Sequence[TrainingText], start: Pretrained, network: Network, random: np.random.Generator
 ) -> Iterator[tuple[TokenFeatures, np.ndarray]]:
     """Without end: windows cut anywhere in the varied examples, which are laid end to end."""
     vary = Augmenter(examples, random)
@@ -77,7 +78,7 @@ def _batches(
                 yield features[positions], wanted[positions]
 
 
-def _pools(examples: Sequence[Example]) -> Iterator[list[Example]]:
+def _pools(examples: Sequence[TrainingText]) -> Iterator[list[TrainingText]]:
     sizes = np.cumsum([len(each.words.forms) for each in examples])
     for numbers in np.array_split(np.arange(len(examples)), min(sizes[-1] // POOL + 1, len(examples))):
         yield [examples[number] for number in numbers]
@@ -89,7 +90,10 @@ def _dropout(random: np.random.Generator, shape: tuple[int, ...], share: float) 
 
 
 class _Adam:
-    """Adam with decoupled weight decay (Loshchilov and Hutter, 2019). Unused embeddings are left alone."""
+    """Adam with decoupled weight decay (Loshchilov and Hutter, 2019). Unused embeddings are left alone.
+
+    w ← w (1 − rate · DECAY) − rate · m̂ / (√v̂ + ε), with β₁ = 0.9 and β₂ = 0.99.
+    """
 
     def __init__(self, weights: Weights) -> None:
         self._weights, self._steps = weights, 0
@@ -101,9 +105,9 @@ class _Adam:
         for name, gradient in gradients.items():
             rows = np.flatnonzero(gradient[:, 0]) if name == "embeddings" else slice(None)
             gradient, moments = gradient[rows], self._moments[name][:, rows]
-            mean, square = moments
-            mean += 0.1 * (gradient - mean)
-            square += 0.01 * (gradient * gradient - square)
+            first, second = moments
+            first += 0.1 * (gradient - first)
+            second += 0.01 * (gradient * gradient - second)
             self._moments[name][:, rows] = moments
             weights = self._weights[name]
-            weights[rows] = weights[rows] * (1 - rate * DECAY) - corrected * mean / (np.sqrt(square) + 1e-3)
+            weights[rows] = weights[rows] * (1 - rate * DECAY) - corrected * first / (np.sqrt(second) + 1e-3)

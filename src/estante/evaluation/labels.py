@@ -67,10 +67,13 @@ def macro_f1(gold: Labelling, predicted: Labelling) -> float:
 
 
 def expected_calibration_error(confidences: ArrayLike, correct: ArrayLike, bins: int = 10) -> float:
-    """The mean gap between confidence and accuracy, over equal-width bins (Naeini et al. 2015)."""
-    sure, right = np.asarray(confidences, dtype=float), np.asarray(correct, dtype=float)
-    place = np.clip(np.ceil(sure * bins - 1e-9).astype(int) - 1, 0, bins - 1)
-    return float(ratio(np.abs(np.bincount(place, weights=sure - right)).sum(), len(sure)))
+    """The mean gap between confidence and accuracy, over equal-width bins (Naeini et al. 2015).
+
+    ECE = Σ_bins |Σ (confidence − correct)| / documents; both arrays are (documents,).
+    """
+    confidence, right = np.asarray(confidences, dtype=float), np.asarray(correct, dtype=float)
+    place = np.clip(np.ceil(confidence * bins - 1e-9).astype(int) - 1, 0, bins - 1)
+    return float(ratio(np.abs(np.bincount(place, weights=confidence - right)).sum(), len(confidence)))
 
 
 def auroc(scores: ArrayLike, positive: ArrayLike) -> float:

@@ -12,6 +12,6 @@ def ratio(part: ArrayLike, whole: ArrayLike) -> NDArray[np.float64]:
 
 
 def precision_recall_f(earned: ArrayLike, answered: ArrayLike, wanted: ArrayLike) -> NDArray[np.float64]:
-    """The three figures, along a new last axis, from what a system earned and the two denominators."""
+    """P = earned / answered, R = earned / wanted and F = 2PR / (P + R), along a new last axis."""
     precision, recall = ratio(earned, answered), ratio(earned, wanted)
     return np.stack([precision, recall, ratio(2 * precision * recall, precision + recall)], axis=-1)

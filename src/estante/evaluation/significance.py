@@ -66,10 +66,11 @@ def compare_blocks(
     sample: int | None = None,
     repeats: ArrayLike = 1,
 ) -> list[Comparison]:
-    """Test each figure of `statistic`, all on the same swaps: p = (exceedances + 1) / (iterations + 1).
+    """Test each figure of `statistic`, all on the same swaps, as Cardoso (2006) does.
 
-    `a` and `b` have a row for each block, or for as many equal blocks as `repeats` says. With `sample`, each
-    iteration draws that many blocks without replacement, and is held against the difference on them all.
+    With d = |f(A) − f(B)| and d* the same between pseudo-outputs, p = (#{d* ≥ d} + 1) / (iterations + 1).
+    `a` and `b` are (blocks, columns); a row stands for as many equal blocks as `repeats` says. With `sample`,
+    each iteration draws that many blocks without replacement, and is held against the difference on them all.
     """
     first, second = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     if first.shape != second.shape or not len(first):
@@ -83,39 +84,47 @@ def compare_blocks(
         raise EstanteError("evaluation.bad-blocks", blocks=blocks, given=sample)
     random, totals = np.random.default_rng(seed), np.stack([counts @ first, counts @ second])
     if sample == blocks:
-        moves = _moves(*_kinds(second - first, counts * (first != second).any(1)), iterations, random)
-        sums: Iterator[tuple[Floats, Floats]] = ((totals[0] + moved, totals[1] - moved) for moved in moves)
+        shifts = _swapped_sums(
+            *_distinct_rows(second - first, counts * (first != second).any(1)), iterations, random
+        )
+        sums: Iterator[tuple[Floats, Floats]] = ((totals[0] + shift, totals[1] - shift) for shift in shifts)
     else:
-        sums = _drawn(*_kinds(np.hstack([first, second]), counts), sample, iterations, random)
+        sums = _sampled_sums(*_distinct_rows(np.hstack([first, second]), counts), sample, iterations, random)
     batches = [(statistic(ours), statistic(theirs)) for ours, theirs in sums]
     pseudo_a, pseudo_b = (np.concatenate(side) for side in zip(*batches, strict=True))
     real_a, real_b = statistic(totals)
-    gaps = np.abs(pseudo_a - pseudo_b)
-    p = ((gaps >= np.abs(real_a - real_b) - _TOLERANCE).sum(0) + 1) / (iterations + 1)
-    spreads = [list(map(Spread, x.mean(0).tolist(), x.std(0).tolist())) for x in (pseudo_a, pseudo_b, gaps)]
+    pseudo_differences = np.abs(pseudo_a - pseudo_b)
+    p = ((pseudo_differences >= np.abs(real_a - real_b) - _TOLERANCE).sum(0) + 1) / (iterations + 1)
+    spreads = [
+        list(map(Spread, x.mean(0).tolist(), x.std(0).tolist()))
+        for x in (pseudo_a, pseudo_b, pseudo_differences)
+    ]
     return [
-        Comparison(ours, theirs, ours - theirs, chance, sample, iterations, *spread)
-        for ours, theirs, chance, *spread in zip(
+        Comparison(ours, theirs, ours - theirs, p_value, sample, iterations, *spread)
+        for ours, theirs, p_value, *spread in zip(
             real_a.tolist(), real_b.tolist(), p.tolist(), *spreads, strict=True
         )
     ]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Correct p-values for having made them all (Holm 1979), whatever their dependence."""
+    """Correct p-values for having made them all (Holm 1979), whatever their dependence.
+
+    The i-th smallest of m becomes min(1, max over j ≤ i of (m − j + 1) · p_j).
+    """
     order = np.argsort(p_values)
     corrected = np.empty(len(order))
     corrected[order] = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1.0))
     return np.minimum(corrected, 1).tolist()
 
 
-def _kinds(rows: Floats, counts: _Counts) -> tuple[Floats, _Counts]:
+def _distinct_rows(rows: Floats, counts: _Counts) -> tuple[Floats, _Counts]:
     """The different rows that count at all, in an order of their own, and how many blocks have each."""
     kinds, kind = np.unique(rows[counts > 0], axis=0, return_inverse=True)
     return kinds, np.bincount(kind.ravel(), counts[counts > 0], len(kinds)).astype(np.int64)
 
 
-def _moves(
+def _swapped_sums(
     differences: Floats, counts: _Counts, iterations: int, random: np.random.Generator
 ) -> Iterator[Floats]:
     """What each iteration's swaps move from one system's sums to the other's.
@@ -131,15 +140,15 @@ def _moves(
         yield np.bitwise_count(bits & masks).astype(float) @ differences
 
 
-def _drawn(
+def _sampled_sums(
     kinds: Floats, counts: _Counts, sample: int, iterations: int, random: np.random.Generator
 ) -> Iterator[tuple[Floats, Floats]]:
     """The column sums of pseudo-outputs made of `sample` blocks."""
     ours, theirs = np.hsplit(kinds, 2)
     for size in _batches(iterations, len(kinds)):
         drawn = random.multivariate_hypergeometric(counts, sample, size, method="count")
-        moved = random.binomial(drawn, 0.5) @ (theirs - ours)
-        yield drawn @ ours + moved, drawn @ theirs - moved
+        shift = random.binomial(drawn, 0.5) @ (theirs - ours)
+        yield drawn @ ours + shift, drawn @ theirs - shift
 
 
 def _batches(iterations: int, width: int) -> Iterator[int]:

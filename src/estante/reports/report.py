@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from estante.formats.table_writers import write_table
 from estante.messages import SOURCE_LOCALE, Message
@@ -14,7 +14,36 @@ from estante.reports.plots import draw_bars, figure, inline_svg, save_figure
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Cell = str | int | float | None
+
+class Bar(NamedTuple):
+    """A cell drawn as a bar, whose `length` is from 0 to 1."""
+
+    length: float
+
+
+class Percent(NamedTuple):
+    """A cell with a share, shown as a percentage."""
+
+    share: float
+    digits: int = 1
+
+
+class Quotation(NamedTuple):
+    """A cell with a document's text, in its own language."""
+
+    text: str
+    language: str
+
+
+class Chips(NamedTuple):
+    """A cell with words of the documents, each set apart."""
+
+    words: Sequence[str]
+    language: str
+
+
+#: A file gets only the first field of a `Bar`, a `Percent`, a `Quotation` or `Chips`.
+Cell = str | int | float | Bar | Percent | Quotation | Chips | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +75,8 @@ class Section:
 
     def write_table(self, path: str | PathLike[str] | None) -> None:
         """Write the table in the format that the extension names, the same in every locale."""
-        write_table(path, list(map(str, _english(self.header))), map(_english, self.rows))
+        header = [str(_plain(name)) for name in self.header]
+        write_table(path, header, ([_plain(cell) for cell in row] for row in self.rows))
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,5 +123,9 @@ def bar_chart(axis: str, names: Sequence[str], series: Mapping[str, Sequence[flo
     return Chart(draw, min(1.1 + len(names[:40]) * (0.12 + 0.14 * len(series)), 20))
 
 
-def _english(cells: Sequence[Cell]) -> list[Cell]:
-    return [cell.translated(SOURCE_LOCALE) if isinstance(cell, Message) else cell for cell in cells]
+def _plain(cell: Cell) -> Cell:
+    if isinstance(cell, Chips):
+        return ", ".join(cell.words)
+    if isinstance(cell, tuple):
+        return cell[0]
+    return cell.translated(SOURCE_LOCALE) if isinstance(cell, Message) else cell

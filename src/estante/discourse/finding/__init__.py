@@ -7,23 +7,23 @@ from estante.discourse.finding.mending import mend_names, mend_tags
 from estante.discourse.finding.names import appose, is_name, name_at
 from estante.discourse.finding.phrases import coordination, is_compounded, noun_phrase
 from estante.discourse.finding.pronouns import CLAUSES, dropped_subject, pronoun
-from estante.discourse.finding.syntax import NOUNS, Sentence
-from estante.discourse.finding.words import Word
-from estante.discourse.lexicon import Lexicon
+from estante.discourse.finding.syntax import NOUNS, ParsedSentence
+from estante.discourse.finding.words import ParsedWord
+from estante.discourse.lexicon import AnaphoraLexicon
 from estante.discourse.mentions import Mention
 
 _QUOTES = frozenset('"“”«»')
 
 
 def find_mentions(
-    document: Iterable[list[Word]], text: str, lexicon: Lexicon
+    document: Iterable[list[ParsedWord]], text: str, lexicon: AnaphoraLexicon
 ) -> Iterator[tuple[int, list[Mention]]]:
     """Each sentence's number and mentions, in the order of their heads. Punctuation alone is no sentence."""
     quoted, end, known = False, 0, set[str]()
     for words in document:
         # A quotation that is never closed ends with its paragraph.
         quoted = quoted and "\n" not in text[end : words[0].start]
-        sentence = Sentence(words, text, lexicon)
+        sentence = ParsedSentence(words, text, lexicon)
         if lexicon.grammar.mend_parses:
             mend_tags(sentence)
             mend_names(sentence, known)
@@ -33,7 +33,7 @@ def find_mentions(
             yield words[0].sentence, found
 
 
-def _mentions(sentence: Sentence, quoted: bool) -> tuple[list[Mention], bool]:
+def _mentions(sentence: ParsedSentence, quoted: bool) -> tuple[list[Mention], bool]:
     found: list[Mention] = []
     lexicon, taken = sentence.lexicon, -1
     for word in sentence.words:

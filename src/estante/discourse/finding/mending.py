@@ -6,13 +6,13 @@ Only this reading of the sentence is mended; the token layer stays as it is.
 from bisect import insort
 from operator import attrgetter
 
-from estante.discourse.finding.syntax import NOUNS, SUBJECTS, Sentence
-from estante.discourse.finding.words import Word
+from estante.discourse.finding.syntax import NOUNS, SUBJECTS, ParsedSentence
+from estante.discourse.finding.words import ParsedWord
 
 _ARGUMENTS = frozenset({"nsubj", "nsubj:pass", "obj", "obl", "obl:agent", "nmod"})
 
 
-def mend_names(sentence: Sentence, known: set[str]) -> None:
+def mend_names(sentence: ParsedSentence, known: set[str]) -> None:
     """A title before a name is a part of it, and a word `known` from an earlier name is a name again."""
     for word in sentence.words:
         if word.pos == "PROPN":
@@ -28,7 +28,7 @@ def mend_names(sentence: Sentence, known: set[str]) -> None:
             word.pos, word.number = "PROPN", word.number if word.children else ""
 
 
-def mend_tags(sentence: Sentence) -> None:
+def mend_tags(sentence: ParsedSentence) -> None:
     """Tags and attachments that the words themselves show to be wrong."""
     for word in sentence.words:
         pos = word.pos
@@ -48,7 +48,7 @@ def mend_tags(sentence: Sentence) -> None:
             _mend_speaker(sentence, word)
 
 
-def _mend_common_noun(sentence: Sentence, word: Word) -> None:
+def _mend_common_noun(sentence: ParsedSentence, word: ParsedWord) -> None:
     """In lower case it is no name; and no noun, if it qualifies the noun before it."""
     qualifies = word.dep == "amod" or (word.dep == "flat:name" and sentence.at(word.head).form.islower())
     if qualifies and word.head < word.index and not _has(word, "det", "case"):
@@ -57,14 +57,14 @@ def _mend_common_noun(sentence: Sentence, word: Word) -> None:
         word.pos = "NOUN"
 
 
-def _nominal_tag(adjective: Word) -> str:
+def _nominal_tag(adjective: ParsedWord) -> str:
     """An adjective that is an argument is a noun if it has a determiner, and a name if it has a capital."""
     if _has(adjective, "det"):
         return "NOUN"
     return "PROPN" if adjective.form.istitle() else "ADJ"
 
 
-def _mend_article(sentence: Sentence, article: Word) -> None:
+def _mend_article(sentence: ParsedSentence, article: ParsedWord) -> None:
     """An article belongs to the noun right after it."""
     noun = sentence.at(article.index + 1)
     if noun.pos in NOUNS and noun.head == article.index:
@@ -76,7 +76,7 @@ def _mend_article(sentence: Sentence, article: Word) -> None:
         article.dep = "det"
 
 
-def _mend_speaker(sentence: Sentence, verb: Word) -> None:
+def _mend_speaker(sentence: ParsedSentence, verb: ParsedWord) -> None:
     """In `"…", disse à Lusa Rui Tavares` one run of capitals holds the hearer and then the subject."""
     hearer, start = verb.index + 3, verb.index + 4
     addresses = sentence.form(verb.index + 1) in sentence.lists["addressing"]
@@ -88,11 +88,11 @@ def _mend_speaker(sentence: Sentence, verb: Word) -> None:
         _attach(sentence, sentence.at(start + 1), sentence.at(start), "flat:name")
 
 
-def _has(word: Word, *deps: str) -> bool:
+def _has(word: ParsedWord, *deps: str) -> bool:
     return any(child.dep in deps for child in word.children)
 
 
-def _attach(sentence: Sentence, word: Word, head: Word, dep: str) -> None:
+def _attach(sentence: ParsedSentence, word: ParsedWord, head: ParsedWord, dep: str) -> None:
     if word.head != word.index:
         sentence.at(word.head).children.remove(word)
     word.head, word.dep = head.index, dep

@@ -1,8 +1,8 @@
 """Proper names: where they end, and what they can be."""
 
 from estante.discourse.finding.phrases import is_compounded, phrase
-from estante.discourse.finding.syntax import SUBJECTS, Sentence
-from estante.discourse.finding.words import Word
+from estante.discourse.finding.syntax import SUBJECTS, ParsedSentence
+from estante.discourse.finding.words import ParsedWord
 from estante.discourse.lexicon import (
     ANY_ANIMACY,
     FEMININE,
@@ -24,7 +24,7 @@ CATEGORIES |= dict.fromkeys(["ACONTECIMENTO", "ABSTRACCAO", "OBRA", "COISA"], TH
 NAME_WORDS = 12
 
 
-def is_name(sentence: Sentence, word: Word) -> bool:
+def is_name(sentence: ParsedSentence, word: ParsedWord) -> bool:
     """False for a plural that the tagger took for a name because it opens the sentence: "Cientistas de…"."""
     if word.index != sentence.first or word.name >= 0:
         return True
@@ -32,7 +32,7 @@ def is_name(sentence: Sentence, word: Word) -> bool:
     return PERSON not in map(sentence.lexicon.animacy, singulars)
 
 
-def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
+def name_at(sentence: ParsedSentence, first: ParsedWord) -> tuple[Mention | None, int]:
     """The name that starts at `first`, unless it only modifies a noun; and the index of its last word."""
     parts = _parts(sentence, first)
     last = parts[-1]
@@ -62,7 +62,7 @@ def name_at(sentence: Sentence, first: Word) -> tuple[Mention | None, int]:
     return mention, last.index
 
 
-def appose(sentence: Sentence, name: Mention, earlier: list[Mention]) -> None:
+def appose(sentence: ParsedSentence, name: Mention, earlier: list[Mention]) -> None:
     """Make the name depend on the description that it follows, which the parser often fails to do."""
     if name.kind == BARE and name.animacy & PERSON and len(name.name) > 1:
         for other in reversed(earlier[-NAME_WORDS:]):
@@ -80,9 +80,9 @@ def appose(sentence: Sentence, name: Mention, earlier: list[Mention]) -> None:
             name.governor, person.reach = person.head, noun.last
 
 
-def _parts(sentence: Sentence, first: Word) -> list[Word]:
+def _parts(sentence: ParsedSentence, first: ParsedWord) -> list[ParsedWord]:
     """Proper nouns in a row, or joined as in "Rio de Janeiro"; a tagger of names has the last word."""
-    parts, joining = [first], list[Word]()
+    parts, joining = [first], list[ParsedWord]()
     place = first.index - sentence.first
     for word in sentence.words[place + 1 : place + NAME_WORDS]:
         if word.name != first.name and (joining or min(word.name, first.name) >= 0):
@@ -103,7 +103,7 @@ def _parts(sentence: Sentence, first: Word) -> list[Word]:
     return parts
 
 
-def _given_name(sentence: Sentence, words: list[str]) -> str:
+def _given_name(sentence: ParsedSentence, words: list[str]) -> str:
     """The first word if it shows a person's gender, or the second after a word such as "President"."""
     male, female = sentence.lists["male"], sentence.lists["female"]
     for word in words[: 2 if len(words) > 2 and sentence.grammar.capitalised_offices else 1]:
@@ -114,7 +114,7 @@ def _given_name(sentence: Sentence, words: list[str]) -> str:
     return ""
 
 
-def _guess(sentence: Sentence, words: list[str]) -> int:
+def _guess(sentence: ParsedSentence, words: list[str]) -> int:
     lists, first = sentence.lists, words[0]
     if not lists["institutions"].isdisjoint(words) or words[-1] in lists["legal-form"]:
         return GROUP
@@ -135,7 +135,7 @@ def _guess(sentence: Sentence, words: list[str]) -> int:
     return CATEGORIES["LOCAL"] if is_place or fold("-".join(words)) in lists["places"] else ANY_ANIMACY
 
 
-def _by_use(sentence: Sentence, name: Mention) -> int:
+def _by_use(sentence: ParsedSentence, name: Mention) -> int:
     """Who speaks is a person or a body of them; where names take articles, people's do less often."""
     articles = sentence.grammar.articles_before_names
     bare = articles and name.kind == BARE

@@ -1,8 +1,8 @@
 """Noun phrases: their extent, their determiner and what narrows them."""
 
 from estante.discourse import mentions as m
-from estante.discourse.finding.syntax import NOUNS, Sentence
-from estante.discourse.finding.words import Word
+from estante.discourse.finding.syntax import NOUNS, ParsedSentence
+from estante.discourse.finding.words import ParsedWord
 from estante.discourse.lexicon import ANY_GENDER, ANY_NUMBER, GENDERS, MASCULINE, NUMBERS, PLURAL
 from estante.discourse.mentions import Mention
 
@@ -13,7 +13,7 @@ _ESTABLISHING = frozenset({"nmod", "acl", "acl:relcl", "appos", "nmod:poss", "de
 _LIST_WORDS = 12
 
 
-def is_compounded(sentence: Sentence, word: Word) -> bool:
+def is_compounded(sentence: ParsedSentence, word: ParsedWord) -> bool:
     """Whether the word is only a part of another noun's term: "data protection officer", "efeito estufa"."""
     if word.dep in ("compound", "flat", "fixed"):
         return word.dep == "fixed" or sentence.at(word.head).pos == "NOUN"
@@ -21,12 +21,14 @@ def is_compounded(sentence: Sentence, word: Word) -> bool:
     return adjoins and sentence.at(word.head).pos == "NOUN"
 
 
-def noun_phrase(sentence: Sentence, noun: Word) -> Mention:
+def noun_phrase(sentence: ParsedSentence, noun: ParsedWord) -> Mention:
     lemma = noun.lemma.lower()
     return phrase(sentence, noun, (noun, noun), lemma, sentence.lexicon.animacy(lemma))
 
 
-def phrase(sentence: Sentence, head: Word, core: tuple[Word, Word], term: str, animacy: int) -> Mention:
+def phrase(
+    sentence: ParsedSentence, head: ParsedWord, core: tuple[ParsedWord, ParsedWord], term: str, animacy: int
+) -> Mention:
     """The phrase around the noun or name whose first and last words are `core`."""
     lexicon, (first, last), closing = sentence.lexicon, core, core[1]
     if head.children:
@@ -47,7 +49,7 @@ def phrase(sentence: Sentence, head: Word, core: tuple[Word, Word], term: str, a
     return mention
 
 
-def coordination(sentence: Sentence, first: Mention) -> Mention | None:
+def coordination(sentence: ParsedSentence, first: Mention) -> Mention | None:
     """Conjuncts such as "Ana e Rui" are one more thing that a plural pronoun can take up."""
     head = sentence.at(first.head)
     for last in reversed(head.children):
@@ -62,7 +64,7 @@ def coordination(sentence: Sentence, first: Mention) -> Mention | None:
     return None
 
 
-def _is_list(sentence: Sentence, after: int, last: int) -> bool:
+def _is_list(sentence: ParsedSentence, after: int, last: int) -> bool:
     """Whether only a few words, with "and" and no verb, lead to the last conjunct."""
     if last - after > _LIST_WORDS:
         return False
@@ -71,7 +73,9 @@ def _is_list(sentence: Sentence, after: int, last: int) -> bool:
     return joined and all(word.pos not in ("VERB", "AUX") for word in between)
 
 
-def _read_dependants(sentence: Sentence, mention: Mention, head: Word, core: tuple[Word, Word]) -> None:
+def _read_dependants(
+    sentence: ParsedSentence, mention: Mention, head: ParsedWord, core: tuple[ParsedWord, ParsedWord]
+) -> None:
     lists, modifiers, complements = sentence.lists, [], []
     for child in head.children:
         dep = child.dep
@@ -102,7 +106,7 @@ def _read_dependants(sentence: Sentence, mention: Mention, head: Word, core: tup
         mention.modifiers, mention.complements = frozenset(modifiers), frozenset(complements)
 
 
-def _read_determiner(sentence: Sentence, mention: Mention, determiner: Word) -> None:
+def _read_determiner(sentence: ParsedSentence, mention: Mention, determiner: ParsedWord) -> None:
     form, lists = determiner.form.lower(), sentence.lists
     if form in lists["definite"] or form in lists["demonstrative"]:
         if mention.kind == m.BARE:
@@ -117,7 +121,7 @@ def _read_determiner(sentence: Sentence, mention: Mention, determiner: Word) -> 
         mention.kind = m.INDEFINITE
 
 
-def _phrase_terms(sentence: Sentence, term: str, modifier: Word, lemma: str) -> tuple[str, ...]:
+def _phrase_terms(sentence: ParsedSentence, term: str, modifier: ParsedWord, lemma: str) -> tuple[str, ...]:
     """The term that a modifier makes with its noun. A noun that is no mention of its own is a term too."""
     if modifier.children and (marker := modifier.children[0]).dep == "case":
         return (f"{term} {marker.lemma} {lemma}",) if marker.lemma in sentence.lists["linking"] else ()

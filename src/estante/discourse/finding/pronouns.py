@@ -1,8 +1,8 @@
 """Third-person pronouns, and the subjects that Portuguese leaves out."""
 
 from estante.discourse import mentions as m
-from estante.discourse.finding.syntax import NOUNS, SUBJECTS, Sentence
-from estante.discourse.finding.words import Word
+from estante.discourse.finding.syntax import NOUNS, SUBJECTS, ParsedSentence
+from estante.discourse.finding.words import ParsedWord
 from estante.discourse.lexicon import (
     ANY_ANIMACY,
     ANY_GENDER,
@@ -25,7 +25,7 @@ _DEPENDANTS = 12
 _EXPRESSED = SUBJECTS | {"csubj", "csubj:pass", "expl", "expl:pass", "expl:impers"}
 
 
-def pronoun(sentence: Sentence, word: Word) -> Mention | None:
+def pronoun(sentence: ParsedSentence, word: ParsedWord) -> Mention | None:
     form, lexicon = word.form.lower(), sentence.lexicon
     if form in lexicon.possessives and (form not in lexicon.pronouns or "poss" in word.dep):
         kind, known = m.POSSESSIVE, lexicon.possessives[form]
@@ -45,7 +45,7 @@ def pronoun(sentence: Sentence, word: Word) -> Mention | None:
     return mention
 
 
-def _controller(sentence: Sentence, verb: Word) -> int:
+def _controller(sentence: ParsedSentence, verb: ParsedWord) -> int:
     """Where a verb gets its subject: "prometeu" in "prometeu revê-los"; "autor" in "o autor que o leu"."""
     subject = next((child for child in verb.children[:_DEPENDANTS] if child.dep in SUBJECTS), None)
     if verb.dep == "acl:relcl":
@@ -58,7 +58,7 @@ def _controller(sentence: Sentence, verb: Word) -> int:
     return verb.head if borrows else -1
 
 
-def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
+def dropped_subject(sentence: ParsedSentence, predicate: ParsedWord) -> Mention | None:
     """A third-person verb with no subject in sight has dropped it (Bossois 2010, example 3.3)."""
     lists, verb = sentence.lists, predicate
     speaks = predicate.lemma in lists["speech"]
@@ -87,7 +87,7 @@ def dropped_subject(sentence: Sentence, predicate: Word) -> Mention | None:
     return mention
 
 
-def _names_nothing(sentence: Sentence, word: Word, form: str) -> bool:
+def _names_nothing(sentence: ParsedSentence, word: ParsedWord, form: str) -> bool:
     """Whether it is no personal pronoun after all: "o que", "os de Lisboa", "it seems that"."""
     if form in sentence.lists["definite"]:
         opens_clause = sentence.form(word.index + 1) in sentence.lists["complementisers"]

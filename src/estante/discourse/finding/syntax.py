@@ -1,7 +1,7 @@
 """Questions about one sentence's dependency tree. Nothing here recurses, and every walk is bounded."""
 
-from estante.discourse.finding.words import Word
-from estante.discourse.lexicon import Features, Lexicon
+from estante.discourse.finding.words import ParsedWord
+from estante.discourse.lexicon import AnaphoraLexicon, Features
 from estante.discourse.mentions import MODIFIER, OBJECT, OBLIQUE, SUBJECT, Mention
 
 NOUNS = frozenset({"NOUN", "PROPN"})
@@ -18,21 +18,23 @@ _DEPTH = 6
 _DESCRIPTION_WORDS = 16
 
 
-class Sentence:
+class ParsedSentence:
     """Words that can be asked for by their index in the document."""
 
-    def __init__(self, words: list[Word], text: str, lexicon: Lexicon) -> None:
+    def __init__(self, words: list[ParsedWord], text: str, lexicon: AnaphoraLexicon) -> None:
         self.words, self.first, self.last = words, words[0].index, words[-1].index
         self.text, self.lexicon, self.lists, self.grammar = text, lexicon, lexicon.lists, lexicon.grammar
 
-    def at(self, index: int) -> Word:
+    def at(self, index: int) -> ParsedWord:
         return self.words[index - self.first]
 
     def form(self, index: int) -> str:
         """A word in lower case; empty beyond the sentence."""
         return self.words[index - self.first].form.lower() if self.first <= index <= self.last else ""
 
-    def mention(self, kind: int, head: Word, first: Word, last: Word, term: str, known: Features) -> Mention:
+    def mention(
+        self, kind: int, head: ParsedWord, first: ParsedWord, last: ParsedWord, term: str, known: Features
+    ) -> Mention:
         """A mention from `first` to `last`, with the function of its head."""
         words, offset, leader = self.words, self.first, head
         if head.dep in ("conj", "appos") and words[head.head - offset].pos in NOUNS:
@@ -53,7 +55,7 @@ class Sentence:
             )
         return mention
 
-    def opening(self, word: Word) -> Word:
+    def opening(self, word: ParsedWord) -> ParsedWord:
         """The first word of the phrase that `word` heads."""
         for _ in range(_DEPTH):
             for child in word.children:
@@ -66,12 +68,12 @@ class Sentence:
                 break
         return word
 
-    def hyphenated_from(self, word: Word) -> Word:
+    def hyphenated_from(self, word: ParsedWord) -> ParsedWord:
         """The first part of "London-based", given the second."""
         joined = word.index - 2 >= self.first and self.form(word.index - 1) == "-"
         return self.at(word.index - 2) if joined and self.at(word.index - 2).end + 1 == word.start else word
 
-    def closing(self, word: Word) -> Word:
+    def closing(self, word: ParsedWord) -> ParsedWord:
         """The last word of the phrase that `word` heads."""
         for _ in range(_DEPTH):
             last = word
@@ -85,7 +87,7 @@ class Sentence:
             word = last
         return word
 
-    def base_closing(self, noun: Word, closing: Word) -> Word:
+    def base_closing(self, noun: ParsedWord, closing: ParsedWord) -> ParsedWord:
         """The last word before the phrase's first complement, or before a name that follows its noun."""
         last = noun
         for word in self.words[noun.index + 1 - self.first : closing.index + 1 - self.first]:
@@ -94,7 +96,7 @@ class Sentence:
             last = word
         return last
 
-    def complement_after(self, last: int) -> Word | None:
+    def complement_after(self, last: int) -> ParsedWord | None:
         """The noun that "de" or "of" brings in right after a phrase, wherever the parser has put it."""
         if self.form(last + 1) in self.lists["linking"]:
             for word in self.words[last + 2 - self.first : last + 5 - self.first]:
@@ -116,7 +118,7 @@ class Sentence:
             return self.form(other.reach + 1) == "(" and self.form(name.last + 1) == ")"
         return 0 < name.first - other.head <= 2 and self.at(name.first - 1).pos in ("NOUN", "ADJ")
 
-    def _belongs(self, word: Word) -> bool:
+    def _belongs(self, word: ParsedWord) -> bool:
         """Of prepositional phrases only complements ("de", "of") do: parsers often misplace the others."""
         if not word.children:
             fits = word.dep in _AFTER or (word.dep == "acl" and "VerbForm=Part" in word.feats)

@@ -14,7 +14,7 @@ CHUNK = 10_000
 
 
 @dataclass(slots=True, eq=False)
-class Word:
+class ParsedWord:
     """A token. `index` and `head` count from the start of its document."""
 
     doc: int
@@ -33,10 +33,10 @@ class Word:
     #: The row of the names table that covers the word, or -1, and that name's category.
     name: int
     category: str
-    children: "list[Word]" = field(default_factory=list)
+    children: "list[ParsedWord]" = field(default_factory=list)
 
 
-def sentences(tokens: pa.Table, names: pa.Table | None = None) -> Iterator[list[Word]]:
+def sentences(tokens: pa.Table, names: pa.Table | None = None) -> Iterator[list[ParsedWord]]:
     """Each sentence's words, with their dependants filled in."""
     for _, group in groupby(_words(tokens, names), attrgetter("doc", "sentence")):
         words = list(group)
@@ -49,7 +49,7 @@ def sentences(tokens: pa.Table, names: pa.Table | None = None) -> Iterator[list[
         yield words
 
 
-def _words(tokens: pa.Table, names: pa.Table | None) -> Iterator[Word]:
+def _words(tokens: pa.Table, names: pa.Table | None) -> Iterator[ParsedWord]:
     if not len(tokens):
         return
     doc, sentence, head, start, end = (
@@ -61,7 +61,7 @@ def _words(tokens: pa.Table, names: pa.Table | None) -> Iterator[Word]:
     for first in range(0, len(doc), CHUNK):
         rows = slice(first, first + CHUNK)
         yield from map(
-            Word,
+            ParsedWord,
             *(column[rows].tolist() for column in numbers),
             *(values[codes[rows]].tolist() for values, codes in strings),
             name[rows].tolist(),

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Protocol
 from estante.errors import UnknownNameError
 
 if TYPE_CHECKING:
-    from estante.discourse.lexicon import Lexicon
+    from estante.discourse.lexicon import AnaphoraLexicon
     from estante.discourse.mentions import Mention
     from estante.discourse.tree import Segment, Visible
 
 
-class Rules(Protocol):
+class RuleSet(Protocol):
     """Reads one document, so it may remember what it has seen."""
 
-    def __init__(self, lexicon: "Lexicon") -> None: ...
+    def __init__(self, lexicon: "AnaphoraLexicon") -> None: ...
 
     def admits(self, mention: "Mention") -> bool:
         """Whether the mention is a term of its sentence's segment."""
@@ -29,7 +29,7 @@ class Rules(Protocol):
 RULES = {"full": "full:FullRules", "thesis": "thesis:ThesisRules"}
 
 
-def load_rules(name: str) -> type[Rules]:
+def load_rules(name: str) -> type[RuleSet]:
     if name not in RULES:
         raise UnknownNameError("unknown.rule-set", name, RULES)
     return resolve_name(f"{__name__}.{RULES[name]}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from estante.discourse import mentions as m
-from estante.discourse.lexicon import GROUP, PERSON, PLACE, SINGULAR, THING, Lexicon
+from estante.discourse.lexicon import GROUP, PERSON, PLACE, SINGULAR, THING, AnaphoraLexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.tree import Visible
 
@@ -17,7 +17,7 @@ RIVALS = 3
 Link = tuple[str, Mention]
 
 
-def listed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Link | None:
+def listed_bridge(anaphor: Mention, visible: Visible, lexicon: AnaphoraLexicon) -> Link | None:
     """The first salient entity that the word lists make the anaphor a member, a part or a person of."""
     term = anaphor.term
     groups = lexicon.collectives.get(term, ()) if anaphor.number == SINGULAR else ()
@@ -33,7 +33,7 @@ def listed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Link 
     return None
 
 
-def presumed_bridge(anaphor: Mention, visible: Visible, lexicon: Lexicon) -> Link | None:
+def presumed_bridge(anaphor: Mention, visible: Visible, lexicon: AnaphoraLexicon) -> Link | None:
     """The theory's default: a new definite belongs to what is in focus unless something speaks against it.
 
     It holds for a concrete subject, after a container ("uma cesta de doces") or a thing just introduced.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from estante.discourse.lexicon import ANIMAL, GROUP, PERSON, PLACE, PLURAL, SINGULAR, THING, Lexicon
+from estante.discourse.lexicon import ANIMAL, GROUP, PERSON, PLACE, PLURAL, SINGULAR, THING, AnaphoraLexicon
 from estante.discourse.mentions import BARE, COORDINATION, DEMONSTRATIVE, MODIFIER, OBJECT, SUBJECT, Mention
 from estante.text.words import fold
 
@@ -10,7 +10,7 @@ from estante.text.words import fold
 REACH = 8
 
 
-def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> Mention | None:
+def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: AnaphoraLexicon) -> Mention | None:
     """The nearest entity that the noun fits; within a sentence, the subject first."""
     term = anaphor.term
     kinds, groups = lexicon.kinds.get(term, ()), lexicon.collectives.get(term, ())
@@ -40,7 +40,7 @@ def reworded(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> M
     return nearest
 
 
-def paraphrased(anaphor: Mention, recent: Sequence[Mention], lexicon: Lexicon) -> Mention | None:
+def paraphrased(anaphor: Mention, recent: Sequence[Mention], lexicon: AnaphoraLexicon) -> Mention | None:
     """A synonym with the same complement: "a elevação da temperatura" for "o aumento da temperatura"."""
     if anaphor.complements and (kinds := lexicon.kinds.get(anaphor.term)):
         for other in recent:
@@ -62,7 +62,7 @@ def _is_disjoint(anaphor: Mention, other: Mention) -> bool:
     return commands or other.reach >= anaphor.first or other.governor == anaphor.governor
 
 
-def _what_it_describes(anaphor: Mention, lexicon: Lexicon) -> tuple[int, int]:
+def _what_it_describes(anaphor: Mention, lexicon: AnaphoraLexicon) -> tuple[int, int]:
     """The animacy of the names that the noun can take up ("o ministro"), and of any entity ("o chato")."""
     term = anaphor.term
     if term in lexicon.lists["for-animals"]:
@@ -77,7 +77,7 @@ def _what_it_describes(anaphor: Mention, lexicon: Lexicon) -> tuple[int, int]:
     return anaphor.animacy & (PERSON | GROUP | PLACE), PERSON * (term in lexicon.lists["epithets"])
 
 
-def _suits(anaphor: Mention, other: Mention, lexicon: Lexicon) -> bool:
+def _suits(anaphor: Mention, other: Mention, lexicon: AnaphoraLexicon) -> bool:
     entity = other.entity
     unknown = entity.animacy & THING
     if anaphor.animacy == PERSON:

@@ -3,7 +3,7 @@
 from collections import deque
 
 from estante.discourse import mentions as m
-from estante.discourse.lexicon import GROUP, PERSON, SINGULAR, Lexicon
+from estante.discourse.lexicon import GROUP, PERSON, SINGULAR, AnaphoraLexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.rules import bridging
 from estante.discourse.rules.bridging import Link
@@ -21,7 +21,7 @@ APPOSITION_GAP = 3
 class FullRules:
     """Links each anaphor in reading order, then attaches the sentence where most of its antecedents are."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: AnaphoraLexicon) -> None:
         self._lexicon = lexicon
         self._unreferring = lexicon.lists["unreferring"]
         self._seen = Seen(lexicon)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from estante.discourse.lexicon import PERSON, PLURAL, SINGULAR, Lexicon
+from estante.discourse.lexicon import PERSON, PLURAL, SINGULAR, AnaphoraLexicon
 from estante.discourse.mentions import BARE, DEMONSTRATIVE, INDEFINITE, OBJECT, SUBJECT, Mention
 
 #: How many earlier mentions of each word are remembered.
@@ -14,7 +14,7 @@ REACH = 30
 class Seen:
     """A document's latest mentions of each head and of each word of a name, the last first."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: AnaphoraLexicon) -> None:
         self._unreferring = lexicon.lists["unreferring"]
         self._heads: dict[str, Sequence[Mention]] = {}
         self._names: dict[str, Sequence[Mention]] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from estante.discourse.lexicon import PLURAL, SINGULAR, Lexicon
+from estante.discourse.lexicon import PLURAL, SINGULAR, AnaphoraLexicon
 from estante.discourse.mentions import (
     ACCOMMODATION,
     BARE,
@@ -36,7 +36,7 @@ def is_member(anaphor: Mention, antecedent: Mention) -> bool:
 class ThesisRules:
     """Personal pronouns and definite phrases are the anaphors, and foci are compared as terms."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: AnaphoraLexicon) -> None:
         """These rules need no word list."""
 
     def admits(self, mention: Mention) -> bool:

@@ -26,11 +26,11 @@ WRITERS = {
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-class Writer(Protocol):
+class DiscourseWriter(Protocol):
     def __call__(self, analyses: "Iterable[Discourse]", stream: TextIO) -> None: ...
 
 
-def load_writer(name: str) -> Writer:
+def load_writer(name: str) -> DiscourseWriter:
     if name not in WRITERS:
         raise UnknownNameError("unknown.discourse-format", name, WRITERS)
     return resolve_name(f"{__name__}.{WRITERS[name]}")

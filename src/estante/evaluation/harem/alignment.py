@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from estante.evaluation.harem.scenario import Scenario
-from estante.evaluation.harem.terms import Mention, Mentions, Readings, Term
+from estante.evaluation.harem.terms import AlignableEntity, Mentions, Readings, Term
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
     """A system entity beside a gold one. The credit is 1 exactly when the pair is correct."""
 
-    system: Mention
+    system: AlignableEntity
     credit: float
 
 
@@ -20,10 +20,10 @@ class Pair:
 class Candidate:
     """A gold entity and the system entities that touch it."""
 
-    gold: Mention
+    gold: AlignableEntity
     pairs: tuple[Pair, ...]
     #: The system entities with the very same boundaries.
-    twins: tuple[Mention, ...]
+    twins: tuple[AlignableEntity, ...]
     #: False once a scenario has removed the gold entity.
     wanted: bool = True
 
@@ -46,14 +46,14 @@ class Aligned:
 
     gold: Mentions
     units: tuple[Unit, ...]
-    system: tuple[Mention, ...]
+    system: tuple[AlignableEntity, ...]
     #: Paired with an OMITIDO, or lying in one.
     omitted: frozenset[int]
     #: In an ALT of the run that repeats one of the gold, reading for reading.
     mirrored: frozenset[int]
 
 
-def credit(gold: Mention, system: Mention) -> float:
+def credit(gold: AlignableEntity, system: AlignableEntity) -> float:
     """1 for the same words, else 0.5 · nc / nd (Santos, Seco, Cardoso and Vilela 2006)."""
     if len(gold.words) == len(system.words) and set(gold.words) <= set(system.words):
         return 1.0
@@ -76,10 +76,10 @@ def align(gold: Mentions, run: Mentions) -> Aligned:
                 holders[term].append(mention.number)
     same_text = gold.letters == run.letters
 
-    def touching(mention: Mention) -> set[int]:
+    def touching(mention: AlignableEntity) -> set[int]:
         return {number for term in mention.terms for number in holders.get(term, ())}
 
-    def candidate(mention: Mention, barred: set[int]) -> Candidate:
+    def candidate(mention: AlignableEntity, barred: set[int]) -> Candidate:
         pairs = tuple(
             Pair(system[at], credit(mention, system[at])) for at in sorted(touching(mention) - barred)
         )
@@ -132,14 +132,14 @@ def select(aligned: Aligned, scenario: Scenario) -> Aligned:
     return replace(aligned, units=tuple(units), system=tuple(system.values()))
 
 
-def _filtered(mention: Mention, scenario: Scenario) -> Mention | None:
+def _filtered(mention: AlignableEntity, scenario: Scenario) -> AlignableEntity | None:
     labels = tuple(filter(scenario.keeps, mention.labels))
     if labels == mention.labels:
         return mention
     return replace(mention, labels=labels) if labels else None
 
 
-def _within(mention: Mention, fences: tuple[Mention, ...]) -> bool:
+def _within(mention: AlignableEntity, fences: tuple[AlignableEntity, ...]) -> bool:
     return any(fence.place[0] <= mention.place[0] and mention.place[1] <= fence.place[1] for fence in fences)
 
 

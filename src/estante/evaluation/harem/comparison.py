@@ -21,7 +21,7 @@ _BLOCKS_BY_ITERATIONS = (2000, 200, 25)
 
 @dataclass(frozen=True, slots=True)
 class Randomisation:
-    """The settings of a comparison."""
+    """The settings of `compare_harem`: the `measure` whose F ranks the runs, and those of the test."""
 
     measure: str = "identification"
     iterations: int = 9999
@@ -151,6 +151,7 @@ def _tested(a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation
 def _studies(
     a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation
 ) -> tuple[tuple[TestedPair, ...], tuple[TestedPair, ...]]:
+    """Cardoso's (2006) studies of p against the number of blocks, and against that of iterations."""
     every = len(rows[0])
     sizes = [every, *(size for size in _STUDIED_BLOCKS if size < every)]
     fewer = dict.fromkeys(min(size, every) for size in _BLOCKS_BY_ITERATIONS)

@@ -7,7 +7,7 @@ from estante.evaluation.harem import values
 from estante.evaluation.harem.alignment import Aligned, Pair, select
 from estante.evaluation.harem.outcomes import with_partial_credit
 from estante.evaluation.harem.scenario import Scenario
-from estante.evaluation.harem.terms import Mention
+from estante.evaluation.harem.terms import AlignableEntity
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ def list_alignments(aligned: Sequence[Aligned], scenario: Scenario) -> Iterator[
         yield from sorted(rows, key=lambda row: row.start)
 
 
-def _row(document: str, gold: Mention | None, pair: Pair | None, scenario: Scenario) -> Alignment:
+def _row(document: str, gold: AlignableEntity | None, pair: Pair | None, scenario: Scenario) -> Alignment:
     system = pair.system if pair else None
     start = next(mention.entity.start for mention in (gold, system) if mention)
     if not (gold and pair):
@@ -52,7 +52,7 @@ def _row(document: str, gold: Mention | None, pair: Pair | None, scenario: Scena
     return Alignment(document, outcome, pair.credit, *_shown(gold), *_shown(system), same, start)
 
 
-def _shown(mention: Mention | None) -> tuple[str | None, str | None]:
+def _shown(mention: AlignableEntity | None) -> tuple[str | None, str | None]:
     if mention is None:
         return None, None
     return " ".join(mention.entity.text.split()), " | ".join(map("/".join, mention.labels))

@@ -16,13 +16,13 @@ from estante.evaluation.harem.outcomes import (
     with_whole_matches,
 )
 from estante.evaluation.harem.scenario import Scenario
-from estante.evaluation.harem.tallies import Tally
+from estante.evaluation.harem.tallies import MeasureSums
 
 Formula = Callable[[values.Labels, values.Labels, Scenario], float]
-Judge = Callable[[Outcome], Tally]
+Judge = Callable[[Outcome], MeasureSums]
 
 
-class Rules(Protocol):
+class CreditRules(Protocol):
     """Settles an alignment into the outcomes to count."""
 
     def __call__(self, aligned: Iterable[Aligned], scenario: Scenario) -> list[list[Outcome]]: ...
@@ -32,7 +32,7 @@ class Rules(Protocol):
 class Measure:
     """One row of the score table."""
 
-    rules: Rules
+    rules: CreditRules
     judge: Callable[[Scenario], Judge]
     #: What the files must mark for the measure to mean anything: categories, types, morphology or 2008.
     needs: str | None = None
@@ -44,7 +44,11 @@ class Measure:
     def tallier(self, scenario: Scenario) -> Judge:
         """The function from an outcome to its part of this measure's sums."""
         judge = self.judge(scenario)
-        return (lambda each: judge(each) if each.gold and each.pairs else Tally()) if self.relative else judge
+        return (
+            (lambda each: judge(each) if each.gold and each.pairs else MeasureSums())
+            if self.relative
+            else judge
+        )
 
 
 def _partial(aligned: Iterable[Aligned], scenario: Scenario) -> list[list[Outcome]]:
@@ -69,16 +73,16 @@ def _by_value(formula: Formula, scenario: Scenario) -> Judge:
     """A pair earns its value times its credit; an entity could earn at most its value against itself."""
     value = _valuer(formula, scenario)
 
-    def judge(outcome: Outcome) -> Tally:
+    def judge(outcome: Outcome) -> MeasureSums:
         gold, weight = outcome.gold, outcome.weight
         earned = answered = 0.0
         for pair in outcome.pairs:
             answered += weight * value(pair.system, pair.system)
             earned += weight * pair.credit * value(gold, pair.system) if gold else 0
         if gold is None:
-            return Tally(answered=answered, spurious=answered)
+            return MeasureSums(answered=answered, spurious=answered)
         wanted = weight * value(gold, gold)
-        return Tally(earned, answered, wanted, missing=0 if outcome.pairs else wanted)
+        return MeasureSums(earned, answered, wanted, missing=0 if outcome.pairs else wanted)
 
     return judge
 
@@ -87,9 +91,9 @@ def _types(scenario: Scenario) -> Judge:
     """As flat, among the pairs whose category is right."""
     category, flat = _valuer(values.category, scenario), _by_value(values.flat, scenario)
 
-    def judge(outcome: Outcome) -> Tally:
+    def judge(outcome: Outcome) -> MeasureSums:
         pairs = tuple(pair for pair in outcome.pairs if outcome.gold and category(outcome.gold, pair.system))
-        return flat(Outcome(outcome.gold, pairs)) if pairs else Tally()
+        return flat(Outcome(outcome.gold, pairs)) if pairs else MeasureSums()
 
     return judge
 

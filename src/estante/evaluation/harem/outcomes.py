@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from estante.evaluation.harem.alignment import Aligned, Candidate, Pair, Unit
-from estante.evaluation.harem.terms import Mention
+from estante.evaluation.harem.terms import AlignableEntity
 
 #: What the labels of a system entity (the second) are worth against a gold entity's.
-Value = Callable[[Mention, Mention], float]
+Value = Callable[[AlignableEntity, AlignableEntity], float]
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     """A gold entity with its pairs (missing if it has none), or, with no gold, one spurious system entity."""
 
-    gold: Mention | None
+    gold: AlignableEntity | None
     pairs: tuple[Pair, ...]
     weight: float = 1.0
 
@@ -75,7 +75,7 @@ def _spurious(aligned: Aligned, excused: set[int] | frozenset[int]) -> list[Outc
     return list(_unwanted(mention for mention in aligned.system if mention.number not in excused))
 
 
-def _unwanted(mentions: Iterable[Mention]) -> Iterator[Outcome]:
+def _unwanted(mentions: Iterable[AlignableEntity]) -> Iterator[Outcome]:
     return (Outcome(None, (Pair(mention, 0.0),)) for mention in mentions)
 
 
@@ -117,7 +117,7 @@ def _united(first: Candidate, second: Candidate) -> Candidate:
     return replace(first, gold=_with_labels_of(first.gold, second.gold), pairs=pairs)
 
 
-def _with_labels_of(first: Mention, second: Mention) -> Mention:
+def _with_labels_of(first: AlignableEntity, second: AlignableEntity) -> AlignableEntity:
     return replace(first, labels=tuple(dict.fromkeys(first.labels + second.labels)))
 
 

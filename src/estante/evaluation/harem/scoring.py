@@ -8,7 +8,7 @@ from estante.errors import EstanteError, UnknownNameError
 from estante.evaluation.harem.alignment import Aligned, align, select
 from estante.evaluation.harem.editions import Path, inventory, labels_used, paths, recognise_edition
 from estante.evaluation.harem.listing import Alignment, list_alignments
-from estante.evaluation.harem.measures import MEASURES, Rules
+from estante.evaluation.harem.measures import MEASURES, CreditRules
 from estante.evaluation.harem.outcomes import Outcome
 from estante.evaluation.harem.pairing import pair_documents
 from estante.evaluation.harem.scenario import Scenario, parse_scenario
@@ -107,7 +107,7 @@ def score_run(gold: Gold, run: Run, groupings: Iterable[str] = ()) -> HaremScore
 def score(aligned: Sequence[Aligned], scenario: Scenario, measures: Iterable[str]) -> dict[str, MeasureScore]:
     """The named measures, pooled over the documents."""
     selected = [select(document, scenario) for document in aligned]
-    settled: dict[Rules, list[Outcome]] = {}
+    settled: dict[CreditRules, list[Outcome]] = {}
     scores = {}
     for name in measures:
         measure = MEASURES[name]

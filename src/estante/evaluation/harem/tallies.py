@@ -8,7 +8,7 @@ from typing import NamedTuple
 from estante.evaluation.ratios import precision_recall_f, ratio
 
 
-class Tally(NamedTuple):
+class MeasureSums(NamedTuple):
     """The first three give precision and recall."""
 
     earned: float = 0.0
@@ -36,13 +36,13 @@ class MeasureScore:
     over_specification: float | None = None
 
 
-def total(tallies: Iterable[Tally]) -> Tally:
+def total(tallies: Iterable[MeasureSums]) -> MeasureSums:
     """Sum tallies exactly, so that their order cannot matter."""
-    return Tally(*map(fsum, zip(*tallies, strict=True)))
+    return MeasureSums(*map(fsum, zip(*tallies, strict=True)))
 
 
-def score_of(sums: Tally, rates: tuple[str, ...]) -> MeasureScore:
-    """The figures of a measure, with the `rates` that it defines."""
+def score_of(sums: MeasureSums, rates: tuple[str, ...]) -> MeasureScore:
+    """The figures of a measure, with the `rates` that it defines (Santos, Seco, Cardoso and Vilela 2006)."""
     events = sums.answered + sums.missing
     fractions = {
         "over_generation": (sums.spurious, sums.answered),

@@ -24,7 +24,7 @@ Term = tuple[str, int]
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class AlignableEntity:
     """An entity ready to be aligned."""
 
     entity: Entity
@@ -39,7 +39,7 @@ class Mention:
     number: int
 
 
-Readings = tuple[tuple[Mention, ...], ...]
+Readings = tuple[tuple[AlignableEntity, ...], ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +49,11 @@ class Mentions:
     document: AnnotatedText
     #: The text without white space.
     letters: str
-    plain: tuple[Mention, ...]
+    plain: tuple[AlignableEntity, ...]
     alternatives: tuple[Readings, ...]
-    omitted: tuple[Mention, ...]
+    omitted: tuple[AlignableEntity, ...]
 
-    def __iter__(self) -> Iterator[Mention]:
+    def __iter__(self) -> Iterator[AlignableEntity]:
         yield from self.plain
         yield from (mention for readings in self.alternatives for reading in readings for mention in reading)
 
@@ -82,9 +82,9 @@ def find_mentions(document: AnnotatedText) -> Mentions:
     place = dict(zip(every_edge, accumulate(sizes, initial=0), strict=True))
     numbers = count()
 
-    def mentions(entities: Iterable[Entity], terms: _Terms) -> tuple[Mention, ...]:
+    def mentions(entities: Iterable[Entity], terms: _Terms) -> tuple[AlignableEntity, ...]:
         return tuple(
-            Mention(
+            AlignableEntity(
                 entity,
                 tuple(label.path for label in entity.labels),
                 *terms.between(entity.start, entity.end),
