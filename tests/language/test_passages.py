@@ -43,13 +43,17 @@ def cut(text, language="pt"):
             "•",
             "-",
             "##",
-            "Section 4.",
             "Art. 2º § 1º",
         ),
     ],
 )
 def test_an_item_loses_its_marker(marker):
     assert cut(f"{marker} Todos são iguais.") == ["Todos são iguais."]
+
+
+def test_a_language_has_its_own_words_for_divisions():
+    assert cut("Section 4. All are equal.", "en") == ["All are equal."]
+    assert cut("Livro 4. All are equal.", "en") == ["Livro 4. All are equal."]
 
 
 @pytest.mark.parametrize(

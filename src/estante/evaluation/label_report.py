@@ -48,7 +48,7 @@ def _confusion(result: LabelEvaluation) -> Section:
     title = Message("evaluation.confusion")
     if len(names) <= WIDEST:
         given = [str(at) if name else column("none") for at, name in enumerate(categories, 1)]
-        rows = [[at + 1, names[at], *counts[at]] for at in range(len(result.categories))]
+        rows: list[list[Cell]] = [[at + 1, names[at], *counts[at]] for at in range(len(result.categories))]
         header = ["", column("gold"), *given]
         return Section("confusion", title, header, rows, Message("evaluation.confusion-note"))
     cells = [

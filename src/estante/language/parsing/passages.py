@@ -101,6 +101,8 @@ def _runs_on(lines: Sequence[str], index: int, layout: _Layout) -> bool:
     line, following = lines[index], lines[index + 1] if index + 1 < len(lines) else ""
     if not following or _is_table_row(line, layout) or _is_table_row(following, layout):
         return False
+    if line.endswith("\xad"):
+        return True
     last = line.rsplit(None, 1)[-1]
     unfinished = last in layout.stop_words and not layout.last_item.search(line[-16:])
     if layout.marker.match(following):
