@@ -67,10 +67,8 @@ def minilm(texts, gold, categories):
     import torch
     from sentence_transformers import SentenceTransformer
 
-    from estante.text.encoder import DEFAULT_ENCODER
-
     torch.set_num_threads(1)
-    model = SentenceTransformer(DEFAULT_ENCODER, device="cpu")
+    model = SentenceTransformer("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", device="cpu")
     start = time.process_time()
     vectors = model.encode(texts[:PEER_DOCUMENTS], normalize_embeddings=True)
     rate = len(vectors) / (time.process_time() - start)
@@ -87,21 +85,16 @@ def minilm(texts, gold, categories):
 
 def neural(texts, gold, categories):
     """`--method neural` on one thread. The run with names only reuses the documents' encodings."""
-    from functools import cache
-
     import torch
 
-    from estante.categorize.default import linear
-
     torch.set_num_threads(1)
-    encode = cache(linear.encode)
-    linear.encode = lambda texts, *rest, **named: encode(tuple(texts), *rest, **named)
-    truth = [categories[place].name for place in gold]
-    lists = {"words": categories, "names": names_only(categories)}
-    return {
-        key: np.mean(estante.Categorizer(listed, method="neural").fit_predict(texts) == truth)
-        for key, listed in lists.items()
-    }
+    truth, accuracies = [categories[place].name for place in gold], {}
+    with estante.open_collection() as collection:
+        estante.add_documents(collection, [estante.Document(str(n), text) for n, text in enumerate(texts)])
+        for key, listed in {"words": categories, "names": names_only(categories)}.items():
+            sorting = estante.sort_documents(collection, listed, method="neural")
+            accuracies[key] = np.mean([x.category == name for x, name in zip(sorting, truth, strict=True)])
+    return accuracies
 
 
 if __name__ == "__main__":

@@ -23,9 +23,11 @@ from estante.categorize.end.bootstrapping import characteristic_words, expand, r
 from estante.categorize.end.classifiers import CLASSIFIERS
 from estante.categorize.end.classifiers.scorers import unit_tfidf
 from estante.categorize.end.counts import count_sample
-from estante.categorize.end.reading import read_sample
+from estante.categorize.end.trees import read_trees
+from estante.categorize.parameters import PARAMETERS
 from estante.collection import Collection
 from estante.text.recognition import language_for
+from estante.text.sampling import draw_sample
 
 SETS = ("folha-1994", "publico", "oab", "portugal-2014", "sib200-pt")
 #: The weights at which each discourse view joins the default method's, whose terms weigh 1.65.
@@ -75,13 +77,14 @@ def views(folder: Path) -> None:
     rows, self_train = {}, training.self_train
     for collection, source in _sets(folder):
         language, categories = language_for(collection), estante.read_categories(source / "categories.txt")
-        reading = read_sample(collection, language, [2, 4])  # its rows are the default method's
-        trees = reading.trees
+        trees, rewritten = read_trees(
+            collection, language, draw_sample(collection, [], PARAMETERS.sampling), [2, 4]
+        )
         words = characteristic_words(trees, [expand(each, None) for each in categories], language.code)
         seeds = algebra.standardised(np.sqrt(relevance_to_categories(trees.relevance, words, 0)))
         nouns, resolved = (
             count_sample(texts, categories, language.code).counts[: len(texts)]
-            for texts in reading.texts.values()
+            for texts in rewritten.values()
         )
         extras = {
             "terms by salience (VR)": trees.relevance,
@@ -95,9 +98,9 @@ def views(folder: Path) -> None:
             trials[f"VR in the seeds, {weight}"] = (weight, [])
         for name, (share, added) in trials.items():
 
-            def widened(first, own, examples, extra=share * seeds, added=added):
+            def widened(first, own, examples, p, extra=share * seeds, added=added):
                 mixed = algebra.standardised(first + extra).astype(np.float32)
-                return self_train(mixed, [*own, *added], examples)
+                return self_train(mixed, [*own, *added], examples, p)
 
             with patch.object(training, "self_train", widened):
                 rows.setdefault(name, []).append(_evaluate(collection, source).accuracy)
@@ -137,7 +140,7 @@ def _view(values: csr_array) -> NaiveBayes:
     """Damped tf-idf of the terms in two documents or more, as the default method weighs its own."""
     users = values.sign().sum(axis=0)
     idf = 1 + np.log(values.shape[0] / users[users > 1])
-    return NaiveBayes(unit_tfidf(values[:, users > 1].sqrt(), idf).astype(np.float32))
+    return NaiveBayes(unit_tfidf(values[:, users > 1].sqrt(), idf).astype(np.float32), PARAMETERS)
 
 
 def _print(title: str, rows: dict[str, list[float]]) -> None:

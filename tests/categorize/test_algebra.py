@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from estante.categorize import algebra
 from estante.categorize.default.views import Ridge
+from estante.categorize.parameters import PARAMETERS
 from estante.text.algebra import unit
 from estante.text.bags import read_bags
 from estante.text.svd import truncated_svd
@@ -25,7 +26,7 @@ def test_ridge_leaves_each_row_out(random):
     for row in range(12):
         others, theirs = np.delete(rows, row, 0), np.delete(deviations, row, 0)
         expected.append(rows[row] @ np.linalg.solve(others.T @ others + 2 * np.eye(4), others.T @ theirs))
-    assert np.allclose(Ridge(rows, 2.0).predict(targets, 2.0), expected, atol=1e-4)
+    assert np.allclose(Ridge(rows, 2.0, PARAMETERS).predict(targets, 2.0), expected, atol=1e-4)
 
 
 def test_the_latent_space_has_the_largest_singular_values(random):
@@ -40,7 +41,7 @@ def test_conjugate_gradients_reach_the_ridge_solution(random):
     terms = csr_array(unit((random.random((80, 300)) < 0.05).astype(np.float32)))
     dense, targets = unit(1 + random.standard_normal((80, 6), np.float32)), random.standard_normal((80, 3))
     both = np.hstack([terms.toarray(), dense])
-    found = algebra.ridge_weights(terms, dense, truncated_svd(terms, 10).coordinates, targets, 0.2)
+    found = algebra.ridge_weights(terms, dense, truncated_svd(terms, 10).coordinates, targets, 0.2, 12)
     assert np.allclose(
         np.vstack(found), both.T @ np.linalg.solve(both @ both.T + 0.2 * np.eye(80), targets), atol=0.01
     )

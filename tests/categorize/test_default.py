@@ -1,7 +1,9 @@
 """What the default method promises, on the bundled collection."""
 
+import json
 import random
 import unicodedata
+import zipfile
 
 import numpy as np
 import pytest
@@ -10,7 +12,9 @@ from hypothesis import strategies as st
 
 import estante
 from estante import Categorizer, Category
-from estante.text import sampling
+from estante.categorize.parameters import SorterParameters
+from estante.messages import speaking
+from estante.text.sampling import SamplingParameters
 
 FIVE = {
     "O atacante marcou dois gols e o time venceu a final.": "Esporte",
@@ -118,7 +122,7 @@ def test_the_model_gives_the_runs_own_labels_whatever_the_batch(fitted, texts, t
 
 
 def test_a_sample_stands_for_a_larger_collection(texts, categories, truth, monkeypatch):
-    monkeypatch.setattr(sampling, "MOST_DOCUMENTS", 100)
+    monkeypatch.setattr("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(100)))
     found = Categorizer(categories).fit_predict(texts)
     assert np.mean(found == truth) > 0.9
     assert list(Categorizer(categories).fit_predict(texts[::-1])) == list(found[::-1])
@@ -191,11 +195,26 @@ def test_a_thesaurus_adds_phrases_to_the_suggestions(demo, categories):
     assert "torneio" in suggested["Esporte"]
 
 
-def test_the_neural_method_saves_and_predicts(texts, categories, truth, tmp_path):
-    pytest.importorskip("sentence_transformers", reason="needs the extra [neural]")
-    model = Categorizer(categories, method="neural").fit(texts[:60])
-    assert np.mean(model.labels_ == truth[:60]) > 0.85
+@pytest.mark.parametrize("method", ["default", "end"])
+def test_a_saved_model_finds_its_words_under_another_stemmer(texts, categories, tmp_path, method):
+    options = {"text_mode": 1} if method == "end" else None
+    model = Categorizer(categories, method=method, method_options=options).fit(texts[:40])
     model.save(tmp_path / "model")
-    assert np.array_equal(
-        Categorizer.load(tmp_path / "model").predict_proba(texts[3:4]), model.predict_proba(texts[:8])[3:4]
-    )
+    with zipfile.ZipFile(tmp_path / "model") as saved, zipfile.ZipFile(tmp_path / "other", "w") as other:
+        description = json.loads(saved.read("model.json"))
+        assert "snowball" in description["model"]["analyser"]
+        description["model"] |= {"analyser": "0", "stems": [x.upper() for x in description["model"]["stems"]]}
+        for name in saved.namelist():
+            other.writestr(name, json.dumps(description) if name == "model.json" else saved.read(name))
+    assert Categorizer.load(tmp_path / "other").explain(texts) == model.explain(texts)
+
+
+def test_the_report_speaks_the_locale_and_marks_the_documents_language(tmp_path):
+    with estante.open_collection() as collection, speaking("pt"):
+        estante.add_documents(
+            collection, [estante.Document("<a>", "The team won the <b>match</b> in the end.")]
+        )
+        estante.sort_documents(collection, ["Sport", "Finance"]).write_report(tmp_path / "r.html")
+    page = (tmp_path / "r.html").read_text("utf-8")
+    assert '<html lang="pt"' in page and "1 documento em 2 categorias" in page and 'lang="en"' in page
+    assert "<b>match" not in page and "<a>" not in page

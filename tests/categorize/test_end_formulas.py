@@ -14,9 +14,9 @@ from estante.categorize.categories import Category
 from estante.categorize.end import bootstrapping as b
 from estante.categorize.end.classifiers import CLASSIFIERS, classifier_name, load_classifier
 from estante.categorize.end.classifiers.scorers import from_arrays, to_arrays, unit_tfidf
-from estante.categorize.end.classifiers.training import Training
+from estante.categorize.end.classifiers.training import TrainingSet
 from estante.categorize.end.confidence import agreement, sharpness
-from estante.categorize.end.reading import Trees
+from estante.categorize.end.trees import TreeTables
 from estante.errors import EstanteError
 
 TERMS = ["gol", "clube", "banco", "taxa", "ano"]
@@ -35,7 +35,7 @@ def table(rows):
 @pytest.fixture
 def trees():
     columns = {b.analyser_for("pt").term_key(term): column for column, term in enumerate(TERMS)}
-    return Trees(columns, TERMS, table(WEIGHTS), table(WEIGHTS))
+    return TreeTables(columns, TERMS, table(WEIGHTS), table(WEIGHTS))
 
 
 @pytest.mark.parametrize(("first", "second", "expected"), [(0.5, 0.125, 0.0390625), (0.25, 0.25, 0.0625)])
@@ -83,7 +83,7 @@ def test_the_expanded_set_has_name_words_and_synonyms():
 
 
 # The last document is left out, so its word is never seen.
-TRAINING = Training(
+TRAINING = TrainingSet(
     table([[2, 0, 0, 0], [1, 1, 0, 0], [0, 1, 2, 0], [0, 0, 0, 9]]),
     np.array([[1.0, 0], [1, 0], [0, 1], [0, 0]]),
 )
@@ -123,7 +123,7 @@ def test_classifiers_answer_as_scikit_learn_s(categories):
     from sklearn.svm import LinearSVC
 
     counts, labels = generated(categories)
-    training = Training(counts[:81], np.eye(categories)[labels[:81]])
+    training = TrainingSet(counts[:81], np.eye(categories)[labels[:81]])
     vectors = unit_tfidf(counts, training.idf)
     peers = {
         "naive-bayes": (MultinomialNB(), counts),
@@ -163,7 +163,7 @@ def test_an_unknown_classifier_lists_the_known():
 def test_labels_that_cannot_be_foretold_lower_the_agreement():
     counts, labels = generated(4)
     true, shuffled = (
-        agreement(load_classifier("naive-bayes"), Training(counts, np.eye(4)[each]), 120)
+        agreement(load_classifier("naive-bayes"), TrainingSet(counts, np.eye(4)[each]), 120)
         for each in (labels, np.random.default_rng(0).permutation(labels))
     )
     assert true > 0.75

@@ -9,7 +9,8 @@ import pytest
 import estante
 from estante.api.synonyms import category_synonyms
 from estante.categorize.end.classifiers import CLASSIFIERS
-from estante.text import sampling
+from estante.categorize.parameters import SorterParameters
+from estante.text.sampling import SamplingParameters
 from estante.thesaurus.judging.files import NOT_SIMILAR, Proposal
 from estante.thesaurus.judging.store import Judgements
 
@@ -68,7 +69,7 @@ def test_five_documents_and_a_category_that_has_none(five, classifier, caplog, t
 @pytest.mark.parametrize(("mode", "verbs"), [(1, True), (2, False), (3, False), (4, False)])
 def test_only_the_first_mode_reads_verbs(five, mode, verbs):
     assert names(sort(five, text_mode=mode)) == EXPECTED
-    assert ("marc" in estante.last_sorting(five).sorter.model.stems) == verbs
+    assert ("marc" in estante.last_sorting(five).sorter.model.vocabulary.stems) == verbs
 
 
 @pytest.mark.parametrize("classifier", ["naive-bayes", "svm", "knn"])
@@ -107,7 +108,7 @@ def test_accuracy_confidence_and_words_on_the_demo(demo):
 
 def test_order_and_a_bounded_sample_change_nothing(demo, monkeypatch):
     collection, categories, _ = demo
-    monkeypatch.setattr(sampling, "MOST_DOCUMENTS", 30)
+    monkeypatch.setattr("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(30)))
     monkeypatch.setattr("estante.collection.documents.SHARD_DOCUMENTS", 25)
     texts = [(document.id, document.text) for document in collection.documents][:60]
     texts += [(f"{id_} again", text.upper()) for id_, text in texts[:10]]
@@ -138,7 +139,7 @@ def test_classifying_needs_no_scikit_learn(five, tmp_path):
     estante.sort_documents(five, CATEGORIES, method="end", classifier="svm", text_mode=1).save(tmp_path / "m")
     program = (
         "import sys, estante; verdicts = estante.load_sorter(sys.argv[1]).judge_texts(['Os juros do banco']);"
-        "print(verdicts.chances.argmax(), 'sklearn' in sys.modules)"
+        "print(verdicts.probabilities.argmax(), 'sklearn' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program, tmp_path / "m"], text=True) == "1 False\n"
 
@@ -163,10 +164,12 @@ def reject(collection, term, related):
 def test_neighbours_are_the_documents_words_that_no_judge_rejected():
     categories = [estante.Category("Veículo", ("carros",)), estante.Category("Cinema")]
     with holding({"a": "O automóvel parou.", "b": "O filme acabou com a farinha."}) as collection:
-        synonyms = category_synonyms(collection, categories)
+        synonyms = category_synonyms(collection, categories, [x.text for x in collection.documents])
         assert (synonyms["carros"], synonyms["Cinema"]) == (["automóvel"], ["filme"])
         reject(collection, "automóvel", "carro")
-        assert "carros" not in category_synonyms(collection, categories)
+        assert "carros" not in category_synonyms(
+            collection, categories, [x.text for x in collection.documents]
+        )
 
 
 def test_a_built_thesaurus_adds_its_synonyms(demo):
@@ -180,7 +183,12 @@ def test_a_built_thesaurus_adds_its_synonyms(demo):
     categories = [estante.Category("Órgãos", ("CRE",)), estante.Category("Esporte")]
 
     def synonyms():
-        return [each.lower() for each in (category_synonyms(collection, categories) or {}).get("CRE", [])]
+        return [
+            each.lower()
+            for each in (
+                category_synonyms(collection, categories, [x.text for x in collection.documents]) or {}
+            ).get("CRE", [])
+        ]
 
     with holding(texts) as collection:
         assert "conselho regional de ensino" not in synonyms()

@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 import estante
 from estante.api.experiments import run_experiment
 from estante.categorize.end.classifiers.counting import naive_bayes
-from estante.categorize.end.classifiers.training import Training
+from estante.categorize.end.classifiers.training import TrainingSet
 from estante.categorize.end.counts import count_sample, memberships
 from estante.experiments.accuracies import Accuracies
 from estante.experiments.design import Design
 from estante.experiments.keyword_em import expectation_maximisation, keyword_labels
 from estante.experiments.studies import STUDIES, training_sizes
+from estante.messages import speaking
 
 FEW = Design(runs=5)
 CATEGORIES = [estante.Category("Esporte", ("gol",)), estante.Category("Economia", ("banco central",))]
@@ -76,7 +77,7 @@ def test_keyword_labels_count_words_and_whole_phrases():
 def test_em_reaches_words_that_no_labelled_document_has():
     texts = ["gol torcida", "banco central juros", "torcida estádio", "juros moeda", "estádio", "moeda"]
     counted = count_sample(texts, CATEGORIES, "pt")
-    training = Training(counted.counts, memberships(keyword_labels(counted, CATEGORIES, "pt"), 2))
+    training = TrainingSet(counted.counts, memberships(keyword_labels(counted, CATEGORIES, "pt"), 2))
     before, after = naive_bayes(training), expectation_maximisation(training, np.arange(4))
     assert before.scores(counted.counts[4:6]).argmax(axis=1).tolist() == [0, 0]
     assert after.scores(counted.counts[4:6]).argmax(axis=1).tolist() == [0, 1]
@@ -146,7 +147,7 @@ def test_bad_options_are_refused(experiment, arguments, message):
 @pytest.mark.parametrize(
     ("name", "row", "message"),
     [
-        ("gold.csv", "{id},Moda", "do not include its 'Moda'"),
+        ("gold.csv", "{id},Moda", "'Moda', which is not among"),
         ("gold.csv", "nobody,Saúde", "such as 'nobody'"),
         ("gold.csv", "{id},", "no document has a category"),
         ("gold.csv", "{id},Saúde", "at least two"),
@@ -157,3 +158,11 @@ def test_bad_gold_is_refused(demo, experiment, tmp_path, name, row, message):
     row = row.format(id=next(iter(demo[0].documents)).id)
     (tmp_path / name).write_text(f"id,category\n{row}\n", "utf-8")
     assert message in experiment("modes", gold=tmp_path / name, status=2).stderr
+
+
+def test_the_table_is_translated_for_people_and_english_in_its_file(demo, tmp_path):
+    result = run_experiment(demo[0], "keywords", *demo[1:], design=FEW)
+    with speaking("pt"):
+        assert result.section().header == ["palavras-chave", "naive-bayes", "rótulos iniciais"]
+        table, _ = result.write(tmp_path)
+    assert table.read_text("utf-8-sig").startswith("keywords,naive-bayes,first labels,naive-bayes sd,")

@@ -1,16 +1,18 @@
 import pytest
 
 import estante
+from estante.api.review import has_model, sorting_product
 from estante.categorize import sorter
+from estante.categorize.parameters import SorterParameters
 from estante.collection import documents
-from estante.text import sampling
+from estante.text.sampling import SamplingParameters
 
 
 def test_a_sorting_judges_only_the_shards_that_it_has_not(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "SHARD_DOCUMENTS", 50)
-    monkeypatch.setattr(sampling, "MOST_DOCUMENTS", 100)
+    monkeypatch.setattr("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(100)))
     estante.write_demo(tmp_path)
-    judge, judged = sorter._judge, []
+    judge, judged = sorter._predict, []
 
     def interrupted_once(model, batch):
         judged.append(batch.keys[0])
@@ -18,7 +20,7 @@ def test_a_sorting_judges_only_the_shards_that_it_has_not(tmp_path, monkeypatch)
             raise KeyboardInterrupt
         return judge(model, batch)
 
-    monkeypatch.setattr(sorter, "_judge", interrupted_once)
+    monkeypatch.setattr(sorter, "_predict", interrupted_once)
     with estante.open_collection() as resumed, estante.open_collection() as whole:
         for collection in (resumed, whole):
             estante.add_documents(collection, tmp_path / "noticias")
@@ -32,3 +34,27 @@ def test_a_sorting_judges_only_the_shards_that_it_has_not(tmp_path, monkeypatch)
         estante.add_documents(resumed, [estante.Document("new", "A vacina chegou ao hospital.")])
         assert list(estante.classify_documents(resumed, sorting.sorter))[-1].category == "Saúde"
         assert judged == [151]
+
+
+def test_the_product_labels_new_documents_and_keeps_the_examples(tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "SHARD_DOCUMENTS", 50)
+    estante.write_demo(tmp_path)
+    with estante.open_collection() as collection:
+        estante.add_documents(collection, tmp_path / "noticias")
+        product = sorting_product(collection)
+        assert not product.status().built
+        with pytest.raises(estante.EstanteError, match="Sort it first"):
+            product.build()
+        before = list(
+            estante.sort_documents(collection, tmp_path / "categorias.txt", examples={"160.txt": "Cultura"})
+        )
+        assert product.status().fresh
+
+        estante.add_documents(collection, [estante.Document("new", "A vacina chegou ao hospital.")])
+        assert has_model(collection) and len(product.status().backlog) == 1
+        product.build()
+        *old, new = estante.last_sorting(collection)
+        assert product.status().fresh and (old, new.category) == (before, "Saúde")
+
+        estante.remove_documents(collection, "new")
+        assert not has_model(collection)

@@ -2,23 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict
-from os import PathLike, fspath
+from os import fspath
 from typing import Any
 
 from estante.categorize.categories import Categories, Category, as_categories
 from estante.categorize.examples import gather_examples, with_corrections
-from estante.categorize.model import Task, load_method
+from estante.categorize.model import SortingTask, load_method
 from estante.categorize.options import SortOptions
+from estante.categorize.parameters import PARAMETERS
 from estante.categorize.saving import load_sorter
 from estante.categorize.sorter import Sorter
-from estante.categorize.sorting import Sorting, last_sorting, record
+from estante.categorize.sorting import Sorting, SortingProduct, last_sorting
 from estante.collection import Collection
 from estante.errors import EstanteError
-from estante.formats.labels import read_labels
 from estante.formats.text import StrPath
 from estante.language.profile import profile
-from estante.progress import log
+from estante.progress import warn
 from estante.text.recognition import language_for, other_language
+from estante.text.sampling import draw_sample
 
 __all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
 
@@ -38,37 +39,33 @@ def sort_documents(
     """
     chosen = SortOptions(**options)
     listed = _categories(collection, categories)
-    if isinstance(examples, str | PathLike):
-        given = gather_examples(collection, listed, read_labels(examples), fspath(examples))
-        if not given:
-            log.warning("%s gives no document a category, so it teaches nothing.", fspath(examples))
-    else:
-        given = gather_examples(collection, listed, examples or {}, "examples")
+    given = gather_examples(collection, listed, {} if examples is None else examples, "examples")
+    if not (given or examples is None or isinstance(examples, Mapping)):
+        warn("categorize.no-examples", source=fspath(examples))
     language = language_for(collection)
     with collection.locks.hold("sorting"):
         collection.database.set("categories", [asdict(category) for category in listed])
-        synonyms = None
+        taught, synonyms = with_corrections(collection, listed, given), None
+        sample = draw_sample(collection, list(taught), PARAMETERS.sampling)
+        rows = {sample.rows[key]: place for key, place in sorted(taught.items()) if key in sample.rows}
         if chosen.method == "end":
             from estante.api.synonyms import category_synonyms
 
-            synonyms = category_synonyms(collection, listed, chosen.synonyms)
-        task = Task(listed, language, chosen, with_corrections(collection, listed, given), synonyms)
-        fitted = load_method(chosen.method).fit(collection, task)
-        sorter = Sorter(chosen.method, fitted.model, chosen.allow_none, chosen.multi_label)
-        return record(collection, sorter, fitted.judged, given, chosen)
+            synonyms = category_synonyms(collection, listed, sample.texts, chosen.synonyms)
+        task = SortingTask(listed, language, chosen, sample, rows, synonyms, PARAMETERS)
+        model, predicted = load_method(chosen.method).fit(collection, task)
+        sorter = Sorter(chosen.method, model, chosen.allow_none, chosen.multi_label)
+        return SortingProduct(collection).record(sorter, given, chosen, predicted)
 
 
 def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorting:
     """Give every document a category by a saved model, which stays as it is."""
     sorter = model if isinstance(model, Sorter) else load_sorter(model)
-    if (found := other_language(collection, sorter.model.language)) is not None:
-        raise EstanteError(
-            f"The model is for {profile(sorter.model.language).name}, "
-            f"and the documents seem to be in {found}. "
-            f"Use another model, or add --language {sorter.model.language} if they are not."
-        )
+    code = sorter.model.language
+    if (found := other_language(collection, code)) is not None:
+        raise EstanteError("categorize.other-language", language=profile(code).name, found=found, option=code)
     with collection.locks.hold("sorting"):
-        return record(collection, sorter, None, {})
+        return SortingProduct(collection).record(sorter, {})
 
 
 def stored_categories(collection: Collection) -> list[Category]:
@@ -105,6 +102,4 @@ def suggest_words(
 def _categories(collection: Collection, given: Categories | None) -> list[Category]:
     if listed := stored_categories(collection) if given is None else as_categories(given):
         return listed
-    raise EstanteError(
-        "Name the categories: --categories FILE, with one a line as in 'Esporte: futebol, jogador'."
-    )
+    raise EstanteError("categorize.name-the-categories")

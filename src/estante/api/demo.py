@@ -18,7 +18,7 @@ def write_demo(folder: str | PathLike[str]) -> Path:
     if any(target.glob("[!.]*")) and not (
         (target / _NOTE).is_file() and (target / _NOTE).read_bytes() == note.encode()
     ):
-        raise EstanteError(f"{target} already holds other files. Name a new folder: estante demo FOLDER")
+        raise EstanteError("categorize.demo-folder", folder=target)
     documents = [json.loads(line) for line in (_DATA / "documents.jsonl").read_text("utf-8").splitlines()]
     files = {_NOTE: note, "categorias.txt": (_DATA / "categorias.txt").read_text("utf-8")}
     for name, text in (files | {f"noticias/{each['id']}": each["text"] + "\n" for each in documents}).items():

@@ -1,7 +1,6 @@
 """The categoriser as a scikit-learn estimator."""
 
-from collections.abc import Iterable, Mapping
-from os import PathLike
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,13 +10,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from estante.api.categorize import sort_documents
 from estante.api.collection import open_collection
-from estante.categorize.categories import Categories
+from estante.categorize.categories import Categories, as_categories
 from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sorter import Sorter
 from estante.collection.labels import Label
 from estante.errors import EstanteError
 from estante.formats.document import Document
-from estante.formats.text import storable
+from estante.formats.frames import as_texts, is_missing, items_of
+from estante.formats.text import StrPath
 
 Texts = Iterable[Any]
 
@@ -25,9 +25,13 @@ Texts = Iterable[Any]
 class Categorizer(ClassifierMixin, BaseEstimator):
     """Sorts texts into `categories`, learning from the unlabelled texts given to `fit`.
 
-    Texts are a list, an array, or a pandas or Polars column. An empty or missing text has the category "".
+    Texts are a list of strings or dicts, an array, or a pandas or Polars column or frame; `text_column` names
+    the text among several. A missing text is an empty one, and has the category "".
     `method_options` are the further fields of `estante.SortOptions`, such as ``{"encoder": ...}``.
     """
+
+    classes_: np.ndarray
+    _no_class: str | int
 
     def __init__(
         self,
@@ -37,6 +41,7 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         language: str | None = None,
         allow_none: bool = False,
         multi_label: bool = False,
+        text_column: str | None = None,
         method_options: dict[str, Any] | None = None,
     ) -> None:
         self.categories = categories
@@ -44,29 +49,37 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         self.language = language
         self.allow_none = allow_none
         self.multi_label = multi_label
+        self.text_column = text_column
         self.method_options = method_options
 
     def fit(self, X: Texts, y: Texts | None = None) -> Self:
-        """Learn from texts. `y` may give some of them a category, and the others None, "" or -1."""
-        texts = _texts(X)
+        """Learn from texts. `y` may give some of them a category, and the others None, "" or -1.
+
+        Integers count the categories in sorted order, as `LabelEncoder` does, unless they are their names.
+        Predictions are then integers too: -1 for no category if `y` has it or `allow_none` is set, and
+        otherwise the commonest class.
+        """
+        texts = as_texts(X, self.text_column)
         if not texts or self.categories is None:
-            raise EstanteError("Give the Categorizer its categories, and `fit` some texts to learn from.")
-        given = [] if y is None else list(y)
-        if y is not None and len(given) != len(texts):
-            raise EstanteError(
-                f"There are {len(texts)} texts and {len(given)} labels. Use None for no label."
-            )
-        examples = {
-            str(row): str(name) for row, name in enumerate(given) if not _missing(name) and name != -1
-        }
+            raise EstanteError("categorize.nothing-to-fit")
+        labels = [None] * len(texts) if y is None else _labels(y)
+        if len(labels) != len(texts):
+            raise EstanteError("categorize.label-count", texts=len(texts), labels=len(labels))
+        categories = as_categories(self.categories)
+        classes = _classes([category.name for category in categories], labels)
+        names = {class_: name for name, class_ in classes.items()}
+        examples = {str(row): str(names.get(x, x)) for row, x in enumerate(labels) if x is not None}
         options = {"method": self.method, "allow_none": self.allow_none, "multi_label": self.multi_label}
         with open_collection(language=self.language) as collection:
             collection.documents.add(Document(str(row), text) for row, text in enumerate(texts))
             sorting = sort_documents(
-                collection, self.categories, examples=examples, **options, **self.method_options or {}
+                collection, categories, examples=examples, **options, **self.method_options or {}
             )
-            self.labels_ = _categories(sorting)
-            return self._adopt(sorting.sorter)
+            self._adopt(sorting.sorter, classes)
+            if self.classes_.dtype != object:
+                self._no_class = -1 if self.allow_none or None in labels else max(names, key=labels.count)
+            self.labels_ = self._as_classes(sorting)
+        return self
 
     def fit_predict(self, X: Texts, y: Texts | None = None) -> np.ndarray:
         """Learn from texts and return their categories."""
@@ -74,27 +87,27 @@ class Categorizer(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Texts) -> np.ndarray:
         """Each text's category."""
-        return _categories(self.explain(X))
+        return self._as_classes(self.explain(X))
 
     def predict_proba(self, X: Texts) -> np.ndarray:
-        """Each text's chance of each category, in the order of `classes_`."""
+        """(texts, categories): each category's probability, in the order of `classes_`."""
         check_is_fitted(self)
-        columns = [self.sorter_.model.names.index(name) for name in self.classes_]
-        return self.sorter_.judge_texts(_texts(X)).probabilities()[:, columns]
+        columns = [self.sorter_.model.names.index(name) for name in self._class_of]
+        return self.sorter_.judge_texts(as_texts(X, self.text_column)).smoothed()[:, columns]
 
     def explain(self, X: Texts) -> list[Label]:
         """Each text's category with its confidence, runner-up, deciding words and further categories."""
         check_is_fitted(self)
-        texts = _texts(X)
+        texts = as_texts(X, self.text_column)
         return self.sorter_.labels([str(row) for row in range(len(texts))], self.sorter_.judge_texts(texts))
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: StrPath) -> None:
         """Write the model that `load` and `estante classify` read."""
         check_is_fitted(self)
         save_sorter(self.sorter_, path)
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
+    def load(cls, path: StrPath) -> Self:
         """A fitted Categorizer, from `save` or from `estante categorize --save`."""
         sorter = load_sorter(path)
         return cls(
@@ -103,13 +116,19 @@ class Categorizer(ClassifierMixin, BaseEstimator):
             language=sorter.model.language,
             allow_none=sorter.allow_none,
             multi_label=sorter.multi_label,
-        )._adopt(sorter)
+        )._adopt(sorter, _classes(sorter.model.names, []))
 
-    def _adopt(self, sorter: Sorter) -> Self:
-        self.sorter_ = sorter
-        self.classes_ = np.array(sorted(sorter.model.names), dtype=object)
+    def _adopt(self, sorter: Sorter, classes: dict[str, Any]) -> Self:
+        self.sorter_, self._class_of = sorter, classes
+        self._no_class = ""
+        named = isinstance(classes[sorter.model.names[0]], str)
+        self.classes_ = np.array(list(classes.values()), object if named else int)
         self.keywords_ = dict(zip(sorter.model.names, map(list, sorter.model.keywords), strict=True))
         return self
+
+    def _as_classes(self, labels: Iterable[Label]) -> np.ndarray:
+        classes = [self._class_of.get(label.category or "", self._no_class) for label in labels]
+        return np.array(classes, self.classes_.dtype)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -117,29 +136,24 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _texts(values: Texts) -> list[str]:
-    if isinstance(values, str | bytes):
-        raise EstanteError("Give a list of texts, not one text: [text].")
-    shape: tuple[int, ...] = getattr(values, "shape", ())
-    if len(shape) == 2:
-        if shape[1] != 1:
-            raise EstanteError(f"The table has {shape[1]} columns. Give only the one that holds the text.")
-        values = np.asarray(values, dtype=object)[:, 0]
-    return [_text(value) for value in values]
+def _labels(y: Texts) -> list[Any]:
+    """Names, integers, and None for no label. pandas makes floats of integers among missing values."""
+    values = (next(iter(x.values())) if isinstance(x, dict) and len(x) == 1 else x for x in items_of(y))
+    labels = (None if is_missing(x) or x in ("", -1) else x for x in values)
+    return [int(x) if isinstance(x, float | np.number) and float(x).is_integer() else x for x in labels]
 
 
-def _text(value: Any) -> str:
-    if isinstance(value, bytes | PathLike | Mapping | list | tuple | Document):
-        raise EstanteError(
-            f"A text must be a string, not {type(value).__name__}. For files, use estante.add_documents."
-        )
-    return "" if _missing(value) else storable(str(value))
-
-
-def _missing(value: Any) -> bool:
-    """None, NaN or pandas's NA, none of which is surely equal to itself."""
-    return value is None or not (isinstance(same := value == value, bool | np.bool_) and same)
-
-
-def _categories(labels: Iterable[Label]) -> np.ndarray:
-    return np.array([label.category or "" for label in labels], dtype=object)
+def _classes(names: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
+    """What stands for each category in `y` and in the predictions, in the order of `classes_`."""
+    given, names = set(labels) - {None}, sorted(names)
+    if not given or any(type(label) is not int for label in given):
+        return {name: name for name in names}
+    if all(name.isdecimal() for name in names):
+        if given <= set(map(int, names)) and len(set(map(int, names))) == len(names):
+            return {name: int(name) for name in sorted(names, key=int)}
+        if names != sorted(names, key=int):  # they may have been encoded in either order
+            raise EstanteError("categorize.ambiguous-integers", n=len(names), names=names)
+    # An encoder that never met some category numbers the later ones one too low.
+    if min(given) < 0 or max(given) >= len(names) or (None not in labels and max(given) < len(names) - 1):
+        raise EstanteError("categorize.ambiguous-integers", n=len(names), names=names)
+    return {name: number for number, name in enumerate(names)}

@@ -7,10 +7,12 @@ from estante.api.categorize import last_sorting, sort_documents, stored_categori
 from estante.api.search import Filters, Hit, SearchResults
 from estante.categorize.categories import Categories, as_categories
 from estante.categorize.sheet import excerpt
-from estante.categorize.sorting import MODEL_FILE, Sorting
+from estante.categorize.sorting import Sorting, SortingProduct
+from estante.categorize.sorting import required_sorting as required_sorting
 from estante.collection import Collection
 from estante.collection.labels import Label
-from estante.errors import EstanteError, UnknownNameError
+from estante.collection.products import Product
+from estante.errors import UnknownNameError
 from estante.formats.text import typed_key
 from estante.search.snippets import Snippet
 from estante.text.analyser import analyser_for, stem_of
@@ -83,16 +85,14 @@ def sort_anew(collection: Collection, categories: Categories, **options: Any) ->
     return sort_documents(collection, listed, examples=examples, **options)
 
 
+def sorting_product(collection: Collection) -> Product:
+    """The sorting. Its backlog is the shards with unlabelled documents, which `build` labels by its model."""
+    return SortingProduct(collection)
+
+
 def has_model(collection: Collection) -> bool:
     """Whether the last sorting's model is there: removing a document erases it."""
-    return collection.derived(MODEL_FILE).is_file()
-
-
-def required_sorting(collection: Collection) -> Sorting:
-    """The last sorting, or an error that asks for one."""
-    if (sorting := last_sorting(collection)) is None:
-        raise EstanteError("The collection has no categories yet. Sort it first.")
-    return sorting
+    return sorting_product(collection).status().built
 
 
 def browse_documents(

@@ -9,30 +9,33 @@ from estante.categorize.end.neighbours import vector_neighbours
 from estante.collection import Collection
 from estante.text.analyser import analyser_for
 from estante.text.recognition import language_for
-from estante.text.sampling import draw_sample
 from estante.thesaurus.judging.store import Judgements
 
 Synonyms = dict[str, list[str]]
 
 
 def category_synonyms(
-    collection: Collection, categories: Sequence[Category], file: str | PathLike[str] | None = None
+    collection: Collection,
+    categories: Sequence[Category],
+    texts: Sequence[str],
+    file: str | PathLike[str] | None = None,
 ) -> Mapping[str, Sequence[str]] | None:
     """The synonyms of the categories' names and words, by each as it was typed; None if there are none.
 
     They come from `file` (TeP, MyThes or two columns). Without one they are the word vectors' neighbours
-    among the documents' words, and the synonyms in the collection's thesaurus if one has been built.
+    among the words of `texts`, and the synonyms in the collection's thesaurus if one has been built.
     A pair that the collection's judges rejected is never among them.
     """
     language = language_for(collection).code
     words = list(dict.fromkeys(word for each in categories for word in (each.name, *each.words)))
     if file is None:
-        near = vector_neighbours(draw_sample(collection, []).texts, categories, language)
+        near = vector_neighbours(texts, categories, language)
         sources = [_from_thesaurus(collection, words), near]
     else:
         sources = [_from_file(file, words, language)]
+    key = analyser_for(language).term_key
     rejected = {
-        frozenset(analyser_for(language).term_key(term) for term in terms)
+        frozenset(map(key, terms))
         for pair in Judgements(collection.database).decided()
         if not pair.similar
         for terms in [(pair.term, pair.related), (pair.term_label, pair.related_label)]
@@ -41,7 +44,7 @@ def category_synonyms(
         word: [
             other
             for other in dict.fromkeys(other for source in sources for other in source.get(word, ()))
-            if {analyser_for(language).term_key(word), analyser_for(language).term_key(other)} not in rejected
+            if {key(word), key(other)} not in rejected
         ]
         for word in words
     }
@@ -50,7 +53,6 @@ def category_synonyms(
 
 def _from_file(file: str | PathLike[str], words: Sequence[str], language: str) -> Synonyms:
     from estante.search.links import synonym_links
-    from estante.text.analyser import analyser_for
     from estante.thesaurus.synonym_files import read_synonyms
 
     links = synonym_links(read_synonyms(file), analyser_for(language))

@@ -30,18 +30,9 @@ _Entry = tuple[int | None, Category]
 
 _NAME_HEADS = (*CATEGORY_NAMES, "categorias", "categories", "temas", "topics", "nome", "name", "assunto")
 _WORD_HEADS = (
-    "palavras",
-    "palavras-chave",
-    "palavra-chave",
-    "words",
-    "keywords",
-    "termos",
-    "terms",
-    "descrição",
-    "description",
-    "exemplos",
-    "examples",
-)
+    "palavras", "palavras-chave", "palavra-chave", "termos", "descrição", "exemplos",
+    "words", "keywords", "terms", "description", "examples",
+)  # fmt: skip
 _TITLE = re.compile(
     r"\b(?:categorias|categories)\b"
     r"|^(?:lista de |list of )?(?:categoria|category|temas|topics|assuntos|subjects)$"
@@ -52,7 +43,6 @@ _BULLET = re.compile(r"^\s*(?:[•◦▪●·\uf0b7]\s*|(?:[-–—*+]|##+|\d{1,
 _COMMENT = re.compile(r"\s*(?:#(?:\s|$)|```)")
 # A dash or an equals sign may be part of a name, so it divides only before a list.
 _DIVIDERS = (re.compile(r":"), re.compile(r"[\t;]"), re.compile(r" [-–—=] (?=[^,]{1,200},)"))
-_EXAMPLE = "Write one category a line, as in 'Esporte: futebol, campeonato'."
 
 
 def as_categories(value: Categories) -> list[Category]:
@@ -113,12 +103,8 @@ def _logical_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def _continues(head: str, line: str) -> bool:
-    if (
-        ":" in line
-        or ":" not in head
-        or not head.rstrip().endswith((":", ","))
-        or _is_heading(_from_line(head))
-    ):
+    opens_list = ":" in head and head.rstrip().endswith((":", ","))
+    if ":" in line or not opens_list or _is_heading(_from_line(head)):
         return False
     indented = len(line) - len(line.lstrip()) > len(head) - len(head.lstrip())
     return indented or bool(_BULLET.match(line) and not _BULLET.match(head))
@@ -182,15 +168,14 @@ def _from_mapping(mapping: Mapping[str, Any], source: str) -> list[Category]:
 
 
 def _from_json(text: str, source: str) -> list[Category]:
-    problem = 'it should hold one JSON object, such as {"Esporte": ["futebol"], "Economia": []}.'
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(source, problem, getattr(error, "lineno", None)) from error
+        raise InputError(source, "categorize.bad-json", getattr(error, "lineno", None)) from error
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
         return _checked(((None, _from_line(item)) for item in value), source)
     if not isinstance(value, dict):
-        raise InputError(source, problem)
+        raise InputError(source, "categorize.bad-json")
     return _from_mapping(value, source)
 
 
@@ -199,20 +184,17 @@ def _checked(entries: Iterable[_Entry], source: str) -> list[Category]:
     for line, category in entries:
         key = typed_key(category.name)
         if not key:
-            raise InputError(source, f"a category has no name. {_EXAMPLE}", line)
+            raise InputError(source, "categorize.nameless", line)
         if key in seen:
             first_line, first = seen[key]
-            place = "" if first_line is None else f" on line {first_line}"
-            problem = (
-                f"the category {category.name!r} is repeated: {first.name!r} is already{place or ' there'}."
-            )
-            raise InputError(source, f"{problem} Join their words under one name.", line)
+            code = "categorize.repeated" if first_line is None else "categorize.repeated-line"
+            raise InputError(source, code, line, name=category.name, first=first.name, first_line=first_line)
         if len(seen) == limits.CATEGORIES:
-            problem = f"there are more than {limits.CATEGORIES:,} categories, which is the limit."
-            raise InputError(source, f"{problem} Check that this is the list of categories.", line)
+            raise InputError(source, "categorize.too-many", line, limit=limits.CATEGORIES)
         seen[key] = line, category
     categories = [category for _, category in seen.values()]
-    if len(categories) < 2:
-        count = f"only one category, {categories[0].name[:80]!r}" if categories else "no category"
-        raise InputError(source, f"there is {count}, and sorting needs at least two. {_EXAMPLE}")
+    if not categories:
+        raise InputError(source, "categorize.no-category")
+    if len(categories) == 1:
+        raise InputError(source, "categorize.one-category", name=categories[0].name[:80])
     return categories

@@ -2,39 +2,33 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from os import fspath
 
 from estante.categorize.categories import Category
 from estante.collection import Collection
 from estante.errors import InputError
 from estante.formats.grid import listed
-from estante.formats.text import typed_key
-from estante.progress import log
+from estante.formats.labels import read_labels
+from estante.formats.text import StrPath, typed_key
+from estante.progress import warn
 
 
 def gather_examples(
-    collection: Collection, categories: Sequence[Category], given: Mapping[str, str], source: str
+    collection: Collection, categories: Sequence[Category], labels: StrPath | Mapping[str, str], name: str
 ) -> dict[int, int]:
-    """Each example's key and its category's place. A row with no category is no example."""
-    places = _places(categories)
-    given = {id_: name for id_, name in given.items() if name}
-    for id_, name in given.items():
-        if typed_key(name) not in places:
-            raise InputError(
-                source,
-                f"the example {id_!r} has the category {name!r}, which is not among "
-                f"{listed(category.name for category in categories)}. Correct it, or add that category.",
-            )
+    """Each labelled document's key and its category's place, from a file or from a mapping called `name`."""
+    source, rows = (name, labels) if isinstance(labels, Mapping) else (fspath(labels), read_labels(labels))
+    places, given = _places(categories), {id_: category for id_, category in rows.items() if category}
+    for id_, category in given.items():
+        if typed_key(category) not in places:
+            known = listed(each.name for each in categories)
+            raise InputError(source, "categorize.unlisted-category", id=id_, name=category, known=known)
     keys = collection.documents.keys_of(given)
     keys = _respelt(collection, given.keys() - keys.keys()) | keys
     if absent := [id_ for id_ in given if id_ not in keys]:
-        if len(absent) == len(given):
-            raise InputError(
-                source,
-                f"none of its ids, such as {absent[0]!r}, is a document's. Use the ids of the labels file.",
-            )
-        log.warning(
-            "%s: ids that are no document's, such as %r, were left out: %d.", source, absent[0], len(absent)
-        )
+        if not keys:
+            raise InputError(source, "categorize.no-known-id", id=absent[0])
+        warn("categorize.unknown-ids", source=source, id=absent[0], n=len(absent))
     return {key: places[typed_key(given[id_])] for id_, key in keys.items()}
 
 

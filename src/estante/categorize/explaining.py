@@ -19,7 +19,10 @@ def deciding_words(
     vector_weights: np.ndarray,
     best: np.ndarray,
 ) -> list[tuple[str, ...]]:
-    """For each document, the words that raised its best category most above the mean category."""
+    """For each document, the words that raised its `best` category most above the mean category.
+
+    The weights are (terms, categories) and (dimensions, categories).
+    """
     by_term, by_vector = term_weights[features.word_terms], features.word_vectors @ vector_weights
     by_term, by_vector = (weights - weights.mean(axis=1, keepdims=True) for weights in (by_term, by_vector))
     word, starts = features.in_terms.indices, features.in_terms.indptr
@@ -39,7 +42,7 @@ def deciding_words(
 def learned_words(
     bags: Bags, features: DocumentFeatures, best: np.ndarray, categories: int
 ) -> list[list[str]]:
-    """For each category, the words most frequent in its documents and rarest in the others."""
+    """For each category, the top words by ``sqrt(p) log(p / q)``: in p of its documents, q of others."""
     members = np.eye(categories, dtype=np.float32)[best]
     inside = features.in_terms.sign().T @ members
     sizes = members.sum(axis=0)

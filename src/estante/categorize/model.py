@@ -3,65 +3,71 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from estante.categorize.categories import Category
 from estante.categorize.options import METHODS, SortOptions
+from estante.categorize.parameters import PARAMETERS, SorterParameters
+from estante.collection import Batch, Collection, Layer
 from estante.language.models import Language
-
-if TYPE_CHECKING:
-    from estante.collection import Batch, Collection, Layer
+from estante.text.sampling import Sample
 
 
 @dataclass(frozen=True, slots=True)
-class Task:
-    """What to learn."""
+class SortingTask:
+    """What to learn, and from which documents."""
 
     categories: Sequence[Category]
     language: Language
     options: SortOptions
-    #: The category, by its place in `categories`, that a person gave each of these documents' keys.
+    sample: Sample
+    #: The category, by its place in `categories`, that a person gave each of these rows of the sample.
     examples: Mapping[int, int] = field(default_factory=dict)
     #: Each word's synonyms, for a method that wants them.
     synonyms: Mapping[str, Sequence[str]] | None = None
+    parameters: SorterParameters = PARAMETERS
 
 
 @dataclass(frozen=True, slots=True)
 class Predictions:
     """A model's view of some documents, a row each."""
 
-    #: For each category, the chance that it is the best one; rows sum to 1.
-    chances: np.ndarray
-    #: The chance that the document belongs to any category at all; NaN for a document without words.
+    #: (documents, categories): the probability of each category, given that one of them is right.
+    probabilities: np.ndarray
+    #: (documents,): the probability that any category is right; NaN for a document without words.
     fit: np.ndarray
-    #: For each category, whether the document is also about it.
-    about: np.ndarray
+    #: (documents, categories): whether the document is also about each.
+    multi_label_mask: np.ndarray
     #: The words that weighed most for the best category.
     words: Sequence[tuple[str, ...]]
 
     def take(self, rows: np.ndarray) -> "Predictions":
-        return Predictions(
-            self.chances[rows], self.fit[rows], self.about[rows], [self.words[row] for row in rows]
-        )
+        words = [self.words[row] for row in rows]
+        return Predictions(self.probabilities[rows], self.fit[rows], self.multi_label_mask[rows], words)
 
-    def probabilities(self) -> np.ndarray:
-        """The chances when every document must have a category: the less it fits, the more even they are."""
+    def smoothed(self) -> np.ndarray:
+        """``fit * p + (1 - fit) / categories``: the probabilities when there must be a category."""
         fit = np.nan_to_num(self.fit)[:, None]
-        return np.asarray(fit * self.chances + (1 - fit) / self.chances.shape[1])
+        return np.asarray(fit * self.probabilities + (1 - fit) / self.probabilities.shape[1])
 
 
-def joined(parts: Sequence[Predictions]) -> Predictions:
-    """Several batches' verdicts as one."""
-    chances, fit, about = (
-        np.concatenate([getattr(part, name) for part in parts]) for name in ("chances", "fit", "about")
-    )
-    return Predictions(chances, fit, about, [words for part in parts for words in part.words])
+#: The keys of each shard's documents, with the predictions for them.
+ShardPredictions = Iterable[tuple[Sequence[int], Predictions]]
+#: A model as JSON values and arrays of numbers.
+ModelState = tuple[dict[str, Any], dict[str, np.ndarray]]
+
+
+def concatenate(parts: Sequence[Predictions]) -> Predictions:
+    """Several batches' predictions as one."""
+    arrays = zip(*((part.probabilities, part.fit, part.multi_label_mask) for part in parts), strict=True)
+    probabilities, fit, mask = map(np.concatenate, arrays)
+    return Predictions(probabilities, fit, mask, [words for part in parts for words in part.words])
 
 
 class Model(Protocol):
-    """A fitted sorter. It travels to workers, and judges a document alike in any batch."""
+    """A fitted sorter. It travels to workers, and predicts alike for a document in any batch."""
 
     @property
     def names(self) -> Sequence[str]:
@@ -76,29 +82,21 @@ class Model(Protocol):
 
     @property
     def cost(self) -> float:
-        """Roughly the CPU seconds of `judge` for a million characters; 0 keeps it out of the workers."""
+        """Roughly the CPU seconds of `predict` for a million characters; 0 keeps it out of the workers."""
 
-    def layers(self, language: Language) -> "tuple[Layer, ...]":
-        """The layers that `judge` reads from its batch."""
+    def layers(self, language: Language) -> tuple[Layer, ...]:
+        """The layers that `predict` reads from its batch."""
 
-    def judge(self, batch: "Batch") -> Predictions: ...
+    def predict(self, batch: Batch) -> Predictions: ...
 
-    def state(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """All that `Method.restore` needs: JSON values, and arrays of numbers."""
-
-
-@dataclass(frozen=True, slots=True)
-class Fitted:
-    """A model and, where fitting already judged every document, those verdicts with their keys."""
-
-    model: Model
-    judged: Iterable[tuple[Sequence[int], Predictions]] | None = None
+    def state(self) -> ModelState: ...
 
 
 class Method(Protocol):
     """A module that fits models and restores saved ones."""
 
-    def fit(self, collection: "Collection", task: Task) -> Fitted: ...
+    def fit(self, collection: Collection, task: SortingTask) -> tuple[Model, ShardPredictions | None]:
+        """The model and, if fitting has already made them, its predictions for every document."""
 
     def restore(self, values: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Model: ...
 

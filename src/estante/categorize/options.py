@@ -1,6 +1,6 @@
 """The choices that a sorting offers. Light enough for the command's help to import."""
 
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,7 @@ METHODS = {
     "neural": "estante.categorize.default.method",
     "end": "estante.categorize.end.method",
 }
-_ONLY_FOR = {
-    "encoder": "neural",
-    "keywords": "end",
-    "text_mode": "end",
-    "classifier": "end",
-    "synonyms": "end",
-}
+_ONLY_FOR = {"encoder": "neural"} | dict.fromkeys(["keywords", "text_mode", "classifier", "synonyms"], "end")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +35,9 @@ class SortOptions:
     def __post_init__(self) -> None:
         if self.method not in METHODS:
             raise UnknownNameError("unknown.method", self.method, METHODS)
-        for option in fields(self):
-            if (
-                getattr(self, option.name) is not None
-                and _ONLY_FOR.get(option.name, self.method) != self.method
-            ):
-                flag, method = option.name.replace("_", "-"), _ONLY_FOR[option.name]
-                raise EstanteError(f"--{flag} belongs to --method {method}. Add that, or leave it out.")
+        for option, method in _ONLY_FOR.items():
+            if getattr(self, option) is not None and method != self.method:
+                raise EstanteError("categorize.other-method", option=option.replace("_", "-"), method=method)
 
     def portable(self) -> dict[str, Any]:
         """The fields as JSON values that mean the same in any working folder."""

@@ -1,23 +1,27 @@
-"""A fitted model with the user's rules for turning its verdicts into labels."""
+"""A fitted model with the user's rules for turning its predictions into labels."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
+from math import isnan
 
 import numpy as np
 
-from estante.categorize.model import Model, Predictions, joined
+from estante.categorize.model import Model, Predictions, ShardPredictions, concatenate
 from estante.collection import Batch, Collection, Layer, Shard
 from estante.collection.documents import SHARD_DOCUMENTS
 from estante.collection.labels import Label
 from estante.formats.document import Document
 from estante.language.models import Language
+from estante.text.analyser import analyser_for
 from estante.text.recognition import language_model_of
 
+#: The format in which a new sorter is saved.
+FORMAT = 2
 #: With `allow_none`, a document less likely than this to belong anywhere is left without a category.
-LEAST_FIT = 0.66
+MIN_FIT = 0.66
 DIGITS = 3
 #: Raised whenever the same model would give a document another label.
 VERSION = 1
@@ -25,26 +29,27 @@ VERSION = 1
 
 @dataclass(frozen=True, slots=True)
 class Sorter:
-    """What `--save` keeps and `classify` applies."""
+    """What `--save` keeps and `classify` applies. It stays in the `format` that it was fitted for."""
 
     method: str
     model: Model
     allow_none: bool = False
     multi_label: bool = False
+    format: int = FORMAT
 
-    def judge_collection(
+    def predict_shards(
         self, collection: Collection, shards: Sequence[Shard] | None = None
-    ) -> Iterator[tuple[Sequence[int], Predictions]]:
-        """The keys and verdicts of each shard, or of these."""
-        judge, layers = partial(_judge, self.model), self._layers(collection)
-        return collection.layers.map(judge, *layers, doing="Sorting", cost=self.model.cost, shards=shards)
+    ) -> ShardPredictions:
+        """The keys and predictions of each shard, or of these."""
+        predict, layers, cost = partial(_predict, self.model), self._layers(collection), self.model.cost
+        return collection.layers.map(predict, *layers, doing="categorize.sorting", cost=cost, shards=shards)
 
     def stamp(self, collection: Collection, examples: Mapping[int, int]) -> str:
         """A digest of all that decides the labels, by which a sorting knows that it can go on."""
         values, arrays = self.model.state()
-        lineages = [layer.lineage for layer in self._layers(collection)]
+        versions = [analyser_for(self.model.language).version, *(x.lineage for x in self._layers(collection))]
         rules = [VERSION, self.method, self.allow_none, self.multi_label]
-        digest = sha256(json.dumps([rules, lineages, sorted(examples.items()), values]).encode())
+        digest = sha256(json.dumps([rules, versions, sorted(examples.items()), values]).encode())
         for array in arrays.values():
             digest.update(array.tobytes())
         return digest.hexdigest()
@@ -53,49 +58,38 @@ class Sorter:
         return self.model.layers(Language(self.model.language, language_model_of(collection)))
 
     def judge_texts(self, texts: Sequence[str]) -> Predictions:
-        """The verdicts on a few texts, in order."""
+        """The predictions for a few texts, in order."""
+        if not texts:
+            return self.judge_texts([""]).take(np.arange(0))
         if not self.model.layers(Language(self.model.language)):
             parts = (
-                texts[start : start + SHARD_DOCUMENTS] for start in range(0, len(texts) or 1, SHARD_DOCUMENTS)
+                texts[start : start + SHARD_DOCUMENTS] for start in range(0, len(texts), SHARD_DOCUMENTS)
             )
-            return joined(
-                [self.model.judge(Batch(range(len(part)), part, [None] * len(part), {})) for part in parts]
+            return concatenate(
+                [self.model.predict(Batch(range(len(x)), x, [None] * len(x), {})) for x in parts]
             )
         with Collection() as collection:
             collection.documents.add(Document(str(number), text) for number, text in enumerate(texts))
-            return joined([verdicts for _, verdicts in self.judge_collection(collection)])
+            return concatenate([predictions for _, predictions in self.predict_shards(collection)])
 
-    def labels(self, ids: Sequence[str], verdicts: Predictions) -> list[Label]:
+    def labels(self, ids: Sequence[str], predictions: Predictions) -> list[Label]:
         """One label for each id."""
-        names = self.model.names
-        chances = (
-            verdicts.chances * np.nan_to_num(verdicts.fit)[:, None]
-            if self.allow_none
-            else verdicts.probabilities()
-        )
-        order = np.argsort(-verdicts.chances, axis=1, kind="stable")
-        two = np.take_along_axis(chances, order[:, :2], axis=1).astype(float).round(DIGITS).tolist()
-        labels = []
-        for row, (id_, (best, second), fit) in enumerate(
-            zip(ids, order[:, :2].tolist(), verdicts.fit.tolist(), strict=True)
-        ):
-            if fit != fit:
+        names, fit, mask = self.model.names, predictions.fit.tolist(), predictions.multi_label_mask
+        joint = predictions.probabilities * np.nan_to_num(predictions.fit)[:, None]
+        order = np.argsort(-predictions.probabilities, axis=1, kind="stable")
+        top = np.take_along_axis(joint if self.allow_none else predictions.smoothed(), order[:, :2], axis=1)
+        confidences, labels = top.astype(float).round(DIGITS).tolist(), []
+        for row, (id_, (best, second)) in enumerate(zip(ids, order[:, :2].tolist(), strict=True)):
+            (high, low), words = confidences[row], predictions.words[row]
+            if isnan(fit[row]):
                 labels.append(Label(id_, None))
-            elif self.allow_none and fit < LEAST_FIT:
-                labels.append(Label(id_, None, two[row][0], names[best], two[row][0]))
+            elif self.allow_none and fit[row] < MIN_FIT:
+                labels.append(Label(id_, None, high, names[best], high))
             else:
-                also = (
-                    tuple(names[other] for other in order[row, 1:] if verdicts.about[row, other])
-                    if self.multi_label
-                    else ()
-                )
-                labels.append(
-                    Label(
-                        id_, names[best], two[row][0], names[second], two[row][1], verdicts.words[row], also
-                    )
-                )
+                also = tuple(names[x] for x in order[row, 1:] if mask[row, x]) if self.multi_label else ()
+                labels.append(Label(id_, names[best], high, names[second], low, words, also))
         return labels
 
 
-def _judge(model: Model, batch: Batch) -> tuple[Sequence[int], Predictions]:
-    return batch.keys, model.judge(batch)
+def _predict(model: Model, batch: Batch) -> tuple[Sequence[int], Predictions]:
+    return batch.keys, model.predict(batch)

@@ -19,20 +19,14 @@ def nearest_words(
     texts: Sequence[str], categories: Sequence[Category], language: str, count: int
 ) -> list[list[str]]:
     """For each category, the texts' words nearest to its own and to no other's; common ones come first."""
-    bags, phrases, vectors = (
-        read_bags(texts, language),
-        read_phrases(categories, language),
-        shipped_vectors(language),
-    )
+    bags, vectors = read_bags(texts, language), shipped_vectors(language)
+    phrases = read_phrases(categories, language)
     said = phrases.bags
     meanings = unit(phrases.owners[said.text].T @ vectors.of(said.words)[said.word])
     cosines = vectors.of(bags.words) @ meanings.T
     uses = np.bincount(bags.word, minlength=len(bags.words))
-    merit = (
-        cosines
-        * (uses / (uses + 2))[:, None]
-        * (cosines >= np.maximum(cosines.max(axis=1, keepdims=True), LEAST_COSINE))
-    )
+    nearest = cosines >= np.maximum(cosines.max(axis=1, keepdims=True), LEAST_COSINE)
+    merit = cosines * (uses / (uses + 2))[:, None] * nearest
     ranked = (np.argsort(-column, kind="stable")[: np.count_nonzero(column)] for column in merit.T)
     taken = set(said.stems)
     return [bags.distinct(words, count, taken) for words in ranked]

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estante.messages import Message, is_code
+
 DIGITS = 4
+
+
+def heading(name: str) -> str:
+    """A column's name for people. A method's or a classifier's stays as it is typed."""
+    code = f"experiments.column.{name.lower().replace(' ', '-')}"
+    return Message(code) if is_code(code) else name
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +32,7 @@ class Accuracies:
         cls, varied: str, values: Iterable[int | str], columns: Sequence[str], runs: np.ndarray
     ) -> "Accuracies":
         means, deviations = runs.mean(axis=0), runs.std(axis=0, ddof=min(1, len(runs) - 1))
-        return cls(
-            varied, list(values), columns, means.round(DIGITS).tolist(), deviations.round(DIGITS).tolist()
-        )
+        return cls(varied, list(values), columns, *(x.round(DIGITS).tolist() for x in (means, deviations)))
 
     def column(self, name: str) -> list[float]:
         """One method's or mode's mean accuracies."""

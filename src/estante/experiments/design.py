@@ -28,13 +28,11 @@ class Design:
 
     def __post_init__(self) -> None:
         if not 1 <= self.runs <= MOST_RUNS:
-            raise EstanteError(f"Cannot make {self.runs} runs. Choose from 1 to {MOST_RUNS:,}.")
+            raise EstanteError("experiments.bad-runs", runs=self.runs, most=MOST_RUNS)
         if not 0 < self.test_share < 1:
-            raise EstanteError(
-                f"The test share is {self.test_share:g}. Choose one between 0 and 1, such as 0.3."
-            )
+            raise EstanteError("experiments.bad-test-share", share=self.test_share)
         if self.seed < 0:
-            raise EstanteError(f"The seed is {self.seed}. Choose 0 or more.")
+            raise EstanteError("experiments.bad-seed", seed=self.seed)
 
     def test_size(self, documents: int) -> int:
         """Neither part is ever empty."""

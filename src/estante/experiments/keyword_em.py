@@ -11,9 +11,9 @@ from estante.categorize.algebra import softmax
 from estante.categorize.categories import Category
 from estante.categorize.end.bootstrapping import best_or_none
 from estante.categorize.end.classifiers.counting import naive_bayes
-from estante.categorize.end.classifiers.scorers import Sum
-from estante.categorize.end.classifiers.training import Training
-from estante.categorize.end.counts import Counted
+from estante.categorize.end.classifiers.scorers import CountScorer
+from estante.categorize.end.classifiers.training import TrainingSet
+from estante.categorize.end.counts import SampleCounts
 from estante.text.bags import read_bags
 
 MOST_ROUNDS = 20
@@ -21,9 +21,9 @@ MOST_ROUNDS = 20
 SETTLED = 0.002
 
 
-def keyword_labels(counted: Counted, categories: Sequence[Category], language: str) -> np.ndarray:
+def keyword_labels(counted: SampleCounts, categories: Sequence[Category], language: str) -> np.ndarray:
     """For each text, the category whose name and words it has most often. A phrase needs all its words."""
-    columns = {stem: column for column, stem in enumerate(counted.stems)}
+    columns = {stem: column for column, stem in enumerate(counted.vocabulary.stems)}
     texts = counted.counts[: -len(categories)].tocsc()
     hits = np.zeros((texts.shape[0], len(categories)))
     for place, category in enumerate(categories):
@@ -34,13 +34,13 @@ def keyword_labels(counted: Counted, categories: Sequence[Category], language: s
     return best_or_none(hits)
 
 
-def expectation_maximisation(training: Training, pool: np.ndarray) -> Sum:
+def expectation_maximisation(training: TrainingSet, pool: np.ndarray) -> CountScorer:
     """Train on the given labels; then, in turn, label the rows of `pool` softly and train on those."""
     scorer, members, counts = naive_bayes(training), training.members.copy(), training.counts[pool]
     earlier = np.full(len(pool), -1)
     for _ in range(MOST_ROUNDS):
-        members[pool] = chances = softmax(scorer.totals(counts))
-        scorer, best = naive_bayes(Training(training.counts, members)), chances.argmax(axis=1)
+        members[pool] = probabilities = softmax(scorer.totals(counts))
+        scorer, best = naive_bayes(TrainingSet(training.counts, members)), probabilities.argmax(axis=1)
         if (best != earlier).mean() <= SETTLED:
             break
         earlier = best

@@ -1,25 +1,29 @@
 """The studies' plots, after the thesis's Figures 5.7 and 5.8 and its Table 5.4."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from estante.experiments.accuracies import Accuracies
-from estante.reports.plots import MUTED, draw_bars, figure, save_figure
+from estante.experiments.accuracies import Accuracies, heading
+from estante.messages import Message
+from estante.reports.plots import MUTED, draw_bars
+from estante.reports.report import Chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
-def draw(study: str, accuracies: Accuracies, runs: str, path: Path) -> None:
-    title, height, plot = _PLOTS[study]
-    with figure(7.5, height) as drawing:
+def study_chart(study: str, accuracies: Accuracies, title: str, note: str) -> Chart:
+    height, plot = _PLOTS[study]
+
+    def draw(drawing: "Figure") -> None:
         axes = drawing.subplots()
         plot(axes, accuracies)
         axes.set_title(title)
-        axes.set_title(runs, loc="right", color=MUTED, fontsize=8.5, fontweight="normal")
-        save_figure(drawing, path)
+        axes.set_title(note, loc="right", color=MUTED, fontsize=8.5, fontweight="normal")
+
+    return Chart(draw, height)
 
 
 def _lines(axes: "Axes", found: Accuracies) -> None:
@@ -29,10 +33,10 @@ def _lines(axes: "Axes", found: Accuracies) -> None:
         found.columns, 100 * np.array(found.means).T, 100 * np.array(found.deviations).T, strict=True
     ):
         level = len(values) > 1 and np.ptp(means) == 0
-        (line,) = axes.plot(values, means, "--" if level else "o-", label=name)
+        (line,) = axes.plot(values, means, "--" if level else "o-", label=heading(name))
         low, high = np.clip([means - deviations, means + deviations], 0, 100)
         axes.fill_between(values, low, high, color=line.get_color(), alpha=0.13, linewidth=0)
-    axes.set(xlabel=found.varied.capitalize(), ylabel="Accuracy, % (± 1 standard deviation)")
+    axes.set(xlabel=heading(found.varied).capitalize(), ylabel=Message("experiments.accuracy-band"))
     axes.figure.legend(loc="outside lower center", ncols=len(found.columns))
 
 
@@ -49,13 +53,9 @@ def _curve(axes: "Axes", found: Accuracies) -> None:
 
 
 def _bars(axes: "Axes", found: Accuracies) -> None:
-    series = {name: [100 * mean for mean in found.column(name)] for name in found.columns}
+    series = {heading(name): [100 * mean for mean in found.column(name)] for name in found.columns}
     draw_bars(axes, list(map(str, found.values)), series, "{:.1f}")
-    axes.set_xlabel("Accuracy, %")
+    axes.set_xlabel(Message("experiments.accuracy"))
 
 
-_PLOTS = {
-    "keywords": ("Keywords for each category", 4.2, _sweep),
-    "learning-curve": ("True labels against none", 4.2, _curve),
-    "modes": ("Text modes by classifier", 5.2, _bars),
-}
+_PLOTS = {"keywords": (4.2, _sweep), "learning-curve": (4.2, _curve), "modes": (5.2, _bars)}

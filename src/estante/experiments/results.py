@@ -4,8 +4,11 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from estante.experiments.accuracies import Accuracies
+from estante.experiments.accuracies import Accuracies, heading
 from estante.experiments.design import Design
+from estante.experiments.plots import study_chart
+from estante.messages import Message
+from estante.reports.report import Report, Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,21 +21,27 @@ class Experiment:
     documents: int
     accuracies: Accuracies
 
+    def section(self, deviations: bool = False) -> Section:
+        """The mean accuracies, with their plot and, if asked, their standard deviations."""
+        found, design, title = self.accuracies, self.design, Message(f"experiments.title.{self.study}")
+        note = Message(
+            "experiments.design", documents=self.documents, share=design.test_share, runs=design.runs
+        )
+        header = [
+            *map(heading, [found.varied, *found.columns]),
+            *[f"{x} sd" for x in found.columns] * deviations,
+        ]
+        rows = [
+            [value, *found.means[row], *list(found.deviations[row]) * deviations]
+            for row, value in enumerate(found.values)
+        ]
+        return Section(self.study, title, header, rows, note, study_chart(self.study, found, title, note))
+
     def write(self, folder: str | PathLike[str]) -> tuple[Path, Path]:
         """Write the table and the plot into a folder, and return their paths."""
-        from estante.experiments.plots import draw
-        from estante.formats.table_writers import write_table
-
-        found, (table, plot) = self.accuracies, result_paths(self.study, folder)
-        rows = zip(found.values, found.means, found.deviations, strict=True)
-        write_table(
-            table,
-            [found.varied, *found.columns, *(f"{name} sd" for name in found.columns)],
-            ([value, *means, *deviations] for value, means, deviations in rows),
-        )
-        runs = f"{self.documents:,} documents, {self.design.test_share:.0%} test, runs: {self.design.runs}"
-        draw(self.study, found, runs, plot)
-        return table, plot
+        section = self.section(deviations=True)
+        Report(section.title, section.note, [section]).write_folder(folder)
+        return result_paths(self.study, folder)
 
 
 def result_paths(study: str, folder: str | PathLike[str]) -> tuple[Path, Path]:

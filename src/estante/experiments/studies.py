@@ -8,7 +8,7 @@ import numpy as np
 from estante.categorize.end.bootstrapping import UNLABELLED
 from estante.categorize.end.classifiers import THESIS, load_classifier
 from estante.categorize.end.classifiers.counting import naive_bayes
-from estante.categorize.end.classifiers.training import Training
+from estante.categorize.end.classifiers.training import TrainingSet
 from estante.categorize.end.settings import EndSettings
 from estante.categorize.model import load_method
 from estante.categorize.options import SortOptions
@@ -16,7 +16,7 @@ from estante.categorize.sorter import Sorter
 from estante.discourse.modes import MODES
 from estante.errors import UnknownNameError
 from estante.experiments.accuracies import Accuracies
-from estante.experiments.bench import Bench
+from estante.experiments.bench import StudyData
 from estante.experiments.design import Split
 from estante.experiments.keyword_em import expectation_maximisation, keyword_labels
 
@@ -24,7 +24,7 @@ MOST_KEYWORDS = 20
 PLAIN_TEXT = 1
 
 
-def keyword_sweep(bench: Bench, settings: EndSettings) -> Accuracies:
+def keyword_sweep(bench: StudyData, settings: EndSettings) -> Accuracies:
     """Section 5.4.2.1: from no keywords to `MOST_KEYWORDS`, the classifier beside its first labels."""
     mode, classifier = settings.text_mode, load_classifier(settings.classifier)
     labellings = [bench.first_labels(keywords) for keywords in range(MOST_KEYWORDS + 1)]
@@ -43,7 +43,7 @@ def keyword_sweep(bench: Bench, settings: EndSettings) -> Accuracies:
     return Accuracies.of("keywords", range(len(labellings)), columns, bench.repeat(run))
 
 
-def learning_curve(bench: Bench, settings: EndSettings) -> Accuracies:
+def learning_curve(bench: StudyData, settings: EndSettings) -> Accuracies:
     """Section 5.4.2.2: naive Bayes on more and more true labels, against the methods that use none."""
     categories, plain = bench.task.categories, bench.counted[PLAIN_TEXT]
     mode, classifier = settings.text_mode, load_classifier(settings.classifier)
@@ -63,7 +63,7 @@ def learning_curve(bench: Bench, settings: EndSettings) -> Accuracies:
             bench.accuracy(default[split.test], split),
         ]
         trainings = (
-            Training(plain.counts[rows], true_members[bench.truth[rows]])
+            TrainingSet(plain.counts[rows], true_members[bench.truth[rows]])
             for rows in (split.train[:size] for size in sizes)
         )
         return [[bench.score(naive_bayes, training, tested, split), *label_free] for training in trainings]
@@ -72,7 +72,7 @@ def learning_curve(bench: Bench, settings: EndSettings) -> Accuracies:
     return Accuracies.of("labelled documents", sizes, columns, bench.repeat(run))
 
 
-def text_modes(bench: Bench, settings: EndSettings) -> Accuracies:
+def text_modes(bench: StudyData, settings: EndSettings) -> Accuracies:
     """Section 5.4.2.3: the thesis's five classifiers on each of the four text modes."""
     labels, classifiers = bench.first_labels(settings.keywords), [load_classifier(name) for name in THESIS]
 
@@ -89,20 +89,22 @@ def training_sizes(most: int) -> list[int]:
     return [*(size for size in steps if size < most), most]
 
 
-def _default_labels(bench: Bench) -> np.ndarray:
+def _default_labels(bench: StudyData) -> np.ndarray:
     """What `estante categorize` gives each row. It is fitted once, on the texts alone."""
-    fitted = load_method("default").fit(bench.collection, replace(bench.task, options=SortOptions()))
-    labels, rows = np.full(len(bench.truth), UNLABELLED), bench.reading.rows
-    for keys, verdicts in fitted.judged or Sorter("default", fitted.model).judge_collection(bench.collection):
-        for key, best in zip(keys, verdicts.chances.argmax(axis=1), strict=True):
+    model, predicted = load_method("default").fit(
+        bench.collection, replace(bench.task, options=SortOptions())
+    )
+    labels, rows = np.full(len(bench.truth), UNLABELLED), bench.task.sample.rows
+    for keys, predictions in predicted or Sorter("default", model).predict_shards(bench.collection):
+        for key, best in zip(keys, predictions.probabilities.argmax(axis=1), strict=True):
             if key in rows:
                 labels[rows[key]] = best
     return labels
 
 
 @dataclass(frozen=True, slots=True)
-class Study:
-    measure: Callable[[Bench, EndSettings], Accuracies]
+class StudyPlan:
+    measure: Callable[[StudyData, EndSettings], Accuracies]
     #: The text modes that it reads, besides that of the settings.
     modes: Sequence[int]
     #: The settings that it runs through, and that therefore cannot be chosen.
@@ -110,13 +112,13 @@ class Study:
 
 
 STUDIES = {
-    "keywords": Study(keyword_sweep, (), ("keywords",)),
-    "learning-curve": Study(learning_curve, (PLAIN_TEXT,), ()),
-    "modes": Study(text_modes, tuple(MODES), ("text_mode", "classifier")),
+    "keywords": StudyPlan(keyword_sweep, (), ("keywords",)),
+    "learning-curve": StudyPlan(learning_curve, (PLAIN_TEXT,), ()),
+    "modes": StudyPlan(text_modes, tuple(MODES), ("text_mode", "classifier")),
 }
 
 
-def load_study(name: str) -> Study:
+def load_study(name: str) -> StudyPlan:
     if name not in STUDIES:
         raise UnknownNameError("unknown.experiment", name, STUDIES)
     return STUDIES[name]

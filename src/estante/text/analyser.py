@@ -4,6 +4,7 @@ Each word is one token, ``stem_form``: ``Eleições`` is ``eleica_eleições``. 
 neighbours in an index, and a single posting serves both the loose match and the exact one.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from estante.text.words import LONGEST_WORD, WORD, chunks, fold, letters, split
 #: Raised whenever a text would get other tokens: a change here, in `words`, or in a profile's stems or stops.
 VERSION = 2
 _CACHED_CHUNKS = 500_000
+#: A word that is its own form, as most are.
+_PLAIN_LATIN = re.compile("[0-9a-zà-öø-ÿ]+")
 
 #: The tokens of words that follow one another.
 Phrase = tuple[str, ...]
@@ -89,8 +92,10 @@ class Analyser:
         if (tokens := self._chunks.get(chunk)) is None:
             if chunk.isascii():
                 tokens = (self._token(chunk[:LONGEST_WORD].decode()),)
+            elif _PLAIN_LATIN.fullmatch(word := chunk.decode()):
+                tokens = (self._token(word[:LONGEST_WORD]),)
             else:
-                tokens = tuple(map(self._token, split(chunk.decode())))
+                tokens = tuple(map(self._token, split(word)))
             if len(self._chunks) > _CACHED_CHUNKS:
                 self._chunks.clear()
             if len(chunk) <= LONGEST_WORD:
@@ -130,7 +135,12 @@ class Analyser:
         return self.profile.inflects(fold(word), fold(other))
 
     def _token(self, form: str) -> str:
-        return f"{letters(self.stem(form)) or form}_{form}"
+        """`stem`, without the calls that plain ASCII does not need: this runs for every distinct word."""
+        folded = form if form.isascii() else fold(form)
+        stem = self.profile.stem(self._irregular.get(folded, folded), self._snowball)
+        if not (stem.isascii() and stem.isalnum()):
+            stem = letters(fold(stem)) or form
+        return f"{stem}_{form}"
 
 
 @cache

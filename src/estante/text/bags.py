@@ -1,18 +1,14 @@
 """Texts as sequences of numbered content words."""
 
-from collections.abc import Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
 
-from estante.text.analyser import analyser_for, form_of, stem_of
-from estante.text.numbering import number_tokens
+from estante.text.analyser import analyser_for, stem_of
+from estante.text.numbering import NumberedTokens, number_tokens
 from estante.text.words import is_number
-
-#: A text of n times this many content words is cut into about the root of n passages.
-PASSAGE_WORDS, MOST_PASSAGES = 20, 4
-#: A text with fewer content words than this stays whole.
-SHORTEST = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +38,11 @@ class Bags:
                 chosen.setdefault(self.stems[word], self.words[word])
         return list(chosen.values())
 
-    def passages(self) -> tuple["Bags", np.ndarray]:
-        """The texts cut into a few equal passages, and the text that each passage is from."""
+    def passages(self, words: int, most: int, shortest: int) -> tuple["Bags", np.ndarray]:
+        """A text of n words cut into ``sqrt(n / words)`` equal passages, 2 to `most`; and each one's text."""
         lengths = np.bincount(self.text, minlength=len(self))
-        cuts = np.clip(np.sqrt(lengths / PASSAGE_WORDS).round().astype(int), 2, MOST_PASSAGES)
-        cuts[lengths < SHORTEST] = 1
+        cuts = np.clip(np.sqrt(lengths / words).round().astype(int), 2, most)
+        cuts[lengths < shortest] = 1
         owners = np.repeat(np.arange(len(self)), cuts)
         passage = (np.cumsum(cuts) - cuts)[self.text] + self.place * cuts[self.text] // lengths[self.text]
         return replace(self, text=passage, place=_places(passage), filled=self.filled[owners]), owners
@@ -54,18 +50,73 @@ class Bags:
 
 def read_bags(texts: Sequence[str], language: str) -> Bags:
     """Split texts, leaving out function words, single letters and numbers."""
-    tokens, analyser = number_tokens(texts, language), analyser_for(language)
-    content = sorted(
-        (form, stem_of(token), number)
-        for number, token in enumerate(tokens.vocabulary)
-        if len(form := form_of(token)) > 1 and form not in analyser.stop_forms and not is_number(form)
-    )
-    renumbered = np.full(len(tokens.vocabulary), -1, np.int32)
-    renumbered[[number for _, _, number in content]] = np.arange(len(content))
+    return content_bags(number_tokens(texts, language), analyser_for(language).stop_forms)
+
+
+def content_bags(tokens: NumberedTokens, stop_forms: Container[str]) -> Bags:
+    """The same from texts that are already split."""
+    stems, forms = [], []
+    for token in tokens.vocabulary:
+        stem, _, form = token.partition("_")
+        stems.append(stem)
+        forms.append(form)
+    kept = [
+        n for n, form in enumerate(forms) if len(form) > 1 and form not in stop_forms and not is_number(form)
+    ]
+    kept.sort(key=forms.__getitem__)
+    renumbered = np.full(len(forms), -1, np.int32)
+    renumbered[kept] = np.arange(len(kept))
     word = renumbered[tokens.numbers]
-    owner = np.repeat(np.arange(len(texts), dtype=np.int32), tokens.sizes)[word >= 0]
-    words, stems = [form for form, _, _ in content], [stem for _, stem, _ in content]
-    return Bags(words, stems, word[word >= 0], owner, _places(owner), tokens.sizes > 0)
+    content = word >= 0
+    text = np.repeat(np.arange(len(tokens.sizes), dtype=np.int32), tokens.sizes)[content]
+    return Bags(
+        [forms[n] for n in kept],
+        [stems[n] for n in kept],
+        word[content],
+        text,
+        _places(text),
+        tokens.sizes > 0,
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Vocabulary:
+    """A model's stems, a column each, with what it takes to find them under another stemmer."""
+
+    language: str
+    stems: Sequence[str]
+    #: The words that each stem was seen as, between spaces; and the analyser's version that stemmed them.
+    forms: Sequence[str]
+    analyser: str | None
+
+    @classmethod
+    def of(cls, language: str, stems: Sequence[str], *seen: Bags) -> "Vocabulary":
+        forms = dict.fromkeys(stems, "")
+        for bags in seen:
+            for word, stem in zip(bags.words, bags.stems, strict=True):
+                if stem in forms:
+                    forms[stem] += f" {word}"
+        return cls(language, stems, [words[1:] for words in forms.values()], analyser_for(language).version)
+
+    @classmethod
+    def restore(cls, values: Mapping[str, Any]) -> "Vocabulary":
+        return cls(*(values[field.name] for field in fields(cls)))
+
+    def state(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    def columns(self, bags: Bags) -> np.ndarray:
+        """(words,): each word's column, or -1. A word that was seen keeps its own under any stemmer."""
+        analyser = analyser_for(self.language)
+        if self.analyser in (None, analyser.version):
+            by_stem = {stem: column for column, stem in enumerate(self.stems)}
+            return np.array([by_stem.get(stem, -1) for stem in bags.stems], np.int64)
+        by_word = {word: column for column, words in enumerate(self.forms) for word in words.split()}
+        by_stem = {
+            stem_of(token): column for word, column in by_word.items() for token in analyser.tokens(word)
+        }
+        pairs = zip(bags.words, bags.stems, strict=True)
+        return np.array([by_word.get(word, by_stem.get(stem, -1)) for word, stem in pairs], np.int64)
 
 
 def _places(text: np.ndarray) -> np.ndarray:

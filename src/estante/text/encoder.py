@@ -1,48 +1,97 @@
-"""Sentence encoders, from the extra [neural]."""
+"""Sentence encoders, from the extra [neural], and the layer that keeps each document's vector."""
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
+from threading import Lock
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from estante.collection import Batch, Layer
 from estante.errors import EstanteError
 from estante.messages import Message
-from estante.progress import inform, track
+from estante.progress import Advance, inform, track
 from estante.text.algebra import unit
 
-DEFAULT_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_CHUNK = 256
-#: Characters for each word piece that an encoder can read; the rest need not even be tokenised.
-_CHARACTERS_PER_PIECE = 12
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
+#: The word pieces of a document's opening that are read.
+MAX_TOKENS = 128
+#: Characters for each word piece that is read; the rest need not even be tokenised.
+_CHARACTERS_PER_TOKEN = 12
+# A model's truncation is a setting that all threads share.
+_encoding = Lock()
 
 
-def encode(texts: Sequence[str], name: str = DEFAULT_ENCODER, batch: int = 64) -> np.ndarray:
-    """A vector of length 1 for each text's opening, by a model's name on Hugging Face or its folder.
-
-    With a `batch` of 1 a text's vector is the same to the last bit, whatever the other texts.
-    """
-    model = _model(name)
-    openings = [text[: _CHARACTERS_PER_PIECE * (model.max_seq_length or 512)] for text in texts]
-    order = sorted(range(len(texts)), key=lambda index: len(openings[index]))  # so that little is padded
-    vectors = np.zeros((len(texts), model.encode([""], show_progress_bar=False).shape[1]), np.float32)
+def encode(
+    texts: Sequence[str], name: str = DEFAULT_ENCODER, batch: int = 64, max_tokens: int | None = None
+) -> np.ndarray:
+    """(texts, dimensions): each opening at length 1, by a model's name on Hugging Face or its folder."""
     with track("text.encoding", len(texts)) as advance:
-        for start in range(0, len(order), _CHUNK):
-            chunk = order[start : start + _CHUNK]
-            vectors[chunk] = model.encode(
-                [openings[i] for i in chunk], batch_size=batch, show_progress_bar=False
+        return _encode(texts, name, batch, max_tokens, advance)
+
+
+def encoder_layer(name: str = DEFAULT_ENCODER, max_tokens: int = MAX_TOKENS) -> Layer:
+    """Each document's `vector`, in 16 bits. Every encoder and truncation has a layer of its own."""
+    folder = Path(name).resolve()
+    files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in sorted(folder.glob("*"))]
+    identity = repr((str(folder) if files else name, max_tokens))
+    key, version = (sha256(text.encode()).hexdigest()[:12] for text in (identity, f"1 {identity} {files}"))
+    # No workers: an encoder uses every core by itself.
+    return Layer(f"encoder-{key}", version, partial(_table, name, max_tokens), "text.encoding", cost=0)
+
+
+def stored_vectors(tables: "Iterable[pa.Table]", keys: Sequence[int]) -> np.ndarray:
+    """(keys, dimensions): these documents' vectors, from the tables of an `encoder_layer`."""
+    found = dict.fromkeys(keys, b"")
+    for table in tables:
+        rows = zip(table["doc"].to_pylist(), table["vector"].to_pylist(), strict=True)
+        found |= {key: vector for key, vector in rows if key in found}
+    return np.array([np.frombuffer(found[key], "<f2") for key in keys], np.float32)
+
+
+def _table(name: str, max_tokens: int, batch: Batch) -> "pa.Table":
+    import pyarrow as pa
+
+    vectors = [row.astype("<f2").tobytes() for row in _encode(batch.texts, name, 32, max_tokens)]
+    return pa.table({"doc": pa.array(batch.keys, pa.int64()), "vector": pa.array(vectors, pa.binary())})
+
+
+def _encode(
+    texts: Sequence[str], name: str, batch: int, max_tokens: int | None, advance: Advance = lambda done: None
+) -> np.ndarray:
+    """A batch holds texts of one length in word pieces, since padding would change a text's vector."""
+    model, limit = _model(name)
+    limit = min(limit, max_tokens or limit)
+    openings, by_length = [text[: _CHARACTERS_PER_TOKEN * limit] for text in texts], defaultdict(list)
+    with _encoding:
+        with suppress(AttributeError):  # a model of static word vectors has no limit to set
+            model.max_seq_length = limit
+        for row, opening in enumerate(openings):
+            by_length[model.preprocess([opening])["input_ids"].shape[-1]].append(row)
+        vectors = np.zeros((len(texts), model.encode([""], show_progress_bar=False).shape[1]), np.float32)
+        for rows in by_length.values():
+            vectors[rows] = model.encode(
+                [openings[row] for row in rows], batch_size=batch, show_progress_bar=False
             )
-            advance(len(chunk))
+            advance(len(rows))
     return unit(vectors)
 
 
 @cache
-def _model(name: str) -> Any:
-    """The model, in 16 bits where the processor computes in them: twice as fast, and as accurate here."""
+def _model(name: str) -> tuple[Any, int]:
+    """The model, in 16 bits where the processor computes in them (twice as fast), and its own truncation."""
     model = _load(name)
     import torch
 
-    return model.to(torch.bfloat16) if torch.cpu.get_capabilities().get("avx512_bf16") else model
+    precision = torch.bfloat16 if torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
+    return model.to(precision), min(model.max_seq_length or 512, 8192)
 
 
 def _load(name: str) -> Any:
@@ -53,15 +102,16 @@ def _load(name: str) -> Any:
         raise EstanteError(
             "common.missing-extra", feature=Message("text.an-encoder"), extra="neural"
         ) from error
+    load = partial(SentenceTransformer, name, device="cpu", model_kwargs={"dtype": "float32"})
     try:
         disable_progress_bar()
-        return SentenceTransformer(name, device="cpu", local_files_only=True)
+        return load(local_files_only=True)
     except (OSError, ValueError):
         inform("text.fetching-encoder", name=name)
     finally:
         enable_progress_bar()
     try:
-        return SentenceTransformer(name, device="cpu")
+        return load()
     except Exception as error:  # the hub's client and the model's loader share no narrower base
         reason = str(error).splitlines()[0]
         raise EstanteError("text.unloadable-encoder", name=name, reason=reason) from error

@@ -1,22 +1,27 @@
 """A document as numbers: tf-idf over stems and pairs of stems, and the mean of its words' vectors."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from estante.text.algebra import unit
-from estante.text.bags import Bags
-from estante.text.vectors import shipped_vectors
+from estante.text.bags import Bags, Vocabulary
+from estante.text.vectors import WordVectors
 
-#: The documents that a stem, and a pair of neighbouring stems, must be in to become a term.
-LEAST_STEM, LEAST_PAIR = 2, 3
-PAIR_WEIGHT = 0.7
-#: A text's first word counts twice, fading over about this many: titles and leads name the subject.
-LEAD = 10
-#: A word of this rank in the language counts half in a document's vector, and commoner ones less.
-HALF_RANK = 200
+
+@dataclass(frozen=True, slots=True)
+class FeatureParameters:
+    """How words are weighted."""
+
+    #: The documents that a stem, and a pair of neighbouring stems, must be in to become a term.
+    min_df: int = 2
+    min_pair_df: int = 3
+    pair_weight: float = 0.7
+    #: The word at place p counts ``1 + exp(-p / lead_length)``: titles and leads name the subject.
+    lead_length: int = 10
+    #: The word of rank r in the language weighs ``r / (r + half_rank)`` in a document's vector.
+    half_rank: int = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,40 +44,37 @@ class DocumentFeatures:
 class FeatureSpace:
     """The terms of a collection: its stems, then its pairs of stems."""
 
-    language: str
-    stems: Sequence[str]
+    vocabulary: Vocabulary
     #: Ascending, as ``first * len(stems) + second``.
     pairs: np.ndarray
     #: Each term's weight, then that of a stem that is no term.
     idf: np.ndarray
+    parameters: FeatureParameters
 
-    def __len__(self) -> int:
-        return len(self.stems) + len(self.pairs)
-
-    def features(self, bags: Bags) -> DocumentFeatures:
-        number = {stem: term for term, stem in enumerate(self.stems)}
-        word_terms = np.array([number.get(stem, -1) for stem in bags.stems], np.int64)
-        weight = (1 + np.exp(-bags.place / LEAD)).astype(np.float32)
+    def features(self, bags: Bags, table: WordVectors) -> DocumentFeatures:
+        """``terms = unit((1 + log tf) * idf)``; in ``vectors`` a word weighs ``(1 + log tf) sqrt(idf)``."""
+        word_terms, stems = self.vocabulary.columns(bags), len(self.vocabulary.stems)
+        weight = (1 + np.exp(-bags.place / self.parameters.lead_length)).astype(np.float32)
         stem = word_terms[bags.word]
         known = stem >= 0
-        pair_texts, codes = _pairs(stem, bags.text, len(self.stems))
+        pair_texts, codes = _pairs(stem, bags.text, stems)
         places = np.searchsorted(self.pairs, codes)
         paired = np.append(self.pairs, -1)[places] == codes
         terms = _sublinear(
             np.concatenate([weight[known], np.ones(paired.sum(), np.float32)]),
             np.concatenate([bags.text[known], pair_texts[paired]]),
-            np.concatenate([stem[known], len(self.stems) + places[paired]]),
-            (len(bags), len(self)),
+            np.concatenate([stem[known], stems + places[paired]]),
+            (len(bags), stems + len(self.pairs)),
         )
         terms.data *= self.idf[terms.indices]
         term_scale = _inverse(np.sqrt(terms.power(2).sum(axis=1)))
 
-        table = shipped_vectors(self.language)
         ranks = table.rows(bags.words, bags.stems)
         word_vectors = table.at(ranks)
         words = _sublinear(weight, bags.text, bags.word, (len(bags), len(bags.words)))
         idf = self.idf[word_terms]
-        in_vectors = _scaled(words, columns=np.sqrt(idf) * np.maximum(ranks, 0) / (ranks + HALF_RANK))
+        rarity = np.sqrt(idf) * np.maximum(ranks, 0) / (ranks + self.parameters.half_rank)
+        in_vectors = _scaled(words, columns=rarity)
         sums = in_vectors @ word_vectors
         return DocumentFeatures(
             _scaled(terms, rows=term_scale),
@@ -84,22 +86,25 @@ class FeatureSpace:
         )
 
 
-def learn_space(bags: Bags, seeds: Bags, language: str, most: int) -> FeatureSpace:
-    """The terms of the documents, up to about `most`, and all those of the categories' words."""
+def learn_space(
+    bags: Bags, seeds: Bags, language: str, most: int, parameters: FeatureParameters
+) -> FeatureSpace:
+    """Up to about `most` terms, and all those of `seeds`, with ``idf = 1 + log((1 + n) / (1 + df))``."""
     stems = sorted({*bags.stems, *seeds.stems})
     number = {stem: index for index, stem in enumerate(stems)}
     stem, seed_stem = (
         np.array([number[name] for name in part.stems], np.int64)[part.word] for part in (bags, seeds)
     )
-    names, counts = _commonest(stem, bags.text, seed_stem, LEAST_STEM, most * 2 // 3)
+    names, counts = _commonest(stem, bags.text, seed_stem, parameters.min_df, most * 2 // 3)
     renumbered = np.full(len(stems), -1)
     renumbered[names] = np.arange(len(names))
     texts, codes = _pairs(renumbered[stem], bags.text, len(names))
     _, seed_codes = _pairs(renumbered[seed_stem], seeds.text, len(names))
-    pairs, pair_counts = _commonest(codes, texts, seed_codes, LEAST_PAIR, most - len(names))
+    pairs, pair_counts = _commonest(codes, texts, seed_codes, parameters.min_pair_df, most - len(names))
     idf = 1 + np.log((1 + len(bags)) / (1 + np.concatenate([counts, pair_counts, [1]])))
-    idf[len(names) : -1] *= PAIR_WEIGHT
-    return FeatureSpace(language, [stems[name] for name in names], pairs, idf.astype(np.float32))
+    idf[len(names) : -1] *= parameters.pair_weight
+    vocabulary = Vocabulary.of(language, [stems[name] for name in names], bags, seeds)
+    return FeatureSpace(vocabulary, pairs, idf.astype(np.float32), parameters)
 
 
 def _commonest(

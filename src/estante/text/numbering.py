@@ -48,7 +48,7 @@ def number_tokens(texts: Sequence[str], language: str) -> NumberedTokens:
         text_ends.append(len(running))
     phrases = list(map(analyser_for(language).of_chunk, distinct))
     numbers, lengths = vocabulary.of(chain.from_iterable(phrases)), np.fromiter(map(len, phrases), np.int32)
-    chunk = np.array(running, np.int32)
+    chunk = np.fromiter(running, np.int32, len(running))
     sizes = lengths[chunk]
     ends = np.cumsum(sizes, dtype=np.int32)
     # The tokens of a chunk follow one another in `numbers`, so one shift takes them all to their places.

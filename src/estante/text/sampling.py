@@ -9,24 +9,30 @@ import numpy as np
 from estante.collection import Batch, Collection
 from estante.text.words import has_words, normalise
 
-MOST_DOCUMENTS = 20_000
-MOST_CHARACTERS = 25_000_000
-#: However long the documents are, this many are taken.
-LEAST_DOCUMENTS = 500
-
 _ROW = np.dtype([("later", "?"), ("digest", "u8"), ("key", "i8"), ("size", "i8")])
 
 
 @dataclass(frozen=True, slots=True)
+class SamplingParameters:
+    """The bounds of a sample. However long the documents are, `min_documents` are taken."""
+
+    max_documents: int = 20_000
+    max_characters: int = 25_000_000
+    min_documents: int = 500
+
+
+@dataclass(frozen=True, slots=True)
 class Sample:
+    #: Each row's text and its document's key. Of texts that differ only in case or spacing, the least.
     texts: Sequence[str]
+    keys: Sequence[int]
     #: The row in `texts` of each document that has one; repeated texts share a row.
     rows: Mapping[int, int]
     #: Whether every document has a row, but for those without a letter or digit, which never do.
     whole: bool
 
 
-def draw_sample(collection: Collection, first: Sequence[int]) -> Sample:
+def draw_sample(collection: Collection, first: Sequence[int], bounds: SamplingParameters) -> Sample:
     """The texts with the lowest digests, after those of the keys `first`.
 
     A repeated text would vouch for itself through its copy, which leaving one out is there to prevent.
@@ -35,17 +41,18 @@ def draw_sample(collection: Collection, first: Sequence[int]) -> Sample:
     for found in collection.layers.map(_digests, doing="text.sampling", cost=0.02):
         found["later"] = ~np.isin(found["key"], first)
         kept, written = np.concatenate([kept, found]), written + len(found)
-        if len(kept) > 4 * MOST_DOCUMENTS:
-            kept = _lowest(kept)
-    chosen = _lowest(kept)
-    row_of = {digest: row for row, digest in enumerate(np.sort(chosen["digest"]).tolist())}
-    texts = [
-        document.text
-        for document in collection.documents.by_keys(chosen["key"][np.argsort(chosen["digest"])])
-    ]
+        if len(kept) > 4 * bounds.max_documents:
+            kept = _lowest(kept, bounds)
+    row_of = {digest: row for row, digest in enumerate(np.sort(_lowest(kept, bounds)["digest"]).tolist())}
     pairs = zip(kept["key"].tolist(), kept["digest"].tolist(), strict=True)
     rows = {key: row_of[digest] for key, digest in pairs if digest in row_of}
-    return Sample(texts, rows, len(rows) == written)
+    least: dict[int, tuple[str, int]] = {}
+    for keys in np.array_split(list(rows), len(rows) // 500 + 1):
+        for document in collection.documents.by_keys(keys.tolist()):
+            row, entry = rows[document.key], (document.text, document.key)
+            least[row] = min(least.get(row, entry), entry)
+    chosen = [least[row] for row in range(len(least))]
+    return Sample([text for text, _ in chosen], [key for _, key in chosen], rows, len(rows) == written)
 
 
 def _digests(batch: Batch) -> np.ndarray:
@@ -56,7 +63,8 @@ def _digests(batch: Batch) -> np.ndarray:
     return found[np.array([has_words(text) for text in batch.texts], bool)]
 
 
-def _lowest(rows: np.ndarray) -> np.ndarray:
+def _lowest(rows: np.ndarray, bounds: SamplingParameters) -> np.ndarray:
     rows = rows[np.lexsort([rows["digest"], rows["later"]])]
-    rows = rows[np.sort(np.unique(rows["digest"], return_index=True)[1])][:MOST_DOCUMENTS]
-    return rows[: max(LEAST_DOCUMENTS, int(np.searchsorted(np.cumsum(rows["size"]), MOST_CHARACTERS)))]
+    rows = rows[np.sort(np.unique(rows["digest"], return_index=True)[1])][: bounds.max_documents]
+    fitting = int(np.searchsorted(np.cumsum(rows["size"]), bounds.max_characters))
+    return rows[: max(bounds.min_documents, fitting)]

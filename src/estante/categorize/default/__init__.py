@@ -1,5 +1,4 @@
 """The default method: seed scores from the categories' words, sharpened by leave-one-out self-training.
 
-Data flows `sample` → `bags` → `space` → `seeds` → `training` (over `views`) → `distilling` → `linear`.
-`method` joins them.
+`method` joins the steps: `seeds`, then `training` over `views`, then `distilling` into a `LinearModel`.
 """

@@ -1,66 +1,60 @@
 """From the sample's final scores to weights that give any document its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from estante.categorize.algebra import ridge_weights
-from estante.categorize.default.linear import Reading
 from estante.categorize.default.seeds import Seeds
-from estante.categorize.default.training import ANCHOR, trust
+from estante.categorize.default.training import trust
 from estante.categorize.default.views import Ridge
-
-PENALTY, NEIGHBOUR_PENALTY = 0.2, 10.0
-#: The least part of a document's support that its own words give; its neighbours give the rest.
-OWN_SHARE = 0.2
-#: Support is counted against this quantile of the sample's, or against the floor if that is higher.
-TYPICAL, TYPICAL_FLOOR = 0.85, 0.5
+from estante.categorize.parameters import SorterParameters
 
 
-@dataclass(frozen=True, slots=True)
-class Lesson:
-    """What self-training found for each document of the sample."""
-
-    scores: np.ndarray
-    #: Its seed score for its best category, and what its neighbours' scores foretell of that.
-    own: np.ndarray
-    near: np.ndarray
-
-    @classmethod
-    def of(cls, scores: np.ndarray, seed_scores: np.ndarray, ridges: Sequence[Ridge]) -> "Lesson":
-        own = np.take_along_axis(seed_scores, scores.argmax(axis=1)[:, None], axis=1)
-        near = own.mean() + sum(ridge.predict(own, NEIGHBOUR_PENALTY) for ridge in ridges) / len(ridges)
-        return cls(scores, own, near)
+def document_support(
+    scores: np.ndarray, seed_scores: np.ndarray, ridges: Sequence[Ridge], p: SorterParameters
+) -> np.ndarray:
+    """(documents, 1): the best category's seed score, mixed with what the other documents predict of it."""
+    own, share = _at_best(seed_scores, scores), _own_share(scores, p)
+    near = own.mean() + sum(ridge.predict(own, p.neighbour_penalty) for ridge in ridges) / len(ridges)
+    return np.asarray(share * own + (1 - share) * near)
 
 
 def distil(
-    lesson: Lesson, seeds: Seeds, reading: Reading, latent: np.ndarray
+    scores: np.ndarray,
+    support: np.ndarray,
+    seeds: Seeds,
+    inputs: tuple[csr_array, np.ndarray, np.ndarray],
+    p: SorterParameters,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A `LinearModel`'s weights of the terms and of the dense columns, and its bias.
+    """A `LinearModel`'s weights and bias, from the documents' terms, dense columns and LSA coordinates.
 
-    They start from the seeds' own weights, which are all that a very small collection leaves to go by.
+    They are the seeds' own weights, which are all that a very small collection leaves to go by, plus a ridge
+    regression on what those leave of the (documents, categories) `scores` and of the `support`.
     """
-    scores, terms, dense = lesson.scores, reading.features.terms, reading.dense
+    terms, dense, latent = inputs
     for_vectors = np.pad(seeds.vector_weights, ((0, dense.shape[1] - len(seeds.vector_weights)), (0, 0)))
     start = [_relative(seeds.term_weights), _relative(for_vectors)]
-    direct = terms @ start[0] + dense @ start[1]
-
-    own_share = max(OWN_SHARE, 1 - trust(*scores.shape))
-    support = own_share * lesson.own + (1 - own_share) * lesson.near
-    typical = max(float(np.quantile(support, TYPICAL)), TYPICAL_FLOOR)
-    support_left = support - own_share * np.take_along_axis(direct, scores.argmax(axis=1)[:, None], axis=1)
-    scores_left = _relative(scores) - ANCHOR * direct
-    bias = scores_left.mean(axis=0)
-    targets = np.hstack([scores_left - bias, support_left / typical])
-
+    direct, share = terms @ start[0] + dense @ start[1], _own_share(scores, p)
+    typical = max(float(np.quantile(support, p.support_quantile)), p.support_floor)
+    residuals = _relative(scores) - p.anchor_weight * direct
+    bias = residuals.mean(axis=0)
+    targets = np.hstack([residuals - bias, (support - share * _at_best(direct, scores)) / typical])
+    fitted = ridge_weights(terms, dense, latent, targets, p.distillation_penalty, p.gradient_steps)
     term_weights, dense_weights = (
-        np.hstack(
-            [ANCHOR * seeded + rest[:, :-1], own_share / typical * seeded, rest[:, -1:]], dtype=np.float32
-        )
-        for seeded, rest in zip(start, ridge_weights(terms, dense, latent, targets, PENALTY), strict=True)
+        np.hstack([p.anchor_weight * own + rest[:, :-1], share / typical * own, rest[:, -1:]], dtype="f4")
+        for own, rest in zip(start, fitted, strict=True)
     )
     return term_weights, dense_weights, np.pad(bias, (0, len(bias) + 1))
+
+
+def _own_share(scores: np.ndarray, p: SorterParameters) -> float:
+    return max(p.min_own_support, 1 - trust(scores, p))
+
+
+def _at_best(values: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    return np.take_along_axis(values, scores.argmax(axis=1)[:, None], axis=1)
 
 
 def _relative(by_category: np.ndarray) -> np.ndarray:

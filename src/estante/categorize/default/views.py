@@ -9,13 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from estante.categorize.algebra import TINY
+from estante.categorize.parameters import SorterParameters
 from estante.text.algebra import principal_axes
-
-#: The powers of a category's size by which each learner is made to forget it. The prior is added apart.
-BAYES_BALANCE, RIDGE_BALANCE = 0.95, 1.3
-#: Added to each share, or the noise of an all but empty category would drown the others.
-LEAST_SHARE = 0.1
-SMOOTHING = 0.1
 
 
 class View(Protocol):
@@ -24,19 +19,19 @@ class View(Protocol):
 
 
 class NaiveBayes:
-    """Multinomial naive Bayes on tf-idf weights, with each document's own counts taken out."""
+    """Multinomial naive Bayes: ``Σ_t x[d, t] log((counts[t, c] - x[d, t] y[d, c]) / size[c] + floor)``."""
 
-    def __init__(self, terms: csr_array) -> None:
-        self._terms, self._turned = terms, terms.T.tocsr()
+    def __init__(self, terms: csr_array, p: SorterParameters) -> None:
+        self._terms, self._transposed, self._balance = terms, terms.T.tocsr(), p.bayes_balance
         self._lengths = np.diff(terms.indptr)
         cells = np.arange(terms.nnz, dtype=terms.indptr.dtype)
         self._summing = csr_array((terms.data, cells, terms.indptr), shape=(terms.shape[0], terms.nnz))
-        self._floor = np.float32(SMOOTHING * terms.data.sum() / max(terms.nnz, 1) + TINY)
+        self._floor = np.float32(p.bayes_smoothing * terms.data.sum() / max(terms.nnz, 1) + TINY)
 
     def scores(self, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        counts = self._turned @ labels
+        counts = self._transposed @ labels
         totals = counts.sum(axis=0) + 1e-6
-        sizes = (totals / totals.mean()) ** np.float32(BAYES_BALANCE)
+        sizes = (totals / totals.mean()) ** np.float32(self._balance)
         scores = np.empty_like(labels)
         for column, size in enumerate(sizes):
             others = (counts[:, column] / size).take(self._terms.indices)
@@ -50,13 +45,14 @@ class NaiveBayes:
 class Ridge:
     """Ridge regression on centred dense rows; leaving one out has a closed form (Allen 1974)."""
 
-    def __init__(self, rows: np.ndarray, penalty: float) -> None:
+    def __init__(self, rows: np.ndarray, penalty: float, p: SorterParameters) -> None:
+        self._smoothing, self._balance = p.share_smoothing, np.float32(p.ridge_balance)
         axes, values = principal_axes(rows)
         self._rotated, self._squares, self._penalty = rows @ axes, values**2, penalty
         self._leverages: dict[float, np.ndarray] = {}
 
     def predict(self, targets: np.ndarray, penalty: float) -> np.ndarray:
-        """Each row's targets, as a regression on the other rows predicts them."""
+        """(rows, targets), each predicted from the other rows: ``(ŷ - h y) / (1 - h)`` for leverage h."""
         shrink = 1 / (self._squares + np.float32(penalty))
         if penalty not in self._leverages:
             self._leverages[penalty] = (self._rotated**2 @ shrink)[:, None]
@@ -65,6 +61,4 @@ class Ridge:
         return np.asarray((fitted - own * deviations) / (1 - own))
 
     def scores(self, labels: np.ndarray, shares: np.ndarray) -> np.ndarray:
-        return np.asarray(
-            self.predict(labels, self._penalty) / (shares + LEAST_SHARE) ** np.float32(RIDGE_BALANCE)
-        )
+        return np.asarray(self.predict(labels, self._penalty) / (shares + self._smoothing) ** self._balance)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from estante.categorize.categories import Category
-from estante.categorize.end.reading import Trees
+from estante.categorize.end.trees import TreeTables
 from estante.text.analyser import analyser_for
 
 #: The label of a document that no category's words touch.
@@ -32,7 +32,7 @@ def expand(category: Category, synonyms: Mapping[str, Sequence[str]] | None) -> 
 
 
 def characteristic_words(
-    trees: Trees, expanded: Iterable[Iterable[str]], language: str
+    trees: TreeTables, expanded: Iterable[Iterable[str]], language: str
 ) -> list[CategoryTerms]:
     """Find each category's expanded set among the terms, and rank the terms that could join it."""
     keys = [
@@ -52,12 +52,15 @@ def characteristic_words(
 
 
 def document_similarity(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Equation 3.17: two terms go together in a document if both weigh much, and about the same."""
+    """Equation 3.17, ``a b (1 - |a - b|)``: two terms go together if both weigh much, and about the same."""
     return np.asarray(first * second * (1 - np.abs(first - second)))
 
 
 def category_similarity(weights: csr_array, columns: Sequence[int], size: int) -> np.ndarray:
-    """Equation 3.16 for every term: the mean of 3.17 over the documents and a category's `size` words."""
+    """Equation 3.16, (terms,): the mean of 3.17 over the documents and a category's `size` words.
+
+    `weights` is (documents, terms), by equation 3.18; `columns` are those of the words that occur.
+    """
     documents, terms = weights.shape
     sums = np.zeros(terms)
     words = weights[:, np.array(columns, int)].tocsc()
@@ -69,7 +72,7 @@ def category_similarity(weights: csr_array, columns: Sequence[int], size: int) -
 
 
 def keyword_scores(similarities: np.ndarray) -> np.ndarray:
-    """Equation 3.19: a term's similarity to its nearest category, plus its lead over the second."""
+    """Equation 3.19, ``best + (best - second)`` of each row of (terms, categories) similarities."""
     second, best = np.sort(similarities, axis=1)[:, -2:].T
     return np.asarray(best + (best - second))
 
@@ -77,7 +80,7 @@ def keyword_scores(similarities: np.ndarray) -> np.ndarray:
 def relevance_to_categories(
     relevance: csr_array, words: Sequence[CategoryTerms], keywords: int
 ) -> np.ndarray:
-    """Equation 3.21: each document's mean relevance value over each category's characteristic words."""
+    """Equation 3.21, (documents, categories): the mean relevance value (3.20) of the characteristic words."""
     means = []
     for each in words:
         chosen = each.candidates[:keywords]
@@ -92,6 +95,6 @@ def best_or_none(values: np.ndarray) -> np.ndarray:
     return np.where(alone, values.argmax(axis=1), UNLABELLED)
 
 
-def first_labels(trees: Trees, words: Sequence[CategoryTerms], keywords: int) -> np.ndarray:
-    """Algorithm 8, line 7."""
+def first_labels(trees: TreeTables, words: Sequence[CategoryTerms], keywords: int) -> np.ndarray:
+    """Algorithm 8, line 7: each document's category of highest relevance."""
     return best_or_none(relevance_to_categories(trees.relevance, words, keywords))

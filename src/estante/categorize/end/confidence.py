@@ -8,7 +8,7 @@ import numpy as np
 
 from estante.categorize.algebra import softmax, spread
 from estante.categorize.end.classifiers import Classifier
-from estante.categorize.end.classifiers.training import Training
+from estante.categorize.end.classifiers.training import TrainingSet
 
 FOLDS = 3
 #: A small collection's agreement is drawn towards this, as if by so many more documents.
@@ -17,20 +17,20 @@ USUAL_AGREEMENT, USUAL_DOCUMENTS = 0.65, 20
 GENTLEST, SHARPEST = 0.3, 5.0
 
 
-def agreement(classifier: Classifier, training: Training, documents: int) -> float:
+def agreement(classifier: Classifier, training: TrainingSet, documents: int) -> float:
     """The cross-validated accuracy on the labels of the first `documents`; the other rows always teach."""
     labelled = np.flatnonzero(training.used[:documents])
     right = 0
     for held in (labelled[fold::FOLDS] for fold in range(min(FOLDS, len(labelled)))):
         members = training.members.copy()
         members[held] = 0
-        scores = classifier(Training(training.counts, members)).scores(training.counts[held])
+        scores = classifier(TrainingSet(training.counts, members)).scores(training.counts[held])
         right += int((scores.argmax(axis=1) == training.members[held].argmax(axis=1)).sum())
     return (right + USUAL_AGREEMENT * USUAL_DOCUMENTS) / (len(labelled) + USUAL_DOCUMENTS)
 
 
 def sharpness(scores: np.ndarray, confidence: float) -> float:
-    """The factor on the scores at which the best category's chance is `confidence` on average."""
+    """The factor on the scores at which the best category's probability is `confidence` on average."""
     low, high = GENTLEST / spread(scores), SHARPEST / spread(scores)
     for _ in range(20):
         middle = (low + high) / 2

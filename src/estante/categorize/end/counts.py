@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from estante.categorize.categories import Category
-from estante.text.bags import Bags, read_bags
+from estante.text.bags import Bags, Vocabulary, read_bags
 from estante.text.features import DocumentFeatures
 
 #: The stems are capped so that neither they nor their weights for all categories outgrow these numbers.
@@ -15,11 +15,11 @@ MOST_STEMS, MOST_WEIGHTS = 120_000, 10_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Counted:
+class SampleCounts:
     """A sample's texts, followed by one more for each category: its name and words."""
 
     bags: Bags
-    stems: Sequence[str]
+    vocabulary: Vocabulary
     features: DocumentFeatures
 
     @property
@@ -27,24 +27,23 @@ class Counted:
         return self.features.terms
 
 
-def count_sample(texts: Sequence[str], categories: Sequence[Category], language: str) -> Counted:
+def count_sample(texts: Sequence[str], categories: Sequence[Category], language: str) -> SampleCounts:
     """Choose the stems, the most frequent if there are too many, and count them."""
     lines = [" ".join([category.name, *category.words]) for category in categories]
     bags = read_bags([*texts, *lines], language)
     distinct, stem = np.unique(np.array(bags.stems, object), return_inverse=True)
     uses = np.bincount(stem[bags.word], np.where(bags.text < len(texts), 1, np.inf))
     kept = np.argsort(-uses, kind="stable")[: min(MOST_STEMS, MOST_WEIGHTS // len(categories))]
-    stems = distinct[np.sort(kept)].tolist()
-    return Counted(bags, stems, count(bags, stems))
+    vocabulary = Vocabulary.of(language, distinct[np.sort(kept)].tolist(), bags)
+    return SampleCounts(bags, vocabulary, count(bags, vocabulary))
 
 
-def count(bags: Bags, stems: Sequence[str]) -> DocumentFeatures:
-    """Counts of these stems as `terms`, and of their words as `in_terms`. The vectors have no dimensions."""
-    columns = {stem: column for column, stem in enumerate(stems)}
-    word_terms = np.array([columns.get(stem, -1) for stem in bags.stems], np.int32)
+def count(bags: Bags, vocabulary: Vocabulary) -> DocumentFeatures:
+    """Counts of the stems as `terms`, and of their words as `in_terms`. The vectors have no dimensions."""
+    word_terms = vocabulary.columns(bags).astype(np.int32)
     known = word_terms[bags.word] >= 0
     ones, text, word = np.ones(known.sum()), bags.text[known], bags.word[known]
-    terms = csr_array((ones, (text, word_terms[word])), (len(bags), len(stems)))
+    terms = csr_array((ones, (text, word_terms[word])), (len(bags), len(vocabulary.stems)))
     words = csr_array((ones, (text, word)), (len(bags), len(bags.words)))
     return DocumentFeatures(
         terms, np.zeros((len(bags), 0)), words, words, word_terms, np.zeros((len(bags.words), 0))
@@ -52,5 +51,5 @@ def count(bags: Bags, stems: Sequence[str]) -> DocumentFeatures:
 
 
 def memberships(labels: np.ndarray, categories: int) -> np.ndarray:
-    """The rows of a `Counted` by categories: 1 at each text's label, if any, and at each line's own."""
+    """The rows of a `SampleCounts` by categories: 1 at each text's label, if any, and at each line's own."""
     return (np.append(labels, np.arange(categories))[:, None] == np.arange(categories)).astype(float)

@@ -18,7 +18,7 @@ class EndSettings:
 
     def __post_init__(self) -> None:
         if self.keywords < 0:
-            raise EstanteError(f"A category cannot have {self.keywords} keywords. Choose 0 or more.")
+            raise EstanteError("categorize.negative-keywords", keywords=self.keywords)
         check_mode(self.text_mode)
         object.__setattr__(self, "classifier", classifier_name(self.classifier))
 

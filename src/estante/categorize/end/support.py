@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from estante.categorize.algebra import fit_from
-from estante.categorize.end.counts import Counted
+from estante.categorize.algebra import fit_probability
+from estante.categorize.end.counts import SampleCounts
 from estante.text.algebra import unit
 from estante.text.bags import Bags
 from estante.text.features import DocumentFeatures
@@ -17,43 +17,46 @@ from estante.text.vectors import shipped_vectors
 #: What it adds to use a word of the category, beside 1 for a typical document's nearness in meaning.
 MENTION = 0.3
 #: The support at which fitting is as likely as not, and its slope.
-EVEN, SCALE = 0.1, 0.12
-#: A further category needs this support, and this share of the best one's chance.
-ALSO_SUPPORT, ALSO_CHANCE = 0.3, 0.2
+MIDPOINT, SCALE = 0.1, 0.12
+#: A further category needs this support, and this share of the best one's probability.
+ALSO_SUPPORT, ALSO_PROBABILITY = 0.3, 0.2
 
 
 @dataclass(frozen=True, slots=True)
-class Support:
+class CategorySupport:
     #: Dimensions by categories: the direction in which each one's words differ from the others'.
     meanings: np.ndarray
     #: Stems by categories: whether it is in the category's name or words.
     described: np.ndarray
 
     def of(self, bags: Bags, features: DocumentFeatures, language: str) -> np.ndarray:
-        """Documents by categories, rounded so that no trace of the batch's shape is left."""
+        """(documents, categories): ``vector @ meanings + MENTION * mentioned``, the same in any batch."""
         nearness = (_vectors(bags, features, language) @ self.meanings).round(6)
         return np.asarray(nearness + MENTION * (features.terms @ self.described > 0))
 
 
-def learn_support(counted: Counted, categories: int, language: str) -> Support:
+def learn_support(counted: SampleCounts, categories: int, language: str) -> CategorySupport:
     """Scale the meanings so that a document which fits well is at 1."""
     vectors = _vectors(counted.bags, counted.features, language)
     lines = vectors[-categories:]
-    support = Support(unit(lines - lines.mean(axis=0)).T, counted.counts[-categories:].toarray().T > 0)
+    support = CategorySupport(
+        unit(lines - lines.mean(axis=0)).T, counted.counts[-categories:].toarray().T > 0
+    )
     typical = np.quantile((vectors[:-categories] @ support.meanings).max(axis=1), 0.85)
     return replace(support, meanings=support.meanings / max(typical, 0.1))
 
 
-def chance_of_fitting(support: np.ndarray, best: np.ndarray) -> np.ndarray:
-    """From the support of the chosen category and of the best supported one."""
+def probability_of_fitting(support: np.ndarray, best: np.ndarray) -> np.ndarray:
+    """(documents,): a sigmoid of the mean support of the chosen category and of the best supported one."""
     height = (support[np.arange(len(best)), best] + support.max(axis=1)) / 2
-    return fit_from(height, EVEN, SCALE)
+    return fit_probability(height, MIDPOINT, SCALE)
 
 
-def also_about(support: np.ndarray, chances: np.ndarray) -> np.ndarray:
+def multi_label_mask(support: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """The categories that both the classifier and the support speak for."""
     return np.asarray(
-        (support >= ALSO_SUPPORT) & (chances >= ALSO_CHANCE * chances.max(axis=1, keepdims=True))
+        (support >= ALSO_SUPPORT)
+        & (probabilities >= ALSO_PROBABILITY * probabilities.max(axis=1, keepdims=True))
     )
 
 

@@ -8,7 +8,7 @@ from estante.errors import UnknownNameError
 
 if TYPE_CHECKING:
     from estante.categorize.end.classifiers.scorers import Scorer
-    from estante.categorize.end.classifiers.training import Training
+    from estante.categorize.end.classifiers.training import TrainingSet
 
 #: The five of the thesis (Table 5.4), then the others.
 THESIS = {
@@ -29,7 +29,7 @@ _ALSO_CALLED = {
 
 
 class Classifier(Protocol):
-    def __call__(self, training: "Training") -> "Scorer": ...
+    def __call__(self, training: "TrainingSet") -> "Scorer": ...
 
 
 def classifier_name(typed: str) -> str:

@@ -20,8 +20,8 @@ class Scorer(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Sum:
-    """The sum of the words' weights and a bias, over a power of the document's length."""
+class CountScorer:
+    """``(counts @ weights + bias) / length ** power``, for (words, categories) weights."""
 
     weights: np.ndarray
     bias: np.ndarray
@@ -38,8 +38,8 @@ class Sum:
 
 
 @dataclass(frozen=True, slots=True)
-class Plane:
-    """A linear function of the document's tf-idf vector at length 1."""
+class TfidfScorer:
+    """``unit(counts * idf) @ weights + bias``, for (words, categories) weights."""
 
     idf: np.ndarray
     weights: np.ndarray
@@ -53,7 +53,7 @@ class Plane:
 
 
 @dataclass(frozen=True, slots=True)
-class Neighbours:
+class NeighbourScorer:
     """The votes of the `k` nearest training documents by cosine, and of any as near as the last of them."""
 
     idf: np.ndarray
@@ -81,12 +81,13 @@ class Neighbours:
         return csr_array((self.data, self.indices, self.indptr), (len(self.idf), len(self.members)))
 
 
-_KINDS: dict[str, Any] = {"sum": Sum, "plane": Plane, "neighbours": Neighbours}
+#: By the names that saved models have for them.
+_KINDS: dict[str, Any] = {"sum": CountScorer, "plane": TfidfScorer, "neighbours": NeighbourScorer}
 
 
 def to_arrays(scorer: Scorer) -> tuple[str, dict[str, np.ndarray]]:
     """A scorer's kind and fields."""
-    kind = type(scorer).__name__.lower()
+    kind = next(kind for kind, class_ in _KINDS.items() if isinstance(scorer, class_))
     return kind, {field.name: getattr(scorer, field.name) for field in fields(_KINDS[kind])}
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True)
-class Training:
+class TrainingSet:
     """Its sums are worked out once, however many classifiers ask for them."""
 
     #: Documents by words.
