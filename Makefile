@@ -1,8 +1,9 @@
 # Each target does its own set-up, in .venv. All that is needed beforehand is Python 3.11 or later.
 PYTHON ?= python3
 BIN := .venv/bin
+LOWEST ?= .venv-lowest
 
-.PHONY: demo test check messages
+.PHONY: demo test check messages lowest
 
 demo: .venv/.installed
 	$(BIN)/estante demo
@@ -19,6 +20,20 @@ check: .venv/.developing
 
 messages: .venv/.developing
 	$(BIN)/python -m tools.compile_messages
+
+# The tests, with each dependency at the lowest version that pyproject.toml allows. TESTS takes pytest's arguments.
+lowest: $(LOWEST)/.installed
+	$(LOWEST)/bin/estante fetch pt en
+	$(LOWEST)/bin/python -m pytest $(TESTS)
+
+# Each bound is pinned on its own, so that bounds which cannot hold together fail here and are not quietly raised.
+$(LOWEST)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct --no-deps \
+		--only-binary :all: --extra cluster pyproject.toml > $(LOWEST)/pins.txt
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --constraints $(LOWEST)/pins.txt -e '.[dev]'
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
