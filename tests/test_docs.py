@@ -58,10 +58,9 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
-def test_every_command_has_help_and_is_in_the_manual():
+def test_every_command_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     for path, command in commands():
-        assert command.help, path
         assert command.hidden or f"estante {' '.join(path)}" in manual, path
 
 

@@ -1,14 +1,19 @@
 """The commands, each imported when it is asked for.
 
-A command's module imports only Click and `options` at its top, so that `--help` stays quick.
+A command's module imports no feature at its top, so that its `--help` stays quick.
 """
 
+import io
+import sys
+from gettext import gettext
 from pkgutil import resolve_name
 from typing import Any
 
 import click
 
+from estante.api.messages import current_locale, user_locale
 from estante.cli.console import console
+from estante.cli.wording import Command, Group, in_locale, variable
 
 COMMANDS = {
     "demo": "demo:demo",
@@ -32,22 +37,37 @@ COMMANDS = {
 }
 
 
-class _Estante(click.Group):
+class _Estante(Group):
+    def main(self, *arguments: Any, **how: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        with in_locale(user_locale()):
+            return super().main(*arguments, **how)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return resolve_name(f"{__package__}.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """A command's name is enough to find its help, so listing them imports none."""
+        limit = formatter.width - 6 - max(map(len, COMMANDS))
+        with formatter.section(gettext("Commands")):
+            formatter.write_dl([(name, Command(name).get_short_help_str(limit)) for name in COMMANDS])
+
     def invoke(self, ctx: click.Context) -> Any:
         with console():
             return super().invoke(ctx)
 
 
-@click.group(cls=_Estante, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(
+    "estante", _Estante, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="estante")
-def cli() -> None:
-    """Sort, search and make sense of unlabelled Portuguese and English documents.
-
-    Start with `estante demo`, or with `estante serve --collection DIR` to work in a browser.
-    """
+@click.pass_context
+def cli(context: click.Context) -> None:
+    # Other threads and workers know the locale only from here. A page's is its visitor's.
+    if context.invoked_subcommand != "serve":
+        context.with_resource(variable("ESTANTE_LOCALE", current_locale()))

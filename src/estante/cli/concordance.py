@@ -3,49 +3,39 @@
 import shutil
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import normalize
 
 import click
 
 import estante
-from estante.cli.console import print_json, print_table, printable
-from estante.cli.filters import Querying, counted, filters, refuse_options
-from estante.cli.options import TABLE, Workspace, as_json, workspace
-from estante.progress import log
-
-if TYPE_CHECKING:
-    from estante.api.concordance import Concordance
-    from estante.api.search_options import Filters
+from estante.api.messages import Message, format_number
+from estante.cli.filters import Querying, filters, refuse_options
+from estante.cli.options import (
+    NATURAL,
+    POSITIVE,
+    TABLE,
+    Workspace,
+    as_json,
+    workspace,
+)
+from estante.cli.printing import headings, print_json, print_table, printable, say
+from estante.cli.wording import argument, command, option, setting
 
 _PAGE = 50
 _LEAST_SIDE = 20
 
 
-@click.command(cls=Querying)
-@click.argument("words", metavar="TERM", nargs=-1, required=True)
+@command(cls=Querying)
+@argument("words", metavar="TERM", nargs=-1, required=True)
 @workspace()
-@click.option(
-    "--match",
-    type=str.lower,
-    default="inflected",
-    metavar="inflected|exact|stem|lemma",
-    help="What counts as the term. Default: inflected.",
-)
-@click.option(
-    "--sort",
-    type=str.lower,
-    default="document",
-    metavar="document|left|right|match",
-    help="The order of the lines. Default: document.",
-)
-@click.option("--context", type=int, default=8, show_default=True, help="Words on each side.")
+@option("--match", type=str.lower, default="inflected", metavar="inflected|exact|stem|lemma")
+@option("--sort", type=str.lower, default="document", metavar="document|left|right|match")
+@setting("--context", type=int, default=8)
 @filters
-@click.option(
-    "--limit", type=click.IntRange(min=0), help="Lines on a page. Default: all, or 50 at a terminal."
-)
-@click.option("--page", type=click.IntRange(min=1), default=1, help="The page of lines to show.")
-@click.option("--output", type=TABLE, help="Write every line to a CSV, XLSX or JSONL file.")
+@option("--limit", type=NATURAL)
+@option("--page", type=POSITIVE, default=1)
+@option("--output", type=TABLE)
 @as_json
 def concordance(
     workspace: Workspace,
@@ -56,7 +46,6 @@ def concordance(
     as_json: bool,
     **how: Any,
 ) -> None:
-    """Show every occurrence of a word or phrase in its context, with its collocates."""
     if len(words) > 1:
         refuse_options(words)
     term, settings = " ".join(words), estante.Concordancing(**how)
@@ -71,35 +60,29 @@ def concordance(
     if as_json:
         print_json(found)
     elif output:
-        log.info("%s", _summary(found, settings.within))
+        click.echo(_summary(found, settings.within), err=True)
     else:
         _print_lines(found)
-        click.echo(printable(_summary(found, settings.within)))
+        click.echo(_summary(found, settings.within))
         if 0 < len(found.lines) < found.total:
-            click.echo(
-                f"These are {skip + 1} to {skip + len(found.lines)}. For more, use --page or --output."
-            )
+            say("cli.concordance.page", first=skip + 1, last=skip + len(found.lines))
         elif skip >= found.total > 0:
-            click.echo("None is on this page.")
-        if (concept := found.glossary) is not None:
-            click.echo()
-            click.secho(f"Glossary: {printable(concept.label)}", bold=True)
-            details = {
-                "": concept.definition,
-                "Also: ": ", ".join(concept.alternatives),
-                "Under: ": ", ".join(concept.broader),
-                "URI: ": concept.uri,
-            }
-            for name, text in details.items():
-                if text:
-                    click.echo(printable(f"  {name}{text}"))
-        if found.collocates:
-            click.echo()
-            rows = [[each.word, each.left, each.right, each.log_dice] for each in found.collocates]
-            print_table(["collocate", "left", "right", "logDice"], rows, digits=1)
+            say("cli.concordance.past-the-end")
+        if found.glossary is not None:
+            _print_concept(found.glossary)
+        if rows := [[each.word, each.left, each.right, each.log_dice] for each in found.collocates]:
+            print_table(headings("cli.table.collocates"), rows, digits=1, above="")
 
 
-def _print_lines(found: "Concordance") -> None:
+def _print_concept(concept: "estante.Concept") -> None:
+    click.secho("\n" + printable(Message("cli.concept.label", label=concept.label)), bold=True)
+    also = concept.alternatives and Message("cli.concept.also", terms=concept.alternatives)
+    under = concept.broader and Message("cli.concept.under", terms=concept.broader)
+    for line in filter(None, [concept.definition, also, under, concept.uri and f"URI: {concept.uri}"]):
+        click.echo(printable(f"  {line}"))
+
+
+def _print_lines(found: "estante.Concordance") -> None:
     """The matches under one another, with as much of each side as a terminal holds."""
     if not found.lines:
         return
@@ -121,8 +104,10 @@ def _composed(text: str) -> str:
     return normalize("NFC", printable(text))
 
 
-def _summary(found: "Concordance", within: "Filters | None") -> str:
+def _summary(found: "estante.Concordance", within: "estante.Filters | None") -> str:
     if not found.total:
-        return f"{found.term!r} does not occur in the documents{' that the filters leave' if within else ''}."
-    forms = ", ".join(f"{form} ({count:,})" for form, count in found.forms.items())
-    return f"{counted(found.total, 'occurrence')} in {counted(found.documents, 'document')}: {forms}."
+        code = "cli.concordance.none-within" if within else "cli.concordance.none"
+        return printable(Message(code, term=found.term))
+    forms = [f"{form} ({format_number(count)})" for form, count in found.forms.items()]
+    documents = Message("cli.documents", n=found.documents)
+    return printable(Message("cli.concordance.found", n=found.total, documents=documents, forms=forms))

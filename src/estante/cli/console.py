@@ -1,93 +1,67 @@
 """What a person at the terminal sees besides results: notices, progress and errors."""
 
 import errno
-import io
-import json
 import logging
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from estante import progress
-from estante.errors import EstanteError
+from estante.api.messages import Advance, EstanteError, Message, current_locale, is_code, log, reporting_to
+from estante.cli.printing import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-# Control characters in a document would be commands to a terminal.
-_CONTROLS = {code: " " for code in [*range(32), *range(127, 160)] if chr(code) not in "\n\t"}
-
-
-def printable(text: str) -> str:
-    """A user's text with the characters that a terminal would obey turned into spaces."""
-    return text.translate(_CONTROLS)
-
-
-def print_json(value: Any) -> None:
-    """Print a report as JSON; dataclasses become objects."""
-    click.echo(json.dumps(value, ensure_ascii=False, indent=2, default=_plain))
-
-
-def print_table(
-    header: Sequence[str], rows: Iterable[Sequence[Any]], digits: int = 3, *, err: bool = False
-) -> None:
-    """Print rows in aligned columns, numbers to the right."""
-    rows = list(rows)
-    numeric = [any(isinstance(row[column], int | float) for row in rows) for column in range(len(header))]
-    lines = [[_cell(value, digits) for value in row] for row in [header, *rows]]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for number, line in enumerate(lines):
-        cells = zip(line, widths, numeric, strict=True)
-        text = "  ".join(cell.rjust(width) if right else cell.ljust(width) for cell, width, right in cells)
-        click.secho(text.rstrip(), bold=number == 0, err=err)
 
 
 @contextmanager
 def console() -> Iterator[None]:
     """Show notices and progress on stderr, and turn a user's mistake into one message and exit 2."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
     with ExitStack() as stack:
-        notices = _Notices()
-        progress.log.addHandler(notices)
-        stack.callback(progress.log.removeHandler, notices)
-        stack.callback(progress.log.setLevel, progress.log.level)
-        progress.log.setLevel(logging.INFO)
+        log.addHandler(notices := _Notices())
+        stack.callback(log.removeHandler, notices)
+        stack.callback(log.setLevel, log.level)
+        log.setLevel(logging.INFO)
         if sys.stderr.isatty():
-            stack.enter_context(progress.reporting_to(_bar))
+            stack.enter_context(reporting_to(_bar))
         try:
             yield
             sys.stdout.flush()
         except BrokenPipeError:
             raise  # Click ends quietly when the reader of the output has gone.
         except (EstanteError, OSError, MemoryError) as error:
-            click.echo(f"Error: {printable(_explained(error))}", err=True)
+            click.echo(printable(Message("cli.error", problem=_explained(error))), err=True)
             raise click.exceptions.Exit(2) from error
         except KeyboardInterrupt:
-            click.echo("\nStopped. With --collection, what was finished is kept.", err=True)
+            click.echo("\n" + Message("cli.stopped"), err=True)
             raise click.exceptions.Exit(130) from None
 
 
 def _explained(error: Exception) -> str:
     if isinstance(error, MemoryError):
-        return "There is not enough memory. Close other programs or use fewer --workers, and run it again."
+        return Message("cli.no-memory")
     if not isinstance(error, OSError) or error.strerror is None:
         return str(error)
-    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    place = "" if error.filename is None else f"{error.filename}: "
-    return f"{place}{error.strerror}." + " Make room on the disk, then run the command again." * full
+    code = f"cli.os.{errno.errorcode.get(error.errno or 0, '').lower()}"
+    # Windows' own errors are more exact, and already in its user's language.
+    problem = Message(code) if is_code(code) and not getattr(error, "winerror", 0) else f"{error.strerror}."
+    return problem if error.filename is None else f"{error.filename}: {problem}"
 
 
 class _Notices(logging.Handler):
+    """Says a notice in the command's locale, whichever thread made it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._locale = current_locale()
+
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        print(prefix + printable(record.getMessage()), file=sys.stderr)
+        notice = record.msg if isinstance(record.msg, Message) else record.getMessage()
+        code = "cli.warning" if record.levelno >= logging.WARNING else "cli.notice"
+        print(printable(Message(code, notice=notice).translated(self._locale)), file=sys.stderr)
 
 
 @cache
@@ -99,9 +73,9 @@ def _bars() -> "Progress":
 
 
 @contextmanager
-def _bar(description: str, total: int | None) -> Iterator[progress.Advance]:
+def _bar(description: str, total: int | None) -> Iterator[Advance]:
     bars = _bars()
-    task = bars.add_task(description, total=total)
+    task = bars.add_task(printable(description).replace("[", r"\["), total=total)
     bars.start()
     try:
         yield lambda done: bars.advance(task, done)
@@ -109,15 +83,3 @@ def _bar(description: str, total: int | None) -> Iterator[progress.Advance]:
         bars.remove_task(task)
         if not bars.tasks:
             bars.stop()
-
-
-def _cell(value: Any, digits: int) -> str:
-    if isinstance(value, float):
-        return f"{value:.{digits}f}"
-    return "" if value is None else " ".join(printable(str(value)).split())
-
-
-def _plain(value: Any) -> Any:
-    if is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -3,14 +3,14 @@
 import click
 
 import estante
+from estante.cli.options import (
+    LANGUAGE,
+)
+from estante.cli.wording import argument, command
 
 
-@click.command()
-@click.argument("languages", nargs=-1, required=True, type=click.Choice(["pt", "en"], False))
+@command()
+@argument("languages", nargs=-1, required=True, type=LANGUAGE)
 def fetch(languages: tuple[str, ...]) -> None:
-    """Download language models now, to work offline later.
-
-    Prints each model's folder, which can be copied to another computer for --language-model.
-    """
     for language in languages:
         click.echo(estante.fetch_language(language))

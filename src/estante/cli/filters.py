@@ -8,10 +8,14 @@ from typing import Any
 import click
 
 import estante
-from estante.cli.options import Command
+from estante.api.messages import Message
+from estante.cli.options import (
+    Callback,
+)
+from estante.cli.wording import Command, option
 
 
-class Querying(click.Command):
+class Querying(Command):
     """A command whose words may start with a dash, even ``-hotel``, or be ``--`` alone."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -29,27 +33,20 @@ def refuse_options(words: Sequence[str]) -> None:
         raise click.NoSuchOption(word)
 
 
-def filters(command: Command) -> Command:
+def filters(callback: Callback) -> Callback:
     """Give a command --category, --where and --entity, gathered in its `within` argument."""
 
-    @click.option("--category", metavar="NAME", help="Only the documents in this category.")
-    @click.option("--where", metavar="KEY=VALUE", multiple=True, help="Only those with this metadata.")
-    @click.option("--entity", metavar="NAME", help="Only those that mention this name, in any variant.")
-    @wraps(command)
+    @option("--category", metavar="NAME")
+    @option("--where", metavar="KEY=VALUE", multiple=True)
+    @option("--entity", metavar="NAME")
+    @wraps(callback)
     def gathered(category: str | None, where: tuple[str, ...], entity: str | None, **given: Any) -> Any:
         values: dict[str, list[str]] = {}
         for pair in where:
             key, sign, value = pair.partition("=")
             if not sign:
-                raise click.BadParameter(
-                    f"write KEY=VALUE, such as ano=2020, not {pair!r}.", param_hint="--where"
-                )
+                raise click.BadParameter(Message("cli.bad-where", given=pair), param_hint="--where")
             values.setdefault(key.strip(), []).append(value)
-        return command(within=estante.Filters(category, values, entity), **given)
+        return callback(within=estante.Filters(category, values, entity), **given)
 
     return gathered
-
-
-def counted(count: int, noun: str) -> str:
-    """``1 document``, ``1,200 documents``."""
-    return f"{count:,} {noun}{'s' * (count != 1)}"

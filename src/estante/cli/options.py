@@ -1,21 +1,35 @@
 """Options that several commands share, and the guard that keeps outputs off inputs."""
 
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import wraps
+from functools import cached_property, reduce, wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import click
 
 import estante
+from estante.api import choices
+from estante.api.messages import Message
+from estante.cli.wording import argument, flag, option
 
-if TYPE_CHECKING:
-    from estante.collection import Collection
+Callback = Callable[..., Any]
 
-Command = Callable[..., Any]
+
+def mistake(code: str, /, **values: Any) -> click.UsageError:
+    """An error that is shown under the command's usage."""
+    return click.UsageError(Message(code, **values))
+
+
+class Registered(click.Choice):
+    """A choice among a registry's names, which is not imported until they are needed."""
+
+    def __init__(self, names: Callable[[], Iterable[str]], *more: str) -> None:
+        self._names, self._more, self.case_sensitive = names, more, False
+
+    @cached_property
+    def choices(self) -> Sequence[str]:  # type: ignore[override]
+        return (*self._names(), *self._more)
 
 
 class _Guarded(click.Path):
@@ -29,18 +43,18 @@ class _Guarded(click.Path):
         path = Path(str(super().convert(value, param, ctx)))
         if ctx is None or str(path) == "-":
             return path
-        if self.written and (problem := _unwritable(path)):
-            self.fail(f"Cannot write {path}: {problem}. Choose another output.", param, ctx)
+        if self.written:
+            from estante.api.outputs import obstacle
+
+            if problem := obstacle(path):
+                self.fail(Message("cli.unwritable", path=path, problem=problem), param, ctx)
         seen = ctx.meta.setdefault("estante.paths", {False: [], True: []})
         seen[self.written].append(path)
         if self.written and sum(other.resolve() == path.resolve() for other in seen[True]) > 1:
-            self.fail(f"{path} is named for two outputs. Give each its own name.", param, ctx)
+            self.fail(Message("cli.output-twice", path=path), param, ctx)
         for output in seen[True]:
             if any(_reads(source, output) for source in seen[False]):
-                raise click.UsageError(
-                    f"{output} is among the inputs, and writing it would destroy it. Choose another output.",
-                    ctx,
-                )
+                raise mistake("cli.output-is-input", path=output)
         return path
 
 
@@ -49,7 +63,7 @@ class _File(_Guarded):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if str(value) == "-":
-            self.fail("it cannot go to the standard output. Name a file.", param, ctx)
+            self.fail(Message("cli.not-to-stdout"), param, ctx)
         return super().convert(value, param, ctx)
 
 
@@ -57,23 +71,10 @@ class _Table(_Guarded):
     """An output whose extension names a table's format, checked before the work begins."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        from estante.formats.table_writers import check_table_path
+        from estante.api.outputs import check_table_path
 
         check_table_path(value)
         return super().convert(value, param, ctx)
-
-
-def _unwritable(path: Path) -> str | None:
-    """What is known, before the work begins, to stand in an output's way."""
-    from estante.formats.sources import COLLECTION_FILE
-
-    target = path.resolve()
-    if target.name.lower().startswith(COLLECTION_FILE):
-        return "that name is a collection's database's"
-    folder = next(filter(os.path.exists, target.parents))
-    if not folder.is_dir():
-        return f"{folder} is a file, not a folder"
-    return None if os.access(folder, os.W_OK | os.X_OK) else f"you may not write in {folder}"
 
 
 def _reads(source: Path, output: Path) -> bool:
@@ -88,12 +89,13 @@ OUTPUT = _Guarded(written=True, dir_okay=False, allow_dash=True)
 FILE = _File(written=True, dir_okay=False)
 TABLE = _Table(written=True, dir_okay=False, allow_dash=True)
 FOLDER = click.Path(path_type=Path, file_okay=False)
+LANGUAGE = Registered(choices.languages)
+NATURAL, POSITIVE = click.IntRange(min=0), click.IntRange(min=1)
 
-as_json = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+as_json = flag("--json", "as_json")
 
 
-@dataclass(frozen=True, slots=True)
-class Workspace:
+class Workspace(NamedTuple):
     """The collection that a command works on, as its options describe it."""
 
     path: Path | None
@@ -108,7 +110,7 @@ class Workspace:
     def connect(self, *, create: bool = False) -> "Collection":
         """Open the collection as it is: a temporary one if none was named."""
         if self.path is None and not self.sources:
-            raise click.UsageError("Name the documents (SOURCE...) or a collection (--collection DIR).")
+            raise mistake("cli.no-documents")
         return estante.open_collection(
             self.path,
             create=create or bool(self.sources),
@@ -118,56 +120,55 @@ class Workspace:
             scheduler=self.scheduler,
         )
 
+    def add_to(self, collection: "estante.Collection") -> "estante.Added":
+        return estante.add_documents(
+            collection, self.sources, text_column=self.text_column, id_column=self.id_column
+        )
+
     @contextmanager
-    def open(self) -> Iterator["Collection"]:
+    def open(self) -> Iterator["estante.Collection"]:
         """Open the collection with the sources added; files that gave no document are named at the end."""
         with self.connect() as collection:
             if not self.sources:
                 yield collection
                 return
-            added = estante.add_documents(
-                collection, self.sources, text_column=self.text_column, id_column=self.id_column
-            )
+            added = self.add_to(collection)
             try:
                 yield collection
             finally:
                 added.warn_of_skipped()
 
 
-def workspace(*, sources: bool = False) -> Callable[[Command], Command]:
+def workspace(*, sources: bool = False) -> Callable[[Callback], Callback]:
     """Give a command the common options, gathered in its `workspace` argument.
 
     With `sources` it also takes SOURCE..., and works on a temporary collection when none is named.
     """
     options = [
-        click.option(
-            "--collection", "path", type=FOLDER, required=not sources, help="The collection's folder."
-        ),
-        click.option("--language", type=click.Choice(["pt", "en"], False), help="Recognised when absent."),
-        click.option(
-            "--language-model", type=FOLDER, help="A spaCy model's folder, in place of the default."
-        ),
-        click.option("--workers", type=click.IntRange(min=1), help="Processes to use. Default: every core."),
-        click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),
+        option("--collection", "path", type=FOLDER, required=not sources),
+        option("--language", type=LANGUAGE),
+        option("--language-model", type=FOLDER),
+        option("--workers", type=POSITIVE),
+        option("--scheduler", metavar="ADDRESS"),
     ]
     if sources:
         options[:0] = [
-            click.argument("sources", metavar="[SOURCE]...", nargs=-1, type=SOURCE),
-            click.option("--text-column", metavar="NAME", help="The column or key that holds the text."),
-            click.option(
-                "--id-column", metavar="NAME", help="The column or key with the id; none numbers rows."
-            ),
+            argument("sources", metavar="[SOURCE]...", nargs=-1, type=SOURCE),
+            option("--text-column", metavar="NAME"),
+            option("--id-column", metavar="NAME"),
         ]
 
-    def decorate(command: Command) -> Command:
-        @wraps(command)
+    def decorate(callback: Callback) -> Callback:
+        @wraps(callback)
         def gathered(**given: Any) -> Any:
-            common = {name: given.pop(name) for name in Workspace.__slots__ if name in given}
-            return command(workspace=Workspace(**common), **given)
+            common = {name: given.pop(name) for name in Workspace._fields if name in given}
+            return callback(workspace=Workspace(**common), **given)
 
-        decorated: Command = gathered
-        for option in reversed(options):
-            decorated = option(decorated)
-        return decorated
+        return together(*options)(gathered)
 
     return decorate
+
+
+def together(*options: Callback) -> Callback:
+    """Several options as one decorator."""
+    return lambda callback: reduce(lambda decorated, each: each(decorated), reversed(options), callback)

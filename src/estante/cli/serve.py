@@ -2,27 +2,24 @@
 
 import click
 
-from estante.cli.options import Workspace, workspace
-
-
-@click.command()
-@workspace()
-@click.option("--port", type=click.IntRange(0, 65535), help="Default: 8765, or any free one if it is taken.")
-@click.option(
-    "--host", default="127.0.0.1", show_default=True, help="Any address but loopback requires a token."
+from estante.api.messages import inform
+from estante.cli.options import (
+    Workspace,
+    workspace,
 )
-@click.option("--token", envvar="ESTANTE_TOKEN", show_envvar=True, help="Default: a new one, where required.")
-@click.option("--allow-host", "names", multiple=True, metavar="NAME", help="Another name for this computer.")
-@click.option("--no-browser", is_flag=True, help="Do not open the page.")
+from estante.cli.wording import command, flag, option, setting
+
+
+@command()
+@workspace()
+@option("--port", type=click.IntRange(0, 65535))
+@setting("--host", default="127.0.0.1")
+@option("--token", envvar="ESTANTE_TOKEN", show_envvar=True)
+@option("--allow-host", "names", multiple=True, metavar="NAME")
+@flag("--no-browser")
 def serve(
-    workspace: Workspace,
-    port: int | None,
-    host: str,
-    token: str | None,
-    names: tuple[str, ...],
-    no_browser: bool,
+    workspace: Workspace, port: int | None, host: str, token: str | None, names: list[str], no_browser: bool
 ) -> None:
-    """Sort, correct, explore and judge in a browser. A new folder becomes a new collection."""
     from estante.web.guard import access_for
     from estante.web.server import address_of, listen, run
     from estante.web.site import Site
@@ -31,6 +28,6 @@ def serve(
     with listen(host, port) as listener, workspace.connect(create=True) as collection:
         address = address_of(listener, access)
         click.echo(address)
-        click.echo("Estante is at that address while this window stays open. Ctrl-C stops it.", err=True)
+        inform("cli.serving")
         site = Site(collection.path, workspace.workers, workspace.scheduler)
         run(site, access, listener, browse=None if no_browser else address)
