@@ -107,7 +107,7 @@ class Workspace(NamedTuple):
     workers: int | None = None
     scheduler: str | None = None
 
-    def connect(self, *, create: bool = False) -> "Collection":
+    def connect(self, *, create: bool = False) -> "estante.Collection":
         """Open the collection as it is: a temporary one if none was named."""
         if self.path is None and not self.sources:
             raise mistake("cli.no-documents")

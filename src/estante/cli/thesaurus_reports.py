@@ -50,7 +50,8 @@ def print_scores(scores: "estante.ThesaurusScores") -> None:
         print_table(headings("cli.table.typing"), rows, above="")
     if (test := scores.comparison) is not None:
         click.echo()
-        say("cli.thesaurus.compared", n=test.blocks, method=scores.method, against=scores.against, test=test)
+        figures = {"n": test.blocks, "a": test.a, "b": test.b, "p": test.p}
+        say("cli.thesaurus.compared", method=scores.method, against=scores.against, **figures)
 
 
 def print_results(results: "estante.StudyResults") -> None:
@@ -77,7 +78,9 @@ def print_results(results: "estante.StudyResults") -> None:
     if results.agreement:
         title, three, two = headings("cli.table.agreement")
         kappas = [(three, results.fleiss_kappa), (two, results.fleiss_kappa_similar)]
-        kappas += [(Message("cli.judging.cohen", pair=each.judges), each.kappa) for each in results.agreement]
+        for pair in results.agreement:
+            first, second = pair.judges
+            kappas.append((Message("cli.judging.cohen", first=first, second=second), pair.kappa))
         print_table([title, "kappa"], kappas, above="")
 
 
