@@ -5,14 +5,14 @@ import pytest
 import estante
 from estante import Document, Label
 from estante.collection import Collection
-from estante.formats.analysed.stored import Word, dump_words
+from estante.formats.analysed.stored import TokenRow, dump_words
 from estante.thesaurus.judging.files import Proposal, read_study
 from estante.thesaurus.judging.store import Judgements
 
 AWKWARD = [
     Document("=1+1", '=SOMA(A1)\r\n"dois", três\u2028 ', {"ano": 1994, "tags": ["a", {"b": None}]}),
     Document("007", "", {}),
-    Document("analysed", "Sim", {}, dump_words([Word(0, 0, 3, "Sim", "sim", "ADV", "", "root", 0)])),
+    Document("analysed", "Sim", {}, dump_words([TokenRow(0, 0, 3, "Sim", "sim", "ADV", "", "root", 0)])),
     Document("ação/😀.txt", "texto", {"content": "x", "Ano": "outro"}),
 ]
 

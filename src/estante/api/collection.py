@@ -1,20 +1,19 @@
 """Opening a collection and putting documents in it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from os import PathLike
 from pathlib import Path
 from tempfile import gettempdir
+from typing import Any
 
-from estante.api.manifest import Export, is_export
 from estante.collection import Collection, Runner
 from estante.collection.database import explaining
 from estante.errors import EstanteError
 from estante.formats.document import Document, Skipped
+from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
-from estante.progress import log, track
-
-Source = str | PathLike[str]
+from estante.messages import Message
+from estante.progress import inform, log, track
 
 #: Skipped files beyond this many are only counted.
 NAMED_SKIPS = 50
@@ -32,15 +31,15 @@ class Added:
     def warn_of_skipped(self) -> None:
         """Name and count the files that gave no document, on the ``estante`` logger."""
         if self.skipped:
-            log.warning("%s", _describe(self.skipped))
+            log.warning(_describe(self.skipped))
 
 
 def open_collection(
-    path: Source | None = None,
+    path: StrPath | None = None,
     *,
     create: bool = False,
     language: str | None = None,
-    language_model: Source | None = None,
+    language_model: StrPath | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Collection:
@@ -63,76 +62,57 @@ def open_collection(
 
 
 def add_documents(
-    collection: Collection,
-    sources: Source | Iterable[Source | Document],
-    *,
-    text_column: str | None = None,
-    id_column: str | None = None,
+    collection: Collection, sources: Any, *, text_column: str | None = None, id_column: str | None = None
 ) -> Added:
-    """Add files, folders or `Document`s. An id that is there already replaces its document if it changed.
+    """Add files, folders, `Document`s, texts, dicts, or a pandas, Polars or Arrow frame or column.
 
-    A folder that `export_collection` wrote brings its corrections and judgements too.
+    An id that is there already replaces its document if it changed. Strings are paths unless they read as
+    prose. A folder that `export_collection` wrote brings its corrections and judgements too.
     """
-    skipped: list[Skipped] = []
-    exports: list[Export] = []
-
-    def unpacked() -> Iterator[Source | Document]:
-        for source in _several(sources):
-            if isinstance(source, Document) or not is_export(source):
-                yield source
-            else:
-                exports.append(Export(Path(source)))
-                yield from exports[-1].documents()
-
-    changes = collection.documents.add(
-        read_sources(unpacked(), skipped, text_column=text_column, id_column=id_column)
-    )
-    if changes.replaced:
-        log.info("Documents replaced by new versions with the same id: %d.", changes.replaced)
-    for export in exports:
-        export.restore_work(collection)
-    return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))
-
-
-def read_sources(
-    sources: Source | Iterable[Source | Document],
-    skipped: list[Skipped],
-    *,
-    text_column: str | None = None,
-    id_column: str | None = None,
-) -> Iterator[Document]:
-    """Stream the given `Document`s, then those of the files and folders; finding none is an error."""
+    from estante.collection.exports import Export, is_export
+    from estante.formats.given import paths_and_documents
     from estante.formats.sources import read_documents
 
+    skipped: list[Skipped] = []
+    exports: list[Export] = []
+    paths: list[StrPath] = []
+
     def documents() -> Iterator[Document]:
-        for source in _several(sources):
+        for source in paths_and_documents(sources, text_column, id_column):
             if isinstance(source, Document):
                 yield source
+            elif is_export(source):
+                exports.append(Export(Path(source)))
+                yield from exports[-1].documents()
             else:
                 paths.append(source)
         yield from read_documents(paths, text_column=text_column, id_column=id_column, skipped=skipped)
 
-    paths: list[Source] = []
-    found = False
-    # The reader keeps the ids that it has seen in a temporary database.
-    with track("Reading") as advance, explaining(Path(gettempdir())):
-        for document in documents():
-            found = True
+    changes = collection.documents.add(_tracked(documents()))
+    if paths and not (changes.added or changes.replaced or changes.unchanged):
+        reason = _describe(skipped) if skipped else Message("collection.name-a-source")
+        raise EstanteError("collection.none-found", paths=list(map(str, paths)), reason=reason)
+    if changes.replaced:
+        inform("collection.replaced", n=changes.replaced)
+    for export in exports:
+        from estante.thesaurus.judging.store import Judgements
+
+        export.restore_work(collection, Judgements(collection.database).restore)
+    return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))
+
+
+def _tracked(documents: Iterable[Document]) -> Iterator[Document]:
+    # The readers keep the ids that they have seen in a temporary database.
+    with track("collection.reading") as advance, explaining(Path(gettempdir())):
+        for document in documents:
             yield document
             advance(1)
-    if paths and not found:
-        reason = _describe(skipped) if skipped else "Name a folder or file that holds some."
-        raise EstanteError(f"No document was found in {', '.join(map(str, paths))}. {reason}")
 
 
-def _several(sources: Source | Iterable[Source | Document]) -> Iterable[Source | Document]:
-    return [sources] if isinstance(sources, str | PathLike) else sources
-
-
-def _describe(skipped: Iterable[Skipped]) -> str:
-    lines = [f"  {file.path}: {file.reason}" for file in skipped]
-    more = [f"  and {len(lines) - NAMED_SKIPS} more (`estante add --json` lists all)"] * (
-        len(lines) > NAMED_SKIPS
-    )
-    count = "1 file was" if len(lines) == 1 else f"{len(lines)} files were"
-    return "\n".join([f"{count} skipped:", *lines[:NAMED_SKIPS], *more])
+def _describe(skipped: Sequence[Skipped]) -> Message:
+    """A line for each file. Each message holds the ones above it, so that all can be translated."""
+    told = Message("collection.skipped", n=len(skipped))
+    for file in skipped[:NAMED_SKIPS]:
+        told = Message("collection.skipped-file", above=told, path=file.path, reason=file.reason)
+    more = len(skipped) - NAMED_SKIPS
+    return Message("collection.skipped-more", above=told, n=more) if more > 0 else told

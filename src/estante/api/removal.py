@@ -1,10 +1,12 @@
 """Taking documents out of a collection for good."""
 
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 
 from estante.collection import Collection
 from estante.errors import EstanteError
+from estante.thesaurus.judging.erasure import withdrawal
 
 
 def remove_documents(collection: Collection, ids: str | Iterable[str]) -> int:
@@ -17,12 +19,9 @@ def remove_documents(collection: Collection, ids: str | Iterable[str]) -> int:
     absent = [id_ for id_ in wanted if id_ not in known]
     rerun = collection.found_removing and not known
     if absent and not rerun:
-        others = f" (nor {len(absent) - 1:,} more of those named)" if len(absent) > 1 else ""
-        raise EstanteError(
-            f"{collection.path} has no document with the id {absent[0]!r}{others}, so nothing was removed. "
-            "`estante export` shows the ids."
-        )
-    return collection.remove(known)
+        code = "collection.no-such-ids" if len(absent) > 1 else "collection.no-such-id"
+        raise EstanteError(code, path=collection.path, id=absent[0], more=len(absent) - 1)
+    return collection.remove(known, partial(withdrawal, collection))
 
 
 def read_ids(path: str | PathLike[str]) -> list[str]:

@@ -13,11 +13,8 @@ import pyarrow as pa
 def to_numpy(column: pa.Array | pa.ChunkedArray) -> np.ndarray:
     """A read-only view of a numeric column without nulls."""
     if isinstance(column, pa.ChunkedArray):
-        column = (
-            pa.concat_arrays([pa.nulls(0, column.type), *column.chunks])
-            if column.num_chunks != 1
-            else column.chunk(0)
-        )
+        chunks = column.chunks or [pa.nulls(0, column.type)]
+        column = chunks[0] if len(chunks) == 1 else pa.concat_arrays(chunks)
     return np.from_dlpack(column)
 
 

@@ -9,6 +9,7 @@ from socket import gethostname
 from typing import Any, TypeVar
 
 from estante.errors import EstanteError, WorkersLostError
+from estante.messages import Message
 
 try:
     import dask
@@ -24,8 +25,6 @@ CONNECT_SECONDS = 10
 WORKERLESS_SECONDS = 30
 _LOOK_SECONDS = 2
 
-_AGAIN = "then run the command again: what was finished is kept."
-
 
 class Cluster:
     def __init__(self, address: str) -> None:
@@ -36,10 +35,7 @@ class Cluster:
             try:
                 self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             except (OSError, ValueError) as error:
-                raise EstanteError(
-                    f"No Dask scheduler answers at {address}. Start `dask scheduler` and "
-                    "`dask worker ADDRESS`, or leave out --scheduler."
-                ) from error
+                raise EstanteError("collection.no-scheduler", address=address) from error
             stack.callback(self._client.close)
             with self._explaining():
                 self._await_workers()
@@ -68,10 +64,7 @@ class Cluster:
         end = time.monotonic() + WORKERLESS_SECONDS
         while not (workers := self._client.nthreads()):
             if time.monotonic() > end:
-                raise WorkersLostError(
-                    f"The Dask scheduler at {self._address} has no worker. "
-                    f"Start one with `dask worker {self._address}`, {_AGAIN}"
-                )
+                raise WorkersLostError("collection.no-worker", address=self._address)
             time.sleep(0.2)
         self.size, self._looked = len(workers), time.monotonic()
 
@@ -79,27 +72,25 @@ class Cluster:
         own = version("estante")
         for worker, theirs in self._client.run(version, "estante", on_error="return").items():
             if theirs != own and not isinstance(theirs, OSError):
-                has = f"Estante {theirs}" if isinstance(theirs, str) else "no Estante"
-                raise EstanteError(f"The Dask worker at {worker} has {has}. Install Estante {own} there.")
+                code = "collection.worker-version" if isinstance(theirs, str) else "collection.bare-worker"
+                raise EstanteError(code, worker=worker, theirs=str(theirs), own=own)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
         try:
             yield
         except KilledWorker as error:
-            raise WorkersLostError(
-                "Several Dask workers died on the same shard, most often for lack of memory. "
-                f"Raise their --memory-limit, {_AGAIN}"
-            ) from error
+            raise WorkersLostError("collection.workers-died") from error
         except (CancelledError, ClosedClientError, OSError) as error:
-            raise WorkersLostError(
-                f"The Dask scheduler at {self._address} no longer answers. Start it, {_AGAIN}"
-            ) from error
+            raise WorkersLostError("collection.scheduler-lost", address=self._address) from error
 
 
 def _naming_host(function: Callable[..., R], *arguments: Any) -> R:
     """A path in a worker's message is one on the worker's machine."""
     try:
         return function(*arguments)
-    except (EstanteError, OSError) as error:
-        raise EstanteError(f"On the Dask worker {gethostname()}: {error}") from None
+    except EstanteError as error:  # it keeps its class and its code
+        error.message = Message("collection.on-worker", host=gethostname(), problem=error.message)
+        raise
+    except OSError as error:
+        raise EstanteError("collection.on-worker", host=gethostname(), problem=str(error)) from None

@@ -1,6 +1,7 @@
 """A collection's SQLite file: its format version, transactions and settings."""
 
 import json
+import re
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -13,6 +14,11 @@ from estante.errors import BusyError, EstanteError
 FILE_NAME = "estante.sqlite"
 FORMAT = 1
 BUSY_SECONDS = 60
+#: The first to know RETURNING.
+OLDEST_SQLITE = (3, 35)
+
+_UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
+_LACKING = re.compile(r"no such (?:module|function|table): (fts5|json)")
 
 
 class Database:
@@ -20,6 +26,8 @@ class Database:
 
     def __init__(self, path: Path, *, durable: bool = True) -> None:
         self.path = path
+        if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise EstanteError("collection.old-sqlite", found=sqlite3.sqlite_version)
         with explaining(path):
             self._connection = sqlite3.connect(
                 path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
@@ -31,12 +39,10 @@ class Database:
             raise
 
     def _prepare(self, durable: bool) -> None:
+        self.query("SELECT json(1)")  # a SQLite without JSON is refused before anything is written
         version = self.value("PRAGMA user_version")
         if version > FORMAT:
-            raise EstanteError(
-                f"{self.path.parent} was written by a newer Estante (format {version}; this one reads up to "
-                f"{FORMAT}) and was left as it is. Upgrade Estante to open it."
-            )
+            raise EstanteError("collection.newer", path=self.path.parent, found=version, known=FORMAT)
         self.query(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
         if version == 0:
             self._set_journal("WAL" if durable else "MEMORY")
@@ -85,7 +91,7 @@ class Database:
         """Write the file anew and empty its log, so that nothing deleted is left in either."""
         self.query("VACUUM")
         if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-            raise BusyError(f"Another program is reading {self.path}. Close it.")
+            raise BusyError("collection.being-read", path=self.path)
 
     def close(self) -> None:
         self._connection.close()
@@ -98,25 +104,20 @@ def explaining(path: Path) -> Iterator[None]:
         yield
     except UnicodeEncodeError as error:
         near = ascii(error.object[max(0, error.start - 30) : error.end + 30])
-        raise EstanteError(f"{near} is not valid Unicode. Check the encoding that it was read in.") from error
+        raise EstanteError("collection.not-unicode", text=near) from error
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if extension := lacking_extension(error):
+            raise EstanteError("collection.sqlite-lacks", extension=extension) from error
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-            raise BusyError(
-                f"Another program keeps {path} locked. Try again when it has finished."
-            ) from error
-        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or str(error).startswith(
-            "Could not decode"
-        ):
-            raise EstanteError(f"{path} is damaged ({error}). Restore it from a copy.") from error
-        if code in (
-            sqlite3.SQLITE_FULL,
-            sqlite3.SQLITE_IOERR,
-            sqlite3.SQLITE_CANTOPEN,
-            sqlite3.SQLITE_READONLY,
-        ):
-            raise EstanteError(
-                f"Cannot write {path}: {error}. Check that the disk has room and that you may write there, "
-                "then run the command again. What was finished is kept."
-            ) from error
+            raise BusyError("collection.locked", path=path) from error
+        if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "Could not decode" in str(error):
+            raise EstanteError("collection.damaged", path=path, cause=str(error)) from error
+        if code in _UNWRITABLE:
+            raise EstanteError("collection.cannot-write", path=path, cause=str(error)) from error
         raise
+
+
+def lacking_extension(error: sqlite3.Error) -> str | None:
+    """``FTS5`` or ``JSON``, if the error says that this SQLite was built without it."""
+    return (lacking := _LACKING.match(str(error))) and lacking[1].upper()

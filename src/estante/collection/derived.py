@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from estante.collection import Collection, Shard
-from estante.collection.database import BUSY_SECONDS, explaining
+from estante.collection.database import BUSY_SECONDS, explaining, lacking_extension
 from estante.collection.products import BuildStatus, Product
 from estante.progress import warn
 
@@ -51,10 +51,15 @@ class DerivedDatabase(Product, Generic[Part]):
         self._compute, self._write, self._finish = compute, write, finish
 
     def status(self) -> BuildStatus:
-        documents, since = self._collection.documents, self._revision()
-        if since is None or since > documents.revision:
-            return BuildStatus(False, documents.shards())
-        return BuildStatus(True, documents.shards(since))
+        with explaining(self._path):
+            try:
+                since = self._revision()
+            except sqlite3.DatabaseError as error:
+                _raise_unless_damage(error)
+                since = None
+        backlog = self._collection.documents.shards(since or 0)
+        # At revision 0 with work to do, the first build has not ended.
+        return BuildStatus(since is not None and (since > 0 or not backlog), backlog)
 
     def build(self) -> None:
         self.read(lambda connection: None)
@@ -77,27 +82,24 @@ class DerivedDatabase(Product, Generic[Part]):
             return work(connection)
 
     def _revision(self) -> int | None:
-        """The collection's revision when the file was last complete; None if it is of no use."""
+        """The collection's revision when the file was last complete; None if it is absent or outdated."""
         if not self._path.exists():
             return None
-        with explaining(self._path), _connect(self._path) as connection:
-            try:
-                sql = "SELECT revision FROM version WHERE version = ?"
-                revision: int | None = value(connection, sql, self._version)
-            except sqlite3.DatabaseError as error:
-                _raise_unless_damage(error)
+        with _connect(self._path) as connection:
+            if not value(connection, "SELECT count(*) FROM sqlite_master"):  # killed as it was being made
                 return None
-        return revision
+            revision = value(connection, "SELECT revision FROM version WHERE version = ?", self._version)
+        return None if revision is None or revision > self._collection.documents.revision else int(revision)
 
     def _update(self, status: BuildStatus) -> None:
         """Only whole shards are committed, so a killed update goes on from the last of them."""
         revision = max((shard.revision for shard in status.backlog), default=0)
-        if not status.built:
+        if new := self._revision() is None:  # damage raises here, for `read` to announce
             _delete(self._path)
         with _connect(self._path) as connection:
             connection.execute(f"PRAGMA synchronous = {'OFF' if self._collection.temporary else 'NORMAL'}")
             connection.create_function("crc32", 2, zlib.crc32)  # for a checksum that grows with its blob
-            if not status.built:
+            if new:
                 connection.executescript(f"BEGIN; {_SCHEMA} {self._schema}")
                 with connection:
                     connection.execute("INSERT INTO version VALUES (?, 0)", [self._version])
@@ -114,7 +116,7 @@ class DerivedDatabase(Product, Generic[Part]):
 
 
 def _raise_unless_damage(error: sqlite3.DatabaseError) -> None:
-    if getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE:
+    if getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE or lacking_extension(error):
         raise error
 
 

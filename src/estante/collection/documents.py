@@ -15,7 +15,6 @@ from estante.formats.document import Document
 SHARD_CHARACTERS = 400_000
 SHARD_DOCUMENTS = 5_000
 
-_COLUMNS = "key, shard, id, text, metadata"
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -68,7 +67,7 @@ class Documents:
     def __getitem__(self, document_id: str) -> StoredDocument:
         for document in self._select("id = ?", document_id):
             return document
-        raise EstanteError(f"The collection has no document with the id {document_id!r}.")
+        raise EstanteError("collection.no-document", id=document_id)
 
     @property
     def revision(self) -> int:
@@ -89,12 +88,13 @@ class Documents:
 
     def keys(self, shard: int) -> list[int]:
         """One shard's keys, ascending."""
-        return [
-            key
-            for (key,) in self._database.query(
-                "SELECT key FROM documents WHERE shard = ? ORDER BY key", [shard]
-            )
-        ]
+        rows = self._database.query("SELECT key FROM documents WHERE shard = ? ORDER BY key", [shard])
+        return [key for (key,) in rows]
+
+    def texts(self, shard: int, after: int = 0) -> list[tuple[int, str, str | None]]:
+        """The key, text and analysis of one shard's documents whose key is above `after`, by key."""
+        sql = "SELECT key, text, analysis FROM documents WHERE shard = ? AND key > ? ORDER BY key"
+        return self._database.query(sql, [shard, after])
 
     def by_keys(self, keys: Iterable[int]) -> list[StoredDocument]:
         """The documents with these keys, in the order asked; keys that are gone are left out."""
@@ -104,19 +104,15 @@ class Documents:
 
     def keys_of(self, ids: Iterable[str]) -> dict[str, int]:
         """The key of each of these ids that the collection holds."""
-        return dict(
-            self._database.query(f"SELECT id, key FROM documents WHERE id {_AMONG}", [json.dumps(list(ids))])
-        )
+        return self._mapping("id", "key", ids)
 
     def ids_of(self, keys: Iterable[int]) -> dict[int, str]:
         """The id of each of these keys that the collection holds."""
-        sql = f"SELECT key, id FROM documents WHERE key {_AMONG}"
-        return dict(self._database.query(sql, [json.dumps(list(keys))]))
+        return self._mapping("key", "id", keys)
 
     def positions_of(self, keys: Iterable[int]) -> dict[int, int]:
         """Numbers that put these keys, if the collection holds them, in its order."""
-        sql = f"SELECT key, position FROM documents WHERE key {_AMONG}"
-        return dict(self._database.query(sql, [json.dumps(list(keys))]))
+        return self._mapping("key", "position", keys)
 
     def page(self, skip: int, limit: int) -> list[int]:
         """The keys of a stretch of the collection, in its order."""
@@ -136,10 +132,8 @@ class Documents:
     def sample(self, size: int, characters: int) -> list[str]:
         """The openings of up to `size` texts, chosen by their content and so whatever their order."""
         chosen = "SELECT key FROM documents WHERE characters > 0 ORDER BY digest LIMIT ?"
-        rows = self._database.query(
-            f"SELECT substr(text, 1, ?) FROM documents WHERE key IN ({chosen})", [characters, size]
-        )
-        return [text for (text,) in rows]
+        sql = f"SELECT substr(text, 1, ?) FROM documents WHERE key IN ({chosen})"
+        return [text for (text,) in self._database.query(sql, [characters, size])]
 
     def add(self, documents: Iterable[Document]) -> Changes:
         """Store documents, a shard's worth at a time. A known id with another text replaces its document."""
@@ -162,11 +156,14 @@ class Documents:
         rows = self._database.query(f"DELETE FROM documents WHERE id {_AMONG} RETURNING shard", listed)
         self._touch({shard for (shard,) in rows})
 
+    def _mapping(self, column: str, other: str, values: Iterable[Any]) -> dict[Any, Any]:
+        sql = f"SELECT {column}, {other} FROM documents WHERE {column} {_AMONG}"
+        return dict(self._database.query(sql, [json.dumps(list(values))]))
+
     def _select(self, condition: str, parameter: Any) -> list[StoredDocument]:
-        rows = self._database.query(f"SELECT {_COLUMNS} FROM documents WHERE {condition}", [parameter])
-        return [
-            StoredDocument(key, shard, id_, text, json.loads(meta)) for key, shard, id_, text, meta in rows
-        ]
+        sql = f"SELECT key, shard, id, text, metadata FROM documents WHERE {condition}"
+        rows = self._database.query(sql, [parameter])
+        return [StoredDocument(key, shard, id_, text, json.loads(x)) for key, shard, id_, text, x in rows]
 
     def _store(self, documents: list[Document], changes: Changes) -> None:
         with self._database.transaction() as connection:
@@ -255,6 +252,6 @@ def _digest(document: Document) -> bytes:
 
 def _check(document: Document) -> None:
     if not (isinstance(document.id, str) and isinstance(document.text, str) and document.id):
-        raise EstanteError(f"The document {document.id!r} needs an id and a text, both strings.")
+        raise EstanteError("collection.not-strings", id=document.id)
     if "\0" in document.id:
-        raise EstanteError(f"The id {document.id!r} holds a null character. Give the document another.")
+        raise EstanteError("collection.null-in-id", id=document.id)

@@ -4,9 +4,8 @@ The deletion is one transaction, which also notes that the erasing is owed. Whoe
 collection finishes it if the process is killed.
 """
 
-import json
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,10 +16,13 @@ from estante.collection.labels import Labels
 from estante.collection.locks import Locks
 from estante.collection.parts import Parts
 from estante.errors import BusyError, EstanteError
-from estante.progress import log, track
+from estante.progress import inform, log, track
 
 _OWED = "erasing"
 _LOCK = "removal"
+
+#: Given the ids while their texts can be read, it returns work to do in the transaction that deletes them.
+RemovalHook = Callable[[Collection[str]], Callable[[], None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,14 +37,14 @@ class Eraser:
         """Whether documents were deleted whose text may still be in a file."""
         return bool(self.database.setting(_OWED))
 
-    def remove(self, ids: Iterable[str]) -> int:
+    def remove(self, ids: Iterable[str], hook: RemovalHook | None) -> int:
         """Delete these documents and erase them. If another command is building, nothing is changed."""
         with self.locks.hold(_LOCK):
             with self._builders_kept_out():
                 keys = self.documents.keys_of(ids)
-                terms = self._terms_only_in(keys)
+                work = hook(keys) if hook else lambda: None
                 with self.database.transaction():
-                    self._withdraw(terms)
+                    work()
                     self.labels.forget(keys)
                     self.documents.delete(list(keys))
                     self.database.set(_OWED, True)
@@ -54,10 +56,10 @@ class Eraser:
         with suppress(BusyError), self.locks.hold(_LOCK, wait=False):
             try:
                 if self.owed:
-                    log.info("Finishing a removal that was interrupted.")
+                    inform("collection.finishing-removal")
                     self._erase()
             except EstanteError as error:
-                log.warning("%s", error)
+                log.warning(error.message)
 
     @contextmanager
     def _builders_kept_out(self) -> Iterator[None]:
@@ -69,16 +71,13 @@ class Eraser:
     def _erase(self) -> None:
         """The locks are listed afresh: a first build that had already read the text has one by now."""
         try:
-            with self._builders_kept_out(), track("Erasing"):
+            with self._builders_kept_out(), track("collection.erasing"):
                 for product in list(self.database.path.parent.glob("derived/*")):
                     (shutil.rmtree if product.is_dir() else Path.unlink)(product)
                 self._purge_layers()
                 self.database.rewrite()
         except (EstanteError, OSError) as error:
-            raise EstanteError(
-                "The documents are removed, but their text is not yet erased from every file; the next "
-                f"command on the collection will finish that. {error}"
-            ) from error
+            raise EstanteError("collection.not-erased", cause=error) from error
         self.database.set(_OWED, False)
 
     def _purge_layers(self) -> None:
@@ -92,32 +91,3 @@ class Eraser:
                     remaining = parquet.purged(parquet.decode(data), self.documents.keys(shard))
                     parts.save(part, parquet.encode(remaining))
             parts.sweep(layer)
-
-    def _terms_only_in(self, keys: Mapping[str, int]) -> set[str]:
-        """The terms put before judges that are written in these documents and in no other."""
-        sql = "SELECT term_label FROM proposals UNION SELECT related_label FROM proposals"
-        labels = {label: _plain(label) for (label,) in self.database.query(sql)}
-        terms: set[str] = set()
-        for id_ in keys if labels else ():
-            text = _plain(self.documents[id_].text)
-            terms.update(label for label, plain in labels.items() if plain in text)
-        for shard in self.documents.shards():
-            if terms:
-                others = (each.text for each in self.documents.in_shard(shard.number) if each.id not in keys)
-                text = "\n".join(map(_plain, others))
-                terms = {label for label in terms if labels[label] not in text}
-        return terms
-
-    def _withdraw(self, terms: set[str]) -> None:
-        """Take the terms out of the judging study, except where that would discard a verdict."""
-        listed, among = [json.dumps(sorted(terms))], "IN (SELECT value FROM json_each(?1))"
-        named = f"(term_label {among} OR related_label {among})"
-        judged = "(term, related) IN (SELECT term, related FROM judgements)"
-        self.database.query(f"DELETE FROM proposals WHERE {named} AND NOT {judged}", listed)
-        rows = self.database.query(f"SELECT term_label, related_label FROM proposals WHERE {named}", listed)
-        if kept := sorted(terms & {label for row in rows for label in row}):
-            log.warning("These terms of the removed text stay, as they have verdicts: %s.", ", ".join(kept))
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split())

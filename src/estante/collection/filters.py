@@ -18,15 +18,8 @@ def in_category(collection: Collection, name: str) -> set[int]:
     named = dict.fromkeys([*(labels.sorting or {}).get("names", ()), *labels.counts()])
     known = [category for category in named if category]
     if not known:
-        raise EstanteError(
-            "The collection has no categories yet. Sort it first: "
-            f"estante categorize --collection {collection.path} --categories FILE"
-        )
-    found = (
-        [name]
-        if name in known
-        else [category for category in known if typed_key(category) == typed_key(name)]
-    )
+        raise EstanteError("collection.no-categories", path=collection.path)
+    found = [name] if name in known else [each for each in known if typed_key(each) == typed_key(name)]
     if not found:
         raise UnknownNameError("unknown.category", name, known)
     return set().union(*map(labels.keys_in, found))
@@ -37,9 +30,7 @@ def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
     database, plain = collection.database, lru_cache(maxsize=10_000)(typed_key)
     fields = collection.documents.metadata_keys()
     if not fields:
-        raise EstanteError(
-            "The documents have no metadata to filter by. It comes from a table's further columns."
-        )
+        raise EstanteError("collection.no-metadata")
     named = [name for name in fields if plain(name) == plain(field)]
     if not named:
         raise UnknownNameError("unknown.field", field, map(str, fields[:_NAMED]))

@@ -34,9 +34,8 @@ class Label:
 
     def as_given(self, category: str | None) -> "Label":
         """This document's label once a person has given its category."""
-        return Label(
-            self.id, category, 1.0, words=self.words if category == self.category else (), corrected=True
-        )
+        words = self.words if category == self.category else ()
+        return Label(self.id, category, 1.0, words=words, corrected=True)
 
 
 class Labels:
@@ -48,8 +47,7 @@ class Labels:
     @property
     def sorting(self) -> dict[str, Any] | None:
         """What the last finished sorting recorded about itself."""
-        summary: dict[str, Any] | None = self._database.setting("sorting")
-        return summary
+        return self._database.setting("sorting")
 
     def lacking(self, stamp: str) -> set[int]:
         """The shards with a document that the sorting of this `stamp` has yet to label."""
@@ -68,14 +66,11 @@ class Labels:
         A `stamp` stands for all that decides the labels: the last sorting begun goes on under its own.
         """
         run = self._run_of(stamp) or self._begin(stamp)
+        sql = "REPLACE INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 FROM documents WHERE key = ?2"
         for batch in batches:
             rows = [(run, key, *_columns(label)) for key, label in batch]
             with self._database.transaction() as connection:
-                connection.executemany(
-                    "REPLACE INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 "
-                    "FROM documents WHERE key = ?2",
-                    rows,
-                )
+                connection.executemany(sql, rows)
         self._database.set("sorting", {**summary, "run": run})
         self._drop_runs(but=run)
 
@@ -97,7 +92,7 @@ class Labels:
             f"{'' if category is None else 'AND category = ?'} ORDER BY confidence, key LIMIT ? OFFSET ?",
             [*([] if category is None else [category]), count, skip],
         )
-        return [_label(*row) for row in rows]
+        return [_label(row) for row in rows]
 
     def counts(self) -> dict[str, int]:
         """The documents in each category at the last sorting, with the corrections since; '' is none."""
@@ -126,8 +121,7 @@ class Labels:
 
     def last_corrected(self) -> str | None:
         """The id of the document whose correction `undo` would take back."""
-        last: str | None = self._database.value("SELECT id FROM corrections ORDER BY number DESC LIMIT 1")
-        return last
+        return self._database.value("SELECT id FROM corrections ORDER BY number DESC LIMIT 1")
 
     def correct(self, categories: Mapping[str, str]) -> None:
         """Record a person's category for each id. It is on disk when this returns."""
@@ -137,10 +131,8 @@ class Labels:
     def undo(self, document_id: str | None = None) -> str | None:
         """Take back the last correction, or that document's last, and return the document's id."""
         last = "SELECT max(number) FROM corrections WHERE ?1 IS NULL OR id = ?1"
-        undone: str | None = self._database.value(
-            f"DELETE FROM corrections WHERE number = ({last}) RETURNING id", [document_id]
-        )
-        return undone
+        sql = f"DELETE FROM corrections WHERE number = ({last}) RETURNING id"
+        return self._database.value(sql, [document_id])
 
     def forget(self, keys: Mapping[str, int]) -> None:
         """Drop what was recorded of these documents, in the caller's transaction."""
@@ -176,31 +168,18 @@ class Labels:
         last = "SELECT category FROM corrections WHERE id = documents.id ORDER BY number DESC LIMIT 1"
         sql = f"SELECT {_FIELDS}, ({last}) FROM documents {_WITH_LABELS} WHERE {condition}"
         for row in self._database.query(sql, [parameter]):
-            label, corrected = _label(*row[:-1]), row[-1]
+            label, corrected = _label(row[:-1]), row[-1]
             yield label if corrected is None else label.as_given(corrected or None)
 
 
 def _columns(label: Label) -> tuple[Any, ...]:
-    return (
-        label.category or "",
-        label.confidence,
-        label.runner_up or "",
-        label.runner_up_confidence,
-        "\t".join(label.words),
-        "\t".join(label.also),
-    )
+    ranked = label.category or "", label.confidence, label.runner_up or "", label.runner_up_confidence
+    return *ranked, "\t".join(label.words), "\t".join(label.also)
 
 
-def _label(
-    id_: str,
-    category: str | None,
-    confidence: float | None,
-    second: str | None,
-    chance: float | None,
-    words: str | None,
-    also: str | None,
-) -> Label:
-    return Label(id_, category or None, confidence, second or None, chance, _split(words), _split(also))
+def _label(row: Sequence[Any]) -> Label:
+    id_, category, confidence, second, probability, words, also = row
+    return Label(id_, category or None, confidence, second or None, probability, _split(words), _split(also))
 
 
 def _split(joined: str | None) -> tuple[str, ...]:

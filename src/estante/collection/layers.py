@@ -1,32 +1,21 @@
 """Layers: tables derived from each document, computed once and kept by shard."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from estante.collection.database import Database
 from estante.collection.documents import Documents, Shard, StoredDocument
+from estante.collection.jobs import Batch, ShardJob, run, update_part
 from estante.collection.locks import Locks
 from estante.collection.parts import Part, Parts
 from estante.collection.products import BuildStatus, Product
 from estante.collection.runner import Runner
-from estante.progress import track
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 R = TypeVar("R")
-
-
-@dataclass(frozen=True, slots=True)
-class Batch:
-    """Documents of one shard by ascending key, with their rows of the layers asked for."""
-
-    keys: Sequence[int]
-    texts: Sequence[str]
-    analyses: Sequence[str | None]
-    tables: "Mapping[str, pa.Table]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,33 +43,17 @@ class Layer:
 
 
 @dataclass(frozen=True, slots=True)
-class _Job:
-    """What travels to a worker: text and Parquet bytes, never a database."""
-
-    rows: list[tuple[int, str, str | None]]
-    files: dict[str, bytes]
-    columns: Sequence[str] | None = None
-
-    def batch(self) -> Batch:
-        from estante.collection import parquet
-
-        keys = [key for key, _, _ in self.rows]
-        tables = {
-            name: parquet.only(parquet.decode(data, self.columns), keys) for name, data in self.files.items()
-        }
-        return Batch(keys, [row[1] for row in self.rows], [row[2] for row in self.rows], tables)
-
-
 class Layers:
-    """Brings layers up to date, only for documents that changed, and streams them."""
+    """Streams a collection's layers, first bringing them up to date."""
 
-    def __init__(self, database: Database, documents: Documents, runner: Runner, locks: Locks) -> None:
-        self._database, self._documents, self._runner, self._locks = database, documents, runner, locks
-        self.parts = Parts(database)
+    parts: Parts
+    documents: Documents
+    runner: Runner
+    locks: Locks
 
-    def product(self, layer: Layer, shards: Iterable[Shard] | None = None) -> Product:
+    def product(self, layer: Layer, shards: Iterable[Shard] | None = None) -> "StoredLayer":
         """The layer as stored here, in all shards or in these."""
-        return _StoredLayer(self, layer, None if shards is None else {shard.number for shard in shards})
+        return StoredLayer(self, layer, None if shards is None else {shard.number for shard in shards})
 
     def read(self, layer: Layer, columns: Sequence[str] | None = None) -> "Iterator[pa.Table]":
         """The layer's table for each shard: every column, or `doc` and those named."""
@@ -92,7 +65,7 @@ class Layers:
         """The layer's table for one shard, building no more than that."""
         from estante.collection import parquet
 
-        return parquet.decode(self._file(layer, shard), columns)
+        return parquet.decode(self.file(layer, shard), columns)
 
     def of_document(self, layer: Layer, document: StoredDocument) -> "pa.Table":
         """One document's rows, building no more than its shard."""
@@ -107,7 +80,7 @@ class Layers:
         for layer in layers:
             self.product(layer).build()
         for shard in self._shards():
-            documents = self._documents.in_shard(shard.number)
+            documents = self.documents.in_shard(shard.number)
             tables = [self.table(layer, shard.number) for layer in layers]
             for document in documents:
                 yield document, [parquet.rows_of(table, document.key) for table in tables]
@@ -125,106 +98,63 @@ class Layers:
         todo = self._shards() if shards is None else shards
         for layer in layers:
             self.product(layer, todo).build()
-        jobs = (self._job(shard, layers, columns=columns) for shard in todo)
-        return self._run(partial(_apply, function), jobs, todo, doing, cost)
+        jobs = (self.job(shard, layers, columns=columns) for shard in todo)
+        return self.runner.map_shards(partial(run, function), jobs, [x.characters for x in todo], doing, cost)
 
-    def _run(
-        self,
-        function: Callable[..., R],
-        jobs: Iterable[object],
-        shards: Sequence[Shard],
-        doing: str,
-        cost: float,
-    ) -> Iterator[R]:
-        sizes = [shard.characters for shard in shards]
-        seconds = cost * (sum(sizes) - max(sizes, default=0)) / 1e6
-        results = self._runner.map(function, jobs, seconds) if cost and sizes else map(function, jobs)
-        with track(doing, sum(sizes)) as advance:
-            for size, result in zip(sizes, results, strict=True):
-                yield result
-                advance(size)
-
-    def _shards(self) -> list[Shard]:
-        return [shard for shard in self._documents.shards() if shard.documents]
-
-    def _file(self, layer: Layer, number: int) -> bytes:
-        shard = self._documents.shard(number)
+    def file(self, layer: Layer, number: int) -> bytes:
+        """One shard's Parquet bytes, built first if they are stale, damaged or gone."""
         while True:
-            part = self.parts.find(layer.name, number)
+            shard, part = self.documents.shard(number), self.parts.find(layer.name, number)
             if part is None or not _holds(part, layer, shard):
                 self.product(layer, [shard]).build()
-                shard = self._documents.shard(number)
             elif (data := self.parts.load(part)) is not None:
                 return data
 
-    def _job(
+    def job(
         self, shard: Shard, layers: Sequence[Layer], after: int = 0, columns: Sequence[str] | None = None
-    ) -> _Job:
-        rows = self._database.query(
-            "SELECT key, text, analysis FROM documents WHERE shard = ? AND key > ? ORDER BY key",
-            [shard.number, after],
-        )
-        return _Job(rows, {layer.name: self._file(layer, shard.number) for layer in layers}, columns)
+    ) -> ShardJob:
+        """What a worker needs for the shard's documents whose key is above `after`."""
+        rows = self.documents.texts(shard.number, after)
+        return ShardJob(rows, {layer.name: self.file(layer, shard.number) for layer in layers}, columns)
 
-    def _update_job(self, layer: Layer, shard: Shard) -> tuple[Part, _Job, bytes | None, list[int]]:
-        part = self.parts.find(layer.name, shard.number)
-        earlier = self.parts.load(part) if part is not None and part.version == layer.lineage else None
-        after = part.last_key if part is not None and earlier is not None else 0
-        job = self._job(shard, layer.needs, after)
-        last_key = job.rows[-1][0] if job.rows else after
-        updated = Part(layer.name, shard.number, layer.lineage, shard.revision, last_key)
-        return updated, job, earlier, self._documents.keys(shard.number)
+    def _shards(self) -> list[Shard]:
+        return [shard for shard in self.documents.shards() if shard.documents]
 
 
-class _StoredLayer(Product):
+class StoredLayer(Product):
     """Only changed documents are computed, and each finished shard is kept at once."""
 
     def __init__(self, layers: Layers, layer: Layer, wanted: set[int] | None) -> None:
-        super().__init__(layer.name, layers._locks)
-        self._layers, self._layer, self._wanted = layers, layer, wanted
+        super().__init__(layer.name, layers.locks)
+        self._layers, self._layer, self._wanted, self._parts = layers, layer, wanted, layers.parts
 
     def status(self) -> BuildStatus:
-        layer, parts = self._layer, self._layers.parts.of_layer(self.name)
-        shards = [
-            x for x in self._layers._documents.shards() if self._wanted is None or x.number in self._wanted
-        ]
+        layer, parts, wanted = self._layer, self._parts.of_layer(self.name), self._wanted
+        shards = [x for x in self._layers.documents.shards() if wanted is None or x.number in wanted]
         backlog = [shard for shard in shards if not _holds(parts.get(shard.number), layer, shard)]
-        return BuildStatus(
-            not backlog or any(part.version == layer.lineage for part in parts.values()), backlog
-        )
+        return BuildStatus(not backlog or any(x.version == layer.lineage for x in parts.values()), backlog)
 
     def _inputs(self, status: BuildStatus) -> list[Product]:
         return [self._layers.product(need, status.backlog) for need in self._layer.needs]
 
     def _update(self, status: BuildStatus) -> None:
-        layers, layer = self._layers, self._layer
-        layers.parts.sweep(layer.name)
+        layer, map_shards = self._layer, self._layers.runner.map_shards
+        self._parts.sweep(layer.name)
         # The largest go first, so that no worker ends alone on one of them.
         todo = sorted(status.backlog, key=lambda shard: -shard.characters)
-        jobs = (layers._update_job(layer, shard) for shard in todo)
-        for part, data in layers._run(partial(_update, layer.compute), jobs, todo, layer.doing, layer.cost):
-            layers.parts.save(part, data)
+        update, sizes = partial(update_part, layer.compute), [shard.characters for shard in todo]
+        for part, data in map_shards(update, map(self._work, todo), sizes, layer.doing, layer.cost):
+            self._parts.save(part, data)
+
+    def _work(self, shard: Shard) -> tuple[Part, ShardJob, bytes | None, list[int]]:
+        layer, part = self._layer, self._parts.find(self.name, shard.number)
+        earlier = self._parts.load(part) if part is not None and part.version == layer.lineage else None
+        after = part.last_key if part is not None and earlier is not None else 0
+        job = self._layers.job(shard, layer.needs, after)
+        last_key = job.rows[-1][0] if job.rows else after
+        updated = Part(layer.name, shard.number, layer.lineage, shard.revision, last_key)
+        return updated, job, earlier, self._layers.documents.keys(shard.number)
 
 
 def _holds(part: Part | None, layer: Layer, shard: Shard) -> bool:
     return part is not None and part.version == layer.lineage and part.revision >= shard.revision
-
-
-def _apply(function: Callable[[Batch], R], job: _Job) -> R:
-    return function(job.batch())
-
-
-def _update(
-    compute: "Callable[[Batch], pa.Table]", work: tuple[Part, _Job, bytes | None, list[int]]
-) -> tuple[Part, bytes]:
-    """Keep the earlier rows of the documents that remain, and compute those of the new ones."""
-    import pyarrow as pa
-
-    from estante.collection import parquet
-
-    part, job, earlier, remaining = work
-    tables = [] if earlier is None else [parquet.purged(parquet.decode(earlier), remaining)]
-    if job.rows or not tables:
-        fresh = compute(job.batch())
-        tables.append(fresh.cast(tables[0].schema) if tables else fresh)
-    return part, parquet.encode(pa.concat_tables(tables).combine_chunks())

@@ -29,13 +29,8 @@ class Locks:
 
         lock = FileLock(self._collection / "locks" / name, timeout=WAIT_SECONDS if wait else 0)
         try:
-            lock.acquire()
+            held = lock.acquire()
         except Timeout as error:
-            raise BusyError(
-                f"Another command is working on the {name} of {self._collection}. "
-                "Run this one again when it has finished."
-            ) from error
-        try:
+            raise BusyError("collection.busy", name=name, path=self._collection) from error
+        with held:
             yield
-        finally:
-            lock.release()

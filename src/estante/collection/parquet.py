@@ -18,9 +18,7 @@ def encode(table: pa.Table) -> bytes:
 def decode(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
     """The table, or `doc` and those of `columns` that it has."""
     file = pq.ParquetFile(pa.BufferReader(data))
-    wanted = (
-        None if columns is None else [name for name in file.schema_arrow.names if name in ("doc", *columns)]
-    )
+    wanted = None if columns is None else [x for x in file.schema_arrow.names if x in ("doc", *columns)]
     return file.read(wanted, use_threads=False).combine_chunks()
 
 

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from estante.collection.database import Database
 from estante.formats.output import replacing
-from estante.progress import log
+from estante.progress import warn
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +34,8 @@ class Parts:
         return Part(*rows[0]) if rows else None
 
     def of_layer(self, layer: str) -> dict[int, Part]:
-        return {
-            row[1]: Part(*row) for row in self._database.query("SELECT * FROM parts WHERE layer = ?", [layer])
-        }
+        rows = self._database.query("SELECT * FROM parts WHERE layer = ?", [layer])
+        return {row[1]: Part(*row) for row in rows}
 
     def layers(self) -> list[str]:
         """The names of the layers that have files."""
@@ -48,11 +47,9 @@ class Parts:
             if crc32(data := self._path(part).read_bytes()) == part.checksum:
                 return data
         # No row matches if another process has just replaced the file.
-        if self._database.query(
-            "DELETE FROM parts WHERE layer = ? AND shard = ? AND checksum = ? RETURNING 1",
-            [part.layer, part.shard, part.checksum],
-        ):
-            log.warning("Shard %d of the %s layer was damaged, and will be rebuilt.", part.shard, part.layer)
+        sql = "DELETE FROM parts WHERE layer = ? AND shard = ? AND checksum = ? RETURNING 1"
+        if self._database.query(sql, [part.layer, part.shard, part.checksum]):
+            warn("collection.damaged-shard", shard=part.shard, layer=part.layer)
         return None
 
     def save(self, part: Part, data: bytes) -> None:

@@ -58,10 +58,7 @@ def _explaining() -> Iterator[None]:
     try:
         yield
     except BrokenExecutor as error:
-        raise WorkersLostError(
-            "A worker process died, most often for lack of memory. Run the command again, with fewer "
-            "--workers if it recurs: what was finished is kept."
-        ) from error
+        raise WorkersLostError("collection.worker-died") from error
 
 
 @contextmanager

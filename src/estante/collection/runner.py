@@ -3,10 +3,11 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from estante.errors import EstanteError, WorkersLostError
+from estante.progress import track
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -39,7 +40,7 @@ class Runner:
 
     def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
         if workers is not None and workers < 1:
-            raise EstanteError(f"The number of workers must be 1 or more, not {workers}.")
+            raise EstanteError("collection.too-few-workers", workers=workers)
         self._wanted, self._scheduler = workers, scheduler
         self._workers: Workers | None = None
 
@@ -51,6 +52,17 @@ class Runner:
         except WorkersLostError:
             self.close()
             raise
+
+    def map_shards(
+        self, function: Callable[[T], R], jobs: Iterable[T], sizes: Sequence[int], doing: str, cost: float
+    ) -> Iterator[R]:
+        """`map` with a progress bar, for jobs of `sizes` characters at `cost` seconds a million."""
+        seconds = cost * (sum(sizes) - max(sizes, default=0)) / 1e6
+        results = self.map(function, jobs, seconds) if cost and sizes else map(function, jobs)
+        with track(doing, sum(sizes)) as advance:
+            for size, result in zip(sizes, results, strict=True):
+                yield result
+                advance(size)
 
     def close(self) -> None:
         """Stop the workers at once."""

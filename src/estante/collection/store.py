@@ -11,10 +11,11 @@ from weakref import finalize
 
 from estante.collection.database import FILE_NAME, Database
 from estante.collection.documents import Documents
-from estante.collection.erasure import Eraser
+from estante.collection.erasure import Eraser, RemovalHook
 from estante.collection.labels import Labels
 from estante.collection.layers import Layers
 from estante.collection.locks import Locks
+from estante.collection.parts import Parts
 from estante.collection.runner import Runner
 from estante.errors import EstanteError
 from estante.formats.leftovers import temporary_path
@@ -44,7 +45,7 @@ class Collection:
             stack.callback(runner.close)
             self.locks = Locks(self.path, shared=not self.temporary)
             self.documents = Documents(self.database)
-            self.layers = Layers(self.database, self.documents, runner, self.locks)
+            self.layers = Layers(Parts(self.database), self.documents, runner, self.locks)
             self.labels = Labels(self.database)
             self._eraser = Eraser(self.database, self.documents, self.labels, self.locks)
             #: Whether the collection was found in the middle of a removal.
@@ -71,20 +72,16 @@ class Collection:
         (self.path / "derived").mkdir(exist_ok=True)
         return self.path / "derived" / name
 
-    def remove(self, ids: Iterable[str]) -> int:
+    def remove(self, ids: Iterable[str], hook: RemovalHook | None = None) -> int:
         """Remove documents, and erase their text from every layer and from the database file."""
-        return self._eraser.remove(ids)
+        return self._eraser.remove(ids, hook)
 
 
 def _make_folder(path: Path, create: bool) -> None:
     if not create:
-        raise EstanteError(
-            f"{path} is not a collection. Make one with: estante add SOURCE --collection {path}"
-        )
+        raise EstanteError("collection.absent", path=path)
     names = [entry.name for entry in path.glob("[!.]*")]
     # Another process may have made the collection a moment ago.
     if path.is_file() or (names and not (path / FILE_NAME).is_file()):
-        raise EstanteError(
-            f"{path} already holds other files. Name a new or empty folder for the collection."
-        )
+        raise EstanteError("collection.folder-in-use", path=path)
     path.mkdir(parents=True, exist_ok=True)

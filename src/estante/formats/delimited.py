@@ -96,8 +96,4 @@ def _rows(text: Iterable[str], source: str, separator: str, quoted: bool) -> Ite
                 yield line, [unguard(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
-        problem = (
-            "a cell opens with a quotation mark that does not close at its end. "
-            'Put quotes around the whole cell and double those inside it ("").'
-        )
-        raise InputError(source, problem, line) from error
+        raise InputError(source, "formats.open-quote", line) from error

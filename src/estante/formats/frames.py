@@ -9,7 +9,7 @@ from typing import Any
 
 from estante.errors import EstanteError
 from estante.formats import limits
-from estante.formats.document import Document
+from estante.formats.document import Document, is_missing
 from estante.formats.grid import Table, cell_text
 from estante.formats.readers import Source
 from estante.formats.readers.records import find_text_column, text_in
@@ -29,9 +29,8 @@ def as_texts(values: Any, text_column: str | None = None) -> list[str]:
         return list(map(as_text, items))
     table = as_table(items)
     records = [record for _, record in table.records]
-    source = Source(Path(NAME), NAME, text_column)
     only = table.header[0] if len(table.header) == 1 and not text_column else None
-    column = only or find_text_column(table, records[: limits.HEADER_ROWS], source)
+    column = only or find_text_column(table, records[: limits.HEADER_ROWS], source_of(text_column))
     return [
         text_in(table, table.value(record, column, row), row) if record else ""
         for row, record in enumerate(records, 1)
@@ -48,11 +47,6 @@ def as_text(value: Any) -> str:
         raise EstanteError("formats.not-a-text", kind=type(value).__name__)
     text = getattr(value, "text", None)  # a collection's document
     return text if isinstance(text, str) else cell_text(plain(value))
-
-
-def is_missing(value: Any) -> bool:
-    """Whether it is None, NaN, NaT or pandas's NA."""
-    return value is None or type(value).__name__ == "NAType" or str(value != value) == "True"
 
 
 def is_frame(values: Any) -> bool:
@@ -77,6 +71,10 @@ def as_table(rows: Iterable[Any]) -> Table:
     records = enumerate(map(_record, rows), 1)
     top = list(islice(records, limits.HEADER_ROWS))
     return Table(NAME, list({key: None for _, record in top for key in record}), chain(top, records))
+
+
+def source_of(text_column: str | None, id_column: str | None = None) -> Source:
+    return Source(Path(NAME), NAME, text_column, id_column, option="{}_column")
 
 
 def plain(value: Any) -> Any:

@@ -11,6 +11,7 @@ from typing import Any
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.text import typed_key
+from estante.messages import Message
 
 #: A row's line number and its cells.
 Cells = tuple[int, Sequence[Any]]
@@ -47,9 +48,7 @@ class Table:
         for name in names:
             found = [column for column in self.header if column_key(column) == column_key(name)]
             if len(found) > 1 and (name not in found or found.count(name) > 1):
-                raise InputError(
-                    self.source, f"{len(found)} columns are called {name!r}. Rename all but one."
-                )
+                raise InputError(self.source, "formats.repeated-column", n=len(found), name=name)
             if found:
                 return name if name in found else found[0]
         return None
@@ -61,7 +60,7 @@ class Table:
         for key, value in record.items():
             if column_key(key) == column_key(column):
                 return value
-        raise InputError(self.source, f"the record has no {column!r}, only {listed(record)}. Add it.", line)
+        raise InputError(self.source, "formats.record-lacks-key", line, name=column, keys=listed(record))
 
 
 @lru_cache(maxsize=1024)
@@ -73,7 +72,7 @@ def column_key(name: str) -> str:
 def listed(names: Iterable[str]) -> str:
     """Column names as a message shows them."""
     shown = [repr(name[:40]) for name in names if name]
-    return ", ".join(shown[:30] + ["..."] * (len(shown) > 30)) or "none"
+    return ", ".join(shown[:30] + ["..."] * (len(shown) > 30)) or Message("formats.no-names")
 
 
 def cell_text(value: Any) -> str:
@@ -159,12 +158,7 @@ def _records(
         if cells == header:
             continue
         if len(cells) > width and any(map(cell_text, cells[width:])):
-            raise InputError(
-                source,
-                f"the row has {len(cells)} cells and the header has {width}. "
-                "Put double quotes around a cell that holds the separator.",
-                line,
-            )
+            raise InputError(source, "formats.row-too-wide", line, n=len(cells), width=width)
         record = dict(zip(keys, [*cells, *[""] * (width - len(cells))], strict=False))
         for key in unnamed:
             if record.get(key) == "":

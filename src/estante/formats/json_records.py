@@ -15,7 +15,6 @@ from estante.formats.text import lines, read_whole, storable
 _HALF_PAIR = re.compile(r"\\u[dD][89a-fA-F]")
 # Between records: spaces, commas, and the comment lines and code fences of a pasted file.
 _SPACE = re.compile(r"(?:[\s\ufeff,]|(?://|#|```)[^\n]*)*+")
-_TOO_DEEP = f"lists and objects are nested more than {limits.NESTING} deep. Flatten them."
 
 
 def _finite(number: str) -> float | None:
@@ -73,16 +72,14 @@ def _in_sequence(text: str, source: str, line: int = 1) -> Iterator[tuple[int, A
         try:
             value, end = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            problem = (
-                f"it is not valid JSON ({error.msg}: column {error.colno}). Correct it or export it again."
-            )
-            raise InputError(source, problem, first_line + error.lineno - 1) from error
+            line = first_line + error.lineno - 1
+            raise InputError(source, "formats.invalid-json", line, cause=error.msg, at=error.colno) from error
         except RecursionError as error:
-            raise InputError(source, _TOO_DEEP, line) from error
+            raise InputError(source, "formats.json-too-deep", line, limit=limits.NESTING) from error
         except ValueError as error:
-            raise InputError(source, "a number has too many digits. Put it in quotes.", line) from error
+            raise InputError(source, "formats.too-many-digits", line) from error
         if text.count("[", start, end) + text.count("{", start, end) > limits.NESTING and _too_deep(value):
-            raise InputError(source, _TOO_DEEP, line)
+            raise InputError(source, "formats.json-too-deep", line, limit=limits.NESTING)
         if _HALF_PAIR.search(text, start, end):
             value = json.loads(storable(json.dumps(value, ensure_ascii=False)))
         yield line, value
@@ -124,5 +121,5 @@ def _records(values: Iterator[tuple[int, Any]], source: str) -> Iterator[tuple[i
     for line, value in values:
         for record in value if isinstance(value, list) else (value,):
             if not isinstance(record, dict):
-                raise InputError(source, 'a record is not an object. Write each as {"id": ..., ...}.', line)
+                raise InputError(source, "formats.record-not-object", line)
             yield line, record

@@ -22,20 +22,13 @@ def is_label_column(name: str) -> bool:
 
 def read_labels(path: StrPath) -> dict[str, str]:
     """The category of each id, in the file's order; "" where the cell is empty."""
-    labels: dict[str, str] = {}
-    lines: dict[str, int] = {}
+    first: dict[str, tuple[str, int]] = {}
     for row in read_rows(path, _COLUMNS):
         id_, category = row["id"], row["category"]
-        if not id_:
-            if category:
-                raise InputError(row.source, f"the category {category!r} has no id. Fill it in.", row.line)
-        elif id_ not in labels:
-            labels[id_], lines[id_] = category, row.line
-        elif typed_key(labels[id_]) != typed_key(category):
-            raise InputError(
-                row.source,
-                f"the id {id_!r} is labelled {category!r} here and {labels[id_]!r} on line {lines[id_]}. "
-                "Keep one of the two rows.",
-                row.line,
-            )
-    return labels
+        if category and not id_:
+            raise InputError(row.source, "formats.label-without-id", row.line, category=category)
+        earlier, line = first.setdefault(id_, (category, row.line))
+        if earlier != category and typed_key(earlier) != typed_key(category):
+            clash = {"id": id_, "category": category, "earlier": earlier, "first": line}
+            raise InputError(row.source, "formats.two-labels", row.line, **clash)
+    return {id_: category for id_, (category, _) in first.items() if id_}

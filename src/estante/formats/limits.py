@@ -29,11 +29,7 @@ CATEGORIES = 1000
 def check_size(source: str | os.PathLike[str], size: int) -> None:
     """Refuse a file too large to be read whole."""
     if size > FILE_BYTES:
-        raise InputError(
-            source,
-            f"it is larger than {FILE_BYTES // MIB} MiB, the limit for this kind of file. "
-            "Split it, or save it as CSV or JSON Lines, which may be of any size.",
-        )
+        raise InputError(source, "formats.too-large", limit=FILE_BYTES // MIB)
 
 
 def check_archive(path: Path) -> None:
@@ -42,8 +38,4 @@ def check_archive(path: Path) -> None:
         expanded = sum(member.file_size for member in archive.infolist())
     allowed = min(EXPANDED_BYTES, max(SMALL_ARCHIVE_BYTES, EXPANSION * path.stat().st_size))
     if expanded > allowed:
-        raise InputError(
-            path,
-            f"it would unpack to {expanded // MIB:,} MiB, and the limit for a file of its size is "
-            f"{allowed // MIB:,} MiB. Save its contents as plain text or CSV.",
-        )
+        raise InputError(path, "formats.unpacks-too-large", size=expanded // MIB, limit=allowed // MIB)

@@ -8,10 +8,10 @@ from pathlib import Path
 from estante.errors import EstanteError, InputError
 from estante.formats import limits
 from estante.formats.text import unreadable
+from estante.messages import Message
 
 # Office wraps a file that has a password in its older container format, as a stream of this name.
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-ENCRYPTED = "it is encrypted with a password. Save a copy without one."
 
 
 @contextmanager
@@ -23,14 +23,14 @@ def opening(path: Path, kind: str) -> Iterator[None]:
     except OSError as error:
         raise unreadable(path, error) from error
     if not size:
-        raise InputError(path, "it is empty.")
+        raise InputError(path, "formats.empty")
     try:
         if zipfile.is_zipfile(path):
             limits.check_archive(path)
         elif _ENCRYPTED in path.read_bytes():
-            raise InputError(path, ENCRYPTED)
+            raise InputError(path, "formats.encrypted")
         yield
     except EstanteError:
         raise
     except Exception as error:
-        raise InputError(path, f"it is damaged, or is not {kind}. Open it and save it again.") from error
+        raise InputError(path, "formats.damaged", kind=Message(f"formats.kind.{kind}")) from error

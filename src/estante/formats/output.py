@@ -1,5 +1,6 @@
 """Writing a file whole or not at all."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from typing import TextIO
 
 from estante.errors import EstanteError
 from estante.formats.leftovers import temporary_path
+from estante.messages import Message
 
 
 @contextmanager
@@ -16,14 +18,14 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Give a temporary path to write to, which takes the place of `path` if the block succeeds."""
     target = Path(path)
     if target.exists() and not target.is_file():
-        raise EstanteError(f"{target} is a folder or a device. Name a file to write.")
+        raise EstanteError("formats.not-a-file", path=target)
     target = target.resolve()
     partial = temporary_path(target.parent, f".{target.name[:48]}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.touch(mode=target.stat().st_mode if target.exists() else 0o666)
     except OSError as error:
-        raise _unwritable(path, error) from error
+        raise EstanteError("formats.cannot-write", path=path, cause=cause_of(error)) from error
     try:
         yield partial
         with partial.open("ab") as written:
@@ -32,7 +34,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     except OSError as error:
         if error.filename not in (None, str(partial)):
             raise
-        raise _unwritable(path, error) from error
+        raise EstanteError("formats.cannot-write", path=path, cause=cause_of(error)) from error
     finally:
         partial.unlink(missing_ok=True)
 
@@ -47,8 +49,8 @@ def text_output(path: str | os.PathLike[str] | None, encoding: str = "utf-8") ->
         yield stream
 
 
-def _unwritable(path: str | os.PathLike[str], error: OSError) -> EstanteError:
-    return EstanteError(
-        f"Cannot write {path}: {error.strerror or error}. Check that the disk has room, that you may "
-        "write there and that no other program has the file open, then run the command again."
-    )
+def cause_of(error: OSError) -> str:
+    """The system's reason, which Python gives in English alone: the common ones are in the catalogue."""
+    name = errno.errorcode.get(error.errno or 0, "").lower()
+    known = name in ("enoent", "eacces", "eisdir", "enospc")
+    return Message(f"formats.errno.{name}") if known else error.strerror or str(error)

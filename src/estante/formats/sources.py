@@ -9,8 +9,9 @@ from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.document import Document, Skipped
-from estante.formats.readers import NO_ID, ColumnError, Found, Source, reader_for
+from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source, reader_for
 from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
+from estante.messages import Message
 
 #: A folder that holds this file is one of Estante's own collections.
 COLLECTION_FILE = "estante.sqlite"
@@ -32,15 +33,14 @@ def read_documents(
     paths = list({os.path.realpath(source): Path(source) for source in sources}.values())
     for path in paths:
         _check(path)
-    with closing(_Ids()) as ids:
+    with closing(SeenIds()) as ids:
         for path in paths:
             in_folder = str(path) != STDIN and path.is_dir()
             for file in _walk(path, skipped, set()) if in_folder else [path]:
                 name = _name(file, path if in_folder else file.parent)
                 source = Source(file, name, text_column, id_column, in_folder)
-                for found in _read(source, skipped if in_folder or len(paths) > 1 else None):
-                    ids.add(found, source)
-                    yield found.document
+                located = _read(source, skipped if in_folder or len(paths) > 1 else None)
+                yield from ids.distinct(located, source)
 
 
 def _check(path: Path) -> None:
@@ -51,7 +51,7 @@ def _check(path: Path) -> None:
     except OSError as error:
         raise unreadable(path, error) from error
     if os.path.isfile(path / COLLECTION_FILE):  # noqa: PTH113 (Path.is_file raises without permission)
-        raise InputError(path, "it is a collection, not a folder of documents. Name it with --collection.")
+        raise InputError(path, "formats.is-collection")
 
 
 def _name(file: Path, folder: Path) -> str:
@@ -69,7 +69,7 @@ def _walk(folder: Path, skipped: list[Skipped], visited: set[Path]) -> Iterator[
     try:
         entries = {entry.name: (entry.is_dir(), entry.is_file()) for entry in folder.iterdir()}
     except OSError as error:
-        skipped.append(Skipped(source_name(folder), unreadable(folder, error).problem))
+        skipped.append(Skipped.because(source_name(folder), unreadable(folder, error)))
         return
     if COLLECTION_FILE in entries:
         return
@@ -81,10 +81,10 @@ def _walk(folder: Path, skipped: list[Skipped], visited: set[Path]) -> Iterator[
         elif is_file:
             yield folder / name
         else:
-            skipped.append(Skipped(source_name(folder / name), "it is a broken link, a pipe or a device."))
+            skipped.append(Skipped(source_name(folder / name), Message("formats.special-file")))
 
 
-def _read(source: Source, skipped: list[Skipped] | None) -> Iterator[Found]:
+def _read(source: Source, skipped: list[Skipped] | None) -> Iterator[LocatedDocument]:
     """A file that fails half-way is never skipped: part of it would pass for the whole."""
     started = False
     try:
@@ -94,45 +94,36 @@ def _read(source: Source, skipped: list[Skipped] | None) -> Iterator[Found]:
     except InputError as error:
         if started or skipped is None or (isinstance(error, ColumnError) and not source.in_folder):
             raise
-        reason = error.problem if error.line is None else f"line {error.line}: {error.problem}"
-        skipped.append(Skipped(source_name(source.path), reason))
+        skipped.append(Skipped.because(source_name(source.path), error))
 
 
-class _Ids:
+class SeenIds:
     """Where each id was first seen, kept in a temporary database so that memory does not grow."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
-        self._database.execute(
-            "CREATE TABLE seen (id TEXT PRIMARY KEY, place INTEGER, line INTEGER) WITHOUT ROWID"
-        )
+        self._database.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, place INT, line INT) WITHOUT ROWID")
         self._places: list[str] = []
-        self._current: tuple[Source, str] | None = None
 
-    def add(self, found: Found, source: Source) -> None:
-        if self._current != (source, found.sheet):
-            self._current = source, found.sheet
-            self._places.append(
-                source_name(source.path) + (f", sheet {found.sheet!r}" if found.sheet else "")
-            )
-        id_ = found.document.id
-        try:
-            self._database.execute(
-                "INSERT INTO seen VALUES (?, ?, ?)", (id_, len(self._places) - 1, found.line)
-            )
-        except sqlite3.IntegrityError:
-            place, line = self._database.execute(
-                "SELECT place, line FROM seen WHERE id = ?", (id_,)
-            ).fetchone()
-            first = self._places[place] + ("" if line is None else f", line {line}")
-            advice = (
-                "Rename one of the files, or name a folder that holds both, so that their paths differ."
-                if id_.startswith(source.name)
-                else "Give each document its own id, choose another column with --id-column, "
-                f"or name the rows by their file and position with --id-column {NO_ID}."
-            )
-            problem = f"the id {id_!r} is repeated: it is also in {first}. {advice}"
-            raise InputError(self._places[-1], problem, found.line) from None
+    def distinct(self, located: Iterable[LocatedDocument], source: Source) -> Iterator[Document]:
+        """One source's documents, up to one whose id was seen before."""
+        current, file, execute = None, source_name(source.path), self._database.execute
+        for document, line, sheet in located:
+            if sheet != current:
+                current = sheet
+                self._places.append(Message("formats.sheet", source=file, sheet=sheet) if sheet else file)
+            try:
+                execute("INSERT INTO seen VALUES (?, ?, ?)", (document.id, len(self._places) - 1, line))
+            except sqlite3.IntegrityError:
+                raise self._repeated(document, line, source) from None
+            yield document
+
+    def _repeated(self, document: Document, line: int | None, source: Source) -> ColumnError:
+        [(place, at)] = self._database.execute("SELECT place, line FROM seen WHERE id = ?", [document.id])
+        first = Message("formats.line", source=self._places[place], line=at) if at else self._places[place]
+        code = "formats.repeated-name" if document.id.startswith(source.name) else "formats.repeated-id"
+        values = {"id": document.id, "first": first, "option": source.option.format("id"), "none": NO_ID}
+        return ColumnError(self._places[-1], code, line, columns=document.metadata, **values)
 
     def close(self) -> None:
         self._database.close()

@@ -5,45 +5,38 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import Cells, Grid, cell_text
-from estante.formats.office import ENCRYPTED, opening
+from estante.formats.office import opening
+from estante.messages import Message
 
 
 def read_sheets(path: Path) -> Iterator[Grid]:
     """The visible sheets of a workbook, with numbers and dates as JSON can hold them."""
-    with opening(path, "a spreadsheet"), path.open("rb") as file:
+    with opening(path, "spreadsheet"), path.open("rb") as file:
         try:
-            yield from _sheets(CalamineWorkbook.from_filelike(file), path)
-        except PasswordError as error:
-            raise InputError(path, ENCRYPTED) from error
-        except CalamineError as error:
+            yield from _sheets(calamine.CalamineWorkbook.from_filelike(file), path)
+        except calamine.PasswordError as error:
+            raise InputError(path, "formats.encrypted") from error
+        except calamine.CalamineError as error:
             if "limit exceeded" not in str(error):
                 raise
-            problem = f"a sheet spans more than {limits.SHEET_CELLS:,} cells. Delete any stray ones."
-            raise InputError(path, problem) from error
+            raise InputError(path, "formats.sheet-too-large", limit=limits.SHEET_CELLS) from error
 
 
-def _sheets(workbook: CalamineWorkbook, path: Path) -> Iterator[Grid]:
+def _sheets(workbook: calamine.CalamineWorkbook, path: Path) -> Iterator[Grid]:
     for sheet in workbook.sheets_metadata:
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible:
-            source = f"{path}, sheet {sheet.name!r}" if len(workbook.sheet_names) > 1 else str(path)
-            yield Grid(
-                source, _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)), sheet.name
-            )
+        visible = sheet.visible == calamine.SheetVisibleEnum.Visible
+        if visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet:
+            rows = _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
+            source = Message("formats.sheet", source=str(path), sheet=sheet.name)
+            yield Grid(source if len(workbook.sheet_names) > 1 else str(path), rows, sheet.name)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Cells]:
+def _rows(sheet: calamine.CalamineSheet) -> Iterator[Cells]:
     if sheet.start is None:
         return
     for line, cells in enumerate(sheet.iter_rows(), 1):

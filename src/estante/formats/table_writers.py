@@ -15,7 +15,6 @@ from estante.formats.output import text_output
 from estante.formats.text import StrPath
 
 Rows = Iterable[Sequence[Any]]
-Writer = Callable[[StrPath, Sequence[str], Rows], None]
 
 
 def write_table(path: StrPath | None, header: Sequence[str], rows: Rows) -> None:
@@ -25,9 +24,8 @@ def write_table(path: StrPath | None, header: Sequence[str], rows: Rows) -> None
     if path is None or str(path) == "-":
         with text_output(None) as stream:
             # The csv module quotes only the line breaks that its own terminator holds.
-            _write_rows(
-                SimpleNamespace(write=lambda line: stream.write(line[:-2] + "\n")), header, plain, ","
-            )
+            unix = SimpleNamespace(write=lambda line: stream.write(line[:-2] + "\n"))
+            _write_rows(unix, header, plain, ",")
     else:
         WRITERS[Path(path).suffix.lower()](path, header, plain)
 
@@ -35,9 +33,7 @@ def write_table(path: StrPath | None, header: Sequence[str], rows: Rows) -> None
 def check_table_path(path: StrPath | None) -> None:
     """Refuse a name whose extension says no known format; call it before long work."""
     if path is not None and str(path) != "-" and Path(path).suffix.lower() not in WRITERS:
-        raise EstanteError(
-            f"Cannot tell what format to write {path} in. End its name with {', '.join(WRITERS)}."
-        )
+        raise EstanteError("formats.unknown-table-format", path=path, known=list(WRITERS))
 
 
 def _plain(cell: Any) -> Any:
@@ -48,18 +44,15 @@ def _plain(cell: Any) -> Any:
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
 
 
-def _flat(row: Sequence[Any]) -> list[Any]:
+def flat(cell: Any) -> Any:
     """Lists and objects, which metadata may hold, go in a cell as JSON."""
-    return [
-        json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | tuple | dict) else cell
-        for cell in row
-    ]
+    return json.dumps(cell, ensure_ascii=False) if isinstance(cell, list | tuple | dict) else cell
 
 
 def _write_rows(stream: Any, header: Sequence[str], rows: Rows, separator: str) -> None:
     writer = csv.writer(stream, delimiter=separator)
     writer.writerow(map(guard, header))
-    writer.writerows([guard(cell) if isinstance(cell, str) else cell for cell in _flat(row)] for row in rows)
+    writer.writerows([guard(cell) if isinstance(cell, str) else flat(cell) for cell in row] for row in rows)
 
 
 def _write_delimited(path: StrPath, header: Sequence[str], rows: Rows, *, separator: str) -> None:
@@ -76,10 +69,10 @@ def _write_jsonl(path: StrPath, header: Sequence[str], rows: Rows) -> None:
 def _write_xlsx(path: StrPath, header: Sequence[str], rows: Rows) -> None:
     from estante.formats.xlsx_writer import write_xlsx
 
-    write_xlsx(path, header, map(_flat, rows))
+    write_xlsx(path, header, (list(map(flat, row)) for row in rows))
 
 
-WRITERS: dict[str, Writer] = {
+WRITERS: dict[str, Callable[[StrPath, Sequence[str], Rows], None]] = {
     ".xlsx": _write_xlsx,
     ".csv": partial(_write_delimited, separator=","),
     ".tsv": partial(_write_delimited, separator="\t"),

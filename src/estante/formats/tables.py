@@ -43,11 +43,8 @@ def read_rows(
     for table in read_tables(path, names.values()):
         found = {key: table.column(aliases) for key, aliases in names.items()}
         if missing := [key for key in columns if found[key] is None]:
-            problem = (
-                f"no column is called {' or '.join(map(repr, missing))}; "
-                f"the header has {listed(table.header)}. It should name {listed(columns)}."
-            )
-            refusals.append(InputError(table.source, problem))
+            names_of = {"missing": listed(missing), "header": listed(table.header), "wanted": listed(columns)}
+            refusals.append(InputError(table.source, "formats.missing-columns", None, **names_of))
             continue
         read = True
         for line, record in table.records:
@@ -58,8 +55,8 @@ def read_rows(
             }
             yield Row(dict.fromkeys(names, "") | cells, line, table.source)
     if not read:
-        empty = f"it is empty. It should be a table with the columns {listed(columns)}."
-        raise refusals[0] if refusals else InputError(source_name(path), empty)
+        empty = InputError(source_name(path), "formats.empty-table", wanted=listed(columns))
+        raise refusals[0] if refusals else empty
 
 
 def read_tables(path: StrPath, names: Names) -> Iterator[Table]:

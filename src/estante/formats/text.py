@@ -16,6 +16,8 @@ import chardet
 
 from estante.errors import InputError
 from estante.formats import limits
+from estante.formats.output import cause_of
+from estante.messages import Message
 
 StrPath = str | os.PathLike[str]
 
@@ -24,13 +26,6 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
 
 _BLOCK = 2**16
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_RESAVE = "Save it again as UTF-8 text."
-
-
-def decode(data: bytes, source: StrPath = "the text") -> str:
-    """The text in `data`, without its byte-order mark. `source` names it in messages."""
-    with _decoding(io.BytesIO(data), source) as stream:
-        return stream.read()
 
 
 def read_text(path: StrPath) -> str:
@@ -69,8 +64,7 @@ def lines(stream: TextIO, source: str) -> Iterator[str]:
     try:
         for number, line in enumerate(iter(partial(stream.readline, limits.RECORD_CHARACTERS + 1), ""), 1):
             if len(line) > limits.RECORD_CHARACTERS:
-                problem = f"the line is longer than {limits.RECORD_CHARACTERS:,} characters. Split it."
-                raise InputError(source, problem, number)
+                raise InputError(source, "formats.line-too-long", number, limit=limits.RECORD_CHARACTERS)
             yield line
     except UnicodeDecodeError as error:
         raise _undecodable(stream, source, error) from error
@@ -78,14 +72,12 @@ def lines(stream: TextIO, source: str) -> Iterator[str]:
 
 def source_name(path: StrPath) -> str:
     """What messages call a file."""
-    return "standard input" if str(path) == STDIN else storable(str(path))
+    return Message("formats.standard-input") if str(path) == STDIN else storable(str(path))
 
 
 def unreadable(path: StrPath, error: OSError) -> InputError:
     """The message for a file that the system would not open."""
-    return InputError(
-        source_name(path), f"it cannot be read ({error.strerror}). Check its name and permissions."
-    )
+    return InputError(source_name(path), "formats.unreadable", cause=cause_of(error))
 
 
 def storable(text: str) -> str:
@@ -105,7 +97,7 @@ def _decoding(raw: BinaryIO, source: StrPath) -> Iterator[TextIO]:
     guess = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
     encoding = guess["encoding"]
     if encoding is None:
-        raise InputError(source, f"it holds binary data, not text. {_RESAVE}")
+        raise InputError(source, "formats.binary")
     if not encoding.lower().startswith("utf") and _mostly_utf8(sample):
         encoding = "utf-8"
     raw.seek(0)
@@ -128,8 +120,7 @@ def _undecodable(stream: TextIO, source: StrPath, error: UnicodeDecodeError) -> 
     end = max(0, raw.tell() - len(error.object)) + error.start
     raw.seek(0)
     line = 1 + sum(raw.read(min(_BLOCK, end - start)).count(b"\n") for start in range(0, end, _BLOCK))
-    problem = f"it is in {stream.encoding}, but part of it is in another encoding or is cut short. {_RESAVE}"
-    return InputError(source, problem, line)
+    return InputError(source, "formats.mixed-encodings", line, encoding=stream.encoding)
 
 
 def _sample(raw: BinaryIO) -> bytes:

@@ -29,7 +29,7 @@ _CREATED = datetime.datetime(2000, 1, 1)
 def write_xlsx(path: StrPath, header: Sequence[str], rows: Iterator[Sequence[Any]]) -> None:
     """Write `rows`, going on in further sheets when one is full."""
     if len(header) > SHEET_COLUMNS:
-        raise _too_large(path, f"{SHEET_COLUMNS:,} columns, and the table has {len(header):,}")
+        raise EstanteError("formats.too-many-columns", path=path, limit=SHEET_COLUMNS, n=len(header))
     with replacing(path) as partial, tempfile.TemporaryDirectory() as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
@@ -55,10 +55,8 @@ def _write_sheet(
     for number, row in enumerate(chain([header], top, rows)):
         for column, cell in enumerate(row):
             if isinstance(cell, str) and len(cell) > CELL_CHARACTERS:
-                cause = (
-                    f"{CELL_CHARACTERS:,} characters in a cell, and {header[column]!r} in row {number + 1}"
-                )
-                raise _too_large(path, f"{cause} has {len(cell):,}")
+                place = {"path": path, "column": header[column], "row": number + 1}
+                raise EstanteError("formats.cell-too-long", limit=CELL_CHARACTERS, n=len(cell), **place)
             if cell is not None and cell != "":
                 _write_cell(sheet, number, column, cell)
     sheet.autofilter(0, 0, number, len(header) - 1)
@@ -74,9 +72,3 @@ def _write_cell(sheet: Worksheet, row: int, column: int, cell: Any) -> None:
         sheet.write_rich_string(row, column, text[0], text[1], text[2:])
     else:
         sheet.write_string(row, column, text)
-
-
-def _too_large(path: StrPath, limit: str) -> EstanteError:
-    return EstanteError(
-        f"Cannot write {path}: Excel holds at most {limit}. Write a .csv or .jsonl file instead."
-    )

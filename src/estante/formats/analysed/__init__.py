@@ -7,11 +7,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 from estante.errors import InputError
 from estante.formats.document import Document
-from estante.formats.text import lines, open_text, source_name
+from estante.formats.text import lines, source_name
 
 _START = 2**14
 
@@ -41,25 +41,20 @@ def looks_analysed(text: str) -> bool:
     return any(2 * _matches(form, written) > len(written) for form in _FORMS)
 
 
-def read_analysed(path: Path, name: str) -> Iterator[Document]:
+def read_analysed(stream: TextIO, path: Path, name: str) -> Iterator[Document]:
     """The documents of a file. One that the file gives no id is called `name`."""
     from estante.formats.analysed.assembly import documents
 
     source = source_name(path)
-    with open_text(path) as stream:
-        start = _first_lines(stream.read(_START))
-        stream.seek(0)
-        form = max(_FORMS, key=lambda form: (_matches(form, start), path.suffix.lower() in form.extensions))
-        read = resolve_name(f"{__name__}.{form.reader}")
-        empty = True
-        for document in documents(read(lines(stream, source), source), name):
-            empty = False
-            yield document
-    if empty:
-        raise InputError(
-            source,
-            "it holds no sentence in CoNLL-U or in PALAVRAS's output. Save other text as TXT, HTML or CSV.",
-        )
+    stream.seek(0)
+    start = _first_lines(stream.read(_START))
+    stream.seek(0)
+    form = max(_FORMS, key=lambda form: (_matches(form, start), path.suffix.lower() in form.extensions))
+    found = documents(resolve_name(f"{__name__}.{form.reader}")(lines(stream, source), source), name)
+    if (first := next(found, None)) is None:
+        raise InputError(source, "formats.no-analysed-sentence")
+    yield first
+    yield from found
 
 
 def _first_lines(text: str) -> list[str]:

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from estante.formats.analysed.stored import Word, dump_words
+from estante.formats.analysed.stored import TokenRow, dump_words
 from estante.formats.document import Document
 
 
-class Token(NamedTuple):
+class UdWord(NamedTuple):
     """A word with UD labels. `head` counts the sentence's words from 0, and is a root's own index."""
 
     form: str
@@ -19,7 +19,7 @@ class Token(NamedTuple):
     head: int
 
 
-class Written(NamedTuple):
+class SurfaceToken(NamedTuple):
     """What stands in the text for the next `size` words."""
 
     text: str
@@ -28,9 +28,9 @@ class Written(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
-    tokens: Sequence[Token]
-    written: Sequence[Written]
+class UdSentence:
+    tokens: Sequence[UdWord]
+    written: Sequence[SurfaceToken]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,14 +42,14 @@ class NewParagraph:
     pass
 
 
-Event = Sentence | NewDocument | NewParagraph
+Event = UdSentence | NewDocument | NewParagraph
 
 
 def documents(events: Iterable[Event], name: str) -> Iterator[Document]:
     """Documents without an id are called `name`, then ``name#2`` and so on."""
     count, draft = 1, _Draft(None)
     for event in events:
-        if isinstance(event, Sentence):
+        if isinstance(event, UdSentence):
             draft.add(event)
         elif isinstance(event, NewParagraph):
             draft.gap = "\n"
@@ -79,11 +79,11 @@ def in_cycle(heads: Sequence[int]) -> list[int]:
 class _Draft:
     def __init__(self, id: str | None) -> None:
         self.id, self.gap = id, ""
-        self.words: list[Word] = []
+        self.words: list[TokenRow] = []
         self._text: list[str] = []
         self._length = 0
 
-    def add(self, sentence: Sentence) -> None:
+    def add(self, sentence: UdSentence) -> None:
         first = len(self.words)
         number = self.words[-1].sentence + 1 if self.words else 0
         for text, size, space_after in sentence.written:
@@ -95,7 +95,7 @@ class _Draft:
                 lemma = token.lemma if token.pos == "PROPN" else token.lemma.lower()
                 place = (number, at + start, at + end)
                 self.words.append(
-                    Word(*place, token.form, lemma, token.pos, token.feats, token.dep, first + token.head)
+                    TokenRow(*place, token.form, lemma, token.pos, token.feats, token.dep, first + token.head)
                 )
             self._text += [gap, text]
             self._length, self.gap = at + len(text), " " * space_after
@@ -105,7 +105,7 @@ class _Draft:
         return Document(id, "".join(self._text), analysis=dump_words(self.words))
 
 
-def _spans(text: str, tokens: Sequence[Token]) -> list[tuple[int, int]]:
+def _spans(text: str, tokens: Sequence[UdWord]) -> list[tuple[int, int]]:
     """Where each part lies in a written word: later parts are looked for, and the first has the rest."""
     spans = []
     end = len(text)

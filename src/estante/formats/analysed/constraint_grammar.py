@@ -7,8 +7,8 @@ from itertools import chain
 
 from estante.errors import InputError
 from estante.formats.analysed import palavras
-from estante.formats.analysed.assembly import Event, NewParagraph, Sentence
-from estante.formats.analysed.palavras import Reading
+from estante.formats.analysed.assembly import Event, NewParagraph, UdSentence
+from estante.formats.analysed.palavras import PalavrasWord
 
 _WORD = re.compile(r"(\S+)\s+(?:ALT \S+\s+)?\[(\S+)\]\s([^\[]*)")
 _SIGN = re.compile(r"\$(\S+)")
@@ -16,7 +16,7 @@ _LINK = re.compile(r"(?<=\s)#(\d{1,6})->(\d{1,6})")
 _FUNCTION = re.compile(r"(?<=\s)[@&](\S+)")
 _MARKUP = re.compile(r"</?[A-Za-z?!].*>$")
 
-_Line = tuple[int, Reading, re.Match[str] | None]
+_Line = tuple[int, PalavrasWord, re.Match[str] | None]
 
 
 def read(lines: Iterable[str], source: str) -> Iterator[Event]:
@@ -27,13 +27,8 @@ def read(lines: Iterable[str], source: str) -> Iterator[Event]:
         link, markup = _LINK.search(line), _MARKUP.match(line) and not _WORD.match(line)
         opening = palavras.new_document(line) if markup else None
         stopped = bool(words) and not tagged and not words[-1][2] and words[-1][1].form in (".", "!", "?")
-        if words and (
-            opening
-            or line.startswith(("<s>", "<s ", "</s>", "$¶"))
-            or (link and link[1] == "1")
-            or stopped
-            or not (line or tagged)
-        ):
+        boundary = opening or line.startswith(("<s>", "<s ", "</s>", "$¶")) or (link and link[1] == "1")
+        if words and (boundary or stopped or not (line or tagged)):
             yield _sentence(words, source)
             words = []
         tagged = line.startswith(("<s>", "<s ")) or (tagged and not line.startswith("</s>"))
@@ -46,27 +41,24 @@ def read(lines: Iterable[str], source: str) -> Iterator[Event]:
             palavras.check_length(len(words), source, number)
 
 
-def _reading(line: str, source: str, number: int) -> Reading:
+def _reading(line: str, source: str, number: int) -> PalavrasWord:
     word, sign = _WORD.match(line), _SIGN.match(line)
     if sign and not any(map(str.isalnum, sign[1])):
-        return Reading(sign[1], sign[1], "PU", "")
+        return PalavrasWord(sign[1], sign[1], "PU", "")
     if not word or not palavras.word_class(palavras.split_tags(word[3])):
-        problem = 'a word from PALAVRAS reads like "casa [casa] N F S @SUBJ>". Correct this line.'
-        raise InputError(source, problem, number)
+        raise InputError(source, "formats.palavras.word", number)
     functions = _FUNCTION.findall(word[3])
     # A verb's second function, after "@#", is that of its whole clause.
     function = next((each for each in functions if each.startswith("#")), functions[0] if functions else "")
-    return Reading(word[1].removeprefix("$") if sign else word[1], word[2], word[3], function)
+    return PalavrasWord(word[1].removeprefix("$") if sign else word[1], word[2], word[3], function)
 
 
-def _sentence(words: list[_Line], source: str) -> Sentence:
+def _sentence(words: list[_Line], source: str) -> UdSentence:
     places = {int(link[1]): index for index, (_, _, link) in enumerate(words) if link}
     readings = []
     for index, (number, reading, link) in enumerate(words):
         head = int(link[2]) if link else None
         if head and head not in places:
-            raise InputError(
-                source, f"it links to word {head}, which its sentence lacks. Correct the link.", number
-            )
+            raise InputError(source, "formats.palavras.link", number, head=head)
         readings.append(replace(reading, head=None if head is None else places[head] if head else index))
     return palavras.sentence(readings)

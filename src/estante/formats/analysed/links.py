@@ -23,7 +23,7 @@ _NOMINAL = ("NOUN", "PROPN", "PRON")
 _CLAUSE = re.compile(r"^#?(?:FS|ICL|AS)-")
 
 
-class Entry(NamedTuple):
+class TaggedWord(NamedTuple):
     lemma: str
     pos: str
     tags: frozenset[str]
@@ -41,7 +41,7 @@ class Entry(NamedTuple):
         return re.sub("[<>]", "", self.arrow).upper()
 
 
-def universal_links(entries: Sequence[Entry]) -> list[tuple[str, str, int]]:
+def universal_links(entries: Sequence[TaggedWord]) -> list[tuple[str, str, int]]:
     """Each word's part of speech, label and head."""
     tree = _Tree(entries)
     tree.coordinate()
@@ -51,7 +51,7 @@ def universal_links(entries: Sequence[Entry]) -> list[tuple[str, str, int]]:
 
 
 class _Tree:
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, entries: Sequence[TaggedWord]) -> None:
         self.entries = entries
         heads = [
             _pointed_at(entries, i) if entry.head is None else entry.head for i, entry in enumerate(entries)
@@ -136,7 +136,7 @@ class _Tree:
         return word == upper
 
 
-def _pointed_at(entries: Sequence[Entry], index: int) -> int:
+def _pointed_at(entries: Sequence[TaggedWord], index: int) -> int:
     """The nearest word of the kind that the arrow asks for; the word itself if there is none."""
     arrow = entries[index].arrow
     left, right = range(index - 1, -1, -1), range(index + 1, len(entries))

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from estante.errors import InputError
-from estante.formats.analysed.assembly import NewDocument, Sentence, Token, Written
-from estante.formats.analysed.links import Entry, universal_links
+from estante.formats.analysed.assembly import NewDocument, SurfaceToken, UdSentence, UdWord
+from estante.formats.analysed.links import TaggedWord, universal_links
 
 #: Words in one sentence.
 LONGEST = 2_000
@@ -40,7 +41,7 @@ _CLOSING, _OPENING = ".,;:!?)]»”…%", "([«“"
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PalavrasWord:
     """A word as a reader found it."""
 
     form: str
@@ -60,9 +61,7 @@ def new_document(line: str) -> NewDocument | None:
 
 def check_length(words: int, source: str, line: int | None) -> None:
     if words > LONGEST:
-        raise InputError(
-            source, f"a sentence has more than {LONGEST:,} words. Put each between <s> and </s>.", line
-        )
+        raise InputError(source, "formats.palavras.long-sentence", line, limit=LONGEST)
 
 
 def word_class(tags: Sequence[str]) -> str | None:
@@ -75,29 +74,27 @@ def split_tags(tags: str) -> list[str]:
     return [re.sub(" .*", ">", tag) for tag in _TAG.findall(tags)]
 
 
-def sentence(readings: Sequence[Reading]) -> Sentence:
+def sentence(readings: Sequence[PalavrasWord]) -> UdSentence:
     """The sentence in UD, with ``Rio=Douro`` as two words and ``em`` + ``este`` written ``neste``."""
     tags = [split_tags(reading.tags) for reading in readings]
     entries = [
-        Entry(reading.lemma, word_class(own) or "X", frozenset(own), reading.function, reading.head)
+        TaggedWord(reading.lemma, word_class(own) or "X", frozenset(own), reading.function, reading.head)
         for reading, own in zip(readings, tags, strict=True)
     ]
     links = universal_links(entries)
     pieces = [[piece for piece in _JOINT.split(reading.form) if piece] for reading in readings]
-    first = [0]
-    for forms in pieces:
-        first.append(first[-1] + len(forms))
-    tokens: list[Token] = []
-    written: list[Written] = []
+    first = list(accumulate(map(len, pieces), initial=0))
+    tokens: list[UdWord] = []
+    written: list[SurfaceToken] = []
     for index, (entry, (pos, dep, head), forms) in enumerate(zip(entries, links, pieces, strict=True)):
         lemmas = _JOINT.split(entry.lemma)
         lemmas = lemmas if len(lemmas) == len(forms) and all(lemmas) else forms
         for place, (form, lemma) in enumerate(zip(forms, lemmas, strict=True)):
             link = ("flat:name" if pos == "PROPN" else "fixed", first[index]) if place else (dep, first[head])
             bare = form.removesuffix("-") if pos in ("VERB", "AUX") and len(form) > 1 else form
-            tokens.append(Token(bare, lemma, pos, _features(tags[index]), *link))
+            tokens.append(UdWord(bare, lemma, pos, _features(tags[index]), *link))
             _write(written, form, fused=not place and "<-sam>" in entry.tags)
-    return Sentence(tokens, written)
+    return UdSentence(tokens, written)
 
 
 def _features(tags: Sequence[str]) -> str:
@@ -105,15 +102,15 @@ def _features(tags: Sequence[str]) -> str:
     return "|".join(f"{name}={pairs[name]}" for name in sorted(pairs, key=str.lower))
 
 
-def _write(written: list[Written], form: str, fused: bool) -> None:
+def _write(written: list[SurfaceToken], form: str, fused: bool) -> None:
     before = written[-1] if written else None
     hyphenated = before and before.text.endswith("-") and before.text[0].isalpha() and form.isalpha()
     if before and (joined := before.text + form if hyphenated else fused and _contracted(before.text, form)):
-        written[-1] = Written(joined, before.size + 1)
+        written[-1] = SurfaceToken(joined, before.size + 1)
         return
     if before and form[0] in _CLOSING and not form[-1].isalnum():
         written[-1] = before._replace(space_after=False)
-    written.append(Written(form, space_after=form not in _OPENING))
+    written.append(SurfaceToken(form, space_after=form not in _OPENING))
 
 
 def _contracted(preposition: str, word: str) -> str | None:

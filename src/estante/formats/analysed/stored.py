@@ -9,7 +9,7 @@ from estante.errors import EstanteError
 FORMAT = 1
 
 
-class Word(NamedTuple):
+class TokenRow(NamedTuple):
     """A row of the token table. `head` counts the words of the document."""
 
     sentence: int
@@ -23,12 +23,12 @@ class Word(NamedTuple):
     head: int
 
 
-def dump_words(words: Sequence[Word]) -> str:
+def dump_words(words: Sequence[TokenRow]) -> str:
     return json.dumps({"format": FORMAT, "words": words}, ensure_ascii=False, separators=(",", ":"))
 
 
-def load_words(analysis: str) -> list[Word]:
+def load_words(analysis: str) -> list[TokenRow]:
     stored = json.loads(analysis)
     if stored["format"] != FORMAT:
-        raise EstanteError("A document's analysis was stored by a newer Estante. Upgrade Estante to read it.")
-    return [Word(*word) for word in stored["words"]]
+        raise EstanteError("formats.newer-analysis")
+    return [TokenRow(*word) for word in stored["words"]]

@@ -10,8 +10,8 @@ from lxml import etree
 
 from estante.errors import InputError
 from estante.formats.analysed import palavras
-from estante.formats.analysed.assembly import Event, Sentence, in_cycle
-from estante.formats.analysed.palavras import Reading
+from estante.formats.analysed.assembly import Event, UdSentence, in_cycle
+from estante.formats.analysed.palavras import PalavrasWord
 
 _CLASSES = {
     "pron-pers": "PERS", "pron-det": "DET", "pron-indp": "SPEC", "conj-c": "KC", "conj-s": "KS",
@@ -30,7 +30,7 @@ class _Node:
     #: An index among the sentence's nodes; the node's own at the top.
     parent: int
     function: str
-    word: Reading | None = None
+    word: PalavrasWord | None = None
 
 
 def read_indented(lines: Iterable[str], source: str) -> Iterator[Event]:
@@ -60,14 +60,13 @@ def read_indented(lines: Iterable[str], source: str) -> Iterator[Event]:
             palavras.check_length(len(nodes) // 2, source, number)
 
 
-def _indented(line: str, source: str, number: int) -> tuple[int, str, Reading | None]:
+def _indented(line: str, source: str, number: int) -> tuple[int, str, PalavrasWord | None]:
     if sign := _SIGN.match(line):
-        return len(sign[1]), "", Reading(sign[2], sign[2], "PU", "")
+        return len(sign[1]), "", PalavrasWord(sign[2], sign[2], "PU", "")
     node = _NODE.match(line)
     lemma = node and _LEMMA.match(node[4] or "")
     if not node or bool(lemma) != bool(node[5]):
-        problem = """a line of a tree reads like =SUBJ:np or ==H:n("casa" F S) casa. Correct this one."""
-        raise InputError(source, problem, number)
+        raise InputError(source, "formats.palavras.tree-line", number)
     return len(node[1]), node[2], _word(node[5], lemma[2], node[3], lemma[3]) if lemma else None
 
 
@@ -82,8 +81,7 @@ def read_tiger(lines: Iterable[str], source: str) -> Iterator[Event]:
                 element.clear()
         parser.close()
     except etree.XMLSyntaxError as error:
-        problem = f"it is not well-formed XML ({error.msg}). Correct it, or export it again."
-        raise InputError(source, problem, error.lineno or None) from error
+        raise InputError(source, "formats.invalid-xml", error.lineno or None, cause=error.msg) from error
 
 
 def _tiger_nodes(sentence: Any, source: str) -> list[_Node]:
@@ -94,35 +92,32 @@ def _tiger_nodes(sentence: Any, source: str) -> list[_Node]:
     for index, element in enumerate(elements):
         for edge in element.iterfind("{*}edge"):
             if (child := places.get(edge.get("idref"))) is None or nodes[index].word:
-                problem = "this edge does not join a phrase to a part of its sentence. Correct its idref."
-                raise InputError(source, problem, edge.sourceline)
+                raise InputError(source, "formats.tiger.edge", edge.sourceline)
             nodes[child] = replace(nodes[child], parent=index, function=edge.get("label", ""))
     if cycle := in_cycle([node.parent for node in nodes]):
-        raise InputError(
-            source, "this phrase lies inside itself. Correct its edges.", elements[cycle[0]].sourceline
-        )
+        raise InputError(source, "formats.tiger.cycle", elements[cycle[0]].sourceline)
     return nodes
 
 
-def _terminal(element: Any, source: str) -> Reading | None:
+def _terminal(element: Any, source: str) -> PalavrasWord | None:
     if etree.QName(element).localname != "t":
         return None
     form, pos, lemma = (element.get(name, "").strip() for name in ("word", "pos", "lemma"))
     if not form or not pos:
-        raise InputError(source, "this terminal lacks its word or its pos. Add it.", element.sourceline)
+        raise InputError(source, "formats.tiger.terminal", element.sourceline)
     extra = " ".join(f"<{tag}>" for tag in element.get("extra", "").split())
     return _word(form, lemma.strip("-") or form, pos, f"{element.get('morph', '')} {extra}")
 
 
-def _word(form: str, lemma: str, word_class: str, tags: str) -> Reading:
-    return Reading(form, lemma, f"{_CLASSES.get(word_class, word_class.upper())} {tags}", "")
+def _word(form: str, lemma: str, word_class: str, tags: str) -> PalavrasWord:
+    return PalavrasWord(form, lemma, f"{_CLASSES.get(word_class, word_class.upper())} {tags}", "")
 
 
-def _sentence(nodes: Sequence[_Node]) -> Sentence:
+def _sentence(nodes: Sequence[_Node]) -> UdSentence:
     """Each word takes the function of the largest phrase that it heads, and hangs on the next one's head."""
     words = {index: node.word for index, node in enumerate(nodes) if node.word}
     if not words:
-        return Sentence([], [])
+        return UdSentence([], [])
     heirs = _heirs(nodes, words)
     lexical, tops = {}, []
     for place, node in enumerate(words):
@@ -142,7 +137,7 @@ def _sentence(nodes: Sequence[_Node]) -> Sentence:
     return palavras.sentence(readings)
 
 
-def _heirs(nodes: Sequence[_Node], words: dict[int, Reading]) -> dict[int, int]:
+def _heirs(nodes: Sequence[_Node], words: dict[int, PalavrasWord]) -> dict[int, int]:
     """The head child of each phrase that holds a word."""
     children: dict[int, list[int]] = {}
     for node in words:

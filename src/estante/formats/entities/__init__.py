@@ -1,40 +1,26 @@
 """Text with its names marked: HAREM's SGML and XML, CoNLL columns and JSON with offsets."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
-from typing import Protocol, TextIO
+from typing import TextIO
 
 from estante.errors import InputError, UnknownNameError
 from estante.formats.entities.conll import parse_conll, write_conll
 from estante.formats.entities.markup import parse_markup
 from estante.formats.entities.markup_writers import write_sgml, write_xml
-from estante.formats.entities.model import Alternatives, AnnotatedFile, AnnotatedText, Entity, EntityLabel
+from estante.formats.entities.model import Alternatives as Alternatives
+from estante.formats.entities.model import AnnotatedFile as AnnotatedFile
+from estante.formats.entities.model import AnnotatedText as AnnotatedText
+from estante.formats.entities.model import Entity as Entity
+from estante.formats.entities.model import EntityLabel as EntityLabel
 from estante.formats.entities.records import parse_records, write_bertimbau, write_jsonl
 from estante.formats.output import text_output
 from estante.formats.text import read_text
 
-__all__ = [
-    "WRITERS",
-    "Alternatives",
-    "AnnotatedFile",
-    "AnnotatedText",
-    "Entity",
-    "EntityLabel",
-    "parse_annotated",
-    "read_annotated",
-    "write_annotated",
-]
-
-
-class Writer(Protocol):
-    """Writes each document as it comes, holding no other in memory."""
-
-    def __call__(self, documents: Iterable[AnnotatedText], stream: TextIO) -> None: ...
-
-
-WRITERS: dict[str, Writer] = {
+#: Each writes a document as it comes, holding no other in memory.
+WRITERS: dict[str, Callable[[Iterable[AnnotatedText], TextIO], None]] = {
     "jsonl": write_jsonl,
     "harem": write_xml,
     "conll": write_conll,
@@ -57,7 +43,7 @@ def read_annotated(path: str | PathLike[str]) -> AnnotatedFile:
 def parse_annotated(text: str, source: str = "text") -> AnnotatedFile:
     """Read annotated text already in memory; `source` names it in messages."""
     if not text.strip():
-        raise InputError(source, "the file is empty. Give HAREM markup, CoNLL columns or JSON Lines.")
+        raise InputError(source, "formats.annotated.empty")
     if _JSON.match(text):
         return parse_records(text, source)
     is_token = re.match(r"\s*+<\w+>[ \t]+O\s", text)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TextIO
 
 from estante.errors import InputError
 from estante.formats.entities.model import AnnotatedFile, AnnotatedText, Entity, parse_labels, required_text
-from estante.progress import log
+from estante.progress import warn
 
 _TAG = re.compile(r"O|([BIESLU])(?:[-_](\S+))?", re.IGNORECASE)
 _NEW_DOCUMENT = re.compile(r"#\s*(?:newdoc(?:[ _]id)?|doc_?id)\s*(?:=(.*))?")
@@ -36,22 +36,12 @@ def parse_conll(text: str, source: str) -> AnnotatedFile:
     """
     documents = [(name, tokens) for name, tokens in _documents(text, source) if name or tokens]
     if not documents:
-        raise InputError(source, "no token was found. CoNLL has a token and its tag on each line.")
-    spans = [list(_spans(tokens)) for _, tokens in documents]
-    begun = [
-        tokens[first].role in "BS"
-        for (_, tokens), found in zip(documents, spans, strict=True)
-        for first, _ in found
-    ]
+        raise InputError(source, "formats.conll.no-token")
+    begun = [tokens[first].role in "BS" for _, tokens in documents for first, _ in _spans(tokens)]
     iob1 = begun.count(False) > begun.count(True)
     if not iob1 and not all(begun):
-        log.warning("%s: I- tags that continue no entity are ignored (%d).", source, begun.count(False))
-    read = (
-        _document(
-            name or str(number), tokens, [span for span in found if iob1 or tokens[span[0]].role in "BS"]
-        )
-        for number, ((name, tokens), found) in enumerate(zip(documents, spans, strict=True), 1)
-    )
+        warn("formats.conll.stray-tags", source=source, n=begun.count(False))
+    read = (_document(name or str(n), tokens, iob1) for n, (name, tokens) in enumerate(documents, 1))
     return AnnotatedFile(source, "conll", tuple(read), named=any(name for name, _ in documents))
 
 
@@ -74,10 +64,7 @@ def _documents(text: str, source: str) -> Iterator[tuple[str, list[_Token]]]:
                 tokens.append(_Token(columns[0], role, (tag[2] or _UNCLASSIFIED).upper(), first))
                 first = False
             elif not line.startswith("#") and columns != ["O"]:  # a comment, or a token that is a space
-                problem = (
-                    f"{line.strip()[:60]!r} is not a token followed by a tag such as O, B-PESSOA or I-PESSOA."
-                )
-                raise InputError(source, f"{problem} Give HAREM markup, CoNLL columns or JSON Lines.", number)
+                raise InputError(source, "formats.conll.line", number, text=line.strip()[:60])
     yield name, tokens
 
 
@@ -92,13 +79,11 @@ def _spans(tokens: list[_Token]) -> Iterator[tuple[int, int]]:
             start = at + 1
 
 
-def _document(name: str, tokens: list[_Token], spans: list[tuple[int, int]]) -> AnnotatedText:
+def _document(name: str, tokens: list[_Token], iob1: bool) -> AnnotatedText:
     text = "".join(("\n" if token.first else " ") + token.text for token in tokens)[1:]
-    starts = [0]
-    for token in tokens:
-        starts.append(starts[-1] + len(token.text) + 1)
+    starts = list(accumulate((len(token.text) + 1 for token in tokens), initial=0))
     entities = []
-    for first, last in spans:
+    for first, last in (span for span in _spans(tokens) if iob1 or tokens[span[0]].role in "BS"):
         start, end, category = starts[first], starts[last + 1] - 1, tokens[first].category
         labels = () if category == _UNCLASSIFIED else parse_labels(category)
         entities.append(Entity(start, end, text[start:end], labels))

@@ -28,20 +28,16 @@ def read_facts(path: StrPath) -> Facts:
     elif not (facts := _second_harem(text)):
         facts = {each.id: (each.genre, each.variety) for each in parse_markup(text, str(path)).documents}
     if not any(map(any, facts.values())):
-        raise InputError(
-            path, "it gives no genre or variety. Give a table with the columns id, genre and variety."
-        )
+        raise InputError(path, "formats.annotated.no-facts")
     return facts
 
 
 def with_facts(annotated: AnnotatedFile, facts: Facts) -> AnnotatedFile:
     """The same file, with `facts` in place of what its documents said of themselves."""
     documents = []
-    for document in annotated.documents:
-        genre, variety = facts.get(document.id, (None, None))
-        documents.append(
-            replace(document, genre=genre or document.genre, variety=variety or document.variety)
-        )
+    for each in annotated.documents:
+        genre, variety = facts.get(each.id, (None, None))
+        documents.append(replace(each, genre=genre or each.genre, variety=variety or each.variety))
     return replace(annotated, documents=tuple(documents))
 
 

@@ -10,10 +10,11 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from html import unescape
 from html.entities import html5
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from estante.errors import InputError
 from estante.formats.entities.model import Alternatives, AnnotatedFile, AnnotatedText, Entity, parse_labels
+from estante.messages import Message
 
 MAX_READINGS = 100
 MAX_ALT_CHARACTERS = 2000
@@ -87,20 +88,14 @@ class _Scanner:
             elif match["literal"] and self.open:
                 self.stretch.add(match["literal"])
             elif match["declared"]:
-                self._fail(
-                    "the file declares an XML entity, and these are never expanded. Write its text in place"
-                )
+                self._fail("formats.harem.xml-entity")
         if self.open:
             self._unclosed()
         if not self.documents:
-            raise InputError(
-                self.source, "no <DOC> element was found. HAREM markup has one for each document."
-            )
+            raise InputError(self.source, "formats.harem.no-document")
         if self.root:
-            self._fail(f"the file ends before </{self.root}>. Check that it was written whole")
-        return AnnotatedFile(
-            self.source, self.format, tuple(self.documents), repeated_ids=tuple(self.repeated)
-        )
+            self._fail("formats.harem.cut-short", tag=self.root)
+        return AnnotatedFile(self.source, self.format, tuple(self.documents), True, tuple(self.repeated))
 
     def _start_document(self, attributes: dict[str, str]) -> None:
         self.header = {key: attributes[name].strip() for name, key in _HEADERS.items() if name in attributes}
@@ -123,7 +118,7 @@ class _Scanner:
 
     def _start_reading(self) -> None:
         if len(self.readings) == MAX_READINGS:
-            self._fail(f"an <ALT> may have at most {MAX_READINGS} readings. Remove some")
+            self._fail("formats.harem.many-readings", limit=MAX_READINGS)
         self.stretch = _Stretch()
         self.readings.append(self.stretch)
 
@@ -132,19 +127,17 @@ class _Scanner:
             if name == "DOC":
                 self._start_document(attributes)
             elif name in STRUCTURE or name == "EM":
-                self._fail(f"<{name}> stands outside any <DOC>. Check the <DOC> tag before it")
+                self._fail("formats.harem.outside", tag=name)
             else:
                 self.root = self.root or name
                 return
         elif self.open[-1].name not in STRUCTURE:
-            self._fail(
-                f"<{name}> opens inside <{self.open[-1].name}>, but entities do not nest. Close that first"
-            )
+            self._fail("formats.harem.nested", tag=name, outer=self.open[-1].name)
         elif any(name == element.name for element in self.open) or self.open[-1].name in _HEADERS:
             self._unclosed()
         elif name in _HEADERS or name == "TEXTO":
             if len(self.open) > 1 or self.body.entities or self.alternatives or self.fenced_text is not None:
-                self._fail(f"<{name}> belongs at the start of its <DOC>, once. Move it there")
+                self._fail("formats.harem.misplaced", tag=name)
             self.format = "sgml"
             self.body = self.stretch = _Stretch()
         elif name == "ALT":
@@ -152,7 +145,7 @@ class _Scanner:
         elif name == "P":
             self._end_paragraph()
         elif name not in ("EM", "OMITIDO") and "DOCID" in self.open[0].attributes:
-            self._fail(f'HAREM\'s XML has no <{name}>. Write entities as <EM CATEG="...">, and < as &lt;')
+            self._fail("formats.harem.unknown-tag", tag=name)
         self.open.append(_Open(name, attributes, self.position, self.stretch.size, len(self.stretch.pieces)))
 
     def _close(self, name: str) -> None:
@@ -160,8 +153,8 @@ class _Scanner:
             self.root = None if name == self.root else self.root
             return
         if all(name != element.name for element in self.open):
-            expected = f" Close <{self.open[-1].name}> instead, or check" if self.open else " Check"
-            self._fail(f"</{name}> closes nothing.{expected} the opening tag and its quotes")
+            code = "formats.harem.closes-another" if self.open else "formats.harem.closes-nothing"
+            self._fail(code, tag=name, outer=self.open[-1].name if self.open else "")
         if name != self.open[-1].name:
             self._unclosed()
         element = self.open[-1]
@@ -201,13 +194,13 @@ class _Scanner:
             return Entity(start, start + len(text), text, labels)
         morphology = _MORPHOLOGY.fullmatch(given["MORF"].upper())
         if morphology is None:
-            self._fail(f'MORF="{given["MORF"][:20]}" is unknown. Write M, F or ?, a comma, then S, P or ?')
+            self._fail("formats.harem.morphology", value=given["MORF"][:20])
         return Entity(start, start + len(text), text, labels, morphology[1], morphology[2])
 
     def _end_alternatives(self) -> None:
         spellings = ["".join(reading.pieces) for reading in self.readings]
         if max(map(len, spellings)) > MAX_ALT_CHARACTERS:
-            self._fail(f"a reading of an <ALT> may have at most {MAX_ALT_CHARACTERS} characters. Shorten it")
+            self._fail("formats.harem.long-reading", limit=MAX_ALT_CHARACTERS)
         # Spaces beside a bar are layout; those at the ALT's two ends belong to the text.
         kept = spellings[0].rstrip() + spellings[-1][len(spellings[-1].rstrip()) :]
         start = self.body.size
@@ -224,12 +217,12 @@ class _Scanner:
     def _end_document(self) -> None:
         if not self.header.get("id"):
             self.position = self.open[0].position
-            self._fail('this <DOC> has no identifier. Write <DOC DOCID="..."> or <DOCID>...</DOCID>')
+            self._fail("formats.harem.no-id")
         text = "".join(self.body.pieces)
         if self.fenced_text is not None:
             ends = [each.end for each in self.body.entities] + [each.end for each in self.alternatives]
             if max(ends, default=0) > len(self.fenced_text):
-                self._fail("entities are marked after </TEXTO>. Move that tag to the end of the text")
+                self._fail("formats.harem.after-text")
             text = self.fenced_text
         omitted = tuple(span for span in self.omitted if span[1] <= len(text))
         marks = tuple(self.body.entities), tuple(self.alternatives), omitted
@@ -238,11 +231,13 @@ class _Scanner:
 
     def _unclosed(self) -> NoReturn:
         self.position = self.open[-1].position
-        self._fail(f"<{self.open[-1].name}> is never closed. Add </{self.open[-1].name}>")
+        self._fail("formats.harem.unclosed", tag=self.open[-1].name)
 
-    def _fail(self, problem: str) -> NoReturn:
-        place = f"in document {self.header['id']}, " if self.open and self.header.get("id") else ""
-        raise InputError(self.source, f"{place}{problem}.", self.text.count("\n", 0, self.position) + 1)
+    def _fail(self, code: str, **values: Any) -> NoReturn:
+        if self.open and self.header.get("id"):
+            values = {"id": self.header["id"], "problem": Message(code, **values)}
+            code = "formats.in-document"
+        raise InputError(self.source, code, self.text.count("\n", 0, self.position) + 1, **values)
 
 
 def _attributes(written: str) -> dict[str, str]:

@@ -75,10 +75,7 @@ def _body(document: AnnotatedText, tag: _Tagger) -> str:
         pieces = []
         for first, last, markup in sorted(marks, key=lambda mark: mark[:2]):
             if first < start or last > end:
-                raise EstanteError(
-                    f"In document {document.id}, marks overlap at character {first}, which HAREM markup "
-                    "cannot hold. Write JSON Lines instead."
-                )
+                raise EstanteError("formats.harem.overlap", id=document.id, at=first)
             pieces += [text[start:first].translate(escapes), markup]
             start = last
         return "".join([*pieces, text[start:end].translate(escapes)])

@@ -125,8 +125,5 @@ def parse_labels(categories: str, types: str = "", subtypes: str = "") -> tuple[
 def required_text(document: AnnotatedText) -> str:
     """The text of a document that cannot do without one."""
     if document.text is None:
-        raise EstanteError(
-            f'Document {document.id} gives offsets but no text. Add its "text" key, or, to convert a run, '
-            "name the file that has the texts with --texts."
-        )
+        raise EstanteError("formats.annotated.no-text", id=document.id)
     return document.text

@@ -2,18 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, TextIO
 
-from estante.errors import InputError
-from estante.formats.entities.model import (
-    Alternatives,
-    AnnotatedFile,
-    AnnotatedText,
-    Entity,
-    parse_labels,
-    required_text,
-)
+from estante.errors import EstanteError, InputError
+from estante.formats.entities import model
+from estante.formats.entities.model import Alternatives, AnnotatedFile, AnnotatedText, Entity
+from estante.formats.text import storable
 
 _BERTIMBAU = {
     "doc_id": "id",
@@ -23,11 +18,7 @@ _BERTIMBAU = {
     "label": "category",
 }
 _BETWEEN = re.compile(r"[\s,\[\]]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-class _Malformed(ValueError):
-    """A record that is JSON but not a document with entities."""
+_LEVELS = ("category", "type", "subtype")
 
 
 def parse_records(text: str, source: str) -> AnnotatedFile:
@@ -39,54 +30,41 @@ def parse_records(text: str, source: str) -> AnnotatedFile:
             record, end = decoder.raw_decode(text, at)
             documents.append(_document(record))
         except json.JSONDecodeError as error:
-            raise InputError(
-                source, f"the JSON is broken ({error.msg}). Mend that line.", error.lineno
-            ) from None
-        except (ValueError, RecursionError) as error:
-            problem = (
-                str(error) if isinstance(error, _Malformed) else "a value is too deep or too long. Remove it."
-            )
+            raise InputError(source, "formats.annotated.broken-json", error.lineno, cause=error.msg) from None
+        except (EstanteError, ValueError, RecursionError) as error:
+            problem = error.message if isinstance(error, EstanteError) else "formats.annotated.too-deep"
             raise InputError(source, problem, text.count("\n", 0, at) + 1) from None
         at = end
     if not documents:
-        raise InputError(source, 'no document was found. Each is an object with "id" and "entities".')
+        raise InputError(source, "formats.annotated.no-document")
     return AnnotatedFile(source, "bertimbau" if text.lstrip().startswith("[") else "jsonl", tuple(documents))
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    return {
-        _BERTIMBAU.get(key.lower(), key.lower()): _SURROGATE.sub("\ufffd", value)
-        if isinstance(value, str)
-        else value
-        for key, value in pairs
-    }
+    named = ((_BERTIMBAU.get(key.lower(), key.lower()), value) for key, value in pairs)
+    return {key: storable(value) if isinstance(value, str) else value for key, value in named}
 
 
 def _document(record: Any) -> AnnotatedText:
     if not isinstance(record, dict) or type(record.get("id")) not in (str, int) or "entities" not in record:
-        raise _Malformed('a document must be an object with "id" and "entities". Add what is missing.')
+        raise EstanteError("formats.annotated.not-a-document")
     name = str(record["id"])
     try:
         text = _field(record, "text", str)
-        alternatives = tuple(
-            Alternatives(
-                *_span(each, text), tuple(_entities(reading, text) for reading in _list(each.get("readings")))
-            )
-            for each in _objects(record.get("alternatives"))
-        )
-        for each in alternatives:
-            inside = (
-                each.start <= entity.start and entity.end <= each.end
-                for one in each.readings
-                for entity in one
-            )
-            if not each.readings or not all(inside):
-                raise _Malformed("alternatives need readings that lie inside them")
+        alternatives = tuple(_alternatives(each, text) for each in _objects(record.get("alternatives")))
         omitted = tuple(sorted(_span(each, text) for each in _objects(record.get("omitted"))))
         facts = _field(record, "genre", str), _field(record, "variety", str)
         return AnnotatedText(name, text, _entities(record["entities"], text), alternatives, omitted, *facts)
-    except _Malformed as error:
-        raise _Malformed(f"in document {name}, {error}. Mend that record.") from None
+    except EstanteError as error:
+        raise EstanteError("formats.annotated.in-record", id=name, problem=error) from None
+
+
+def _alternatives(record: dict[str, Any], text: str | None) -> Alternatives:
+    start, end = _span(record, text)
+    readings = tuple(_entities(reading, text) for reading in _list(record.get("readings")))
+    if not readings or any(each.start < start or each.end > end for one in readings for each in one):
+        raise EstanteError("formats.annotated.readings-outside")
+    return Alternatives(start, end, readings)
 
 
 def _entities(records: Any, text: str | None) -> tuple[Entity, ...]:
@@ -96,16 +74,13 @@ def _entities(records: Any, text: str | None) -> tuple[Entity, ...]:
         spelt = _field(record, "text", str)
         if text is not None:
             if spelt is not None and "".join(spelt.split()) != "".join(text[start:end].split()):
-                raise _Malformed(
-                    f"characters {start} to {end} are {text[start:end][:60]!r}, not {spelt[:60]!r}"
-                )
+                quoted = {"found": text[start:end][:60], "given": spelt[:60]}
+                raise EstanteError("formats.annotated.other-text", start=start, end=end, **quoted)
             spelt = text[start:end]
         labels = tuple(
             label
             for each in [record, *_objects(record.get("also"))]
-            for label in parse_labels(
-                *(_field(each, key, str) or "" for key in ("category", "type", "subtype"))
-            )
+            for label in model.parse_labels(*(_field(each, key, str) or "" for key in _LEVELS))
         )
         gender, number = ((_field(record, key, str) or "").upper() for key in ("gender", "number"))
         morphology = (gender or "?", number or "?") if gender or number else (None, None)
@@ -116,9 +91,9 @@ def _entities(records: Any, text: str | None) -> tuple[Entity, ...]:
 def _span(record: dict[str, Any], text: str | None) -> tuple[int, int]:
     start, end = _field(record, "start", int), _field(record, "end", int)
     if start is None or end is None:
-        raise _Malformed('an entity lacks "start" or "end"')
+        raise EstanteError("formats.annotated.no-offsets")
     if not 0 <= start <= end or (text is not None and end > len(text)):
-        raise _Malformed(f"characters {start} to {end} are not a stretch of the text")
+        raise EstanteError("formats.annotated.bad-offsets", start=start, end=end)
     return start, end
 
 
@@ -127,19 +102,20 @@ def _field(record: dict[str, Any], key: str, kind: type) -> Any:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if value is not None and type(value) is not kind:
-        raise _Malformed(f'"{key}" must be {"a whole number" if kind is int else "text"}')
+        code = "formats.annotated.not-a-number" if kind is int else "formats.annotated.not-a-string"
+        raise EstanteError(code, key=key)
     return value
 
 
 def _list(value: Any) -> list[Any]:
     if value is not None and not isinstance(value, list):
-        raise _Malformed("entities, readings and stretches must come in lists")
+        raise EstanteError("formats.annotated.not-a-list")
     return value or []
 
 
 def _objects(value: Any) -> list[dict[str, Any]]:
     if not all(isinstance(each, dict) for each in _list(value)):
-        raise _Malformed('an entity must be an object with "start" and "end"')
+        raise EstanteError("formats.annotated.not-an-entity")
     return _list(value)
 
 
@@ -148,12 +124,8 @@ def write_jsonl(documents: Iterable[AnnotatedText], stream: TextIO) -> None:
     for document in documents:
         extras = {
             "alternatives": [
-                {
-                    "start": each.start,
-                    "end": each.end,
-                    "readings": [_records(one, document) for one in each.readings],
-                }
-                for each in document.alternatives
+                {"start": x.start, "end": x.end, "readings": [_records(one, document) for one in x.readings]}
+                for x in document.alternatives
             ],
             "omitted": [{"start": start, "end": end} for start, end in document.omitted],
             "genre": document.genre,
@@ -168,23 +140,15 @@ def write_bertimbau(documents: Iterable[AnnotatedText], stream: TextIO) -> None:
     """One array. It keeps an entity's first category and one reading of each ALT."""
     stream.write("[")
     for number, document in enumerate(documents):
-        text = required_text(document)
-        entities = list(_bertimbau_entities(document.one_reading(), text))
-        stream.write(
-            ",\n" * bool(number) + _line({"doc_id": document.id, "doc_text": text, "entities": entities})
-        )
+        text = model.required_text(document)
+        entities = [
+            {"entity_id": str(index), "text": text[each.start : each.end], "label": each.category}
+            | {"start_offset": each.start, "end_offset": each.end}
+            for index, each in enumerate(document.one_reading())
+        ]
+        record = {"doc_id": document.id, "doc_text": text, "entities": entities}
+        stream.write(",\n" * bool(number) + _line(record))
     stream.write("]\n")
-
-
-def _bertimbau_entities(entities: list[Entity], text: str) -> Iterator[dict[str, Any]]:
-    for number, entity in enumerate(entities):
-        yield {
-            "entity_id": str(number),
-            "text": text[entity.start : entity.end],
-            "label": entity.category,
-            "start_offset": entity.start,
-            "end_offset": entity.end,
-        }
 
 
 def _records(entities: Iterable[Entity], document: AnnotatedText) -> list[dict[str, Any]]:
@@ -192,10 +156,7 @@ def _records(entities: Iterable[Entity], document: AnnotatedText) -> list[dict[s
     for entity in entities:
         extras = {
             "subtype": entity.labels[0].subtype if entity.labels else None,
-            "also": [
-                dict(zip(("category", "type", "subtype"), each.path, strict=False))
-                for each in entity.labels[1:]
-            ],
+            "also": [dict(zip(_LEVELS, each.path, strict=False)) for each in entity.labels[1:]],
             "gender": entity.gender,
             "number": entity.number,
         }
@@ -211,6 +172,5 @@ def _filled(values: dict[str, Any]) -> dict[str, Any]:
 
 def _line(record: dict[str, Any]) -> str:
     # Many readers end a line at these three, which JSON leaves bare.
-    return re.sub(
-        "[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(record, ensure_ascii=False)
-    )
+    line = json.dumps(record, ensure_ascii=False)
+    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", line)

@@ -1,13 +1,14 @@
 """One reader for each kind of file that holds documents, imported only when such a file turns up."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from estante.errors import InputError
 from estante.formats.document import Document
+from estante.formats.grid import listed
 from estante.formats.tables import JSON, SPREADSHEETS
 
 #: As the id column, this names each row by its file and position.
@@ -25,9 +26,11 @@ class Source:
     id_column: str | None = None
     #: Whether it was found in a folder, and so may hold something other than documents.
     in_folder: bool = False
+    #: How its user names a column: by a command's option, or by a function's argument.
+    option: str = "--{}-column"
 
 
-class Found(NamedTuple):
+class LocatedDocument(NamedTuple):
     """A document and, in a file that holds many, its place."""
 
     document: Document
@@ -35,12 +38,13 @@ class Found(NamedTuple):
     sheet: str = ""
 
 
-class Reader(Protocol):
-    def __call__(self, source: Source) -> Iterator[Found]: ...
-
-
 class ColumnError(InputError):
-    """A readable table in which the text or the id cannot be told without the user's help."""
+    """A readable table in which the text or the id (its `role`) cannot be told without the user's help."""
+
+    def __init__(self, source: str, code: str, /, line: int | None = None, **values: Any) -> None:
+        self.role: str = values.pop("role", "id")
+        self.columns: Sequence[str] = [name for name in values.pop("columns", ()) if name]
+        super().__init__(source, code, line, columns=listed(self.columns), **values)
 
 
 _EXTENSIONS = {
@@ -55,13 +59,13 @@ _EXTENSIONS = {
 READERS = {extension: f"{__name__}.{reader}" for reader, group in _EXTENSIONS.items() for extension in group}
 
 
-def reader_for(source: Source) -> Reader:
+def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument]]:
     """The reader of a file's extension. A named file without one, such as a pipe, goes by its content."""
     extension = source.path.suffix.lower()
     if not extension and not source.in_folder:
         return resolve_name(f"{__name__}.plain:read_unnamed")
     if extension not in READERS:
-        kind = f"{extension} files" if extension else "files without an extension"
-        advice = "" if source.in_folder else f" Save it as one of: {', '.join(READERS)}."
-        raise InputError(source.path, f"Estante does not read {kind}.{advice}")
+        code = "formats.unread-kind" if extension else "formats.no-extension"
+        code = code if source.in_folder else "formats.unread-named-kind"
+        raise InputError(source.path, code, extension=extension, known=list(READERS))
     return resolve_name(READERS[extension])

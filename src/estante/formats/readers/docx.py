@@ -8,7 +8,7 @@ from lxml import etree
 
 from estante.formats.document import Document
 from estante.formats.office import opening
-from estante.formats.readers import Found, Source
+from estante.formats.readers import LocatedDocument, Source
 
 _NOTES = ("word/footnotes.xml", "word/endnotes.xml")
 #: The elements of a run that stand for a character (ECMA-376, part 1, 17.3.3).
@@ -17,20 +17,16 @@ _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = ("{*}Fallback", "{*}del", "{*}moveFrom")
 
 
-def read_docx(source: Source) -> Iterator[Found]:
+def read_docx(source: Source) -> Iterator[LocatedDocument]:
     """One document, a paragraph or table cell a line, with the notes at the end."""
     paragraphs: list[str] = []
-    with opening(source.path, "a Word document"), zipfile.ZipFile(source.path) as archive:
-        for name in [_main_part(archive), *(note for note in _NOTES if note in archive.namelist())]:
+    with opening(source.path, "word"), zipfile.ZipFile(source.path) as archive:
+        names = archive.namelist()
+        main = next(name for name in names if name.startswith("word/document") and name.endswith(".xml"))
+        for name in [main, *(note for note in _NOTES if note in names)]:
             with archive.open(name) as part:
                 paragraphs += _paragraphs(part)
-    yield Found(Document(source.name, "\n".join(filter(None, paragraphs))))
-
-
-def _main_part(archive: zipfile.ZipFile) -> str:
-    return next(
-        name for name in archive.namelist() if name.startswith("word/document") and name.endswith(".xml")
-    )
+    yield LocatedDocument(Document(source.name, "\n".join(filter(None, paragraphs))))
 
 
 def _paragraphs(part: IO[bytes]) -> Iterator[str]:
@@ -38,9 +34,6 @@ def _paragraphs(part: IO[bytes]) -> Iterator[str]:
     etree.strip_elements(root, *_UNSEEN)
     for paragraph in root.iter("{*}p"):
         runs = (run for run in paragraph.iter("{*}r") if next(run.iterancestors("{*}p")) is paragraph)
-        pieces = (
-            (etree.QName(piece).localname, piece.text) for run in runs for piece in run.iterchildren("{*}*")
-        )
-        yield "".join(
-            (text or "") if tag == "t" else _CHARACTERS.get(tag, "") for tag, text in pieces
-        ).strip()
+        pieces = (piece for run in runs for piece in run.iterchildren("{*}*"))
+        tagged = ((etree.QName(piece).localname, piece.text or "") for piece in pieces)
+        yield "".join(text if tag == "t" else _CHARACTERS.get(tag, "") for tag, text in tagged).strip()

@@ -10,7 +10,7 @@ from lxml import etree
 
 from estante.errors import InputError
 from estante.formats.document import Document
-from estante.formats.readers import Found, Source
+from estante.formats.readers import LocatedDocument, Source
 from estante.formats.text import read_text
 
 with warnings.catch_warnings():
@@ -39,17 +39,17 @@ _UNWANTED = re.compile(
 )
 
 
-def read_html(source: Source) -> Iterator[Found]:
+def read_html(source: Source) -> Iterator[LocatedDocument]:
     """One document: the page's heading and main text, with its title as metadata."""
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     page: Any = etree.fromstring(_UNWANTED.sub(" ", read_text(source.path)).encode() or b" ", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log) and page is not None:
-        raise InputError(source.path, "its tags are nested too deeply to be read. Save the page as text.")
+        raise InputError(source.path, "formats.html-too-deep")
     if page is None:
-        yield Found(Document(source.name, ""))
+        yield LocatedDocument(Document(source.name, ""))
         return
     title = _spaced(page.findtext(".//title") or "")
-    yield Found(Document(source.name, _article(page), {"title": title} if title else {}))
+    yield LocatedDocument(Document(source.name, _article(page), {"title": title} if title else {}))
 
 
 def _article(page: Any) -> str:
@@ -57,19 +57,14 @@ def _article(page: Any) -> str:
     heading = _spaced(page.xpath("string((//article//h1 | //main//h1)[1])") or page.xpath("string(//h1)"))
     _drop_menus(page)
     markup = lxml.html.tostring(page, encoding="unicode")
-    main = "".join(
-        (trafilatura.extract(markup, include_comments=False, favor_recall=True, fast=True) or "").split()
-    )
-    blocks = _blocks(page)
-    inside = [
-        index for index, block in enumerate(blocks) if "".join(block.split())[:_ENOUGH_TO_MATCH] in main
-    ]
+    extracted = trafilatura.extract(markup, include_comments=False, favor_recall=True, fast=True)
+    main, blocks = "".join((extracted or "").split()), _blocks(page)
+    inside = [at for at, block in enumerate(blocks) if "".join(block.split())[:_ENOUGH_TO_MATCH] in main]
     article = blocks[inside[0] : inside[-1] + 1] if inside else []
     if sum(map(len, article)) < _LEAST_KEPT * sum(map(len, blocks)):
         article = blocks
-    return "\n".join(
-        [heading, *article] if heading and heading not in _spaced(" ".join(article)) else article
-    )
+    headless = heading and heading not in _spaced(" ".join(article))
+    return "\n".join([heading, *article] if headless else article)
 
 
 def _drop_menus(page: Any) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from estante.formats.document import Document
-from estante.formats.readers import Found, Source
+from estante.formats.readers import LocatedDocument, Source
 from estante.formats.text import lines, source_name
 
 # At most one line, a title, comes before the first document. Alceste numbers them instead of starring them.
@@ -20,13 +20,14 @@ def is_corpus(start: str) -> bool:
     return _CORPUS.match(start) is not None
 
 
-def read_corpus(stream: TextIO, source: Source) -> Iterator[Found]:
+def read_corpus(stream: TextIO, source: Source) -> Iterator[LocatedDocument]:
     """Variables become metadata; the one called `id`, or named as the id column, gives the id."""
     wanted = (source.id_column or "id").casefold()
     for number, (line, head, body) in enumerate(_sections(stream, source_name(source.path)), 1):
         variables = dict(_VARIABLE.findall(head))
         id_ = next((variables.pop(name) for name in list(variables) if name.casefold() == wanted), "")
-        yield Found(Document(id_ or f"{source.name}#{number}", "".join(body).strip(), variables), line)
+        document = Document(id_ or f"{source.name}#{number}", "".join(body).strip(), variables)
+        yield LocatedDocument(document, line)
 
 
 def _sections(stream: TextIO, source: str) -> Iterator[tuple[int, str, list[str]]]:

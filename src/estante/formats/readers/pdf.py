@@ -11,8 +11,8 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD
 
 from estante.errors import InputError
 from estante.formats.document import Document
-from estante.formats.office import ENCRYPTED, opening
-from estante.formats.readers import Found, Source
+from estante.formats.office import opening
+from estante.formats.readers import LocatedDocument, Source
 
 # PDFium must not be entered by two threads at once.
 _PDFIUM = Lock()
@@ -28,15 +28,13 @@ _SENTENCE_END = tuple('.!?:…"”»')
 _FULL_LINE = 0.75
 
 
-def read_pdf(source: Source) -> Iterator[Found]:
+def read_pdf(source: Source) -> Iterator[LocatedDocument]:
     """One document, a paragraph a line."""
-    with opening(source.path, "a PDF file"), _PDFIUM:
+    with opening(source.path, "pdf"), _PDFIUM:
         text = "\n".join(_pages(source.path))
     if not text.strip():
-        raise InputError(
-            source.path, "it has no text layer, as happens with scanned pages. Run OCR on it first."
-        )
-    yield Found(Document(source.name, mend(text)))
+        raise InputError(source.path, "formats.no-text-layer")
+    yield LocatedDocument(Document(source.name, mend(text)))
 
 
 def _pages(path: Path) -> Iterator[str]:
@@ -44,7 +42,7 @@ def _pages(path: Path) -> Iterator[str]:
         pdf = pypdfium2.PdfDocument(path.read_bytes())
     except pypdfium2.PdfiumError as error:
         if error.err_code == FPDF_ERR_PASSWORD:
-            raise InputError(path, ENCRYPTED) from error
+            raise InputError(path, "formats.encrypted") from error
         raise
     with closing(pdf):
         for page in pdf:

@@ -8,24 +8,16 @@ from typing import Any
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.document import Document
-from estante.formats.grid import PROSE_WORDS, Names, Table, cell_text, listed, names_figures
+from estante.formats.grid import PROSE_WORDS, Names, Table, cell_text, names_figures
 from estante.formats.labels import FILE_NAMES, ID_NAMES
-from estante.formats.readers import NO_ID, ColumnError, Found, Source
+from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
 from estante.formats.tables import SPREADSHEETS, read_tables
 from estante.formats.text import source_name
-from estante.progress import log
+from estante.progress import inform, warn
 
 TEXT_NAMES = ("text", "texto", "textos", "texts")
-OTHER_TEXT_NAMES = (
-    "conteúdo",
-    "content",
-    "contents",
-    "corpo",
-    "body",
-    "full text",
-    "texto completo",
-    "inteiro teor",
-)
+OTHER_TEXT_NAMES: tuple[str, ...] = ("conteúdo", "content", "contents", "corpo", "body")
+OTHER_TEXT_NAMES += ("full text", "texto completo", "inteiro teor")
 
 _TOTAL = re.compile(r"(?:(?:sub|grand )?-?tota(?:l|is)(?: geral)?|soma):?", re.IGNORECASE)
 _CREDIT = re.compile(r"(?:fonte|source):", re.IGNORECASE)
@@ -33,7 +25,7 @@ _CREDIT = re.compile(r"(?:fonte|source):", re.IGNORECASE)
 Sample = Sequence[dict[str, Any]]
 
 
-def read_records(source: Source) -> Iterator[Found]:
+def read_records(source: Source) -> Iterator[LocatedDocument]:
     """A CSV, TSV, JSON or JSON Lines file, or a workbook."""
     tables: Iterable[Table] = read_tables(source.path, column_names(source))
     guess = not source.in_folder
@@ -51,7 +43,7 @@ def column_names(source: Source) -> Names:
     return text, [source.id_column] if source.id_column and source.id_column != NO_ID else ID_NAMES
 
 
-def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True) -> Iterator[Found]:
+def documents_in(tables: Iterable[Table], source: Source, guess: bool = True) -> Iterator[LocatedDocument]:
     """The rows of every table that has a text column.
 
     Without `guess` that column must be named as one: a table that merely lies in a folder, or a sheet
@@ -73,15 +65,13 @@ def documents_in(tables: Iterable[Table], source: Source, *, guess: bool = True)
             id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
             if (id_column and not id_ and not text.strip()) or _is_footer(record, text):
                 continue
-            number = next(numbers)
-            metadata = {
-                key: value for key, value in record.items() if key != text_column and key != id_column
-            }
-            yield Found(Document(id_ or f"{source.name}#{number}", text, metadata), line, table.sheet)
+            unnamed = f"{source.name}#{next(numbers)}"
+            metadata = {key: value for key, value in record.items() if key not in (text_column, id_column)}
+            yield LocatedDocument(Document(id_ or unnamed, text, metadata), line, table.sheet)
     if not read:
-        raise refusals[0] if refusals else InputError(source_name(source.path), "it is empty.")
+        raise refusals[0] if refusals else InputError(source_name(source.path), "formats.empty")
     for passed_over in refusals:
-        log.warning("%s was left out: %s", passed_over.source, passed_over.problem)
+        warn("formats.sheet-left-out", source=passed_over.source, problem=passed_over.problem)
 
 
 def _is_footer(record: dict[str, Any], text: str) -> bool:
@@ -100,28 +90,27 @@ def text_in(table: Table, value: Any, line: int) -> str:
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
         return "\n\n".join(value)
     if isinstance(value, list | dict):
-        raise InputError(table.source, "the text is a list or an object. Make it a string.", line)
+        raise InputError(table.source, "formats.text-not-string", line)
     return cell_text(value)
 
 
 def find_text_column(table: Table, sample: Sample, source: Source, id_column: str | None = None) -> str:
     chosen = source.text_column
     if chosen and (table.column([chosen]) or not source.in_folder):
-        return _named(table, chosen, "--text-column")
+        return _named(table, chosen, source, "text")
     found = _called(table, TEXT_NAMES) or _called(table, OTHER_TEXT_NAMES)
     if chosen and len(found) != 1:
-        raise _unclear(table, f"no column is called {chosen!r}", "--text-column")
+        raise _unclear(table, "formats.no-such-column", source, "text", chosen)
     if chosen:  # the tables of a folder need not be alike
-        log.info("%s has no column %r: the text is taken from %r.", table.source, chosen, found[0])
+        inform("formats.other-text-column", source=table.source, name=chosen, taken=found[0])
     if not found and sample:
         found = _prose_columns(table, sample, id_column)
         if len(found) == 1 and not _is_name(found[0], sample):
-            problem = "it is not clear which column holds the text, or if a header must be added"
-            raise _unclear(table, problem, "--text-column")
+            raise _unclear(table, "formats.unclear-header", source, "text")
         if len(found) == 1:
-            log.info("%s: the text is taken from the column %r.", table.source, found[0])
+            inform("formats.guessed-text-column", source=table.source, taken=found[0])
     if len(found) != 1:
-        raise _unclear(table, "it is not clear which column holds the text", "--text-column")
+        raise _unclear(table, "formats.unclear-text-column", source, "text")
     return found[0]
 
 
@@ -129,14 +118,14 @@ def _id_column(table: Table, sample: Sample, source: Source) -> str | None:
     if source.id_column == NO_ID:
         return None
     if source.id_column:
-        return _named(table, source.id_column, "--id-column")
+        return _named(table, source.id_column, source, "id")
     found = _called(table, ["id"]) or [
         column
         for column in _called(table, ID_NAMES) or _called(table, FILE_NAMES)
         if len({cell_text(record.get(column)) for record in sample}) == len(sample)
     ]
     if len(found) > 1:
-        raise _unclear(table, "it is not clear which column holds the id", "--id-column")
+        raise _unclear(table, "formats.unclear-id-column", source, "id")
     return found[0] if found else None
 
 
@@ -161,14 +150,12 @@ def _called(table: Table, names: Sequence[str]) -> list[str]:
     return [column for name in names if (column := table.column([name])) is not None]
 
 
-def _named(table: Table, name: str, option: str) -> str:
-    column = table.column([name])
-    if column is None:
-        raise _unclear(table, f"no column is called {name!r}", option)
+def _named(table: Table, name: str, source: Source, role: str) -> str:
+    if (column := table.column([name])) is None:
+        raise _unclear(table, "formats.no-such-column", source, role, name)
     return column
 
 
-def _unclear(table: Table, problem: str, option: str) -> ColumnError:
-    return ColumnError(
-        table.source, f"{problem}. The columns are {listed(table.header)}. Name one with {option}."
-    )
+def _unclear(table: Table, code: str, source: Source, role: str, name: str = "") -> ColumnError:
+    option = source.option.format(role)
+    return ColumnError(table.source, code, role=role, columns=table.header, name=name, option=option)
