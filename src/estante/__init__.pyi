@@ -28,6 +28,7 @@ from .api.evaluation import evaluate_labels as evaluate_labels
 from .api.experiments import run_experiment as run_experiment
 from .api.export import export_collection as export_collection
 from .api.export import export_table as export_table
+from .api.frames import to_frame as to_frame
 from .api.harem import Randomisation as Randomisation
 from .api.harem import compare_harem as compare_harem
 from .api.harem import convert_harem as convert_harem

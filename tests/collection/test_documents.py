@@ -56,7 +56,7 @@ def test_an_empty_cell_of_a_data_frame_is_null(collection):
     [
         pytest.param(Document(1, "x"), "both strings", id="numeric-id"),
         pytest.param(Document("", "x"), "needs an id", id="empty-id"),
-        pytest.param(Document("h", None), "both strings", id="no-text"),
+        pytest.param(Document("h", b"x"), "both strings", id="bytes"),
         pytest.param(Document("h\0i", "x"), "null character", id="null-in-id"),
         pytest.param(Document("h", "caf\udce9"), "not valid Unicode", id="lone-surrogate"),
     ],

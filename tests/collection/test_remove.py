@@ -166,7 +166,7 @@ def test_its_terms_leave_the_study_unless_they_were_judged(collection, secret, c
     study = Judgements(collection.database)
     study.propose(Proposal("text", term, "t1", 1, "text", term) for term in ["xurzuko", "vacina", "a"])
     study.record("Judge", "text", "vacina", "similar", None)
-    collection.remove(["b"])
+    estante.remove_documents(collection, "b")
     assert [proposal.related for proposal in study.proposals()] == ["a", "vacina"]
     assert len(study.judgements()) == 1
     assert caplog.messages == ["These terms of the removed text stay, as they have verdicts: vacina."]

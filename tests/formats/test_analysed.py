@@ -3,9 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from estante.errors import EstanteError, InputError
-from estante.formats.analysed import looks_analysed, read_analysed
+from estante.formats.analysed import looks_analysed
 from estante.formats.analysed.assembly import in_cycle
 from estante.formats.analysed.stored import load_words
+from estante.formats.readers import Source
+from estante.formats.readers.plain import read_analysed
 
 # One model-written sentence in each form.
 TEXT = "Ana Sá mora na casa."
@@ -72,7 +74,7 @@ def read(tmp_path_factory):
 
     def documents(name, text, encoding="utf-8"):
         (folder / name).write_bytes(text.encode(encoding))
-        return list(read_analysed(folder / name, name))
+        return [each.document for each in read_analysed(Source(folder / name, name))]
 
     return documents
 
@@ -249,5 +251,5 @@ def test_any_functions_and_links_give_one_tree(read, words):
     ],
 )
 def test_published_files(data, path, sentences):
-    documents = read_analysed(data / "anaphora" / path, path)
+    documents = [each.document for each in read_analysed(Source(data / "anaphora" / path, path))]
     assert sum(load_words(document.analysis)[-1].sentence + 1 for document in documents) == sentences

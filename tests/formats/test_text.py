@@ -1,5 +1,7 @@
 import io
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from hypothesis import given
@@ -7,9 +9,15 @@ from hypothesis import strategies as st
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.text import decode, lines, open_text, read_text, typed_key
+from estante.formats.text import lines, open_text, read_text, typed_key
 
 TEXT = "“A eleição” não é amanhã – disse o juiz.\r\nFim.\n"
+
+
+def decode(data):
+    with TemporaryDirectory() as folder:
+        Path(folder, "a").write_bytes(data)
+        return read_text(Path(folder, "a"))
 
 
 @pytest.mark.parametrize(

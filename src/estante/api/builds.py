@@ -14,13 +14,16 @@ def build_status(collection: Collection, product: str, subject: str | None = Non
     `product` is ``index``, ``names``, ``thesaurus``, ``entities`` or ``discourse``. The `subject` of a
     thesaurus is its method; that of the last two is a document's id, if only that one is wanted.
     """
-    if awaits_download(collection, product):
+    if awaits_download(collection, product) or not len(collection.documents):
         return BuildStatus(False, collection.documents.shards())
-    return _product(collection, product, subject).status()
+    return PRODUCTS[product](collection, subject or None).status()
 
 
 def awaits_download(collection: Collection, product: str) -> bool:
     """Whether building a product would begin by fetching the language's model."""
+    _check(product)
+    if not len(collection.documents):
+        return False
     language = language_for(collection)
     tagged_by_spacy = product in ("names", "entities") and language.profile.tagger is None
     return (product == "discourse" or tagged_by_spacy) and not language.is_fetched
@@ -28,13 +31,13 @@ def awaits_download(collection: Collection, product: str) -> bool:
 
 def build(collection: Collection, product: str, subject: str | None = None) -> None:
     """Make one of `build_status`'s products fresh. Every call that needs one does this by itself."""
-    _product(collection, product, subject).build()
+    _check(product)
+    PRODUCTS[product](collection, subject or None).build()
 
 
-def _product(collection: Collection, product: str, subject: str | None) -> Product:
+def _check(product: str) -> None:
     if product not in PRODUCTS:
         raise UnknownNameError("unknown.build", product, PRODUCTS)
-    return PRODUCTS[product](collection, subject or None)
 
 
 def _index(collection: Collection, _: str | None) -> Product:

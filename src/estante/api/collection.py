@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import gettempdir
 from typing import Any
 
 from estante.collection import Collection, Runner
-from estante.collection.database import explaining
 from estante.errors import EstanteError
 from estante.formats.document import Document, Skipped
 from estante.formats.text import StrPath
@@ -102,8 +100,7 @@ def add_documents(
 
 
 def _tracked(documents: Iterable[Document]) -> Iterator[Document]:
-    # The readers keep the ids that they have seen in a temporary database.
-    with track("collection.reading") as advance, explaining(Path(gettempdir())):
+    with track("collection.reading") as advance:
         for document in documents:
             yield document
             advance(1)

@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from pathlib import Path
+from tempfile import gettempdir
 from typing import Any
 
-from estante.collection.database import Database
+from estante.collection.database import Database, explaining
 from estante.collection.labels import FORGET_KEY
 from estante.errors import EstanteError
 from estante.formats.document import Document
@@ -140,13 +142,14 @@ class Documents:
         changes = Changes()
         pending: list[Document] = []
         characters = 0
-        for document in documents:
-            _check(document)
-            pending.append(document)
-            characters += len(document.text)
-            if _is_full(len(pending), characters):
-                self._store(pending, changes)
-                pending, characters = [], 0
+        with explaining(Path(gettempdir())):  # where readers keep the ids that they have seen
+            for document in documents:
+                _check(document)
+                pending.append(document)
+                characters += len(document.text)
+                if _is_full(len(pending), characters):
+                    self._store(pending, changes)
+                    pending, characters = [], 0
         self._store(pending, changes)
         return changes
 

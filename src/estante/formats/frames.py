@@ -59,7 +59,8 @@ def items_of(values: Any) -> Iterator[Any]:
         return _rows(values)
     if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise EstanteError("formats.not-several-texts", kind=type(values).__name__)
-    if len(shape := getattr(values, "shape", ())) == 2:
+    shape: tuple[int, ...] = getattr(values, "shape", ())
+    if len(shape) == 2:
         if shape[1] != 1:
             raise EstanteError("formats.unnamed-columns", n=shape[1])
         return (row[0] for row in values)

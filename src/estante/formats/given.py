@@ -58,7 +58,8 @@ def _are_texts(items: Sequence[Any], is_column: bool) -> bool:
         raise EstanteError("formats.paths-among-texts", path=named[0])
     wordy = sum(len(string.split()) > 2 for string in others)
     likely = not paths and len(others) > 1 and 2 * wordy >= len(others)
-    if likely and not sure:
+    abbreviated = len(items) == 1 and re.fullmatch(r".{,100} [A-Z]\S*\.", str(items[0]))  # "Luz Ltda."
+    if (likely and not sure) or (sure and abbreviated):
         warn("formats.taken-as-texts", text=others[0])
     if not (sure or likely or paths) and others and others[0] != "-":
         raise InputError(others[0], "formats.path-or-text")
@@ -71,7 +72,7 @@ def _is_path(string: str) -> bool:
         return False
     if os.path.splitext(string)[1].lower() in READERS or _ROOTED.match(string):  # noqa: PTH122
         return True
-    return os.path.exists(string)  # noqa: PTH110 (Path.exists raises for a long name)
+    return os.path.exists(string) or os.path.isdir(os.path.dirname(string))  # noqa: PTH110, PTH112, PTH120
 
 
 def _rows(rows: Iterable[Any], text_column: str | None, id_column: str | None) -> Iterator[Document]:
