@@ -1,5 +1,7 @@
 """The hand-written mathematics, against enumeration and finite differences."""
 
+import json
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -7,7 +9,7 @@ import pytest
 
 from estante.entities import crf
 from estante.entities.features import CLASSES, describe
-from estante.entities.model_file import load_tagger, shipped_tagger
+from estante.entities.model_file import load_tagger, save_tagger, shipped_tagger
 from estante.entities.network import HEAD_WEIGHTS, Network, initial
 from estante.entities.scheme import TagSet
 from estante.entities.tokens import tokenise
@@ -71,3 +73,15 @@ def test_gradients_match_finite_differences(monkeypatch):
 @pytest.mark.parametrize("language", ["pt", "en"])
 def test_every_word_list_has_a_bit(language):
     assert len(name_words(language)) <= CLASSES
+
+
+@pytest.mark.parametrize(("links", "format"), [(None, 1), ({"of": 0, "the": 1}, 2)])
+def test_a_tagger_keeps_its_languages_small_words(tmp_path, links, format):
+    shipped = load_tagger(shipped_tagger(Language("pt")))
+    few = np.zeros(1, np.uint8)
+    lexicon = replace(shipped.lexicon, keys=few, rows=few, rarities=few, vectors=shipped.lexicon.vectors[:2])
+    lexicon = replace(lexicon, links=links or lexicon.links)
+    save_tagger(replace(shipped, lexicon=lexicon, networks=shipped.networks[:1]), tmp_path / "a.tagger")
+    with np.load(tmp_path / "a.tagger") as arrays:
+        assert json.loads(arrays["header"].tobytes())["format"] == format
+    assert load_tagger(tmp_path / "a.tagger").lexicon.links == lexicon.links

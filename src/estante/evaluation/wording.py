@@ -2,6 +2,15 @@
 
 from estante.messages import Message
 
+#: In results, the group of documents that state no genre or variety, and that of entities with no category.
+UNSTATED, UNCLASSIFIED = "(not stated)", "(unclassified)"
+
+
+def group_name(name: str) -> str:
+    """A category, genre or variety as the file has it; the two above in the interface's language."""
+    code = {UNSTATED: "evaluation.unstated", UNCLASSIFIED: "evaluation.unclassified"}.get(name)
+    return Message(code) if code else name
+
 
 def column(name: str) -> str:
     """The catalogue's ``evaluation.column.NAME``."""

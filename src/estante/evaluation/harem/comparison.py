@@ -36,7 +36,7 @@ class Randomisation:
 
 @dataclass(frozen=True, slots=True)
 class RankedRun:
-    """A run's figures on the measure compared."""
+    """A run's name, with its precision, recall and F on the measure that `compare_harem` compared."""
 
     run: str
     precision: float
@@ -57,7 +57,7 @@ class TestedPair:
 
 @dataclass(frozen=True, slots=True)
 class HaremComparison:
-    """The matrices hold the p-values of F, with rows and columns in the order of the ranking."""
+    """What `compare_harem` gives. The matrices hold the p-values of F, in the order of the ranking."""
 
     gold: str
     edition: int

@@ -6,13 +6,11 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean, median, stdev
 
-from estante.evaluation.harem.scoring import UNSTATED
 from estante.evaluation.harem.terms import words
 from estante.evaluation.ratios import ratio
+from estante.evaluation.wording import UNCLASSIFIED, UNSTATED
 from estante.formats.entities import AnnotatedText, Entity
 from estante.formats.entities.model import required_text
-
-_UNCLASSIFIED = "(unclassified)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +28,7 @@ class GoldSize:
 
 @dataclass(frozen=True, slots=True)
 class LengthStatistics:
-    """The number of words in an entity."""
+    """The mean, median and sample standard deviation of the number of words in an entity."""
 
     mean: float
     median: float
@@ -39,7 +37,7 @@ class LengthStatistics:
 
 @dataclass(frozen=True, slots=True)
 class GoldDescription:
-    """One collection, or several taken together."""
+    """The statistics of one golden collection, or of several taken together, from `describe_harem`."""
 
     name: str
     size: GoldSize
@@ -72,7 +70,7 @@ class GoldOverlap:
 
 @dataclass(frozen=True, slots=True)
 class HaremDescription:
-    """Each collection, then what needs more than one."""
+    """What `describe_harem` gives: each collection and, if there are several, their sum and overlaps."""
 
     collections: tuple[GoldDescription, ...]
     together: GoldDescription | None
@@ -145,7 +143,7 @@ def _grouped(sizes: Sequence[tuple[str | None, GoldSize]]) -> dict[str, GoldSize
 
 
 def _categories(entity: Entity) -> set[str]:
-    return {label.category for label in entity.labels} or {_UNCLASSIFIED}
+    return {label.category for label in entity.labels} or {UNCLASSIFIED}
 
 
 def _length(lengths: Sequence[int]) -> LengthStatistics:

@@ -5,7 +5,7 @@ from dataclasses import astuple
 from typing import TypeVar
 
 from estante.evaluation.harem.description import GoldDescription, GoldSize, HaremDescription
-from estante.evaluation.wording import column, columns
+from estante.evaluation.wording import column, columns, group_name
 from estante.messages import Message, format_number
 from estante.reports.report import Cell, Chart, Report, Section, bar_chart
 
@@ -30,11 +30,12 @@ def description_report(result: HaremDescription) -> Report:
     """Sizes, categories, lengths, genres, varieties and overlap."""
     every = [*result.collections, *filter(None, [result.together])]
     rows = [[column(name), *map(figure, every)] for name, figure in _SIZES.items()]
+    names = [column("together") if each is result.together else each.name for each in every]
     sections = [
         Section(
             "sizes",
             Message("evaluation.sizes"),
-            [column("figure"), *(each.name for each in every)],
+            [column("figure"), *names],
             rows,
             digits=3,
         ),
@@ -62,9 +63,9 @@ def _categories(collections: Sequence[GoldDescription]) -> Iterator[Section]:
         for each in collections
     }
     counts = [
-        (each.name, *row, shares[each.name][row[0]])
+        (each.name, group_name(category), count, shares[each.name][category])
         for each in collections
-        for row in each.size.categories.items()
+        for category, count in each.size.categories.items()
     ]
     yield Section(
         "categories",
@@ -81,7 +82,7 @@ def _categories(collections: Sequence[GoldDescription]) -> Iterator[Section]:
         Message("evaluation.lengths"),
         columns("collection category mean median sd"),
         [
-            [name, category, *astuple(length)]
+            [name, group_name(category), *astuple(length)]
             for name, each in lengths.items()
             for category, length in each.items()
         ],
@@ -93,7 +94,9 @@ def _categories(collections: Sequence[GoldDescription]) -> Iterator[Section]:
 def _groups(kind: str, sizes: Mapping[str, Mapping[str, GoldSize]]) -> Iterator[Section]:
     if not sizes:
         return
-    rows = [(name, group, size) for name, groups in sizes.items() for group, size in groups.items()]
+    rows = [
+        (name, group_name(group), size) for name, groups in sizes.items() for group, size in groups.items()
+    ]
     yield Section(
         f"entities-by-{kind}",
         Message("evaluation.entities-by", kind=column(kind)),
@@ -115,7 +118,7 @@ def _groups(kind: str, sizes: Mapping[str, Mapping[str, GoldSize]]) -> Iterator[
         [name, group, *(size.categories.get(each, 0) for each in categories)] for name, group, size in rows
     ]
     title, header = Message("evaluation.categories-by", kind=column(kind)), columns(f"collection {kind}")
-    yield Section(f"categories-by-{kind}", title, header + categories, table, detail=True)
+    yield Section(f"categories-by-{kind}", title, [*header, *map(group_name, categories)], table, detail=True)
 
 
 def _chart(
@@ -127,4 +130,4 @@ def _chart(
         collection: [number(each[name]) if name in each else float("nan") for name in names]
         for collection, each in collections.items()
     }
-    return bar_chart(column(axis), names, series, label)
+    return bar_chart(column(axis), list(map(group_name, names)), series, label)

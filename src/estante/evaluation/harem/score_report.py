@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from operator import attrgetter
 from pathlib import Path
 
-from estante.evaluation.harem.scoring import UNSTATED, HaremScore
+from estante.evaluation.harem.scoring import HaremScore
 from estante.evaluation.harem.tallies import MeasureScore
-from estante.evaluation.wording import column, columns, measure_name
+from estante.evaluation.wording import column, columns, group_name, measure_name
 from estante.messages import Message, format_number
 from estante.reports.report import Cell, Report, Section, bar_chart
 
@@ -51,7 +51,7 @@ def _measures(measures: Mapping[str, MeasureScore]) -> Section:
 
 
 def _groups(grouping: str, groups: Mapping[str, Mapping[str, MeasureScore]], main: list[str]) -> Section:
-    names = [Message("evaluation.unstated") if name == UNSTATED else name for name in groups]
+    names = list(map(group_name, groups))
     rows: list[list[Cell]] = []
     for name, scores in zip(names, groups.values(), strict=True):
         found = scores["identification"]

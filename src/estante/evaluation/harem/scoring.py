@@ -14,13 +14,11 @@ from estante.evaluation.harem.pairing import pair_documents
 from estante.evaluation.harem.scenario import Scenario, parse_scenario
 from estante.evaluation.harem.tallies import MeasureScore, score_of, total
 from estante.evaluation.harem.terms import Mentions, find_mentions
-from estante.evaluation.wording import column
+from estante.evaluation.wording import UNSTATED, column
 from estante.formats.entities import AnnotatedFile
 from estante.messages import Message
 
 GROUPINGS = ("category", "genre", "variety")
-#: The group of the documents that state no genre or variety.
-UNSTATED = "(not stated)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +49,7 @@ class Run:
 
 @dataclass(frozen=True, slots=True)
 class HaremScore:
-    """A run's scores."""
+    """What `score_harem` gives: the `measures` by name, and in `alignments` the outcome of each entity."""
 
     gold: str
     edition: int
