@@ -1,5 +1,7 @@
 from array import array
 from math import log
+from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -8,9 +10,7 @@ from hypothesis import strategies as st
 import estante
 from estante.api.search import Filters, run_queries
 from estante.collection.labels import Label
-from estante.search import bm25
-from estante.search.array_scores import ArrayScores
-from estante.search.scores import ListScores
+from estante.search import accumulator, bm25
 
 
 def ids(collection, query, **options):
@@ -145,25 +145,39 @@ def test_entity_filter(make):
 
 KEYS = st.sets(st.integers(1, 12))
 CODES = st.builds(lambda length, stem: length << 16 | stem << 8 | 1, st.integers(1, 3), st.integers(1, 2))
+WEIGHTS = st.sampled_from([1e-9, 3e-5, 0.3, 0.31, 2.0, 900.0])
 
 
+@pytest.mark.parametrize("modules", [{}, {"numpy": None}], ids=["plain", "vectorised"])
 @given(
-    st.lists(st.dictionaries(st.integers(1, 9), CODES), max_size=4),
-    st.lists(KEYS, max_size=2),
-    st.integers(0, 2),
-    st.none() | KEYS,
-    st.sets(st.integers(1, 12), max_size=3),
-    st.integers(1, 12),
+    postings=st.lists(st.tuples(WEIGHTS, st.dictionaries(st.integers(1, 9), CODES)), max_size=4),
+    phrases=st.lists(KEYS, max_size=2),
+    typed=st.integers(0, 2),
+    only=st.none() | st.sets(st.integers(1, 14)),
+    without=st.sets(st.integers(1, 14), max_size=3),
+    count=st.integers(1, 12),
 )
-def test_a_list_and_an_array_give_the_same_matches(postings, phrases, typed, only, without, count):
-    tokens = [
-        (0.3 + at, memoryview(array("I", each)), memoryview(array("I", each.values())))
-        for at, each in enumerate(postings)
-    ]
-    words = [[keys] for _, keys, _ in tokens[:typed]]
-    terms = bm25.Sum(tokens, [(0.5, keys) for keys in phrases], words, only, without, 2.5, 13)
-    plain, fast = (bm25.best_matches(terms, count, kind) for kind in (ListScores, ArrayScores))
-    assert (plain.total, list(plain.best.items())) == (fast.total, list(fast.best.items()))
+def test_the_best_are_those_of_a_full_sort(modules, postings, phrases, typed, only, without, count):
+    scores = {
+        key: sum(weight * bm25.impact(2.5, codes[key]) for weight, codes in postings if key in codes)
+        + sum(0.5 for keys in phrases if key in keys)
+        for key in (set(range(13)) if only is None else only) - without
+    }
+    highest, words = max(scores.values(), default=0), [codes for _, codes in postings[:typed]]
+    scores = {
+        key: score + highest * bool(words and all(key in word for word in words))
+        for key, score in scores.items()
+        if score
+    }
+    tokens = [(weight, array("I", codes), array("I", codes.values())) for weight, codes in postings]
+    exact = [[keys] for _, keys, _ in tokens[:typed]]
+    query = bm25.QueryPostings(tokens, [(0.5, keys) for keys in phrases], exact, only, without)
+    with patch.object(accumulator, "sys", SimpleNamespace(modules=modules)):
+        found = bm25.best_matches(query, count, 2.5, 13)
+    assert found.total == len(scores)
+    assert list(found.best.values()) == pytest.approx(sorted(scores.values(), reverse=True)[:count], 1e-12, 0)
+    assert found.best == pytest.approx({key: scores[key] for key in found.best}, 1e-12, 0)
+    assert list(found.best) == sorted(found.best, key=lambda key: (-found.best[key], key))
 
 
 @pytest.mark.parametrize("letter", ["x", "a\u0301"])

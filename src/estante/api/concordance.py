@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
 
-from estante.api.search_options import Filters
+from estante.api.search_options import Filters, allowed_keys
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
-from estante.search.index import Index, with_index
+from estante.search.index import with_index
+from estante.search.reader import Index
 
 if TYPE_CHECKING:
     from estante.search.concordance import Collocate, ConcordanceLine, Occurrences
@@ -25,6 +26,7 @@ class Concordance:
     """One page of a term's occurrences, with counts over all of them."""
 
     term: str
+    #: The occurrences on all pages, and the documents that have any.
     total: int
     documents: int
     #: The forms found, in lower case, and how often; commonest first.
@@ -58,7 +60,7 @@ def concordance(
 ) -> Concordance:
     """The occurrences of a word or phrase, with its collocates. A `limit` of None gives every line."""
     if skip < 0 or (limit is not None and limit < 0):
-        raise EstanteError("The lines to show and to skip cannot be fewer than none.")
+        raise EstanteError("search.bad-lines")
     settings = how or Concordancing()
 
     def page(found: "Occurrences") -> Concordance:
@@ -101,18 +103,18 @@ def _with_occurrences(
     work: "Callable[[Occurrences], R]",
 ) -> R:
     from estante.search.concordance import ORDERS, Occurrences
-    from estante.search.occurrences import MATCHERS, Scope
+    from estante.search.occurrences import MATCHERS, SearchScope
 
     if how.match not in MATCHERS:
         raise UnknownNameError("unknown.matching", how.match, MATCHERS)
     if how.sort not in ORDERS:
         raise UnknownNameError("unknown.order", how.sort, ORDERS)
     if not 0 <= how.context <= MAX_CONTEXT:
-        raise EstanteError(f"Choose a context of 0 to {MAX_CONTEXT} words, not {how.context}.")
-    allowed = how.within.allowed(collection) if how.within else None
+        raise EstanteError("search.bad-context", most=MAX_CONTEXT, context=how.context)
+    allowed = allowed_keys(collection, how.within)
 
     def gather(index: Index) -> R:
-        scope = Scope(collection, index, allowed)
+        scope = SearchScope(collection, index, allowed)
         occurrences = Occurrences(scope, how.sort, wanted)
         for found in MATCHERS[how.match](scope, term) if index.analyser.tokens(term) else ():
             occurrences.add(found)

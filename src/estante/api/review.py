@@ -5,6 +5,7 @@ from typing import Any
 
 from estante.api.categorize import last_sorting, sort_documents, stored_categories
 from estante.api.search import Filters, Hit, SearchResults
+from estante.api.search_options import allowed_keys
 from estante.categorize.categories import Categories, as_categories
 from estante.categorize.sheet import excerpt
 from estante.categorize.sorting import Sorting, SortingProduct
@@ -99,7 +100,7 @@ def browse_documents(
     collection: Collection, *, within: Filters | None = None, limit: int = 10, skip: int = 0
 ) -> SearchResults:
     """A page of the documents that pass the filters, oldest first, each with its opening."""
-    allowed = within.allowed(collection) if within else None
+    allowed = allowed_keys(collection, within)
     if allowed is None:
         total, keys = len(collection.documents), collection.documents.page(skip, limit)
     else:

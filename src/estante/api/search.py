@@ -6,40 +6,33 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from estante.api.concordance import Concordancing, concordance, export_concordance
-from estante.api.search_options import Expansion, Filters
+from estante.api.search_options import Expansion, Filters, allowed_keys, open_expander
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
+from estante.messages import Message
 from estante.progress import track
 from estante.search.bm25 import Matches
-from estante.search.index import Index, with_index
-from estante.search.query import Query, parse_query, plain_query, query_terms
+from estante.search.index import with_index
+from estante.search.query import Query, parse_query, plain_query
 from estante.search.ranking import Ranker
+from estante.search.reader import Index
 from estante.search.snippets import Snippet, snippet
 from estante.text.analyser import Phrase, form_of
 
 if TYPE_CHECKING:
     from estante.search.expansion import AddedTerm
 
-__all__ = [
-    "Concordancing",
-    "Expansion",
-    "Filters",
-    "Hit",
-    "SearchResults",
-    "concordance",
-    "export_concordance",
-    "run_queries",
-    "search_collection",
-    "similar_documents",
-]
+__all__ = ["Concordancing", "Expansion", "Filters", "concordance", "export_concordance"]
+__all__ += ["Hit", "SearchResults", "run_queries", "search_collection", "similar_documents"]
 
 #: The words of a document by which others like it are sought.
 SIMILAR_TERMS = 25
+RANKINGS = ("bm25", "vr")
 
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A document that was found."""
+    """A document that was found. `rank` counts from 1 through all pages; scores compare within one query."""
 
     rank: int
     id: str
@@ -59,7 +52,7 @@ class SearchResults:
     #: What expansion added, or the words by which similar documents were sought; heaviest first.
     added: "tuple[AddedTerm, ...]" = ()
     #: Why there are no hits, in a sentence for the user.
-    notice: str | None = None
+    notice: Message | None = None
 
 
 def search_collection(
@@ -76,8 +69,9 @@ def search_collection(
 
     Words are optional and match in any inflection; ``"a phrase"`` and ``+word`` are required, and ``-word``
     excludes. `rank` is ``bm25``, or ``vr`` for relevance in the discourse trees, which needs a parse.
+    `expand` adds related terms, `within` filters, and `limit` and `skip` choose the page.
     """
-    page, allowed = _page(skip, limit), within.allowed(collection) if within else None
+    page, allowed = _page(skip, limit), allowed_keys(collection, within)
 
     def search(index: Index) -> SearchResults:
         ranker, parsed = Ranker(index, allowed), parse_query(query, index.analyser)
@@ -103,7 +97,7 @@ def similar_documents(
     from estante.search.feedback import characteristic_words
 
     document = collection.documents[document_id]
-    page, allowed = _page(skip, limit), within.allowed(collection) if within else None
+    page, allowed = _page(skip, limit), allowed_keys(collection, within)
 
     def search(index: Index) -> SearchResults:
         ranker = Ranker(index, allowed, barred={document.key})
@@ -114,7 +108,7 @@ def similar_documents(
             matches.total,
             _hits(collection, ranker, matches, terms, page),
             tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items()),
-            None if matches.total else f"No other document shares a word with {document_id!r}.",
+            None if matches.total else Message("search.nothing-alike", id=document_id),
         )
 
     return with_index(collection, search)
@@ -130,18 +124,19 @@ def run_queries(
     limit: int = 1000,
 ) -> dict[str, list[tuple[str, float]]]:
     """The ids and scores of each query's best documents. Queries are plain text, with no operators."""
-    allowed = within.allowed(collection) if within else None
+    allowed = allowed_keys(collection, within)
 
-    def search(index: Index) -> dict[str, list[tuple[str, float]]]:
-        ranker, run = Ranker(index, allowed), {}
-        with _matcher(collection, ranker, expand, rank) as match, track("Searching", len(queries)) as advance:
+    def search(index: Index) -> dict[str, dict[int, float]]:
+        matcher, run = _matcher(collection, Ranker(index, allowed), expand, rank), {}
+        with matcher as match, track("search.searching", len(queries)) as advance:
             for name, text in queries.items():
-                matches, _ = match(plain_query(text, index.analyser), _page(0, limit).stop)
-                run[name] = _identified(collection, matches.best)
+                run[name] = match(plain_query(text, index.analyser), _page(0, limit).stop)[0].best
                 advance(1)
         return run
 
-    return with_index(collection, search)
+    run = with_index(collection, search)
+    ids = collection.documents.ids_of(sorted({key for best in run.values() for key in best}))
+    return {name: [(ids[key], x) for key, x in best.items() if key in ids] for name, best in run.items()}
 
 
 @contextmanager
@@ -155,38 +150,21 @@ def _matcher(
     def match(query: Query, count: int) -> "tuple[Matches, dict[Phrase, AddedTerm]]":
         added = expander.expand(query) if expander else {}
         weights = {phrase: each.weight for phrase, each in added.items()}
-        return RANKINGS[rank](collection, ranker, query, weights, count), added
+        if rank == "bm25":
+            return ranker.match(query, weights, count), added
+        from estante.api.discourse import stored_discourse
+        from estante.search.relevance import by_relevance
+
+        return by_relevance(collection, stored_discourse(collection), ranker, query, weights, count), added
 
     expansion = Expansion() if expand is True else expand
-    with expansion.expander(collection, ranker) if expansion else nullcontext() as expander:
+    with open_expander(collection, ranker, expansion) if expansion else nullcontext() as expander:
         yield match
-
-
-def _by_bm25(
-    _: Collection, ranker: Ranker, query: Query, added: Mapping[Phrase, float], count: int
-) -> Matches:
-    return ranker.match(query, added, count)
-
-
-def _by_vr(
-    collection: Collection, ranker: Ranker, query: Query, added: Mapping[Phrase, float], count: int
-) -> Matches:
-    from estante.api.discourse import stored_discourse
-    from estante.search.relevance import by_relevance
-
-    analyser = ranker.index.analyser
-    terms = {**added, **dict.fromkeys(query_terms(query, analyser), 1.0)}
-    matches = ranker.match(query, added, ranker.index.documents)
-    ranked = by_relevance(collection, stored_discourse(collection), analyser, terms, matches)
-    return Matches(ranked.total, dict(list(ranked.best.items())[:count]))
-
-
-RANKINGS = {"bm25": _by_bm25, "vr": _by_vr}
 
 
 def _page(skip: int, limit: int) -> slice:
     if skip < 0 or limit < 1:
-        raise EstanteError("Ask for at least one result, and skip none or more.")
+        raise EstanteError("search.bad-page")
     return slice(skip, skip + limit)
 
 
@@ -211,16 +189,9 @@ def _hits(
     )
 
 
-def _identified(collection: Collection, scores: Mapping[int, float]) -> list[tuple[str, float]]:
-    ids = collection.documents.ids_of(scores)
-    return [(ids[key], score) for key, score in scores.items() if key in ids]
-
-
-def _why_none(query: Query, words: list[str], filtered: bool) -> str:
+def _why_none(query: Query, words: list[str], filtered: bool) -> Message:
     if words or query.required:
-        return f"No document matches the query{' and the filters' if filtered else ''}."
+        return Message("search.no-filtered-match" if filtered else "search.no-match")
     if query.words:
-        return 'The query has only stop words, which are not searched. To find them, put them in "quotes".'
-    if query.excluded:
-        return "The query only excludes words. Add a word to look for."
-    return "The query has no words to look for."
+        return Message("search.only-stop-words")
+    return Message("search.only-exclusions" if query.excluded else "search.no-words")

@@ -7,7 +7,8 @@ from os import PathLike
 from estante.errors import EstanteError
 from estante.evaluation.retrieval import RunScore, compare_scores, score_rankings
 from estante.evaluation.significance import Comparison
-from estante.progress import log
+from estante.messages import Message
+from estante.progress import warn
 from estante.search.trec import read_qrels, read_queries, read_run, trec_id, write_run
 
 __all__ = ["RunEvaluation", "evaluate_run", "read_queries", "write_run"]
@@ -24,6 +25,7 @@ class RunEvaluation:
     queries: int
     #: How many of them the run does not answer. Each scores 0.
     unanswered: int
+    #: The means of nDCG@10, MAP, MRR, P@10 and recall@100, and the same for each query.
     measures: dict[str, float]
     by_query: dict[str, dict[str, float]]
     against: dict[str, Comparison] | None = None
@@ -32,7 +34,10 @@ class RunEvaluation:
 def evaluate_run(
     run: Run, qrels: str | PathLike[str], *, against: Run | None = None, iterations: int = 9999, seed: int = 0
 ) -> RunEvaluation:
-    """Score a run against relevance judgements; with `against`, test whether two runs really differ."""
+    """Score a run against relevance judgements; with `against`, test whether two runs really differ.
+
+    A run is a TREC file or what `run_queries` returns. The test is approximate randomisation over queries.
+    """
     grades = read_qrels(qrels)
     ours = _scored(run, grades)
     tests = None if against is None else compare_scores(ours, _scored(against, grades), iterations, seed)
@@ -40,21 +45,16 @@ def evaluate_run(
 
 
 def _scored(run: Run, grades: Mapping[str, Mapping[str, float]]) -> RunScore:
-    found, name = (run, "The run") if isinstance(run, Mapping) else (read_run(run), str(run))
+    found, name = (run, Message("search.the-run")) if isinstance(run, Mapping) else (read_run(run), str(run))
     rankings = {
         trec_id(query): [trec_id(document) for document, _ in ranked] for query, ranked in found.items()
     }
     if rankings.keys().isdisjoint(grades):
-        raise EstanteError(
-            f"{name} has none of the judged queries, whose ids are like {next(iter(grades))!r}. "
-            "Give the queries the same ids in both files."
-        )
+        raise EstanteError("search.other-queries", run=name, example=next(iter(grades)))
     judged = {document for documents in grades.values() for document in documents}
     if all(map(judged.isdisjoint, rankings.values())):
-        log.warning("%s has none of the judged documents, whose ids are like %r.", name, min(judged))
+        warn("search.other-documents", run=name, example=min(judged))
     score = score_rankings(rankings, grades)
     if score.unanswered:
-        log.warning(
-            "%s does not answer %d of %d judged queries; they score 0.", name, score.unanswered, score.queries
-        )
+        warn("search.unanswered", run=name, unanswered=score.unanswered, queries=score.queries)
     return score

@@ -1,36 +1,35 @@
-"""BM25 (Robertson and Zaragoza 2009), summed over postings."""
+"""BM25 (Robertson and Zaragoza 2009), a term at a time: score(d) = Σ_t weight(t) · saturation(t, d)."""
 
-import sys
+from array import array
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
-from math import log
+from functools import partial
+from math import frexp, log
 from typing import Any
 
-from estante.search.scores import Keys, ListScores, Scores
+from estante.search.accumulator import Accumulator
 
 K1, B = 1.2, 0.75
-#: From this many postings, importing NumPy saves time.
-MANY_POSTINGS = 500_000
 
 
-def idf(holding: float, documents: int) -> float:
-    """Inverse document frequency, in the form that is always positive."""
-    return log(1 + (max(documents - holding, 0) + 0.5) / (holding + 0.5))
+def idf(df: float, documents: int) -> float:
+    """ln(1 + (N - df + 0.5) / (df + 0.5)): inverse document frequency in the form that is always positive."""
+    return log(1 + (max(documents - df, 0) + 0.5) / (df + 0.5))
 
 
-def saturation(count: Any, length: Any, mean_length: float) -> Any:
-    """What `count` occurrences are worth in a document of this length, from 0 to 1. It takes arrays too."""
-    return count / (count + K1 * (1 - B) + K1 * B / mean_length * length)
+def saturation(tf: Any, length: Any, mean_length: float) -> Any:
+    """tf / (tf + k1 · (1 - b + b · length / mean_length)), from 0 to 1; of numbers, or of arrays alike."""
+    return tf / (tf + K1 * (1 - B) + K1 * B / mean_length * length)
 
 
-def impact(code: Any, mean_length: float) -> Any:
+def impact(mean_length: float, code: Any) -> Any:
     """What a posting's packed counts are worth: the token's share of its stem's saturation."""
     length, of_stem, of_token = code >> 16, code >> 8 & 0xFF, code & 0xFF
     return saturation(of_stem, length, mean_length) * of_token / of_stem
 
 
 @dataclass(frozen=True, slots=True)
-class Sum:
+class QueryPostings:
     """All that goes into a query's scores."""
 
     #: For each token: its weight, and its postings' keys and packed counts.
@@ -42,9 +41,6 @@ class Sum:
     #: The only documents that may match, if not all, and those that may not.
     only: Set[int] | None
     without: Set[int]
-    mean_length: float
-    #: Above every key in the index.
-    size: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,34 +51,28 @@ class Matches:
     best: dict[int, float]
 
 
-def best_matches(terms: Sum, count: int, kind: type[Scores] | None = None) -> Matches:
-    """The `count` best documents. One that has every word as typed gets the highest score added."""
-    scores = (kind or _quickest(terms))(terms.size, lambda code: impact(code, terms.mean_length))
-    for weight, keys, codes in terms.tokens:
-        scores.add_postings(keys, codes, weight)
-    for gain, holding in terms.phrases:
-        scores.add(holding, gain)
-    if terms.only is not None:
-        scores.keep(_indexed(terms.only, terms.size))
-    scores.drop(_indexed(terms.without, terms.size))
-    exact: Keys | None = None
-    # The rarest words mostly leave no document for which the others need be read.
-    for lists in sorted(terms.typed, key=lambda lists: sum(map(len, lists))):
-        if exact is None or len(exact):
-            exact = scores.found_in(lists, exact)
-    if exact is not None and len(exact):
-        scores.add(exact, scores.highest())
-    return Matches(*scores.best(count))
-
-
-def _quickest(terms: Sum) -> type[Scores]:
-    if "numpy" not in sys.modules and sum(len(keys) for _, keys, _ in terms.tokens) < MANY_POSTINGS:
-        return ListScores
-    from estante.search.array_scores import ArrayScores
-
-    return ArrayScores
-
-
-def _indexed(keys: Set[int], size: int) -> Set[int]:
-    """A filter may know of a document that was added a moment ago."""
-    return keys if max(keys, default=0) < size else set(filter(size.__gt__, keys))
+def best_matches(query: QueryPostings, count: int, mean_length: float, size: int) -> Matches:
+    """The `count` best of the keys below `size`. One with every word as typed gains the highest score."""
+    # The accumulator holds scores below 2. Dividing by a power of two rounds nothing.
+    unit = 2.0 ** frexp(sum(term[0] for term in (*query.tokens, *query.phrases)))[1]
+    scores = Accumulator(size, partial(impact, mean_length), sum(len(keys) for _, keys, _ in query.tokens))
+    for weight, keys, codes in query.tokens:
+        scores.add(keys, codes, weight / unit)
+    for gain, holding in query.phrases:
+        for key in filter(size.__gt__, holding):
+            scores.values[key] += gain / unit
+    # A filter may know of a document that was added a moment ago.
+    found = scores.found()
+    for key in filter(size.__gt__, query.without):
+        found[key] = 0
+    if query.only is not None:
+        found = scores.restricted(found, [array("I", filter(size.__gt__, query.only))])
+    best = scores.top(found, count)
+    if query.typed and best:
+        exact, highest = found, max(best.values())
+        # The rarest words mostly leave no document for which the others need be read.
+        for lists in sorted(query.typed, key=lambda lists: sum(map(len, lists))):
+            exact = scores.restricted(exact, lists) if 1 in exact else exact
+        best |= {key: score + highest for key, score in scores.top(exact, count).items()}
+    ranked = sorted(sorted(best), key=best.__getitem__, reverse=True)[:count]
+    return Matches(int.from_bytes(found).bit_count(), {key: best[key] * unit for key in ranked})

@@ -8,7 +8,7 @@ from math import log2
 
 import numpy as np
 
-from estante.search.occurrences import Scope, ShardOccurrences
+from estante.search.occurrences import SearchScope, ShardOccurrences
 from estante.search.snippets import one_line
 from estante.search.streams import distinct
 from estante.text.analyser import LocatedTokens, form_of, written
@@ -47,7 +47,7 @@ class ConcordanceLine:
 
 @dataclass(frozen=True, slots=True)
 class Collocate:
-    """A word, how often it stands just before and after the term, and how typical that is."""
+    """A word, how often it stands within four words `left` and `right` of the term, and its logDice."""
 
     word: str
     left: int
@@ -56,14 +56,14 @@ class Collocate:
 
 
 def log_dice(together: int, first: int, second: int) -> float:
-    """Rychlý's (2008) logDice: 14 when two words always occur together, and 1 less for half as often."""
+    """14 + log2(2 f(x, y) / (f(x) + f(y))) (Rychlý 2008): 14 for words that always occur together."""
     return 14 + log2(2 * together / (first + second))
 
 
 class Occurrences:
     """Counts over all of a term's occurrences, and the places of the first `wanted` of them in an order."""
 
-    def __init__(self, scope: Scope, order: str, wanted: int | None) -> None:
+    def __init__(self, scope: SearchScope, order: str, wanted: int | None) -> None:
         self._scope, self._order, self._wanted = scope, ORDERS[order], wanted
         #: Numbers each different match, which is a run of the tokens' numbers.
         self._matches = Numbering[tuple[int, ...]]()

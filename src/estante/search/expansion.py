@@ -26,11 +26,11 @@ FEEDBACK_WEIGHT = 0.6
 
 @dataclass(frozen=True, slots=True)
 class AddedTerm:
-    """A term that joined the query."""
+    """A term that joined the query, with its `weight` beside 1 for a word that was typed."""
 
     term: str
     weight: float
-    #: ``collection``, ``thesaurus`` or ``synonyms``.
+    #: ``collection``, ``thesaurus``, ``synonyms`` or, in a search for similar ones, ``document``.
     source: str
     relation: str = "related"
     #: The term of the query that it is linked to; None when it comes from the results as a whole.

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from estante.search.bm25 import idf, saturation
-from estante.search.index import Index
+from estante.search.reader import Index
 from estante.text.analyser import form_of, stem_of
 
 #: How much of a long document is read.
@@ -12,8 +12,9 @@ OPENING = 100_000
 
 
 def characteristic_words(index: Index, texts: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
-    """Each stem's commonest token and its score, best first: a weighted sum of BM25 vectors (Rocchio 1971).
+    """Each stem's commonest token and its score, best first: the centroid of BM25 vectors (Rocchio 1971).
 
+    score(t) = idf(t) · Σ_d weight(d) · saturation(t, d).
     A word must be in two documents of the collection and, given several texts, in two of those.
     """
     sums: defaultdict[str, float] = defaultdict(float)

@@ -1,31 +1,21 @@
-"""The index. FTS5 holds the words in their places, for phrases; packed postings beside it are for ranking."""
+"""The search index as a product of the collection: its schema, and how it follows the documents."""
 
-import json
 import sqlite3
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
-from zlib import crc32
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 from estante.collection import Collection, Shard
-from estante.collection.derived import DerivedDatabase, value
-from estante.text.analyser import Phrase, analyser_for, form_of, stem_of
+from estante.collection.derived import DerivedDatabase
+from estante.search.reader import Index
+from estante.text.analyser import analyser_for
 from estante.text.recognition import language_for
-from estante.text.words import fold
-
-if TYPE_CHECKING:
-    from estante.search.indexing import Tokenised
-    from estante.search.streams import Stream
 
 R = TypeVar("R")
 
 #: Raised when the schema changes. The analyser has its own version.
 FORMAT = 5
-#: The shards whose postings of one token share a row: few rows to read, and little to write again.
-BLOCK = 16
-#: The most that a posting can say of a document's length and of a stem's occurrences in it.
-MAX_LENGTH, MAX_COUNT = 0xFFFF, 0xFF
 
 _SCHEMA = """
 CREATE VIRTUAL TABLE texts USING fts5(tokens, content='', columnsize=0, tokenize="ascii tokenchars '_'");
@@ -44,140 +34,18 @@ INSERT INTO totals VALUES (0, 0, 0);
 CREATE TABLE streams (shard INTEGER PRIMARY KEY, keys BLOB, keys_crc INTEGER, packed BLOB, crc INTEGER);
 """
 
-#: The tokens that may stand at each place of a phrase.
-Slots = Sequence[frozenset[str]]
 
-
-class Index:
-    """An open index. It names documents by their keys."""
-
-    def __init__(self, connection: sqlite3.Connection, language: str) -> None:
-        self._connection = connection
-        self.analyser = analyser_for(language)
-        self.documents, length, self.last_key = connection.execute("SELECT * FROM totals").fetchall()[0]
-        #: A document's length is the number of its words that are not stop words.
-        self.mean_length: float = length / self.documents if length else 1.0
-        self._forms: dict[str, dict[str, int]] = {}
-        self._holding = lru_cache(maxsize=16)(self._find)
-        self._blocks = value(connection, f"SELECT json_group_array(DISTINCT shard / {BLOCK}) FROM shards")
-
-    def forms(self, stem: str) -> dict[str, int]:
-        """The tokens that have this stem, with their occurrences."""
-        sql = "SELECT token, occurrences FROM vocabulary WHERE token > ?1 || '_' AND token < ?1 || '`'"
-        if stem not in self._forms:
-            self._forms[stem] = dict(self._connection.execute(f"{sql} AND occurrences > 0", [stem]))
-        return self._forms[stem]
-
-    def inflections(self, token: str) -> dict[str, int]:
-        """The tokens that a word finds. A stop word finds only itself, and no other word finds one."""
-        forms, is_stop = self.forms(stem_of(token)), self.analyser.is_stop
-        if is_stop(token):
-            return {other: forms[other] for other in _alike(token, forms)}
-        return {other: count for other, count in forms.items() if not is_stop(other)}
-
-    def frequencies(self, stems: Iterable[str]) -> dict[str, int]:
-        """How many documents have each of these stems."""
-        total = "SELECT total(documents) FROM vocabulary WHERE token > value || '_' AND token < value || '`'"
-        sql = f"SELECT value, ({total}) FROM json_each(?)"
-        return {stem: int(count) for stem, count in self._connection.execute(sql, [json.dumps(list(stems))])}
-
-    def numbers(self, tokens: Iterable[str]) -> list[int]:
-        """The number, from 1, of each of these tokens of the vocabulary."""
-        return self._looked_up("number", "token", tokens)
-
-    def tokens(self, numbers: Iterable[int]) -> list[str]:
-        return self._looked_up("token", "number", numbers)
-
-    def occurrences(self, numbers: Iterable[int]) -> list[int]:
-        return self._looked_up("occurrences", "number", numbers)
-
-    def _looked_up(self, column: str, by: str, given: Iterable[object]) -> list[Any]:
-        wanted = list(given)
-        sql = f"SELECT json_group_array({column}) FROM json_each(?) CROSS JOIN vocabulary ON {by} = value"
-        found: list[Any] = json.loads(value(self._connection, sql, json.dumps(wanted, ensure_ascii=False)))
-        if len(found) != len(wanted):
-            raise sqlite3.DatabaseError("the vocabulary has lost some tokens")
-        return found
-
-    def exact(self, token: str) -> list[str]:
-        """The word as typed or, if the collection never has it so, with other accents."""
-        forms = self.inflections(token)
-        return [token] if token in forms else _alike(token, forms)
-
-    def slots(self, phrase: Phrase) -> Slots:
-        """A phrase with each of its words in any inflection."""
-        return [frozenset(self.inflections(token)) for token in phrase]
-
-    def postings(self, token: str) -> tuple[Sequence[int], Sequence[int]]:
-        """The keys of the documents that have a token, and their packed counts. A stop word has none."""
-        sql = (
-            "SELECT entries, crc FROM postings WHERE block IN (SELECT value FROM json_each(?)) AND token = ?"
-        )
-        rows = self._connection.execute(sql, [self._blocks, token])
-        numbers = memoryview(b"".join(checked(*row) for row in rows)).cast("I")
-        return numbers[::2], numbers[1::2]
-
-    def holding(self, slots: Slots) -> Set[int]:
-        """The keys of the documents that have a phrase."""
-        return self._holding(tuple(slots))
-
-    def perhaps_holding(self, slots: Slots) -> set[int]:
-        """Those keys, and maybe more: FTS5 matches a place by one token, or by all of a stem's."""
-        if not all(slots):
-            return set()
-        pattern = " + ".join(
-            f'"{min(slot)}"' if len(slot) == 1 else f'"{stem_of(min(slot))}_"*' for slot in slots
-        )
-        sql = "SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ?"
-        return set(json.loads(value(self._connection, sql, pattern)))
-
-    def stream(self, shard: int) -> "Stream | None":
-        """A shard's running words, if it has been indexed."""
-        from estante.search.streams import Stream
-
-        sql = "SELECT keys, keys_crc, packed, crc FROM streams WHERE shard = ?"
-        row = self._connection.execute(sql, [shard]).fetchone()
-        return Stream.unpacked(checked(*row[:2]), checked(*row[2:])) if row else None
-
-    def streams(self, keys: Set[int] | None) -> "Iterator[tuple[int, Stream]]":
-        """The shards that have any of these documents, or any at all, with their running words."""
-        for shard, *row in self._connection.execute(
-            "SELECT shard, keys, keys_crc FROM streams ORDER BY 1"
-        ).fetchall():
-            held = memoryview(checked(*row)).cast("I")
-            wanted = len(held) and (keys is None or not keys.isdisjoint(held))
-            if wanted and (stream := self.stream(shard)):
-                yield shard, stream
-
-    def _find(self, slots: Slots) -> set[int]:
-        keys = self.perhaps_holding(slots)
-        if keys and any(1 < len(slot) < len(self.forms(stem_of(min(slot)))) for slot in slots):
-            return self._checked(keys, slots)
-        return keys
-
-    def _checked(self, keys: set[int], slots: Slots) -> set[int]:
-        """Those of `keys` in which the tokens' own positions make the phrase."""
-        sql = "SELECT doc, offset - ? FROM places WHERE term = ? AND doc IN (SELECT value FROM json_each(?))"
-        listed = json.dumps(list(keys))
-        starts = (
-            {start for token in slot for start in self._connection.execute(sql, [step, token, listed])}
-            for step, slot in enumerate(slots)
-        )
-        return {key for key, _ in set.intersection(*starts)}
-
-
-def stored_index(collection: Collection) -> "DerivedDatabase[Tokenised]":
-    """The collection's index as a product."""
+def stored_index(collection: Collection) -> DerivedDatabase[Any]:
+    """The collection's index as a product. Only building it imports `indexing`, and with it NumPy."""
     language = language_for(collection).code
 
-    def read(shards: Sequence[Shard]) -> "Iterator[Tokenised]":
+    def read(shards: Sequence[Shard]) -> Iterator[Any]:
         from estante.search.indexing import read_shard
 
-        return collection.layers.map(
-            partial(read_shard, language), doing="search.indexing", cost=0.04, shards=shards
-        )
+        tokenise = partial(read_shard, language)
+        return collection.layers.map(tokenise, doing="search.indexing", cost=0.04, shards=shards)
 
-    def write(connection: sqlite3.Connection, parts: "Iterable[tuple[int, Tokenised]]") -> None:
+    def write(connection: sqlite3.Connection, parts: Iterable[tuple[int, Any]]) -> None:
         from estante.search.indexing import write_shards
 
         write_shards(language, connection, parts)
@@ -190,15 +58,3 @@ def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
     """Run `work` on the collection's index, first indexing the documents that changed."""
     language = language_for(collection).code
     return stored_index(collection).read(lambda connection: work(Index(connection, language)))
-
-
-def checked(blob: object, crc: int) -> bytes:
-    """A stored blob, if it is whole."""
-    if not isinstance(blob, bytes) or crc32(blob) != crc:
-        raise sqlite3.DatabaseError("part of the index fails its checksum")
-    return blob
-
-
-def _alike(token: str, others: Iterable[str]) -> list[str]:
-    plain = fold(form_of(token))
-    return [other for other in others if fold(form_of(other)) == plain]

@@ -10,17 +10,20 @@ from zlib import crc32
 import numpy as np
 
 from estante.collection import Batch
-from estante.search.index import BLOCK, MAX_COUNT, MAX_LENGTH, Index, checked
-from estante.search.streams import Stream, distinct
+from estante.search.reader import BLOCK, Index, checked
+from estante.search.streams import TokenStream, distinct
 from estante.text.analyser import stem_of
 from estante.text.numbering import Numbering, Numbers, number_tokens
 
+#: The most that a posting can say of a document's length and of a stem's occurrences in it.
+MAX_LENGTH, MAX_COUNT = 0xFFFF, 0xFF
+
 #: Some documents' words, and the token that each number stands for.
-Tokenised = tuple[Stream, list[str]]
+Tokenised = tuple[TokenStream, list[str]]
 
 
 @dataclass(frozen=True, slots=True)
-class Counted:
+class IndexDelta:
     """What some documents add to the index."""
 
     keys: Numbers
@@ -34,7 +37,7 @@ class Counted:
 
 def read_shard(language: str, batch: Batch) -> Tokenised:
     tokens = number_tokens(batch.texts, language)
-    return Stream(np.array(batch.keys, np.uint32), tokens.sizes, tokens.numbers), tokens.vocabulary
+    return TokenStream(np.array(batch.keys, np.uint32), tokens.sizes, tokens.numbers), tokens.vocabulary
 
 
 def write_shards(
@@ -51,12 +54,12 @@ def write_shards(
             keys, packed = stream.packed()
             row = [shard, keys, crc32(keys), packed, crc32(packed)]
             connection.execute("REPLACE INTO streams VALUES (?, ?, ?, ?, ?)", row)
-        _put_in(connection, block, _count(index, Stream.joined(come)))
+        _put_in(connection, block, _count(index, TokenStream.joined(come)))
 
 
 def _renumbered(
     connection: sqlite3.Connection, index: Index, shards: dict[int, Tokenised]
-) -> list[tuple[int, Stream]]:
+) -> list[tuple[int, TokenStream]]:
     """The shards' words by the numbers of the vocabulary, which takes in their new tokens."""
     numbering = Numbering[str]()
     places = {shard: numbering.of(tokens)[stream.words] for shard, (stream, tokens) in shards.items()}
@@ -66,17 +69,17 @@ def _renumbered(
     return [(shard, replace(stream, words=numbers[places[shard]])) for shard, (stream, _) in shards.items()]
 
 
-def _put_in(connection: sqlite3.Connection, block: int, come: Counted) -> None:
+def _put_in(connection: sqlite3.Connection, block: int, come: IndexDelta) -> None:
     connection.executemany("INSERT INTO texts (rowid, tokens) VALUES (?, ?)", come.texts)
     connection.executemany(
         "INSERT INTO postings VALUES (?1, ?2, ?3, ?4) "
         "ON CONFLICT DO UPDATE SET entries = CAST(entries || ?3 AS BLOB), crc = crc32(?3, crc)",
         sorted((block, token, entries, crc32(entries)) for _, token, _, _, entries in come.tokens if entries),
     )
-    _tally(connection, come, +1)
+    _update_counts(connection, come, +1)
 
 
-def _take_out(connection: sqlite3.Connection, block: int, gone: Counted) -> None:
+def _take_out(connection: sqlite3.Connection, block: int, gone: IndexDelta) -> None:
     connection.executemany("INSERT INTO texts (texts, rowid, tokens) VALUES ('delete', ?, ?)", gone.texts)
     row = "block = ? AND token = ?"
     for _, token, _, _, entries in gone.tokens:
@@ -87,10 +90,10 @@ def _take_out(connection: sqlite3.Connection, block: int, gone: Counted) -> None
             connection.execute(
                 f"UPDATE postings SET entries = ?, crc = ? WHERE {row}", [kept, crc32(kept), block, token]
             )
-    _tally(connection, gone, -1)
+    _update_counts(connection, gone, -1)
 
 
-def _tally(connection: sqlite3.Connection, counted: Counted, sign: int) -> None:
+def _update_counts(connection: sqlite3.Connection, counted: IndexDelta, sign: int) -> None:
     connection.executemany(
         "UPDATE vocabulary SET occurrences = occurrences + ?, documents = documents + ? WHERE number = ?",
         ((sign * times, sign * documents, number) for number, _, times, documents, _ in counted.tokens),
@@ -101,7 +104,7 @@ def _tally(connection: sqlite3.Connection, counted: Counted, sign: int) -> None:
     )
 
 
-def _count(index: Index, stream: Stream) -> Counted:
+def _count(index: Index, stream: TokenStream) -> IndexDelta:
     numbers, tokens = distinct(stream.words)
     names, documents = index.tokens(numbers), max(len(stream.keys), 1)
     running = np.array(names, object)[tokens].tolist()
@@ -124,7 +127,8 @@ def _count(index: Index, stream: Stream) -> Counted:
     leading = np.bincount(tokens[first], minlength=len(names))
     postings = (entries[start:end] for start, end in pairwise(bounds))
     rows = zip(numbers, names, occurrences.tolist(), leading.tolist(), postings, strict=True)
-    return Counted(stream.keys, zip(stream.keys.tolist(), texts, strict=True), list(rows), int(lengths.sum()))
+    keyed = zip(stream.keys.tolist(), texts, strict=True)
+    return IndexDelta(stream.keys, keyed, list(rows), int(lengths.sum()))
 
 
 def _codes(lengths: Numbers, of_stem: Numbers, of_token: Numbers) -> Numbers:

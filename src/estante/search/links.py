@@ -55,11 +55,9 @@ def thesaurus_links(thesaurus: "Thesaurus") -> Links:
     def links(typed: str) -> Iterator[ExpansionLink]:
         for link in thesaurus.entry(typed).links if typed in thesaurus else ():
             relation = "related" if link.relation == "part" else link.relation
-            if relation in LINK_WEIGHTS and (
-                link.approved or link.relation != "related" or link.rank <= NEAREST
-            ):
-                yield ExpansionLink(
-                    link.label, relation, LINK_WEIGHTS[relation] * (1 if link.approved else UNJUDGED)
-                )
+            followed = link.approved or link.relation != "related" or link.rank <= NEAREST
+            if followed and relation in LINK_WEIGHTS:
+                share = 1 if link.approved else UNJUDGED
+                yield ExpansionLink(link.label, relation, LINK_WEIGHTS[relation] * share)
 
     return links

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from estante.collection import Collection
-from estante.search.index import Index, Slots
-from estante.search.streams import Stream, distinct
+from estante.search.reader import Index, Slots
+from estante.search.streams import TokenStream, distinct
 from estante.text.analyser import Phrase, form_of
 from estante.text.numbering import Numbers
 from estante.text.recognition import language_for
@@ -21,7 +21,7 @@ from estante.text.words import fold
 class ShardOccurrences:
     """A shard's occurrences, in the collection's order."""
 
-    stream: Stream
+    stream: TokenStream
     #: For each: its document's place in the stream, its first word in that document, and its number of words.
     owners: Numbers
     firsts: Numbers
@@ -29,14 +29,16 @@ class ShardOccurrences:
 
 
 @dataclass(frozen=True, slots=True)
-class Scope:
+class SearchScope:
     """Where to look: among the documents whose keys are `allowed`, or among all."""
 
     collection: Collection
     index: Index
     allowed: Set[int] | None = None
 
-    def found(self, stream: Stream, owners: Numbers, firsts: Numbers, counts: Numbers) -> ShardOccurrences:
+    def found(
+        self, stream: TokenStream, owners: Numbers, firsts: Numbers, counts: Numbers
+    ) -> ShardOccurrences:
         """Those of a shard's occurrences that are in scope, in order."""
         held, documents = distinct(owners)
         keys = stream.keys[held].tolist()
@@ -48,7 +50,7 @@ class Scope:
 
 
 class Matcher(Protocol):
-    def __call__(self, scope: Scope, term: str, /) -> Iterator[ShardOccurrences]: ...
+    def __call__(self, scope: SearchScope, term: str, /) -> Iterator[ShardOccurrences]: ...
 
 
 def _inflected(index: Index, phrase: Phrase) -> Slots:
@@ -63,7 +65,9 @@ def _exact(index: Index, phrase: Phrase) -> Slots:
     return [frozenset(index.exact(token)) for token in phrase]
 
 
-def _indexed(choose: Callable[[Index, Phrase], Slots], scope: Scope, term: str) -> Iterator[ShardOccurrences]:
+def _indexed(
+    choose: Callable[[Index, Phrase], Slots], scope: SearchScope, term: str
+) -> Iterator[ShardOccurrences]:
     index = scope.index
     slots = choose(index, tuple(index.analyser.tokens(term)))
     keys, (first, *others) = index.perhaps_holding(slots), map(index.numbers, slots)
@@ -83,7 +87,7 @@ def _among(words: Numbers, numbers: list[int]) -> NDArray[np.bool_]:
     return np.isin(words, np.array(numbers, words.dtype), kind="sort")
 
 
-def _by_lemma(scope: Scope, term: str) -> Iterator[ShardOccurrences]:
+def _by_lemma(scope: SearchScope, term: str) -> Iterator[ShardOccurrences]:
     """The parser's words whose lemma or form is each of the term's words in turn."""
     from estante.language.tokens import parse_texts, token_layer
 

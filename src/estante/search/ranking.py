@@ -3,13 +3,15 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
-from estante.search.bm25 import Matches, Sum, best_matches, idf, saturation
-from estante.search.index import Index
+from estante.search.bm25 import Matches, QueryPostings, best_matches, idf, saturation
 from estante.search.query import Query
+from estante.search.reader import Index
 from estante.text.analyser import Phrase, stem_of
 
 #: What the form that was typed counts for, beyond any other inflection.
 EXACT_WEIGHT = 0.1
+#: A phrase counts as one occurrence in a document of the mean length.
+_PHRASE = saturation(1, 1, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,20 +47,14 @@ class Ranker:
             only = keys if only is None else keys & only
             if not index.analyser.content(phrase):  # stop words have no postings to be found by
                 phrases.append((1.0, keys))
-        total = Sum(
+        found = QueryPostings(
             [(weight, *postings[token]) for token, weight in weights.items()],
-            # A phrase counts as one occurrence in a document of the mean length.
-            [
-                (weight * idf(len(keys), index.documents) * saturation(1, 1, 1), keys)
-                for weight, keys in phrases
-            ],
+            [(weight * idf(len(keys), index.documents) * _PHRASE, keys) for weight, keys in phrases],
             [[postings[token][0] for token in tokens] for tokens in typed if exact_first],
             only,
             set(self.barred).union(*map(self._holding, query.excluded)),
-            index.mean_length,
-            index.last_key + 1,
         )
-        return best_matches(total, count)
+        return best_matches(found, count, index.mean_length, index.last_key + 1)
 
     def frequency(self, phrase: Phrase) -> int:
         """How many documents have a word or a phrase, in any inflection."""

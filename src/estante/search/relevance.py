@@ -9,7 +9,9 @@ from estante.collection.derived import DerivedDatabase
 from estante.discourse.relevance import mention_terms, relevance_values
 from estante.discourse.structure import structures
 from estante.search.bm25 import Matches
-from estante.text.analyser import Analyser, Phrase, analyser_for
+from estante.search.query import Query, query_terms
+from estante.search.ranking import Ranker
+from estante.text.analyser import Phrase, analyser_for
 
 _SCHEMA = """
 CREATE TABLE relevance (
@@ -21,17 +23,24 @@ _Rows = list[tuple[str, int, float]]
 
 
 def by_relevance(
-    collection: Collection, trees: Layer, reader: Analyser, terms: Mapping[Phrase, float], matches: Matches
+    collection: Collection,
+    trees: Layer,
+    ranker: Ranker,
+    query: Query,
+    added: Mapping[Phrase, float],
+    count: int,
 ) -> Matches:
-    """The matches ordered by the weighted sum of the terms' VR; equals keep their order."""
-    weights = {" ".join(reader.key(phrase)): weight for phrase, weight in terms.items()}
-    count = partial(_relevance, reader.language)
+    """The matches ordered by Σ_t weight(t) · VR(t, d); equals keep their order by BM25."""
+    analyser, matches = ranker.index.analyser, ranker.match(query, added, ranker.index.documents)
+    terms = {**added, **dict.fromkeys(query_terms(query, analyser), 1.0)}
+    weights = {" ".join(analyser.key(phrase)): weight for phrase, weight in terms.items()}
+    of_shard = partial(_relevance, analyser.language)
     store = DerivedDatabase(
         collection,
         "relevance-index",
-        f"{reader.version} {trees.name} {trees.lineage}",
+        f"{analyser.version} {trees.name} {trees.lineage}",
         _SCHEMA,
-        lambda shards: collection.layers.map(count, trees, doing="Indexing trees", cost=0.3, shards=shards),
+        lambda shards: collection.layers.map(of_shard, trees, doing="search.trees", cost=0.3, shards=shards),
         _write,
     )
 
@@ -45,12 +54,12 @@ def by_relevance(
         return values
 
     values = store.read(sums)
-    return Matches(matches.total, dict(sorted(values.items(), key=lambda item: -item[1])))
+    return Matches(matches.total, dict(sorted(values.items(), key=lambda item: -item[1])[:count]))
 
 
 def _relevance(language: str, batch: Batch) -> _Rows:
-    reader = analyser_for(language)
-    key_of = cache(lambda term: " ".join(reader.key(reader.tokens(term))))
+    analyser = analyser_for(language)
+    key_of = cache(lambda term: " ".join(analyser.key(analyser.tokens(term))))
     (table,) = batch.tables.values()
     rows: _Rows = []
     for doc, structure in zip(table["doc"].to_pylist(), structures(table), strict=True):

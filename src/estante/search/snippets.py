@@ -6,23 +6,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
-from estante.search.index import Slots
+from estante.search.reader import Slots
 from estante.text.analyser import LocatedTokens
-from estante.text.words import LONGEST_WORD
+from estante.text.words import LONGEST_WORD, WORD
 
 WORDS = 32
 #: The most words shown before the first match.
 LEAD = 8
 #: A longer run of punctuation between two words is cut.
 _LONG_GAP = re.compile(r"([\W_]{20})[\W_]+")
-_LETTER = r"[\w\u0300-\u036f\xad]"
-_LONG_WORD = re.compile(rf"(?<!{_LETTER})({_LETTER}{{{2 * LONGEST_WORD}}}){_LETTER}+")
 _SPACE = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, slots=True)
 class Snippet:
-    """Plain text on one line, with "…" where it was cut."""
+    """The passage that shows why a document was found: plain text on one line, with "…" where it was cut."""
 
     text: str
     #: Where the matches start and end in `text`, in order.
@@ -61,7 +59,8 @@ def snippet(words: LocatedTokens, terms: Iterable[tuple[Slots, float]]) -> Snipp
 
 
 def _shown(text: str) -> str:
-    return one_line(text if len(text) <= 2 * LONGEST_WORD else _LONG_WORD.sub(r"\1", text))
+    most = 2 * LONGEST_WORD
+    return one_line(text if len(text) <= most else WORD.sub(lambda word: word[0][:most], text))
 
 
 def _best_start(found: list[tuple[int, int]], weights: list[float]) -> int:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from urllib.parse import quote
@@ -23,12 +24,13 @@ _QRELS = {
     "doc": ("docid", "docno", "document", "documento", "corpus_id"),
     "grade": ("relevance", "rel", "score", "relevância", "nota"),
 }
+_SPACE = re.compile(r"\s")
 _QRELS_NAMES = [(name, *aliases) for name, aliases in _QRELS.items()]
 
 
 def trec_id(name: str) -> str:
     """An id as one column of a run: its white space is percent-encoded."""
-    return re.sub(r"\s", lambda space: quote(space[0]), name)
+    return _SPACE.sub(lambda space: quote(space[0]), name)
 
 
 def read_queries(path: StrPath) -> dict[str, str]:
@@ -36,11 +38,11 @@ def read_queries(path: StrPath) -> dict[str, str]:
     queries: dict[str, str] = {}
     for row in read_rows(path, _QUERIES):
         if not row["id"]:
-            raise InputError(row.source, "the query has no id. Give it one.", row.line)
+            raise InputError(row.source, "search.no-query-id", row.line)
         if queries.setdefault(row["id"], row["text"]) != row["text"]:
-            raise InputError(row.source, f"two queries have the id {row['id']!r}. Rename one.", row.line)
+            raise InputError(row.source, "search.repeated-query", row.line, id=row["id"])
     if not queries:
-        raise InputError(source_name(path), "it holds no query. Write one a row, under `id` and `text`.")
+        raise InputError(source_name(path), "search.no-queries")
     return queries
 
 
@@ -50,21 +52,17 @@ def read_qrels(path: StrPath) -> dict[str, dict[str, float]]:
     if _is_table(path):
         rows = ((row.line, row["query"], row["doc"], row["grade"]) for row in read_rows(path, _QRELS))
     else:
-        split = _columns(path, (3, 4), "query, 0, document, grade")
-        rows = (
-            (line, cells[0], cells[-2], cells[-1])
-            for line, cells in split
-            if recognised(cells, _QRELS_NAMES) < 2
-        )
+        split = _columns(path, (3, 4), "search.qrels-columns")
+        rows = ((line, x[0], x[-2], x[-1]) for line, x in split if recognised(x, _QRELS_NAMES) < 2)
     qrels: dict[str, dict[str, float]] = {}
     for line, query, document, cell in rows:
         if not (query and document):
-            raise InputError(source, "the row lacks its query or its document. Fill it in.", line)
-        grade = _number(cell, "grade", source, line)
+            raise InputError(source, "search.incomplete-qrel", line)
+        grade = _number(cell, "search.bad-grade", source, line)
         if qrels.setdefault(trec_id(query), {}).setdefault(trec_id(document), grade) != grade:
-            raise InputError(source, f"{document!r} has two grades for query {query!r}. Keep one.", line)
+            raise InputError(source, "search.two-grades", line, document=document, query=query)
     if not any(grade > 0 for grades in qrels.values() for grade in grades.values()):
-        raise InputError(source, "no document has a grade above 0. Grade the relevant ones 1 or more.")
+        raise InputError(source, "search.nothing-relevant")
     return qrels
 
 
@@ -72,18 +70,19 @@ def read_run(path: StrPath) -> Run:
     """A six-column run, ordered by score; equal scores keep the order of their ranks."""
     source = source_name(path)
     found: dict[str, list[tuple[float, float, str]]] = {}
-    for line, cells in _columns(path, (6,), "query, Q0, document, rank, score, name"):
-        score, rank = _number(cells[4], "score", source, line), _number(cells[3], "rank", source, line)
+    for line, cells in _columns(path, (6,), "search.run-columns"):
+        score = _number(cells[4], "search.bad-score", source, line)
+        rank = _number(cells[3], "search.bad-rank", source, line)
         found.setdefault(cells[0], []).append((-score, rank, cells[2]))
     if not found:
-        raise InputError(source, "it holds no results. Name a TREC run.")
+        raise InputError(source, "search.empty-run")
     return {query: [(doc, -score) for score, _, doc in sorted(rows)] for query, rows in found.items()}
 
 
 def write_run(
     path: StrPath | None, run: Iterable[tuple[str, Sequence[tuple[str, float]]]], name: str = "estante"
 ) -> None:
-    """Write each query's ranking as ``query Q0 document rank score name``."""
+    """Write `run_queries(...).items()` as ``query Q0 document rank score name``; with no `path`, print it."""
     with text_output(path) as stream:
         for query, ranking in run:
             stream.writelines(
@@ -102,22 +101,18 @@ def _is_table(path: StrPath) -> bool:
     )
 
 
-def _columns(path: StrPath, counts: tuple[int, ...], shape: str) -> Iterator[tuple[int, list[str]]]:
+def _columns(path: StrPath, counts: tuple[int, ...], problem: str) -> Iterator[tuple[int, list[str]]]:
     source = source_name(path)
     with open_text(path) as stream:
         for number, line in enumerate(lines(stream, source), 1):
             if len(cells := line.split()) in counts:
                 yield number, cells
             elif cells and not cells[0].startswith("#"):
-                raise InputError(
-                    source, f"the line has {len(cells)} columns. Write {counts[-1]}: {shape}.", number
-                )
+                raise InputError(source, problem, number, columns=len(cells))
 
 
-def _number(cell: str, what: str, source: str, line: int) -> float:
-    try:
+def _number(cell: str, problem: str, source: str, line: int) -> float:
+    with suppress(ValueError):
         if math.isfinite(value := float(cell.replace(",", "."))):
             return value
-    except ValueError:
-        pass
-    raise InputError(source, f"the {what} {cell[:40]!r} is not a number. Write one, such as 1.", line)
+    raise InputError(source, problem, line, cell=cell[:40])
