@@ -48,22 +48,16 @@ end_options = together(
 @as_json
 @workspace(sources=True)
 def categorize(
-    workspace: Workspace,
-    categories: Path | None,
-    examples: Path | None,
-    output: Path | None,
-    save: Path | None,
-    report: Path | None,
-    as_json: bool,
-    **options: Any,
+    workspace: Workspace, categories: Path | None, examples: Path | None, save: Path | None, **options: Any
 ) -> None:
+    delivery = {name: options.pop(name) for name in ("output", "report", "as_json")}
     estante.SortOptions(**options)  # mistakes in these two should not wait for the documents to be read
     listed = None if categories is None else estante.read_categories(categories)
     with workspace.open() as collection:
         sorting = estante.sort_documents(collection, listed, examples=examples, **options)
         if save is not None:
             sorting.save(save)
-        _deliver(sorting, output, report, as_json)
+        _deliver(sorting, **delivery)
 
 
 @command()
@@ -72,12 +66,10 @@ def categorize(
 @report
 @as_json
 @workspace(sources=True)
-def classify(
-    workspace: Workspace, model: Path, output: Path | None, report: Path | None, as_json: bool
-) -> None:
+def classify(workspace: Workspace, model: Path, **delivery: Any) -> None:
     sorter = estante.load_sorter(model)
     with workspace.open() as collection:
-        _deliver(estante.classify_documents(collection, sorter), output, report, as_json)
+        _deliver(estante.classify_documents(collection, sorter), **delivery)
 
 
 @command()

@@ -6,14 +6,7 @@ import click
 
 import estante
 from estante.api.messages import Message, format_number, inform
-from estante.cli.options import (
-    FOLDER,
-    SOURCE,
-    Workspace,
-    as_json,
-    mistake,
-    workspace,
-)
+from estante.cli.options import FOLDER, SOURCE, Workspace, as_json, mistake, workspace
 from estante.cli.printing import headings, print_json, print_table, say
 from estante.cli.wording import argument, command, option
 

@@ -11,14 +11,7 @@ import click
 import estante
 from estante.api.messages import Message, format_number
 from estante.cli.filters import Querying, filters, refuse_options
-from estante.cli.options import (
-    NATURAL,
-    POSITIVE,
-    TABLE,
-    Workspace,
-    as_json,
-    workspace,
-)
+from estante.cli.options import NATURAL, POSITIVE, TABLE, Workspace, as_json, workspace
 from estante.cli.printing import headings, print_json, print_table, printable, say
 from estante.cli.wording import argument, command, option, setting
 
@@ -38,14 +31,9 @@ _LEAST_SIDE = 20
 @option("--output", type=TABLE)
 @as_json
 def concordance(
-    workspace: Workspace,
-    words: tuple[str, ...],
-    limit: int | None,
-    page: int,
-    output: Path | None,
-    as_json: bool,
-    **how: Any,
+    workspace: Workspace, words: tuple[str, ...], page: int, output: Path | None, as_json: bool, **how: Any
 ) -> None:
+    limit = how.pop("limit")
     if len(words) > 1:
         refuse_options(words)
     term, settings = " ".join(words), estante.Concordancing(**how)

@@ -1,19 +1,13 @@
 """`estante discourse`."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 import estante
 from estante.api import choices
-from estante.cli.options import (
-    OUTPUT,
-    Registered,
-    Workspace,
-    as_json,
-    mistake,
-    workspace,
-)
+from estante.cli.options import OUTPUT, Registered, Workspace, as_json, mistake, workspace
 from estante.cli.wording import command, flag, option, setting
 
 _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".xml": "xml", ".svg": "svg", ".conll": "conll"}
@@ -29,16 +23,9 @@ _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".xml": "xml", ".svg": "svg", "
 @option("--output", "-o", type=OUTPUT)
 @as_json
 def discourse(
-    workspace: Workspace,
-    rules: str,
-    layout: str | None,
-    text_mode: int | None,
-    names: bool,
-    ids: tuple[str, ...],
-    output: Path | None,
-    as_json: bool,
+    workspace: Workspace, layout: str | None, output: Path | None, as_json: bool, **how: Any
 ) -> None:
-
+    text_mode, ids = how.pop("text_mode"), how.pop("ids")
     if as_json and layout not in (None, "text", "json"):
         raise mistake("cli.discourse.two-formats", format=layout)
     implied = "rewritten" if text_mode else _BY_SUFFIX.get(output.suffix.lower() if output else "", "text")
@@ -46,7 +33,5 @@ def discourse(
     if text_mode and layout != "rewritten":
         raise mistake("cli.discourse.text-mode")
     with workspace.open() as collection:
-        analyses = estante.analyse_discourse(
-            collection, rules=rules, names=names, ids=ids or None, text_mode=text_mode or 4
-        )
+        analyses = estante.analyse_discourse(collection, ids=ids or None, text_mode=text_mode or 4, **how)
         estante.write_discourse(analyses, output, layout)

@@ -146,9 +146,8 @@ def _highlight(documents: "Iterable[estante.AnnotatedText]", output: Path | None
             pieces = [click.style(f"# {printable(document.id)}", bold=True), "\n"]
             for entity in document.entities:
                 category = printable(entity.category or "")
-                colour = (
-                    _COLOURS.get(category) or _OTHER_COLOURS[crc32(category.encode()) % len(_OTHER_COLOURS)]
-                )
+                other = _OTHER_COLOURS[crc32(category.encode()) % len(_OTHER_COLOURS)]
+                colour = _COLOURS.get(category, other)
                 marked = click.style(f"[{text[entity.start : entity.end]}]({category})", fg=colour)
                 pieces += [text[done : entity.start], marked]
                 done = entity.end

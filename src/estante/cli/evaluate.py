@@ -3,11 +3,7 @@
 from pathlib import Path
 
 import estante
-from estante.cli.options import (
-    INPUT,
-    NATURAL,
-    as_json,
-)
+from estante.cli.options import INPUT, NATURAL, as_json
 from estante.cli.printing import print_json, print_report
 from estante.cli.wording import argument, command, option, setting
 

@@ -8,16 +8,9 @@ import click
 import estante
 from estante.api.messages import inform
 from estante.cli.categorize import end_options
-from estante.cli.options import (
-    FOLDER,
-    INPUT,
-    OUTPUT,
-    Workspace,
-    as_json,
-    workspace,
-)
+from estante.cli.options import FOLDER, INPUT, OUTPUT, Workspace, as_json, workspace
 from estante.cli.printing import print_json, print_table
-from estante.cli.wording import argument, command, option, setting, word_for
+from estante.cli.wording import argument, command, option, setting
 
 
 @command()
@@ -46,6 +39,5 @@ def experiment(
     if as_json:
         print_json(result)
     else:
-        found = result.accuracies
-        rows = ([value, *means] for value, means in zip(found.values, found.means, strict=True))
-        print_table([word_for("study", name) for name in (found.varied, *found.columns)], rows)
+        section = result.section()
+        print_table(section.header, section.rows)

@@ -3,9 +3,7 @@
 import click
 
 import estante
-from estante.cli.options import (
-    LANGUAGE,
-)
+from estante.cli.options import LANGUAGE
 from estante.cli.wording import argument, command
 
 

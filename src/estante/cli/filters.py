@@ -9,9 +9,7 @@ import click
 
 import estante
 from estante.api.messages import Message
-from estante.cli.options import (
-    Callback,
-)
+from estante.cli.options import Callback
 from estante.cli.wording import Command, option
 
 

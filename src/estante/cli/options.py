@@ -139,13 +139,14 @@ class Workspace(NamedTuple):
                 added.warn_of_skipped()
 
 
-def workspace(*, sources: bool = False) -> Callable[[Callback], Callback]:
+def workspace(*, sources: bool = False, required: bool = True) -> Callable[[Callback], Callback]:
     """Give a command the common options, gathered in its `workspace` argument.
 
     With `sources` it also takes SOURCE..., and works on a temporary collection when none is named.
+    A command that can do without a collection says that it is not `required`.
     """
     options = [
-        option("--collection", "path", type=FOLDER, required=not sources),
+        option("--collection", "path", type=FOLDER, required=required and not sources),
         option("--language", type=LANGUAGE),
         option("--language-model", type=FOLDER),
         option("--workers", type=POSITIVE),

@@ -10,14 +10,7 @@ import click
 import estante
 from estante.api.messages import Message, format_number, inform
 from estante.cli.filters import Querying, filters, refuse_options
-from estante.cli.options import (
-    INPUT,
-    OUTPUT,
-    Workspace,
-    as_json,
-    mistake,
-    workspace,
-)
+from estante.cli.options import INPUT, OUTPUT, Workspace, as_json, mistake, workspace
 from estante.cli.printing import headings, print_json, print_table, printable, say
 from estante.cli.wording import argument, command, flag, option, word_for
 
@@ -39,16 +32,9 @@ class _Task(NamedTuple):
     as_json: bool
 
 
-class _Search(Querying):
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        for parameter in self.params:
-            parameter.required = False  # --run needs no --collection
-        return super().parse_args(ctx, args)
-
-
-@command(cls=_Search)
+@command(cls=Querying)
 @argument("words", metavar="[QUERY]", nargs=-1)
-@workspace()
+@workspace(required=False)
 @flag("--expand")
 @option("--links", metavar="TYPES", multiple=True)
 @option("--synonyms", type=INPUT)
@@ -63,19 +49,12 @@ class _Search(Querying):
 @option("--run", type=INPUT)
 @option("--against", type=INPUT)
 @as_json
-def search(
-    workspace: Workspace,
-    within: "estante.Filters",
-    expand: bool,
-    links: tuple[str, ...],
-    synonyms: Path | None,
-    rank: str,
-    **given: Any,
-) -> None:
-    task = _Task(**given)
-    _check(workspace, task, tuned=bool(expand or links or synonyms) or rank != "bm25")
+def search(workspace: Workspace, within: "estante.Filters", expand: bool, rank: str, **given: Any) -> None:
+    links, synonyms = given.pop("links"), given.pop("synonyms")
+    task, expand = _Task(**given), bool(expand or links or synonyms)
+    _check(workspace, task, tuned=expand or rank != "bm25")
     types = re.findall(r"[^,\s]+", ",".join(links).lower()) or estante.Expansion().links
-    expansion = estante.Expansion(types, synonyms) if expand or links or synonyms else False
+    expansion = estante.Expansion(types, synonyms) if expand else False
     settings: dict[str, Any] = {"expand": expansion, "rank": rank.lower(), "within": within}
     if task.queries or task.run:
         _batch(workspace, task, settings)
@@ -84,9 +63,8 @@ def search(
     skip = limit * (task.page - 1)
     with workspace.open() as collection:
         if task.like is None:
-            results = estante.search_collection(
-                collection, " ".join(task.words), limit=limit, skip=skip, **settings
-            )
+            query = " ".join(task.words)
+            results = estante.search_collection(collection, query, limit=limit, skip=skip, **settings)
         else:
             results = estante.similar_documents(collection, task.like, within=within, limit=limit, skip=skip)
     _report(results, task)

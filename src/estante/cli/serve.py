@@ -3,10 +3,7 @@
 import click
 
 from estante.api.messages import inform
-from estante.cli.options import (
-    Workspace,
-    workspace,
-)
+from estante.cli.options import Workspace, workspace
 from estante.cli.wording import command, flag, option, setting
 
 

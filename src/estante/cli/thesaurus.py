@@ -26,7 +26,6 @@ SAMPLE = 12
 _METHOD = Registered(choices.thesaurus_methods)
 _method = option("--method", type=_METHOD)
 
-
 thesaurus = Group("thesaurus")
 
 
@@ -116,7 +115,7 @@ def export(
 
 
 @thesaurus.command()
-@workspace()
+@workspace(required=False)
 @option("--gold", type=INPUT)
 @option("--judgements", type=SOURCE, is_flag=False, flag_value="-", metavar="[FILE]")
 @_method
@@ -149,7 +148,3 @@ def evaluate(
     if plot is not None:
         save_results_plot(results, plot)
     (print_json if as_json else print_results)(results)
-
-
-# A file of judgements is read without a collection.
-next(each for each in evaluate.params if each.name == "path").required = False
