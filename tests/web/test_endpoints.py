@@ -14,7 +14,8 @@ def test_classify_stores_nothing(client):
 
 def test_a_new_document_is_found_at_once(client):
     documents = [{**document, "metadata": {"ano": 2024, "temas": ["x", True]}} for document in NEW]
-    assert client.post("/api/documents", json={"documents": documents}).json()["added"] == 2
+    added = client.post("/api/documents", json={"documents": documents}).json()
+    assert added == {"added": 2, "replaced": 0, "unchanged": 0, "skipped": []}
     (hit,) = client.get("/api/search?q=zimbrozela").json()["hits"]
     ((start, end),) = hit["snippet"]["highlights"]
     assert (hit["id"], hit["snippet"]["text"][start:end]) == ("b", "zimbrozela")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import estante
-from estante.api import page
+from estante.api import choices, page
 from estante.discourse.tree import SEGMENT_TYPES
 from estante.messages import Message, speaking
 from estante.progress import track, warn
@@ -51,7 +51,7 @@ FAMILIES = {
 #: The API's values that have words of their own.
 NAMES = {
     "kind": page.ENTITY_KINDS,
-    "method": page.THESAURUS_METHODS,
+    "method": choices.thesaurus_methods(),
     "format": [*EXPORTERS, *EXTENSIONS],
     "relation": RELATIONS,
     "role": ROLES,

@@ -101,8 +101,7 @@ class Intake:
             with suppress(InputError):
                 self._questions[file.path.name] = ColumnQuestion(file, _columns(source), error.problem)
                 return
-        placed = Message("web.start.in-line", problem=error.problem, line=error.line)
-        self._skipped.append(Skipped(file.name, error.problem if error.line is None else placed))
+        self._skipped.append(Skipped.because(file.name, error))
 
     def _checked(self, source: Source, collection: Collection) -> Iterator[Document]:
         """A file of many documents is read to its end before any of them is given."""
@@ -119,7 +118,7 @@ class Intake:
             first = first or document
             ids.add(document.id)
         if first is None:
-            raise InputError(source.name, "web.start.empty-file")
+            raise InputError(source.name, "formats.empty")
         self._ids |= ids
         return iter([first]) if len(ids) == 1 else (each.document for each in read(source))
 

@@ -1,4 +1,4 @@
-"""What the page needs besides the public names: the choices that it offers, limits, and a few helpers."""
+"""What the page needs besides the public names: its own choices, limits and a few helpers."""
 
 from importlib.resources import files
 
@@ -11,11 +11,9 @@ from estante.formats.leftovers import temporary_path as temporary_path
 from estante.formats.limits import FILE_BYTES as FILE_BYTES
 from estante.formats.limits import MIB as MIB
 from estante.formats.text import storable as storable
-from estante.language.profile import LANGUAGES as LANGUAGES
 from estante.search.concordance import ORDERS as ORDERS
 from estante.text.recognition import language_for as language_for
 from estante.thesaurus import methods
-from estante.thesaurus.exports import BASE_URI as BASE_URI
 from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.judging.blind import LONGEST_COMMENT as LONGEST_COMMENT
 from estante.thesaurus.judging.blind import LONGEST_NAME as LONGEST_NAME
@@ -23,7 +21,7 @@ from estante.thesaurus.judging.files import VERDICTS as VERDICTS
 from estante.thesaurus.reader import UnknownTermError as UnknownTermError
 
 ENTITY_KINDS, TREE_SENTENCES = harem.TYPES, svg.SENTENCES
-THESAURUS_METHODS, DEFAULT_METHOD = methods.METHODS, methods.DEFAULT
+DEFAULT_METHOD = methods.DEFAULT
 #: The style sheet that the page shares with the reports.
 HOUSE_STYLE = str(files("estante.reports") / "templates" / "report.css")
 

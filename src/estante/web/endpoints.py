@@ -11,7 +11,6 @@ from fastapi import APIRouter, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from estante import (
-    Added,
     AddedTerm,
     Concept,
     Document,
@@ -96,6 +95,13 @@ class AddRequest(BaseModel):
     )
 
 
+class AddResponse(BaseModel):
+    added: int
+    replaced: int
+    unchanged: int
+    skipped: list[dict[str, str]]
+
+
 class ClassifyResponse(BaseModel):
     labels: list[Label]
 
@@ -138,8 +144,8 @@ def classify(visit: Visiting, given: TextsRequest) -> ClassifyResponse:
     return ClassifyResponse(labels=sorter.labels(ids, sorter.judge_texts(given.texts())))
 
 
-@router.post("/documents")
-def add(visit: Visiting, given: AddRequest) -> Added:
+@router.post("/documents", response_model=AddResponse)
+def add(visit: Visiting, given: AddRequest) -> object:
     """Add documents to the collection. An id that is there already replaces its document."""
     return add_documents(visit.collection, [Document(x.id, x.text, x.metadata) for x in given.documents])
 

@@ -13,7 +13,7 @@ from starlette.background import BackgroundTask
 from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
 
 from estante import Collection
-from estante.api import page
+from estante.api import choices, page
 from estante.api.messages import Message, current_locale, locales
 from estante.web.builds import NotBuiltError, is_quick
 from estante.web.jobs import Work
@@ -111,5 +111,5 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.globals |= {helper.__name__: helper for helper in (url, locales, said, named, figure, percent)}
-    templates.globals |= {"t": Message, "api": page}
+    templates.globals |= {"t": Message, "api": page, "choices": choices}
     return templates

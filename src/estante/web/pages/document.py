@@ -1,12 +1,13 @@
 """One document. Its text shows at once; each analysis arrives as a part of the page."""
 
 from collections import Counter, defaultdict
+from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante import Discourse, discourse_of, document_entities, similar_documents, tree_svg
+from estante import Discourse, discourse_of, document_entities, remove_documents, similar_documents, tree_svg
 from estante.api.page import TREE_SENTENCES
 from estante.api.review import deciding_spans, label_of
 from estante.web.drawings import ROW, joints
@@ -83,7 +84,7 @@ def similar(visit: Visiting, id: str) -> Response:
 
 @router.post("/remove")
 def remove(visit: Visiting, id: str) -> Response:
-    return visit.in_background("remove", lambda collection: collection.remove([id]), "/search")
+    return visit.in_background("remove", partial(remove_documents, ids=id), "/search")
 
 
 def _discourse(visit: Visit, id: str) -> Discourse:

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Form, UploadFile
 from starlette.responses import Response
 
 from estante import EstanteError, Term, Thesaurus, export_thesaurus
+from estante.api.choices import default_base_uri
 from estante.api.judging import judge_name, link_reviews, review_link
 from estante.api.messages import UnknownNameError
-from estante.api.page import BASE_URI, UnknownTermError, has_glossary
+from estante.api.page import UnknownTermError, has_glossary
 from estante.api.thesaurus import built_methods, glossary_entry, key_terms, set_glossary, stored_thesaurus
 from estante.web.builds import NotBuiltError
 from estante.web.drawings import ring
@@ -74,7 +75,7 @@ def export(visit: Visiting, format: str, method: str = "", base_uri: str = "") -
         raise UnknownNameError("unknown.thesaurus-format", format, EXTENSIONS)
     with stored(visit, method) as thesaurus:
         name = f"thesaurus.{EXTENSIONS[format]}"
-        base = base_uri.strip() or BASE_URI
+        base = base_uri.strip() or default_base_uri()
         return download(name, lambda path: export_thesaurus(thesaurus, path, format, base_uri=base))
 
 
