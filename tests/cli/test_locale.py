@@ -119,8 +119,8 @@ def test_a_run_leaves_the_environment_as_it_was(run, folder, monkeypatch):
 @pytest.mark.parametrize(
     ("locale", "error", "expected"),
     [
-        ("pt", OSError(errno.EACCES, "Permission denied", "a.csv"), "Erro: a.csv: Permissão negada."),
-        ("pt", OSError(errno.ENOSPC, "No space left on device"), "Erro: O disco está cheio. Libere"),
+        ("pt", OSError(errno.EACCES, "Permission denied", "a.csv"), "Erro: a.csv: permissão negada."),
+        ("pt", OSError(errno.ENOSPC, "No space left on device"), "Erro: não há espaço no disco. Libere"),
         ("pt", OSError(errno.EXDEV, "Invalid cross-device link"), "Erro: Invalid cross-device link."),
         ("pt", MemoryError(), "Erro: Não há memória suficiente."),
         ("en", OSError(errno.ENOENT, "", "a\x1b.csv"), "Error: a .csv: No such file or directory."),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from estante.api.messages import Advance, EstanteError, Message, current_locale, is_code, log, reporting_to
+from estante.api.messages import Advance, EstanteError, Message, current_locale, log, reporting_to
 from estante.cli.printing import printable
 
 if TYPE_CHECKING:
@@ -45,9 +45,10 @@ def _explained(error: Exception) -> str:
         return Message("cli.no-memory")
     if not isinstance(error, OSError) or error.strerror is None:
         return str(error)
-    code = f"cli.os.{errno.errorcode.get(error.errno or 0, '').lower()}"
-    # Windows' own errors are more exact, and already in its user's language.
-    problem = Message(code) if is_code(code) and not getattr(error, "winerror", 0) else f"{error.strerror}."
+    from estante.api.outputs import cause_of
+
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    problem = Message("cli.disk-full" if full else "cli.system", cause=cause_of(error))
     return problem if error.filename is None else f"{error.filename}: {problem}"
 
 

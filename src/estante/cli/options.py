@@ -111,14 +111,8 @@ class Workspace(NamedTuple):
         """Open the collection as it is: a temporary one if none was named."""
         if self.path is None and not self.sources:
             raise mistake("cli.no-documents")
-        return estante.open_collection(
-            self.path,
-            create=create or bool(self.sources),
-            language=self.language,
-            language_model=self.language_model,
-            workers=self.workers,
-            scheduler=self.scheduler,
-        )
+        how = {name: getattr(self, name) for name in ("language", "language_model", "workers", "scheduler")}
+        return estante.open_collection(self.path, create=create or bool(self.sources), **how)
 
     def add_to(self, collection: "estante.Collection") -> "estante.Added":
         return estante.add_documents(

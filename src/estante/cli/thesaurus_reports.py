@@ -84,7 +84,7 @@ def print_results(results: "estante.StudyResults") -> None:
         print_table([title, "kappa"], kappas, above="")
 
 
-def _counts(table: Mapping[str, "estante.VerdictCounts"]) -> list[Iterable[object]]:
+def _counts(table: Mapping[str, "estante.VerdictCounts"]) -> Sequence[Iterable[object]]:
     """A row for each verdict, and one for the total."""
     return list(zip(*map(astuple, table.values()), strict=True))[:4]
 

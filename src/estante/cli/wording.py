@@ -96,12 +96,10 @@ class _Parameter(click.Parameter):
         return _placeholders(super().make_metavar(*context, **how))
 
 
-class _Option(_Parameter, click.Option):
-    pass
+class _Option(_Parameter, click.Option): ...
 
 
-class _Argument(_Parameter, click.Argument):
-    pass
+class _Argument(_Parameter, click.Argument): ...
 
 
 command = partial(click.command, cls=Command)
