@@ -89,11 +89,19 @@ def test_every_product_follows_the_documents(news):
         lambda: estante.add_documents(news, [Document("new", "A escola fechou no Porto.")]),
         lambda: estante.remove_documents(news, "new"),
     ]:
+        estante.sort_documents(news, {"Saúde": ["vacina"], "Educação": ["escola"]})
         for product in PRODUCTS:
             estante.build(news, product)
         assert fresh() == set(PRODUCTS)
         change()
         assert fresh() == set()
+
+
+def test_building_a_sorting_labels_the_new_documents(news):
+    estante.sort_documents(news, {"Saúde": ["vacina"], "Educação": ["escola"]})
+    estante.add_documents(news, [Document("late", "A vacina chegou ao hospital.")])
+    estante.build(news, "sorting")
+    assert news.labels.of(["late"])["late"].category == "Saúde"
 
 
 def test_one_documents_layer_is_built_alone(news):

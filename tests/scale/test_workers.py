@@ -73,8 +73,9 @@ def test_dask_survives_a_killed_worker_and_gives_the_local_result(tmp_path, monk
         with closing(Runner(scheduler=cluster.address)) as runner:
             with pytest.raises(
                 EstanteError, match=r"On the Dask worker .*absent does not hold one spaCy model"
-            ):
+            ) as remote:
                 list(runner.map(Language.model, [Language("pt", tmp_path / "absent")], 0))
+            assert remote.value.code.startswith("language.")
             monkeypatch.setattr(dask_workers, "WORKERLESS_SECONDS", 0)
             with pytest.raises(EstanteError, match="has no worker"):
                 list(runner.map(os._exit, [1], 0))

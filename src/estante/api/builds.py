@@ -11,8 +11,8 @@ from estante.text.recognition import language_for
 def build_status(collection: Collection, product: str, subject: str | None = None) -> BuildStatus:
     """Whether a product is built and fresh, and how much text it lags by. Nothing is built or fetched.
 
-    `product` is ``index``, ``names``, ``thesaurus``, ``entities`` or ``discourse``. The `subject` of a
-    thesaurus is its method; that of the last two is a document's id, if only that one is wanted.
+    `product` is ``index``, ``names``, ``thesaurus``, ``sorting``, ``entities`` or ``discourse``. The
+    `subject` of a thesaurus is its method; that of the last two is a document's id, if only one is wanted.
     """
     if awaits_download(collection, product) or not len(collection.documents):
         return BuildStatus(False, collection.documents.shards())
@@ -30,7 +30,10 @@ def awaits_download(collection: Collection, product: str) -> bool:
 
 
 def build(collection: Collection, product: str, subject: str | None = None) -> None:
-    """Make one of `build_status`'s products fresh. Every call that needs one does this by itself."""
+    """Make one of `build_status`'s products fresh, as every call that needs one does by itself.
+
+    A sorting labels the documents that came since, by its model; it must have been made first.
+    """
     _check(product)
     PRODUCTS[product](collection, subject or None).build()
 
@@ -58,6 +61,12 @@ def _thesaurus(collection: Collection, method: str | None) -> Product:
     return thesaurus_product(collection, method)
 
 
+def _sorting(collection: Collection, _: str | None) -> Product:
+    from estante.api.review import sorting_product
+
+    return sorting_product(collection)
+
+
 def _entities(collection: Collection, document: str | None) -> Product:
     from estante.entities.layer import entity_layer
 
@@ -80,6 +89,7 @@ PRODUCTS: dict[str, Callable[[Collection, str | None], Product]] = {
     "index": _index,
     "names": _names,
     "thesaurus": _thesaurus,
+    "sorting": _sorting,
     "entities": _entities,
     "discourse": _discourse,
 }

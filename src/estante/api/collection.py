@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from estante.collection import Collection, Runner
 from estante.errors import EstanteError
 from estante.formats.document import Document, Skipped
-from estante.formats.text import StrPath
-from estante.language.models import Language, language_of, model_in
 from estante.messages import Message
 from estante.progress import inform, log, track
+
+StrPath = str | PathLike[str]
 
 #: Skipped files beyond this many are only counted.
 NAMED_SKIPS = 50
@@ -47,10 +48,8 @@ def open_collection(
     collection. Long work runs on `workers` processes, every core by default, or on a Dask `scheduler`.
     """
     folder = None if language_model is None else Path(language_model).resolve()
-    if folder is not None:
-        Language(language or language_of(model_in(folder)), folder).model()
-    elif language is not None:
-        Language(language)
+    if folder is not None or language is not None:
+        _check_language(language, folder)
     collection = Collection(path, create=create, runner=Runner(workers, scheduler))
     if language is not None and language != collection.database.setting("language"):
         collection.database.set("language", language)
@@ -97,6 +96,15 @@ def add_documents(
 
         export.restore_work(collection, Judgements(collection.database).restore)
     return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))
+
+
+def _check_language(code: str | None, folder: Path | None) -> None:
+    from estante.language.models import Language, language_of, model_in
+
+    if folder is not None:
+        Language(code or language_of(model_in(folder)), folder).model()
+    elif code is not None:
+        Language(code)
 
 
 def _tracked(documents: Iterable[Document]) -> Iterator[Document]:

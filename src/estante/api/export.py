@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from estante.categorize.sorting import Sorting, last_sorting
 from estante.collection import Collection, exports
 from estante.collection.exports import ANALYSES, CORRECTIONS, DOCUMENTS, MANIFEST, write_manifest
 from estante.errors import EstanteError, UnknownNameError
@@ -60,6 +59,8 @@ def _check_outside(collection: Collection, path: Path) -> None:
 
 
 def _labels(collection: Collection, path: StrPath) -> None:
+    from estante.categorize.sorting import Sorting, last_sorting
+
     if collection.labels.sorting is None and not collection.labels.corrections():
         raise EstanteError("collection.no-labels", path=collection.path)
     (last_sorting(collection) or Sorting(collection, (), multi_label=False)).write(path)

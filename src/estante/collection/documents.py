@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from hashlib import sha256
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
@@ -169,17 +168,20 @@ class Documents:
         return [StoredDocument(key, shard, id_, text, json.loads(x)) for key, shard, id_, text, x in rows]
 
     def _store(self, documents: list[Document], changes: Changes) -> None:
+        from hashlib import sha256  # slow to import, and most commands only read
+
         with self._database.transaction() as connection:
             places = self._places()
             touched = set()
             for document in documents:
-                id_, digest, metadata = document.id, _digest(document), _json(document)
+                id_, text, metadata = document.id, document.text, _json(document)
+                digest = sha256(f"{text}\0{document.analysis or ''}".encode()).digest()[:16]
                 known = connection.execute(
                     "SELECT digest, metadata, key, position, shard FROM documents WHERE id = ?", [id_]
                 ).fetchone()
                 if known is None:
                     changes.added += 1
-                    position, shard = places.take(len(document.text))
+                    position, shard = places.take(len(text))
                 elif known[:2] == (digest, metadata):
                     changes.unchanged += 1
                     continue
@@ -192,7 +194,6 @@ class Documents:
                     key, position, shard = known[2:]
                     connection.execute(FORGET_KEY, [key])
                 touched.add(shard)
-                text = document.text
                 connection.execute(
                     "REPLACE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
                     [id_, position, shard, len(text), digest, metadata, document.analysis, text],
@@ -247,10 +248,6 @@ def _json(document: Document) -> str:
         return _encode(metadata)
     except ValueError:  # NaN is a data frame's empty cell, and JSON has no such number
         return _encode(json.loads(json.dumps(metadata, default=str), parse_constant=lambda name: None))
-
-
-def _digest(document: Document) -> bytes:
-    return sha256(f"{document.text}\0{document.analysis or ''}".encode()).digest()[:16]
 
 
 def _check(document: Document) -> None:

@@ -12,8 +12,6 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import BinaryIO, TextIO
 
-import chardet
-
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.output import cause_of
@@ -93,6 +91,8 @@ def typed_key(name: str) -> str:
 
 @contextmanager
 def _decoding(raw: BinaryIO, source: StrPath) -> Iterator[TextIO]:
+    import chardet
+
     sample = _sample(raw)
     guess = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
     encoding = guess["encoding"]
