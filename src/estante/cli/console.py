@@ -62,7 +62,7 @@ class _Notices(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         notice = record.msg if isinstance(record.msg, Message) else record.getMessage()
         code = "cli.warning" if record.levelno >= logging.WARNING else "cli.notice"
-        print(printable(Message(code, notice=notice).translated(self._locale)), file=sys.stderr)
+        print(printable(Message(code, notice=notice).translated(self._locale)), file=sys.stderr, flush=True)
 
 
 @cache
