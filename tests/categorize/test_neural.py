@@ -21,6 +21,7 @@ def test_a_document_is_encoded_once_for_each_encoder_and_erased(texts, categorie
         estante.add_documents(collection, [estante.Document(str(n), x) for n, x in enumerate(texts[:20])])
         for name in ("one", "other", "one"):
             sorting = estante.sort_documents(collection, categories, method="neural", encoder=name)
+        monkeypatch.setattr(encoder, "_encode", None)  # not even the categories need the encoder now
         relearn(collection)
         estante.classify_documents(collection, sorting.sorter)
         assert sorted(seen) == sorted(2 * texts[:20])

@@ -146,9 +146,14 @@ def _labels(y: Texts) -> list[Any]:
 def _classes(names: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
     """What stands for each category in `y` and in the predictions, in the order of `classes_`."""
     given, names = set(labels) - {None}, sorted(names)
-    if not given or any(type(label) is not int for label in given):
+    numeric = all(name.isdecimal() for name in names)
+    if (
+        not given
+        or any(type(x) is not int for x in given)
+        or (not numeric and {*map(str, given)} <= {*names})
+    ):
         return {name: name for name in names}
-    if all(name.isdecimal() for name in names):
+    if numeric:
         if given <= set(map(int, names)) and len(set(map(int, names))) == len(names):
             return {name: int(name) for name in sorted(names, key=int)}
         if names != sorted(names, key=int):  # they may have been encoded in either order

@@ -1,5 +1,6 @@
 """Sentence encoders, from the extra [neural], and the layer that keeps each document's vector."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -11,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from estante.collection import Batch, Layer
+from estante.collection import Batch, Collection, Layer
 from estante.errors import EstanteError
+from estante.formats.output import text_output
 from estante.messages import Message
 from estante.progress import Advance, inform, track
 from estante.text.algebra import unit
@@ -47,6 +49,20 @@ def encoder_layer(name: str = DEFAULT_ENCODER, max_tokens: int = MAX_TOKENS) -> 
     return Layer(f"encoder-{key}", version, partial(_table, name, max_tokens), "text.encoding", cost=0)
 
 
+def encode_kept(collection: Collection, texts: Sequence[str], name: str) -> np.ndarray:
+    """`encode` for a few texts that will be asked for again, since loading the encoder takes seconds."""
+    layer = encoder_layer(name)
+    path, asked = collection.derived(f"{layer.name}.json"), [layer.version, *texts]
+    with suppress(OSError, ValueError):
+        kept, vectors = json.loads(path.read_bytes())
+        if kept == asked:
+            return np.array(vectors, np.float32)
+    encoded = encode(texts, name)
+    with text_output(path) as stream:
+        json.dump([asked, encoded.tolist()], stream)
+    return encoded
+
+
 def stored_vectors(tables: "Iterable[pa.Table]", keys: Sequence[int]) -> np.ndarray:
     """(keys, dimensions): these documents' vectors, from the tables of an `encoder_layer`."""
     found = dict.fromkeys(keys, b"")
@@ -70,11 +86,12 @@ def _encode(
     model, limit = _model(name)
     limit = min(limit, max_tokens or limit)
     openings, by_length = [text[: _CHARACTERS_PER_TOKEN * limit] for text in texts], defaultdict(list)
+    tokenise = getattr(model, "preprocess", None) or model.tokenize  # renamed within release 5
     with _encoding:
         with suppress(AttributeError):  # a model of static word vectors has no limit to set
             model.max_seq_length = limit
         for row, opening in enumerate(openings):
-            by_length[model.preprocess([opening])["input_ids"].shape[-1]].append(row)
+            by_length[tokenise([opening])["input_ids"].shape[-1]].append(row)
         vectors = np.zeros((len(texts), model.encode([""], show_progress_bar=False).shape[1]), np.float32)
         for rows in by_length.values():
             vectors[rows] = model.encode(

@@ -58,7 +58,8 @@ class FeatureSpace:
         stem = word_terms[bags.word]
         known = stem >= 0
         pair_texts, codes = _pairs(stem, bags.text, stems)
-        places = np.searchsorted(self.pairs, codes)
+        order, places = np.argsort(codes), np.empty_like(codes)
+        places[order] = np.searchsorted(self.pairs, codes[order])  # several times as fast in order
         paired = np.append(self.pairs, -1)[places] == codes
         terms = _sublinear(
             np.concatenate([weight[known], np.ones(paired.sum(), np.float32)]),
@@ -114,7 +115,8 @@ def _commonest(
     span = int(texts.max(initial=0)) + 1
     keys = np.sort(items * span + texts)
     present = keys[np.diff(keys, prepend=-1) > 0] // span
-    distinct, counts = np.unique(present, return_counts=True)
+    starts = np.flatnonzero(np.diff(present, prepend=-1))
+    distinct, counts = present[starts], np.diff(starts, append=len(present))
     frequent = np.flatnonzero(counts >= least)
     frequent = frequent[np.argsort(-counts[frequent], kind="stable")[: max(most, 0)]]
     kept = np.union1d(distinct[frequent], forced)

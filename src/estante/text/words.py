@@ -7,22 +7,23 @@ it and do not count: "va\\N{SOFT HYPHEN}cina" is "vacina", even across the line 
 import re
 import unicodedata
 
+from estante.language.characters import INVISIBLE, UNSEEN
+
 #: A longer run of letters is known by its first this many.
 LONGEST_WORD = 64
 
 _ACCENTS = "\u0300-\u036f"
-# The soft hyphen, zero-width spaces and joiners, marks of direction, and the byte-order mark.
-_INVISIBLE = "\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
 _BREAK = r"\xad\r?\n"
 
 #: A word in a text as it was given. The one group lets `WORD.split` keep the words.
-WORD = re.compile(rf"([^\W_]++(?:(?:{_BREAK}|[{_ACCENTS}{_INVISIBLE}])++[^\W_]*+)*+)")
+WORD = re.compile(rf"([^\W_]++(?:(?:{_BREAK}|[{_ACCENTS}{INVISIBLE}])++[^\W_]*+)*+)")
 
-_UNSEEN = re.compile(f"{_BREAK}|[{_INVISIBLE}]")
-_MARKS = re.compile(f"{_BREAK}|[{_ACCENTS}{_INVISIBLE}]")
+_MARKS = re.compile(f"{_BREAK}|[{_ACCENTS}{INVISIBLE}]")
 _NOT_WORD = re.compile(r"[\W_]+")
 # Ligatures, as PDFs have them, and full-width letters. Unicode's NFKC would also make "nº" into "no".
-_TYPOGRAPHIC = re.compile("[\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a]+")
+_VARIANTS = "\ufb00-\ufb06\uff10-\uff19\uff21-\uff3a\uff41-\uff5a"
+_TYPOGRAPHIC = re.compile(f"[{_VARIANTS}]+")
+_UNUSUAL = re.compile(f"[{INVISIBLE}{_VARIANTS}]")
 _ASCII_SIGNS = bytes(code if code > 127 or chr(code).isalnum() else ord(" ") for code in range(256))
 
 
@@ -30,8 +31,9 @@ def normalise(text: str) -> str:
     """Lower case with composed accents, and without ligatures or invisible characters."""
     if text.isascii():
         return text.lower()
-    plain = _TYPOGRAPHIC.sub(lambda run: unicodedata.normalize("NFKC", run[0]), _UNSEEN.sub("", text))
-    return unicodedata.normalize("NFC", plain).lower()
+    if _UNUSUAL.search(text):
+        text = _TYPOGRAPHIC.sub(lambda run: unicodedata.normalize("NFKC", run[0]), UNSEEN.sub("", text))
+    return unicodedata.normalize("NFC", text).lower()
 
 
 def fold(text: str) -> str:

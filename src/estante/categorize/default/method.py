@@ -15,7 +15,7 @@ from estante.errors import EstanteError
 from estante.progress import warn
 from estante.text.algebra import centred, unit
 from estante.text.bags import read_bags
-from estante.text.encoder import DEFAULT_ENCODER, encode, encoder_layer, stored_vectors
+from estante.text.encoder import DEFAULT_ENCODER, encode_kept, encoder_layer, stored_vectors
 from estante.text.features import learn_space
 from estante.text.sampling import Sample
 from estante.text.svd import truncated_svd
@@ -44,7 +44,7 @@ def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPr
     if encoder is not None:
         layer = encoder_layer(encoder, p.prediction.encoder_tokens)
         encoded = stored_vectors(collection.layers.read(layer), sample.keys)
-        lines = encode([", ".join([each.name, *each.words]) for each in categories], encoder)
+        lines = encode_kept(collection, [", ".join([each.name, *each.words]) for each in categories], encoder)
         first = standardised(first + p.encoder_weight * standardised(encoded @ centred(lines).T))
         dense, directions = np.hstack([dense, encoded]), unit(np.hstack([directions, centred(encoded)]))
     first = with_examples(
