@@ -11,9 +11,9 @@ from scipy import sparse
 
 from estante.text.svd import truncated_svd
 from estante.thesaurus import weights
-from estante.thesaurus.corpus import Tally
+from estante.thesaurus.corpus import PairCounter
 from estante.thesaurus.methods.yang_powers import rebuilt_jaccard
-from estante.thesaurus.similarity import Nearest, nearest, sparse_cosine, strongest, weighted_jaccard
+from estante.thesaurus.similarity import Neighbours, nearest, sparse_cosine, strongest, weighted_jaccard
 
 COUNTS = sparse.csr_array(np.array([[3, 1, 0], [1, 1, 2]], dtype=np.float32))
 counts = arrays(
@@ -78,7 +78,7 @@ def test_t5_is_the_jaccard_of_the_rebuilt_matrix_clipped_at_zero():
     rebuilt = left[:, :6] * values[:6] @ right[:6]
     assert rebuilt.min() < 0
     matrix, everyone = sparse.csr_array(dense), np.tile(np.arange(20), (20, 1))
-    found = rebuilt_jaccard([(matrix, truncated_svd(matrix, 6))], Nearest(everyone, np.ones((20, 20))))
+    found = rebuilt_jaccard([(matrix, truncated_svd(matrix, 6))], Neighbours(everyone, np.ones((20, 20))))
     np.testing.assert_allclose(found, plain_jaccard(np.maximum(rebuilt, 0)), atol=1e-3)
 
 
@@ -92,7 +92,7 @@ def test_strongest_columns():
 
 
 def test_a_tally_grows_with_what_it_is_given():
-    tally = Tally()
+    tally = PairCounter()
     tally.add(np.array([0, 0]), np.array([1, 1]))
     tally.matrix((0, 0))
     tally.add(np.array([0, 1]), np.array([1, 2]))

@@ -117,3 +117,17 @@ def test_a_descriptor_is_found_without_its_qualifier(collection, tmp_path):
     thesaurus = estante.build_thesaurus(collection, glossary=tmp_path / "g.tsv")
     assert [term.key for term in key_terms(collection, thesaurus)] == ["hospital"]
     assert glossary_entry(collection, "hospitais") == Concept("Hospital (Saúde)", "", ("nosocômio",))
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [("hos\xadpi\xadtais", "hospital"), ("va\xad\ncina", "vacina"), ("proﬁssionais", "profissionais")],
+)
+def test_a_term_typed_as_a_pdf_has_it_is_found(thesaurus, typed, plain):
+    assert thesaurus.entry(typed).term == thesaurus.entry(plain).term
+
+
+def test_a_stored_index_that_cut_a_label_at_its_soft_hyphen_still_finds_it(collection):
+    concept = {"label": "va\xadcina", "definition": "dose", "alternatives": [], "broader": [], "uri": ""}
+    collection.database.set("glossary", {"format": 1, "concepts": [concept], "index": {"va cina": 0}})
+    assert [glossary_entry(collection, x).definition for x in ("vacinas", "va\xadcina")] == ["dose"] * 2

@@ -7,11 +7,11 @@ import pytest
 from scipy import sparse
 
 from estante.language.models import Language
-from estante.thesaurus.corpus import Corpus, Counts, Cue
+from estante.thesaurus.corpus import ContextMatrix, Corpus, Cue
 from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.relations import type_links
-from estante.thesaurus.similarity import Nearest
-from estante.thesaurus.vocabulary import Draft
+from estante.thesaurus.similarity import Neighbours
+from estante.thesaurus.vocabulary import VocabularyEntry
 
 
 class Pair(Corpus):
@@ -20,7 +20,7 @@ class Pair(Corpus):
     def __init__(self, labels, frequency, cue):
         self.language, self.labels, self.frequency = Language("pt"), labels, np.array([10, frequency])
         self.terms = [
-            Draft(label.lower(), 0, [label.lower()], Counter({label: count}), count)
+            VocabularyEntry(label.lower(), 0, [label.lower()], Counter({label: count}), count)
             for label, count in zip(labels, self.frequency, strict=True)
         ]
         self.numbers = {term.key: number for number, term in enumerate(self.terms)}
@@ -46,6 +46,8 @@ class Pair(Corpus):
 )
 def test_broader_links(below, above, frequency, evidence, reason):
     contexts = sparse.csr_array(np.array([[1.0, 0], [evidence == "contexts", 1]]))
-    found = Neighbourhoods(Nearest(np.array([[1], [0]]), np.ones((2, 1))), Counts(contexts, "ab"), np.eye(2))
+    found = Neighbourhoods(
+        Neighbours(np.array([[1], [0]]), np.ones((2, 1))), ContextMatrix(contexts, "ab"), np.eye(2)
+    )
     link = type_links(Pair([below, above], frequency, evidence == "cue"), found).get((0, 1))
     assert (link and (link.relation, link.reason)) == (reason and ("broader", reason))

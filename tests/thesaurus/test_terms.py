@@ -12,9 +12,9 @@ from estante.thesaurus.cues import cue_layer
 from estante.thesaurus.mentions import mention_layer
 from estante.thesaurus.methods.kaji import cooccurrences, segment
 from estante.thesaurus.phrases import disambiguate
-from estante.thesaurus.repeats import Repeats
+from estante.thesaurus.repeats import BloomFilter
 from estante.thesaurus.spelling import abbreviates, of_one_family, spellings
-from estante.thesaurus.vocabulary import Candidates, choose_terms
+from estante.thesaurus.vocabulary import CandidateCounts, choose_terms
 
 PROTECTS = (
     "A/o/DET/1/det lei//NOUN/2/nsubj garante/garantir/VERB/2/root a/o/DET/4/det proteção//NOUN/2/obj "
@@ -91,7 +91,7 @@ def test_a_setting_ignores_numbers_but_not_words():
         "pt", notice.format(8, "vigorar"), notice.format(9, "vigorar"), notice.format(8, "caducar")
     )
     settings = np.array([each["setting"] for each in mentions], dtype=np.uint64)
-    repeats = Repeats(1000)
+    repeats = BloomFilter(1000)
     assert repeats.fresh(settings).tolist() == [True, False, True]
     assert not repeats.fresh(settings).any()
 
@@ -172,7 +172,7 @@ def test_t1_chooses_phrases_by_the_document_or_by_the_collection(global_counts, 
 
 
 def terms_of(*counted, wanted=frozenset()):
-    candidates = Candidates(Counter({(key, written, 0): count for key, written, count in counted}))
+    candidates = CandidateCounts(Counter({(key, written, 0): count for key, written, count in counted}))
     for key, _, count in counted:
         candidates.fresh[key] += count
     return {term.key: (term.label, term.frequency) for term in choose_terms(candidates, "pt", 5, wanted)}
@@ -244,6 +244,7 @@ def test_spellings_reach_the_singular(text, code, reading):
     [
         ("SUS", "Sistema Único de Saúde", True),
         ("Contran", "Conselho Nacional de Trânsito", True),
+        ("PMEs", "pequena média empresa", True),
         ("SS", "Sistema Único de Saúde", False),
         ("Brasil", "Banco Central", False),
     ],
@@ -263,4 +264,4 @@ def test_acronyms(acronym, phrase, expected):
     ],
 )
 def test_words_of_one_family_are_no_synonyms(word, other, expected):
-    assert of_one_family(word, other) is expected
+    assert of_one_family(word, other, "pt") is expected

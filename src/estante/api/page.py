@@ -17,7 +17,7 @@ from estante.thesaurus import methods
 from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.judging.blind import LONGEST_COMMENT as LONGEST_COMMENT
 from estante.thesaurus.judging.blind import LONGEST_NAME as LONGEST_NAME
-from estante.thesaurus.judging.files import VERDICTS as VERDICTS
+from estante.thesaurus.judging.model import VERDICTS as VERDICTS
 from estante.thesaurus.reader import UnknownTermError as UnknownTermError
 
 ENTITY_KINDS, TREE_SENTENCES = harem.TYPES, svg.SENTENCES

@@ -8,9 +8,10 @@ from estante.errors import EstanteError
 from estante.formats.text import StrPath
 from estante.text.recognition import language_for
 from estante.thesaurus import keeping
-from estante.thesaurus.exports import BASE_URI, Request, load_exporter
+from estante.thesaurus.exports import BASE_URI, ExportRequest, load_exporter
 from estante.thesaurus.glossary.files import Concept, read_glossary
 from estante.thesaurus.glossary.store import Glossary
+from estante.thesaurus.judging.store import Judgements
 from estante.thesaurus.methods import DEFAULT, check_method
 from estante.thesaurus.model import Evidence, Term, TermLink, ThesaurusSettings
 from estante.thesaurus.reader import Thesaurus
@@ -18,7 +19,7 @@ from estante.thesaurus.reader import Thesaurus
 
 @dataclass(frozen=True, slots=True)
 class TermDescription:
-    """All that is known of a term."""
+    """All that is known of a term, in the thesaurus of this `method`."""
 
     method: str
     term: Term
@@ -39,7 +40,7 @@ def build_thesaurus(
     """Build a method's thesaurus, unless it is up to date. Only new and changed documents are parsed.
 
     A `glossary` (text, a table, SKOS or OWL) is kept in the collection, and its terms become terms however
-    rarely they occur.
+    rarely they occur. `method` is ``default``, or one of Granada's ``t1`` to ``t5``.
     """
     return build_thesauri(collection, [method], settings=settings, glossary=glossary)[0]
 
@@ -83,7 +84,7 @@ def stored_thesaurus(collection: Collection, method: str | None = None) -> Thesa
     """The thesaurus as it was last built, even if stale, or None. It never builds or parses anything."""
     check_method(method := method or keeping.usual_method(collection))
     file = keeping.stored_file(collection, method)
-    return None if file is None else Thesaurus(file, collection)
+    return None if file is None else Thesaurus(file, collection, Judgements(collection.database).curation)
 
 
 def built_methods(collection: Collection) -> dict[str, bool]:
@@ -117,10 +118,13 @@ def export_thesaurus(
     top: int | None = None,
     base_uri: str = BASE_URI,
 ) -> None:
-    """Write csv, skos, solr, xml or word2vec, to the standard output if there is no `path`."""
+    """Write csv, skos, solr, xml or word2vec, to the standard output if there is no `path`.
+
+    A term keeps its `top` best links. `base_uri` starts the URI of each concept in SKOS.
+    """
     if top is not None and top < 1:
-        raise EstanteError(f"A term cannot keep {top} links. Choose 1 or more.")
-    load_exporter(format)(thesaurus, Request(path, top, base_uri))
+        raise EstanteError("thesaurus.bad-top", top=top)
+    load_exporter(format)(thesaurus, ExportRequest(path, top, base_uri))
 
 
 def set_glossary(collection: Collection, path: StrPath) -> int:
@@ -138,7 +142,7 @@ def glossary_entry(collection: Collection, text: str) -> Concept | None:
 def key_terms(collection: Collection, thesaurus: Thesaurus, *, least: int = 1) -> list[Term]:
     """The glossary's terms that occur at least `least` times, the most frequent first (Granada 2011, 5.1)."""
     if not (concepts := Glossary(collection).concepts()):
-        raise EstanteError("The collection has no glossary. Add one: estante thesaurus build --glossary FILE")
+        raise EstanteError("thesaurus.no-glossary")
     labels = (label for concept in concepts for label in concept.names)
     found = {term for term in map(thesaurus.term, labels) if term is not None and term.frequency >= least}
     return sorted(found, key=lambda term: (-term.frequency, term.key))
@@ -146,5 +150,5 @@ def key_terms(collection: Collection, thesaurus: Thesaurus, *, least: int = 1) -
 
 def _just_built(collection: Collection, method: str) -> Thesaurus:
     if (thesaurus := stored_thesaurus(collection, method)) is None:
-        raise EstanteError("Documents were removed while the thesaurus was being built. Build it again.")
+        raise EstanteError("thesaurus.removed-meanwhile")
     return thesaurus

@@ -34,6 +34,7 @@ class ThesaurusScores:
     words: RankingScore
     #: Phrases, among all their neighbours.
     phrases: RankingScore
+    #: For each type of link, how often the list has its pairs.
     types: dict[str, RelationScore]
     against: str | None = None
     #: Of the two methods' MRR over all headwords.
@@ -58,20 +59,15 @@ def evaluate_thesaurus(
     thesaurus = open_thesaurus(collection, method).uncurated()
     partners, terms = _among_terms(pairs, thesaurus)
     if not partners:
-        problem = "none of its pairs has both terms in the thesaurus. Is it in the collection's language?"
-        raise InputError(source_name(gold), problem)
-    headwords = sorted(key for key in partners if terms[key].frequency >= HEADWORD_FREQUENCY) or sorted(
-        partners
-    )
+        raise InputError(source_name(gold), "thesaurus.no-gold-pairs")
+    headwords = sorted([key for key in partners if terms[key].frequency >= HEADWORD_FREQUENCY] or partners)
     entries = [entry for entry in thesaurus.entries() if entry.term.key in partners]
     neighbours, comparison = _neighbours(entries), None
     if against is not None:
         others = _neighbours(list(open_thesaurus(collection, against).uncurated().entries()))
         ours, theirs = (reciprocal_ranks(each, partners, headwords) for each in (neighbours, others))
         comparison = compare_means(ours, theirs)
-    links = (
-        (entry.term.key, link.key, link.rank, link.relation) for entry in entries for link in entry.links
-    )
+    links = ((x.term.key, link.key, link.rank, link.relation) for x in entries for link in x.links)
     return ThesaurusScores(
         thesaurus.method,
         score_ranking(neighbours, partners, [key for key in headwords if " " not in key]),

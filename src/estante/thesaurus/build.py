@@ -15,6 +15,7 @@ from estante.errors import EstanteError
 from estante.formats.output import replacing
 from estante.language.models import Language
 from estante.text.algebra import unit
+from estante.text.words import chunks
 from estante.thesaurus.corpus import Corpus
 from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.relations import type_links
@@ -28,6 +29,7 @@ LEAST_WORDS, LEAST_TERMS = 5_000, 20
 EVIDENCE = 150
 
 _CHARACTERS_PER_WORD = 6
+_PRAGMAS = "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
 
 
 class TooSmallError(EstanteError):
@@ -36,26 +38,19 @@ class TooSmallError(EstanteError):
 
 def read_corpus(collection: Collection, language: Language, glossary: Set[str]) -> Corpus:
     """The collection's terms, if it has enough text for them."""
-    needed = (
-        f"A thesaurus needs at least {LEAST_WORDS:,} words of varied text, and gets good at about 100,000. "
-        "Add more documents."
-    )
     words = 0
     for document in collection.documents:
-        if (words := words + len(document.text.split())) >= LEAST_WORDS:
+        if (words := words + len(chunks(document.text))) >= LEAST_WORDS:
             break
     else:
-        raise TooSmallError(f"The collection is too small: it has {words:,} words. {needed}")
+        raise TooSmallError("thesaurus.too-small", words=words, least=LEAST_WORDS)
     corpus = Corpus(collection, language, glossary)
-    if (varied := np.count_nonzero(corpus.frequency > 2)) < LEAST_TERMS:
-        raise TooSmallError(
-            f"The collection is too small once repeated passages count once: {varied} nouns occur in three "
-            f"different settings, and {LEAST_TERMS} must. {needed}"
-        )
+    if (varied := int(np.count_nonzero(corpus.frequency > 2))) < LEAST_TERMS:
+        raise TooSmallError("thesaurus.too-repetitive", nouns=varied, terms=LEAST_TERMS, least=LEAST_WORDS)
     return corpus
 
 
-class Writer:
+class ThesaurusWriter:
     """Writes the files that `schema.sql` describes, working out once what all methods have in common."""
 
     def __init__(self, corpus: Corpus, identifiers: Sequence[str]) -> None:
@@ -88,9 +83,7 @@ class Writer:
             "spellings": self._spellings,
         }
         with replacing(path) as partial, explaining(path), closing(sqlite3.connect(partial)) as file:
-            file.executescript(
-                "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
-            )
+            file.executescript(_PRAGMAS)
             file.executescript(Path(__file__).with_name("schema.sql").read_text("utf-8"))
             for name, rows in tables.items():
                 width = len(file.execute(f"PRAGMA table_info({name})").fetchall())
@@ -103,12 +96,7 @@ class Writer:
         for number, contexts in enumerate(evidence.astype("<i4")):
             filled = neighbours[number] >= 0
             arrays = (neighbours[number, filled], scores[number, filled], contexts[contexts >= 0])
-            yield (
-                number,
-                *(array.tobytes() for array in arrays),
-                self._examples[number],
-                vectors[number].tobytes(),
-            )
+            yield number, *(x.tobytes() for x in arrays), self._examples[number], vectors[number].tobytes()
 
 
 def _spellings(corpus: Corpus) -> Iterator[tuple[str, int, int]]:

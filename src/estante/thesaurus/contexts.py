@@ -5,9 +5,9 @@ A context is written as its role, a space, and a lemma with any preposition: ``c
 
 import numpy as np
 
-from estante.thesaurus.phrases import Spans
+from estante.thesaurus.phrases import CandidateSpans
 from estante.thesaurus.runs import spread
-from estante.thesaurus.words import Coded, ParsedWords
+from estante.thesaurus.words import Categorical, ParsedWords
 
 #: The first six are Grefenstette's ADJ, NN, NNPREP, SUBJ, DOBJ and IOBJ (Granada 2011, 3.2.1).
 ROLES = ("adjective", "noun", "complement", "subject", "object", "oblique", "modifies", "with", "near")
@@ -15,7 +15,7 @@ ROLES = ("adjective", "noun", "complement", "subject", "object", "oblique", "mod
 WINDOW = 2
 
 
-def find_contexts(words: ParsedWords, spans: Spans) -> tuple[np.ndarray, Coded]:
+def find_contexts(words: ParsedWords, spans: CandidateSpans) -> tuple[np.ndarray, Categorical]:
     """How many contexts each span has, and all of them in the spans' order."""
     owner, role, preposition, other = _ties(words)
     bounds = np.searchsorted(owner, np.arange(len(words) + 1))
@@ -38,7 +38,7 @@ def find_contexts(words: ParsedWords, spans: Spans) -> tuple[np.ndarray, Coded]:
         f"{ROLES[number // size // size]} {linking[number // size % size]}{words.lemma.values[number % size]}"
         for number in distinct.tolist()
     ]
-    return np.bincount(span, minlength=len(spans.first)), Coded(names, codes)
+    return np.bincount(span, minlength=len(spans.first)), Categorical(names, codes)
 
 
 def _ties(words: ParsedWords) -> list[np.ndarray]:
@@ -87,7 +87,7 @@ def _earlier_conjunct(leader: np.ndarray) -> np.ndarray:
     return earlier
 
 
-def _window(words: ParsedWords, spans: Spans) -> tuple[np.ndarray, np.ndarray]:
+def _window(words: ParsedWords, spans: CandidateSpans) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of a span and a content word beside it in its sentence."""
     content = np.flatnonzero(words.content)
     before = np.searchsorted(content, spans.first)[:, None] - np.arange(1, WINDOW + 1)

@@ -12,14 +12,15 @@ from scipy import sparse
 from estante.collection import Collection
 from estante.collection.arrays import from_numpy, to_numpy
 from estante.language.models import Language
+from estante.text.numbering import Numbering
 from estante.text.words import fold
 from estante.thesaurus.cues import cue_layer
 from estante.thesaurus.mentions import mention_layer
-from estante.thesaurus.repeats import Repeats
+from estante.thesaurus.repeats import BloomFilter
 from estante.thesaurus.runs import place_in_run
 from estante.thesaurus.spelling import spellings
-from estante.thesaurus.vocabulary import Candidates, choose_terms
-from estante.thesaurus.words import Coded
+from estante.thesaurus.vocabulary import CandidateCounts, choose_terms
+from estante.thesaurus.words import Categorical
 
 #: A term is seen this often; in a collection of fewer than `SMALL` characters, `LEAST_IF_SMALL` times.
 LEAST, LEAST_IF_SMALL, SMALL = 5, 3, 500_000
@@ -28,15 +29,15 @@ EXAMPLES = 24
 
 
 @dataclass(frozen=True, slots=True)
-class Counts:
-    """How often each term, a row, has each context, a column."""
+class ContextMatrix:
+    """(terms, contexts): how often each term has each context, or with what weight."""
 
     matrix: sparse.csr_array
     names: Sequence[str]
 
-    def of_roles(self, *roles: str) -> "Counts":
+    def of_roles(self, *roles: str) -> "ContextMatrix":
         columns = [at for at, name in enumerate(self.names) if name.partition(" ")[0] in roles]
-        return Counts(self.matrix[:, columns], [self.names[at] for at in columns])
+        return ContextMatrix(self.matrix[:, columns], [self.names[at] for at in columns])
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ class Cue:
     place: tuple[int, int]
 
 
-class Tally:
+class PairCounter:
     """Counts pairs of numbers in memory that follows the distinct pairs, not their occurrences."""
 
     def __init__(self) -> None:
@@ -100,7 +101,7 @@ class Corpus:
                 cue = Cue(self.numbers[left], self.numbers[right], relation, (doc, start))
                 readings.setdefault((doc, start, end), cue)
         self.cues = list(readings.values())
-        self._contexts: dict[str, Counts] = {}
+        self._contexts: dict[str, ContextMatrix] = {}
 
     def __len__(self) -> int:
         return len(self.terms)
@@ -111,12 +112,12 @@ class Corpus:
         With `only`, just the mentions where that column is 1.
         """
         for table, fresh in self._shards("key", *columns, *filter(None, [only])):
-            keys = Coded.of(table["key"])
+            keys = Categorical.of(table["key"])
             term = np.array([self.numbers.get(key, -1) for key in keys.values], dtype=np.int64)[keys.codes]
             rows = np.flatnonzero(fresh & (term >= 0) & (only is None or to_numpy(table[only]) > 0))
             yield term[rows], table.select(["doc", *columns]).take(from_numpy(rows))
 
-    def contexts(self, only: str) -> Counts:
+    def contexts(self, only: str) -> ContextMatrix:
         """The contexts of the mentions that are ``whole``, or of those that are ``preferred``."""
         if only not in self._contexts:
             self._contexts[only] = self._count_contexts(only)
@@ -132,7 +133,7 @@ class Corpus:
                     yield number, other
 
     def examples(self) -> np.ndarray:
-        """Up to `EXAMPLES` places of each term, as a document's key and an offset; -1 past the last."""
+        """(terms, EXAMPLES, 2): places of each term, as a document's key and an offset; -1 past the last."""
         places = np.full((len(self), EXAMPLES, 2), -1, dtype=np.int64)
         taken = np.zeros(len(self), dtype=np.int64)
         for term, table in self.mentions("start"):
@@ -144,26 +145,25 @@ class Corpus:
             taken += np.bincount(term, minlength=len(self))
         return places
 
-    def _count_contexts(self, only: str) -> Counts:
-        tally = Tally()
-        columns: dict[str, int] = {}
+    def _count_contexts(self, only: str) -> ContextMatrix:
+        counter, columns = PairCounter(), Numbering[str]()
         for term, table in self.mentions("contexts", only=only):
             lists = table["contexts"].combine_chunks()
-            contexts = Coded.of(lists.values)
-            column = np.array([columns.setdefault(name, len(columns)) for name in contexts.values], dtype=int)
-            tally.add(np.repeat(term, np.diff(to_numpy(lists.offsets))), column[contexts.codes])
-        return Counts(tally.matrix((len(self), len(columns))), list(columns))
+            contexts = Categorical.of(lists.values)
+            column = columns.of(contexts.values).astype(int)
+            counter.add(np.repeat(term, np.diff(to_numpy(lists.offsets))), column[contexts.codes])
+        return ContextMatrix(counter.matrix((len(self), len(columns))), list(columns))
 
     def _shards(self, *columns: str) -> Iterator[tuple[pa.Table, np.ndarray]]:
-        repeats = Repeats(self.characters)
+        repeats = BloomFilter(self.characters)
         for table in self._collection.layers.read(self._layer, ["setting", *columns]):
             if len(table):
                 yield table, repeats.fresh(to_numpy(table["setting"]))
 
-    def _count(self) -> Candidates:
-        candidates = Candidates()
+    def _count(self) -> CandidateCounts:
+        candidates = CandidateCounts()
         for table, fresh in self._shards("key", "written", "head", "preferred"):
-            keys, written = Coded.of(table["key"]), Coded.of(table["written"])
+            keys, written = Categorical.of(table["key"]), Categorical.of(table["written"])
             _, rows, counts = np.unique(
                 keys.codes.astype(np.int64) << 32 | written.codes, return_index=True, return_counts=True
             )
@@ -182,11 +182,11 @@ def _defined(cues: list[tuple[int, int, int, str, str, str]], fresh: Counter[str
     return {key for long, short in pairs if fresh[long] + fresh[short] > 2 for key in (long, short)}
 
 
-def _listed(candidates: Candidates, glossary: Set[str], language: str) -> set[str]:
+def _listed(candidates: CandidateCounts, glossary: Set[str], language: str) -> set[str]:
     """The keys of the candidates that the glossary names."""
-    starts = {fold(spelling[:2]) for spelling in glossary}
+    starts = {fold(spelling)[:2] for spelling in glossary}
     return {
         key
         for key, written, _ in candidates.written
-        if glossary and fold(written[:2]) in starts and not glossary.isdisjoint(spellings(written, language))
+        if starts and fold(written)[:2] in starts and not glossary.isdisjoint(spellings(written, language))
     }

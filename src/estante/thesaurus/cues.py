@@ -44,7 +44,7 @@ def cue_layer(language: Language) -> Layer:
     """
     mentions = mention_layer(language)
     compute = partial(_compute, language.code, mentions.name)
-    return Layer("cues", "3", compute, "Finding relations", cost=0.1, needs=(mentions,))
+    return Layer("cues", "3", compute, "thesaurus.finding-relations", cost=0.1, needs=(mentions,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:

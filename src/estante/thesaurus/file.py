@@ -4,7 +4,8 @@ import json
 import sqlite3
 import struct
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -25,10 +26,8 @@ class ThesaurusFile:
     """The file as it was when opened: a rebuild puts another in its place and leaves this one whole."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
-        self._connection = sqlite3.connect(
-            f"{path.resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False
-        )
+        self._path, uri = path, f"{path.resolve().as_uri()}?immutable=1"
+        self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
 
     def __del__(self) -> None:
         self.close()
@@ -42,14 +41,17 @@ class ThesaurusFile:
             with closing(self._connection.execute(sql, parameters)) as cursor:
                 return cursor.fetchall()
         except sqlite3.DatabaseError as error:
-            raise DamagedError(f"{self._path} is damaged. Make it again: estante thesaurus build") from error
+            raise DamagedError("thesaurus.damaged", path=str(self._path)) from error
 
+    @cached_property
     def about(self) -> dict[str, Any]:
         """The format, method and language, and what it was built from."""
         return dict(json.loads(self.query("SELECT json FROM about")[0][0]))
 
     def is_whole(self) -> bool:
-        return self.query("PRAGMA quick_check(1)") == [("ok",)]
+        with suppress(DamagedError):
+            return self.query("PRAGMA quick_check(1)") == [("ok",)]
+        return False
 
     def spelt(self, spellings: Sequence[str]) -> int | None:
         """The number of the term with the earliest of these spellings."""
@@ -78,10 +80,8 @@ class ThesaurusFile:
         rows = self.query("SELECT related, relation, reason FROM types WHERE number = ?", number)
         types = {related: kind for related, *kind in rows}
         return {
-            other: TermLink(
-                terms[other].key, terms[other].label, rank, float(f"{score:.5g}"), *types.get(other, ())
-            )
-            for rank, (other, score) in enumerate(zip(neighbours, scores, strict=True), 1)
+            at: TermLink(terms[at].key, terms[at].label, rank, float(f"{score:.5g}"), *types.get(at, ()))
+            for rank, (at, score) in enumerate(zip(neighbours, scores, strict=True), 1)
         }
 
     def context_names(self, numbers: Sequence[int]) -> list[str]:

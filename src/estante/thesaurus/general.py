@@ -5,7 +5,9 @@ from scipy import sparse
 
 from estante.language.profile import profile
 from estante.text.algebra import unit
+from estante.text.numbering import Numbering
 from estante.text.vectors import WordVectors
+from estante.text.words import normalise
 from estante.thesaurus.corpus import Corpus
 
 #: The vector of the word at this place by frequency is trusted by half.
@@ -13,13 +15,13 @@ HALF_RANK = 20_000
 
 
 def pretrained(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
-    """The mean of the word vectors of a noun's forms, or of a phrase's content words."""
+    """(terms, dimensions): the mean of the word vectors of a noun's forms, or of a phrase's content words."""
     mixing, words = _words(corpus)
     return _centred(mixing @ vectors.of(words), corpus.phrase)
 
 
 def familiarity(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
-    """From 1 for an everyday term to 0 for one like "usucapião", of which general text says little."""
+    """(terms,): the mean of 1 / (1 + (rank / HALF_RANK)²) over a term's words, and 0 for an unknown one."""
     mixing, words = _words(corpus)
     ranks = vectors.rows(words)
     sizes = mixing.sum(axis=1).clip(1)
@@ -34,14 +36,13 @@ def encoded(corpus: Corpus, encoder: str) -> np.ndarray:
 
 
 def _words(corpus: Corpus) -> tuple[sparse.csr_array, list[str]]:
-    """Which words, the columns, stand for each term."""
+    """(terms, words): which words stand for each term; and those words."""
     stop = profile(corpus.language.code).stop_words
-    numbers: dict[str, int] = {}
-    pairs = []
+    numbers, pairs = Numbering[str](), []
     for row, term in enumerate(corpus.terms):
-        forms = {term.key, *map(str.lower, term.written)}
+        forms = {term.key, *map(normalise, term.written)}
         words = set(term.key.split()) - stop if corpus.phrase[row] else forms
-        pairs += [(row, numbers.setdefault(word, len(numbers))) for word in sorted(words)]
+        pairs += [(row, numbers[word]) for word in sorted(words)]
     ones = np.ones(len(pairs), np.float32)
     return sparse.csr_array((ones, tuple(np.transpose(pairs))), (len(corpus), len(numbers))), list(numbers)
 

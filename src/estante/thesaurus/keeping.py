@@ -22,9 +22,8 @@ _CHOSEN = "thesauri"
 
 def chosen_settings(collection: Collection) -> dict[str, ThesaurusSettings]:
     """The methods that the user asked to build, with their settings; the latest comes last."""
-    return {
-        name: ThesaurusSettings(**given) for name, given in collection.database.setting(_CHOSEN, {}).items()
-    }
+    chosen = collection.database.setting(_CHOSEN, {})
+    return {name: ThesaurusSettings(**given) for name, given in chosen.items()}
 
 
 def remember(collection: Collection, methods: Mapping[str, ThesaurusSettings]) -> None:
@@ -49,7 +48,7 @@ def stored_file(collection: Collection, method: str) -> ThesaurusFile | None:
     """The method's file however old it is, if there is one that this version reads."""
     if (path := _path(collection, method)).is_file():
         with suppress(DamagedError):
-            if (file := ThesaurusFile(path)).about()["format"] == FORMAT:
+            if (file := ThesaurusFile(path)).about["format"] == FORMAT:
                 return file
     return None
 
@@ -62,27 +61,26 @@ class StoredThesauri(Product):
         self._collection, self._methods = collection, methods
 
     def status(self) -> BuildStatus:
-        built = all(stored_file(self._collection, method) for method in self._methods)
-        return BuildStatus(built, self._collection.documents.shards() if self._stale() else ())
+        files = {method: stored_file(self._collection, method) for method in self._methods}
+        current = all(self._is_current(method, file) for method, file in files.items())
+        return BuildStatus(all(files.values()), () if current else self._collection.documents.shards())
 
-    def _stale(self) -> dict[str, ThesaurusSettings]:
-        return {name: given for name, given in self._methods.items() if not self._is_current(name, given)}
-
-    def _is_current(self, method: str, settings: ThesaurusSettings) -> bool:
-        """Whether the file is whole, and comes from today's documents, glossary and these settings."""
-        collection = self._collection
-        with suppress(DamagedError):
-            if (file := stored_file(collection, method)) and language_for(collection).is_fetched:
-                return file.about() == _about(collection, method, settings) and file.is_whole()
-        return False
+    def _is_current(self, method: str, file: ThesaurusFile | None) -> bool:
+        """Whether the file is whole, and comes from today's documents, glossary and settings."""
+        if file is None or not language_for(self._collection).is_fetched:
+            return False
+        return file.about == _about(self._collection, method, self._methods[method]) and file.is_whole()
 
     def _update(self, status: BuildStatus) -> None:
-        from estante.thesaurus.build import Writer, read_corpus
+        from estante.thesaurus.build import ThesaurusWriter, read_corpus
 
-        collection, stale = self._collection, self._stale()
+        collection, wanted = self._collection, self._methods.items()
+        stale = {name: x for name, x in wanted if not self._is_current(name, stored_file(collection, name))}
         about = {name: _about(collection, name, settings) for name, settings in stale.items()}
         corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
-        writer = Writer(corpus, assign_identifiers(collection.database, (term.keys for term in corpus.terms)))
+        writer = ThesaurusWriter(
+            corpus, assign_identifiers(collection.database, (term.keys for term in corpus.terms))
+        )
         for name, settings in stale.items():
             writer.write(_path(collection, name), load_method(name)(corpus, settings), about[name])
 

@@ -11,8 +11,9 @@ from estante.collection import Batch, Layer
 from estante.collection.arrays import from_numpy, from_strings
 from estante.language.models import Language
 from estante.language.tokens import token_layer
+from estante.text.words import WORD
 from estante.thesaurus.contexts import find_contexts
-from estante.thesaurus.phrases import Spans, disambiguate, find_spans, frequency_in_document
+from estante.thesaurus.phrases import CandidateSpans, disambiguate, find_spans, frequency_in_document
 from estante.thesaurus.words import ParsedWords, read_words
 
 #: A mention repeats another if this many content words on each side of it are the same in its sentence.
@@ -31,7 +32,7 @@ def mention_layer(language: Language) -> Layer:
     """
     tokens = token_layer(language)
     compute = partial(_compute, language.code, tokens.name)
-    return Layer("mentions", "6", compute, "Finding terms", cost=0.4, needs=(tokens,))
+    return Layer("mentions", "7", compute, "thesaurus.finding-terms", cost=0.4, needs=(tokens,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:
@@ -66,11 +67,12 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
 def _tidy(written: str) -> str:
     """On one line, with composed accents, and without soft hyphens or control characters."""
     if not written.isprintable():
+        written = WORD.sub(lambda word: "".join(word[0].split()), written)  # a line broken at a soft hyphen
         written = "".join(letter for letter in written if letter.isprintable() or letter.isspace())
     return unicodedata.normalize("NFC", " ".join(written.split()))
 
 
-def _settings(words: ParsedWords, spans: Spans) -> np.ndarray:
+def _settings(words: ParsedWords, spans: CandidateSpans) -> np.ndarray:
     """A digest of each span and the content words around it. Numbers and dates do not change it."""
     content = np.flatnonzero(words.content)
     lemmas = _digests(words.lemma.values)[words.lemma.codes[content]]

@@ -31,6 +31,7 @@ class Term:
     key: str
     #: As people write it.
     label: str
+    #: Its occurrences, in all its forms.
     frequency: int
     #: Higher for what is frequent here and rare in general text.
     typicality: float
@@ -42,8 +43,10 @@ class TermLink:
 
     key: str
     label: str
+    #: From 1. Scores compare only within one method.
     rank: int
     score: float
+    #: What it is to the term: related, synonym, broader, narrower, part or opposite.
     relation: str = "related"
     #: Why it has that type: acronym, prefix, same words, shared head, mutual neighbours, pattern, inclusion.
     reason: str = ""
@@ -83,7 +86,7 @@ class UsageExample:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """Why two terms are linked."""
+    """Why two terms are linked: the contexts that they share, and a sentence if there is one."""
 
     contexts: tuple[SharedContext, ...]
     example: UsageExample | None

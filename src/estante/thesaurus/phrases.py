@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from estante.language.profile import profile
+from estante.text.numbering import Numbering
 from estante.thesaurus.runs import overlaps
-from estante.thesaurus.words import Coded, ParsedWords
+from estante.thesaurus.words import Categorical, ParsedWords
 
 #: The most words of a phrase, articles apart.
 LONGEST = 7
@@ -15,13 +16,13 @@ _MODIFIERS = {"amod", "compound", "flat", "flat:name", "nmod"}
 
 
 @dataclass(frozen=True, slots=True)
-class Spans:
-    """Occurrences of candidates by their first word, then their last."""
+class CandidateSpans:
+    """Occurrences of candidates by their first word, then their last. Each array is (spans,)."""
 
     first: np.ndarray
     last: np.ndarray
     head: np.ndarray
-    key: Coded
+    key: Categorical
 
     def whole(self) -> np.ndarray:
         """Which are the longest with their head: the noun phrases of Granada 2011, 4.3.1."""
@@ -31,19 +32,19 @@ class Spans:
         return np.asarray(size == longest[self.head])
 
 
-def find_spans(words: ParsedWords) -> Spans:
+def find_spans(words: ParsedWords) -> CandidateSpans:
     """Runs of nouns, modifiers and prepositions in which every word but one noun has its head inside."""
-    empty = words.lemma.among(frozenset(profile(words.language).word_list("phrase-stop")))
+    listed = profile(words.language).word_list
+    empty = words.lemma.among(frozenset(listed("phrase-stop")))
     edge = words.content & ~empty & (words.noun | words.pos.among({"ADJ"}) | words.dep.among({"amod"}))
-    # "e" joins only the parts of a name below its head: "Estatuto da Criança e do Adolescente".
+    # A conjunction joins only the parts of a name below its head: "Estatuto da Criança e do Adolescente".
     named = words.capital & words.capital[words.head]
-    preposition = words.dep.among({"case"}) & words.lemma.among(
-        profile(words.language).word_list("phrase-links")
+    preposition = words.dep.among({"case"}) & words.lemma.among(listed("phrase-links"))
+    conjunction = (
+        words.dep.among({"cc"}) & words.lemma.among(listed("phrase-conjunctions")) & named[words.head]
     )
-    conjunction = words.dep.among({"cc"}) & words.lemma.among({"e", "and"}) & named[words.head]
     joined = words.dep.among({"conj"}) & named
-    dependant = edge & (words.dep.among(_MODIFIERS) | joined)
-    dependant |= preposition | conjunction
+    dependant = edge & (words.dep.among(_MODIFIERS) | joined) | preposition | conjunction
     usable = np.append(edge | preposition | conjunction, False)
 
     nouns = np.flatnonzero(words.noun)
@@ -62,7 +63,7 @@ def find_spans(words: ParsedWords) -> Spans:
         found.append((first[good], first[good] + size - 1, head[good]))
     first, last, head = (np.concatenate(column) for column in zip(*found, strict=True))
     order = np.lexsort((last, first))
-    return Spans(first[order], last[order], head[order], _keys(words, first[order], last[order]))
+    return CandidateSpans(first[order], last[order], head[order], _keys(words, first[order], last[order]))
 
 
 def frequency_in_document(doc: np.ndarray, term: np.ndarray) -> np.ndarray:
@@ -85,11 +86,8 @@ def disambiguate(first: np.ndarray, last: np.ndarray, frequency: np.ndarray) -> 
     return preferred
 
 
-def _keys(words: ParsedWords, first: np.ndarray, last: np.ndarray) -> Coded:
+def _keys(words: ParsedWords, first: np.ndarray, last: np.ndarray) -> Categorical:
     lemmas = [words.lemma.values[code] for code in words.lemma.codes.tolist()]
-    numbers: dict[str, int] = {}
-    codes = [
-        numbers.setdefault(" ".join(lemmas[start : end + 1]), len(numbers))
-        for start, end in zip(first.tolist(), last.tolist(), strict=True)
-    ]
-    return Coded(list(numbers), np.array(codes, dtype=np.int64))
+    numbering, spans = Numbering[str](), zip(first.tolist(), last.tolist(), strict=True)
+    codes = numbering.of(" ".join(lemmas[start : end + 1]) for start, end in spans)
+    return Categorical(list(numbering), codes.astype(np.int64))

@@ -2,17 +2,17 @@
 
 import difflib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Self
 
 from estante.collection import Collection
 from estante.errors import EstanteError
+from estante.text.analyser import analyser_for
 from estante.text.words import fold, split
 from estante.thesaurus.evidence import find_evidence
 from estante.thesaurus.file import ThesaurusFile
-from estante.thesaurus.judging.store import Judgements
 from estante.thesaurus.model import Evidence, Term, TermEntry, TermLink
 from estante.thesaurus.spelling import spellings
 
@@ -20,6 +20,9 @@ from estante.thesaurus.spelling import spellings
 LONGEST_QUERY = 300
 #: How many neighbours of each word a suggestion draws on.
 SUGGESTION_RANKS = 20
+
+#: Gives the labels of the pairs that people decided on, and whether they are similar; the best first.
+Verdicts = Callable[[], Iterable[tuple[str, str, bool]]]
 
 
 class UnknownTermError(EstanteError):
@@ -32,15 +35,17 @@ class UnknownTermError(EstanteError):
 
 
 class Thesaurus:
-    """Reads its file as it is asked, while its collection is open. Get one from `estante.open_thesaurus`."""
+    """A collection's terms and their links. `open_thesaurus` gives one, for while the collection is open.
 
-    def __init__(self, file: ThesaurusFile, collection: Collection, *, curated: bool = True) -> None:
-        about = file.about()
-        self.method: str = about["method"]
-        self.language: str = about["language"]
-        self._file, self._collection, self._curated = file, collection, curated
-        documents = collection.documents
-        self._document = lru_cache(maxsize=128)(lambda key: next(iter(documents.by_keys([key])), None))
+    A term may be named in any inflection or case, with or without accents. `len` counts the terms, and ``in``
+    asks for one. `method` built it, and `language` is that of its terms.
+    """
+
+    def __init__(self, file: ThesaurusFile, collection: Collection, verdicts: Verdicts = tuple) -> None:
+        self.method: str = file.about["method"]
+        self.language: str = file.about["language"]
+        self._file, self._collection, self._decided = file, collection, verdicts
+        self._documents = lru_cache(maxsize=128)(lambda key: collection.documents.by_keys([key]))
 
     def __enter__(self) -> Self:
         return self
@@ -60,7 +65,7 @@ class Thesaurus:
 
     def uncurated(self) -> "Thesaurus":
         """The same thesaurus as its method made it, whatever the judges said."""
-        return Thesaurus(self._file, self._collection, curated=False)
+        return Thesaurus(self._file, self._collection)
 
     def terms(self, count: int | None = None, skip: int = 0) -> list[Term]:
         """The terms, from the most typical of the collection down."""
@@ -74,7 +79,7 @@ class Thesaurus:
         return None if number is None else self._file.terms([number])[number]
 
     def entry(self, text: str, top: int | None = None) -> TermEntry:
-        """A term with its links, or `UnknownTermError`."""
+        """A term with its `top` best links, or all. An unknown one raises `UnknownTermError`."""
         number = self._number(text)
         return TermEntry(self._file.terms([number])[number], self._links(number)[:top])
 
@@ -95,7 +100,8 @@ class Thesaurus:
 
     def evidence(self, text: str, related: str) -> Evidence:
         """The contexts that two terms share, and a sentence that shows the link."""
-        return find_evidence(self._file, self._number(text), self._number(related), self._document)
+        numbers = self._number(text), self._number(related)
+        return find_evidence(self._file, analyser_for(self.language), *numbers, self._documents)
 
     def synonyms(self, text: str) -> list[TermLink]:
         """A term's synonyms and acronyms; none for an unknown term."""
@@ -115,9 +121,8 @@ class Thesaurus:
     def nearest_spellings(self, text: str, count: int = 5) -> list[str]:
         """The labels spelt most like `text`, then those that contain it."""
         wanted = " ".join(split(fold(text[:LONGEST_QUERY])))
-        labels = {
-            fold(label): label for (label,) in self._file.query("SELECT label FROM terms ORDER BY frequency")
-        }
+        rows = self._file.query("SELECT label FROM terms ORDER BY frequency")
+        labels = {fold(label): label for (label,) in rows}
         close = difflib.get_close_matches(wanted, labels, count, cutoff=0.7)
         holding = [label for label in reversed(labels) if wanted and wanted in label]
         found = [*close, *holding] or difflib.get_close_matches(wanted, labels, count, cutoff=0.4)
@@ -161,9 +166,8 @@ class Thesaurus:
     @cached_property
     def _verdicts(self) -> dict[int, dict[int, bool]]:
         verdicts: dict[int, dict[int, bool]] = defaultdict(dict)
-        decided = Judgements(self._collection.database).decided() if self._curated else []
-        for pair in decided:
-            term, related = self._find(pair.term_label), self._find(pair.related_label)
+        for label, other, similar in self._decided():
+            term, related = self._find(label), self._find(other)
             if term is not None and related is not None and term != related:
-                verdicts[term][related] = verdicts[related][term] = pair.similar
+                verdicts[term][related] = verdicts[related][term] = similar
         return verdicts

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -24,7 +24,7 @@ COMMONER, INCLUDED = 4, 0.4
 
 
 @dataclass(frozen=True, slots=True)
-class Typed:
+class TypedLink:
     """What the term `related` is to `term`, and why."""
 
     term: int
@@ -35,34 +35,32 @@ class Typed:
     place: tuple[int, int] | None = None
 
 
-def type_links(corpus: Corpus, found: Neighbourhoods) -> dict[tuple[int, int], Typed]:
+def type_links(corpus: Corpus, found: Neighbourhoods) -> dict[tuple[int, int], TypedLink]:
     """The type of pairs, in both directions. Where sources of evidence differ, the earlier one holds."""
-    typed: dict[tuple[int, int], Typed] = {}
+    typed: dict[tuple[int, int], TypedLink] = {}
     for source in (_acronyms, _opposites, _variants, _shared_heads, _interchangeable, _patterns, _included):
         for link in source(corpus, found):
             if link.term != link.related and (link.term, link.related) not in typed:
                 inverse = INVERSE.get(link.relation, link.relation)
-                typed[link.term, link.related] = link
-                typed[link.related, link.term] = Typed(
-                    link.related, link.term, inverse, link.reason, link.place
-                )
+                back = replace(link, term=link.related, related=link.term, relation=inverse)
+                typed[link.term, link.related], typed[link.related, link.term] = link, back
     return typed
 
 
-def _acronyms(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
+def _acronyms(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
     """Those that the text spells out, and terms in capitals that are the initials of a neighbour."""
     for cue in corpus.cues:
         if cue.relation == "acronym":
-            yield Typed(cue.left, cue.right, "synonym", "acronym", cue.place)
+            yield TypedLink(cue.left, cue.right, "synonym", "acronym", cue.place)
     for term, label in enumerate(corpus.labels):
         if label.isupper() and len(label) > 2:
             for other in found.nearest.terms[term].tolist():
                 if other >= 0 and initials(corpus.labels[other], corpus.language.code) == label.lower():
-                    yield Typed(term, other, "synonym", "acronym")
+                    yield TypedLink(term, other, "synonym", "acronym")
                     break
 
 
-def _opposites(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
+def _opposites(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
     """Terms that differ by one prefix: "capacidade" and "incapacidade", "import" and "export"."""
     prefixes = [pair.split(">") for pair in corpus.language.profile.sections("affixes")["opposite"]]
     for number, term in enumerate(corpus.terms):
@@ -72,10 +70,10 @@ def _opposites(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
                 if word.startswith(negative) and len(base := plain + word[len(negative) :]) >= SHORTEST_BASE:
                     other = corpus.numbers.get(" ".join([*words[:at], base, *words[at + 1 :]]))
                     if other is not None and _near(found, number, other):
-                        yield Typed(number, other, "opposite", "prefix")
+                        yield TypedLink(number, other, "opposite", "prefix")
 
 
-def _variants(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
+def _variants(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
     """Phrases with one head and the same other words: "data protection" and "protection of data"."""
     neutral = corpus.language.profile.sections("affixes")["neutral"]
     groups = defaultdict(list)
@@ -84,19 +82,19 @@ def _variants(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
         head = words.pop(term.head)
         groups[head, *(word for word in words if word not in neutral)].append(number)
     for group in groups.values():
-        yield from (Typed(one, other, "synonym", "same words") for one, other in combinations(group, 2))
+        yield from (TypedLink(one, other, "synonym", "same words") for one, other in combinations(group, 2))
 
 
-def _shared_heads(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
+def _shared_heads(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
     """A phrase is narrower than its head, if that is used alone and is no mere name ("Mr Manni")."""
     for phrase, head in corpus.heads():
         above = corpus.terms[head]
         alone = corpus.terms[phrase].frequency < NESTED_SHARE * above.frequency
         if alone and (corpus.phrase[head] or any(map(str.islower, above.written))):
-            yield Typed(phrase, head, "broader", "shared head")
+            yield TypedLink(phrase, head, "broader", "shared head")
 
 
-def _patterns(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
+def _patterns(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
     """What the text says of two terms. A broader one is the more frequent, and no word of the other."""
     for cue in corpus.cues:
         below, above = (cue.left, cue.right) if cue.relation == "broader" else (cue.right, cue.left)
@@ -105,15 +103,15 @@ def _patterns(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
             or corpus.terms[above].key in corpus.terms[below].key.split()
         )
         if not misread and _near(found, below, above):
-            yield Typed(cue.left, cue.right, cue.relation, "pattern", cue.place)
+            yield TypedLink(cue.left, cue.right, cue.relation, "pattern", cue.place)
 
 
-def _interchangeable(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
+def _interchangeable(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
     for term, other in sorted(found.interchangeable):
-        yield Typed(term, other, "synonym", "mutual neighbours")
+        yield TypedLink(term, other, "synonym", "mutual neighbours")
 
 
-def _included(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
+def _included(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
     """A noun under the one that it is made from ("teletrabalho", "trabalho"), if that includes its contexts.
 
     Inclusion alone is no evidence: it puts "homem" under "mulher" wherever women are mentioned more.
@@ -124,7 +122,7 @@ def _included(corpus: Corpus, found: Neighbourhoods) -> Iterator[Typed]:
             base = corpus.terms[other].key
             made_from = len(base) >= SHORTEST_BASE and word.endswith(base) and "-" not in word
             if other >= 0 and made_from and corpus.common[other] and _includes(corpus, found, other, term):
-                yield Typed(term, other, "broader", "inclusion")
+                yield TypedLink(term, other, "broader", "inclusion")
 
 
 def _includes(corpus: Corpus, found: Neighbourhoods, above: int, below: int) -> bool:

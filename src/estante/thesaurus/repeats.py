@@ -8,7 +8,7 @@ BITS_PER_CHARACTER = 4
 MOST_BITS = 2**31
 
 
-class Repeats:
+class BloomFilter:
     """A Bloom filter (Bloom 1970) over the 64-bit digests of settings, with a probe from each half."""
 
     def __init__(self, characters: int) -> None:

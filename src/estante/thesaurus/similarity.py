@@ -18,27 +18,27 @@ BLOCK = 2**21
 #: A context that one term in this many has is quicker to multiply as a dense column; so many may be.
 _COMMON, _MOST_COMMON = 24, 1000
 
-#: From some terms' numbers to their similarities with every term.
+#: From some terms' numbers, (rows,), to their similarities with every term, (rows, terms).
 Similarity = Callable[[np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True, slots=True)
-class Nearest:
-    """Each term's neighbours from the best down, and their scores. Empty places hold -1 and 0."""
+class Neighbours:
+    """(terms, count) each: the neighbours from the best down, and their scores; -1 and 0 where empty."""
 
     terms: np.ndarray
     scores: np.ndarray
 
-    def reordered(self, scores: np.ndarray, count: int = NEIGHBOURS) -> "Nearest":
+    def reordered(self, scores: np.ndarray, count: int = NEIGHBOURS) -> "Neighbours":
         """The best `count` under other scores; only positive ones count, and ties go by key."""
         scores = np.where((self.terms >= 0) & (scores > 0), scores, 0).astype(np.float32)
         order = np.lexsort((self.terms, -scores))[:, :count]
         scores = np.take_along_axis(scores, order, 1)
-        return Nearest(np.where(scores > 0, np.take_along_axis(self.terms, order, 1), -1), scores)
+        return Neighbours(np.where(scores > 0, np.take_along_axis(self.terms, order, 1), -1), scores)
 
 
 def cosine(vectors: np.ndarray) -> Similarity:
-    """Equation 9 of Granada 2011."""
+    """x · y / (|x| |y|) between the rows of (terms, dimensions) (Granada 2011, equation 9)."""
     units = unit(vectors).astype(np.float32)
     return lambda rows: units[rows] @ units.T
 
@@ -51,8 +51,9 @@ def sparse_cosine(weights: sparse.csr_array) -> Similarity:
 
 
 def weighted_jaccard(local: sparse.csr_array, weights: np.ndarray) -> Similarity:
-    """Equation 8 of Granada 2011, for weights that are a local value times the context's own weight.
+    """Σ_c min(w(a, c), w(b, c)) / Σ_c max(w(a, c), w(b, c)) (Granada 2011, equation 8).
 
+    w is `local`, (terms, contexts), times the global `weights`, (contexts,).
     The smaller of two values is the sum of the steps that both reach. With a column for each step of each
     context, the sums of minima of all pairs are one matrix product.
     """
@@ -70,24 +71,23 @@ def weighted_jaccard(local: sparse.csr_array, weights: np.ndarray) -> Similarity
 
 def nearest(
     similarity: Similarity, size: int, count: int = NEIGHBOURS, kinds: np.ndarray | None = None
-) -> Nearest:
+) -> Neighbours:
     """The `count` others most similar to each of `size` terms, or that many of each of the terms' `kinds`."""
-    groups = (
-        [np.arange(size)] if kinds is None else [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
-    )
+    kinds = np.zeros(size) if kinds is None else kinds
+    groups = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
     width = sum(min(count, len(group)) for group in groups)
     terms, scores = np.empty((size, width), np.int32), np.empty((size, width), np.float32)
-    with track("Comparing terms", size) as advance:
+    with track("thesaurus.comparing", size) as advance:
         for rows in blocks(np.arange(size), size):
             block = similarity(rows)
             block[np.arange(len(rows)), rows] = 0
             terms[rows] = np.hstack([_greatest(block, group, count) for group in groups])
             scores[rows] = np.take_along_axis(block, terms[rows], 1)
             advance(len(rows))
-    return Nearest(terms, scores).reordered(scores, width)
+    return Neighbours(terms, scores).reordered(scores, width)
 
 
-def strongest(matrix: sparse.csr_array, count: int = NEIGHBOURS) -> Nearest:
+def strongest(matrix: sparse.csr_array, count: int = NEIGHBOURS) -> Neighbours:
     """The columns of each row's `count` greatest positive values."""
     rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
     # Positive floats are ordered as their bits are.
@@ -97,7 +97,7 @@ def strongest(matrix: sparse.csr_array, count: int = NEIGHBOURS) -> Nearest:
     shape = matrix.shape[0], count
     terms, scores = np.full(shape, -1, np.int32), np.zeros(shape, np.float32)
     terms[rows, place], scores[rows, place] = matrix.indices[order], matrix.data[order]
-    return Nearest(terms, scores)
+    return Neighbours(terms, scores)
 
 
 def blocks(rows: np.ndarray, width: int) -> list[np.ndarray]:
@@ -146,9 +146,8 @@ def _steps(local: sparse.csr_array, weights: np.ndarray) -> sparse.csc_array:
     sizes = np.searchsorted(context, context[steps], side="right") - steps
     step, reaching = spread(steps, sizes)
     roots = np.sqrt(rise[steps] * weights[context[steps]])
-    return sparse.csc_array(
-        (roots[step], term[reaching], np.append(0, sizes.cumsum())), (local.shape[0], len(steps))
-    )
+    columns = roots[step], term[reaching], np.append(0, sizes.cumsum())
+    return sparse.csc_array(columns, (local.shape[0], len(steps)))
 
 
 def sketch(matrix: sparse.csr_array, rank: int = 100) -> np.ndarray:

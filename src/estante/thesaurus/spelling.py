@@ -45,7 +45,8 @@ def abbreviates(acronym: str, phrase: str, language: str) -> bool:
         + "?" * (word in profile(language).stop_words)
         for word in words
     ]
-    return re.fullmatch("".join(parts) + "s?", letters) is not None
+    readings = {letters} | {letters[:-1]}.intersection(profile(language).singulars(letters))  # "ONGs"
+    return any(re.fullmatch("".join(parts), reading) for reading in readings)
 
 
 def initials(phrase: str, language: str) -> str:
@@ -53,13 +54,14 @@ def initials(phrase: str, language: str) -> str:
     return "".join(fold(word)[:1] for word in split(phrase) if word not in profile(language).stop_words)
 
 
-def of_one_family(word: str, other: str) -> bool:
+def of_one_family(word: str, other: str, language: str) -> bool:
     """Whether two words start alike ("candidato", "candidatura") and are more than two spellings of one.
 
-    Spellings swap c, s and z: "defence", "defense". An accent alone may make another word: "força".
+    Spellings swap some letters: "defence", "defense". An accent alone may make another word: "força".
     """
     word, other = fold(word), fold(other)
-    respelt = word != other and re.sub("[cz]", "s", word) == re.sub("[cz]", "s", other)
+    swaps = str.maketrans(dict(pair.split(">") for pair in profile(language).sections("affixes")["respelt"]))
+    respelt = word != other and word.translate(swaps) == other.translate(swaps)
     return word[:_ROOT] == other[:_ROOT] and not respelt
 
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, pairwise
 from pathlib import Path
-from unicodedata import normalize
 
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import cell_text, recognised
 from estante.formats.tables import SPREADSHEETS, looks_like_json, read_grids, read_rows
 from estante.formats.text import StrPath, read_text, source_name, typed_key
+from estante.text.words import has_words, normalise
 
 #: The terms of one row or set. Each is linked to all the others, so the cost is its square.
 MAX_SET = 1000
@@ -26,7 +26,6 @@ _MYTHES_SENSE = re.compile(r"\s*(?:-|\([^|]*)?\s*\|")
 _NOTE = re.compile(r"\([^()]*\)")
 _OTHER_RELATION = re.compile(r"\((?:ant[oôó]n|generic|related|similar)", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;|\t]")
-_EXAMPLE = "Write a term and its synonyms on each line, such as: carro, automóvel"
 
 #: Terms, and the synonyms that each of them has.
 Entry = tuple[list[str], list[str]]
@@ -40,25 +39,20 @@ def read_synonyms(path: StrPath) -> dict[str, list[str]]:
     synonyms: dict[str, dict[str, None]] = {}
     for terms, others in _entries(path):
         if max(len(terms), len(others)) > MAX_SET:
-            raise InputError(
-                source_name(path), f"{terms[0][:40]!r} has over {MAX_SET:,} synonyms. {_EXAMPLE}"
-            )
+            raise InputError(source_name(path), "thesaurus.many-synonyms", term=terms[0][:40], most=MAX_SET)
         for term in terms:
             synonyms.setdefault(term, {}).update(dict.fromkeys(other for other in others if other != term))
     if not any(synonyms.values()):
-        raise InputError(source_name(path), f"it holds no synonyms. {_EXAMPLE}")
+        raise InputError(source_name(path), "thesaurus.no-synonyms")
     return {term: list(others) for term, others in synonyms.items() if others}
 
 
 def _entries(path: StrPath) -> Iterator[Entry]:
     if Path(path).suffix.lower() in SPREADSHEETS:
-        return _table(path) if _has_header(path) else _both_ways(_sheet_rows(path))
+        rows = (list(map(cell_text, cells)) for grid in read_grids(path, _NAMES) for _, cells in grid.rows)
+        return _table(path) if _has_header(path) else _both_ways(rows)
     text = read_text(path)
-    lines = [
-        (number, line)
-        for number, line in enumerate(text.splitlines(), 1)
-        if line.strip() and not line.lstrip().startswith("#")
-    ]
+    lines = [(n, line) for n, line in enumerate(text.splitlines(), 1) if line.lstrip()[:1] not in ("", "#")]
     top = [line for _, line in lines[: limits.HEADER_ROWS]]
     if any(map(_TEP.fullmatch, top)):
         return _tep(lines, source_name(path))
@@ -77,7 +71,7 @@ def _tep(lines: list[tuple[int, str]], source: str) -> Iterator[Entry]:
             started, terms = True, _terms([found[1]])
             yield terms, terms
         elif started:
-            raise InputError(source, "a line of TeP should read: 1. [Verbo] {deixar, permitir}", number)
+            raise InputError(source, "thesaurus.bad-tep", number)
 
 
 def _mythes(lines: Iterable[str]) -> Iterator[Entry]:
@@ -108,12 +102,6 @@ def _table(path: StrPath) -> Iterator[Entry]:
     )
 
 
-def _sheet_rows(path: StrPath) -> Iterator[list[str]]:
-    return (
-        [cell_text(cell) for cell in cells] for grid in read_grids(path, _NAMES) for _, cells in grid.rows
-    )
-
-
 def _text_rows(lines: list[str]) -> Iterator[list[str]]:
     """Cells between any of the usual signs; in a file that has none, two words with a space between."""
     rows = [re.split(r"[,;|\t:]|=>?", line) for line in lines if not line.lower().startswith("sep=")]
@@ -131,4 +119,4 @@ def _both_ways(rows: Iterable[list[str]]) -> Iterator[Entry]:
 
 def _terms(cells: Iterable[str]) -> list[str]:
     parts = (part.strip().strip("\"'“”[]") for cell in cells for part in _SEPARATOR.split(cell))
-    return [" ".join(normalize("NFC", part).lower().split()) for part in parts if any(map(str.isalnum, part))]
+    return [" ".join(normalise(part).split()) for part in parts if has_words(part)]

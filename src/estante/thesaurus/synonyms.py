@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from estante.thesaurus.corpus import Corpus
-from estante.thesaurus.similarity import Nearest, Similarity, blocks
+from estante.thesaurus.similarity import Neighbours, Similarity, blocks
 from estante.thesaurus.spelling import of_one_family
 
 #: The most that the two terms' ranks in each other's lists may multiply to: in the thesaurus, and by the
@@ -26,7 +26,7 @@ _NEXT = range(2, 8)
 
 def interchangeable(
     corpus: Corpus,
-    best: Nearest,
+    best: Neighbours,
     own: Similarity,
     general: np.ndarray,
     joined: sparse.csr_array,
@@ -34,14 +34,13 @@ def interchangeable(
 ) -> frozenset[tuple[int, int]]:
     """Pairs of common nouns that the collection's `own` view and the `general` vectors both bring together.
 
-    `joined` and `beside` count how often two nouns occur so.
+    `general` is (terms, dimensions). `joined` and `beside`, (terms, terms), count how often two occur so.
     """
     nouns_first = np.argsort(corpus.phrase[best.terms] | (best.terms < 0), axis=1, kind="stable")
     nouns = np.take_along_axis(best.terms, nouns_first, 1)
     first, common = nouns[:, :RANK_PRODUCT], corpus.common
-    one, rank, back = np.nonzero(
-        (first[first] == np.arange(len(corpus))[:, None, None]) & common[:, None, None]
-    )
+    mutual = first[first] == np.arange(len(corpus))[:, None, None]
+    one, rank, back = np.nonzero(mutual & common[:, None, None])
     other, product = first[one, rank], (rank + 1) * (back + 1)
     if not len(one):
         return frozenset()
@@ -57,7 +56,7 @@ def interchangeable(
     return frozenset(
         (a, b)
         for a, b in zip(one[agreed].tolist(), other[agreed].tolist(), strict=True)
-        if not of_one_family(corpus.terms[a].key, corpus.terms[b].key)
+        if not of_one_family(corpus.terms[a].key, corpus.terms[b].key, corpus.language.code)
     )
 
 

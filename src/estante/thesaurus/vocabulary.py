@@ -24,7 +24,7 @@ LOWER_SHARE = 0.15
 
 
 @dataclass(slots=True)
-class Candidates:
+class CandidateCounts:
     """What one reading of the mentions counted."""
 
     #: Occurrences by key, written form and place of the head.
@@ -42,7 +42,7 @@ class Candidates:
 
 
 @dataclass(slots=True)
-class Draft:
+class VocabularyEntry:
     """A term while it is being put together from the keys that the parser gave it."""
 
     key: str
@@ -69,20 +69,22 @@ class Draft:
         return min(cased, key=lambda each: (" " in each and each.isupper(), -self.written[each], each))
 
 
-def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[str]) -> list[Draft]:
+def choose_terms(
+    candidates: CandidateCounts, language: str, least: int, wanted: Set[str]
+) -> list[VocabularyEntry]:
     """Nouns seen `least` times, phrases seen so in different settings, and the `wanted` keys; by key."""
-    terms: dict[str, Draft] = {}
+    terms: dict[str, VocabularyEntry] = {}
     for (key, written, head), count in candidates.written.most_common():
         if key not in terms:
             if " " in key and candidates.fresh[key] < 2 and key not in wanted:
                 continue
-            terms[key] = Draft(key, head, [key], Counter(), candidates.fresh[key])
+            terms[key] = VocabularyEntry(key, head, [key], Counter(), candidates.fresh[key])
         terms[key].written[written] += count
     # The parser gives some words two lemmas, so terms are joined by their keys and again by their labels.
     merged = _merged(list(terms.values()), lambda term: term.key, language)
     merged = _merged(merged, lambda term: normalise(term.label), language)
 
-    def best(some: Iterable[Draft], most: int) -> list[Draft]:
+    def best(some: Iterable[VocabularyEntry], most: int) -> list[VocabularyEntry]:
         return sorted(some, key=lambda term: (wanted.isdisjoint(term.keys), -term.fresh, term.key))[:most]
 
     chosen = [
@@ -96,16 +98,14 @@ def choose_terms(candidates: Candidates, language: str, least: int, wanted: Set[
     return sorted(nouns + phrases, key=lambda term: term.key)
 
 
-def typicality(terms: list[Draft], language: Language, words: int) -> np.ndarray:
-    """How much likelier a term is here than in general text (Ahmad et al. 1999), weighted by its frequency.
+def typicality(terms: list[VocabularyEntry], language: Language, words: int) -> np.ndarray:
+    """(terms,): √f · log(f / words / p), for p a term's probability in general text (Ahmad et al. 1999).
 
     A word's general frequency is read off its rank in the pretrained vectors by Zipf's law; a phrase is
     taken to be ten times rarer than its rarest word. A noun earns nothing as half of a name.
     """
     vectors, stop = spacy_vectors(language), profile(language.code).stop_words
-    parts = [
-        [word for word in normalise(term.label).split() if word not in stop] or [term.key] for term in terms
-    ]
+    parts = [[x for x in normalise(term.label).split() if x not in stop] or [term.key] for term in terms]
     rows = vectors.rows([word for part in parts for word in part])
     ranks = np.where(rows < 0, len(vectors.table), np.minimum(rows + 1, len(vectors.table)))
     sizes = np.array([len(part) for part in parts])
@@ -118,7 +118,9 @@ def typicality(terms: list[Draft], language: Language, words: int) -> np.ndarray
     return np.asarray(np.sqrt(fresh) * np.log(fresh / words / general))
 
 
-def _merged(terms: list[Draft], spelling: Callable[[Draft], str], language: str) -> list[Draft]:
+def _merged(
+    terms: list[VocabularyEntry], spelling: Callable[[VocabularyEntry], str], language: str
+) -> list[VocabularyEntry]:
     """One term for those spelt alike but for number: under the commonest key, or a singular in use."""
     spelt = [spelling(term).replace("-", " ").split() for term in terms]
     known = {word for term, words in zip(terms, spelt, strict=True) if term.fresh > 1 for word in words}
@@ -129,9 +131,7 @@ def _merged(terms: list[Draft], spelling: Callable[[Draft], str], language: str)
     for group in groups.values():
         group.sort(key=lambda term: (-term.frequency, term.key))
         usual = group[0].key
-        group.sort(
-            key=lambda term: len(term.key) >= len(usual) or term.key not in map(normalise, term.written)
-        )
+        group.sort(key=lambda x: len(x.key) >= len(usual) or x.key not in map(normalise, x.written))
         for other in group[1:]:
             group[0].keys += other.keys
             group[0].written += other.written
@@ -139,7 +139,7 @@ def _merged(terms: list[Draft], spelling: Callable[[Draft], str], language: str)
     return [group[0] for group in groups.values()]
 
 
-def _pieces(terms: list[Draft]) -> set[str]:
+def _pieces(terms: list[VocabularyEntry]) -> set[str]:
     """The keys of phrases that are nearly always cut out of one longer phrase, or short of a last word."""
     inside: Counter[str] = Counter()
     continued: Counter[str] = Counter()
@@ -151,8 +151,5 @@ def _pieces(terms: list[Draft]) -> set[str]:
                 inside[piece] = max(inside[piece], term.frequency)
         if len(words) > max(2, term.head + 1):
             continued[" ".join(words[:-1])] += term.frequency
-    return {
-        term.key
-        for term in terms
-        if max(inside[term.key], continued[term.key]) >= NESTED_SHARE * term.frequency
-    }
+    nested = inside | continued
+    return {term.key for term in terms if nested[term.key] >= NESTED_SHARE * term.frequency}

@@ -1,4 +1,4 @@
-"""From counts of contexts to their weights. Rows are terms and columns are contexts."""
+"""From counts of contexts to their weights. Every matrix is (terms, contexts), and f is a count."""
 
 import numpy as np
 from scipy import sparse
@@ -13,12 +13,12 @@ def without_singletons(counts: sparse.csr_array) -> sparse.csr_array:
 
 
 def local_weights(counts: sparse.csr_array) -> sparse.csr_array:
-    """Equation 7 of Granada 2011, as log(1 + f) so that a context seen once still counts."""
+    """log(1 + f). Equation 7 of Granada 2011 has log f, which would erase a context seen once."""
     return _with_data(counts, np.log1p(counts.data))
 
 
 def global_weights(counts: sparse.csr_array) -> np.ndarray:
-    """Equation 6: one minus a context's entropy over the terms, as a share of the greatest possible."""
+    """(contexts,): 1 + Σ_t p log p / log(terms), where p = f(t, c) / f(c) (Granada 2011, equation 6)."""
     share = counts.data / counts.sum(axis=0)[counts.indices]
     entropy = np.bincount(counts.indices, -share * np.log(share), counts.shape[1])
     terms = max(int(np.count_nonzero(np.diff(counts.indptr))), 2)
@@ -26,14 +26,14 @@ def global_weights(counts: sparse.csr_array) -> np.ndarray:
 
 
 def positive_pmi(counts: sparse.csr_array, smoothing: float = SMOOTHING) -> sparse.csr_array:
-    """Pointwise mutual information (Church and Hanks 1990) where it is positive."""
+    """max(0, log2(P(t, c) / (P(t) P(c)))), with P(c) ∝ f(c) ** smoothing (Granada 2011, equation 5)."""
     contexts = counts.sum(axis=0, dtype=float) ** smoothing
     expected = _row_totals(counts) * contexts[counts.indices] / contexts.sum()
     return _with_data(counts, np.maximum(np.log2(counts.data / expected), 0))
 
 
 def mutual_information(counts: sparse.csr_array) -> sparse.csr_array:
-    """The mutual information of each pair's 2×2 table, in bits, where the pair is likelier than chance.
+    """Σ p log2(p / expected) over each pair's 2×2 table, where the pair is likelier than chance.
 
     This is the "true" mutual information of the Ngram Statistics Package (Banerjee and Pedersen 2003).
     """

@@ -10,18 +10,17 @@ import pyarrow as pa
 
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
 from estante.language.profile import profile
-from estante.text.words import normalise
+from estante.text.numbering import Numbering
+from estante.text.words import WORD, normalise
 
-#: Two or more letters that are no Roman numeral.
-_SPELT = re.compile(
-    r"(?!.*[ºª]|(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})$)[^\W\d_][^\W_]+(?:[-'’][^\W_]+)*|[^\W\d_]-[^\W\d_]{2,}"
-)
-#: A longer run of letters is no word.
+#: A Roman numeral, or an ordinal or abbreviation with a raised letter.
+_NUMERAL = re.compile(r".*[ºª].*|(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
+#: A longer lemma is no term.
 _LONGEST = 40
 
 
 @dataclass(frozen=True, slots=True)
-class Coded:
+class Categorical:
     """A column of strings as its distinct values and each row's number among them."""
 
     values: list[str]
@@ -35,12 +34,12 @@ class Coded:
         values, codes = coded.dictionary.to_pylist(), to_numpy(coded.indices)
         if respell is None:
             return cls(values, codes)
-        numbers: dict[str, int] = {}
-        merged = np.array([numbers.setdefault(respell(value), len(numbers)) for value in values], dtype=int)
-        return cls(list(numbers), merged[codes])
+        numbering = Numbering[str]()
+        merged = numbering.of(map(respell, values)).astype(int)
+        return cls(list(numbering), merged[codes])
 
-    def __getitem__(self, rows: np.ndarray) -> "Coded":
-        return Coded(self.values, self.codes[rows])
+    def __getitem__(self, rows: np.ndarray) -> "Categorical":
+        return Categorical(self.values, self.codes[rows])
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """Which rows pass a test that is run once for each distinct value."""
@@ -63,9 +62,9 @@ class ParsedWords:
     start: np.ndarray
     end: np.ndarray
     head: np.ndarray
-    lemma: Coded
-    pos: Coded
-    dep: Coded
+    lemma: Categorical
+    pos: Categorical
+    dep: Categorical
     capital: np.ndarray
     #: Spelt with letters, and no function word.
     content: np.ndarray
@@ -75,19 +74,28 @@ class ParsedWords:
         return len(self.doc)
 
 
+def _is_spelt(lemma: str) -> bool:
+    """Whether it is a word or a compound of words, and no number or lone letter. "e-mail" is, "a-1" not."""
+    before, *parts = WORD.split(lemma)
+    if before or not lemma[:1].isalpha() or parts.pop() or len(lemma) > _LONGEST or _NUMERAL.fullmatch(lemma):
+        return False
+    prefixed = lemma[1:2] == "-" and len(lemma) > 3 and lemma[2:].isalpha()
+    return prefixed or (len(parts[0]) > 1 and set(parts[1::2]) <= set("-'’"))
+
+
 def read_words(tokens: pa.Table, language: str) -> ParsedWords:
     """The words of a token table."""
     doc, sentence, start, end, head = (
         to_numpy(tokens[name]) for name in ("doc", "sentence", "start", "end", "head")
     )
-    form, pos, dep, feats = (Coded.of(tokens[name]) for name in ("form", "pos", "dep", "feats"))
-    lemma = Coded.of(tokens["lemma"], normalise)
+    form, pos, dep, feats = (Categorical.of(tokens[name]) for name in ("form", "pos", "dep", "feats"))
+    lemma = Categorical.of(tokens["lemma"], normalise)
     joining = form.among({"-"}) & (start == np.roll(end, 1)) & (end == np.roll(start, -1))
     kept = ~(joining | pos.among({"DET"}) & feats.where(lambda text: "PronType=Art" in text))
     rows = np.flatnonzero(kept)
     head = (head + np.searchsorted(doc, doc))[rows]
     stop = profile(language).stop_words
-    spelt = lemma.where(lambda word: len(word) <= _LONGEST and _SPELT.fullmatch(word))
+    spelt = lemma.where(_is_spelt)
     noun = spelt & pos.among({"NOUN", "PROPN"})
     # A noun may be spelt like a function word: "ser", "era", "will".
     content = spelt & ~lemma.among(stop) & pos.among({"PROPN", "VERB", "ADJ"}) | noun & pos.among({"NOUN"})

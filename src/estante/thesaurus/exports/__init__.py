@@ -14,7 +14,7 @@ BASE_URI = "urn:estante:term:"
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class ExportRequest:
     """Where to write, and how much."""
 
     #: None is the standard output.
@@ -26,7 +26,7 @@ class Request:
 
 
 class Exporter(Protocol):
-    def __call__(self, thesaurus: "Thesaurus", request: Request, /) -> None: ...
+    def __call__(self, thesaurus: "Thesaurus", request: ExportRequest, /) -> None: ...
 
 
 EXPORTERS = {

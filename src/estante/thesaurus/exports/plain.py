@@ -8,13 +8,13 @@ from estante.formats.output import text_output
 from estante.formats.table_writers import WRITERS, write_table
 from estante.text.analyser import analyser_for
 from estante.text.words import fold
-from estante.thesaurus.exports import Request
+from estante.thesaurus.exports import ExportRequest
 from estante.thesaurus.reader import Thesaurus
 
 COLUMNS = ("term", "related", "rank", "score", "relation", "term_label", "related_label")
 
 
-def write_csv(thesaurus: Thesaurus, request: Request) -> None:
+def write_csv(thesaurus: Thesaurus, request: ExportRequest) -> None:
     """A row for each link; the path's extension may also ask for .tsv, .xlsx or .jsonl."""
     rows = (
         (entry.term.key, link.key, link.rank, link.score, link.relation, entry.term.label, link.label)
@@ -27,7 +27,7 @@ def write_csv(thesaurus: Thesaurus, request: Request) -> None:
         WRITERS[".csv"](request.path, COLUMNS, rows)
 
 
-def write_xml(thesaurus: Thesaurus, request: Request) -> None:
+def write_xml(thesaurus: Thesaurus, request: ExportRequest) -> None:
     """The form of Granada 2011, Fragment 8, with each link's type added."""
     with text_output(request.path) as stream:
         stream.write('<?xml version="1.0" encoding="UTF-8"?>\n')
@@ -44,7 +44,7 @@ def write_xml(thesaurus: Thesaurus, request: Request) -> None:
         stream.write("</thesaurus>\n")
 
 
-def write_solr(thesaurus: Thesaurus, request: Request) -> None:
+def write_solr(thesaurus: Thesaurus, request: ExportRequest) -> None:
     """A line of equivalents for each pair of synonyms, as Solr and Elasticsearch read them.
 
     A guess is commented out. So is an acronym such as "US", which without its case may be another word.
@@ -74,14 +74,12 @@ def solr_escaped(label: str) -> str:
     return re.sub(r"[\\,=#]", r"\\\g<0>", label)
 
 
-def write_word2vec(thesaurus: Thesaurus, request: Request) -> None:
+def write_word2vec(thesaurus: Thesaurus, request: ExportRequest) -> None:
     """The text format of word2vec, with underscores for the spaces in a label."""
     widths = [len(vector) for _, vector in thesaurus.vectors() if any(vector)]
     line = "%s" + " %.4f" * max(widths, default=0) + "\n"
     with text_output(request.path) as stream:
         stream.write(f"{len(widths)} {max(widths, default=0)}\n")
-        stream.writelines(
-            line % (term.label.replace(" ", "_"), *vector)
-            for term, vector in thesaurus.vectors()
-            if any(vector)
-        )
+        for term, vector in thesaurus.vectors():
+            if any(vector):
+                stream.write(line % (term.label.replace(" ", "_"), *vector))

@@ -12,7 +12,7 @@ from xml.sax.saxutils import escape, quoteattr
 from estante.errors import EstanteError
 from estante.formats.output import text_output
 from estante.language.profile import profile
-from estante.thesaurus.exports import Request
+from estante.thesaurus.exports import ExportRequest
 from estante.thesaurus.model import INVERSE, TermEntry
 from estante.thesaurus.reader import Thesaurus
 
@@ -28,7 +28,7 @@ Resource = tuple[str, str, dict[str, list[str]]]
 
 
 @dataclass(slots=True)
-class Scheme:
+class ConceptScheme:
     """Terms' keys, and the keys that each is tied to."""
 
     labels: dict[str, str] = field(default_factory=dict)
@@ -46,9 +46,9 @@ class Scheme:
         return found
 
 
-def arrange(entries: Iterable[TermEntry], related_ranks: int) -> Scheme:
+def arrange(entries: Iterable[TermEntry], related_ranks: int) -> ConceptScheme:
     """A hierarchy without cycles or short cuts, and related links only outside it (S27)."""
-    scheme = Scheme()
+    scheme = ConceptScheme()
     upward, sideways = [], set()
     for entry in entries:
         key = entry.term.key
@@ -77,25 +77,22 @@ def arrange(entries: Iterable[TermEntry], related_ranks: int) -> Scheme:
     return scheme
 
 
-def write_skos(thesaurus: Thesaurus, request: Request) -> None:
+def write_skos(thesaurus: Thesaurus, request: ExportRequest) -> None:
     """RDF/XML if the path ends in .rdf, .xml or .owl, else Turtle."""
     if not _URI.fullmatch(request.base_uri):
-        raise EstanteError(f"{request.base_uri!r} is no URI. Give one such as https://example.org/terms/")
+        raise EstanteError("thesaurus.bad-uri", uri=request.base_uri)
     if (suffix := Path(request.path or "").suffix.lower()) in (".json", ".jsonld", ".nt"):
-        raise EstanteError(
-            f"SKOS is not written as {suffix}. End the name in .ttl (Turtle) or .rdf (RDF/XML)."
-        )
+        raise EstanteError("thesaurus.skos-suffix", suffix=suffix)
     base = request.base_uri + "/" * request.base_uri[-1].isalnum()
-    uris = {
-        key: base + quote(name.replace(" ", "_"), safe="") for key, name in thesaurus.identifiers().items()
-    }
+    names = thesaurus.identifiers()
+    uris = {key: base + quote(name.replace(" ", "_"), safe="") for key, name in names.items()}
     scheme = arrange(thesaurus.entries(request.top), request.top or RELATED_RANKS)
     write = _rdf_xml if suffix in (".rdf", ".xml", ".owl") else _turtle
     with text_output(request.path) as stream:
         stream.writelines(write(_resources(scheme, base, uris, thesaurus.language), thesaurus.language))
 
 
-def _resources(scheme: Scheme, base: str, uri: dict[str, str], language: str) -> Iterator[Resource]:
+def _resources(scheme: ConceptScheme, base: str, uri: dict[str, str], language: str) -> Iterator[Resource]:
     tops = [uri[key] for key in scheme.labels if not scheme.broader[key]]
     title = profile(language).thesaurus_word
     yield base, "ConceptScheme", {"prefLabel": [title], "hasTopConcept": tops}
@@ -107,18 +104,14 @@ def _resources(scheme: Scheme, base: str, uri: dict[str, str], language: str) ->
             "inScheme": [base],
             "topConceptOf": [] if scheme.broader[key] else [base],
         }
-        yield (
-            uri[key],
-            "Concept",
-            properties | {name: sorted(map(uri.__getitem__, tied[key])) for name, tied in links.items()},
-        )
+        properties |= {name: sorted(map(uri.__getitem__, tied[key])) for name, tied in links.items()}
+        yield uri[key], "Concept", properties
 
 
 def _turtle(resources: Iterable[Resource], language: str) -> Iterator[str]:
     def term(name: str, value: str) -> str:
-        return (
-            f"{json.dumps(value, ensure_ascii=False)}@{language}" if name.endswith("Label") else f"<{value}>"
-        )
+        is_text = name.endswith("Label")
+        return f"{json.dumps(value, ensure_ascii=False)}@{language}" if is_text else f"<{value}>"
 
     yield f"@prefix skos: <{SKOS}> .\n"
     for uri, kind, properties in resources:

@@ -13,34 +13,13 @@ from estante.formats.text import StrPath, read_text, source_name
 MOST_CONCEPTS = 200_000
 LONGEST_LABEL = 300
 
-_COLUMNS = {
-    "label": (
-        "term",
-        "termo",
-        "label",
-        "prefLabel",
-        "concept",
-        "conceito",
-        "descritor",
-        "terms",
-        "termos",
-        "name",
-        "nome",
-    ),
-    "definition": ("definition", "definição", "description", "descrição", "meaning", "significado", "nota"),
-    "alternatives": (
-        "synonyms",
-        "sinônimos",
-        "synonym",
-        "sinônimo",
-        "altLabel",
-        "alternatives",
-        "variantes",
-        "UP",
-        "UF",
-    ),
-    "broader": ("broader", "termo geral", "termo genérico", "TG", "BT"),
+_HEADINGS = {
+    "label": "term|termo|label|prefLabel|concept|conceito|descritor|terms|termos|name|nome",
+    "definition": "definition|definição|description|descrição|meaning|significado|nota",
+    "alternatives": "synonyms|sinônimos|synonym|sinônimo|altLabel|alternatives|variantes|UP|UF",
+    "broader": "broader|termo geral|termo genérico|TG|BT",
 }
+_COLUMNS = {field: names.split("|") for field, names in _HEADINGS.items()}
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 _DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
@@ -49,7 +28,7 @@ _RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@bas
 
 @dataclass(frozen=True, slots=True)
 class Concept:
-    """An entry of a glossary, or a concept of an ontology."""
+    """An entry of a glossary, or a concept of an ontology. `alternatives` are its other labels."""
 
     label: str
     definition: str = ""
@@ -80,13 +59,9 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
         found = list(_from_lines(text))
     concepts = [concept for concept in dict.fromkeys(found) if 0 < len(concept.label) <= LONGEST_LABEL]
     if not concepts:
-        raise InputError(
-            source, "it names no term. Give one term a line, a table with a column 'term', SKOS or OWL."
-        )
+        raise InputError(source, "thesaurus.no-terms")
     if len(concepts) > MOST_CONCEPTS:
-        raise InputError(
-            source, f"it has {len(concepts):,} terms, and the limit is {MOST_CONCEPTS:,}. Split it."
-        )
+        raise InputError(source, "thesaurus.large-glossary", terms=len(concepts), most=MOST_CONCEPTS)
     return concepts
 
 
@@ -115,9 +90,7 @@ def _from_grid(grid: Grid) -> Iterator[Concept]:
     if not cells:
         return
     if not recognised(cells[find_header(cells, _COLUMNS.values())], [_COLUMNS["label"]]):
-        yield from (
-            Concept(_tidy(cell_text(row[0])), _tidy("".join(map(cell_text, row[1:2])))) for row in cells
-        )
+        yield from (Concept(_tidy(cell_text(x[0])), _tidy("".join(map(cell_text, x[1:2])))) for x in cells)
         return
     table = under_header(Grid(grid.source, iter(rows)), _COLUMNS.values())
     columns = [table.column(names) or "" for names in _COLUMNS.values()]

@@ -18,7 +18,8 @@ from estante.errors import InputError
 _SKOSXL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _BASE = "urn:glossary:"
 _XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?\s)")
-_SYNTAXES = "Save it as Turtle or RDF/XML."
+# rdflib's Turtle parser fails by assertion or index on a file that is cut short.
+_MALFORMED = (SyntaxError, SAXException, Error, ValueError, AssertionError, IndexError, RecursionError)
 
 
 def read_concepts(
@@ -36,9 +37,7 @@ def read_concepts(
         ]
         literals = [value for value in values if isinstance(value, Literal)]
         ours = [value for value in literals if (value.language or "").lower().partition("-")[0] == language]
-        return [
-            " ".join(value.split()) for value in ours or [value for value in literals if not value.language]
-        ]
+        return [" ".join(x.split()) for x in ours or [value for value in literals if not value.language]]
 
     def label(node: Any) -> str:
         naming = (SKOS.prefLabel, _SKOSXL.prefLabel, RDFS.label)
@@ -50,13 +49,9 @@ def read_concepts(
     nodes |= set(graph.subjects(SKOS.prefLabel)) - set(graph.subjects(RDF.type))
     concepts = {node for node in nodes - {OWL.Thing} if isinstance(node, URIRef)}
     if concepts and not any(map(label, concepts)):
-        raise InputError(source, f"it has no label in the collection's language ({language}). Add some.")
+        raise InputError(source, "thesaurus.foreign-labels", language=language)
     for node in sorted(concepts):
-        above = {
-            *graph.objects(node, SKOS.broader),
-            *graph.objects(node, RDFS.subClassOf),
-            *graph.subjects(SKOS.narrower, node),
-        }
+        above = {*graph.objects(node, SKOS.broader | RDFS.subClassOf), *graph.subjects(SKOS.narrower, node)}
         others = texts(node, RDFS.label, SKOS.altLabel, _SKOSXL.altLabel, SKOS.hiddenLabel)
         yield (
             label(node),
@@ -69,7 +64,7 @@ def read_concepts(
 
 def _graph(text: str, source: str) -> Graph:
     if text.lstrip().startswith(("{", "[")):
-        raise InputError(source, f"JSON-LD is not read, as it may depend on other files. {_SYNTAXES}")
+        raise InputError(source, "thesaurus.json-ld")
     try:
         if not _XML.match(text):
             return Graph().parse(data=text, format="turtle", publicID=_BASE)
@@ -78,18 +73,9 @@ def _graph(text: str, source: str) -> Graph:
         if root.tag == f"{{{OWL}}}Ontology" and root.get(f"{{{RDF}}}about") is None:
             return _from_owl_xml(root)
         return Graph().parse(data=etree.tostring(root), format="xml", publicID=_BASE)
-    # rdflib's Turtle parser fails by assertion or index on a file that is cut short.
-    except (
-        SyntaxError,
-        SAXException,
-        Error,
-        ValueError,
-        AssertionError,
-        IndexError,
-        RecursionError,
-    ) as error:
+    except _MALFORMED as error:
         cause = " ".join(str(error).split())[:200]
-        raise InputError(source, f"it is not valid SKOS or OWL ({cause}). {_SYNTAXES}") from error
+        raise InputError(source, "thesaurus.bad-ontology", cause=cause) from error
 
 
 def _from_owl_xml(root: Any) -> Graph:
@@ -107,11 +93,9 @@ def _from_owl_xml(root: Any) -> Graph:
         return URIRef(iri if ":" in iri else (root.base or _BASE) + iri)
 
     graph = Graph()
-    for declared in (
-        *root.iterfind("{*}Declaration/{*}Class"),
-        *root.iterfind("{*}Declaration/{*}NamedIndividual"),
-    ):
-        graph.add((node(declared), RDF.type, OWL.Class))
+    for kind in ("Class", "NamedIndividual"):
+        for declared in root.iterfind("{*}Declaration/{*}" + kind):
+            graph.add((node(declared), RDF.type, OWL.Class))
     for axiom in root.iterfind("{*}SubClassOf"):
         if len(classes := axiom.findall("{*}Class")) == 2:
             graph.add((node(classes[0]), RDFS.subClassOf, node(classes[1])))

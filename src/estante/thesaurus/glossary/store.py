@@ -1,7 +1,7 @@
 """The user's glossary or ontology, kept in the collection's database: no rebuild touches it."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property
 from hashlib import sha256
@@ -32,14 +32,8 @@ class Glossary:
 
     def replace(self, concepts: Sequence[Concept]) -> None:
         """Keep these concepts in place of any earlier ones."""
-        language = language_for(self._collection).code
-        ranked = sorted(
-            (step, place > 0, number, spelling)
-            for number, concept in enumerate(concepts)
-            for place, label in enumerate(concept.names)
-            for step, spelling in enumerate(spellings(label, language))
-        )
-        index = {spelling: number for _, _, number, spelling in reversed(ranked)}
+        index = self._indexed(enumerate(concepts))
+        self._index = index
         self._stored = {"format": FORMAT, "concepts": list(map(asdict, concepts)), "index": index}
         with self._database.transaction():
             self._database.set("glossary", self._stored)
@@ -50,14 +44,32 @@ class Glossary:
 
     def concept(self, text: str) -> Concept | None:
         """The entry or concept that `text` names, in any inflection or case."""
-        if index := self._stored["index"]:
-            for spelling in spellings(text, language_for(self._collection).code):
-                if spelling in index:
-                    return _concept(self._stored["concepts"][index[spelling]])
-        return None
+        known = filter(self._index.__contains__, spellings(text, self._language) if self._index else ())
+        return next((_concept(self._stored["concepts"][self._index[spelling]]) for spelling in known), None)
 
     def spellings(self) -> set[str]:
-        return set(self._stored["index"])
+        return set(self._index)
+
+    def _indexed(self, concepts: Iterable[tuple[int, Concept]]) -> dict[str, int]:
+        """The number of the concept that each spelling names most exactly."""
+        ranked = sorted(
+            (step, place > 0, number, spelling)
+            for number, concept in concepts
+            for place, label in enumerate(concept.names)
+            for step, spelling in enumerate(spellings(label, self._language))
+        )
+        return {spelling: number for _, _, number, spelling in reversed(ranked)}
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        """A stored index may have cut labels at their soft hyphens and other invisible characters."""
+        stored = enumerate(self._stored["concepts"])
+        cut = ((n, x) for n, x in stored if not "".join([x["label"], *x["alternatives"]]).isprintable())
+        return self._indexed((n, _concept(x)) for n, x in cut) | dict(self._stored["index"])
+
+    @cached_property
+    def _language(self) -> str:
+        return language_for(self._collection).code
 
     @cached_property
     def _stored(self) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from estante.errors import EstanteError, UnknownNameError
 from estante.formats.grid import column_key
 from estante.formats.text import storable
 from estante.thesaurus.judging.files import names_a_judge
-from estante.thesaurus.judging.model import REVIEWING, VERDICTS, Proposal, Study
+from estante.thesaurus.judging.model import REVIEWING, VERDICTS, JudgedPool, Proposal
 from estante.thesaurus.judging.store import Judgements
 from estante.thesaurus.reader import Thesaurus
 
@@ -123,7 +123,7 @@ def judge_name(collection: Collection, judge: str) -> str:
     return next((known for known in people if column_key(known) == column_key(name)), name)
 
 
-def judged_pool(collection: Collection) -> Study:
+def judged_pool(collection: Collection) -> JudgedPool:
     """The collection's study without its reviews, once someone has given a verdict."""
     if not (study := Judgements(collection.database).everything().blind()).judgements:
         raise EstanteError("thesaurus.no-judgements")

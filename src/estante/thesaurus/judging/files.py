@@ -12,7 +12,7 @@ from estante.formats.output import replacing
 from estante.formats.table_writers import write_table
 from estante.formats.tables import read_tables
 from estante.formats.text import StrPath, source_name
-from estante.thesaurus.judging.model import NOT_SIMILAR, NOT_SURE, VERDICTS, Judgement, Proposal, Study
+from estante.thesaurus.judging.model import NOT_SIMILAR, NOT_SURE, VERDICTS, JudgedPool, Judgement, Proposal
 
 _COLUMNS = {
     "term": ("term", "termo"),
@@ -20,22 +20,18 @@ _COLUMNS = {
     "thesauri": ("thesauri", "methods", "method", "tesauros", "métodos"),
     "ranks": ("ranks",),
 }
-_SPELT = {column_key(verdict): verdict for verdict in VERDICTS} | {
-    "naosimilar": NOT_SIMILAR,
-    "naosei": NOT_SURE,
-}
+_SPELT = {column_key(each): each for each in VERDICTS} | {"naosimilar": NOT_SIMILAR, "naosei": NOT_SURE}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def names_a_judge(column: str) -> bool:
     """Whether a column of this name would hold a judge's verdicts."""
     taken = {column_key(name) for names in _COLUMNS.values() for name in names}
-    return (
-        bool(column) and column_key(column) not in taken and not re.search(r"(?i)[ _](rank|comment)$", column)
-    )
+    beside = re.search(r"(?i)[ _](rank|comment)$", column)
+    return bool(column) and column_key(column) not in taken and not beside
 
 
-def read_study(path: StrPath) -> Study:
+def read_study(path: StrPath) -> JudgedPool:
     """Columns term, related and thesauri, then one for each judge, with NAME_rank and NAME_comment if any."""
     proposals: dict[tuple[str, str, str], Proposal] = {}
     judgements: dict[tuple[str, str, str], Judgement] = {}
@@ -47,17 +43,15 @@ def read_study(path: StrPath) -> Study:
                 raise InputError(table.source, "thesaurus.two-verdicts", line, judge=item.judge)
     if not judgements:
         raise InputError(source_name(path), "thesaurus.no-verdict", verdicts=listed(VERDICTS))
-    return Study(list(proposals.values()), list(judgements.values()))
+    return JudgedPool(list(proposals.values()), list(judgements.values()))
 
 
-def write_study(path: StrPath, study: Study) -> None:
+def write_study(path: StrPath, study: JudgedPool) -> None:
     """Write XML, or the table that `read_study` reads, by the extension."""
     pooled: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
     for proposal in study.proposals:
         pooled[proposal.term, proposal.related].append(proposal)
-    said: dict[tuple[str, str], dict[str, Judgement]] = defaultdict(dict)
-    for judgement in study.judgements:
-        said[judgement.term, judgement.related][judgement.judge] = judgement
+    said = study.by_pair()
     pairs = [(proposals, said[pair]) for pair, proposals in pooled.items()]
     if Path(path).suffix.lower() == ".xml":
         _write_xml(path, pairs)
@@ -81,9 +75,7 @@ def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
         and any(column_key(cell_text(record.get(name))) in _SPELT for _, record in records)
     }
     for line, record in records:
-        term, related, methods, ranks = (
-            " ".join(cell_text(record.get(name)).split()) for name in columns.values()
-        )
+        term, related, methods, ranks = (" ".join(cell_text(record.get(x)).split()) for x in columns.values())
         names, places = re.findall(r"[^,; ]+", methods.lower()), re.findall(r"[^,; ]+", ranks)
         if not (term and related and names) or len(places) not in (0, len(names)):
             raise InputError(table.source, "thesaurus.incomplete-row", line)
@@ -109,12 +101,9 @@ def _rank(cell: str, source: str, line: int) -> int | None:
 
 
 def _row(proposals: list[Proposal], verdicts: dict[str, Judgement], judges: list[str]) -> list[Any]:
-    row: list[Any] = [
-        proposals[0].term_label,
-        proposals[0].related_label,
-        ",".join(proposal.method for proposal in proposals),
-        " ".join(str(proposal.rank) for proposal in proposals if proposal.rank),
-    ]
+    methods = ",".join(proposal.method for proposal in proposals)
+    ranks = " ".join(str(proposal.rank) for proposal in proposals if proposal.rank)
+    row: list[Any] = [proposals[0].term_label, proposals[0].related_label, methods, ranks]
     for given in map(verdicts.get, judges):
         row += [given.verdict, given.rank, given.comment] if given else [None] * 3
     return row
@@ -124,9 +113,7 @@ def _write_xml(path: StrPath, pairs: list[tuple[list[Proposal], dict[str, Judgem
     from lxml import etree
 
     def add(parent: Any, tag: str, text: str = "", **attributes: object) -> Any:
-        given = {
-            name: _NOT_XML.sub(" ", str(value)) for name, value in attributes.items() if value is not None
-        }
+        given = {name: _NOT_XML.sub(" ", str(x)) for name, x in attributes.items() if x is not None}
         element = etree.SubElement(parent, tag, given)
         element.text = _NOT_XML.sub(" ", text) or None
         return element

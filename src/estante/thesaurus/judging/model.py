@@ -1,5 +1,6 @@
 """What judging is made of. Terms are named by their keys, and shown by their labels."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -33,7 +34,7 @@ class Judgement:
 
 
 @dataclass(frozen=True, slots=True)
-class Study:
+class JudgedPool:
     """What was put before the judges, and what they said."""
 
     proposals: Sequence[Proposal]
@@ -43,16 +44,23 @@ class Study:
     def judges(self) -> list[str]:
         return sorted({judgement.judge for judgement in self.judgements})
 
-    def blind(self) -> "Study":
+    def by_pair(self) -> defaultdict[tuple[str, str], dict[str, Judgement]]:
+        """What each judge said of each pair."""
+        said = defaultdict[tuple[str, str], dict[str, Judgement]](dict)
+        for judgement in self.judgements:
+            said[judgement.term, judgement.related][judgement.judge] = judgement
+        return said
+
+    def blind(self) -> "JudgedPool":
         """The same without the reviews."""
-        return Study(
+        return JudgedPool(
             [each for each in self.proposals if each.method != REVIEW],
             [each for each in self.judgements if not each.judge.endswith(REVIEWING)],
         )
 
 
 @dataclass(frozen=True, slots=True)
-class Decision:
+class MajorityVerdict:
     """What most judges said of a pair, whichever of its terms was the key term."""
 
     term: str

@@ -7,13 +7,12 @@ from itertools import accumulate, combinations
 
 from estante.evaluation.agreement import cohen_kappa, fleiss_kappa
 from estante.thesaurus.judging.model import (
-    NOT_SIMILAR,
     NOT_SURE,
     SIMILAR,
     VERDICTS,
+    JudgedPool,
     Judgement,
     Proposal,
-    Study,
 )
 
 #: The places of a judge's order that the cumulative counts reach (Figure 6.1).
@@ -63,6 +62,7 @@ class Agreement:
 class StudyResults:
     """Every table of the study, by method."""
 
+    #: The different pairs in the pool, and how many of them each method proposed.
     pairs: int
     proposed: dict[str, int]
     judges: dict[str, JudgeResults]
@@ -77,14 +77,12 @@ class StudyResults:
     agreement: list[Agreement]
 
 
-def study_results(study: Study) -> StudyResults:
+def study_results(study: JudgedPool) -> StudyResults:
     """Count each pair once for every method that proposed it."""
     methods: dict[str, list[Proposal]] = defaultdict(list)
     for proposal in sorted(study.proposals, key=lambda proposal: proposal.method):
         methods[proposal.method].append(proposal)
-    said: dict[Pair, dict[str, Judgement]] = defaultdict(dict)
-    for judgement in study.judgements:
-        said[judgement.term, judgement.related][judgement.judge] = judgement
+    said = study.by_pair()
     answers = {pair: [judgement.verdict for judgement in given.values()] for pair, given in said.items()}
     anyone = {pair: min(given, key=VERDICTS.index) for pair, given in answers.items()}
     everyone = {pair: max(given, key=VERDICTS.index) for pair, given in answers.items()}
@@ -135,9 +133,8 @@ def _by_method(
     for method, proposals in methods.items():
         counts = Counter(verdicts[pair] for pair in map(_pair, proposals) if pair in verdicts)
         share = counts[SIMILAR] / counts.total() if counts else None
-        tables[method] = VerdictCounts(
-            counts[SIMILAR], counts[NOT_SIMILAR], counts[NOT_SURE], counts.total(), share
-        )
+        similar, not_similar, not_sure = (counts[verdict] for verdict in VERDICTS)
+        tables[method] = VerdictCounts(similar, not_similar, not_sure, counts.total(), share)
     return tables
 
 

@@ -10,15 +10,16 @@ from estante.thesaurus.judging.model import (
     REVIEW,
     REVIEWING,
     SIMILAR,
-    Decision,
+    JudgedPool,
     Judgement,
+    MajorityVerdict,
     Proposal,
     Review,
-    Study,
 )
 
 _BLIND = f"judge NOT GLOB '*{REVIEWING}'"
 _OWN = "judge = ? AND term = ?"
+_PAIR = "term = ?1 AND related = ?2"
 _TABLES = {
     "proposals": ("term", "related", "method", "rank", "term_label", "related_label"),
     "judgements": ("judge", "term", "related", "verdict", "rank", "comment", "time"),
@@ -53,9 +54,9 @@ class Judgements:
             for row in rows[table]:
                 self._database.query(sql, [row[column] for column in columns])
 
-    def everything(self) -> Study:
+    def everything(self) -> JudgedPool:
         """The study and the reviews."""
-        return Study(self.proposals(), self.judgements())
+        return JudgedPool(self.proposals(), self.judgements())
 
     def propose(self, proposals: Iterable[Proposal]) -> None:
         """Add to the pool. A method's list for a term, once there, stays as the judges first saw it."""
@@ -120,26 +121,18 @@ class Judgements:
 
     def replace_reviews(self, old: Iterable[Review], new: Iterable[Review]) -> None:
         """Take back some reviews and record others, all or none. A pair that nobody reviews is forgotten."""
-        with self._database.transaction() as connection:
+        query = self._database.query
+        alone = f"NOT EXISTS (SELECT 1 FROM judgements WHERE {_PAIR} AND NOT {_BLIND})"
+        with self._database.transaction():
             for each in old:
-                connection.execute(
-                    f"DELETE FROM judgements WHERE {_OWN} AND related = ?",
-                    [each.judge + REVIEWING, each.term, each.related],
-                )
-                connection.execute(
-                    "DELETE FROM proposals WHERE term = ?1 AND related = ?2 AND method = ?3 AND NOT EXISTS "
-                    f"(SELECT 1 FROM judgements WHERE term = ?1 AND related = ?2 AND NOT {_BLIND})",
-                    [each.term, each.related, REVIEW],
-                )
+                pair = [each.term, each.related]
+                query(f"DELETE FROM judgements WHERE {_PAIR} AND judge = ?3", [*pair, each.judge + REVIEWING])
+                query(f"DELETE FROM proposals WHERE {_PAIR} AND method = ?3 AND {alone}", [*pair, REVIEW])
             for each in new:
-                connection.execute(
-                    "REPLACE INTO proposals VALUES (?, ?, ?, 1, ?, ?)",
-                    [each.term, each.related, REVIEW, each.term_label, each.related_label],
-                )
-                connection.execute(
-                    "REPLACE INTO judgements (judge, term, related, verdict) VALUES (?, ?, ?, ?)",
-                    [each.judge + REVIEWING, each.term, each.related, each.verdict],
-                )
+                judge, *pair, label, other, verdict = astuple(each)
+                query("REPLACE INTO proposals VALUES (?, ?, ?, 1, ?, ?)", [*pair, REVIEW, label, other])
+                sql = "REPLACE INTO judgements (judge, term, related, verdict) VALUES (?, ?, ?, ?)"
+                query(sql, [judge + REVIEWING, *pair, verdict])
 
     def record(self, judge: str, term: str, related: str, verdict: str, comment: str | None) -> None:
         """A newly similar term goes last in the judge's order; without a comment, the earlier one stays."""
@@ -157,7 +150,7 @@ class Judgements:
         with self._database.transaction():
             self._renumber(judge, term, related)
 
-    def decided(self) -> list[Decision]:
+    def decided(self) -> list[MajorityVerdict]:
         """The pairs with more verdicts one way than the other, those that the judges ranked best first.
 
         Someone's review of a pair counts in place of their verdicts on it in the study.
@@ -175,9 +168,12 @@ class Judgements:
             [REVIEWING],
         )
         return [
-            Decision(term, related, label, other, balance > 0)
-            for term, related, label, other, balance in rows
+            MajorityVerdict(term, related, one, other, votes > 0) for term, related, one, other, votes in rows
         ]
+
+    def curation(self) -> list[tuple[str, str, bool]]:
+        """The same as a thesaurus takes them: by labels, which outlast a rebuild that changes keys."""
+        return [(each.term_label, each.related_label, each.similar) for each in self.decided()]
 
     def vetoed(self) -> set[tuple[str, str]]:
         """The pairs that any one judge called not similar, by their keys and again by their labels.
@@ -194,6 +190,5 @@ class Judgements:
         similar = [related for (related,) in query(sql, [judge, term, SIMILAR])]
         query(f"UPDATE judgements SET rank = NULL WHERE {_OWN}", [judge, term])
         for rank, related in enumerate(dict.fromkeys(key for key in (*first, *similar) if key in similar), 1):
-            query(
-                f"UPDATE judgements SET rank = ? WHERE {_OWN} AND related = ?", [rank, judge, term, related]
-            )
+            sql = f"UPDATE judgements SET rank = ? WHERE {_OWN} AND related = ?"
+            query(sql, [rank, judge, term, related])

@@ -10,18 +10,18 @@ from estante.thesaurus.model import ThesaurusSettings
 if TYPE_CHECKING:
     import numpy as np
 
-    from estante.thesaurus.corpus import Corpus, Counts
-    from estante.thesaurus.similarity import Nearest
+    from estante.thesaurus.corpus import ContextMatrix, Corpus
+    from estante.thesaurus.similarity import Neighbours
 
 
 @dataclass(frozen=True, slots=True)
 class Neighbourhoods:
     """What a method found."""
 
-    nearest: "Nearest"
+    nearest: "Neighbours"
     #: The weights of the contexts that explain a link.
-    contexts: "Counts"
-    #: A row for each term.
+    contexts: "ContextMatrix"
+    #: (terms, dimensions).
     vectors: "np.ndarray"
     #: Pairs of terms that are so alike that one may stand for the other.
     interchangeable: frozenset[tuple[int, int]] = frozenset()
@@ -48,15 +48,10 @@ def check_method(name: str, settings: ThesaurusSettings | None = None) -> None:
     if name not in METHODS:
         raise UnknownNameError("unknown.thesaurus-method", name, METHODS)
     for field in fields(ThesaurusSettings):
-        if (
-            getattr(settings, field.name, field.default) != field.default
-            and field.name not in METHODS[name][1]
-        ):
-            heeding = ", ".join(method for method, (_, heeded) in METHODS.items() if field.name in heeded)
-            raise EstanteError(
-                f"The method {name} has no use for --{field.name.replace('_', '-')}. "
-                f"Leave it out, or choose among: {heeding}."
-            )
+        heeding = [method for method, (_, heeded) in METHODS.items() if field.name in heeded]
+        if getattr(settings, field.name, field.default) != field.default and name not in heeding:
+            option = field.name.replace("_", "-")
+            raise EstanteError("thesaurus.unused-option", method=name, option=option, methods=heeding)
 
 
 def load_method(name: str) -> Method:

@@ -12,11 +12,19 @@ from scipy import sparse
 from estante.text.algebra import unit
 from estante.text.analyser import analyser_for
 from estante.text.vectors import shipped_vectors, spacy_vectors
-from estante.thesaurus.corpus import Corpus, Counts
+from estante.thesaurus.corpus import ContextMatrix, Corpus
 from estante.thesaurus.general import encoded, familiarity, pretrained
 from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.model import ThesaurusSettings
-from estante.thesaurus.similarity import Nearest, Similarity, blocks, cosine, nearest, sketch, sparse_cosine
+from estante.thesaurus.similarity import (
+    Neighbours,
+    Similarity,
+    blocks,
+    cosine,
+    nearest,
+    sketch,
+    sparse_cosine,
+)
 from estante.thesaurus.synonyms import interchangeable
 from estante.thesaurus.weights import local_weights, positive_pmi, without_singletons
 
@@ -51,7 +59,7 @@ _POSITIVE = 100
 def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     counts = corpus.contexts("preferred")
     if settings.cut:
-        counts = Counts(without_singletons(counts.matrix), counts.names)
+        counts = ContextMatrix(without_singletons(counts.matrix), counts.names)
     weights = positive_pmi(counts.matrix)
     distilled = shipped_vectors(corpus.language.code)
     general, familiar = pretrained(corpus, distilled), familiarity(corpus, distilled)
@@ -67,11 +75,11 @@ def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
         views.append((cosine(encoded(corpus, settings.encoder)), ENCODER * need))
     joined = _between_terms(corpus, counts.of_roles("with"))
     bonus = JOINED * joined.log1p() + MODIFYING * _between_terms(corpus, counts.of_roles("modifies")).log1p()
-    summed = _summed(corpus, views, bonus + _akin(corpus))
-    best = _second_look(corpus, nearest(summed, len(corpus), SHORTLIST, corpus.phrase))
+    summed = _summed(corpus, views, bonus + _kinship_bonus(corpus))
+    best = _reranked(corpus, nearest(summed, len(corpus), SHORTLIST, corpus.phrase))
     return Neighbourhoods(
         best,
-        Counts(weights * local_weights(counts.matrix), counts.names),
+        ContextMatrix(weights * local_weights(counts.matrix), counts.names),
         np.hstack([unit(sketch(weights)), general]),
         interchangeable(corpus, best, own, general, joined, _between_terms(corpus, counts.of_roles("near"))),
     )
@@ -80,12 +88,15 @@ def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
 def _summed(
     corpus: Corpus, views: list[tuple[Similarity, np.ndarray]], bonus: sparse.csr_array
 ) -> Similarity:
-    """In each view, the mean of a pair's two z-scores: one among either term's similarities."""
+    """Σ_views (w_a z_a(b) + w_b z_b(a)) / 2 + FREQUENT · log f(b) + bonus(a, b).
+
+    z_a(b) is the z-score of the pair's similarity among those of a; a view's weights w are (terms,).
+    """
     nouns = np.flatnonzero(~corpus.phrase)
     reference = nouns[:: len(nouns) // REFERENCE + 1]
     scales, offset = [], np.zeros(len(corpus), np.float32)
     for view, weight in views:
-        mean, deviation = _spread(view, reference, len(corpus))
+        mean, deviation = _moments(view, reference, len(corpus))
         scales.append((weight / 2 / deviation).astype(np.float32))
         offset -= mean * scales[-1]
     prior = (offset + FREQUENT * np.log(corpus.frequency) + _POSITIVE).astype(np.float32)
@@ -103,8 +114,8 @@ def _summed(
     return similarity
 
 
-def _spread(view: Similarity, reference: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """The mean and standard deviation of each term's similarity to the reference terms."""
+def _moments(view: Similarity, reference: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """(terms,) each: the mean and standard deviation of a term's similarity to the reference terms."""
     mean, square = np.zeros(size), np.zeros(size)
     for rows in blocks(reference, size):
         block = view(rows)
@@ -116,8 +127,8 @@ def _spread(view: Similarity, reference: np.ndarray, size: int) -> tuple[np.ndar
     return mean, np.maximum(deviation, deviation.mean() / 2 + 1e-6)
 
 
-def _between_terms(corpus: Corpus, counts: Counts) -> sparse.csr_array:
-    """How often either of two nouns is the other's context."""
+def _between_terms(corpus: Corpus, counts: ContextMatrix) -> sparse.csr_array:
+    """(terms, terms): how often either of two nouns is the other's context."""
     other = np.array([corpus.numbers.get(name.rpartition(" ")[2], -1) for name in counts.names], dtype=int)
     entries = counts.matrix.tocoo()
     kept = (other[entries.col] >= 0) & ~corpus.phrase[entries.row]
@@ -126,7 +137,7 @@ def _between_terms(corpus: Corpus, counts: Counts) -> sparse.csr_array:
     return matrix + matrix.T
 
 
-def _akin(corpus: Corpus) -> sparse.csr_array:
+def _kinship_bonus(corpus: Corpus) -> sparse.csr_array:
     """The bonuses of nouns with one stem, of a phrase with its head, and of an acronym with its long form."""
     nouns = np.flatnonzero(~corpus.phrase).tolist()
     families = defaultdict(list)
@@ -139,19 +150,15 @@ def _akin(corpus: Corpus) -> sparse.csr_array:
         if cue.relation == "acronym":
             bonuses[cue.left, cue.right] = bonuses[cue.right, cue.left] = ACRONYM
     pairs = np.array(list(bonuses), dtype=int).reshape(-1, 2).T
-    return sparse.csr_array(
-        (list(bonuses.values()), tuple(pairs)), (len(corpus), len(corpus)), dtype=np.float32
-    )
+    return sparse.csr_array((list(bonuses.values()), tuple(pairs)), (len(corpus),) * 2, dtype=np.float32)
 
 
-def _second_look(corpus: Corpus, shortlist: Nearest) -> Nearest:
+def _reranked(corpus: Corpus, shortlist: Neighbours) -> Neighbours:
     """Favour mutual neighbours, keep a noun's list from filling with its phrases, and map to 0 to 1."""
     terms, phrase = shortlist.terms, corpus.phrase[shortlist.terms]
     ranks = np.where(phrase, phrase.cumsum(axis=1), (~phrase).cumsum(axis=1))
     rows, columns = np.nonzero(terms >= 0)
-    rank_of = sparse.csr_array(
-        (ranks[rows, columns], (rows, terms[rows, columns])), (len(corpus), len(corpus))
-    )
+    rank_of = sparse.csr_array((ranks[rows, columns], (rows, terms[rows, columns])), (len(corpus),) * 2)
     back = np.zeros(terms.shape)
     back[rows, columns] = rank_of[terms[rows, columns], rows]
     sums = shortlist.scores - _POSITIVE + UNREQUITED * np.log(np.where(back > 0, back, 1.5 * SHORTLIST))

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from estante.thesaurus.corpus import Corpus, Counts
+from estante.text.numbering import Numbering
+from estante.thesaurus.corpus import ContextMatrix, Corpus
 from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.model import ThesaurusSettings
 from estante.thesaurus.similarity import nearest, sketch, weighted_jaccard
@@ -23,20 +24,20 @@ def t3(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     return _by_jaccard(syntactic_counts(corpus, cut=settings.cut is True))
 
 
-def syntactic_counts(corpus: Corpus, *, cut: bool) -> Counts:
+def syntactic_counts(corpus: Corpus, *, cut: bool) -> ContextMatrix:
     """The modifiers and verbs of nouns and whole noun phrases, without the prepositions."""
     counts = corpus.contexts("whole").of_roles(*_ROLES)
-    names: dict[str, int] = {}
+    names = Numbering[str]()
     words = (name.split(" ") for name in counts.names)
-    columns = [names.setdefault(f"{_ROLES[parts[0]]} {parts[-1]}", len(names)) for parts in words]
+    columns = [names[f"{_ROLES[parts[0]]} {parts[-1]}"] for parts in words]
     ones = np.ones(len(columns), np.float32)
     merging = sparse.csr_array((ones, (np.arange(len(columns)), columns)), (len(columns), len(names)))
     matrix = counts.matrix @ merging
-    return Counts(without_singletons(matrix) if cut else matrix, list(names))
+    return ContextMatrix(without_singletons(matrix) if cut else matrix, list(names))
 
 
-def _by_jaccard(counts: Counts) -> Neighbourhoods:
+def _by_jaccard(counts: ContextMatrix) -> Neighbourhoods:
     local, weights = local_weights(counts.matrix), global_weights(counts.matrix)
     total = sparse.csr_array(local * weights.astype(np.float32))
     neighbours = nearest(weighted_jaccard(local, weights), local.shape[0])
-    return Neighbourhoods(neighbours, Counts(total, counts.names), sketch(total))
+    return Neighbourhoods(neighbours, ContextMatrix(total, counts.names), sketch(total))

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from estante.collection.arrays import to_numpy
-from estante.thesaurus.corpus import Corpus, Counts, Tally
+from estante.thesaurus.corpus import ContextMatrix, Corpus, PairCounter
 from estante.thesaurus.methods import Neighbourhoods
 from estante.thesaurus.model import ThesaurusSettings
 from estante.thesaurus.phrases import frequency_in_document
@@ -21,14 +21,13 @@ def t1(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     counts = cooccurrences(corpus, global_counts=settings.global_counts)
     pointwise = positive_pmi(counts, smoothing=1)
     nearest = strongest(pointwise if settings.pointwise else mutual_information(counts))
-    return Neighbourhoods(
-        nearest, Counts(pointwise, [f"near {label}" for label in corpus.labels]), sketch(pointwise)
-    )
+    contexts = ContextMatrix(pointwise, [f"near {label}" for label in corpus.labels])
+    return Neighbourhoods(nearest, contexts, sketch(pointwise))
 
 
 def cooccurrences(corpus: Corpus, *, global_counts: bool = False) -> sparse.csr_array:
-    """How often each two terms are within `WINDOW` words, once the text is cut into terms."""
-    tally = Tally()
+    """(terms, terms): how often two terms are within `WINDOW` words, once the text is cut into terms."""
+    counter = PairCounter()
     for term, table in corpus.mentions("first", "last"):
         doc, first, last = (to_numpy(table[name]) for name in ("doc", "first", "last"))
         frequency = corpus.frequency[term] if global_counts else frequency_in_document(doc, term)
@@ -37,8 +36,8 @@ def cooccurrences(corpus: Corpus, *, global_counts: bool = False) -> sparse.csr_
         term, first, last = term[kept], first[kept], last[kept]
         left, right = overlaps(first, last + WINDOW - 1)
         different = term[left] != term[right]
-        tally.add(term[left[different]], term[right[different]])
-    counts = tally.matrix((len(corpus), len(corpus)))
+        counter.add(term[left[different]], term[right[different]])
+    counts = counter.matrix((len(corpus), len(corpus)))
     return counts + counts.T
 
 
