@@ -25,7 +25,8 @@ import estante
 from benchmarks.cluster import local_cluster
 from benchmarks.generate import documents, generate
 from benchmarks.measure import DATA, ESTANTE, Cost, print_table, run
-from estante.categorize.default import sample as sampling
+from estante.categorize.parameters import SorterParameters
+from estante.text.sampling import SamplingParameters
 
 NEWS = DATA / "categorize" / "portugal-2014"
 PROSE = DATA / "categorize" / "folha-1994"
@@ -128,7 +129,7 @@ def sample(folder: Path) -> None:
             estante.add_documents(collection, source / "docs.jsonl")
             rows.append(row := [source.name, f"{len(collection.documents):,}"])
             for limit in limits:
-                with patch.object(sampling, "MOST_DOCUMENTS", limit):
+                with patch("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(limit))):
                     sorting = estante.sort_documents(collection, source / "categories.txt")
                 right = [label.category == gold[label.id] for label in sorting if label.id in gold]
                 row.append(f"{sum(right) / len(right):.3f}")

@@ -3,6 +3,7 @@
 It recorded no parameters and no analyser, split texts at every sign, and encoded each text alone. Nothing
 here depends on `default`. It shares `linear`, the features, the stemmers and the shipped vectors with newer
 models: a change in what those give must leave this module the old ones, as ``tests/fixtures`` checks.
+The text modes 2 to 4 of ``end`` also read today's trees.
 """
 
 import re
