@@ -101,10 +101,18 @@ def test_an_odd_address_gets_a_page(client, address, status):
     assert (response.status_code, "<h1" in response.text) == (status, True)
 
 
-def test_a_mistake_in_the_categories_keeps_what_was_typed(client):
-    response = client.post("/categories", data={"name": ["Saúde", ""], "words": ["vacina", ""]})
+@pytest.mark.parametrize(
+    ("name", "words", "said"),
+    [
+        ("", "", "Sorting needs at least two categories."),
+        ("", "escola", "A row has words but no name."),
+        ("saude", "", "The category 'saude' is there twice."),
+    ],
+)
+def test_a_mistake_in_the_categories_keeps_what_was_typed(client, name, words, said):
+    response = client.post("/categories", data={"name": ["Saúde", name], "words": ["vacina", words]})
     assert (response.status_code, 'value="vacina"' in response.text) == (400, True)
-    assert "at least two categories" in response.text
+    assert html.fromstring(response.text).xpath("//main//*[@role='alert']/text()")[0].startswith(said)
 
 
 def test_corrections_outlast_relearning_and_undo_takes_back_only_its_own(client):

@@ -1,3 +1,6 @@
+import io
+
+import openpyxl
 import pytest
 
 from estante.formats.limits import FILE_BYTES
@@ -44,6 +47,18 @@ def test_skipped_files_are_named_and_the_rest_go_in(empty):
     ):
         assert said in page
     assert not left_over(empty)
+
+
+def test_a_notice_calls_a_file_by_its_name_and_comes_once(empty):
+    book = openpyxl.Workbook()
+    for row in (["id", "texto"], ["a", TEXT], ["b", "A escola abre na segunda"]):
+        book.active.append(row)
+    totals = book.create_sheet("Totais")
+    totals.append(["a", "b"])
+    totals.append([1, 2])
+    book.save(saved := io.BytesIO())
+    page = empty.upload({"atas.xlsx": saved.getvalue()}).text
+    assert (page.count("atas.xlsx, sheet"), "uploads" in page) == (1, False)
 
 
 def test_size_limits(empty):

@@ -4,6 +4,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from logging import LogRecord
 from pathlib import Path, PurePosixPath
 
 from estante.api.builds import build
@@ -18,7 +20,7 @@ from estante.formats.readers.records import column_names, read_records
 from estante.formats.tables import read_tables
 from estante.formats.text import storable
 from estante.messages import Message
-from estante.progress import track
+from estante.progress import log, track
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +53,10 @@ def screen_file(name: str, size: int) -> str | Skipped | None:
     if any(part.startswith((".", "~$")) and part != ".." for part in path.parts[1:]):
         return None
     if path.suffix.lower() not in READERS:
-        return Skipped(name, Message("web.start.unknown-kind"))
-    return (
-        name if size <= FILE_BYTES else Skipped(name, Message("web.start.too-large", size=FILE_BYTES // MIB))
-    )
+        return Skipped(name, Message("formats.unread-kind", extension=path.suffix))
+    if size > FILE_BYTES:
+        return Skipped(name, Message("formats.too-large", limit=FILE_BYTES // MIB))
+    return name
 
 
 class Intake:
@@ -90,10 +92,13 @@ class Intake:
         with track("web.start.reading", len(files)) as advance:
             for file in sorted(files, key=lambda file: file.name.split("/")):
                 source = Source(file.path, file.name, *self._columns, in_folder="/" in file.name)
+                log.addFilter(naming := partial(_name_in_notice, file))
                 try:
                     yield from self._checked(source, collection)
                 except InputError as error:
                     self._set_aside(file, source, error)
+                finally:
+                    log.removeFilter(naming)
                 advance(1)
 
     def _set_aside(self, file: UploadedFile, source: Source, error: InputError) -> None:
@@ -121,6 +126,18 @@ class Intake:
             raise InputError(source.name, "formats.empty")
         self._ids |= ids
         return iter([first]) if len(ids) == 1 else (each.document for each in read(source))
+
+
+def _name_in_notice(file: UploadedFile, record: LogRecord) -> bool:
+    """A reader knows a file by where it lies, and its owner by its name."""
+
+    def named(value: object) -> object:
+        if isinstance(value, Message):
+            return Message(value.code, **{place: named(each) for place, each in value.values.items()})
+        return file.name if str(value) == str(file.path) else value
+
+    record.msg = named(record.msg)
+    return True
 
 
 def _clashes(row: Document, source: Source, collection: Collection) -> bool:

@@ -10,22 +10,12 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from estante import (
-    AddedTerm,
-    Concept,
-    Document,
-    Hit,
-    Label,
-    ListedName,
-    Term,
-    TermLink,
-    add_documents,
-    list_entities,
-    search_collection,
-    tag_texts,
-)
+from estante import AddedTerm, Concept, Document, Hit, Label, ListedName, Term, TermLink
+from estante.api.collection import add_documents
+from estante.api.entities import list_entities, tag_texts
 from estante.api.page import language_for, storable
 from estante.api.review import required_sorting
+from estante.api.search import search_collection
 from estante.api.thesaurus import glossary_entry
 from estante.web.pages.search import filters
 from estante.web.pages.thesaurus import stored

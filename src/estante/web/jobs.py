@@ -13,7 +13,8 @@ from estante import Collection, EstanteError
 from estante.api.messages import Advance, Message, log, reporting_to
 from estante.web.wording import explained
 
-REMEMBERED = 100
+#: The most jobs that are kept, and the most warnings of each.
+REMEMBERED, NOTICES = 100, 20
 
 Work = Callable[[Collection], Any]
 
@@ -116,14 +117,8 @@ class Jobs:
                     return
 
     def _run(self, job: Job) -> None:
-        job.state, thread = "running", threading.get_ident()
-
-        def keep_warnings(record: logging.LogRecord) -> bool:
-            if record.thread == thread and record.levelno >= logging.WARNING:
-                job.notices.append(record.msg if isinstance(record.msg, Message) else record.getMessage())
-            return True
-
-        log.addFilter(keep_warnings)
+        job.state, notices = "running", _Notices(job.notices)
+        log.addHandler(notices)
         try:
             with reporting_to(job.step), self._connect() as collection:
                 job.result = job.work(collection)
@@ -133,4 +128,17 @@ class Jobs:
                 logging.getLogger("uvicorn.error").exception("The job %r failed.", job.kind)
             job.problem, job.state = explained(error), "failed"
         finally:
-            log.removeFilter(keep_warnings)
+            log.removeHandler(notices)
+
+
+class _Notices(logging.Handler):
+    """Keeps the warnings of the thread that made it, each once."""
+
+    def __init__(self, kept: list[str]) -> None:
+        super().__init__(logging.WARNING)
+        self._kept, self._thread = kept, threading.get_ident()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        notice = record.msg if isinstance(record.msg, Message) else record.getMessage()
+        if record.thread == self._thread and notice not in self._kept and len(self._kept) < NOTICES:
+            self._kept.append(notice)

@@ -2,21 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, UploadFile
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from estante import (
-    Category,
-    Collection,
-    EstanteError,
-    last_sorting,
-    read_categories,
-    stored_categories,
-    suggest_words,
-)
+from estante import Category, EstanteError, InputError, read_categories
+from estante.api.categorize import last_sorting, stored_categories, suggest_words
 from estante.api.page import as_categories, language_for
 from estante.api.review import has_model, required_sorting, sort_anew
 from estante.web.visit import Visit, Visiting, download
@@ -24,6 +18,13 @@ from estante.web.visit import Visit, Visiting, download
 router = APIRouter()
 
 LEAST_ROWS = 3
+#: The library words these mistakes for a file's lines; the form has rows.
+IN_THE_FORM = {
+    "categorize.no-category": "web.categories.too-few",
+    "categorize.one-category": "web.categories.too-few",
+    "categorize.nameless": "web.categories.nameless",
+    "categorize.repeated": "web.categories.repeated",
+}
 
 
 class CategoriesForm(BaseModel):
@@ -47,7 +48,10 @@ class CategoriesForm(BaseModel):
         merged = defaultdict(list)
         for name, words in self.rows():
             merged[name].append(words)
-        return as_categories(merged)
+        try:
+            return as_categories(merged)
+        except InputError as error:
+            raise EstanteError(IN_THE_FORM.get(error.code, error.problem), **error.problem.values) from error
 
 
 @router.get("/categories")
@@ -57,11 +61,8 @@ def categories(visit: Visiting) -> Response:
     sorting, stored = last_sorting(collection), stored_categories(collection)
     if sorting is None:
         return _page(visit, CategoriesForm.of(stored))
-    form = CategoriesForm.of(
-        stored or map(Category, sorting.names),
-        multi_label=sorting.multi_label,
-        allow_none=sorting.options.allow_none,
-    )
+    options = {"multi_label": sorting.multi_label, "allow_none": sorting.options.allow_none}
+    form = CategoriesForm.of(stored or map(Category, sorting.names), **options)
     counts = sorting.counts()
     outcome = {
         "counts": counts,
@@ -78,10 +79,7 @@ def sort(visit: Visiting, form: Annotated[CategoriesForm, Form()]) -> Response:
         language_for(visit.collection)  # a job that failed for this would lose what was typed
     except EstanteError as error:
         return _page(visit, form, status=400, problem=error.message)
-
-    def work(collection: Collection) -> None:
-        sort_anew(collection, listed, allow_none=form.allow_none, multi_label=form.multi_label)
-
+    work = partial(sort_anew, categories=listed, allow_none=form.allow_none, multi_label=form.multi_label)
     return visit.in_background("sort", work, "/categories")
 
 

@@ -6,16 +6,9 @@ from fastapi import APIRouter, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from estante import (
-    Concordancing,
-    Filters,
-    concordance,
-    export_concordance,
-    last_sorting,
-    list_entities,
-    search_collection,
-)
+from estante import last_sorting, list_entities
 from estante.api.review import browse_documents
+from estante.api.search import Concordancing, Filters, concordance, export_concordance, search_collection
 from estante.web.visit import Skip, Visit, Visiting, download
 
 router = APIRouter()
