@@ -121,7 +121,7 @@ def test_a_descriptor_is_found_without_its_qualifier(collection, tmp_path):
 
 @pytest.mark.parametrize(
     ("typed", "plain"),
-    [("hos\xadpi\xadtais", "hospital"), ("va\xad\ncina", "vacina"), ("proﬁssionais", "profissionais")],
+    [("hos\xadpi\xadtais", "hospital"), ("va\xad\ncina", "vacina"), ("oﬁcinas", "oficina")],
 )
 def test_a_term_typed_as_a_pdf_has_it_is_found(thesaurus, typed, plain):
     assert thesaurus.entry(typed).term == thesaurus.entry(plain).term
