@@ -54,7 +54,8 @@ class Matches:
 def best_matches(query: QueryPostings, count: int, mean_length: float, size: int) -> Matches:
     """The `count` best of the keys below `size`. One with every word as typed gains the highest score."""
     # The accumulator holds scores below 2. Dividing by a power of two rounds nothing.
-    unit = 2.0 ** frexp(sum(term[0] for term in (*query.tokens, *query.phrases)))[1]
+    most = sum(weight for weight, _, _ in query.tokens) + sum(gain for gain, _ in query.phrases)
+    unit = 2.0 ** frexp(most)[1]
     scores = Accumulator(size, partial(impact, mean_length), sum(len(keys) for _, keys, _ in query.tokens))
     for weight, keys, codes in query.tokens:
         scores.add(keys, codes, weight / unit)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from estante.collection import StoredDocument
 from estante.text.analyser import Analyser
+from estante.text.words import chunks, fold
 from estante.thesaurus.file import ThesaurusFile
 from estante.thesaurus.model import Evidence, SharedContext, UsageExample
 
@@ -37,12 +38,12 @@ def find_evidence(
     flat = file.array(related, "examples", "q")
     places = file.query(stated, term, related) or zip(flat[::2], flat[1::2], strict=True)
     examples = [sentence_at(found, start) for key, start in places for found in read(key)]
-    label = analyser.term_key(file.terms([term])[term].label)
-    stems = [analyser.term_key(context.word.split()[-1]) for context in contexts]
+    label = _spaced(file.terms([term])[term].label)
+    stems = [_spaced(analyser.stem(context.word.split()[-1])) for context in contexts]
 
     def aptness(example: UsageExample) -> tuple[bool, int]:
-        text = f" {analyser.term_key(example.text)} "
-        return f" {label} " in text, sum(f" {stem} " in text for stem in stems)
+        text = _spaced(example.text)
+        return label in text, sum(stem in text for stem in stems)
 
     return Evidence(contexts, max(examples, key=aptness, default=None))
 
@@ -63,3 +64,8 @@ def sentence_at(document: StoredDocument, offset: int) -> UsageExample:
             break
         start = gap.end()
     return UsageExample(document.id, start, text[start:end])
+
+
+def _spaced(text: str) -> bytes:
+    """A space before each word, so that ``in`` finds only the beginnings of words."""
+    return b" " + b" ".join(chunks(fold(text)))
