@@ -206,7 +206,7 @@ def test_a_job_shows_on_every_page_lets_people_work_and_can_be_stopped(client):
 
 def test_judges_are_blind_and_their_verdicts_curate_the_download(client):
     assert (
-        "The nearest spellings are: hospital"
+        "The nearest are: hospital"
         in client.post("/judging/setup", data={"terms": "hospitl", "methods": "t3"}).text
     )
     client.work("/judging/setup", terms="hospitais", methods=["default", "t3"], top=3)
