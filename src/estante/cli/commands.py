@@ -6,7 +6,7 @@ A command's module imports no feature at its top, so that its `--help` stays qui
 import io
 import sys
 from gettext import gettext
-from pkgutil import resolve_name
+from importlib import import_module
 from typing import Any
 
 import click
@@ -15,26 +15,13 @@ from estante.api.messages import current_locale, user_locale
 from estante.cli.console import console
 from estante.cli.wording import Command, Group, in_locale, variable
 
-COMMANDS = {
-    "demo": "demo:demo",
-    "categorize": "categorize:categorize",
-    "classify": "categorize:classify",
-    "suggest": "categorize:suggest",
-    "evaluate": "evaluate:evaluate",
-    "serve": "serve:serve",
-    "add": "collection:add",
-    "info": "collection:info",
-    "remove": "collection:remove",
-    "export": "collection:export",
-    "search": "search:search",
-    "concordance": "concordance:concordance",
-    "thesaurus": "thesaurus:thesaurus",
-    "entities": "entities:entities",
-    "discourse": "discourse:discourse",
-    "experiment": "experiment:experiment",
-    "fetch": "fetch:fetch",
-    "harem": "harem:harem",
-}
+#: In the order of the help. Each is in the module of its own name, unless `_MODULES` says otherwise.
+COMMANDS = (
+    *("demo", "categorize", "classify", "suggest", "evaluate", "serve", "add", "info", "remove", "export"),
+    *("search", "concordance", "thesaurus", "entities", "discourse", "experiment", "fetch", "harem"),
+)
+_MODULES = dict.fromkeys(["classify", "suggest"], "categorize")
+_MODULES |= dict.fromkeys(["add", "info", "remove", "export"], "collection")
 
 
 class _Estante(Group):
@@ -49,7 +36,8 @@ class _Estante(Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(f"{__package__}.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
+        module = f"{__package__}.{_MODULES.get(cmd_name, cmd_name)}"
+        return getattr(import_module(module), cmd_name) if cmd_name in COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """A command's name is enough to find its help, so listing them imports none."""
