@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST ?= .venv-lowest
 
-.PHONY: demo test check messages lowest
+.PHONY: demo test check messages reference lowest
 
 demo: .venv/.installed
 	$(BIN)/estante demo
@@ -20,6 +20,9 @@ check: .venv/.developing
 
 messages: .venv/.developing
 	$(BIN)/python -m tools.compile_messages
+
+reference: .venv/.developing
+	$(BIN)/python -m tools.write_reference
 
 # The tests, with each dependency at the lowest version that pyproject.toml allows. TESTS takes pytest's arguments.
 lowest: $(LOWEST)/.installed
