@@ -4,25 +4,16 @@ import json
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from estante.collection.scheme import Category
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import Cells, cell_text, find_header, recognised
 from estante.formats.labels import CATEGORY_NAMES
 from estante.formats.tables import SPREADSHEETS, read_grids
 from estante.formats.text import StrPath, read_text, source_name, storable, typed_key
-
-
-@dataclass(frozen=True, slots=True)
-class Category:
-    """A name, exactly as typed, and the words or phrases that describe it."""
-
-    name: str
-    words: tuple[str, ...] = ()
-
 
 Categories = StrPath | Mapping[str, str | Iterable[str] | None] | Iterable[str | Category]
 #: A category with the line that it came from, if any.
