@@ -27,7 +27,7 @@ from benchmarks.generate import generate
 from benchmarks.measure import ESTANTE, print_table, run
 from benchmarks.scale import NEWS, PARSE, SHORT
 from estante.collection import Collection
-from estante.thesaurus.judging.files import Proposal
+from estante.thesaurus.judging.model import Proposal
 from estante.thesaurus.judging.store import Judgements
 
 PAIRS = 1_000

@@ -9,6 +9,9 @@ from .api.collection import Added as Added
 from .api.collection import add_documents as add_documents
 from .api.collection import open_collection as open_collection
 from .api.concordance import Concordance as Concordance
+from .api.concordance import Concordancing as Concordancing
+from .api.concordance import concordance as concordance
+from .api.concordance import export_concordance as export_concordance
 from .api.demo import write_demo as write_demo
 from .api.discourse import Discourse as Discourse
 from .api.discourse import analyse_discourse as analyse_discourse
@@ -52,13 +55,10 @@ from .api.review import Doubt as Doubt
 from .api.review import correct_label as correct_label
 from .api.review import relearn as relearn
 from .api.review import review_queue as review_queue
-from .api.search import Concordancing as Concordancing
 from .api.search import Expansion as Expansion
 from .api.search import Filters as Filters
 from .api.search import Hit as Hit
 from .api.search import SearchResults as SearchResults
-from .api.search import concordance as concordance
-from .api.search import export_concordance as export_concordance
 from .api.search import run_queries as run_queries
 from .api.search import search_collection as search_collection
 from .api.search import similar_documents as similar_documents
@@ -134,11 +134,11 @@ from .search.concordance import Collocate as Collocate
 from .search.concordance import ConcordanceLine as ConcordanceLine
 from .search.expansion import AddedTerm as AddedTerm
 from .search.snippets import Snippet as Snippet
-from .thesaurus.glossary.files import Concept as Concept
 from .thesaurus.judging.results import Agreement as Agreement
 from .thesaurus.judging.results import JudgeResults as JudgeResults
 from .thesaurus.judging.results import StudyResults as StudyResults
 from .thesaurus.judging.results import VerdictCounts as VerdictCounts
+from .thesaurus.model import Concept as Concept
 from .thesaurus.model import Evidence as Evidence
 from .thesaurus.model import SharedContext as SharedContext
 from .thesaurus.model import Term as Term

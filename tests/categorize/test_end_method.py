@@ -11,7 +11,7 @@ from estante.api.synonyms import category_synonyms
 from estante.categorize.end.classifiers import CLASSIFIERS
 from estante.categorize.parameters import SorterParameters
 from estante.text.sampling import SamplingParameters
-from estante.thesaurus.judging.files import NOT_SIMILAR, Proposal
+from estante.thesaurus.judging.model import NOT_SIMILAR, Proposal
 from estante.thesaurus.judging.store import Judgements
 
 FIVE = {

@@ -17,7 +17,7 @@ from estante.collection.database import Database
 from estante.collection.erasure import Eraser
 from estante.collection.parts import Parts
 from estante.errors import BusyError
-from estante.thesaurus.judging.files import Proposal
+from estante.thesaurus.judging.model import Proposal
 from estante.thesaurus.judging.store import Judgements
 
 SECRET = (

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import estante
 from estante.api.search import Filters, run_queries
 from estante.collection.labels import Label
-from estante.search import accumulator, bm25
+from estante.search import bm25
 
 
 def ids(collection, query, **options):
@@ -172,7 +172,7 @@ def test_the_best_are_those_of_a_full_sort(modules, postings, phrases, typed, on
     tokens = [(weight, array("I", codes), array("I", codes.values())) for weight, codes in postings]
     exact = [[keys] for _, keys, _ in tokens[:typed]]
     query = bm25.QueryPostings(tokens, [(0.5, keys) for keys in phrases], exact, only, without)
-    with patch.object(accumulator, "sys", SimpleNamespace(modules=modules)):
+    with patch.object(bm25, "sys", SimpleNamespace(modules=modules)):
         found = bm25.best_matches(query, count, 2.5, 13)
     assert found.total == len(scores)
     assert list(found.best.values()) == pytest.approx(sorted(scores.values(), reverse=True)[:count], 1e-12, 0)

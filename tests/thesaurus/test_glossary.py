@@ -5,7 +5,8 @@ import pytest
 import estante
 from estante.api.thesaurus import glossary_entry, key_terms
 from estante.errors import InputError
-from estante.thesaurus.glossary.files import Concept, read_glossary
+from estante.thesaurus.glossary.files import read_glossary
+from estante.thesaurus.model import Concept
 
 PREFIXES = "@prefix skos: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .\n"
 SKOS = f"""{PREFIXES}

@@ -7,8 +7,7 @@ import pytest
 from scipy import sparse
 
 from estante.language.models import Language
-from estante.thesaurus.corpus import ContextMatrix, Corpus, Cue
-from estante.thesaurus.methods import Neighbourhoods
+from estante.thesaurus.corpus import ContextMatrix, Corpus, Cue, Neighbourhoods
 from estante.thesaurus.relations import type_links
 from estante.thesaurus.similarity import Neighbours
 from estante.thesaurus.vocabulary import VocabularyEntry

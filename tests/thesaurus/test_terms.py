@@ -9,10 +9,9 @@ import pytest
 from estante.collection import Batch
 from estante.language.models import Language
 from estante.thesaurus.cues import cue_layer
-from estante.thesaurus.mentions import mention_layer
+from estante.thesaurus.mentions import BloomFilter, mention_layer
 from estante.thesaurus.methods.kaji import cooccurrences, segment
 from estante.thesaurus.phrases import disambiguate
-from estante.thesaurus.repeats import BloomFilter
 from estante.thesaurus.spelling import abbreviates, of_one_family, spellings
 from estante.thesaurus.vocabulary import CandidateCounts, choose_terms
 

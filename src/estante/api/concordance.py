@@ -1,21 +1,22 @@
 """Every occurrence of a term in its context."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
-from estante.api.search_options import Filters, allowed_keys
+from estante.api.search import Filters, allowed_keys
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.search.index import with_index
 from estante.search.reader import Index
 
 if TYPE_CHECKING:
-    from estante.search.concordance import Collocate, ConcordanceLine, Occurrences
-    from estante.thesaurus.glossary.files import Concept
+    from estante.search.concordance import Collocate, ConcordanceLine
+    from estante.thesaurus.model import Concept
 
-R = TypeVar("R")
+    #: Reads the lines while the index is open, and gives those that the result holds.
+    _Keep = Callable[[Iterator[ConcordanceLine]], tuple[ConcordanceLine, ...]]
 
 COLLOCATES = 20
 MAX_CONTEXT = 200
@@ -61,12 +62,8 @@ def concordance(
     """The occurrences of a word or phrase, with its collocates. A `limit` of None gives every line."""
     if skip < 0 or (limit is not None and limit < 0):
         raise EstanteError("search.bad-lines")
-    settings = how or Concordancing()
-
-    def page(found: "Occurrences") -> Concordance:
-        return _summary(collection, term, found, tuple(found.lines(settings.context, skip)))
-
-    return _with_occurrences(collection, term, settings, None if limit is None else skip + limit, page)
+    wanted = None if limit is None else skip + limit
+    return _concordance(collection, term, how or Concordancing(), slice(skip, wanted), tuple)
 
 
 def export_concordance(
@@ -75,35 +72,21 @@ def export_concordance(
     """Write every line to a CSV, TSV, XLSX or JSON Lines file, and return the counts without the lines."""
     from estante.formats.table_writers import check_table_path, write_table
 
-    def write(found: "Occurrences") -> Concordance:
-        lines = found.lines(settings.context)
+    def write(lines: "Iterator[ConcordanceLine]") -> tuple[()]:
         rows = ((x.id, x.line, x.left.rstrip(), x.match, x.right.lstrip(), x.start, x.end) for x in lines)
         write_table(path, ["id", "line", "left", "match", "right", "start", "end"], rows)
-        return _summary(collection, term, found, ())
+        return ()
 
     check_table_path(path)
-    settings = how or Concordancing()
-    return _with_occurrences(collection, term, settings, None, write)
+    return _concordance(collection, term, how or Concordancing(), slice(0, None), write)
 
 
-def _summary(
-    collection: Collection, term: str, found: "Occurrences", lines: "tuple[ConcordanceLine, ...]"
+def _concordance(
+    collection: Collection, term: str, how: Concordancing, page: slice, keep: "_Keep"
 ) -> Concordance:
-    from estante.thesaurus.glossary.store import Glossary
-
-    collocates, concept = tuple(found.collocates(COLLOCATES)), Glossary(collection).concept(term)
-    return Concordance(term, found.total, found.documents, found.forms(), lines, collocates, concept)
-
-
-def _with_occurrences(
-    collection: Collection,
-    term: str,
-    how: Concordancing,
-    wanted: int | None,
-    work: "Callable[[Occurrences], R]",
-) -> R:
     from estante.search.concordance import ORDERS, Occurrences
     from estante.search.occurrences import MATCHERS, SearchScope
+    from estante.thesaurus.glossary.store import Glossary
 
     if how.match not in MATCHERS:
         raise UnknownNameError("unknown.matching", how.match, MATCHERS)
@@ -113,11 +96,13 @@ def _with_occurrences(
         raise EstanteError("search.bad-context", most=MAX_CONTEXT, context=how.context)
     allowed = allowed_keys(collection, how.within)
 
-    def gather(index: Index) -> R:
+    def gather(index: Index) -> Concordance:
         scope = SearchScope(collection, index, allowed)
-        occurrences = Occurrences(scope, how.sort, wanted)
-        for found in MATCHERS[how.match](scope, term) if index.analyser.tokens(term) else ():
-            occurrences.add(found)
-        return work(occurrences)
+        found = Occurrences(scope, how.sort, page.stop)
+        for shard in MATCHERS[how.match](scope, term) if index.analyser.tokens(term) else ():
+            found.add(shard)
+        lines = keep(found.lines(how.context, page.start))
+        collocates, concept = tuple(found.collocates(COLLOCATES)), Glossary(collection).concept(term)
+        return Concordance(term, found.total, found.documents, found.forms(), lines, collocates, concept)
 
     return with_index(collection, gather)

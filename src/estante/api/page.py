@@ -15,8 +15,8 @@ from estante.search.concordance import ORDERS as ORDERS
 from estante.text.recognition import language_for as language_for
 from estante.thesaurus import methods
 from estante.thesaurus.glossary.store import Glossary
-from estante.thesaurus.judging.blind import LONGEST_COMMENT as LONGEST_COMMENT
-from estante.thesaurus.judging.blind import LONGEST_NAME as LONGEST_NAME
+from estante.thesaurus.judging.model import LONGEST_COMMENT as LONGEST_COMMENT
+from estante.thesaurus.judging.model import LONGEST_NAME as LONGEST_NAME
 from estante.thesaurus.judging.model import VERDICTS as VERDICTS
 from estante.thesaurus.reader import UnknownTermError as UnknownTermError
 

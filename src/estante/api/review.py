@@ -4,8 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from estante.api.categorize import last_sorting, sort_documents, stored_categories
-from estante.api.search import Filters, Hit, SearchResults
-from estante.api.search_options import allowed_keys
+from estante.api.search import Filters, Hit, SearchResults, allowed_keys
 from estante.categorize.categories import Categories, as_categories
 from estante.categorize.sheet import excerpt
 from estante.categorize.sorting import Sorting, SortingProduct

@@ -1,16 +1,15 @@
 """Searching a collection. Its index is made on first use, and follows the documents from then on."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from estante.api.concordance import Concordancing, concordance, export_concordance
-from estante.api.search_options import Expansion, Filters, allowed_keys, open_expander
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.messages import Message
-from estante.progress import track
+from estante.progress import track, warn
 from estante.search.bm25 import Matches
 from estante.search.index import with_index
 from estante.search.query import Query, parse_query, plain_query
@@ -20,14 +19,54 @@ from estante.search.snippets import Snippet, snippet
 from estante.text.analyser import Phrase, form_of
 
 if TYPE_CHECKING:
-    from estante.search.expansion import AddedTerm
-
-__all__ = ["Concordancing", "Expansion", "Filters", "concordance", "export_concordance"]
-__all__ += ["Hit", "SearchResults", "run_queries", "search_collection", "similar_documents"]
+    from estante.search.expansion import AddedTerm, Expander
 
 #: The words of a document by which others like it are sought.
 SIMILAR_TERMS = 25
 RANKINGS = ("bm25", "vr")
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """The documents to look in. A document must pass every filter that is given."""
+
+    #: The category that it was sorted into, corrections included.
+    category: str | None = None
+    #: A value for each field of the metadata, or a list of values of which any will do.
+    where: Mapping[str, Any] = field(default_factory=dict)
+    #: A name that the document mentions, in any of its variants. Names are tagged on first use.
+    entity: str | None = None
+
+    def __bool__(self) -> bool:
+        return self.category is not None or bool(self.where) or self.entity is not None
+
+
+@dataclass(frozen=True, slots=True)
+class Expansion:
+    """Where the terms added to a query may come from."""
+
+    #: Among ``synonym``, ``narrower``, ``broader`` and ``related``, which takes in the best results' terms.
+    links: Sequence[str] = ("synonym", "narrower", "related")
+    #: The user's own synonyms: a TeP, MyThes or two-column file.
+    synonyms: str | PathLike[str] | None = None
+
+
+def allowed_keys(collection: Collection, within: Filters | None) -> set[int] | None:
+    """The keys of the documents that pass the filters; None when there is no filter."""
+    if not within:
+        return None
+    from estante.collection.filters import in_category, with_metadata
+
+    passing = [with_metadata(collection, name, value) for name, value in within.where.items()]
+    if within.category is not None:
+        passing.append(in_category(collection, within.category))
+    if within.entity is not None:
+        from estante.api.entities import documents_mentioning
+
+        passing.append(set(documents_mentioning(collection, within.entity)))
+        if not passing[-1]:
+            warn("search.unknown-entity", name=within.entity)
+    return set.intersection(*passing)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,8 +132,7 @@ def similar_documents(
     collection: Collection, document_id: str, *, within: Filters | None = None, limit: int = 10, skip: int = 0
 ) -> SearchResults:
     """Find more documents like one of the collection's, by the words that most characterise it."""
-    from estante.search.expansion import AddedTerm
-    from estante.search.feedback import characteristic_words
+    from estante.search.expansion import AddedTerm, characteristic_words
 
     document = collection.documents[document_id]
     page, allowed = _page(skip, limit), allowed_keys(collection, within)
@@ -158,7 +196,8 @@ def _matcher(
         return by_relevance(collection, stored_discourse(collection), ranker, query, weights, count), added
 
     expansion = Expansion() if expand is True else expand
-    with open_expander(collection, ranker, expansion) if expansion else nullcontext() as expander:
+    with ExitStack() as opened:
+        expander = _expander(collection, ranker, expansion, opened) if expansion else None
         yield match
 
 
@@ -195,3 +234,25 @@ def _why_none(query: Query, words: list[str], filtered: bool) -> Message:
     if query.words:
         return Message("search.only-stop-words")
     return Message("search.only-exclusions" if query.excluded else "search.no-words")
+
+
+def _expander(collection: Collection, ranker: Ranker, expansion: Expansion, opened: ExitStack) -> "Expander":
+    """Open the collection's sources of links. A thesaurus is used as it was last built."""
+    from estante.api.thesaurus import stored_thesaurus
+    from estante.search.expansion import Expander, synonym_links, thesaurus_links
+    from estante.thesaurus.judging.store import Judgements
+
+    sources = {}
+    if expansion.synonyms is not None:
+        from estante.thesaurus.synonym_files import read_synonyms
+
+        sources["synonyms"] = synonym_links(read_synonyms(expansion.synonyms), ranker.index.analyser)
+    if (thesaurus := stored_thesaurus(collection)) is not None:
+        sources["thesaurus"] = thesaurus_links(opened.enter_context(thesaurus))
+    links = [expansion.links] if isinstance(expansion.links, str) else expansion.links
+    expander = Expander(
+        ranker, collection.documents, sources, links, Judgements(collection.database).vetoed()
+    )
+    if not sources and "related" not in links:
+        warn("search.no-links")
+    return expander

@@ -52,7 +52,7 @@ def category_synonyms(
 
 
 def _from_file(file: str | PathLike[str], words: Sequence[str], language: str) -> Synonyms:
-    from estante.search.links import synonym_links
+    from estante.search.expansion import synonym_links
     from estante.thesaurus.synonym_files import read_synonyms
 
     links = synonym_links(read_synonyms(file), analyser_for(language))

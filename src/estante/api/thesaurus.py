@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pkgutil import resolve_name
 
 from estante.collection import Collection
-from estante.errors import EstanteError
+from estante.errors import EstanteError, UnknownNameError
 from estante.formats.text import StrPath
 from estante.text.recognition import language_for
 from estante.thesaurus import keeping
-from estante.thesaurus.exports import BASE_URI, ExportRequest, load_exporter
-from estante.thesaurus.glossary.files import Concept, read_glossary
+from estante.thesaurus.exports import BASE_URI, EXPORTERS
+from estante.thesaurus.glossary.files import read_glossary
 from estante.thesaurus.glossary.store import Glossary
-from estante.thesaurus.judging.store import Judgements
 from estante.thesaurus.methods import DEFAULT, check_method
-from estante.thesaurus.model import Evidence, Term, TermLink, ThesaurusSettings
+from estante.thesaurus.model import Concept, Evidence, Term, TermLink, ThesaurusSettings
 from estante.thesaurus.reader import Thesaurus
 
 
@@ -68,7 +68,7 @@ def open_thesaurus(collection: Collection, method: str | None = None) -> Thesaur
 
     Without a `method` it is the default one, unless only others were built.
     """
-    check_method(method := method or keeping.usual_method(collection))
+    method = method or keeping.usual_method(collection)
     thesaurus_product(collection, method).build()
     return _just_built(collection, method)
 
@@ -84,7 +84,7 @@ def stored_thesaurus(collection: Collection, method: str | None = None) -> Thesa
     """The thesaurus as it was last built, even if stale, or None. It never builds or parses anything."""
     check_method(method := method or keeping.usual_method(collection))
     file = keeping.stored_file(collection, method)
-    return None if file is None else Thesaurus(file, collection, Judgements(collection.database).curation)
+    return None if file is None else Thesaurus(file, collection)
 
 
 def built_methods(collection: Collection) -> dict[str, bool]:
@@ -124,7 +124,10 @@ def export_thesaurus(
     """
     if top is not None and top < 1:
         raise EstanteError("thesaurus.bad-top", top=top)
-    load_exporter(format)(thesaurus, ExportRequest(path, top, base_uri))
+    if format not in EXPORTERS:
+        raise UnknownNameError("unknown.thesaurus-format", format, EXPORTERS)
+    write = resolve_name(f"estante.thesaurus.exports.{EXPORTERS[format]}")
+    write(thesaurus, path, top, *([base_uri] if format == "skos" else []))
 
 
 def set_glossary(collection: Collection, path: StrPath) -> int:

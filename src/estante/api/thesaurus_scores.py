@@ -19,7 +19,6 @@ from estante.evaluation.thesaurus import (
 from estante.formats.tables import read_rows
 from estante.formats.text import source_name
 from estante.thesaurus.model import INVERSE, Term, TermEntry
-from estante.thesaurus.reader import Thesaurus
 
 #: A headword is seen this often. If none is, every term with a partner is a headword.
 HEADWORD_FREQUENCY = 20
@@ -52,12 +51,18 @@ def evaluate_thesaurus(
 
     `gold` has the columns term, related and optionally relation. A pair holds in both directions.
     """
-    pairs = [
-        (row["term"], row["related"], row["relation"].lower())
-        for row in read_rows(gold, {"term": ["termo"], "related": ["relacionado"]}, {"relation": ["relação"]})
-    ]
+    rows = read_rows(gold, {"term": ["termo"], "related": ["relacionado"]}, {"relation": ["relação"]})
+    pairs = [(row["term"], row["related"], row["relation"].lower()) for row in rows]
     thesaurus = open_thesaurus(collection, method).uncurated()
-    partners, terms = _among_terms(pairs, thesaurus)
+    find = cache(thesaurus.term)
+    # The pairs of which both members are terms, by key.
+    partners: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    terms: dict[str, Term] = {}
+    for one, other, relation in pairs:
+        if (term := find(one)) and (related := find(other)) and term != related:
+            partners[term.key][related.key].add(relation)
+            partners[related.key][term.key].add(INVERSE.get(relation, relation))
+            terms |= {term.key: term, related.key: related}
     if not partners:
         raise InputError(source_name(gold), "thesaurus.no-gold-pairs")
     headwords = sorted([key for key in partners if terms[key].frequency >= HEADWORD_FREQUENCY] or partners)
@@ -76,21 +81,6 @@ def evaluate_thesaurus(
         against,
         comparison,
     )
-
-
-def _among_terms(
-    pairs: list[tuple[str, str, str]], thesaurus: Thesaurus
-) -> tuple[dict[str, dict[str, set[str]]], dict[str, Term]]:
-    """The pairs of which both members are terms, by key, and those terms."""
-    find = cache(thesaurus.term)
-    partners: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    terms: dict[str, Term] = {}
-    for one, other, relation in pairs:
-        if (term := find(one)) and (related := find(other)) and term != related:
-            partners[term.key][related.key].add(relation)
-            partners[related.key][term.key].add(INVERSE.get(relation, relation))
-            terms |= {term.key: term, related.key: related}
-    return dict(partners), terms
 
 
 def _neighbours(entries: list[TermEntry]) -> dict[str, list[str]]:

@@ -1,19 +1,30 @@
 """Widening a query with weighted terms: from the best results, a thesaurus and the user's synonyms."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from estante.collection.documents import Documents
 from estante.errors import UnknownNameError
-from estante.search.bm25 import idf
-from estante.search.feedback import characteristic_words
-from estante.search.links import LINK_WEIGHTS, Links
+from estante.search.bm25 import idf, saturation
 from estante.search.query import Query, query_terms
 from estante.search.ranking import Ranker
-from estante.text.analyser import Phrase, form_of, stem_of, written
+from estante.search.reader import Index
+from estante.text.analyser import Analyser, Phrase, form_of, stem_of, written
+from estante.text.words import fold
 
+if TYPE_CHECKING:
+    from estante.thesaurus.reader import Thesaurus
+
+#: The weight of a term's sure links of each type, beside 1 for a word of the query.
+LINK_WEIGHTS = {"synonym": 0.7, "narrower": 0.5, "broader": 0.3, "related": 0.3}
+#: The share of that weight for a link that was found by machine and that no judge has approved.
+UNJUDGED = 0.5
+#: A neighbour that has no type and no judge's approval is followed only down to this rank.
+NEAREST = 3
 #: The most terms that one source adds for one term of the query.
 LINKS_PER_TERM = 10
 
@@ -22,6 +33,52 @@ FEEDBACK_DOCUMENTS, FEEDBACK_TERMS = 20, 30
 FEEDBACK_POWER = 6
 #: The weight of all the feedback terms together, beside 1 for all the words of the query.
 FEEDBACK_WEIGHT = 0.6
+#: How much of a long document is read.
+OPENING = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class ExpansionLink:
+    """A term that a source gives for another."""
+
+    term: str
+    relation: str
+    weight: float
+
+
+#: From a term as it was typed to its links, the surest first.
+Links = Callable[[str], Iterable[ExpansionLink]]
+
+
+def synonym_links(synonyms: Mapping[str, Sequence[str]], analyser: Analyser) -> Links:
+    """Looks a term up in any inflection: "casas" takes the synonyms of "casa", not those of "casar"."""
+    entries: dict[Phrase, list[str]] = {}
+    for term in synonyms:
+        entries.setdefault(analyser.key(analyser.tokens(term)), []).append(term)
+
+    def links(typed: str) -> list[ExpansionLink]:
+        def likeness(term: str) -> tuple[bool, float]:
+            return term == typed, SequenceMatcher(None, fold(term), fold(typed)).ratio()
+
+        terms = entries.get(analyser.key(analyser.tokens(typed)))
+        others = synonyms[max(terms, key=likeness)] if terms else ()
+        return [ExpansionLink(other, "synonym", LINK_WEIGHTS["synonym"]) for other in others]
+
+    return links
+
+
+def thesaurus_links(thesaurus: "Thesaurus") -> Links:
+    """A part counts as related and an opposite not at all."""
+
+    def links(typed: str) -> Iterator[ExpansionLink]:
+        for link in thesaurus.entry(typed).links if typed in thesaurus else ():
+            relation = "related" if link.relation == "part" else link.relation
+            followed = link.approved or link.relation != "related" or link.rank <= NEAREST
+            if followed and relation in LINK_WEIGHTS:
+                share = 1 if link.approved else UNJUDGED
+                yield ExpansionLink(link.label, relation, LINK_WEIGHTS[relation] * share)
+
+    return links
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,9 +157,7 @@ class Expander:
             return
         top = self._ranker.match(query, {}, FEEDBACK_DOCUMENTS, exact_first=False).best
         most = max(top.values(), default=0.0) or 1.0
-        texts = [
-            (each.text, (top[each.key] / most) ** FEEDBACK_POWER) for each in self._documents.by_keys(top)
-        ]
+        texts = [(x.text, (top[x.key] / most) ** FEEDBACK_POWER) for x in self._documents.by_keys(top)]
         own = set(self._analyser.key(query.words))
         # The words of a barred term stay out too, or they would bring it back in pieces.
         unwanted = {stem for key in barred for stem in key} - own
@@ -112,3 +167,33 @@ class Expander:
             for token, score in words:
                 weight = FEEDBACK_WEIGHT * max(len(own), 1) * score / total
                 yield (token,), AddedTerm(form_of(token), weight, "collection")
+
+
+def characteristic_words(index: Index, texts: Sequence[tuple[str, float]]) -> list[tuple[str, float]]:
+    """Each stem's commonest token and its score, best first: the centroid of BM25 vectors (Rocchio 1971).
+
+    score(t) = idf(t) · Σ_d weight(d) · saturation(t, d).
+    A word must be in two documents of the collection and, given several texts, in two of those.
+    """
+    sums: defaultdict[str, float] = defaultdict(float)
+    holding: Counter[str] = Counter()
+    tokens: Counter[str] = Counter()
+    for text, weight in texts:
+        content = index.analyser.content(index.analyser.tokens(text[:OPENING]))
+        tokens.update(content)
+        for stem, count in Counter(map(stem_of, content)).items():
+            holding[stem] += 1
+            sums[stem] += weight * saturation(count, len(content), index.mean_length)
+    usual = {stem_of(token): token for token, _ in reversed(tokens.most_common())}
+    wanted = (stem for stem in sums if holding[stem] >= min(len(texts), 2) and _telling(form_of(usual[stem])))
+    scored = [
+        (usual[stem], sums[stem] * idf(documents, index.documents))
+        for stem, documents in index.frequencies(wanted).items()
+        if documents > 1
+    ]
+    return sorted(scored, key=lambda item: (-item[1], item[0]))
+
+
+def _telling(form: str) -> bool:
+    """A lone letter, or the number of a day or a paragraph, says nothing of a subject."""
+    return len(form) > (2 if form[0].isdigit() else 1)

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,10 +46,6 @@ class SearchScope:
         ranks = np.array([positions.get(key, -1) for key in keys], np.int64)[documents]
         kept = np.argsort(ranks, kind="stable")[np.count_nonzero(ranks < 0) :]
         return ShardOccurrences(stream, owners[kept], firsts[kept], counts[kept])
-
-
-class Matcher(Protocol):
-    def __call__(self, scope: SearchScope, term: str, /) -> Iterator[ShardOccurrences]: ...
 
 
 def _inflected(index: Index, phrase: Phrase) -> Slots:
@@ -116,7 +111,7 @@ def _by_lemma(scope: SearchScope, term: str) -> Iterator[ShardOccurrences]:
             yield scope.found(stream, *np.array(rows).T)
 
 
-MATCHERS: dict[str, Matcher] = {
+MATCHERS: dict[str, Callable[[SearchScope, str], Iterator[ShardOccurrences]]] = {
     "inflected": partial(_indexed, _inflected),
     "exact": partial(_indexed, _exact),
     "stem": partial(_indexed, Index.slots),

@@ -4,20 +4,20 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from estante.collection import Collection
-from estante.collection.database import explaining
+from estante.collection.database import Database, explaining
 from estante.errors import EstanteError
 from estante.formats.output import replacing
 from estante.language.models import Language
 from estante.text.algebra import unit
 from estante.text.words import chunks
-from estante.thesaurus.corpus import Corpus
-from estante.thesaurus.methods import Neighbourhoods
+from estante.thesaurus.corpus import Corpus, Neighbourhoods
 from estante.thesaurus.relations import type_links
 from estante.thesaurus.similarity import strongest
 from estante.thesaurus.spelling import spellings
@@ -53,8 +53,8 @@ def read_corpus(collection: Collection, language: Language, glossary: Set[str]) 
 class ThesaurusWriter:
     """Writes the files that `schema.sql` describes, working out once what all methods have in common."""
 
-    def __init__(self, corpus: Corpus, identifiers: Sequence[str]) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, database: Database) -> None:
+        self._corpus, identifiers = corpus, _identifiers(database, (term.keys for term in corpus.terms))
         named = zip(corpus.terms, identifiers, strict=True)
         self._identifiers = [(term.key, identifier) for term, identifier in named if identifier != term.key]
         typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
@@ -108,3 +108,20 @@ def _spellings(corpus: Corpus) -> Iterator[tuple[str, int, int]]:
                 distance = 2 * step + (place > 0)
                 distances[spelling] = min(distance, distances.get(spelling, distance))
         yield from ((spelling, number, distance) for spelling, distance in distances.items())
+
+
+def _identifiers(database: Database, terms: Iterable[Sequence[str]]) -> list[str]:
+    """The identifiers of terms, each given as all its keys with its own first.
+
+    New documents may change which of a term's keys ("defesa prévia", "defesa prévio") is the commonest, and
+    so its own; its identifier stays the key that it had first.
+    The database keeps only digests, so that a removed document leaves no word of it there.
+    """
+    given = set(database.setting("thesaurus_identifiers", {"digests": []})["digests"])
+    chosen = [next((key for key in keys if _digest(key) in given), keys[0]) for keys in terms]
+    database.set("thesaurus_identifiers", {"format": 1, "digests": sorted(map(_digest, chosen))})
+    return chosen
+
+
+def _digest(key: str) -> str:
+    return blake2b(key.encode(), digest_size=6).hexdigest()

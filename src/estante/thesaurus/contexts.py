@@ -25,12 +25,8 @@ def find_contexts(words: ParsedWords, spans: CandidateSpans) -> tuple[np.ndarray
     near_span, near = _window(words, spans)
 
     lemmas, size = words.lemma.codes, len(words.lemma.values) + 1
-    numbers = np.concatenate(
-        [
-            (role[tie] * size + preposition[tie] + 1) * size + lemmas[other[tie]],
-            ROLES.index("near") * size * size + lemmas[near],
-        ]
-    )
+    tied = (role[tie] * size + preposition[tie] + 1) * size + lemmas[other[tie]]
+    numbers = np.concatenate([tied, ROLES.index("near") * size * size + lemmas[near]])
     span = np.concatenate([span, near_span])
     distinct, codes = np.unique(numbers[np.argsort(span, kind="stable")], return_inverse=True)
     linking = ["", *(f"{lemma} " for lemma in words.lemma.values)]

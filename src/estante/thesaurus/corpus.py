@@ -15,9 +15,9 @@ from estante.language.models import Language
 from estante.text.numbering import Numbering
 from estante.text.words import fold
 from estante.thesaurus.cues import cue_layer
-from estante.thesaurus.mentions import mention_layer
-from estante.thesaurus.repeats import BloomFilter
+from estante.thesaurus.mentions import BloomFilter, mention_layer
 from estante.thesaurus.runs import place_in_run
+from estante.thesaurus.similarity import Neighbours
 from estante.thesaurus.spelling import spellings
 from estante.thesaurus.vocabulary import CandidateCounts, choose_terms
 from estante.thesaurus.words import Categorical
@@ -49,6 +49,19 @@ class Cue:
     relation: str
     #: The document's key and an offset in its text.
     place: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbourhoods:
+    """What a method found."""
+
+    nearest: Neighbours
+    #: The weights of the contexts that explain a link.
+    contexts: ContextMatrix
+    #: (terms, dimensions).
+    vectors: np.ndarray
+    #: Pairs of terms that are so alike that one may stand for the other.
+    interchangeable: frozenset[tuple[int, int]] = frozenset()
 
 
 class PairCounter:
@@ -120,7 +133,13 @@ class Corpus:
     def contexts(self, only: str) -> ContextMatrix:
         """The contexts of the mentions that are ``whole``, or of those that are ``preferred``."""
         if only not in self._contexts:
-            self._contexts[only] = self._count_contexts(only)
+            counter, columns = PairCounter(), Numbering[str]()
+            for term, table in self.mentions("contexts", only=only):
+                lists = table["contexts"].combine_chunks()
+                contexts = Categorical.of(lists.values)
+                column = columns.of(contexts.values).astype(int)
+                counter.add(np.repeat(term, np.diff(to_numpy(lists.offsets))), column[contexts.codes])
+            self._contexts[only] = ContextMatrix(counter.matrix((len(self), len(columns))), list(columns))
         return self._contexts[only]
 
     def heads(self) -> Iterator[tuple[int, int]]:
@@ -145,15 +164,6 @@ class Corpus:
             taken += np.bincount(term, minlength=len(self))
         return places
 
-    def _count_contexts(self, only: str) -> ContextMatrix:
-        counter, columns = PairCounter(), Numbering[str]()
-        for term, table in self.mentions("contexts", only=only):
-            lists = table["contexts"].combine_chunks()
-            contexts = Categorical.of(lists.values)
-            column = columns.of(contexts.values).astype(int)
-            counter.add(np.repeat(term, np.diff(to_numpy(lists.offsets))), column[contexts.codes])
-        return ContextMatrix(counter.matrix((len(self), len(columns))), list(columns))
-
     def _shards(self, *columns: str) -> Iterator[tuple[pa.Table, np.ndarray]]:
         repeats = BloomFilter(self.characters)
         for table in self._collection.layers.read(self._layer, ["setting", *columns]):
@@ -164,9 +174,8 @@ class Corpus:
         candidates = CandidateCounts()
         for table, fresh in self._shards("key", "written", "head", "preferred"):
             keys, written = Categorical.of(table["key"]), Categorical.of(table["written"])
-            _, rows, counts = np.unique(
-                keys.codes.astype(np.int64) << 32 | written.codes, return_index=True, return_counts=True
-            )
+            pairs = keys.codes.astype(np.int64) << 32 | written.codes
+            _, rows, counts = np.unique(pairs, return_index=True, return_counts=True)
             columns = (keys.codes[rows], written.codes[rows], to_numpy(table["head"])[rows], counts)
             for key, form, head, count in zip(*(column.tolist() for column in columns), strict=True):
                 candidates.written[keys.values[key], written.values[form], head] += count

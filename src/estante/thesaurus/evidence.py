@@ -28,7 +28,7 @@ def find_evidence(
     ours = enumerate(file.array(term, "contexts", "i"))
     shared = sorted((place + theirs[context], context) for place, context in ours if context in theirs)
     names = file.context_names([context for _, context in shared])
-    named = (SharedContext(*name.split(" ", 1)) for name in names)
+    named = (SharedContext(*names[context].split(" ", 1)) for _, context in shared)
     by_word: dict[str, SharedContext] = {}
     for context in sorted(named, key=lambda context: context.role == "near"):
         by_word.setdefault(context.word.split()[-1], context)

@@ -29,12 +29,11 @@ class ThesaurusFile:
         self._path, uri = path, f"{path.resolve().as_uri()}?immutable=1"
         self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
 
-    def __del__(self) -> None:
-        self.close()
-
     def close(self) -> None:
         if hasattr(self, "_connection"):
             self._connection.close()
+
+    __del__ = close
 
     def query(self, sql: str, *parameters: Any) -> list[Any]:
         try:
@@ -84,6 +83,5 @@ class ThesaurusFile:
             for rank, (at, score) in enumerate(zip(neighbours, scores, strict=True), 1)
         }
 
-    def context_names(self, numbers: Sequence[int]) -> list[str]:
-        names = dict(self.query(f"SELECT * FROM contexts WHERE number {_AMONG}", json.dumps(numbers)))
-        return [names[number] for number in numbers]
+    def context_names(self, numbers: Sequence[int]) -> dict[int, str]:
+        return dict(self.query(f"SELECT * FROM contexts WHERE number {_AMONG}", json.dumps(numbers)))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from estante.collection import Collection
@@ -13,8 +14,7 @@ from estante.text.analyser import analyser_for
 from estante.text.recognition import language_for
 from estante.thesaurus.file import FORMAT, DamagedError, ThesaurusFile
 from estante.thesaurus.glossary.store import Glossary
-from estante.thesaurus.identifiers import assign_identifiers
-from estante.thesaurus.methods import DEFAULT, METHODS, load_method
+from estante.thesaurus.methods import DEFAULT, METHODS
 from estante.thesaurus.model import ThesaurusSettings
 
 _CHOSEN = "thesauri"
@@ -78,11 +78,10 @@ class StoredThesauri(Product):
         stale = {name: x for name, x in wanted if not self._is_current(name, stored_file(collection, name))}
         about = {name: _about(collection, name, settings) for name, settings in stale.items()}
         corpus = read_corpus(collection, language_for(collection), Glossary(collection).spellings())
-        writer = ThesaurusWriter(
-            corpus, assign_identifiers(collection.database, (term.keys for term in corpus.terms))
-        )
+        writer = ThesaurusWriter(corpus, collection.database)
         for name, settings in stale.items():
-            writer.write(_path(collection, name), load_method(name)(corpus, settings), about[name])
+            method = resolve_name(f"estante.thesaurus.methods.{METHODS[name][0]}")
+            writer.write(_path(collection, name), method(corpus, settings), about[name])
 
 
 def _path(collection: Collection, method: str) -> Path:

@@ -1,5 +1,6 @@
 """What a thesaurus is made of, and how one is asked for."""
 
+import re
 from dataclasses import dataclass
 
 #: What a related term is to a term. ``part`` ties a part and its whole, either way round.
@@ -7,6 +8,7 @@ RELATIONS = ("related", "synonym", "broader", "narrower", "part", "opposite")
 INVERSE = {"broader": "narrower", "narrower": "broader"}
 #: The reasons for a type that are wrong too often to go unchecked.
 GUESSES = ("mutual neighbours", "pattern")
+_QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,3 +92,21 @@ class Evidence:
 
     contexts: tuple[SharedContext, ...]
     example: UsageExample | None
+
+
+@dataclass(frozen=True, slots=True)
+class Concept:
+    """An entry of a glossary, or a concept of an ontology. `alternatives` are its other labels."""
+
+    label: str
+    definition: str = ""
+    alternatives: tuple[str, ...] = ()
+    #: The labels of the concepts above it.
+    broader: tuple[str, ...] = ()
+    uri: str = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Its labels, then the same without a qualifier: "competência (direito)" is written "competência"."""
+        labels = (self.label, *self.alternatives)
+        return tuple(dict.fromkeys([*labels, *(_QUALIFIER.sub("", label) for label in labels)]))

@@ -40,9 +40,8 @@ def find_spans(words: ParsedWords) -> CandidateSpans:
     # A conjunction joins only the parts of a name below its head: "Estatuto da Criança e do Adolescente".
     named = words.capital & words.capital[words.head]
     preposition = words.dep.among({"case"}) & words.lemma.among(listed("phrase-links"))
-    conjunction = (
-        words.dep.among({"cc"}) & words.lemma.among(listed("phrase-conjunctions")) & named[words.head]
-    )
+    conjunction = words.dep.among({"cc"}) & words.lemma.among(listed("phrase-conjunctions"))
+    conjunction &= named[words.head]
     joined = words.dep.among({"conj"}) & named
     dependant = edge & (words.dep.among(_MODIFIERS) | joined) | preposition | conjunction
     usable = np.append(edge | preposition | conjunction, False)

@@ -2,7 +2,7 @@
 
 import difflib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Self
@@ -13,6 +13,7 @@ from estante.text.analyser import analyser_for
 from estante.text.words import fold, split
 from estante.thesaurus.evidence import find_evidence
 from estante.thesaurus.file import ThesaurusFile
+from estante.thesaurus.judging.store import Judgements
 from estante.thesaurus.model import Evidence, Term, TermEntry, TermLink
 from estante.thesaurus.spelling import spellings
 
@@ -20,9 +21,6 @@ from estante.thesaurus.spelling import spellings
 LONGEST_QUERY = 300
 #: How many neighbours of each word a suggestion draws on.
 SUGGESTION_RANKS = 20
-
-#: Gives the labels of the pairs that people decided on, and whether they are similar; the best first.
-Verdicts = Callable[[], Iterable[tuple[str, str, bool]]]
 
 
 class UnknownTermError(EstanteError):
@@ -41,10 +39,10 @@ class Thesaurus:
     asks for one. `method` built it, and `language` is that of its terms.
     """
 
-    def __init__(self, file: ThesaurusFile, collection: Collection, verdicts: Verdicts = tuple) -> None:
+    def __init__(self, file: ThesaurusFile, collection: Collection, *, curated: bool = True) -> None:
         self.method: str = file.about["method"]
         self.language: str = file.about["language"]
-        self._file, self._collection, self._decided = file, collection, verdicts
+        self._file, self._collection, self._curated = file, collection, curated
         self._documents = lru_cache(maxsize=128)(lambda key: collection.documents.by_keys([key]))
 
     def __enter__(self) -> Self:
@@ -65,7 +63,7 @@ class Thesaurus:
 
     def uncurated(self) -> "Thesaurus":
         """The same thesaurus as its method made it, whatever the judges said."""
-        return Thesaurus(self._file, self._collection)
+        return Thesaurus(self._file, self._collection, curated=False)
 
     def terms(self, count: int | None = None, skip: int = 0) -> list[Term]:
         """The terms, from the most typical of the collection down."""
@@ -166,8 +164,9 @@ class Thesaurus:
     @cached_property
     def _verdicts(self) -> dict[int, dict[int, bool]]:
         verdicts: dict[int, dict[int, bool]] = defaultdict(dict)
-        for label, other, similar in self._decided():
-            term, related = self._find(label), self._find(other)
+        for pair in Judgements(self._collection.database).decided() if self._curated else ():
+            # Labels outlast a rebuild that changes keys.
+            term, related = self._find(pair.term_label), self._find(pair.related_label)
             if term is not None and related is not None and term != related:
-                verdicts[term][related] = verdicts[related][term] = similar
+                verdicts[term][related] = verdicts[related][term] = pair.similar
         return verdicts

@@ -7,8 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from estante.thesaurus.corpus import Corpus
-from estante.thesaurus.methods import Neighbourhoods
+from estante.thesaurus.corpus import Corpus, Neighbourhoods
 from estante.thesaurus.model import INVERSE
 from estante.thesaurus.spelling import initials
 from estante.thesaurus.vocabulary import NESTED_SHARE

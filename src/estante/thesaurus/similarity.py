@@ -8,7 +8,6 @@ from scipy import sparse
 
 from estante.progress import track
 from estante.text.algebra import unit
-from estante.text.svd import truncated_svd
 from estante.thesaurus.runs import place_in_run, spread
 
 #: How many neighbours a term keeps.
@@ -148,9 +147,3 @@ def _steps(local: sparse.csr_array, weights: np.ndarray) -> sparse.csc_array:
     roots = np.sqrt(rise[steps] * weights[context[steps]])
     columns = roots[step], term[reaching], np.append(0, sizes.cumsum())
     return sparse.csc_array(columns, (local.shape[0], len(steps)))
-
-
-def sketch(matrix: sparse.csr_array, rank: int = 100) -> np.ndarray:
-    """(terms, rank): ``U S``, whose cosines are near those of the rows, for a method with no vectors."""
-    svd = truncated_svd(matrix, rank)
-    return np.asarray(svd.left * svd.values)

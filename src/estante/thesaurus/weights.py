@@ -1,7 +1,9 @@
-"""From counts of contexts to their weights. Every matrix is (terms, contexts), and f is a count."""
+"""From counts of contexts to weights and vectors. Every matrix is (terms, contexts), and f is a count."""
 
 import numpy as np
 from scipy import sparse
+
+from estante.text.svd import truncated_svd
 
 #: Raising the contexts' counts to this power keeps PMI from favouring rare ones (Levy et al. 2015).
 SMOOTHING = 0.75
@@ -59,3 +61,9 @@ def _with_data(like: sparse.csr_array, data: np.ndarray) -> sparse.csr_array:
     matrix = sparse.csr_array((data.astype(np.float32), like.indices.copy(), like.indptr.copy()), like.shape)
     matrix.eliminate_zeros()
     return matrix
+
+
+def sketch(matrix: sparse.csr_array, rank: int = 100) -> np.ndarray:
+    """(terms, rank): ``U S``, whose cosines are near those of the rows, for a method with no vectors."""
+    svd = truncated_svd(matrix, rank)
+    return np.asarray(svd.left * svd.values)

@@ -85,9 +85,8 @@ def _is_spelt(lemma: str) -> bool:
 
 def read_words(tokens: pa.Table, language: str) -> ParsedWords:
     """The words of a token table."""
-    doc, sentence, start, end, head = (
-        to_numpy(tokens[name]) for name in ("doc", "sentence", "start", "end", "head")
-    )
+    numeric = ("doc", "sentence", "start", "end", "head")
+    doc, sentence, start, end, head = (to_numpy(tokens[name]) for name in numeric)
     form, pos, dep, feats = (Categorical.of(tokens[name]) for name in ("form", "pos", "dep", "feats"))
     lemma = Categorical.of(tokens["lemma"], normalise)
     joining = form.among({"-"}) & (start == np.roll(end, 1)) & (end == np.roll(start, -1))

@@ -11,8 +11,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from estante.errors import EstanteError
 from estante.formats.output import text_output
+from estante.formats.text import StrPath
 from estante.language.profile import profile
-from estante.thesaurus.exports import ExportRequest
 from estante.thesaurus.model import INVERSE, TermEntry
 from estante.thesaurus.reader import Thesaurus
 
@@ -77,18 +77,18 @@ def arrange(entries: Iterable[TermEntry], related_ranks: int) -> ConceptScheme:
     return scheme
 
 
-def write_skos(thesaurus: Thesaurus, request: ExportRequest) -> None:
+def write_skos(thesaurus: Thesaurus, path: StrPath | None, top: int | None, base_uri: str) -> None:
     """RDF/XML if the path ends in .rdf, .xml or .owl, else Turtle."""
-    if not _URI.fullmatch(request.base_uri):
-        raise EstanteError("thesaurus.bad-uri", uri=request.base_uri)
-    if (suffix := Path(request.path or "").suffix.lower()) in (".json", ".jsonld", ".nt"):
+    if not _URI.fullmatch(base_uri):
+        raise EstanteError("thesaurus.bad-uri", uri=base_uri)
+    if (suffix := Path(path or "").suffix.lower()) in (".json", ".jsonld", ".nt"):
         raise EstanteError("thesaurus.skos-suffix", suffix=suffix)
-    base = request.base_uri + "/" * request.base_uri[-1].isalnum()
+    base = base_uri + "/" * base_uri[-1].isalnum()
     names = thesaurus.identifiers()
     uris = {key: base + quote(name.replace(" ", "_"), safe="") for key, name in names.items()}
-    scheme = arrange(thesaurus.entries(request.top), request.top or RELATED_RANKS)
+    scheme = arrange(thesaurus.entries(top), top or RELATED_RANKS)
     write = _rdf_xml if suffix in (".rdf", ".xml", ".owl") else _turtle
-    with text_output(request.path) as stream:
+    with text_output(path) as stream:
         stream.writelines(write(_resources(scheme, base, uris, thesaurus.language), thesaurus.language))
 
 

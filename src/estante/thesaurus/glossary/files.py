@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.grid import Grid, cell_text, find_header, recognised, under_header
 from estante.formats.tables import SPREADSHEETS, read_grids
 from estante.formats.text import StrPath, read_text, source_name
+from estante.thesaurus.model import Concept
 
 MOST_CONCEPTS = 200_000
 LONGEST_LABEL = 300
@@ -21,27 +21,8 @@ _HEADINGS = {
 }
 _COLUMNS = {field: names.split("|") for field, names in _HEADINGS.items()}
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
-_QUALIFIER = re.compile(r" \([^()]*\)$")
 _DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
 _RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
-
-
-@dataclass(frozen=True, slots=True)
-class Concept:
-    """An entry of a glossary, or a concept of an ontology. `alternatives` are its other labels."""
-
-    label: str
-    definition: str = ""
-    alternatives: tuple[str, ...] = ()
-    #: The labels of the concepts above it.
-    broader: tuple[str, ...] = ()
-    uri: str = ""
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Its labels, then the same without a qualifier: "competência (direito)" is written "competência"."""
-        labels = (self.label, *self.alternatives)
-        return tuple(dict.fromkeys([*labels, *(_QUALIFIER.sub("", label) for label in labels)]))
 
 
 def read_glossary(path: StrPath, language: str) -> list[Concept]:
@@ -52,7 +33,7 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
     elif _RDF.match(text := read_text(path)) or suffix in (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld"):
         from estante.thesaurus.glossary.ontology import read_concepts
 
-        found = [Concept(*fields) for fields in read_concepts(text, source, language)]
+        found = list(read_concepts(text, source, language))
     elif _has_header(text):
         found = _from_tables(path)
     else:

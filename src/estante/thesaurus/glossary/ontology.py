@@ -14,6 +14,7 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Literal, Namespace, URIRef
 from rdflib.exceptions import Error
 
 from estante.errors import InputError
+from estante.thesaurus.model import Concept
 
 _SKOSXL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _BASE = "urn:glossary:"
@@ -22,10 +23,7 @@ _XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?\s)")
 _MALFORMED = (SyntaxError, SAXException, Error, ValueError, AssertionError, IndexError, RecursionError)
 
 
-def read_concepts(
-    text: str, source: str, language: str
-) -> Iterator[tuple[str, str, tuple[str, ...], tuple[str, ...], str]]:
-    """Each concept's label, definition, other labels, broader concepts' labels and URI."""
+def read_concepts(text: str, source: str, language: str) -> Iterator[Concept]:
     graph = _graph(text, source)
 
     def texts(node: Any, *properties: URIRef) -> list[str]:
@@ -53,7 +51,7 @@ def read_concepts(
     for node in sorted(concepts):
         above = {*graph.objects(node, SKOS.broader | RDFS.subClassOf), *graph.subjects(SKOS.narrower, node)}
         others = texts(node, RDFS.label, SKOS.altLabel, _SKOSXL.altLabel, SKOS.hiddenLabel)
-        yield (
+        yield Concept(
             label(node),
             next(iter(texts(node, SKOS.definition, RDFS.comment, SKOS.scopeNote)), ""),
             tuple(other for other in dict.fromkeys(others) if other != label(node)),

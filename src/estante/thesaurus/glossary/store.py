@@ -9,7 +9,7 @@ from typing import Any
 
 from estante.collection import Collection
 from estante.text.recognition import language_for
-from estante.thesaurus.glossary.files import Concept
+from estante.thesaurus.model import Concept
 from estante.thesaurus.spelling import spellings
 
 FORMAT = 1
@@ -32,8 +32,7 @@ class Glossary:
 
     def replace(self, concepts: Sequence[Concept]) -> None:
         """Keep these concepts in place of any earlier ones."""
-        index = self._indexed(enumerate(concepts))
-        self._index = index
+        self._index = index = self._indexed(enumerate(concepts))
         self._stored = {"format": FORMAT, "concepts": list(map(asdict, concepts)), "index": index}
         with self._database.transaction():
             self._database.set("glossary", self._stored)

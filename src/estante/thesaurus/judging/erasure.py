@@ -26,11 +26,10 @@ def _only_in(collection: Collection, ids: set[str], labels: set[str]) -> set[str
     texts = (_plain(documents[id_].text) for id_ in ids if labels)
     found = {label for text in texts for label in labels if spelt[label] in text}
     for shard in documents.shards():
-        if found:
-            others = "\n".join(
-                _plain(each.text) for each in documents.in_shard(shard.number) if each.id not in ids
-            )
-            found = {label for label in found if spelt[label] not in others}
+        if not found:
+            break
+        others = "\n".join(_plain(x.text) for x in documents.in_shard(shard.number) if x.id not in ids)
+        found = {label for label in found if spelt[label] not in others}
     return found
 
 

@@ -62,11 +62,9 @@ def write_study(path: StrPath, study: JudgedPool) -> None:
 
 
 def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
-    columns = {key: table.column(names) or "" for key, names in _COLUMNS.items()}
+    source, columns = table.source, {key: table.column(names) or "" for key, names in _COLUMNS.items()}
     if missing := [key for key in ("term", "related", "thesauri") if not columns[key]]:
-        raise InputError(
-            table.source, "thesaurus.no-column", missing=listed(missing), header=listed(table.header)
-        )
+        raise InputError(source, "thesaurus.no-column", missing=listed(missing), header=listed(table.header))
     records = list(table.records)
     judges = {
         name: (table.column([f"{name}_rank"]) or "", table.column([f"{name}_comment"]) or "")
@@ -78,18 +76,16 @@ def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
         term, related, methods, ranks = (" ".join(cell_text(record.get(x)).split()) for x in columns.values())
         names, places = re.findall(r"[^,; ]+", methods.lower()), re.findall(r"[^,; ]+", ranks)
         if not (term and related and names) or len(places) not in (0, len(names)):
-            raise InputError(table.source, "thesaurus.incomplete-row", line)
+            raise InputError(source, "thesaurus.incomplete-row", line)
         pair = term.lower(), related.lower()
         for name, place in zip(names, places or [""] * len(names), strict=True):
-            yield line, Proposal(*pair, name, _rank(place, table.source, line), term, related)
+            yield line, Proposal(*pair, name, _rank(place, source, line), term, related)
         for judge, beside in judges.items():
             verdict, rank, comment = (cell_text(record.get(name)) for name in (judge, *beside))
             if said := _SPELT.get(column_key(verdict)):
-                yield line, Judgement(judge, *pair, said, _rank(rank, table.source, line), comment)
+                yield line, Judgement(judge, *pair, said, _rank(rank, source, line), comment)
             elif verdict:
-                raise InputError(
-                    table.source, "thesaurus.bad-verdict", line, cell=verdict, known=listed(VERDICTS)
-                )
+                raise InputError(source, "thesaurus.bad-verdict", line, cell=verdict, known=listed(VERDICTS))
 
 
 def _rank(cell: str, source: str, line: int) -> int | None:

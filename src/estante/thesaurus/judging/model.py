@@ -7,6 +7,7 @@ from dataclasses import dataclass
 SIMILAR, NOT_SIMILAR, NOT_SURE = VERDICTS = ("similar", "not similar", "not sure")
 #: A review shares the study's tables: `REVIEW` proposes its pair, and its judge's name ends in `REVIEWING`.
 REVIEW, REVIEWING = "review", " (thesaurus review)"
+LONGEST_NAME, LONGEST_COMMENT = 80, 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,26 +58,3 @@ class JudgedPool:
             [each for each in self.proposals if each.method != REVIEW],
             [each for each in self.judgements if not each.judge.endswith(REVIEWING)],
         )
-
-
-@dataclass(frozen=True, slots=True)
-class MajorityVerdict:
-    """What most judges said of a pair, whichever of its terms was the key term."""
-
-    term: str
-    related: str
-    term_label: str
-    related_label: str
-    similar: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Review:
-    """What one person said of a link, outside any study: ``similar`` or ``not similar``."""
-
-    judge: str
-    term: str
-    related: str
-    term_label: str
-    related_label: str
-    verdict: str

@@ -4,21 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate, combinations
+from operator import attrgetter
 
 from estante.evaluation.agreement import cohen_kappa, fleiss_kappa
-from estante.thesaurus.judging.model import (
-    NOT_SURE,
-    SIMILAR,
-    VERDICTS,
-    JudgedPool,
-    Judgement,
-    Proposal,
-)
+from estante.thesaurus.judging.model import NOT_SURE, SIMILAR, VERDICTS, JudgedPool, Judgement, Proposal
 
 #: The places of a judge's order that the cumulative counts reach (Figure 6.1).
 PLACES = 25
 
 Pair = tuple[str, str]
+_pair = attrgetter("term", "related")
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +82,7 @@ def study_results(study: JudgedPool) -> StudyResults:
     anyone = {pair: min(given, key=VERDICTS.index) for pair, given in answers.items()}
     everyone = {pair: max(given, key=VERDICTS.index) for pair, given in answers.items()}
     return StudyResults(
-        len({_pair(proposal) for proposal in study.proposals}),
+        len(set(map(_pair, study.proposals))),
         {method: len(proposals) for method, proposals in methods.items()},
         {judge: _of_judge(judge, methods, said) for judge in study.judges},
         _by_method(methods, anyone),
@@ -150,7 +145,3 @@ def _agreement(first: str, second: str, said: Iterable[dict[str, Judgement]]) ->
     both = [given for given in said if first in given and second in given]
     ours, theirs = ([given[judge].verdict for given in both] for judge in (first, second))
     return Agreement((first, second), len(both), cohen_kappa(ours, theirs))
-
-
-def _pair(proposal: Proposal) -> Pair:
-    return proposal.term, proposal.related

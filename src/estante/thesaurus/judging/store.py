@@ -2,20 +2,11 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import astuple
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from estante.collection.database import Database
-from estante.thesaurus.judging.model import (
-    REVIEW,
-    REVIEWING,
-    SIMILAR,
-    JudgedPool,
-    Judgement,
-    MajorityVerdict,
-    Proposal,
-    Review,
-)
+from estante.thesaurus.judging.model import REVIEW, REVIEWING, SIMILAR, JudgedPool, Judgement, Proposal
 
 _BLIND = f"judge NOT GLOB '*{REVIEWING}'"
 _OWN = "judge = ? AND term = ?"
@@ -24,6 +15,29 @@ _TABLES = {
     "proposals": ("term", "related", "method", "rank", "term_label", "related_label"),
     "judgements": ("judge", "term", "related", "verdict", "rank", "comment", "time"),
 }
+
+
+@dataclass(frozen=True, slots=True)
+class MajorityVerdict:
+    """What most judges said of a pair, whichever of its terms was the key term."""
+
+    term: str
+    related: str
+    term_label: str
+    related_label: str
+    similar: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What one person said of a link, outside any study: ``similar`` or ``not similar``."""
+
+    judge: str
+    term: str
+    related: str
+    term_label: str
+    related_label: str
+    verdict: str
 
 
 class Judgements:
@@ -38,13 +52,11 @@ class Judgements:
 
     def rows(self) -> dict[str, list[dict[str, Any]]]:
         """Both tables as an export keeps them."""
-        return {
-            table: [
-                dict(zip(columns, row, strict=True))
-                for row in self._database.query(f"SELECT {', '.join(columns)} FROM {table} ORDER BY 1, 2, 3")
-            ]
-            for table, columns in _TABLES.items()
-        }
+        found = {}
+        for table, columns in _TABLES.items():
+            rows = self._database.query(f"SELECT {', '.join(columns)} FROM {table} ORDER BY 1, 2, 3")
+            found[table] = [dict(zip(columns, row, strict=True)) for row in rows]
+        return found
 
     def restore(self, rows: Mapping[str, Any]) -> None:
         """Bring in what `rows` gave, inside the caller's transaction. What is here already stays."""
@@ -94,12 +106,9 @@ class Judgements:
 
     def judgements(self, judge: str | None = None) -> list[Judgement]:
         """The verdicts of one judge, or of all."""
-        rows = self._database.query(
-            "SELECT judge, term, related, verdict, rank, comment FROM judgements "
-            "WHERE ?1 IS NULL OR judge = ?1 ORDER BY term, related, judge",
-            [judge],
-        )
-        return [Judgement(*row) for row in rows]
+        select = "SELECT judge, term, related, verdict, rank, comment FROM judgements"
+        sql = f"{select} WHERE ?1 IS NULL OR judge = ?1 ORDER BY term, related, judge"
+        return [Judgement(*row) for row in self._database.query(sql, [judge])]
 
     def judges(self) -> list[str]:
         """Those who have given a verdict in the study."""
@@ -167,13 +176,7 @@ class Judgements:
             "HAVING balance ORDER BY avg(rank) NULLS LAST, term, related",
             [REVIEWING],
         )
-        return [
-            MajorityVerdict(term, related, one, other, votes > 0) for term, related, one, other, votes in rows
-        ]
-
-    def curation(self) -> list[tuple[str, str, bool]]:
-        """The same as a thesaurus takes them: by labels, which outlast a rebuild that changes keys."""
-        return [(each.term_label, each.related_label, each.similar) for each in self.decided()]
+        return [MajorityVerdict(term, related, a, b, balance > 0) for term, related, a, b, balance in rows]
 
     def vetoed(self) -> set[tuple[str, str]]:
         """The pairs that any one judge called not similar, by their keys and again by their labels.

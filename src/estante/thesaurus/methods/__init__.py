@@ -1,45 +1,19 @@
 """The ways of finding a term's neighbours. Adding one takes a function and an entry."""
 
-from dataclasses import dataclass, fields
-from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import fields
 
 from estante.errors import EstanteError, UnknownNameError
 from estante.thesaurus.model import ThesaurusSettings
 
-if TYPE_CHECKING:
-    import numpy as np
-
-    from estante.thesaurus.corpus import ContextMatrix, Corpus
-    from estante.thesaurus.similarity import Neighbours
-
-
-@dataclass(frozen=True, slots=True)
-class Neighbourhoods:
-    """What a method found."""
-
-    nearest: "Neighbours"
-    #: The weights of the contexts that explain a link.
-    contexts: "ContextMatrix"
-    #: (terms, dimensions).
-    vectors: "np.ndarray"
-    #: Pairs of terms that are so alike that one may stand for the other.
-    interchangeable: frozenset[tuple[int, int]] = frozenset()
-
-
-class Method(Protocol):
-    def __call__(self, corpus: "Corpus", settings: ThesaurusSettings, /) -> Neighbourhoods: ...
-
-
 DEFAULT = "default"
-#: Each method's function, and the settings that it heeds.
+#: Each method's function (from a `Corpus` and settings to `Neighbourhoods`), and the settings that it heeds.
 METHODS = {
     DEFAULT: ("blend:blend", {"cut", "encoder"}),
     "t1": ("kaji:t1", {"pointwise", "global_counts"}),
-    "t2": ("grefenstette:t2", {"cut"}),
-    "t3": ("grefenstette:t3", {"cut"}),
-    "t4": ("yang_powers:t4", {"cut"}),
-    "t5": ("yang_powers:t5", {"cut"}),
+    "t2": ("syntactic:t2", {"cut"}),
+    "t3": ("syntactic:t3", {"cut"}),
+    "t4": ("syntactic:t4", {"cut"}),
+    "t5": ("syntactic:t5", {"cut"}),
 }
 
 
@@ -52,8 +26,3 @@ def check_method(name: str, settings: ThesaurusSettings | None = None) -> None:
         if getattr(settings, field.name, field.default) != field.default and name not in heeding:
             option = field.name.replace("_", "-")
             raise EstanteError("thesaurus.unused-option", method=name, option=option, methods=heeding)
-
-
-def load_method(name: str) -> Method:
-    method: Method = resolve_name(f"{__name__}.{METHODS[name][0]}")
-    return method

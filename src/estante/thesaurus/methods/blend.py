@@ -9,24 +9,17 @@ from itertools import permutations
 import numpy as np
 from scipy import sparse
 
+from estante.language.profile import profile
 from estante.text.algebra import unit
 from estante.text.analyser import analyser_for
-from estante.text.vectors import shipped_vectors, spacy_vectors
-from estante.thesaurus.corpus import ContextMatrix, Corpus
-from estante.thesaurus.general import encoded, familiarity, pretrained
-from estante.thesaurus.methods import Neighbourhoods
+from estante.text.numbering import Numbering
+from estante.text.vectors import WordVectors, shipped_vectors, spacy_vectors
+from estante.text.words import normalise
+from estante.thesaurus.corpus import ContextMatrix, Corpus, Neighbourhoods
 from estante.thesaurus.model import ThesaurusSettings
-from estante.thesaurus.similarity import (
-    Neighbours,
-    Similarity,
-    blocks,
-    cosine,
-    nearest,
-    sketch,
-    sparse_cosine,
-)
+from estante.thesaurus.similarity import Neighbours, Similarity, blocks, cosine, nearest, sparse_cosine
 from estante.thesaurus.synonyms import interchangeable
-from estante.thesaurus.weights import local_weights, positive_pmi, without_singletons
+from estante.thesaurus.weights import local_weights, positive_pmi, sketch, without_singletons
 
 #: The weights of the views: the collection's contexts, Estante's vectors, the parser's and an encoder's.
 CONTEXTS, DISTILLED, PARSER, ENCODER = 1.2, 1.3, 0.4, 0.7
@@ -54,6 +47,8 @@ REFERENCE = 1000
 MIDDLE, SCALE = 12, 5
 
 _POSITIVE = 100
+#: The vector of the word at this place by frequency is trusted by half.
+HALF_RANK = 20_000
 
 
 def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
@@ -62,17 +57,20 @@ def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
         counts = ContextMatrix(without_singletons(counts.matrix), counts.names)
     weights = positive_pmi(counts.matrix)
     distilled = shipped_vectors(corpus.language.code)
-    general, familiar = pretrained(corpus, distilled), familiarity(corpus, distilled)
+    general, familiar = _pretrained(corpus, distilled), _familiarity(corpus, distilled)
     size = corpus.characters / (corpus.characters + HALF_SIZE)
     trust = size * corpus.frequency / (corpus.frequency + HALF_FREQUENCY)
     own, need = sparse_cosine(weights.sqrt()), np.full(len(corpus), 2 - size)
     views = [
         (own, (CONTEXTS + UNFAMILIAR * (1 - familiar)) * trust),
         (cosine(general), DISTILLED * familiar * need),
-        (cosine(pretrained(corpus, spacy_vectors(corpus.language))), PARSER * need),
+        (cosine(_pretrained(corpus, spacy_vectors(corpus.language))), PARSER * need),
     ]
     if settings.encoder:
-        views.append((cosine(encoded(corpus, settings.encoder)), ENCODER * need))
+        from estante.text.encoder import encode
+
+        encoded = _centred(encode(corpus.labels, settings.encoder), corpus.phrase)
+        views.append((cosine(encoded), ENCODER * need))
     joined = _between_terms(corpus, counts.of_roles("with"))
     bonus = JOINED * joined.log1p() + MODIFYING * _between_terms(corpus, counts.of_roles("modifies")).log1p()
     summed = _summed(corpus, views, bonus + _kinship_bonus(corpus))
@@ -164,3 +162,38 @@ def _reranked(corpus: Corpus, shortlist: Neighbours) -> Neighbours:
     sums = shortlist.scores - _POSITIVE + UNREQUITED * np.log(np.where(back > 0, back, 1.5 * SHORTLIST))
     sums += (PHRASE + CROWDING * ranks) * (phrase & ~corpus.phrase[:, None])
     return shortlist.reordered(1 / (1 + np.exp((MIDDLE - sums) / SCALE)))
+
+
+def _pretrained(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
+    """(terms, dimensions): the mean of the word vectors of a noun's forms, or of a phrase's content words."""
+    mixing, words = _words(corpus)
+    return _centred(mixing @ vectors.of(words), corpus.phrase)
+
+
+def _familiarity(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
+    """(terms,): the mean of 1 / (1 + (rank / HALF_RANK)²) over a term's words, and 0 for an unknown one."""
+    mixing, words = _words(corpus)
+    ranks = vectors.rows(words)
+    sizes = mixing.sum(axis=1).clip(1)
+    return np.asarray(mixing @ ((ranks >= 0) / (1 + (ranks / HALF_RANK) ** 2)) / sizes)
+
+
+def _words(corpus: Corpus) -> tuple[sparse.csr_array, list[str]]:
+    """(terms, words): which words stand for each term; and those words."""
+    stop = profile(corpus.language.code).stop_words
+    numbers, pairs = Numbering[str](), []
+    for row, term in enumerate(corpus.terms):
+        forms = {term.key, *map(normalise, term.written)}
+        words = set(term.key.split()) - stop if corpus.phrase[row] else forms
+        pairs += [(row, numbers[word]) for word in sorted(words)]
+    ones = np.ones(len(pairs), np.float32)
+    return sparse.csr_array((ones, tuple(np.transpose(pairs))), (len(corpus), len(numbers))), list(numbers)
+
+
+def _centred(vectors: np.ndarray, phrase: np.ndarray) -> np.ndarray:
+    """Without what all nouns, or all phrases, have in common (Mu and Viswanath 2018). Zeros stay so."""
+    vectors = unit(vectors)
+    for kind in (phrase, ~phrase):
+        if (rows := kind & vectors.any(axis=1)).any():
+            vectors[rows] -= vectors[rows].mean(axis=0)
+    return unit(vectors)

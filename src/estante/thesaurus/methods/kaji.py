@@ -4,13 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from estante.collection.arrays import to_numpy
-from estante.thesaurus.corpus import ContextMatrix, Corpus, PairCounter
-from estante.thesaurus.methods import Neighbourhoods
+from estante.thesaurus.corpus import ContextMatrix, Corpus, Neighbourhoods, PairCounter
 from estante.thesaurus.model import ThesaurusSettings
 from estante.thesaurus.phrases import frequency_in_document
 from estante.thesaurus.runs import overlaps
-from estante.thesaurus.similarity import sketch, strongest
-from estante.thesaurus.weights import mutual_information, positive_pmi
+from estante.thesaurus.similarity import strongest
+from estante.thesaurus.weights import mutual_information, positive_pmi, sketch
 
 WINDOW = 30
 #: Terms are words, bigrams and trigrams.

@@ -7,8 +7,9 @@ from pydantic import BaseModel
 from starlette.responses import Response
 
 from estante import last_sorting, list_entities
+from estante.api.concordance import Concordancing, concordance, export_concordance
 from estante.api.review import browse_documents
-from estante.api.search import Concordancing, Filters, concordance, export_concordance, search_collection
+from estante.api.search import Filters, search_collection
 from estante.web.visit import Skip, Visit, Visiting, download
 
 router = APIRouter()

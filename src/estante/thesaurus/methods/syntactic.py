@@ -1,24 +1,57 @@
-"""t4 and t5: syntactic contexts after latent semantic analysis (Yang and Powers 2008; Granada 2011, 4.4)."""
+"""t2 to t5: terms that share syntactic contexts.
+
+t2 and t3 compare them as counted (Grefenstette 1994; Granada 2011, 3.2.1 and 4.3), t4 and t5 after latent
+semantic analysis (Yang and Powers 2008; Granada 2011, 4.4).
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
 
+from estante.text.numbering import Numbering
 from estante.text.svd import SVD, truncated_svd
-from estante.thesaurus.corpus import ContextMatrix, Corpus
-from estante.thesaurus.methods import Neighbourhoods
-from estante.thesaurus.methods.grefenstette import syntactic_counts
+from estante.thesaurus.corpus import ContextMatrix, Corpus, Neighbourhoods
 from estante.thesaurus.model import ThesaurusSettings
-from estante.thesaurus.similarity import Neighbours, cosine, nearest
-from estante.thesaurus.weights import local_weights
+from estante.thesaurus.similarity import Neighbours, cosine, nearest, weighted_jaccard
+from estante.thesaurus.weights import global_weights, local_weights, sketch, without_singletons
 
+#: Grefenstette does not tell ADJ, NN and NNPREP apart.
+_ROLES = dict.fromkeys(["adjective", "noun", "complement"], "modifier")
+_ROLES |= {role: role for role in ("subject", "object", "oblique")}
 RANK = 250
 #: The roles of the matrices AN, SV and VO.
 MATRICES = (("modifier",), ("subject",), ("object", "oblique"))
 #: t5 takes the Jaccard measure of each term with this many that are nearest to it by cosine.
 SHORTLIST = 100
 _COLUMNS, _ROWS = 128, 16
+
+
+def t2(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
+    return _by_jaccard(syntactic_counts(corpus, cut=settings.cut is not False))
+
+
+def t3(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
+    return _by_jaccard(syntactic_counts(corpus, cut=settings.cut is True))
+
+
+def syntactic_counts(corpus: Corpus, *, cut: bool) -> ContextMatrix:
+    """The modifiers and verbs of nouns and whole noun phrases, without the prepositions."""
+    counts = corpus.contexts("whole").of_roles(*_ROLES)
+    names = Numbering[str]()
+    words = (name.split(" ") for name in counts.names)
+    columns = [names[f"{_ROLES[parts[0]]} {parts[-1]}"] for parts in words]
+    ones = np.ones(len(columns), np.float32)
+    merging = sparse.csr_array((ones, (np.arange(len(columns)), columns)), (len(columns), len(names)))
+    matrix = counts.matrix @ merging
+    return ContextMatrix(without_singletons(matrix) if cut else matrix, list(names))
+
+
+def _by_jaccard(counts: ContextMatrix) -> Neighbourhoods:
+    local, weights = local_weights(counts.matrix), global_weights(counts.matrix)
+    total = sparse.csr_array(local * weights.astype(np.float32))
+    neighbours = nearest(weighted_jaccard(local, weights), local.shape[0])
+    return Neighbourhoods(neighbours, ContextMatrix(total, counts.names), sketch(total))
 
 
 def t4(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
