@@ -75,13 +75,13 @@ def test_every_word_list_has_a_bit(language):
     assert len(name_words(language)) <= CLASSES
 
 
-@pytest.mark.parametrize(("links", "format"), [(None, 1), ({"of": 0, "the": 1}, 2)])
-def test_a_tagger_keeps_its_languages_small_words(tmp_path, links, format):
+@pytest.mark.parametrize("links", [None, {"of": 0, "the": 1}])
+def test_a_tagger_keeps_its_languages_small_words(tmp_path, links):
     shipped = load_tagger(shipped_tagger(Language("pt")))
     few = np.zeros(1, np.uint8)
     lexicon = replace(shipped.lexicon, keys=few, rows=few, rarities=few, vectors=shipped.lexicon.vectors[:2])
     lexicon = replace(lexicon, links=links or lexicon.links)
     save_tagger(replace(shipped, lexicon=lexicon, networks=shipped.networks[:1]), tmp_path / "a.tagger")
     with np.load(tmp_path / "a.tagger") as arrays:
-        assert json.loads(arrays["header"].tobytes())["format"] == format
+        assert json.loads(arrays["header"].tobytes())["format"] == 2
     assert load_tagger(tmp_path / "a.tagger").lexicon.links == lexicon.links

@@ -7,8 +7,7 @@ import pytest
 import estante
 from estante.api.entities import tag_texts
 from estante.entities import harem
-from estante.entities.augment import Augmenter
-from estante.entities.examples import GoldSpan, example, scheme_of, targets
+from estante.entities.examples import Augmenter, GoldSpan, example, scheme_of, targets
 from estante.entities.model_file import FORMAT, load_tagger
 from estante.formats.entities import parse_annotated
 

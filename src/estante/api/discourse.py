@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Iterator
 from os import PathLike
 
-import pyarrow as pa
-
-from estante.collection import Collection, Layer, StoredDocument
+from estante.collection import Collection, Layer
 from estante.discourse.analysis import Discourse
 from estante.discourse.layer import discourse_layer
 from estante.discourse.modes import check_mode
@@ -37,7 +35,8 @@ def analyse_discourse(
         collection.layers.product(layers[0]).build()
         rows = collection.layers.by_document(*layers)
     else:
-        rows = _chosen(collection, [collection.documents[document_id] for document_id in ids], layers)
+        chosen = [collection.documents[document_id] for document_id in ids]
+        rows = ((each, [collection.layers.of_document(layer, each) for layer in layers]) for each in chosen)
     return (
         Discourse(document.id, document.text, next(structures(found)), tokens, text_mode)
         for document, (found, tokens) in rows
@@ -68,10 +67,3 @@ def stored_discourse(collection: Collection, rules: str = "full", *, names: bool
     from estante.entities.layer import entity_layer
 
     return discourse_layer(language, rules, entity_layer(language))
-
-
-def _chosen(
-    collection: Collection, documents: list[StoredDocument], layers: Iterable[Layer]
-) -> Iterator[tuple[StoredDocument, list[pa.Table]]]:
-    for document in documents:
-        yield document, [collection.layers.of_document(layer, document) for layer in layers]

@@ -17,8 +17,9 @@ from estante.entities.index import ListedName, NameIndex
 from estante.entities.layer import entities_in, entity_layer, find_entities
 from estante.entities.model_file import load_tagger, save_tagger
 from estante.entities.roots import settle_roots
-from estante.entities.start import Pretrained, best_start, from_vectors
-from estante.entities.training import Training, train
+from estante.entities.tagger import Tagger
+from estante.entities.training import Training as Training
+from estante.entities.training import best_start, from_vectors, train
 from estante.errors import EstanteError, InputError, UnknownNameError
 from estante.formats.entities import AnnotatedText, Entity, read_annotated
 from estante.formats.entities.model import label_name
@@ -27,19 +28,6 @@ from estante.formats.output import replacing
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
 from estante.text.recognition import SAMPLE_TEXTS, language_for, recognise
-
-__all__ = [
-    "ListedName",
-    "TrainedTagger",
-    "Training",
-    "document_entities",
-    "documents_mentioning",
-    "list_entities",
-    "rebuild_tagger",
-    "tag_entities",
-    "tag_texts",
-    "train_tagger",
-]
 
 R = TypeVar("R")
 
@@ -148,9 +136,7 @@ def train_tagger(
     texts: list[str] = []
     for path in [files] if isinstance(files, str | PathLike) else files:
         documents = _annotated(path)
-        morphology = any(
-            entity.gender or entity.number for each in documents for entity in each.every_entity()
-        )
+        morphology = any(name.gender or name.number for each in documents for name in each.every_entity())
         examples += [example(document, morphology=morphology) for document in documents]
         texts += [document.text or "" for document in documents[:SAMPLE_TEXTS]]
     _check_categories(examples)
@@ -180,16 +166,14 @@ def _layer(collection: Collection, model: StrPath | None) -> Layer:
 def stored_names(collection: Collection, model: StrPath | None = None) -> DerivedDatabase:
     """The collection's index of names as a product."""
     language = _language(collection, model)
-    layer = entity_layer(language, model)
+    layers, layer = collection.layers, entity_layer(language, model)
     count = partial(index.count_names, language.code)
     return DerivedDatabase(
         collection,
         f"{layer.name}-index",
         f"{index.VERSION}-{language.code}-{layer.lineage}",
         index.SCHEMA,
-        lambda shards: collection.layers.map(
-            count, layer, doing="entities.indexing", cost=0.2, shards=shards
-        ),
+        lambda shards: layers.map(count, layer, doing="entities.indexing", cost=0.2, shards=shards),
         index.write_shards,
         partial(settle_roots, language.code),
     )
@@ -221,11 +205,9 @@ def _check_categories(examples: Iterable[TrainingText]) -> None:
 
 
 def _trained(
-    examples: Sequence[TrainingText], start: Pretrained, training: Training, output: StrPath
+    examples: Sequence[TrainingText], start: Tagger, training: Training, output: StrPath
 ) -> TrainedTagger:
     with replacing(output) as partial_file:  # an output that cannot be written is refused before the wait
         save_tagger(train(examples, start, training), partial_file)
-    words = sum(len(each.words.forms) for each in examples)
-    return TrainedTagger(
-        str(output), start.language, len(examples), words, dict(_categories(examples).most_common())
-    )
+    words, categories = sum(len(each.words.forms) for each in examples), _categories(examples).most_common()
+    return TrainedTagger(str(output), start.language, len(examples), words, dict(categories))

@@ -82,19 +82,12 @@ class Discourse:
 
     def links(self) -> list[AnaphoricLink]:
         """Every anaphor in reading order."""
-        found = self.structure
-        return [
-            AnaphoricLink(
-                self.span(mention),
-                self.span(antecedent) if antecedent >= 0 else None,
-                m.RELATIONS[relation],
-                found.kind[mention] == m.ELLIPSIS,
-            )
-            for mention, (relation, antecedent) in enumerate(
-                zip(found.relation, found.antecedent, strict=True)
-            )
-            if relation >= 0
-        ]
+        found, links = self.structure, []
+        for mention, (relation, other) in enumerate(zip(found.relation, found.antecedent, strict=True)):
+            if relation >= 0:
+                ends = self.span(mention), self.span(other) if other >= 0 else None
+                links.append(AnaphoricLink(*ends, m.RELATIONS[relation], found.kind[mention] == m.ELLIPSIS))
+        return links
 
     def chained(self) -> list[list[int]]:
         """The mentions of each entity that two or more noun phrases name.
@@ -117,9 +110,7 @@ class Discourse:
         found = self.structure
         labels = _labels(found)
         values = relevance_values(found, [(label,) if label else () for label in labels])
-        mentions = Counter(
-            label for label, kind in zip(labels, found.kind, strict=True) if kind != m.COORDINATION
-        )
+        mentions = Counter(it for it, kind in zip(labels, found.kind, strict=True) if kind != m.COORDINATION)
         ranked = sorted(values, key=lambda label: -values[label])[:count]
         return [SalientTerm(label, values[label], mentions[label]) for label in ranked]
 
@@ -132,18 +123,14 @@ class Discourse:
         """The segments from the root, each before its children; or only those of the first `sentences`."""
         found = self.structure if sentences is None else self.structure.opening(sentences)
         order, depths, lists = found.top_down(), found.depths(), list(found.lists())
-        starts, ends = self._sentence_edges()
+        edges = self._sentence_edges()
         nodes, visible = [], order[0] if order else -1
         for segment in order:
             left, right, sentence = found.left[segment], found.right[segment], found.sentence[segment]
             place = _id(segment), SEGMENT_TYPES[found.type[segment]], depths[segment], segment == visible
-            explicit, implicit = (
-                tuple(found.term[member] for member in members) for members in lists[segment]
-            )
+            explicit, implicit = (tuple(found.term[it] for it in members) for members in lists[segment])
             if left < 0:
-                nodes.append(
-                    DiscourseNode(*place, explicit, implicit, sentence, starts[sentence], ends[sentence])
-                )
+                nodes.append(DiscourseNode(*place, explicit, implicit, sentence, *edges[sentence]))
             else:
                 nodes.append(DiscourseNode(*place, explicit, implicit, left=_id(left), right=_id(right)))
             if segment == visible:
@@ -154,13 +141,11 @@ class Discourse:
         """The text in one of the four modes; by default, in `text_mode`."""
         return rewrite(self.structure, self.text, self.text_mode if mode is None else mode)
 
-    def _sentence_edges(self) -> tuple[dict[int, int], dict[int, int]]:
+    def _sentence_edges(self) -> dict[int, tuple[int, int]]:
         sentence, start, end = (to_numpy(self.tokens[name]) for name in ("sentence", "start", "end"))
         numbers, firsts, lengths = np.unique(sentence, return_index=True, return_counts=True)
-        return (
-            dict(zip(numbers.tolist(), start[firsts].tolist(), strict=True)),
-            dict(zip(numbers.tolist(), end[firsts + lengths - 1].tolist(), strict=True)),
-        )
+        edges = zip(start[firsts].tolist(), end[firsts + lengths - 1].tolist(), strict=True)
+        return dict(zip(numbers.tolist(), edges, strict=True))
 
 
 def _labels(found: Structure) -> list[str]:

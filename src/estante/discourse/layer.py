@@ -2,15 +2,16 @@
 
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+import pyarrow as pa
 
 from estante.collection.layers import Batch, Layer
+from estante.discourse.lexicon import lexicon_for
 from estante.discourse.rules import load_rules
+from estante.discourse.structure import Structure, to_table
+from estante.discourse.tree import interpret
 from estante.language.models import Language
 from estante.language.tokens import token_layer
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 #: Raised whenever the same tokens would give other links or another tree.
 VERSION = 7
@@ -34,12 +35,9 @@ def discourse_layer(language: Language, rules: str = "full", names: Layer | None
     )
 
 
-def _compute(language: str, rules: str, tokens: str, names: str | None, batch: Batch) -> "pa.Table":
-    from estante.discourse.engine import interpret
+def _compute(language: str, rules: str, tokens: str, names: str | None, batch: Batch) -> pa.Table:
     from estante.discourse.finding import find_mentions
     from estante.discourse.finding.words import sentences
-    from estante.discourse.lexicon import lexicon_for
-    from estante.discourse.structure import Structure, to_table
 
     lexicon, rule_set = lexicon_for(language), load_rules(rules)
     texts = dict(zip(batch.keys, batch.texts, strict=True))

@@ -1,14 +1,13 @@
 """What anaphora resolution needs to know of a language's words, from ``reference`` and ``nouns``."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 import numpy as np
 
 from estante.errors import EstanteError
-from estante.language.profile import Grammar, profile
+from estante.language.profile import profile
 from estante.text.analyser import name_words
 from estante.text.vectors import shipped_vectors
 
@@ -35,33 +34,43 @@ _FROM_NAMES = {
 _PERSONHOOD = 0.5
 
 Features = tuple[int, int, int]
-Relation = Mapping[str, frozenset[str]]
 
 
-@dataclass(frozen=True, slots=True)
 class AnaphoraLexicon:
     """Lower-case forms of the small words, and lemmas of the others."""
 
-    language: str
-    grammar: Grammar
-    #: Gender, number and animacy of third-person forms.
-    pronouns: Mapping[str, Features]
-    possessives: Mapping[str, Features]
-    reflexives: Mapping[str, Features]
-    #: The plain sections of the two files, by name. One that the language lacks is empty.
-    lists: Relation
-    #: From a member to its collectives, a part to its wholes, a person's role to where it is played.
-    collectives: Relation
-    wholes: Relation
-    settings: Relation
-    #: From a noun to the nouns that it can take up: its synonyms and its kinds.
-    kinds: Relation
-    collective_nouns: frozenset[str]
-    animacies: Mapping[str, int]
-    person_endings: tuple[str, ...]
-    #: Endings that people share with things: "padeiro", "dinheiro".
-    agent_endings: tuple[str, ...]
-    abstract_endings: tuple[str, ...]
+    def __init__(self, language: str) -> None:
+        """A language without a grammar is refused: no other's rules stand in for its own."""
+        if (grammar := profile(language).grammar) is None:
+            raise EstanteError("discourse.no-grammar", language=profile(language).name)
+        self.language, self.grammar = language, grammar
+        sections = defaultdict(list, profile(language).sections("reference", "nouns"))
+        for ours, headings in _FROM_NAMES.items():
+            sections[ours] += [word for heading in headings for word in name_words(language).get(heading, ())]
+        #: The plain sections of the two files, by name. One that the language lacks is empty.
+        self.lists = defaultdict(frozenset, {name: frozenset(words) for name, words in sections.items()})
+        #: Gender, number and animacy of third-person forms.
+        self.pronouns = _forms(sections["pronouns"])
+        self.possessives, self.reflexives = _forms(sections["possessives"]), _forms(sections["reflexives"])
+        #: From a member to its collectives, a part to its wholes, a person's role to where it is played.
+        self.collectives, self.wholes, self.settings = (
+            _relation((parts, wholes) for wholes, parts in _pairs(sections[name]))
+            for name in ("collectives", "parts", "roles")
+        )
+        #: From a noun to the nouns that it can take up: its synonyms and its kinds.
+        self.kinds = _relation((general, general + kinds) for general, kinds in _pairs(sections["kinds"]))
+        self.collective_nouns = frozenset[str]().union(*self.collectives.values())
+        self.person_endings = tuple(sections["person-endings"])
+        #: Endings that people share with things: "padeiro", "dinheiro".
+        self.agent_endings = tuple(sections["agent-endings"])
+        self.abstract_endings = tuple(sections["abstract-endings"])
+        things = [it for nouns in self.kinds.values() for it in nouns if not it.endswith(self.person_endings)]
+        human = [group for member in sections["people"] for group in self.collectives.get(member, ())]
+        self.animacies = dict.fromkeys(sections["not-people"] + things, THING)
+        self.animacies |= dict.fromkeys(sections["animals"], ANIMAL)
+        self.animacies |= dict.fromkeys(sections["for-places"], PLACE)
+        self.animacies |= dict.fromkeys(sections["institutions"] + human, GROUP)
+        self.animacies |= dict.fromkeys(sections["people"] + sections["epithets"], PERSON)
 
     def animacy(self, lemma: str) -> int:
         """What a common noun names."""
@@ -73,11 +82,8 @@ class AnaphoraLexicon:
 
     def is_concrete(self, lemma: str) -> bool:
         """Whether nothing says that the noun cannot be, or have, a part."""
-        return not (
-            lemma.endswith(self.abstract_endings)
-            or lemma in self.lists["abstract"]
-            or lemma in self.lists["unreferring"]
-        )
+        listed = lemma in self.lists["abstract"] or lemma in self.lists["unreferring"]
+        return not (listed or lemma.endswith(self.abstract_endings))
 
     def natural_gender(self, lemma: str, animacy: int) -> int:
         """The gender of the pronouns that take a word up, where nouns have none of their own."""
@@ -90,45 +96,12 @@ class AnaphoraLexicon:
         return ANY_GENDER if animacy == ANIMAL else NEUTER
 
 
-@cache
-def lexicon_for(language: str) -> AnaphoraLexicon:
-    """A language without a grammar is refused: no other's rules stand in for its own."""
-    if (grammar := profile(language).grammar) is None:
-        raise EstanteError("discourse.no-grammar", language=profile(language).name)
-    sections = defaultdict(list, profile(language).sections("reference", "nouns"))
-    for ours, headings in _FROM_NAMES.items():
-        shared = (word for heading in headings for word in name_words(language).get(heading, ()))
-        sections[ours].extend(shared)
-    collectives = _relation((members, groups) for groups, members in _pairs(sections["collectives"]))
-    kinds = _relation((general, general + kinds) for general, kinds in _pairs(sections["kinds"]))
-    person_endings = tuple(sections["person-endings"])
-    things = [noun for nouns in kinds.values() for noun in nouns if not noun.endswith(person_endings)]
-    animacies = dict.fromkeys(sections["not-people"] + things, THING)
-    human = [group for member in sections["people"] for group in collectives.get(member, ())]
-    for words, animacy in [
-        (sections["animals"], ANIMAL),
-        (sections["for-places"], PLACE),
-        (sections["institutions"] + human, GROUP),
-        (sections["people"] + sections["epithets"], PERSON),
-    ]:
-        animacies.update(dict.fromkeys(words, animacy))
-    return AnaphoraLexicon(
-        language=language,
-        grammar=grammar,
-        pronouns=_features(sections["pronouns"]),
-        possessives=_features(sections["possessives"]),
-        reflexives=_features(sections["reflexives"]),
-        lists=defaultdict(frozenset, {name: frozenset(words) for name, words in sections.items()}),
-        collectives=collectives,
-        wholes=_relation((parts, wholes) for wholes, parts in _pairs(sections["parts"])),
-        settings=_relation((roles, wholes) for wholes, roles in _pairs(sections["roles"])),
-        kinds=kinds,
-        collective_nouns=frozenset().union(*collectives.values()),
-        animacies=animacies,
-        person_endings=person_endings,
-        agent_endings=tuple(sections["agent-endings"]),
-        abstract_endings=tuple(sections["abstract-endings"]),
-    )
+lexicon_for = cache(AnaphoraLexicon)
+
+
+def features(gender: str, number: str, animacy: int = ANY_ANIMACY) -> Features:
+    """The bit sets for letters such as ``F`` and ``P``. An empty letter agrees with everything."""
+    return GENDERS.get(gender, ANY_GENDER), NUMBERS.get(number, ANY_NUMBER), animacy
 
 
 @lru_cache(maxsize=50_000)
@@ -141,10 +114,8 @@ def _by_vector(language: str, lemma: str) -> int:
 def _person_direction(language: str) -> np.ndarray:
     """Ridge regression on word vectors, from the listed people (1) and the other listed nouns (-1)."""
     lexicon = lexicon_for(language)
-    people = lexicon.lists["people"]
-    nouns = sorted(
-        {*lexicon.animacies, *lexicon.lists["abstract"], *lexicon.wholes} - lexicon.lists["epithets"]
-    )
+    people, epithets = lexicon.lists["people"], lexicon.lists["epithets"]
+    nouns = sorted({*lexicon.animacies, *lexicon.lists["abstract"], *lexicon.wholes} - epithets)
     vectors = shipped_vectors(language).of(nouns)
     signs = np.array([1.0 if noun in people else -1.0 for noun in nouns])
     return np.linalg.solve(vectors.T @ vectors + np.eye(vectors.shape[1]), vectors.T @ signs)
@@ -154,7 +125,7 @@ def _pairs(entries: Iterable[str]) -> list[list[list[str]]]:
     return [[side.split(",") for side in entry.split(">")] for entry in entries]
 
 
-def _relation(pairs: Iterable[tuple[list[str], list[str]]]) -> Relation:
+def _relation(pairs: Iterable[tuple[list[str], list[str]]]) -> dict[str, frozenset[str]]:
     related: dict[str, frozenset[str]] = defaultdict(frozenset)
     for words, others in pairs:
         for word in words:
@@ -162,12 +133,8 @@ def _relation(pairs: Iterable[tuple[list[str], list[str]]]) -> Relation:
     return dict(related)
 
 
-def _features(entries: Iterable[str]) -> dict[str, Features]:
+def _forms(entries: Iterable[str]) -> dict[str, Features]:
     return {
-        form: (
-            GENDERS.get(gender, ANY_GENDER),
-            NUMBERS.get(number, ANY_NUMBER),
-            PERSON | ANIMAL if person else ANY_ANIMACY,
-        )
+        form: features(gender, number, PERSON | ANIMAL if person else ANY_ANIMACY)
         for (form,), (gender, number, person) in _pairs(entries)
     }

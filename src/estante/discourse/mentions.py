@@ -19,21 +19,18 @@ ACCOMMODATION = "accommodation"
 RELATIONS = (COREFERENCE, MEMBER_OF, PART_OF, SUBCATEGORISED_BY, ACCOMMODATION)
 
 
-@dataclass(slots=True, eq=False)
 class DiscourseEntity:
     """What the mentions of one coreference chain have told of their referent so far."""
 
-    #: The number of its first mention.
-    first: int
-    gender: int
-    animacy: int
-    named: bool
-    modifiers: frozenset[str]
-    mentions: int = 1
-    #: It has been the subject of a verb of saying or thinking.
-    speaks: bool = False
-    #: Its gender is only the tagger's guess at a name.
-    guessed: bool = False
+    def __init__(self, first: "Mention") -> None:
+        #: The number of its first mention, and how many it has.
+        self.first, self.mentions = first.index, 1
+        self.gender, self.animacy, self.modifiers = first.gender, first.animacy, first.modifiers
+        self.named = bool(first.name)
+        #: It has been the subject of a verb of saying or thinking.
+        self.speaks = first.speaks
+        #: Its gender is only the tagger's guess at a name.
+        self.guessed = first.guessed
 
 
 @dataclass(slots=True, eq=False)

@@ -6,7 +6,7 @@ A term is in lower case: a noun's lemma, a name, each word of a name, or a noun 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from estante.discourse.structure import SEPARATOR, Structure
@@ -19,10 +19,8 @@ Key = TypeVar("Key", bound=Hashable)
 def mention_terms(structure: Structure) -> list[tuple[str, ...]]:
     """The terms that each mention is found by."""
     own = [
-        tuple(dict.fromkeys([term.lower(), *aliases.lower().split(SEPARATOR)]))
-        if aliases
-        else (term.lower(),)
-        for term, aliases in zip(structure.term, structure.aliases, strict=True)
+        tuple(dict.fromkeys([term, *aliases.lower().split(SEPARATOR)])) if aliases else (term,)
+        for term, aliases in zip(map(str.lower, structure.term), structure.aliases, strict=True)
     ]
     return [own[referent] if referent >= 0 else () for referent in structure.referents()]
 
@@ -44,22 +42,13 @@ def relevance_values(structure: Structure, keys: Sequence[Iterable[Key]]) -> dic
     return dict(values)
 
 
-def segment_keys(structure: Structure, keys: Sequence[Iterable[Key]]) -> Iterator[tuple[set[Key], set[Key]]]:
-    """For each segment, the keys of its foci and those of its two lists, which include the foci."""
-    for lists in structure.lists():
-        yield (
-            set(_foci(lists, keys)),
-            {key for members in lists for member in members for key in keys[member]},
-        )
-
-
 def weights(structure: Structure, keys: Sequence[Iterable[Key]]) -> dict[Key, float]:
     """Equation 3.18: 0.6 of the share of segments where a key is a focus, and 0.4 of where it is listed."""
     in_focus: Counter[Key] = Counter()
     listed: Counter[Key] = Counter()
-    for foci, members in segment_keys(structure, keys):
-        in_focus.update(foci)
-        listed.update(members)
+    for lists in structure.lists():
+        in_focus.update(set(_foci(lists, keys)))
+        listed.update({key for members in lists for member in members for key in keys[member]})
     segments = len(structure.type)
     return {key: (FOCUS_WEIGHT * in_focus[key] + LIST_WEIGHT * listed[key]) / segments for key in listed}
 

@@ -1,9 +1,11 @@
-"""The tree of segments, and how a new one is attached to it (Bossois 2010, 3.3 and Algorithm 6)."""
+"""The tree of segments, and how it grows by a sentence at a time (Bossois 2010, 3.3)."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Protocol
 
-from estante.discourse.mentions import Mention
+from estante.discourse.lexicon import AnaphoraLexicon
+from estante.discourse.mentions import DiscourseEntity, Mention
 
 BASIC = "basic"
 ELABORATION = "elaboration"
@@ -15,6 +17,8 @@ SEGMENT_TYPES = (BASIC, ELABORATION, TOPIC_MAINTENANCE, TOPIC_CHANGE, SUBJECT_CH
 #: Of the visible segments, this many of the deepest are searched, and the root: the cost of a sentence
 #: must not grow with the document.
 REACH = 24
+#: A sentence with more mentions than this is read as several segments, which keeps its cost linear.
+SEGMENT_MENTIONS = 60
 
 Mentions = tuple[Mention, ...]
 Same = Callable[[Mention, Mention], bool]
@@ -79,3 +83,34 @@ def compose(antecedent: Segment, anaphoric: Segment, same: Same) -> Segment:
 
 def _same_focus(one: Mentions, other: Mentions, same: Same) -> bool:
     return same(one[0], other[0]) if one and other else not one and not other
+
+
+class RuleSet(Protocol):
+    """Reads one document, so it may remember what it has seen."""
+
+    def __init__(self, lexicon: AnaphoraLexicon) -> None: ...
+
+    def admits(self, mention: Mention) -> bool:
+        """Whether the mention is a term of its sentence's segment."""
+
+    def same(self, one: Mention, other: Mention) -> bool:
+        """Whether two foci count as equal."""
+
+    def interpret(self, segment: Segment, visible: Visible) -> int:
+        """Link the segment's anaphors and order its lists; give the depth of the point of interpretation."""
+
+
+def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: RuleSet) -> tuple[list[Mention], Tree]:
+    """Algorithms 1 and 2: a document's mentions, linked, and tree, from its numbered sentences."""
+    mentions: list[Mention] = []
+    tree = Tree(rules.same)
+    for sentence, found in sentences:
+        admitted = [mention for mention in found if rules.admits(mention)]
+        for mention in admitted:
+            mention.index = len(mentions)
+            mention.entity = DiscourseEntity(mention)
+            mentions.append(mention)
+        for first in range(0, len(admitted) or 1, SEGMENT_MENTIONS):
+            segment = Segment(BASIC, tuple(admitted[first : first + SEGMENT_MENTIONS]), (), sentence)
+            tree.attach(segment, rules.interpret(segment, tree.visible()))
+    return mentions, tree

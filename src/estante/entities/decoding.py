@@ -1,14 +1,13 @@
 """From each word's probabilities to names, with the mentions of one name in a document agreeing."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
 from estante.entities import crf
 from estante.entities.scheme import GENDERS, NUMBERS, TagSet
-from estante.entities.tokens import PARAGRAPH, TaggerTokens
-from estante.formats.entities import EntityLabel
+from estante.entities.tokens import PARAGRAPH, TaggerTokens, Tokens
+from estante.formats.entities import Entity, EntityLabel
 
 #: A word is in a name from this probability.
 LEAST = 0.45
@@ -22,23 +21,12 @@ _ALPHANUMERIC = re.compile(r"[^\W_]")
 _NAMEABLE = re.compile(r"[\w!-~\xa1-\xff\u20a0-\u20bf]")
 
 
-@dataclass(frozen=True, slots=True)
-class DecodedSpan:
-    """A name on the words ``[start:end]``."""
-
-    start: int
-    end: int
-    label: EntityLabel
-    gender: str | None
-    number: str | None
-
-
-def decode(words: TaggerTokens, probabilities: np.ndarray, scheme: TagSet) -> list[DecodedSpan]:
+def decode(text: str, tokens: Tokens, probabilities: np.ndarray, scheme: TagSet) -> list[Entity]:
     """Boundaries are settled first, over all categories, so that doubt between two loses no name.
 
     `probabilities` is (words, `scheme.outputs`).
     """
-    tags = probabilities[:, 1 : scheme.tags].reshape(len(probabilities), -1, 4)
+    words, tags = tokens.words, probabilities[:, 1 : scheme.tags].reshape(len(probabilities), -1, 4)
     starts, ends = _boundaries(words, tags.sum(axis=1))
     if not len(starts):
         return []
@@ -49,15 +37,15 @@ def decode(words: TaggerTokens, probabilities: np.ndarray, scheme: TagSet) -> li
     categories = _smoothed(_means(tags.sum(axis=2), starts, ends), names).argmax(axis=1)
     kinds = _smoothed(_means(probabilities[:, types], starts, ends), names)
     columns = zip(
-        starts.tolist(),
-        ends.tolist(),
+        tokens.starts[starts].tolist(),
+        tokens.ends[ends - 1].tolist(),
         _labels(categories, kinds, scheme),
         _smoothed(probabilities[starts, genders], names).argmax(axis=1) * scheme.morphology,
         _smoothed(probabilities[starts, numbers], names).argmax(axis=1) * scheme.morphology,
         strict=True,
     )
     return [
-        DecodedSpan(start, end, label, GENDERS[gender], NUMBERS[number])
+        Entity(start, end, text[start:end], (label,), GENDERS[gender], NUMBERS[number])
         for start, end, label, gender, number in columns
     ]
 
@@ -71,10 +59,8 @@ def _boundaries(words: TaggerTokens, roles: np.ndarray) -> tuple[np.ndarray, np.
     both = np.minimum(named, np.roll(named, 1))
     continuing = (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > both) & (words.gaps < PARAGRAPH)
     joined = inside & np.append(False, inside[:-1]) & continuing
-    starts, ends = (
-        np.flatnonzero(inside & ~joined),
-        np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1,
-    )
+    starts = np.flatnonzero(inside & ~joined)
+    ends = np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1
     spelt = ["".join(words.forms[start:end]) for start, end in zip(starts, ends, strict=True)]
     kept = np.array([bool(_ALPHANUMERIC.search(name)) for name in spelt], bool) & (ends - starts <= LONGEST)
     return starts[kept], ends[kept]

@@ -83,9 +83,8 @@ def describe(
     special, other = np.array([_which(_SPECIAL, form) for form in distinct]), _SPECIAL.groups - 1
     special += (special == other) * [lexicon.links.get(form.lower(), len(LINKS)) for form in distinct]
     flags = np.zeros((len(distinct), FLAGS), np.uint8)
-    flags[:, :CLASSES] = (
-        np.array([classes.get(word, 0) for word in folded])[:, None] >> np.arange(CLASSES) & 1
-    )
+    listed = np.array([classes.get(word, 0) for word in folded])
+    flags[:, :CLASSES] = listed[:, None] >> np.arange(CLASSES) & 1
     np.put_along_axis(flags, np.column_stack([kinds, special, *rarities]) + _OFFSETS[:6], 1, axis=1)
 
     stops = np.array([form in '.!?:"-' for form in distinct])[tokens]
@@ -149,10 +148,8 @@ def _places(
     owners = np.repeat(np.arange(len(documents)), [len(document.forms) for document in documents])
     words = np.unique(owners * (identities.max() + 1) + identities, return_inverse=True)[1]
     opening = (before >= LINE) | np.append(True, stops[:-1])
-    title = kinds == _TITLE
-    beside_title = np.append(False, title[:-1] & (before[1:] < LINE)) | np.append(
-        title[1:] & (before[1:] < LINE), False
-    )
+    title, same_line = kinds == _TITLE, before[1:] < LINE
+    beside_title = np.append(False, title[:-1] & same_line) | np.append(title[1:] & same_line, False)
     seen = (kinds == _LOWER, title & ~opening, title & beside_title)
     elsewhere = [np.bincount(words, weights=where)[words] > where for where in seen]
     return [before, np.concatenate([before[1:], [PARAGRAPH]]), *elsewhere]

@@ -51,9 +51,7 @@ def second_examples(documents: Iterable[AnnotatedText]) -> list[TrainingText]:
     """Of an ALT, the first reading, which is the whole name as First HAREM would mark it."""
     examples = []
     for document in documents:
-        entities = (
-            _dated(entity) if entity.category == "TEMPO" else entity for entity in document.one_reading()
-        )
+        entities = (_dated(it) if it.category == "TEMPO" else it for it in document.one_reading())
         kept = tuple(_relabelled(entity) for entity in entities if entity)
         plain = example(replace(document, entities=kept, alternatives=()))
         examples.append(TrainingText(_unindented(plain.words), plain.spans, foreign=True))
@@ -66,9 +64,8 @@ def _relabelled(entity: Entity) -> Entity:
     label = entity.labels[0]
     kind = label.subtype if label.type == "TEMPO_CALEND" else label.type
     kind = _RENAMED.get(kind or "", kind)
-    return replace(
-        entity, labels=(EntityLabel(label.category, kind if kind in TYPES[label.category].split() else None),)
-    )
+    known = kind if kind in TYPES[label.category].split() else None
+    return replace(entity, labels=(EntityLabel(label.category, known),))
 
 
 def _dated(entity: Entity) -> Entity | None:
@@ -85,9 +82,8 @@ def _unindented(words: TaggerTokens) -> TaggerTokens:
     """The file puts many names on lines of their own, which would give them away."""
     closing = np.array([form in ",.;:?!)]" for form in words.forms], bool)
     closing[1:] |= np.array([form in "([" for form in words.forms[:-1]], bool)
-    return TaggerTokens(
-        words.forms, np.where(words.gaps == LINE, np.where(closing, GLUED, SPACE), words.gaps)
-    )
+    gaps = np.where(words.gaps == LINE, np.where(closing, GLUED, SPACE), words.gaps)
+    return TaggerTokens(words.forms, gaps)
 
 
 def _with_morphology(plain: TrainingText, original: TrainingText) -> TrainingText:
@@ -95,11 +91,10 @@ def _with_morphology(plain: TrainingText, original: TrainingText) -> TrainingTex
     markings: dict[Sequence[str], Counter[tuple[str | None, str | None] | None]] = defaultdict(Counter)
     for span in original.spans:
         markings[_words(original, span)][span.morphology] += 1
-    found = (markings[_words(plain, span)] for span in plain.spans)
-    spans = [
-        replace(span, morphology=max(counts, key=counts.__getitem__, default=None))
-        for span, counts in zip(plain.spans, found, strict=True)
-    ]
+    spans = []
+    for span in plain.spans:
+        counts = markings[_words(plain, span)]
+        spans.append(replace(span, morphology=max(counts, key=counts.__getitem__, default=None)))
     return replace(plain, spans=spans)
 
 

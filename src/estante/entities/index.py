@@ -72,26 +72,20 @@ def count_names(language: str, batch: Batch) -> Counts:
 def write_shards(connection: sqlite3.Connection, parts: Iterable[tuple[int, Counts]]) -> None:
     """Put each shard's counts in the place of its earlier ones."""
     for shard, counts in parts:
-        _write_shard(connection, shard, counts)
-
-
-def _write_shard(connection: sqlite3.Connection, shard: int, counts: Counts) -> None:
-    earlier = "SELECT sum(mentions), variant FROM mentions WHERE shard = ? GROUP BY variant"
-    gone = connection.execute(earlier, [shard]).fetchall()
-    connection.execute("DELETE FROM mentions WHERE shard = ?", [shard])
-    connection.executemany("UPDATE variants SET mentions = mentions - ? WHERE variant = ?", gone)
-    connection.executemany(
-        "DELETE FROM variants WHERE variant = ? AND mentions = 0", [row[1:] for row in gone]
-    )
-    rows = []
-    for described, documents in counts.items():
-        ((variant,),) = connection.execute(
-            "INSERT INTO variants VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?1) "
-            "ON CONFLICT DO UPDATE SET mentions = mentions + ?6 RETURNING variant",
-            [*described, ending(described[0]) if described[-1] == PERSON else None, documents.total()],
-        )
-        rows += [(variant, doc, shard, count) for doc, count in documents.items()]
-    connection.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?)", rows)
+        earlier = "SELECT sum(mentions), variant FROM mentions WHERE shard = ? GROUP BY variant"
+        gone = connection.execute(earlier, [shard]).fetchall()
+        connection.execute("DELETE FROM mentions WHERE shard = ?", [shard])
+        connection.executemany("UPDATE variants SET mentions = mentions - ? WHERE variant = ?", gone)
+        connection.executemany("DELETE FROM variants WHERE mentions = 0 AND variant = ?2", gone)
+        rows = []
+        for described, documents in counts.items():
+            ((variant,),) = connection.execute(
+                "INSERT INTO variants VALUES (NULL, ?1, ?2, ?3, ?4, ?5, ?6, ?1) "
+                "ON CONFLICT DO UPDATE SET mentions = mentions + ?6 RETURNING variant",
+                [*described, ending(described[0]) if described[-1] == PERSON else None, documents.total()],
+            )
+            rows += [(variant, doc, shard, count) for doc, count in documents.items()]
+        connection.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?)", rows)
 
 
 class NameIndex:
@@ -102,9 +96,7 @@ class NameIndex:
 
     def documents(self, written: str) -> list[int]:
         """The keys, ascending, of the documents that have this name in any of its variants."""
-        keys = (
-            name_key(written, kind, self._language) for kind in (None, PERSON, ORGANISATION, NOT_NAMES[0])
-        )
+        keys = (name_key(written, it, self._language) for it in (None, PERSON, ORGANISATION, NOT_NAMES[0]))
         known = "SELECT 1 FROM variants WHERE key = ?"
         key = next((key for key in keys if self._query(known, [key]).fetchone()), None)
         if key is None:
@@ -125,16 +117,12 @@ class NameIndex:
                 "CROSS JOIN variants USING (variant))"
             )
             parameters.insert(0, json.dumps(list(docs)))
-        ranking = (
-            f"SELECT root FROM {source} WHERE {condition} GROUP BY root ORDER BY sum(mentions) DESC, root"
-        )
-        ranked = self._query(f"{ranking} LIMIT ?", [*parameters, -1 if top is None else top])
+        selected = f"FROM {source} WHERE {condition}"
+        ranking = f"SELECT root {selected} GROUP BY root ORDER BY sum(mentions) DESC, root LIMIT ?"
+        ranked = self._query(ranking, [*parameters, -1 if top is None else top])
         groups: dict[str, list[_Variant]] = {root: [] for (root,) in ranked}
-        columns = "root, variant, key, written, category, mentions"
-        for row in self._query(
-            f"SELECT {columns} FROM {source} WHERE {condition} AND root {_AMONG}",
-            [*parameters, json.dumps(list(groups))],
-        ):
+        listing = f"SELECT root, variant, key, written, category, mentions {selected} AND root {_AMONG}"
+        for row in self._query(listing, [*parameters, json.dumps(list(groups))]):
             groups[row[0]].append(row[1:])
         names = []
         for root, variants in groups.items():

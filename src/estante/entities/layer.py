@@ -49,9 +49,8 @@ def find_entities(
         return load_tagger(ours).tag(texts)
     parts = [(owner, *passage) for owner, text in enumerate(texts) for passage in passages(text)]
     found: list[list[Entity]] = [[] for _ in texts]
-    for (owner, offset, _), names in zip(
-        parts, spacy_entities(language, [part[2] for part in parts]), strict=True
-    ):
+    tagged = spacy_entities(language, [passage for _, _, passage in parts])
+    for (owner, offset, _), names in zip(parts, tagged, strict=True):
         found[owner] += [replace(name, start=name.start + offset, end=name.end + offset) for name in names]
     return found
 

@@ -25,12 +25,9 @@ from estante.language.profile import LANGUAGES
 #: Raised whenever the features or the network change. Format 2 holds its language's small words.
 FORMAT = 2
 KIND = "estante-tagger"
-#: The small words of every tagger of format 1, whatever its language. One with these is saved in it.
-_FORMAT_1_LINKS = {
-    word: place
-    for place, words in enumerate(["de", "da das do dos", "e", "em na nas no nos"])
-    for word in words.split()
-}
+#: The small words of every tagger of format 1, whatever its language, with their places in `LINKS`.
+_FORMAT_1_LINKS = {"de": 0, "e": 2} | dict.fromkeys(["da", "das", "do", "dos"], 1)
+_FORMAT_1_LINKS |= dict.fromkeys(["em", "na", "nas", "no", "nos"], 3)
 
 #: Each row of an array is rounded to this many steps either side of zero.
 _WEIGHT_STEPS, _VECTOR_STEPS = 127, 31
@@ -41,7 +38,7 @@ def save_tagger(tagger: Tagger, path: str | PathLike[str]) -> None:
     """Write the file whole or not at all, with each weight rounded to a byte."""
     header = {
         "kind": KIND,
-        "format": 1 if tagger.lexicon.links == _FORMAT_1_LINKS else FORMAT,
+        "format": FORMAT,
         "links": tagger.lexicon.links,
         "language": tagger.language,
         "networks": len(tagger.networks),
@@ -103,20 +100,13 @@ def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
     scheme = TagSet(tuple(map(str, header["categories"])), types, bool(header["morphology"]))
     classes = {word: int(bits) % 2**CLASSES for word, bits in header["classes"].items()}
     keys = np.cumsum(arrays["keys"], dtype=np.uint32)
-    links = (
-        _FORMAT_1_LINKS
-        if header["format"] == 1
-        else {w: int(n) % len(LINKS) for w, n in header["links"].items()}
-    )
+    listed = _FORMAT_1_LINKS if header["format"] == 1 else header["links"]
+    links = {word: int(place) % len(LINKS) for word, place in listed.items()}
     lexicon = TaggerLexicon(keys, arrays["rows"], arrays["rarities"], _restored("vectors", arrays), links)
-    expected = shapes(scheme)
-    networks = [
-        {name: _restored(f"{number}.{name}", arrays) for name in expected}
-        for number in range(header["networks"])
-    ]
-    _require(
-        header["format"] >= 1 and header["language"] in LANGUAGES and bool(networks and scheme.categories)
-    )
+    expected, numbers = shapes(scheme), range(header["networks"])
+    networks = [{name: _restored(f"{number}.{name}", arrays) for name in expected} for number in numbers]
+    _require(header["format"] >= 1 and header["language"] in LANGUAGES)
+    _require(bool(networks and scheme.categories))
     _require(all(category in scheme.categories for category, _ in types))
     _require(keys.shape == lexicon.rows.shape == lexicon.rarities.shape and lexicon.rows.dtype.kind == "u")
     _require(lexicon.vectors.shape[1:] == (DIMENSIONS,) and lexicon.rows.max() < len(lexicon.vectors))

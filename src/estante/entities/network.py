@@ -71,9 +71,8 @@ class Network:
         embedded = weights["embeddings"][features.buckets].sum(axis=-2)
         projected = _matmul(_concatenated(features.vectors(self.lexicon), embedded, features), weights["mix"])
         inputs = _with_constant(np.tanh(projected))
-        states = np.concatenate(
-            [lstm.run(inputs, weights["entry"], weights["loop"]).output, *_near(inputs)], -1
-        )
+        output = lstm.run(inputs, weights["entry"], weights["loop"]).output
+        states = np.concatenate([output, *_near(inputs)], axis=-1)
         scores = _matmul(states, weights["output"]) + weights["bias"]
         tags = crf.marginals(scores[..., : self.scheme.tags], weights["transitions"])
         return np.concatenate([tags, *(_softmax(scores[..., head]) for head in self.scheme.heads)], axis=-1)
@@ -89,18 +88,15 @@ class Network:
         embedded = (bucket_mask[..., None, :] @ weights["embeddings"][features.buckets])[..., 0, :]
         vectors = features.vectors(self.lexicon) * dropout((*tokens, VECTORS), DROP_VECTORS) * word_mask
         encoded = _concatenated(vectors, embedded, features)
-        projected, input_mask = (
-            np.tanh(_matmul(encoded, weights["mix"])),
-            dropout((*tokens, WIDTH), DROP_INPUTS),
-        )
+        projected = np.tanh(_matmul(encoded, weights["mix"]))
+        input_mask = dropout((*tokens, WIDTH), DROP_INPUTS)
         inputs = _with_constant(projected * input_mask)
         trace = lstm.run(inputs, weights["entry"], weights["loop"])
         state_mask = dropout((*tokens, 2 * STATE), DROP_STATES)
         states = np.concatenate([trace.output * state_mask, *_near(inputs)], axis=-1)
 
-        d_scores, transitions = self._loss_gradients(
-            _matmul(states, weights["output"]) + weights["bias"], targets
-        )
+        scores = _matmul(states, weights["output"]) + weights["bias"]
+        d_scores, transitions = self._loss_gradients(scores, targets)
         d_states, d_near = np.split(_matmul(d_scores, weights["output"].T), [2 * STATE], axis=-1)
         d_states = d_states * state_mask
         d_inputs, entry, loop = lstm.gradients(inputs, weights["entry"], weights["loop"], trace, d_states)
@@ -121,9 +117,8 @@ class Network:
 
     def _loss_gradients(self, scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The gradients of the scores and of the transitions."""
-        tags, transitions = crf.gradients(
-            scores[..., : self.scheme.tags], self.weights["transitions"], targets[..., 0]
-        )
+        tag_scores = scores[..., : self.scheme.tags]
+        tags, transitions = crf.gradients(tag_scores, self.weights["transitions"], targets[..., 0])
         errors = [tags]
         for column, (head, weight) in enumerate(zip(self.scheme.heads, HEAD_WEIGHTS, strict=True), 1):
             wanted = targets[..., column, None]

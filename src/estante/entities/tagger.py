@@ -21,13 +21,6 @@ GROUP, BATCH = 100_000, 4_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Passage:
-    owner: int
-    offset: int
-    tokens: Tokens
-
-
-@dataclass(frozen=True, slots=True)
 class Tagger:
     """An ensemble of BiLSTM-CRF networks, with all that they read."""
 
@@ -42,17 +35,11 @@ class Tagger:
         """Each text's names, in its order. No text's names depend on another text."""
         found: list[list[Entity]] = [[] for _ in texts]
         for group in _groups(texts):
-            lengths = [len(passage.tokens.starts) for passage in group]
-            features = describe([passage.tokens.words for passage in group], self.lexicon, self.classes)
+            lengths = [len(tokens.starts) for _, tokens in group]
+            features = describe([tokens.words for _, tokens in group], self.lexicon, self.classes)
             probabilities = np.split(self._probabilities(features, lengths), np.cumsum(lengths)[:-1])
-            for passage, own in zip(group, probabilities, strict=True):
-                starts, ends = passage.tokens.starts + passage.offset, passage.tokens.ends + passage.offset
-                for name in decode(passage.tokens.words, own, self.scheme):
-                    start, end = int(starts[name.start]), int(ends[name.end - 1])
-                    text = texts[passage.owner][start:end]
-                    found[passage.owner].append(
-                        Entity(start, end, text, (name.label,), name.gender, name.number)
-                    )
+            for (owner, tokens), own in zip(group, probabilities, strict=True):
+                found[owner] += decode(texts[owner], tokens, own, self.scheme)
         return found
 
     def _probabilities(self, features: TokenFeatures, lengths: Sequence[int]) -> np.ndarray:
@@ -69,14 +56,14 @@ class Tagger:
         return probabilities
 
 
-def _groups(texts: Iterable[str]) -> Iterator[list[_Passage]]:
-    group: list[_Passage] = []
-    words = 0
+def _groups(texts: Iterable[str]) -> Iterator[list[tuple[int, Tokens]]]:
+    """Passages, each with the number of its text."""
+    group, words = list[tuple[int, Tokens]](), 0
     for owner, text in enumerate(texts):
         for offset, passage in passages(text):
-            tokens = tokenise(passage)
+            tokens = tokenise(passage, offset)
             if len(tokens.starts):
-                group.append(_Passage(owner, offset, tokens))
+                group.append((owner, tokens))
                 words += len(tokens.starts)
             if words >= GROUP:
                 yield group

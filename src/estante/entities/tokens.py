@@ -47,10 +47,10 @@ class Tokens:
     ends: np.ndarray
 
 
-def tokenise(text: str) -> Tokens:
-    """Invisible characters neither split a word nor count as a gap."""
+def tokenise(text: str, offset: int = 0) -> Tokens:
+    """Invisible characters neither split a word nor count as a gap. The text starts at `offset`."""
     pieces = _TOKEN.split(text)
-    edges = np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
+    edges = offset + np.cumsum(np.fromiter(map(len, pieces), np.int64, len(pieces)))
     written, between = pieces[1::2], pieces[:-1:2]
     plain = {word: _plain(word) for word in set(written)}
     kinds = {gap: _gap(gap) for gap in set(between)}

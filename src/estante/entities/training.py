@@ -1,18 +1,23 @@
 """Fitting a tagger's networks to examples."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
-from estante.entities.augment import Augmenter
-from estante.entities.examples import TrainingText, scheme_of, targets
+from estante.entities.examples import Augmenter, TrainingText, scheme_of, targets
 from estante.entities.features import TokenFeatures, describe
+from estante.entities.lexicon import build_lexicon
+from estante.entities.model_file import load_tagger, shipped_tagger
 from estante.entities.network import Network, Weights, initial
-from estante.entities.start import Pretrained
+from estante.entities.scheme import TagSet
 from estante.entities.tagger import Tagger
+from estante.language.models import Language, spacy_vocabulary
 from estante.progress import track
+from estante.text.analyser import name_words
+from estante.text.vectors import spacy_vectors
 
 #: One update reads this many windows of this many words.
 WINDOWS, STEPS = 24, 40
@@ -36,7 +41,24 @@ class Training:
     seed: int = 0
 
 
-def train(examples: Sequence[TrainingText], start: Pretrained, training: Training) -> Tagger:
+def from_vectors(language: Language) -> Tagger:
+    """A tagger with no network yet: only the language's word lists and the vectors of its spaCy model."""
+    table = spacy_vectors(language).table
+    classes: Counter[str] = Counter()
+    for bit, words in enumerate(name_words(language.code).values()):
+        classes.update(dict.fromkeys(words, 1 << bit))
+    lexicon = build_lexicon(language.code, *spacy_vocabulary(language.model()), table)
+    return Tagger(language.code, TagSet((), (), False), lexicon, dict(classes), networks=())
+
+
+def best_start(language: Language) -> Tagger:
+    """The shipped tagger, if there is one and no model is named: a few examples then go much further."""
+    if language.folder is not None or (path := shipped_tagger(language)) is None:
+        return from_vectors(language)
+    return load_tagger(path)
+
+
+def train(examples: Sequence[TrainingText], start: Tagger, training: Training) -> Tagger:
     """Minibatch AdamW, with a rate that rises over the first 5% of the updates and then falls linearly."""
     examples = [each for each in examples if each.words.forms]
     scheme = scheme_of(examples)
@@ -48,9 +70,8 @@ def train(examples: Sequence[TrainingText], start: Pretrained, training: Trainin
             random = np.random.default_rng([training.seed, number])
             weights = initial(scheme, random)
             if start.networks:
-                weights |= {
-                    name: start.networks[number % len(start.networks)][name].copy() for name in _SHARED
-                }
+                trained = start.networks[number % len(start.networks)]
+                weights |= {name: trained[name].copy() for name in _SHARED}
             network, optimiser = Network(weights, scheme, start.lexicon), _Adam(weights)
             batches = _batches(examples, start, network, random)
             for update, (features, wanted) in zip(range(updates), batches, strict=False):
@@ -58,11 +79,11 @@ def train(examples: Sequence[TrainingText], start: Pretrained, training: Trainin
                 optimiser.step(network.gradients(features, wanted, partial(_dropout, random)), rate)
                 advance(1)
             networks.append(weights)
-    return Tagger(start.language, scheme, start.lexicon, start.classes, networks)
+    return replace(start, scheme=scheme, networks=networks)
 
 
 def _batches(
-    examples: Sequence[TrainingText], start: Pretrained, network: Network, random: np.random.Generator
+    examples: Sequence[TrainingText], start: Tagger, network: Network, random: np.random.Generator
 ) -> Iterator[tuple[TokenFeatures, np.ndarray]]:
     """Without end: windows cut anywhere in the varied examples, which are laid end to end."""
     vary = Augmenter(examples, random)

@@ -49,9 +49,7 @@ def resolve(entities: Sequence[Entity], language: str) -> list[tuple[str, str]]:
     mentions = list(zip(entities, keys, strict=True))
     people = _fuller_people({key for entity, key in mentions if _is_individual(entity)}, language)
     expansions = _expansions([pair for pair in mentions if pair[0].category not in NOT_NAMES], language)
-    return [
-        (key, (people if _is_individual(entity) else expansions).get(key, key)) for entity, key in mentions
-    ]
+    return [(key, (people if _is_individual(it) else expansions).get(key, key)) for it, key in mentions]
 
 
 def is_distinctive(key: str, language: str) -> bool:
@@ -75,9 +73,8 @@ def _spelling_rules(language: str) -> tuple[re.Pattern[str], dict[str, str]]:
     """What finds a possessive ending, and the word that each variant of a link stands for."""
     lists = profile(language).sections("name-links")
     endings = "|".join(map(re.escape, lists.get("possessive", ())))
-    return re.compile(f"(?:{endings})$"), dict(
-        entry.partition(">")[::2] for entry in lists.get("variants", ())
-    )
+    variants = dict(entry.partition(">")[::2] for entry in lists.get("variants", ()))
+    return re.compile(f"(?:{endings})$"), variants
 
 
 def _keyed_as(entity: Entity) -> str | None:

@@ -93,9 +93,8 @@ async def _download(name: str, scratch: Path, watchdog: _Watchdog) -> Path:
 
 async def _records(spec: str, scratch: Path, watchdog: _Watchdog) -> list[Any]:
     """The gateway fetches little, but reports no progress: if it is slow, fetch the whole index instead."""
-    query = rattler.Gateway(cache_dir=scratch / "shards").query(
-        [CHANNEL], ["noarch"], [spec], recursive=False
-    )
+    gateway = rattler.Gateway(cache_dir=scratch / "shards")
+    query = gateway.query([CHANNEL], ["noarch"], [spec], recursive=False)
     try:
         return [record for records in await watchdog.watch(query) for record in records]
     except EstanteError:

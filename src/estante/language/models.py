@@ -1,13 +1,19 @@
-"""Finding a language's spaCy model: a folder that the user names, an installed package or the cache."""
+"""Finding and loading a language's spaCy model: from a named folder, an installed package or the cache."""
 
 import json
 import os
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from estante.errors import EstanteError
 from estante.language.profile import Profile, profile
+
+if TYPE_CHECKING:
+    import spacy
+
+from collections.abc import Sequence
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +42,11 @@ class Language:
             from estante.language.download import fetch_model
 
             fetch_model(self._default_model(), folder := self._cached())
-        return self._checked(folder)
+        model = model_in(folder)
+        if (found := language_of(model)) != self.code:
+            expected = {"language": self.profile.name, "model": self.profile.spacy_model}
+            raise EstanteError("language.other-model", folder=folder, found=found, **expected)
+        return model
 
     def model_name(self) -> str:
         """The model's name and version, for telling whether what was stored came from it."""
@@ -60,12 +70,23 @@ class Language:
     def _cached(self) -> Path:
         return cache_folder() / "models" / self._default_model()
 
-    def _checked(self, folder: Path) -> Path:
-        model = model_in(folder)
-        if (found := language_of(model)) != self.code:
-            expected = {"language": self.profile.name, "model": self.profile.spacy_model}
-            raise EstanteError("language.other-model", folder=folder, found=found, **expected)
-        return model
+
+def load_model(language: Language, needed: str, unused: Sequence[str]) -> "spacy.Language":
+    """The language's pipeline, which must have the component `needed`, without those `unused`."""
+    import spacy
+    from thinc.api import use_ops
+
+    model = language.model()
+    try:
+        # NumPy's BLAS multiplies these matrices faster than the one that spaCy brings.
+        with use_ops("numpy", use_blis=False):
+            nlp = spacy.load(model, exclude=unused)
+    except (OSError, ValueError, EOFError) as error:
+        raise EstanteError("language.unloadable-model", folder=model, reason=error) from error
+    if needed not in nlp.pipe_names:
+        usual = language.profile.spacy_model
+        raise EstanteError("language.missing-component", folder=model, component=needed, model=usual)
+    return nlp
 
 
 def model_in(folder: Path) -> Path:

@@ -2,39 +2,22 @@
 
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from estante.formats.entities import Entity, EntityLabel
 from estante.language.characters import UNSEEN
-from estante.language.models import Language
+from estante.language.models import Language, load_model
+from estante.language.profile import read_word_list
 
 if TYPE_CHECKING:
     import spacy
 
-#: HAREM's category and type for spaCy's labels: those of OntoNotes, then those of WikiNER.
-LABELS = {
-    "PERSON": EntityLabel("PESSOA", "INDIVIDUAL"),
-    "NORP": EntityLabel("PESSOA", "GRUPOMEMBRO"),
-    "ORG": EntityLabel("ORGANIZACAO"),
-    "GPE": EntityLabel("LOCAL", "HUMANO"),
-    "FAC": EntityLabel("LOCAL", "HUMANO"),
-    "LOC": EntityLabel("LOCAL"),
-    "DATE": EntityLabel("TEMPO", "DATA"),
-    "TIME": EntityLabel("TEMPO", "HORA"),
-    "MONEY": EntityLabel("VALOR", "MOEDA"),
-    "ORDINAL": EntityLabel("VALOR", "CLASSIFICACAO"),
-    "CARDINAL": EntityLabel("VALOR", "QUANTIDADE"),
-    "PERCENT": EntityLabel("VALOR", "QUANTIDADE"),
-    "QUANTITY": EntityLabel("VALOR", "QUANTIDADE"),
-    "EVENT": EntityLabel("ACONTECIMENTO"),
-    "LANGUAGE": EntityLabel("ABSTRACCAO", "DISCIPLINA"),
-    "WORK_OF_ART": EntityLabel("OBRA"),
-    "LAW": EntityLabel("OBRA", "PLANO"),
-    "PRODUCT": EntityLabel("COISA"),
-    "PER": EntityLabel("PESSOA", "INDIVIDUAL"),
-}
+_ENTRIES = [entry.split(">") for entry in read_word_list(Path(__file__).with_name("spacy-labels.txt"))]
+#: HAREM's category and type for each of spaCy's labels.
+LABELS = {name: EntityLabel(*label) for name, *label in _ENTRIES}
 _OTHER = EntityLabel("OUTRO")
 _UNUSED = ["parser", "senter", "tagger", "morphologizer", "lemmatizer", "attribute_ruler"]
 
@@ -54,8 +37,6 @@ def spacy_entities(language: Language, texts: Sequence[str]) -> list[list[Entity
 
 @cache
 def _pipeline(language: Language) -> "spacy.Language":
-    from estante.language.loading import load_model
-
     nlp = load_model(language, "ner", _UNUSED)
     encoders = [name for name, part in nlp.pipeline if "ner" in getattr(part, "listening_components", ())]
     nlp.select_pipes(enable=[*encoders, "ner"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 
@@ -65,15 +65,15 @@ class Profile:
         """Its name in the language of the interface."""
         return Message(f"language.name.{self.code}")
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         """Its package's folder, which holds its lists and vectors."""
-        return _folder(self.code)
+        return Path(import_module(f"{__package__}.{self.code}").__path__[0])
 
-    @property
+    @cached_property
     def stop_words(self) -> frozenset[str]:
         """Function words only, in lower case with their accents: nothing that could name a topic."""
-        return _word_set(_list_file(self.code, "stop"))
+        return frozenset(self.word_list("stop"))
 
     def word_list(self, name: str) -> tuple[str, ...]:
         """The entries of its file ``NAME.txt``."""
@@ -85,11 +85,8 @@ class Profile:
 
     def singulars(self, word: str) -> list[str]:
         """What the word's singular could be if it is a plural, by its ending alone; the likeliest first."""
-        return [
-            word.removesuffix(plural) + singular
-            for plural, singular in plural_endings(self.code)
-            if word.endswith(plural)
-        ]
+        endings = plural_endings(self.code)
+        return [word.removesuffix(plural) + singular for plural, singular in endings if word.endswith(plural)]
 
 
 @cache
@@ -133,13 +130,8 @@ def read_sections(*paths: Path) -> dict[str, list[str]]:
 
 
 @cache
-def _folder(code: str) -> Path:
-    return Path(import_module(f"{__package__}.{code}").__path__[0])
-
-
-@cache
 def _list_file(code: str, name: str) -> Path:
-    if not (path := _folder(code) / f"{name}.txt").is_file():
+    if not (path := profile(code).folder / f"{name}.txt").is_file():
         raise EstanteError("language.no-word-list", language=profile(code).name, file=path.name)
     return path
 
@@ -155,8 +147,3 @@ def _headed(path: Path) -> Iterator[tuple[str, str]]:
 
 def _is_heading(entry: str) -> bool:
     return entry.endswith(":") and entry[:-1].replace("-", "").isalpha()
-
-
-@cache
-def _word_set(path: Path) -> frozenset[str]:
-    return frozenset(read_word_list(path))

@@ -1,6 +1,6 @@
 """The token table: one row for each word, with the same columns and labels in every language."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import groupby
 from pkgutil import resolve_name
@@ -43,23 +43,15 @@ def parse_texts(language: Language, texts: Iterable[Any], *, text_column: str | 
 def _compute(language: Language, batch: Batch) -> "pa.Table":
     import pyarrow as pa
 
-    from estante.language.parsing.rows import SCHEMA
+    from estante.language.parsing.rows import SCHEMA, from_analyses
 
-    tables = [rows.table() for rows in _rows(language, batch)]
-    return (
-        pa.concat_tables(tables or [pa.Table.from_batches([], SCHEMA)]).unify_dictionaries().combine_chunks()
-    )
-
-
-def _rows(language: Language, batch: Batch) -> "Iterator[Rows]":
-    from estante.language.parsing.rows import from_analyses
-
-    documents = zip(batch.keys, batch.texts, batch.analyses, strict=True)
+    tables, documents = [], zip(batch.keys, batch.texts, batch.analyses, strict=True)
     for raw, group in groupby(documents, key=lambda document: document[2] is None):
         keys, texts, analyses = zip(*group, strict=True)
-        rows = _parsed(language, keys, texts) if raw else from_analyses(keys, analyses)
-        if rows is not None:
-            yield rows
+        if rows := _parsed(language, keys, texts) if raw else from_analyses(keys, analyses):
+            tables.append(rows.table())
+    whole = pa.concat_tables(tables or [pa.Table.from_batches([], SCHEMA)])
+    return whole.unify_dictionaries().combine_chunks()
 
 
 def _parsed(language: Language, keys: Sequence[int], texts: Sequence[str]) -> "Rows | None":

@@ -56,11 +56,8 @@ def _mentions(sentence: ParsedSentence, quoted: bool) -> tuple[list[Mention], bo
             found.append(mention)
             if pos in NOUNS and (both := coordination(sentence, mention)):
                 found.append(both)
-        if (
-            word.dep in CLAUSES
-            and sentence.grammar.drops_subjects
-            and (dropped := dropped_subject(sentence, word))
-        ):
+        may_drop = word.dep in CLAUSES and sentence.grammar.drops_subjects
+        if may_drop and (dropped := dropped_subject(sentence, word)):
             dropped.quoted = quoted
             found.append(dropped)
     found.sort(key=attrgetter("head"))

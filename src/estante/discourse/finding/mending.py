@@ -68,9 +68,8 @@ def _mend_article(sentence: ParsedSentence, article: ParsedWord) -> None:
     """An article belongs to the noun right after it."""
     noun = sentence.at(article.index + 1)
     if noun.pos in NOUNS and noun.head == article.index:
-        _attach(
-            sentence, noun, noun if article.head == article.index else sentence.at(article.head), article.dep
-        )
+        head = noun if article.head == article.index else sentence.at(article.head)
+        _attach(sentence, noun, head, article.dep)
         _attach(sentence, article, noun, "det")
     elif article.dep == "case" and sentence.at(article.head).pos in NOUNS:
         article.dep = "det"

@@ -3,16 +3,7 @@
 from estante.discourse.finding.phrases import is_compounded, phrase
 from estante.discourse.finding.syntax import SUBJECTS, ParsedSentence
 from estante.discourse.finding.words import ParsedWord
-from estante.discourse.lexicon import (
-    ANY_ANIMACY,
-    FEMININE,
-    GROUP,
-    MASCULINE,
-    PERSON,
-    PLACE,
-    SINGULAR,
-    THING,
-)
+from estante.discourse.lexicon import ANY_ANIMACY, FEMININE, GROUP, MASCULINE, PERSON, PLACE, SINGULAR, THING
 from estante.discourse.mentions import BARE, SUBJECT, Mention
 from estante.language.profile import profile
 from estante.text.words import fold
@@ -36,17 +27,14 @@ def name_at(sentence: ParsedSentence, first: ParsedWord) -> tuple[Mention | None
     """The name that starts at `first`, unless it only modifies a noun; and the index of its last word."""
     parts = _parts(sentence, first)
     last = parts[-1]
-    head = next(
-        (word for word in parts if not first.index <= word.head <= last.index),
-        next((word for word in parts if word.dep == "root"), first),
-    )
+    root = next((word for word in parts if word.dep == "root"), first)
+    head = next((word for word in parts if not first.index <= word.head <= last.index), root)
     if head.index < head.head and is_compounded(sentence, head):
         return None, last.index
     words = [word.form.lower().rstrip(".") for word in parts if word.pos == "PROPN"]
     term = " ".join(sentence.text[first.start : last.end].split()) or head.form
-    mention = phrase(
-        sentence, head, (first, last), term, CATEGORIES.get(head.category) or _guess(sentence, words)
-    )
+    animacy = CATEGORIES.get(head.category) or _guess(sentence, words)
+    mention = phrase(sentence, head, (first, last), term, animacy)
     mention.name = tuple([word for word in words if word not in sentence.lists["titles"]] or words)
     mention.key = " ".join(mention.name)
     mention.aliases = mention.name if len(words) > 1 else ()
@@ -87,16 +75,13 @@ def _parts(sentence: ParsedSentence, first: ParsedWord) -> list[ParsedWord]:
     for word in sentence.words[place + 1 : place + NAME_WORDS]:
         if word.name != first.name and (joining or min(word.name, first.name) >= 0):
             break
-        if (
-            joining
-            and word.name < 0
-            and (word.form.isupper() or word.form.lower() in sentence.lists["institutions"])
-        ):
+        form = word.form.lower()
+        if joining and word.name < 0 and (word.form.isupper() or form in sentence.lists["institutions"]):
             break  # "Ana Lima do IBGE" is two names.
         if word.pos == "PROPN" and (joining or word.dep not in SUBJECTS or first.dep in ("compound", "root")):
             parts += [*joining, word]
             joining = []
-        elif word.form.lower() in sentence.lists["definite" if joining else "linking"]:
+        elif form in sentence.lists["definite" if joining else "linking"]:
             joining.append(word)
         else:
             break
@@ -118,11 +103,8 @@ def _guess(sentence: ParsedSentence, words: list[str]) -> int:
     lists, first = sentence.lists, words[0]
     if not lists["institutions"].isdisjoint(words) or words[-1] in lists["legal-form"]:
         return GROUP
-    if (
-        _given_name(sentence, words)
-        or first in lists["titles"]
-        or (len(words) > 1 and first in lists["people"])
-    ):
+    titled = first in lists["titles"] or (len(words) > 1 and first in lists["people"])
+    if titled or _given_name(sentence, words):
         return PERSON
     if first in lists["unreferring" if len(words) == 1 else "abstract"]:
         return THING

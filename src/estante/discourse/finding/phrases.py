@@ -3,7 +3,7 @@
 from estante.discourse import mentions as m
 from estante.discourse.finding.syntax import NOUNS, ParsedSentence
 from estante.discourse.finding.words import ParsedWord
-from estante.discourse.lexicon import ANY_GENDER, ANY_NUMBER, GENDERS, MASCULINE, NUMBERS, PLURAL
+from estante.discourse.lexicon import ANY_GENDER, GENDERS, MASCULINE, NUMBERS, PLURAL, features
 from estante.discourse.mentions import Mention
 
 _APPOSED = frozenset({"appos", "flat", "flat:name"})
@@ -37,10 +37,9 @@ def phrase(
         if head.pos == "NOUN" and head.children[-1].index > head.index:
             closing = sentence.closing(head)
             last = sentence.base_closing(head, closing)
-    gendered = lexicon.grammar.gendered_nouns
-    gender = GENDERS.get(head.gender, ANY_GENDER) if gendered else lexicon.natural_gender(term, animacy)
-    known = gender, NUMBERS.get(head.number, ANY_NUMBER), animacy
-    mention = sentence.mention(m.BARE, head, first, last, term, known)
+    mention = sentence.mention(m.BARE, head, first, last, term, features(head.gender, head.number, animacy))
+    if not lexicon.grammar.gendered_nouns:
+        mention.gender = lexicon.natural_gender(term, animacy)
     mention.reach = closing.index
     if head.dep in _APPOSED and not (head.children and head.children[0].dep == "case"):
         mention.apposed, mention.governor = True, head.head
@@ -87,9 +86,8 @@ def _read_dependants(
             mention.predicative = True
         elif dep in _NARROWING and mention.first <= child.index <= mention.reach:
             form, lemma = child.form.lower(), child.lemma.lower()
-            if form in lists["contrasting"] or (
-                dep == "nummod" and mention.kind == m.BARE and child.index < head.index
-            ):
+            counts = dep == "nummod" and mention.kind == m.BARE and child.index < head.index
+            if counts or form in lists["contrasting"]:
                 mention.kind = m.INDEFINITE
             if form not in lists["neutral"]:
                 modifiers.append(lemma)

@@ -3,16 +3,7 @@
 from estante.discourse import mentions as m
 from estante.discourse.finding.syntax import NOUNS, SUBJECTS, ParsedSentence
 from estante.discourse.finding.words import ParsedWord
-from estante.discourse.lexicon import (
-    ANY_ANIMACY,
-    ANY_GENDER,
-    ANY_NUMBER,
-    GENDERS,
-    NEUTER,
-    NUMBERS,
-    PERSON,
-    THING,
-)
+from estante.discourse.lexicon import NEUTER, PERSON, THING, features
 from estante.discourse.mentions import Mention
 
 #: The clauses that may drop a subject. A conjunct shares the first verb's, and a relative has its pronoun.
@@ -49,11 +40,8 @@ def _controller(sentence: ParsedSentence, verb: ParsedWord) -> int:
     """Where a verb gets its subject: "prometeu" in "prometeu revê-los"; "autor" in "o autor que o leu"."""
     subject = next((child for child in verb.children[:_DEPENDANTS] if child.dep in SUBJECTS), None)
     if verb.dep == "acl:relcl":
-        return (
-            verb.head
-            if subject and subject.pos == "PRON" and subject.form.lower() in sentence.lists["relatives"]
-            else -1
-        )
+        form = subject.form.lower() if subject and subject.pos == "PRON" else ""
+        return verb.head if form in sentence.lists["relatives"] else -1
     borrows = verb.pos == "VERB" and subject is None and verb.dep in ("xcomp", "conj")
     return verb.head if borrows else -1
 
@@ -77,8 +65,7 @@ def dropped_subject(sentence: ParsedSentence, predicate: ParsedWord) -> Mention 
         return None
     if verb.number != "P" and (verb.lemma in lists["impersonal"] or predicate.lemma in lists["impersonal"]):
         return None
-    gender = ANY_GENDER if predicate.pos in NOUNS else GENDERS.get(predicate.gender, ANY_GENDER)
-    known = gender, NUMBERS.get(verb.number, ANY_NUMBER), ANY_ANIMACY
+    known = features("" if predicate.pos in NOUNS else predicate.gender, verb.number)
     mention = sentence.mention(m.ELLIPSIS, verb, verb, verb, NOTHING, known)
     mention.role, mention.governor, mention.speaks = m.SUBJECT, predicate.index, speaks
     mention.agent = verb is predicate
@@ -98,7 +85,5 @@ def _names_nothing(sentence: ParsedSentence, word: ParsedWord, form: str) -> boo
     if word.dep == "expl" or predicate.lemma in sentence.lists["impersonal"]:
         return True
     stative = predicate.pos != "VERB" or word.dep == "nsubj:pass"
-    return stative and any(
-        child.dep in ("ccomp", "xcomp", "csubj") and child.index > predicate.index
-        for child in predicate.children[-4:]
-    )
+    following = (child.dep for child in predicate.children[-4:] if child.index > predicate.index)
+    return stative and any(dep in ("ccomp", "xcomp", "csubj") for dep in following)

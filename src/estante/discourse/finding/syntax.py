@@ -50,9 +50,7 @@ class ParsedSentence:
             mention.speaks = verb.lemma in self.lists["speech"]
             mention.source = mention.speaks and verb.index < head.index
         elif first.index > offset:
-            mention.source = mention.speaks = (
-                words[first.index - 1 - offset].form.lower() in self.lists["quoting"]
-            )
+            mention.source = mention.speaks = self.form(first.index - 1) in self.lists["quoting"]
         return mention
 
     def opening(self, word: ParsedWord) -> ParsedWord:

@@ -52,9 +52,8 @@ def sentences(tokens: pa.Table, names: pa.Table | None = None) -> Iterator[list[
 def _words(tokens: pa.Table, names: pa.Table | None) -> Iterator[ParsedWord]:
     if not len(tokens):
         return
-    doc, sentence, head, start, end = (
-        to_numpy(tokens[name]) for name in ("doc", "sentence", "head", "start", "end")
-    )
+    doc, start = to_numpy(tokens["doc"]), to_numpy(tokens["start"])
+    sentence, head, end = (to_numpy(tokens[name]) for name in ("sentence", "head", "end"))
     numbers = [doc, sentence, np.arange(len(doc)) - np.searchsorted(doc, doc), head, start, end]
     strings = [_coded(tokens[name]) for name in ("form", "lemma", "pos", "gender", "number", "feats", "dep")]
     name, categories = _covering(names, doc, start)

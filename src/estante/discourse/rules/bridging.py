@@ -45,11 +45,7 @@ def presumed_bridge(anaphor: Mention, visible: Visible, lexicon: AnaphoraLexicon
             continue
         if other.term in lexicon.lists["containers"] and other.modifiers and anaphor.animacy == THING:
             return m.PART_OF, other
-        if (
-            anaphor.number == SINGULAR
-            and _just_introduced(other, visible)
-            and lexicon.is_concrete(other.term)
-        ):
+        if anaphor.number == SINGULAR and _is_new(other, visible) and lexicon.is_concrete(other.term):
             if anaphor.animacy == PERSON and other.term not in lexicon.collective_nouns:
                 return m.SUBCATEGORISED_BY, other
             if anaphor.animacy == THING and anaphor.kind == m.DEFINITE:
@@ -57,7 +53,7 @@ def presumed_bridge(anaphor: Mention, visible: Visible, lexicon: AnaphoraLexicon
     return None
 
 
-def _just_introduced(whole: Mention, visible: Visible) -> bool:
+def _is_new(whole: Mention, visible: Visible) -> bool:
     """Whether it is an indefinite argument of the last sentence, with few rivals there."""
     last = visible[0][1].explicit
     is_argument = whole.role != m.MODIFIER and not whole.predicative

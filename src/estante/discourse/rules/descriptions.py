@@ -67,12 +67,8 @@ def _what_it_describes(anaphor: Mention, lexicon: AnaphoraLexicon) -> tuple[int,
     term = anaphor.term
     if term in lexicon.lists["for-animals"]:
         return 0, ANIMAL
-    if (
-        anaphor.number != SINGULAR
-        or anaphor.animacy & THING
-        or term in lexicon.collective_nouns
-        or term in lexicon.lists["abstract"]
-    ):
+    impersonal = term in lexicon.collective_nouns or term in lexicon.lists["abstract"]
+    if impersonal or anaphor.number != SINGULAR or anaphor.animacy & THING:
         return 0, 0
     return anaphor.animacy & (PERSON | GROUP | PLACE), PERSON * (term in lexicon.lists["epithets"])
 

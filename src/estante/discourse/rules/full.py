@@ -49,10 +49,9 @@ class FullRules:
                 mention.relation = m.ACCOMMODATION
             if link or (mention.kind > m.REFLEXIVE and mention.term not in self._unreferring):
                 self._recent.appendleft(mention)
-                if mention.entity.animacy == PERSON and (mention.speaks or mention.role == m.SUBJECT):
-                    self._speaker = (
-                        mention if mention.number & SINGULAR and not mention.quoted else self._speaker
-                    )
+                acts = mention.entity.animacy == PERSON and (mention.speaks or mention.role == m.SUBJECT)
+                if acts and mention.number & SINGULAR and not mention.quoted:
+                    self._speaker = mention
         _order_lists(segment)
         return _point_of_interpretation(segment, visible)
 
@@ -103,11 +102,8 @@ class FullRules:
                     # A noun that follows a name is set off by a comma or a bracket.
                     near = near and bool(mention.name or mention.first > other.reach + 1)
                     agrees = other.number & mention.number and other.animacy & mention.animacy
-                    if (
-                        near
-                        and agrees
-                        and (bool(other.name) != bool(mention.name) or _short_form(other, mention))
-                    ):
+                    one_named = bool(other.name) != bool(mention.name)
+                    if near and agrees and (one_named or _short_form(other, mention)):
                         return other
         return None
 
@@ -128,9 +124,8 @@ def _order_lists(segment: Segment) -> None:
                 continue
             ranked.append((min(mention.kind, m.DEFINITE), mention.role, mention.index, mention))
             if antecedent.sentence != segment.sentence:
-                antecedents.append(
-                    (mention.relation == m.COREFERENCE, mention.role, mention.index, antecedent)
-                )
+                corefers = mention.relation == m.COREFERENCE
+                antecedents.append((corefers, mention.role, mention.index, antecedent))
         elif mention.kind in m.NOMINAL:
             ranked.append((m.BARE, mention.role, mention.index, mention))
     segment.explicit = tuple([entry[-1] for entry in sorted(ranked)])

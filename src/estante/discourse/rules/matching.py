@@ -38,12 +38,8 @@ class Seen:
         if mention.term.isupper() and (spelt := self._initials.get(mention.key)):
             return spelt if not spelt.entity.animacy & PERSON or len(spelt.name) > 2 else None
         for other in (*self._names.get(name[-1], ()), *self._names.get(name[0], ())):
-            if (
-                set(name) < set(other.name)
-                and other.entity.animacy & mention.animacy
-                and _may_be_one(mention, other)
-                and _shortens(mention, other)
-            ):
+            is_fuller = set(name) < set(other.name) and other.entity.animacy & mention.animacy
+            if is_fuller and _may_be_one(mention, other) and _shortens(mention, other):
                 return other
         return self._surname_of(mention)
 

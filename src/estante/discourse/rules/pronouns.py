@@ -101,11 +101,10 @@ def _salience(anaphor: Mention, other: Mention) -> float:
     if anaphor.quoted and entity.speaks:
         salience -= SELF_QUOTING
     human = PERSON if anaphor.number & SINGULAR else PERSON | GROUP
-    if entity.animacy & human and anaphor.gender != NEUTER:
+    neuter = anaphor.gender == NEUTER
+    if entity.animacy & human and not neuter:
         salience += _personhood(anaphor) / (2 if entity.animacy & THING else 1)
-    elif (
-        anaphor.speaks and entity.animacy & GROUP and (anaphor.kind == m.ELLIPSIS or anaphor.gender == NEUTER)
-    ):
+    elif anaphor.speaks and entity.animacy & GROUP and (neuter or anaphor.kind == m.ELLIPSIS):
         salience += SPEAKER / 2
     return salience
 

@@ -2,17 +2,9 @@
 
 from collections.abc import Callable
 
+from estante.discourse import mentions as m
 from estante.discourse.lexicon import PLURAL, SINGULAR, AnaphoraLexicon
-from estante.discourse.mentions import (
-    ACCOMMODATION,
-    BARE,
-    COREFERENCE,
-    DEFINITE,
-    MEMBER_OF,
-    NOMINAL,
-    PRONOUN,
-    Mention,
-)
+from estante.discourse.mentions import DEFINITE, PRONOUN, Mention
 from estante.discourse.tree import Mentions, Segment, Visible
 
 Test = Callable[[Mention, Mention], bool]
@@ -25,12 +17,8 @@ def is_coreference(anaphor: Mention, antecedent: Mention) -> bool:
 
 def is_member(anaphor: Mention, antecedent: Mention) -> bool:
     """Algorithm 5: a singular definite phrase, and a plural of its gender."""
-    return (
-        anaphor.kind == DEFINITE
-        and anaphor.number == SINGULAR
-        and antecedent.number == PLURAL
-        and bool(anaphor.gender & antecedent.gender)
-    )
+    drawn = anaphor.kind == DEFINITE and anaphor.number == SINGULAR and antecedent.number == PLURAL
+    return drawn and bool(anaphor.gender & antecedent.gender)
 
 
 class ThesisRules:
@@ -40,7 +28,7 @@ class ThesisRules:
         """These rules need no word list."""
 
     def admits(self, mention: Mention) -> bool:
-        return mention.kind == PRONOUN or mention.kind in NOMINAL
+        return mention.kind == PRONOUN or mention.kind in m.NOMINAL
 
     def same(self, one: Mention, other: Mention) -> bool:
         return one.term == other.term
@@ -49,11 +37,11 @@ class ThesisRules:
         segment.explicit = tuple(sorted(segment.explicit, key=_rank))
         anaphors = [mention for mention in segment.explicit if mention.kind in (PRONOUN, DEFINITE)]
         for anaphor in anaphors:
-            anaphor.relation = ACCOMMODATION
+            anaphor.relation = m.ACCOMMODATION
         if not visible:
             return 0
         depth, point = _point_of_interpretation(anaphors, visible)
-        for relation, test in ((COREFERENCE, is_coreference), (MEMBER_OF, is_member)):
+        for relation, test in ((m.COREFERENCE, is_coreference), (m.MEMBER_OF, is_member)):
             for anaphor in anaphors:
                 if anaphor.antecedent is None and (antecedent := _take_up(anaphor, point, test)):
                     anaphor.link(relation, antecedent)
@@ -65,7 +53,7 @@ class ThesisRules:
 
 def _rank(mention: Mention) -> tuple[int, int]:
     """Rule 4.1: pronouns, definite phrases, then the rest; among each, subjects before objects."""
-    return mention.kind if mention.kind in (PRONOUN, DEFINITE) else BARE, mention.role
+    return mention.kind if mention.kind in (PRONOUN, DEFINITE) else m.BARE, mention.role
 
 
 def _point_of_interpretation(anaphors: list[Mention], visible: Visible) -> tuple[int, Segment]:

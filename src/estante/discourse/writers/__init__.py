@@ -1,9 +1,9 @@
 """The formats in which analyses are written. Each streams, document by document."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Protocol, TextIO
+from typing import TYPE_CHECKING, TextIO
 
 from estante.errors import UnknownNameError
 
@@ -18,7 +18,7 @@ WRITERS = {
     "json": "records:write_json",
     "xml": "records:write_xml",
     "svg": "svg:write_svg",
-    "conll": "conll:write_conll",
+    "conll": "records:write_conll",
     "rewritten": "text:write_rewritten",
 }
 
@@ -26,11 +26,7 @@ WRITERS = {
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
-class DiscourseWriter(Protocol):
-    def __call__(self, analyses: "Iterable[Discourse]", stream: TextIO) -> None: ...
-
-
-def load_writer(name: str) -> DiscourseWriter:
+def load_writer(name: str) -> "Callable[[Iterable[Discourse], TextIO], None]":
     if name not in WRITERS:
         raise UnknownNameError("unknown.discourse-format", name, WRITERS)
     return resolve_name(f"{__name__}.{WRITERS[name]}")

@@ -1,12 +1,17 @@
-"""JSON Lines and the XML index (Bossois 2010, 5.2). Segments name their children, so nothing nests deeply."""
+"""For programs: JSON Lines, the XML index (Bossois 2010, 5.2), and the twelve columns of CoNLL-2012.
+
+Segments name their children, so nothing nests deeply.
+"""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from html import escape
 from typing import Any, TextIO
 
+from estante.collection.arrays import to_numpy
 from estante.discourse.analysis import Discourse, DiscourseNode, TextSpan
-from estante.discourse.writers import FORMAT_VERSION, harmless
+from estante.discourse.writers import FORMAT_VERSION, harmless, one_line
 
 
 def write_json(analyses: Iterable[Discourse], stream: TextIO) -> None:
@@ -70,3 +75,44 @@ def _attributes(**values: str | int | None) -> str:
 
 def _escaped(text: str) -> str:
     return escape(harmless(text))
+
+
+def write_conll(analyses: Iterable[Discourse], stream: TextIO) -> None:
+    """Coreference chains, as the CoNLL-2012 scorer and scorch read them."""
+    for analysis in analyses:
+        # A line that starts with "#" is a comment, and brackets would end the name in the header.
+        name = _cell(analysis.id).replace("(", "[").replace(")", "]").replace("#", "_")
+        brackets = _brackets(analysis)
+        sentences = to_numpy(analysis.tokens["sentence"]).tolist()
+        words = analysis.tokens.select(["form", "pos", "lemma"])
+        columns = (map(_cell, it.cast("string").to_pylist()) for it in words.columns)
+        stream.write(f"#begin document ({name}); part 000\n")
+        first = 0
+        for row, (sentence, form, pos, lemma) in enumerate(zip(sentences, *columns, strict=True)):
+            if sentence != sentences[first]:
+                first = row
+                stream.write("\n")
+            chains = "|".join(brackets.get(row, "-"))
+            stream.write(f"{name}\t0\t{row - first}\t{form}\t{pos}\t*\t{lemma}\t-\t-\t-\t*\t{chains}\n")
+        stream.write("\n" * bool(sentences) + "#end document\n")
+
+
+def _cell(text: str) -> str:
+    return text if text.isalnum() else one_line(text).replace(" ", "_") or "_"
+
+
+def _brackets(analysis: Discourse) -> dict[int, list[str]]:
+    """Each token's marks: the wider phrase opens first and closes last."""
+    found = analysis.structure
+    spans = {
+        (found.first[mention], found.last[mention]): number
+        for number, chain in enumerate(analysis.chained())
+        for mention in chain
+    }
+    marks = defaultdict(list)
+    for first, last in sorted(spans, key=lambda span: (span[0], -span[1])):
+        marks[first].append(f"({spans[first, last]}" + ")" * (first == last))
+    for first, last in sorted(spans, reverse=True):
+        if first != last:
+            marks[last].append(f"{spans[first, last]})")
+    return marks

@@ -1,7 +1,6 @@
 """The tree as a picture, after Figures 5.2 to 5.6 of Bossois (2010). Visible segments are grey."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from html import escape
 from textwrap import wrap
 from typing import TextIO
@@ -20,12 +19,8 @@ WIDTH, HEIGHT, GAP, MARGIN, HEADING, CAPTION = 216, 120, 28, 16, 48, 50
 LINE, LETTERS = 17, 22
 INK, MUTED, RULE, VISIBLE = "#22272e", "#545e69", "#8b939c", "#e2e4e7"
 
-
-@dataclass(frozen=True, slots=True)
-class _Drawing:
-    width: int
-    height: int
-    body: str
+#: A document's width, height and elements.
+_Drawing = tuple[int, int, str]
 
 
 def tree_svg(analysis: Discourse) -> str:
@@ -46,10 +41,10 @@ def write_svg(analyses: Iterable[Discourse], stream: TextIO) -> None:
 
 
 def _stacked(drawings: list[_Drawing]) -> str:
-    width, top, groups = max((drawing.width for drawing in drawings), default=0), 0, []
-    for drawing in drawings:
-        groups.append(f'<g transform="translate(0 {top})">\n{drawing.body}\n</g>\n')
-        top += drawing.height
+    width, top, groups = max((width for width, _, _ in drawings), default=0), 0, []
+    for _, height, body in drawings:
+        groups.append(f'<g transform="translate(0 {top})">\n{body}\n</g>\n')
+        top += height
     label = escape(Message("discourse.structure"))
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{top}" viewBox="0 0 {width} {top}" '
@@ -78,7 +73,7 @@ def _draw(analysis: Discourse) -> _Drawing:
         sentence = "" if node.start is None else analysis.text[node.start : node.end]
         parts.append(_box(node, sentence, x[node.id], y[node.id]))
     width = max([2 * WIDTH, *(left + WIDTH for left in x.values())]) + MARGIN
-    return _Drawing(width, max(y.values(), default=0) + HEIGHT + CAPTION + MARGIN, "\n".join(parts))
+    return width, max(y.values(), default=0) + HEIGHT + CAPTION + MARGIN, "\n".join(parts)
 
 
 def _edge(x: int, y: int, child: int) -> str:
@@ -88,21 +83,17 @@ def _edge(x: int, y: int, child: int) -> str:
 
 def _box(node: DiscourseNode, sentence: str, x: int, y: int) -> str:
     """The focus is drawn apart from the rest of its list; the whole lists show when the pointer rests."""
-    lists = (
-        Message("discourse.explicit", terms=node.explicit),
-        Message("discourse.implicit", terms=node.implicit),
-    )
-    whole = "\n".join(map(one_line, (sentence[:500], *lists))).strip()
-    fill = VISIBLE if node.visible else "#fff"
+    explicit = Message("discourse.explicit", terms=node.explicit)
+    implicit = Message("discourse.implicit", terms=node.implicit)
+    whole = "\n".join(map(one_line, (sentence[:500], explicit, implicit))).strip()
+    fill, kind = VISIBLE if node.visible else "#fff", Message(f"discourse.segment.{node.type}")
     parts = [
         f'<g transform="translate({x} {y})">',
         f"<title>{escape(whole)}</title>",
         f'<rect width="{WIDTH}" height="{HEIGHT}" rx="4" fill="{fill}" stroke="{RULE}"/>',
         f'<path d="M0 24h{WIDTH}M0 81h{WIDTH}" stroke="{RULE}" stroke-width=".5"/>',
         _text(8, 17, node.id, 'font-weight="bold"'),
-        _text(
-            WIDTH - 8, 17, Message(f"discourse.segment.{node.type}"), 'text-anchor="end" font-style="italic"'
-        ),
+        _text(WIDTH - 8, 17, kind, 'text-anchor="end" font-style="italic"'),
     ]
     for top, name, terms, rows in ((40, "exp", node.explicit, 2), (96, "imp", node.implicit, 1)):
         rest = wrap(f"[{one_line(', '.join(terms[1:]))}]", LETTERS, max_lines=rows, placeholder=" …]")
@@ -114,10 +105,8 @@ def _box(node: DiscourseNode, sentence: str, x: int, y: int) -> str:
             *(_text(66, top + LINE * row, line) for row, line in enumerate(rest, 1)),
         ]
     caption = wrap(one_line(sentence[:500]), 38, max_lines=3, placeholder=" …")
-    parts += [
-        _text(0, HEIGHT + 14 * row, line, f'fill="{MUTED}" font-size="11"')
-        for row, line in enumerate(caption, 1)
-    ]
+    for row, line in enumerate(caption, 1):
+        parts.append(_text(0, HEIGHT + 14 * row, line, f'fill="{MUTED}" font-size="11"'))
     return "".join(parts) + "</g>"
 
 

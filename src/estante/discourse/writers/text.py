@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import TextIO
 
-from estante.discourse.analysis import AnaphoricLink, Discourse
+from estante.discourse.analysis import Discourse
 from estante.discourse.writers import harmless, one_line
 from estante.messages import Message, format_number
 
@@ -13,16 +13,12 @@ WIDTH = 40
 
 def write_report(analyses: Iterable[Discourse], stream: TextIO) -> None:
     for number, analysis in enumerate(analyses):
-        links = analysis.links()
-        rows = [
-            (
-                _anaphor(link),
-                one_line(link.antecedent.text, WIDTH),
-                Message(f"discourse.relation.{link.relation}"),
-            )
-            for link in links
-            if link.antecedent
-        ]
+        links, rows = analysis.links(), []
+        for link in links:
+            if link.antecedent:
+                anaphor, antecedent = (one_line(span.text, WIDTH) for span in (link.anaphor, link.antecedent))
+                relation = Message(f"discourse.relation.{link.relation}")
+                rows.append(("∅ " * link.dropped + anaphor, antecedent, relation))
         lines = [one_line(analysis.id), "  " + Message("discourse.most-salient")]
         salient = [
             (one_line(it.term, WIDTH), format_number(it.relevance, ".2f"), str(it.mentions))
@@ -43,10 +39,6 @@ def write_rewritten(analyses: Iterable[Discourse], stream: TextIO) -> None:
         if len(opening) > 1:
             stream.write("\n" * bool(number) + f"==> {one_line(analysis.id)} <==\n")
         stream.write(harmless(analysis.rewritten().replace("\r\n", "\n")).rstrip("\n") + "\n")
-
-
-def _anaphor(link: AnaphoricLink) -> str:
-    return "∅ " * link.dropped + one_line(link.anaphor.text, WIDTH)
 
 
 def _aligned(rows: Sequence[Sequence[str]], layout: str) -> list[str]:

@@ -6,14 +6,7 @@ import numpy as np
 
 from estante.language.parsing.pipeline import Pipeline
 from estante.language.parsing.rows import Rows, among, cased
-
-_LABELS = {
-    "acomp": "xcomp", "agent": "obl:agent", "attr": "xcomp", "auxpass": "aux:pass",
-    "csubjpass": "csubj:pass", "dative": "iobj", "dobj": "obj", "intj": "discourse", "meta": "dep",
-    "neg": "advmod", "npadvmod": "obl:npmod", "nsubjpass": "nsubj:pass", "oprd": "xcomp", "pcomp": "advcl",
-    "pobj": "obl", "poss": "nmod:poss", "preconj": "cc:preconj", "predet": "det:predet", "prep": "obl",
-    "prt": "compound:prt", "quantmod": "advmod", "relcl": "acl:relcl",
-}  # fmt: skip
+from estante.language.profile import profile
 
 
 def universal(rows: Rows, pipeline: Pipeline) -> Rows:
@@ -22,7 +15,8 @@ def universal(rows: Rows, pipeline: Pipeline) -> Rows:
     existential = np.isin(np.arange(len(rows.head)), rows.head[rows.dep == "expl"])
     rows = rows.retagged(existential & rows.where("pos", "AUX"), pos="VERB")
     rows = _content_heads(_first_conjunct_heads(rows), existential)
-    dep = np.array([_LABELS.get(label, label) for label in rows.dep], dtype=object)
+    labels = dict(entry.split(">") for entry in profile("en").word_list("labels"))
+    dep = np.array([labels.get(label, label) for label in rows.dep], dtype=object)
     dep[(dep == "aux") & rows.where("pos", "PART") & rows.where("lemma", "to")] = "mark"
     return replace(rows, dep=dep)
 
@@ -71,14 +65,12 @@ def _content_heads(rows: Rows, existential: np.ndarray) -> Rows:
     opens_clause = demoted & (dep[heir] == "pcomp") & clause
     dep[(dep == "attr") & existential[head]] = "nsubj"
     dep[(dep == "pcomp") & adposition & (heir[head] != index) & ~demoted] = "fixed"
-    dep[phrase] = np.where(opens_clause, np.where(of_noun, "acl", "advcl"), np.where(of_noun, "nmod", "obl"))[
-        phrase
-    ]
+    as_clause, as_phrase = np.where(of_noun, "acl", "advcl"), np.where(of_noun, "nmod", "obl")
+    dep[phrase] = np.where(opens_clause, as_clause, as_phrase)[phrase]
     dep = dep[top]
     dep[demoted] = np.where(copula, "cop", np.where(opens_clause, "mark", "case"))[demoted]
-    return replace(
-        rows, dep=dep, head=np.where(demoted, last, np.where(dep == "fixed", head, last[head[top]]))
-    )
+    head = np.where(demoted, last, np.where(dep == "fixed", head, last[head[top]]))
+    return replace(rows, dep=dep, head=head)
 
 
 def _followed(links: np.ndarray) -> np.ndarray:

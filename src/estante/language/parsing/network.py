@@ -60,15 +60,10 @@ class _Network:
         self._vocab, self._embed = nlp.vocab, shared.get_ref("embed")
         self._taggers = [_word_by_word(pipe) for pipe in pipes.values()]
         layers = list(shared.get_ref("encode").walk(order="dfs_pre"))
-        maxouts, norms = (
-            [layer for layer in layers if layer.name == name] for name in ("maxout", "layernorm")
-        )
+        maxouts, norms = ([it for it in layers if it.name == name] for name in ("maxout", "layernorm"))
         self._convolutions = [_Convolution(*pair) for pair in zip(maxouts, norms, strict=True)]
-        outputs = [
-            pipe.model.get_ref("softmax")
-            for name, pipe in pipes.items()
-            if nlp.get_pipe_meta(name).factory in _CLASSIFIERS
-        ]
+        classifiers = [pipes[name] for name in pipes if nlp.get_pipe_meta(name).factory in _CLASSIFIERS]
+        outputs = [pipe.model.get_ref("softmax") for pipe in classifiers]
         self._classifiers = [(output.get_param("W").T.copy(), output.get_param("b")) for output in outputs]
         self._embeddings: dict[Hashable, bytes] = {}
         self._tags: dict[Hashable, bytes] = {}

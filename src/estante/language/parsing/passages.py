@@ -72,11 +72,8 @@ def passages(text: str, language: str) -> Iterator[Passage]:
         if marker := layout.marker.match(block):
             block = _blank(marker) + block[marker.end() :]
         if _is_table_row(block, layout):
-            found = [
-                Passage(start + cell.start(), cell[0])
-                for cell in _CELL.finditer(block)
-                if _LETTER.search(cell[0])
-            ]
+            cells = (cell for cell in _CELL.finditer(block) if _LETTER.search(cell[0]))
+            found = [Passage(start + cell.start(), cell[0]) for cell in cells]
         else:
             found = [Passage(start, _without_inline_markers(block))]
         for passage in found:
@@ -101,8 +98,6 @@ def _runs_on(lines: Sequence[str], index: int, layout: _Layout) -> bool:
     line, following = lines[index], lines[index + 1] if index + 1 < len(lines) else ""
     if not following or _is_table_row(line, layout) or _is_table_row(following, layout):
         return False
-    if line.endswith("\xad"):
-        return True
     last = line.rsplit(None, 1)[-1]
     unfinished = last in layout.stop_words and not layout.last_item.search(line[-16:])
     if layout.marker.match(following):

@@ -10,8 +10,7 @@ from spacy.strings import get_string_id
 from spacy.tokens import Doc
 from threadpoolctl import ThreadpoolController
 
-from estante.language.loading import load_model
-from estante.language.models import Language
+from estante.language.models import Language, load_model
 from estante.language.parsing.network import annotator, with_columns
 from estante.language.parsing.rows import Rows, Tag
 from estante.language.parsing.splitting import PassageTokens, Splitter
@@ -123,8 +122,7 @@ _pipeline = lru_cache(maxsize=len(LANGUAGES))(Pipeline)
 
 
 def _batches(docs: Iterator[Doc]) -> Iterator[list[Doc]]:
-    batch: list[Doc] = []
-    size = 0
+    batch, size = list[Doc](), 0
     for doc in docs:
         batch.append(doc)
         size += len(doc)

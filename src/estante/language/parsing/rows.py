@@ -11,6 +11,7 @@ import pyarrow as pa
 from estante.collection.arrays import from_numpy, from_strings
 from estante.formats.analysed.stored import load_words
 
+_LETTERS = {"Masc": "M", "Fem": "F", "Sing": "S", "Plur": "P"}
 _TEXT = pa.dictionary(pa.int32(), pa.string())
 SCHEMA = pa.schema(
     [("doc", pa.int64())]
@@ -55,28 +56,21 @@ class Rows:
         kinds, inverse = np.unique(self.tag[chosen], return_inverse=True)
         tag = self.tag.copy()
         tag[chosen] = len(self.tags) + inverse
-        return replace(
-            self, tags=[*self.tags, *(self.tags[kind]._replace(**fields) for kind in kinds)], tag=tag
-        )
+        changed = [self.tags[kind]._replace(**fields) for kind in kinds]
+        return replace(self, tags=[*self.tags, *changed], tag=tag)
 
     def table(self) -> pa.Table:
         """The token table, in which sentences and heads are counted within each document."""
         first = np.searchsorted(self.doc, self.doc)
         sentence = np.cumsum(self.opens)
-        columns = {
-            "doc": from_numpy(self.doc.astype(np.int64)),
-            "sentence": _integers(sentence - sentence[first]),
-            "start": _integers(self.start),
-            "end": _integers(self.end),
-            "gender": _encoded(
-                [_GENDERS.get(feature(tag.feats, "Gender"), "") for tag in self.tags], self.tag
-            ),
-            "number": _encoded(
-                [_NUMBERS.get(feature(tag.feats, "Number"), "") for tag in self.tags], self.tag
-            ),
-            "dep": _encoded(self.dep.tolist(), np.arange(len(self.dep))),
-            "head": _integers(self.head - first),
-        }
+        counted = {"sentence": sentence - sentence[first], "head": self.head - first}
+        numbers = {"start": self.start, "end": self.end, **counted}
+        columns = {name: from_numpy(values.astype(np.int32)) for name, values in numbers.items()}
+        columns["doc"] = from_numpy(self.doc.astype(np.int64))
+        columns["dep"] = _encoded(self.dep.tolist(), np.arange(len(self.dep)))
+        for name in ("Gender", "Number"):
+            letters = [_LETTERS.get(feature(tag.feats, name), "") for tag in self.tags]
+            columns[name.lower()] = _encoded(letters, self.tag)
         for field in Tag._fields:
             columns[field] = _encoded([getattr(tag, field) for tag in self.tags], self.tag)
         return pa.Table.from_arrays([columns[name] for name in SCHEMA.names], schema=SCHEMA)
@@ -101,10 +95,6 @@ def from_analyses(keys: Sequence[int], analyses: Sequence[str]) -> Rows | None:
     )
 
 
-_GENDERS = {"Masc": "M", "Fem": "F"}
-_NUMBERS = {"Sing": "S", "Plur": "P"}
-
-
 @lru_cache(maxsize=2**14)
 def feature(feats: str, name: str) -> str:
     """The value of one feature in a string such as ``Gender=Fem|Number=Sing``; empty if it is absent."""
@@ -114,10 +104,6 @@ def feature(feats: str, name: str) -> str:
 def among(labels: np.ndarray, *wanted: str) -> np.ndarray:
     """Whether each label is one of those wanted."""
     return np.fromiter(map(frozenset(wanted).__contains__, labels), dtype=bool, count=len(labels))
-
-
-def _integers(values: np.ndarray) -> pa.Array:
-    return from_numpy(values.astype(np.int32))
 
 
 def _encoded(values: Sequence[str], chosen: np.ndarray) -> pa.Array:

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
+from math import inf
 from typing import NamedTuple
 
 from estante.language.characters import INVISIBLE
-from estante.language.parsing.capitals import Rank, has_capitals, recased
 from estante.language.parsing.passages import Passage
 
+#: A word's place in a list by falling frequency; infinite for a word that is not in it.
+Rank = Callable[[str], float]
+#: Shorter words in capitals, amid ordinary text, are taken for acronyms.
+SHORTEST_WORD = 5
 #: Gives the words of a string without spaces, each with the norm that the model has for it there, or 0.
 Tokenizer = Callable[[str], Iterable[tuple[str, int]]]
 
@@ -23,6 +27,9 @@ _ALREADY_PLAIN = re.compile("[!-~¡-¬®-ÿ]+")
 _CHARACTER = re.compile(r".[\u0300-\u036f]*", re.DOTALL)
 _INVISIBLE = re.compile(rf"[\s\x00-\x1f\x7f\ufffe{INVISIBLE}]")
 _EMOJI_JOINER = re.compile(r"(?<=[\u2190-\u2bff\ufe0f\U0001f000-\U0001faff])\u200d")
+#: A quick test that spares most passages the work of `_recased`.
+_CAPITALS = re.compile(r"[A-ZÀ-Þ]{2}")
+_NUMERAL = re.compile(r"[IVX]{2,}")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "‐": "-", "‑": "-"})
 _JOINERS = "\u200d\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
 
@@ -57,7 +64,7 @@ class Splitter:
         if not found:
             return None
         forms, norms, starts, ends = map(list, zip(*found, strict=True))
-        shown = recased(forms, self._rank) if has_capitals(passage.text) else forms
+        shown = _recased(forms, self._rank) if _CAPITALS.search(passage.text) else forms
         return PassageTokens(forms, shown, norms, starts, ends)
 
     def _split(self, chunk: str) -> tuple[tuple[str, int, int, int], ...]:
@@ -88,3 +95,34 @@ class Splitter:
             if not _INVISIBLE.match(letter) or _EMOJI_JOINER.match(chunk, character.start())
         ]
         return "".join(letter for letter, _ in letters), [span for _, span in letters]
+
+
+def _recased(words: Sequence[str], rank: Rank) -> list[str]:
+    """The words, with each stretch in capitals in the usual case, which the parser was trained on."""
+    result: list[str] = []
+    for shouting, group in groupby(words, key=lambda word: word == word.upper()):
+        run = list(group)
+        if shouting and (len(run) == len(words) or _is_prose(run, rank)):
+            for word in run:
+                usual = _usual(word, rank)
+                opens = not result or result[-1] in (".", "!", "?")
+                result.append(usual[0].upper() + usual[1:] if opens else usual)
+        else:
+            result += run
+    return result
+
+
+def _is_prose(run: Sequence[str], rank: Rank) -> bool:
+    """Whether the run has an ordinary word, which a string of acronyms lacks."""
+    words = [word for word in run if word.isupper()]
+    if len(words) == 1 and rank(words[0]) == inf:
+        return False
+    return any(len(word) >= SHORTEST_WORD and rank(word.lower()) < rank(word) for word in words)
+
+
+def _usual(word: str, rank: Rank) -> str:
+    if not word.isupper() or _NUMERAL.fullmatch(word):
+        return word
+    # The first spelling wins when the model knows none.
+    unknown = word if len(word) < SHORTEST_WORD else word.lower() if "-" in word else word.title()
+    return min(unknown, word.lower(), word.title(), word, key=rank)

@@ -5,13 +5,6 @@ from functools import cache
 
 from estante.language.profile import Grammar, Profile, Stemmer, irregular_forms, plural_endings
 
-# Snowball knows its suffixes only with their accents, which a folded word has lost. It also keeps
-# "secretaria" from "secretário", so the feminine is put in the masculine.
-_SUFFIXES = {
-    "cao": "ção", "ao": "ão", "aos": "ão", "avel": "ável", "ivel": "ível",
-    "encias": "ência", "encia": "ência", "ancias": "ância", "ancia": "ância", "ancas": "ança", "anca": "ança",
-    "arias": "ario", "aria": "ario", "orias": "orio", "oria": "orio", "issimos": "issimo",
-}  # fmt: skip
 # "Português", "portuguesa" and "portugueses"; "hipótese" and "hipóteses".
 _AFTER_ES = re.compile("(?<=...es)[aeo]s?$")
 
@@ -39,8 +32,9 @@ def _stem(word: str, snowball: Stemmer) -> str:
 @cache
 def _respellings() -> list[tuple[tuple[str, ...], dict[str, str]]]:
     """The plurals that Snowball keeps apart from their singulars, then the suffixes; longest first."""
+    suffixes = dict(entry.split(">") for entry in PROFILE.word_list("suffixes"))
     plurals = dict(plural_endings("pt", "changed"))
-    return [(tuple(sorted(table, key=len, reverse=True)), table) for table in (plurals, _SUFFIXES)]
+    return [(tuple(sorted(table, key=len, reverse=True)), table) for table in (plurals, suffixes)]
 
 
 def _inflects(word: str, other: str) -> bool:

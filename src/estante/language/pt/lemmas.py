@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from math import inf
 
-from estante.language.parsing.capitals import Rank
 from estante.language.parsing.pipeline import Pipeline
 from estante.language.parsing.rows import Tag, cased, feature
+from estante.language.parsing.splitting import Rank
 from estante.language.profile import profile
 
 _INFINITIVE = re.compile(r"\S*(?:[aeio]r|ôr)")
@@ -49,9 +49,8 @@ def _noun(tag: Tag, rank: Rank) -> str:
     form, plural = tag.form.lower(), feature(tag.feats, "Number") == "Plur"
     singular = next(filter(form.startswith, profile("pt").singulars(form)), form) if plural else form
     verbal = tag.lemma.endswith("r") and not form.endswith(("r", "res", "ra", "ras"))
-    unchanged = (
-        tag.lemma.lower() == form and singular.endswith(tuple("aeo")) and rank(singular) < 3 * rank(form)
-    )
+    regular = singular.endswith(tuple("aeo"))
+    unchanged = tag.lemma.lower() == form and regular and rank(singular) < 3 * rank(form)
     return singular if verbal or unchanged else tag.lemma
 
 

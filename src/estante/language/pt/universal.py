@@ -57,9 +57,8 @@ def _with_homographs(rows: Rows) -> Rows:
     functional = among(rows.dep, *_FUNCTIONS)
     article = np.array([tag.pos == "ADP" and _has_article(tag) for tag in rows.tags])[rows.tag]
     pronominal = contracted & ~functional & ~article & ~rows.where("form", "nos", "Nos", "NOS")
-    prepositional = (contracted & functional) | (
-        rows.where("form", *_HOMOGRAPHS) & among(rows.dep, "case", "det")
-    )
+    homograph = rows.where("form", *_HOMOGRAPHS) & among(rows.dep, "case", "det")
+    prepositional = (contracted & functional) | homograph
     return rows.retagged(prepositional, pos="ADP").retagged(pronominal, pos="PRON")
 
 
@@ -75,10 +74,8 @@ def _contraction(tag: Tag) -> tuple[_Part, ...]:
     if tag.pos == "PROPN" and tag.lemma.isupper():
         return ()
     first, second = _contractions()[written]
-    preposition, word = (
-        Tag(first.capitalize() if tag.form[0].isupper() else first, first, "ADP"),
-        _words()[second],
-    )
+    preposition = Tag(first.capitalize() if tag.form[0].isupper() else first, first, "ADP")
+    word = _words()[second]
     # In "à" both words are the one letter.
     middle = len(written) - len(second) if written.endswith(second) else 3 if first == "com" else 0
     if word.pos == "DET" and tag.pos != "PRON":
@@ -106,9 +103,8 @@ def _verb(whole: Tag, verb: Hosted, alone: Tag, pipeline: Pipeline) -> Tag:
     feats = alone.feats if alone.pos in ("VERB", "AUX") else whole.feats
     feats = "|".join(pair for pair in feats.split("|") if not pair.startswith(("Case", "PronType", "Gender")))
     form = verb.verb.capitalize() if whole.form[0].isupper() else verb.verb
-    return Tag(
-        form, lemma, "AUX" if whole.pos == "AUX" else "VERB", "VerbForm=Inf" if lemma == verb.verb else feats
-    )
+    pos = "AUX" if whole.pos == "AUX" else "VERB"
+    return Tag(form, lemma, pos, "VerbForm=Inf" if lemma == verb.verb else feats)
 
 
 def _pronouns(verb: Hosted) -> list[_Part]:
