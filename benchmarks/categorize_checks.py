@@ -7,12 +7,12 @@ import json
 import re
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 import estante
 from benchmarks.categorize_peers import keywords, load, names_only, svm
 from benchmarks.measure import DATA, print_table
 from estante.categorize.categories import as_categories
-from estante.evaluation.labels import auroc
 
 DRAWS = 3
 # A set on which no setting was chosen: articles of twelve Brazilian statutes. The words are model-written.
@@ -90,7 +90,7 @@ def check_set(texts, gold, categories):
         none = np.array([label.category is None for label in labels])
         note(
             "one category removed: AUROC of the confidence",
-            auroc([-(label.confidence or 0) for label in labels], gold == place),
+            roc_auc_score(gold == place, [-(label.confidence or 0) for label in labels]),
         )
         note("  its documents left without a category", none[gold == place].mean())
         note("  other documents left without one", none[gold != place].mean())

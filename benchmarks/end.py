@@ -21,8 +21,8 @@ from estante.categorize.default import training
 from estante.categorize.default.views import NaiveBayes
 from estante.categorize.end.bootstrapping import characteristic_words, expand, relevance_to_categories
 from estante.categorize.end.classifiers import CLASSIFIERS
-from estante.categorize.end.classifiers.scorers import unit_tfidf
 from estante.categorize.end.counts import count_sample
+from estante.categorize.end.scorers import unit_tfidf
 from estante.categorize.end.trees import read_trees
 from estante.categorize.parameters import PARAMETERS
 from estante.collection import Collection

@@ -12,10 +12,9 @@ from scipy.sparse import csr_array
 from estante.categorize.algebra import softmax
 from estante.categorize.categories import Category
 from estante.categorize.end import bootstrapping as b
-from estante.categorize.end.classifiers import CLASSIFIERS, classifier_name, load_classifier
-from estante.categorize.end.classifiers.scorers import from_arrays, to_arrays, unit_tfidf
-from estante.categorize.end.classifiers.training import TrainingSet
+from estante.categorize.end.classifiers import CLASSIFIERS, TrainingSet, classifier_name
 from estante.categorize.end.confidence import agreement, sharpness
+from estante.categorize.end.scorers import from_arrays, to_arrays, unit_tfidf
 from estante.categorize.end.trees import TreeTables
 from estante.errors import EstanteError
 
@@ -106,7 +105,7 @@ def cosine(first, second):
     ],
 )
 def test_the_five_classifiers_follow_their_definitions(name, expected):
-    assert load_classifier(name)(TRAINING).scores(table([[1, 1, 0, 1]]))[0] == pytest.approx(expected)
+    assert CLASSIFIERS[name](TRAINING).scores(table([[1, 1, 0, 1]]))[0] == pytest.approx(expected)
 
 
 def generated(categories):
@@ -133,13 +132,13 @@ def test_classifiers_answer_as_scikit_learn_s(categories):
     }
     for name, (peer, rows) in peers.items():
         expected = peer.fit(rows[:81], labels[:81]).predict(rows[81:])
-        answers = load_classifier(name)(training).scores(counts[81:]).argmax(axis=1)
+        answers = CLASSIFIERS[name](training).scores(counts[81:]).argmax(axis=1)
         assert answers.tolist() == expected.tolist(), name
 
 
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_a_classifier_is_plain_arrays_and_scores_an_empty_document(name):
-    scorer, counts = load_classifier(name)(TRAINING), table([[1, 0, 0, 0], [0, 0, 3, 0], [0, 0, 0, 0]])
+    scorer, counts = CLASSIFIERS[name](TRAINING), table([[1, 0, 0, 0], [0, 0, 3, 0], [0, 0, 0, 0]])
     kind, saved = to_arrays(scorer)
     scores = from_arrays(kind, saved).scores(counts)
     assert all(array.dtype.kind in "if" for array in saved.values())
@@ -163,7 +162,7 @@ def test_an_unknown_classifier_lists_the_known():
 def test_labels_that_cannot_be_foretold_lower_the_agreement():
     counts, labels = generated(4)
     true, shuffled = (
-        agreement(load_classifier("naive-bayes"), TrainingSet(counts, np.eye(4)[each]), 120)
+        agreement(CLASSIFIERS["naive-bayes"], TrainingSet(counts, np.eye(4)[each]), 120)
         for each in (labels, np.random.default_rng(0).permutation(labels))
     )
     assert true > 0.75

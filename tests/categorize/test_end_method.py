@@ -138,7 +138,8 @@ def test_none_and_further_categories():
 def test_classifying_needs_no_scikit_learn(five, tmp_path):
     estante.sort_documents(five, CATEGORIES, method="end", classifier="svm", text_mode=1).save(tmp_path / "m")
     program = (
-        "import sys, estante; verdicts = estante.load_sorter(sys.argv[1]).judge_texts(['Os juros do banco']);"
+        "import sys, estante; "
+        "verdicts = estante.load_sorter(sys.argv[1]).predict_texts(['Os juros do banco']);"
         "print(verdicts.probabilities.argmax(), 'sklearn' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program, tmp_path / "m"], text=True) == "1 False\n"

@@ -4,9 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from estante.errors import EstanteError
 from estante.evaluation.agreement import cohen_kappa, fleiss_kappa
-from estante.evaluation.labels import accuracy, auroc, confusion, expected_calibration_error, macro_f1
+from estante.evaluation.labels import accuracy, confusion, expected_calibration_error, macro_f1
 from estante.evaluation.ranking import ndcg, precision_at, reciprocal_rank
 
 
@@ -41,7 +40,6 @@ def test_macro_f1_agrees_with_scikit_learn(pairs):
             lambda: expected_calibration_error([0.3, 0.25], [1, 0]), 0.225, id="ece-upper-edge-inside"
         ),
         pytest.param(lambda: expected_calibration_error([], []), 0, id="ece-empty"),
-        pytest.param(lambda: auroc([3, 2, 2, 1], [1, 1, 0, 0]), 3.5 / 4, id="auroc-tie"),
         pytest.param(lambda: reciprocal_rank("abc", {"c"}), 1 / 3, id="rank"),
         pytest.param(lambda: reciprocal_rank("abc", {"c"}, 2), 0, id="rank-past-k"),
         pytest.param(lambda: precision_at("aab", {"a", "b"}, 5), 2 / 5, id="precision-repeat-and-short-list"),
@@ -64,5 +62,3 @@ def test_undefined_figures_are_not_made_up():
     assert [cohen_kappa("", ""), cohen_kappa("yy", "yy"), fleiss_kappa(["y"]), fleiss_kappa(["yy"])] == [
         None
     ] * 4
-    with pytest.raises(EstanteError, match="both"):
-        auroc([1, 2], [True, True])

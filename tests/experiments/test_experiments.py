@@ -8,12 +8,11 @@ from hypothesis import strategies as st
 
 import estante
 from estante.api.experiments import run_experiment
-from estante.categorize.end.classifiers.counting import naive_bayes
-from estante.categorize.end.classifiers.training import TrainingSet
+from estante.categorize.end.classifiers import TrainingSet, naive_bayes
 from estante.categorize.end.counts import count_sample, memberships
-from estante.experiments.accuracies import Accuracies
-from estante.experiments.design import Design
+from estante.experiments.bench import Design
 from estante.experiments.keyword_em import expectation_maximisation, keyword_labels
+from estante.experiments.results import Accuracies
 from estante.experiments.studies import STUDIES, training_sizes
 from estante.messages import speaking
 

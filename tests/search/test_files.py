@@ -1,7 +1,7 @@
 import pytest
 
 from estante.errors import InputError
-from estante.evaluation.retrieval import compare_scores, score_rankings
+from estante.evaluation.ranking import compare_scores, score_rankings
 from estante.formats.table_writers import write_table
 from estante.search.trec import read_qrels, read_queries, read_run, write_run
 from estante.thesaurus.synonym_files import read_synonyms

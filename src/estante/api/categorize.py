@@ -70,9 +70,8 @@ def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorti
 
 def stored_categories(collection: Collection) -> list[Category]:
     """The categories that the collection was last sorted into."""
-    return [
-        Category(each["name"], tuple(each["words"])) for each in collection.database.setting("categories", [])
-    ]
+    stored = collection.database.setting("categories", [])
+    return [Category(each["name"], tuple(each["words"])) for each in stored]
 
 
 def suggest_words(
@@ -90,11 +89,10 @@ def suggest_words(
     if (thesaurus := stored_thesaurus(collection)) is not None:
         with thesaurus:
             own = [[category.name, *category.words] for category in listed]
-            rivals = [[word for other in own if other is not words for word in other] for words in own]
-            related = [
-                thesaurus.suggest(words, count, avoiding=rest)
-                for words, rest in zip(own, rivals, strict=True)
-            ]
+            related = []
+            for words in own:
+                rivals = [word for other in own if other is not words for word in other]
+                related.append(thesaurus.suggest(words, count, avoiding=rivals))
         near = [interleaved(both, language)[:count] for both in zip(near, related, strict=True)]
     return {category.name: words for category, words in zip(listed, near, strict=True)}
 

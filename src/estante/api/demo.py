@@ -15,9 +15,8 @@ _NOTE = "README.md"
 def write_demo(folder: str | PathLike[str]) -> Path:
     """Write `noticias/`, `categorias.txt` and `gold.csv` into a new folder. Files already there are kept."""
     target, note = Path(folder), (_DATA / _NOTE).read_text("utf-8")
-    if any(target.glob("[!.]*")) and not (
-        (target / _NOTE).is_file() and (target / _NOTE).read_bytes() == note.encode()
-    ):
+    is_demo = (target / _NOTE).is_file() and (target / _NOTE).read_bytes() == note.encode()
+    if any(target.glob("[!.]*")) and not is_demo:
         raise EstanteError("categorize.demo-folder", folder=target)
     documents = [json.loads(line) for line in (_DATA / "documents.jsonl").read_text("utf-8").splitlines()]
     files = {_NOTE: note, "categorias.txt": (_DATA / "categorias.txt").read_text("utf-8")}
@@ -26,7 +25,5 @@ def write_demo(folder: str | PathLike[str]) -> Path:
             with text_output(target / name) as stream:
                 stream.write(text)
     if not (target / "gold.csv").exists():
-        write_table(
-            target / "gold.csv", ["id", "category"], ([each["id"], each["category"]] for each in documents)
-        )
+        write_table(target / "gold.csv", ["id", "category"], ([x["id"], x["category"]] for x in documents))
     return target

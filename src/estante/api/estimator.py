@@ -69,12 +69,12 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         classes = _classes([category.name for category in categories], labels)
         names = {class_: name for name, class_ in classes.items()}
         examples = {str(row): str(names.get(x, x)) for row, x in enumerate(labels) if x is not None}
-        options = {"method": self.method, "allow_none": self.allow_none, "multi_label": self.multi_label}
+        options: dict[str, Any] = {"method": self.method, "allow_none": self.allow_none}
+        options["multi_label"] = self.multi_label
         with open_collection(language=self.language) as collection:
             collection.documents.add(Document(str(row), text) for row, text in enumerate(texts))
-            sorting = sort_documents(
-                collection, categories, examples=examples, **options, **self.method_options or {}
-            )
+            options |= self.method_options or {}
+            sorting = sort_documents(collection, categories, examples=examples, **options)
             self._adopt(sorting.sorter, classes)
             if self.classes_.dtype != object:
                 self._no_class = -1 if self.allow_none or None in labels else max(names, key=labels.count)
@@ -93,13 +93,13 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         """(texts, categories): each category's probability, in the order of `classes_`."""
         check_is_fitted(self)
         columns = [self.sorter_.model.names.index(name) for name in self._class_of]
-        return self.sorter_.judge_texts(as_texts(X, self.text_column)).smoothed()[:, columns]
+        return self.sorter_.predict_texts(as_texts(X, self.text_column)).smoothed()[:, columns]
 
     def explain(self, X: Texts) -> list[Label]:
         """Each text's category with its confidence, runner-up, deciding words and further categories."""
         check_is_fitted(self)
         texts = as_texts(X, self.text_column)
-        return self.sorter_.labels([str(row) for row in range(len(texts))], self.sorter_.judge_texts(texts))
+        return self.sorter_.labels([str(row) for row in range(len(texts))], self.sorter_.predict_texts(texts))
 
     def save(self, path: StrPath) -> None:
         """Write the model that `load` and `estante classify` read."""
@@ -147,11 +147,8 @@ def _classes(names: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:
     """What stands for each category in `y` and in the predictions, in the order of `classes_`."""
     given, names = set(labels) - {None}, sorted(names)
     numeric = all(name.isdecimal() for name in names)
-    if (
-        not given
-        or any(type(x) is not int for x in given)
-        or (not numeric and {*map(str, given)} <= {*names})
-    ):
+    integers = given and all(type(x) is int for x in given)
+    if not integers or (not numeric and {*map(str, given)} <= {*names}):
         return {name: name for name in names}
     if numeric:
         if given <= set(map(int, names)) and len(set(map(int, names))) == len(names):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from estante.errors import InputError
 from estante.evaluation import labels as measures
 from estante.evaluation.label_report import report_labels as report_labels
-from estante.evaluation.labellings import LabelEvaluation, compare_labellings
+from estante.evaluation.labels import LabelEvaluation, compare_labellings
 from estante.formats import limits
 from estante.formats.labels import CATEGORY_NAMES, FILE_NAMES, ID_NAMES, read_labels
 from estante.formats.tables import read_rows
@@ -82,11 +82,8 @@ def _calibration(path: StrPath, wanted: Mapping[str, str], given: list[str | Non
                 log.warning(InputError(row.source, problem, row.line).message)
                 return None
             confidences[row["id"]] = confidence
-    if not confidences:
-        return None
-    return measures.expected_calibration_error(
-        list(confidences.values()), [right[name] for name in confidences]
-    )
+    correct = [right[name] for name in confidences]
+    return measures.expected_calibration_error(list(confidences.values()), correct) if correct else None
 
 
 def _share(written: str) -> float | None:

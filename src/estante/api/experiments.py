@@ -6,17 +6,16 @@ from typing import Any
 
 from estante.api.synonyms import category_synonyms
 from estante.categorize.categories import Categories, as_categories
-from estante.categorize.end.settings import EndSettings
+from estante.categorize.end.method import EndSettings
 from estante.categorize.examples import gather_examples
 from estante.categorize.model import SortingTask
 from estante.categorize.options import SortOptions
 from estante.categorize.parameters import PARAMETERS
 from estante.collection import Collection
-from estante.errors import EstanteError, InputError
-from estante.experiments.bench import StudyData
-from estante.experiments.design import Design
+from estante.errors import EstanteError, InputError, UnknownNameError
+from estante.experiments.bench import Design, StudyData
 from estante.experiments.results import Experiment
-from estante.experiments.studies import load_study
+from estante.experiments.studies import STUDIES
 from estante.text.recognition import language_for
 from estante.text.sampling import draw_sample
 
@@ -35,7 +34,9 @@ def run_experiment(
     `gold` gives the true categories (``id,category``); documents that it lacks are trained on and never
     scored. `options` are those of the method ``end``: `keywords`, `text_mode`, `classifier`, `synonyms`.
     """
-    chosen, plan, design = SortOptions("end", **options), load_study(study), design or Design()
+    if study not in STUDIES:
+        raise UnknownNameError("unknown.experiment", study, STUDIES)
+    chosen, plan, design = SortOptions("end", **options), STUDIES[study], design or Design()
     if fixed := [name for name in plan.varies if getattr(chosen, name) is not None]:
         raise EstanteError("experiments.varied-option", study=study, option=fixed[0].replace("_", "-"))
     settings, listed = EndSettings.of(chosen), as_categories(categories)

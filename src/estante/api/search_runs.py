@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 
 from estante.errors import EstanteError
-from estante.evaluation.retrieval import RunScore, compare_scores, score_rankings
+from estante.evaluation.ranking import RunScore, compare_scores, score_rankings
 from estante.evaluation.significance import Comparison
 from estante.messages import Message
 from estante.progress import warn

@@ -5,7 +5,7 @@ from os import PathLike
 
 from estante.api.thesaurus import stored_thesaurus
 from estante.categorize.categories import Category
-from estante.categorize.end.neighbours import vector_neighbours
+from estante.categorize.suggesting import vector_neighbours
 from estante.collection import Collection
 from estante.text.analyser import analyser_for
 from estante.text.recognition import language_for
@@ -29,8 +29,7 @@ def category_synonyms(
     language = language_for(collection).code
     words = list(dict.fromkeys(word for each in categories for word in (each.name, *each.words)))
     if file is None:
-        near = vector_neighbours(texts, categories, language)
-        sources = [_from_thesaurus(collection, words), near]
+        sources = [_from_thesaurus(collection, words), vector_neighbours(texts, categories, language)]
     else:
         sources = [_from_file(file, words, language)]
     key = analyser_for(language).term_key
@@ -40,15 +39,12 @@ def category_synonyms(
         if not pair.similar
         for terms in [(pair.term, pair.related), (pair.term_label, pair.related_label)]
     }
-    synonyms = {
-        word: [
-            other
-            for other in dict.fromkeys(other for source in sources for other in source.get(word, ()))
-            if {key(word), key(other)} not in rejected
-        ]
-        for word in words
-    }
-    return {word: others for word, others in synonyms.items() if others} or None
+    synonyms = {}
+    for word in words:
+        found = dict.fromkeys(other for source in sources for other in source.get(word, ()))
+        if kept := [other for other in found if {key(word), key(other)} not in rejected]:
+            synonyms[word] = kept
+    return synonyms or None
 
 
 def _from_file(file: str | PathLike[str], words: Sequence[str], language: str) -> Synonyms:

@@ -50,9 +50,8 @@ def ridge_weights(
     direction = precondition(residual)
     size = (residual * direction).sum(axis=0)
     for _ in range(steps):
-        image = (
-            terms @ (transposed @ direction) + dense @ (dense.T @ direction) + np.float32(penalty) * direction
-        )
+        image = terms @ (transposed @ direction) + dense @ (dense.T @ direction)
+        image += np.float32(penalty) * direction
         step = size / ((direction * image).sum(axis=0) + TINY)
         dual += step * direction
         residual -= step * image

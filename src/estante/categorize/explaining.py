@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from estante.text.algebra import best_first
 from estante.text.bags import Bags
 from estante.text.features import DocumentFeatures
 
@@ -27,10 +28,8 @@ def deciding_words(
     by_term, by_vector = (weights - weights.mean(axis=1, keepdims=True) for weights in (by_term, by_vector))
     word, starts = features.in_terms.indices, features.in_terms.indptr
     text = np.repeat(np.arange(len(bags)), np.diff(starts))
-    weight = (
-        features.in_terms.data * by_term[word, best[text]]
-        + features.in_vectors.data * by_vector[word, best[text]]
-    )
+    weight = features.in_terms.data * by_term[word, best[text]]
+    weight = weight + features.in_vectors.data * by_vector[word, best[text]]
     heaviest = np.maximum.reduceat(np.pad(weight, (0, 1)), starts[:-1])
     kept = np.flatnonzero(weight > FAINT * np.abs(heaviest[text]))
     kept = kept[np.lexsort([-weight[kept].round(4), text[kept]])]
@@ -49,8 +48,4 @@ def learned_words(
     share = inside / np.maximum(sizes, 1)
     elsewhere = (inside.sum(axis=1, keepdims=True) - inside + 1) / (len(best) - sizes + 1)
     telling = np.sqrt(share) * np.log(np.maximum(share / elsewhere, 1))
-    ranked = (
-        np.argsort(-column, kind="stable")[: min(3 * LEARNED, np.count_nonzero(column))]
-        for column in telling.T
-    )
-    return [bags.distinct(words.tolist(), LEARNED) for words in ranked]
+    return [bags.distinct(best_first(column)[: 3 * LEARNED].tolist(), LEARNED) for column in telling.T]

@@ -62,10 +62,8 @@ def restore(method: str, values: Mapping[str, Any], arrays: Mapping[str, np.ndar
 def _read_bags(texts: Sequence[str], language: str) -> Bags:
     analyser, words = analyser_for(language), Numbering[str]()
     split = [words.of(_WORD.findall(unicodedata.normalize("NFC", text).lower())) for text in texts]
-    tokens = NumberedTokens(
-        [f"{analyser.stem(word)}_{word}" for word in words],
-        np.concatenate([words.of(()), *split]),
-        np.array(list(map(len, split)), int),
-    )
+    vocabulary = [f"{analyser.stem(word)}_{word}" for word in words]
+    sizes = np.array(list(map(len, split)), int)
+    tokens = NumberedTokens(vocabulary, np.concatenate([words.of(()), *split]), sizes)
     stop_words = analyser.profile.stop_words
     return content_bags(tokens, {*stop_words, *map(fold, stop_words)})

@@ -82,19 +82,16 @@ class LinearModel:
         passages, owners = bags.passages(p.passage_words, p.max_passages, p.min_words_to_cut)
         outputs = self._outputs(self.features(passages), None if encoded is None else encoded[owners])
         shares = np.zeros((len(bags), count))
-        np.add.at(
-            shares, owners, softmax(outputs[:, :count] / p.temperature) / np.bincount(owners)[owners, None]
-        )
+        probabilities = softmax(outputs[:, :count] / p.temperature)
+        np.add.at(shares, owners, probabilities / np.bincount(owners)[owners, None])
         return shares
 
     def state(self) -> ModelState:
         space = self.space
         values = {name: getattr(self, name) for name in _VALUES} | space.vocabulary.state()
         values |= {"features": asdict(space.parameters), "prediction": asdict(self.parameters)}
-        return values, {name: getattr(self, name) for name in _ARRAYS} | {
-            "pairs": space.pairs,
-            "idf": space.idf,
-        }
+        arrays = {name: getattr(self, name) for name in _ARRAYS}
+        return values, arrays | {"pairs": space.pairs, "idf": space.idf}
 
     @classmethod
     def restore(cls, values: Mapping[str, Any], arrays: Mapping[str, Any]) -> Self:

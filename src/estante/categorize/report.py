@@ -51,9 +51,8 @@ def sorting_report(collection: Collection, counts: Mapping[str, int], model: Mod
 
 def _section(name: str, columns: list[str], rows: list[list[Cell]]) -> Section:
     header = [column and Message(f"categorize.column.{column}") for column in columns]
-    return Section(
-        name, Message(f"categorize.section.{name}"), header, rows, Message(f"categorize.note.{name}")
-    )
+    title, note = Message(f"categorize.section.{name}"), Message(f"categorize.note.{name}")
+    return Section(name, title, header, rows, note)
 
 
 def _choice(category: str | None, confidence: float | None) -> str | None:

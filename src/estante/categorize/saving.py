@@ -46,9 +46,8 @@ def load_sorter(path: StrPath) -> Sorter:
             arrays = {name: archive[name] for name in archive.files if name != _DESCRIPTION}
         method, values, version = description["method"], description["model"], description["format"]
         restore = partial(format1.restore, method) if version == 1 else load_method(method).restore
-        return Sorter(
-            method, restore(values, arrays), description["allow_none"], description["multi_label"], version
-        )
+        model = restore(values, arrays)
+        return Sorter(method, model, description["allow_none"], description["multi_label"], version)
     except FileNotFoundError as error:
         raise InputError(path, "categorize.no-model-file") from error
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:

@@ -57,17 +57,15 @@ class Sorter:
     def _layers(self, collection: Collection) -> tuple[Layer, ...]:
         return self.model.layers(Language(self.model.language, language_model_of(collection)))
 
-    def judge_texts(self, texts: Sequence[str]) -> Predictions:
+    def predict_texts(self, texts: Sequence[str]) -> Predictions:
         """The predictions for a few texts, in order."""
         if not texts:
-            return self.judge_texts([""]).take(np.arange(0))
+            return self.predict_texts([""]).take(np.arange(0))
         if not self.model.layers(Language(self.model.language)):
-            parts = (
-                texts[start : start + SHARD_DOCUMENTS] for start in range(0, len(texts), SHARD_DOCUMENTS)
-            )
-            return concatenate(
-                [self.model.predict(Batch(range(len(x)), x, [None] * len(x), {})) for x in parts]
-            )
+            starts = range(0, len(texts), SHARD_DOCUMENTS)
+            parts = (texts[start : start + SHARD_DOCUMENTS] for start in starts)
+            batches = (Batch(range(len(part)), part, [None] * len(part), {}) for part in parts)
+            return concatenate([self.model.predict(batch) for batch in batches])
         with Collection() as collection:
             collection.documents.add(Document(str(number), text) for number, text in enumerate(texts))
             return concatenate([predictions for _, predictions in self.predict_shards(collection)])

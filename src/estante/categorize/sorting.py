@@ -110,9 +110,8 @@ class SortingProduct(Product):
         last = required_sorting(self._collection)
         given = last.examples()
         keys = self._collection.documents.keys_of(given)
-        self.record(
-            last.sorter, {key: last.names.index(given[id_]) for id_, key in keys.items()}, last.options
-        )
+        examples = {key: last.names.index(given[id_]) for id_, key in keys.items()}
+        self.record(last.sorter, examples, last.options)
 
     def record(
         self,

@@ -1,4 +1,4 @@
-"""Words of the collection that could describe a category."""
+"""Words of the collection that are near a category's own: to suggest, or to stand in for synonyms."""
 
 from collections.abc import Sequence
 from itertools import chain, zip_longest
@@ -7,12 +7,15 @@ import numpy as np
 
 from estante.categorize.categories import Category
 from estante.categorize.default.seeds import read_phrases
-from estante.text.algebra import unit
+from estante.text.algebra import best_first, unit
 from estante.text.analyser import analyser_for
 from estante.text.bags import read_bags
 from estante.text.vectors import shipped_vectors
+from estante.text.words import split
 
 LEAST_COSINE = 0.25
+#: How many stand-ins for synonyms a word gets, and how near they must be.
+NEIGHBOURS, SYNONYM_COSINE = 3, 0.6
 
 
 def nearest_words(
@@ -27,9 +30,8 @@ def nearest_words(
     uses = np.bincount(bags.word, minlength=len(bags.words))
     nearest = cosines >= np.maximum(cosines.max(axis=1, keepdims=True), LEAST_COSINE)
     merit = cosines * (uses / (uses + 2))[:, None] * nearest
-    ranked = (np.argsort(-column, kind="stable")[: np.count_nonzero(column)] for column in merit.T)
     taken = set(said.stems)
-    return [bags.distinct(words, count, taken) for words in ranked]
+    return [bags.distinct(best_first(column), count, taken) for column in merit.T]
 
 
 def interleaved(lists: Sequence[Sequence[str]], language: str) -> list[str]:
@@ -38,3 +40,38 @@ def interleaved(lists: Sequence[Sequence[str]], language: str) -> list[str]:
     for term in filter(None, chain.from_iterable(zip_longest(*lists))):
         chosen.setdefault(analyser_for(language).term_key(term), term)
     return list(chosen.values())
+
+
+def vector_neighbours(
+    texts: Sequence[str], categories: Sequence[Category], language: str
+) -> dict[str, list[str]]:
+    """For each of the categories' single words, the nearest words of the texts, each stem once.
+
+    A phrase gets none: the neighbours of its words are not its synonyms. Nor does a word get one that
+    is nearer to another category's.
+    """
+    given = [
+        (place, word, parts[0])
+        for place, category in enumerate(categories)
+        for word in (category.name, *category.words)
+        if len(parts := split(word)) == 1
+    ]
+    if not given:
+        return {}
+    owners, typed, plain = zip(*given, strict=True)
+    bags, vectors = read_bags(texts, language), shipped_vectors(language)
+    candidates, wanted = vectors.of(bags.words), vectors.of(plain)
+    nearest = np.zeros(len(candidates), np.float32)
+    for vector in wanted:
+        np.maximum(nearest, candidates @ vector, out=nearest)
+    taken = set(map(analyser_for(language).stem, plain))
+    neighbours = {}
+    for place in dict.fromkeys(owners):
+        own = np.flatnonzero(np.array(owners) == place)
+        cosines = np.array([candidates @ wanted[index] for index in own])
+        cosines[:, cosines.max(axis=0) < nearest] = 0
+        for index, row in zip(own, cosines, strict=True):
+            near = np.flatnonzero(row >= SYNONYM_COSINE)
+            ranked = near[np.argsort(-row[near], kind="stable")]
+            neighbours[typed[index]] = bags.distinct(ranked, NEIGHBOURS, taken)
+    return neighbours

@@ -1,6 +1,9 @@
 """A labelling's figures as tables and charts."""
 
-from estante.evaluation.labellings import LabelEvaluation
+from dataclasses import astuple
+from itertools import permutations
+
+from estante.evaluation.labels import LabelEvaluation
 from estante.evaluation.wording import column, columns
 from estante.messages import Message
 from estante.reports.report import Cell, Report, Section, bar_chart
@@ -20,22 +23,16 @@ def report_labels(result: LabelEvaluation, name: str = "A", rival: str = "B") ->
     }
     rows: list[list[Cell]] = [[column(key), value] for key, value in figures.items() if value is not None]
     scores = result.categories
+    table = [astuple(score) for score in scores]
+    chart = bar_chart("F1", [s.category for s in scores], {"F1": [s.f1 for s in scores]}, "{:.0%}")
+    header = columns("category precision recall f1 gold labelled")
     sections = [
         Section("figures", Message("evaluation.figures"), columns("figure value"), rows, digits=3),
-        Section(
-            "categories",
-            Message("evaluation.by.category"),
-            columns("category precision recall f1 gold labelled"),
-            [[s.category, s.precision, s.recall, s.f1, s.gold, s.predicted] for s in scores],
-            chart=bar_chart("F1", [s.category for s in scores], {"F1": [s.f1 for s in scores]}, "{:.0%}"),
-            digits=3,
-        ),
+        Section("categories", Message("evaluation.by.category"), header, table, chart=chart, digits=3),
         _confusion(result),
     ]
     if result.against:
-        rows = [
-            [column(key), test.a, test.b, test.difference, test.p] for key, test in result.against.items()
-        ]
+        rows = [[column(key), x.a, x.b, x.difference, x.p] for key, x in result.against.items()]
         header = [column("figure"), name, rival, column("difference"), "p"]
         title, note = Message("evaluation.against", rival=rival), Message("evaluation.against-note")
         sections.append(Section("against", title, header, rows, note))
@@ -51,9 +48,7 @@ def _confusion(result: LabelEvaluation) -> Section:
         rows: list[list[Cell]] = [[at + 1, names[at], *counts[at]] for at in range(len(result.categories))]
         header = ["", column("gold"), *given]
         return Section("confusion", title, header, rows, Message("evaluation.confusion-note"))
-    cells = [
-        (names[i], names[j], n) for i, row in enumerate(counts) for j, n in enumerate(row) if n and i != j
-    ]
-    commonest = sorted(cells, key=lambda cell: -cell[2])[:WIDEST]
+    cells = [(names[i], names[j], counts[i][j]) for i, j in permutations(range(len(names)), 2)]
+    commonest = sorted((cell for cell in cells if cell[2]), key=lambda cell: -cell[2])[:WIDEST]
     header = columns("gold labelled documents")
     return Section("confusion", title, header, commonest, Message("evaluation.commonest-confusions"))

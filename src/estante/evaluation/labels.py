@@ -1,13 +1,14 @@
-"""How well a labelling agrees with gold labels. None stands for a document left without a category."""
+"""A labelling against gold labels and against a rival. None stands for a document without a category."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from estante.errors import EstanteError
 from estante.evaluation.ratios import precision_recall_f, ratio
+from estante.evaluation.significance import Comparison, Floats, compare_blocks
 
 Labelling = Sequence[str | None]
 
@@ -51,13 +52,8 @@ def category_scores(gold: Labelling, predicted: Labelling) -> list[CategoryScore
     matrix = confusion(gold, predicted)
     wanted, answered = matrix.counts.sum(1), matrix.counts.sum(0)
     figures = precision_recall_f(matrix.counts.diagonal(), answered, wanted).tolist()
-    return [
-        CategoryScore(
-            name, figures[at][0], figures[at][1], figures[at][2], int(wanted[at]), int(answered[at])
-        )
-        for at, name in enumerate(matrix.categories)
-        if name is not None
-    ]
+    rows = zip(matrix.categories, figures, wanted.tolist(), answered.tolist(), strict=True)
+    return [CategoryScore(name, p, r, f1, *counts) for name, (p, r, f1), *counts in rows if name is not None]
 
 
 def macro_f1(gold: Labelling, predicted: Labelling) -> float:
@@ -76,13 +72,44 @@ def expected_calibration_error(confidences: ArrayLike, correct: ArrayLike, bins:
     return float(ratio(np.abs(np.bincount(place, weights=confidence - right)).sum(), len(confidence)))
 
 
-def auroc(scores: ArrayLike, positive: ArrayLike) -> float:
-    """The chance that a positive item scores above a negative one; a tie counts half."""
-    values, wanted = np.asarray(scores, dtype=float), np.asarray(positive, dtype=bool)
-    negatives = np.sort(values[~wanted])
-    if not wanted.any() or not len(negatives):
-        raise EstanteError("evaluation.one-class")
-    beaten = np.searchsorted(negatives, values[wanted], "left") + np.searchsorted(
-        negatives, values[wanted], "right"
-    )
-    return float(beaten.mean() / (2 * len(negatives)))
+@dataclass(frozen=True, slots=True)
+class LabelEvaluation:
+    """The figures of a labelling, on the documents that have a gold category."""
+
+    documents: int
+    #: How many of them the labelling lacks or leaves without a category. They count as wrong.
+    unlabelled: int
+    accuracy: float
+    macro_f1: float
+    #: None when the labelling has no confidences.
+    calibration_error: float | None
+    categories: Sequence[CategoryScore]
+    confusion: Confusion
+    #: The tests of ``accuracy`` and ``macro_f1``, in which ``a`` is this labelling and ``b`` its rival.
+    against: Mapping[str, Comparison] | None
+
+
+def compare_labellings(
+    gold: Labelling, a: Labelling, b: Labelling, iterations: int = 9999, seed: int = 0
+) -> dict[str, Comparison]:
+    """Test the differences in accuracy and in macro-F1. Each document is a block."""
+    kinds = Counter(zip(gold, a, b, strict=True))
+    ordered = sorted(kinds, key=str)
+    place = {name: at for at, name in enumerate(sorted({name for kind in kinds for name in kind if name}))}
+    # For each side, kind of document and category: right answers, answers and gold labels.
+    rows = np.zeros((2, len(kinds), 3, len(place)))
+    for at, (wanted, *answers) in enumerate(ordered):
+        for side, answer in enumerate(answers):
+            for part, name in enumerate((answer if answer == wanted else None, answer, wanted)):
+                if name:
+                    rows[side, at, part, place[name]] = 1
+
+    def figures(sums: Floats) -> Floats:
+        right, answered, wanted = np.hsplit(sums, 3)
+        f1 = precision_recall_f(right, answered, wanted)[..., 2]
+        used = (answered + wanted > 0).sum(1)
+        return np.stack([ratio(right.sum(1), wanted.sum(1)), ratio(f1.sum(1), used)], axis=1)
+
+    (first, second), repeats = rows.reshape(2, len(kinds), -1), [kinds[kind] for kind in ordered]
+    tests = compare_blocks(first, second, figures, iterations, seed, repeats=repeats)
+    return dict(zip(("accuracy", "macro_f1"), tests, strict=True))

@@ -1,5 +1,6 @@
-"""Approximate randomisation by blocks (Noreen 1989; Cardoso 2006): could chance explain a difference?
+"""Could chance explain a difference? Approximate randomisation (Noreen 1989) by blocks.
 
+It follows Cardoso's (2006) slides "Teste de Permutação" and "Permutação por blocos".
 Each system has a row of counts for each independent block, and its figures are a function of the
 column sums. An iteration swaps every block's rows between the systems with probability one half.
 """
@@ -68,7 +69,8 @@ def compare_blocks(
 ) -> list[Comparison]:
     """Test each figure of `statistic`, all on the same swaps, as Cardoso (2006) does.
 
-    With d = |f(A) − f(B)| and d* the same between pseudo-outputs, p = (#{d* ≥ d} + 1) / (iterations + 1).
+    With d = |f(A) − f(B)| and d* the same between pseudo-outputs, p = (m + 1) / (n + 1) for m of the n
+    iterations with d* ≥ d. His slide counts only d* > d, by which identical systems would differ.
     `a` and `b` are (blocks, columns); a row stands for as many equal blocks as `repeats` says. With `sample`,
     each iteration draws that many blocks without replacement, and is held against the difference on them all.
     """
@@ -84,9 +86,8 @@ def compare_blocks(
         raise EstanteError("evaluation.bad-blocks", blocks=blocks, given=sample)
     random, totals = np.random.default_rng(seed), np.stack([counts @ first, counts @ second])
     if sample == blocks:
-        shifts = _swapped_sums(
-            *_distinct_rows(second - first, counts * (first != second).any(1)), iterations, random
-        )
+        rows = _distinct_rows(second - first, counts * (first != second).any(1))
+        shifts = _swapped_sums(*rows, iterations, random)
         sums: Iterator[tuple[Floats, Floats]] = ((totals[0] + shift, totals[1] - shift) for shift in shifts)
     else:
         sums = _sampled_sums(*_distinct_rows(np.hstack([first, second]), counts), sample, iterations, random)
@@ -95,16 +96,10 @@ def compare_blocks(
     real_a, real_b = statistic(totals)
     pseudo_differences = np.abs(pseudo_a - pseudo_b)
     p = ((pseudo_differences >= np.abs(real_a - real_b) - _TOLERANCE).sum(0) + 1) / (iterations + 1)
-    spreads = [
-        list(map(Spread, x.mean(0).tolist(), x.std(0).tolist()))
-        for x in (pseudo_a, pseudo_b, pseudo_differences)
-    ]
-    return [
-        Comparison(ours, theirs, ours - theirs, p_value, sample, iterations, *spread)
-        for ours, theirs, p_value, *spread in zip(
-            real_a.tolist(), real_b.tolist(), p.tolist(), *spreads, strict=True
-        )
-    ]
+    pseudo = (pseudo_a, pseudo_b, pseudo_differences)
+    spreads = [map(Spread, x.mean(0).tolist(), x.std(0).tolist()) for x in pseudo]
+    figures = zip(real_a.tolist(), real_b.tolist(), p.tolist(), *spreads, strict=True)
+    return [Comparison(x, y, x - y, p_value, sample, iterations, *rest) for x, y, p_value, *rest in figures]
 
 
 def holm(p_values: Sequence[float]) -> list[float]:

@@ -68,13 +68,10 @@ def score_types(links: Iterable[tuple[str, str, int, str]], gold: Gold) -> dict[
                 listed[group][rank] += related in gold[term]
                 same[group] += relation in gold[term].get(related, ())
     untyped = {rank: listed["related"][rank] / count for rank, count in seen.pop("related").items()}
-    return {
-        group: RelationScore(
-            ranks.total(),
-            listed[group].total() / ranks.total(),
-            sum(untyped.get(rank, 0) * count for rank, count in ranks.items()) / ranks.total(),
-            same[group] / ranks.total(),
-        )
-        for group, ranks in seen.items()
-        if ranks
-    }
+    scores = {}
+    for group, ranks in seen.items():
+        if total := ranks.total():
+            expected = sum(untyped.get(rank, 0) * count for rank, count in ranks.items())
+            agreed = listed[group].total()
+            scores[group] = RelationScore(total, agreed / total, expected / total, same[group] / total)
+    return scores

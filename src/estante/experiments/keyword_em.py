@@ -10,10 +10,9 @@ import numpy as np
 from estante.categorize.algebra import softmax
 from estante.categorize.categories import Category
 from estante.categorize.end.bootstrapping import best_or_none
-from estante.categorize.end.classifiers.counting import naive_bayes
-from estante.categorize.end.classifiers.scorers import CountScorer
-from estante.categorize.end.classifiers.training import TrainingSet
+from estante.categorize.end.classifiers import TrainingSet, naive_bayes
 from estante.categorize.end.counts import SampleCounts
+from estante.categorize.end.scorers import CountScorer
 from estante.text.bags import read_bags
 
 MOST_ROUNDS = 20

@@ -90,9 +90,8 @@ def inline_svg(drawing: "Figure") -> str:
     svg = _render(drawing, "svg").decode()
     # Each figure of a page needs its own ids, and its style rule must not reach the rest of the page.
     prefix = f"f{sha256(svg.encode()).hexdigest()[:8]}-"
-    svg = re.sub(r"<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.DOTALL).replace(
-        "*{stroke", "svg *{stroke"
-    )
+    svg = re.sub(r"<!--.*?-->", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+    svg = svg.replace("*{stroke", "svg *{stroke")
     return Markup(re.sub(r'( id="|href="#|url\(#)', rf"\1{prefix}", svg))
 
 

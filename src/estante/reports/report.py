@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from estante.formats.output import text_output
 from estante.formats.table_writers import write_table
-from estante.messages import SOURCE_LOCALE, Message
-from estante.reports.pages import write_page
+from estante.messages import SOURCE_LOCALE, Message, current_locale, format_number
 from estante.reports.plots import draw_bars, figure, inline_svg, save_figure
 
 if TYPE_CHECKING:
+    from jinja2 import Template
     from matplotlib.figure import Figure
 
 
@@ -54,6 +56,11 @@ class Chart:
     #: In inches.
     height: float = 3.6
 
+    def rendered(self, render: Callable[["Figure"], str | None]) -> str | None:
+        with figure(height=self.height) as drawing:
+            self.draw(drawing)
+            return render(drawing)
+
 
 @dataclass(frozen=True, slots=True)
 class Section:
@@ -91,22 +98,17 @@ class Report:
 
     def write_page(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page."""
-        plots = {}
-        for section in self.sections:
-            if section.chart:
-                with figure(height=section.chart.height) as drawing:
-                    section.chart.draw(drawing)
-                    plots[section.name] = inline_svg(drawing)
-        write_page(path, __package__, "report.html", report=self, plots=plots)
+        plots = {x.name: x.chart.rendered(inline_svg) for x in self.sections if x.chart}
+        page = _template().render(report=self, plots=plots, locale=current_locale())
+        with text_output(path) as stream:
+            stream.write(page)
 
     def write_folder(self, folder: str | PathLike[str]) -> None:
         """Write each table as CSV and each plot as PNG."""
         for section in self.sections:
             section.write_table(Path(folder, f"{section.name}.csv"))
             if section.chart:
-                with figure(height=section.chart.height) as drawing:
-                    section.chart.draw(drawing)
-                    save_figure(drawing, Path(folder, f"{section.name}.png"))
+                section.chart.rendered(partial(save_figure, path=Path(folder, f"{section.name}.png")))
 
 
 def bar_chart(axis: str, names: Sequence[str], series: Mapping[str, Sequence[float]], label: str) -> Chart:
@@ -129,3 +131,25 @@ def _plain(cell: Cell) -> Cell:
     if isinstance(cell, tuple):
         return cell[0]
     return cell.translated(SOURCE_LOCALE) if isinstance(cell, Message) else cell
+
+
+@cache
+def _template() -> "Template":
+    """No script, nothing fetched, values escaped, and messages and numbers in the locale in force."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
+
+    environment = Environment(
+        loader=PackageLoader("estante.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        # The optimiser would work out a filter on a constant once, in the locale of the first page.
+        optimized=False,
+        finalize=pass_context(lambda _, value: value.translated() if isinstance(value, Message) else value),
+    )
+    environment.globals["t"] = Message
+    environment.filters["percent"] = lambda share, digits=1: format_number(share, f".{digits}%")
+    environment.filters["decimals"] = lambda number, digits=2: format_number(number, f".{digits}f")
+    environment.filters["thousands"] = format_number
+    return environment.get_template("report.html")

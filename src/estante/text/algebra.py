@@ -15,6 +15,11 @@ def centred(rows: np.ndarray) -> np.ndarray:
     return unit(rows - rows.mean(axis=0))
 
 
+def best_first(scores: np.ndarray) -> np.ndarray:
+    """The places of as many highest `scores` as are not 0, from the highest; ties stay in order."""
+    return np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+
+
 def eigenpairs(symmetric: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
     """Eigenvalues (k,), falling, and eigenvectors (n, k); none under `tolerance` times the greatest."""
     values, vectors = np.linalg.eigh(symmetric.astype(np.float64))

@@ -58,10 +58,8 @@ class LocatedTokens:
 
     def find(self, slots: Sequence[frozenset[str]]) -> list[int]:
         """The places at which consecutive tokens fill `slots`, each of them a set of tokens."""
-        tokens = self.tokens
-        places = [
-            at for at, token in enumerate(tokens[: max(0, len(tokens) - len(slots) + 1)]) if token in slots[0]
-        ]
+        tokens, last = self.tokens, len(self.tokens) - len(slots)
+        places = [at for at, token in enumerate(tokens[: max(0, last + 1)]) if token in slots[0]]
         for step, slot in enumerate(slots[1:], 1):
             places = [at for at in places if tokens[at + step] in slot]
         return places

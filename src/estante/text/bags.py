@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from estante.text.analyser import analyser_for, stem_of
+from estante.text.analyser import analyser_for, form_of, stem_of
 from estante.text.numbering import NumberedTokens, number_tokens
-from estante.text.words import is_number
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,28 +54,16 @@ def read_bags(texts: Sequence[str], language: str) -> Bags:
 
 def content_bags(tokens: NumberedTokens, stop_forms: Container[str]) -> Bags:
     """The same from texts that are already split."""
-    stems, forms = [], []
-    for token in tokens.vocabulary:
-        stem, _, form = token.partition("_")
-        stems.append(stem)
-        forms.append(form)
-    kept = [
-        n for n, form in enumerate(forms) if len(form) > 1 and form not in stop_forms and not is_number(form)
-    ]
+    stems, forms = list(map(stem_of, tokens.vocabulary)), list(map(form_of, tokens.vocabulary))
+    kept = [n for n, x in enumerate(forms) if len(x) > 1 and x not in stop_forms and not x.isdigit()]
     kept.sort(key=forms.__getitem__)
     renumbered = np.full(len(forms), -1, np.int32)
     renumbered[kept] = np.arange(len(kept))
     word = renumbered[tokens.numbers]
     content = word >= 0
     text = np.repeat(np.arange(len(tokens.sizes), dtype=np.int32), tokens.sizes)[content]
-    return Bags(
-        [forms[n] for n in kept],
-        [stems[n] for n in kept],
-        word[content],
-        text,
-        _places(text),
-        tokens.sizes > 0,
-    )
+    words, stems = [forms[n] for n in kept], [stems[n] for n in kept]
+    return Bags(words, stems, word[content], text, _places(text), tokens.sizes > 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,9 +99,7 @@ class Vocabulary:
             by_stem = {stem: column for column, stem in enumerate(self.stems)}
             return np.array([by_stem.get(stem, -1) for stem in bags.stems], np.int64)
         by_word = {word: column for column, words in enumerate(self.forms) for word in words.split()}
-        by_stem = {
-            stem_of(token): column for word, column in by_word.items() for token in analyser.tokens(word)
-        }
+        by_stem = {stem_of(x): column for word, column in by_word.items() for x in analyser.tokens(word)}
         pairs = zip(bags.words, bags.stems, strict=True)
         return np.array([by_word.get(word, by_stem.get(stem, -1)) for word, stem in pairs], np.int64)
 

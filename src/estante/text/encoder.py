@@ -94,9 +94,8 @@ def _encode(
             by_length[tokenise([opening])["input_ids"].shape[-1]].append(row)
         vectors = np.zeros((len(texts), model.encode([""], show_progress_bar=False).shape[1]), np.float32)
         for rows in by_length.values():
-            vectors[rows] = model.encode(
-                [openings[row] for row in rows], batch_size=batch, show_progress_bar=False
-            )
+            alike = [openings[row] for row in rows]
+            vectors[rows] = model.encode(alike, batch_size=batch, show_progress_bar=False)
             advance(len(rows))
     return unit(vectors)
 
@@ -116,9 +115,8 @@ def _load(name: str) -> Any:
         from sentence_transformers import SentenceTransformer
         from transformers.utils.logging import disable_progress_bar, enable_progress_bar
     except ImportError as error:
-        raise EstanteError(
-            "common.missing-extra", feature=Message("text.an-encoder"), extra="neural"
-        ) from error
+        feature = Message("text.an-encoder")
+        raise EstanteError("common.missing-extra", feature=feature, extra="neural") from error
     load = partial(SentenceTransformer, name, device="cpu", model_kwargs={"dtype": "float32"})
     try:
         disable_progress_bar()

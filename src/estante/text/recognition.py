@@ -72,11 +72,8 @@ def recognise(texts: Iterable[str]) -> str:
     ours = {"languages": [profile(code).name for code in LANGUAGES], "codes": "|".join(LANGUAGES)}
     if not sample:
         raise EstanteError("text.no-words")
-    if (
-        known < max(FEW_MARKERS, LEAST_SHARE * len(sample))
-        and set(votes) <= set(LANGUAGES)
-        and (code := _by_vocabulary(sample))
-    ):
+    few_markers = known < max(FEW_MARKERS, LEAST_SHARE * len(sample))
+    if few_markers and set(votes) <= set(LANGUAGES) and (code := _by_vocabulary(sample)):
         return code
     if len(sample) >= LONG_SAMPLE and known < LEAST_SHARE * len(sample) and not lettered:
         raise EstanteError("text.unknown-language", **ours)

@@ -41,19 +41,14 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else _MARKS.sub("", unicodedata.normalize("NFKD", text)).lower()
 
 
-def word_form(word: str) -> str:
-    """The one spelling of something that `WORD` matched."""
-    return letters(normalise(word))[:LONGEST_WORD]
-
-
 def letters(text: str) -> str:
     """Only the letters and digits."""
     return text if text.isalnum() else _NOT_WORD.sub("", text)
 
 
 def split(text: str) -> list[str]:
-    """The form of each of a text's words."""
-    return list(map(word_form, WORD.findall(text)))
+    """The form, which is the one spelling, of each of a text's words."""
+    return [letters(normalise(word))[:LONGEST_WORD] for word in WORD.findall(text)]
 
 
 def chunks(text: str) -> list[bytes]:
@@ -67,7 +62,3 @@ def chunks(text: str) -> list[bytes]:
 
 def has_words(text: str) -> bool:
     return WORD.search(text) is not None
-
-
-def is_number(form: str) -> bool:
-    return form.isdigit()

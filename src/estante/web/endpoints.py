@@ -131,7 +131,7 @@ class EntitiesResponse(BaseModel):
 def classify(visit: Visiting, given: TextsRequest) -> ClassifyResponse:
     """Give each text a category by the collection's last sorting. Nothing is stored."""
     sorter, ids = required_sorting(visit.collection).sorter, [document.id for document in given.documents]
-    return ClassifyResponse(labels=sorter.labels(ids, sorter.judge_texts(given.texts())))
+    return ClassifyResponse(labels=sorter.labels(ids, sorter.predict_texts(given.texts())))
 
 
 @router.post("/documents", response_model=AddResponse)

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from estante.categorize.categories import Category
 from estante.categorize.end.trees import TreeTables
+from estante.text.algebra import best_first
 from estante.text.analyser import analyser_for
 
 #: The label of a document that no category's words touch.
@@ -35,16 +37,12 @@ def characteristic_words(
     trees: TreeTables, expanded: Iterable[Iterable[str]], language: str
 ) -> list[CategoryTerms]:
     """Find each category's expanded set among the terms, and rank the terms that could join it."""
-    keys = [
-        sorted({analyser_for(language).term_key(phrase) for phrase in phrases} - {""}) for phrases in expanded
-    ]
+    term_key = analyser_for(language).term_key
+    keys = [sorted(set(map(term_key, phrases)) - {""}) for phrases in expanded]
     found = [[trees.columns[key] for key in each if key in trees.columns] for each in keys]
     sizes = [max(len(each), 1) for each in keys]
-    similarities = np.column_stack(
-        [category_similarity(trees.weights, *each) for each in zip(found, sizes, strict=True)]
-    )
-    nearest, scores = similarities.argmax(axis=1), keyword_scores(similarities)
-    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+    similarities = np.column_stack(list(map(partial(category_similarity, trees.weights), found, sizes)))
+    nearest, order = similarities.argmax(axis=1), best_first(keyword_scores(similarities))
     return [
         CategoryTerms(columns, size, order[(nearest[order] == place) & ~np.isin(order, columns)].tolist())
         for place, (columns, size) in enumerate(zip(found, sizes, strict=True))

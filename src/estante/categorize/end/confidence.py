@@ -7,8 +7,7 @@ scaled until the mean confidence is the share of first labels that the classifie
 import numpy as np
 
 from estante.categorize.algebra import softmax, spread
-from estante.categorize.end.classifiers import Classifier
-from estante.categorize.end.classifiers.training import TrainingSet
+from estante.categorize.end.classifiers import Classifier, TrainingSet
 
 FOLDS = 3
 #: A small collection's agreement is drawn towards this, as if by so many more documents.
@@ -34,7 +33,6 @@ def sharpness(scores: np.ndarray, confidence: float) -> float:
     low, high = GENTLEST / spread(scores), SHARPEST / spread(scores)
     for _ in range(20):
         middle = (low + high) / 2
-        low, high = (
-            (middle, high) if softmax(middle * scores).max(axis=1).mean() < confidence else (low, middle)
-        )
+        too_gentle = softmax(middle * scores).max(axis=1).mean() < confidence
+        low, high = (middle, high) if too_gentle else (low, middle)
     return low

@@ -45,9 +45,8 @@ def count(bags: Bags, vocabulary: Vocabulary) -> DocumentFeatures:
     ones, text, word = np.ones(known.sum()), bags.text[known], bags.word[known]
     terms = csr_array((ones, (text, word_terms[word])), (len(bags), len(vocabulary.stems)))
     words = csr_array((ones, (text, word)), (len(bags), len(bags.words)))
-    return DocumentFeatures(
-        terms, np.zeros((len(bags), 0)), words, words, word_terms, np.zeros((len(bags.words), 0))
-    )
+    vectors, word_vectors = np.zeros((len(bags), 0)), np.zeros((len(bags.words), 0))
+    return DocumentFeatures(terms, vectors, words, words, word_terms, word_vectors)
 
 
 def memberships(labels: np.ndarray, categories: int) -> np.ndarray:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from estante.categorize.algebra import softmax
-from estante.categorize.end.classifiers.scorers import Scorer, from_arrays, to_arrays
 from estante.categorize.end.counts import count
+from estante.categorize.end.scorers import Scorer, from_arrays, to_arrays
 from estante.categorize.end.support import CategorySupport, multi_label_mask, probability_of_fitting
 from estante.categorize.explaining import deciding_words
 from estante.categorize.model import ModelState, Predictions

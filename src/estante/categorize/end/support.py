@@ -3,7 +3,7 @@
 The thesis gives every document one category. This is what `--allow-none` and `--multi-label` add to it.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -38,12 +38,10 @@ class CategorySupport:
 def learn_support(counted: SampleCounts, categories: int, language: str) -> CategorySupport:
     """Scale the meanings so that a document which fits well is at 1."""
     vectors = _vectors(counted.bags, counted.features, language)
-    lines = vectors[-categories:]
-    support = CategorySupport(
-        unit(lines - lines.mean(axis=0)).T, counted.counts[-categories:].toarray().T > 0
-    )
-    typical = np.quantile((vectors[:-categories] @ support.meanings).max(axis=1), 0.85)
-    return replace(support, meanings=support.meanings / max(typical, 0.1))
+    lines, described = vectors[-categories:], counted.counts[-categories:].toarray().T > 0
+    meanings = unit(lines - lines.mean(axis=0)).T
+    typical = np.quantile((vectors[:-categories] @ meanings).max(axis=1), 0.85)
+    return CategorySupport(meanings / max(typical, 0.1), described)
 
 
 def probability_of_fitting(support: np.ndarray, best: np.ndarray) -> np.ndarray:
@@ -54,10 +52,8 @@ def probability_of_fitting(support: np.ndarray, best: np.ndarray) -> np.ndarray:
 
 def multi_label_mask(support: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """The categories that both the classifier and the support speak for."""
-    return np.asarray(
-        (support >= ALSO_SUPPORT)
-        & (probabilities >= ALSO_PROBABILITY * probabilities.max(axis=1, keepdims=True))
-    )
+    likely = probabilities >= ALSO_PROBABILITY * probabilities.max(axis=1, keepdims=True)
+    return np.asarray((support >= ALSO_SUPPORT) & likely)
 
 
 def _vectors(bags: Bags, features: DocumentFeatures, language: str) -> np.ndarray:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from estante.evaluation.harem.scenario import Scenario
+from estante.evaluation.harem.editions import Scenario
 from estante.evaluation.harem.terms import AlignableEntity, Mentions, Readings, Term
 
 
@@ -54,7 +54,7 @@ class Aligned:
 
 
 def credit(gold: AlignableEntity, system: AlignableEntity) -> float:
-    """1 for the same words, else 0.5 · nc / nd (Santos, Seco, Cardoso and Vilela 2006)."""
+    """1 for the same words, else 0.5 · nc / nd: nc words in common, nd in all (Santos et al. 2006)."""
     if len(gold.words) == len(system.words) and set(gold.words) <= set(system.words):
         return 1.0
     shorter, longer = sorted((system.words, gold.words), key=len)
@@ -80,23 +80,18 @@ def align(gold: Mentions, run: Mentions) -> Aligned:
         return {number for term in mention.terms for number in holders.get(term, ())}
 
     def candidate(mention: AlignableEntity, barred: set[int]) -> Candidate:
-        pairs = tuple(
-            Pair(system[at], credit(mention, system[at])) for at in sorted(touching(mention) - barred)
-        )
-        if not same_text:
-            return Candidate(mention, pairs, tuple(pair.system for pair in pairs if pair.credit == 1))
-        return Candidate(
-            mention, pairs, tuple(system[at] for at in placed.get(mention.place, ()) if at not in barred)
-        )
+        pairs = [Pair(system[at], credit(mention, system[at])) for at in sorted(touching(mention) - barred)]
+        in_place = (system[at] for at in placed.get(mention.place, ()) if at not in barred)
+        twins = in_place if same_text else (pair.system for pair in pairs if pair.credit == 1)
+        return Candidate(mention, tuple(pairs), tuple(twins))
 
     scored = {mention.number for mention in entities}
     units = [Unit(((candidate(mention, set()),),)) for mention in gold.plain if mention.number in scored]
     mirrors = {_outline(readings): readings for readings in run.alternatives}
     mirrored: set[int] = set()
     for readings in gold.alternatives:
-        mirror = [
-            {each.number for each in one} for one in mirrors.get(_outline(readings), [()] * len(readings))
-        ]
+        repeated = mirrors.get(_outline(readings), ((),) * len(readings))
+        mirror = [{each.number for each in one} for one in repeated]
         every = set().union(*mirror)
         mirrored |= every
         candidates = tuple(
@@ -118,18 +113,15 @@ def select(aligned: Aligned, scenario: Scenario) -> Aligned:
 
     def narrowed(candidate: Candidate) -> Candidate:
         gold = _filtered(candidate.gold, scenario)
-        pairs = (
-            Pair(system[each.system.number], each.credit)
-            for each in candidate.pairs
-            if each.system.number in system
-        )
+        kept = (each for each in candidate.pairs if each.system.number in system)
+        pairs = (Pair(system[each.system.number], each.credit) for each in kept)
         twins = (system[twin.number] for twin in candidate.twins if twin.number in system)
         return Candidate(gold or candidate.gold, tuple(pairs), tuple(twins), wanted=gold is not None)
 
-    units = (
-        Unit(tuple(tuple(map(narrowed, one)) for one in unit.readings), unit.is_alt) for unit in aligned.units
-    )
-    return replace(aligned, units=tuple(units), system=tuple(system.values()))
+    def narrowed_unit(unit: Unit) -> Unit:
+        return Unit(tuple(tuple(map(narrowed, one)) for one in unit.readings), unit.is_alt)
+
+    return replace(aligned, units=tuple(map(narrowed_unit, aligned.units)), system=tuple(system.values()))
 
 
 def _filtered(mention: AlignableEntity, scenario: Scenario) -> AlignableEntity | None:

@@ -1,14 +1,15 @@
-"""Cardoso's (2006) blocks: groups of entities whose scores depend on nothing outside the group."""
+"""Groups of entities whose scores depend on nothing outside (Cardoso 2006, "Permutação por blocos")."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from estante.evaluation.harem.alignment import Aligned, select
+from estante.evaluation.harem.editions import Scenario
 from estante.evaluation.harem.measures import Measure
-from estante.evaluation.harem.scenario import Scenario
 from estante.evaluation.harem.terms import Term
 from estante.evaluation.significance import Floats
 
@@ -33,28 +34,21 @@ def ledgers(run: int, aligned: Sequence[Aligned], scenario: Scenario, measure: M
     tally, books = measure.tallier(scenario), []
     for document, outcomes in zip(selected, measure.rules(selected, scenario), strict=True):
         units = {each.gold.number: at for at, unit in enumerate(document.units) for each in unit.candidates()}
-        entries = [
-            (
-                units[outcome.gold.number] if outcome.gold else (run, outcome.pairs[0].system.number),
-                tally(outcome)[:3],
-            )
-            for outcome in outcomes
-        ]
-        holders: dict[Term, list[Node]] = {}
+        book = Ledger(list(_links(run, document)), [], {})
+        for outcome in outcomes:
+            node = units[outcome.gold.number] if outcome.gold else (run, outcome.pairs[0].system.number)
+            if any(sums := tally(outcome)[:3]):
+                book.entries.append((node, sums))
         for mention in document.system:
             for term in mention.content:
-                holders.setdefault(term, []).append((run, mention.number))
-        books.append(
-            Ledger(list(_links(run, document)), [entry for entry in entries if any(entry[1])], holders)
-        )
+                book.holders.setdefault(term, []).append((run, mention.number))
+        books.append(book)
     return books
 
 
 def blocks(first: Sequence[Ledger], second: Sequence[Ledger]) -> tuple[Floats, Floats]:
     """Two runs' earnings and denominators, a row for each connected group in which anything is counted."""
-    rows = sorted(
-        row for ours, theirs in zip(first, second, strict=True) for row in _components(ours, theirs)
-    )
+    rows = sorted(row for both in zip(first, second, strict=True) for row in _components(*both))
     table = np.array(rows, dtype=float).reshape(-1, 6)
     return table[:, :3], table[:, 3:]
 
@@ -62,9 +56,7 @@ def blocks(first: Sequence[Ledger], second: Sequence[Ledger]) -> tuple[Floats, F
 def _links(run: int, document: Aligned) -> Iterator[tuple[Node, Node]]:
     for at, unit in enumerate(document.units):
         for candidate in unit.candidates():
-            touching = {
-                each.number for each in (*candidate.twins, *(pair.system for pair in candidate.pairs))
-            }
+            touching = {pair.system.number for pair in candidate.pairs} | {x.number for x in candidate.twins}
             yield from ((at, (run, number)) for number in touching)
 
 
@@ -78,9 +70,7 @@ def _components(ours: Ledger, theirs: Ledger) -> list[list[float]]:
         return node
 
     shared = ours.holders.keys() & theirs.holders.keys()
-    overlaps = [
-        (one, other) for term in shared for one in ours.holders[term] for other in theirs.holders[term]
-    ]
+    overlaps = [link for term in shared for link in product(ours.holders[term], theirs.holders[term])]
     for one, other in (*ours.links, *theirs.links, *overlaps):
         if (one := root(one)) != (other := root(other)):
             parents[other] = one

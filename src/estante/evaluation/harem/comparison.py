@@ -13,7 +13,7 @@ from estante.evaluation.significance import Comparison, Floats, compare_blocks, 
 from estante.messages import Message
 from estante.progress import log, track
 
-#: The sizes and the numbers of iterations of Cardoso's (2006) two studies.
+#: Of Cardoso's (2006) slides "Variação do nº de blocos vs valor de P" and "Influencia do nº de iterações".
 _STUDIED_BLOCKS = (2000, 1000, 500, 250, 200, 100, 75, 50, 25)
 _STUDIED_ITERATIONS = (9999, 999, 99)
 _BLOCKS_BY_ITERATIONS = (2000, 200, 25)
@@ -87,25 +87,15 @@ def compare_runs(gold: Gold, runs: Mapping[str, Run], settings: Randomisation) -
             pairs.append(_tested(a, b, blocks(books[a], books[b]), settings))
             advance(1)
     raw = [pair.f.p for pair in pairs]
-    corrected = _matrix(len(names), holm(raw))
-    best = names[0], names[1]
-    studies = (
-        _studies(*best, blocks(books[best[0]], books[best[1]]), settings) if settings.studies else ((), ())
-    )
+    p, corrected = _matrix(len(names), raw), _matrix(len(names), holm(raw))
+    groups, (a, b) = alike_groups(names, corrected, settings.alpha), names[:2]
+    studies = _studies(a, b, blocks(books[a], books[b]), settings) if settings.studies else ((), ())
     warnings = [warning for run in runs.values() for warning in run.warnings]
     if len(pairs) / (settings.iterations + 1) > settings.alpha:
         warnings.append(Message("evaluation.few-iterations", alpha=settings.alpha))
         log.warning(warnings[-1])
     return HaremComparison(
-        *gold.heading(),
-        settings,
-        ranking,
-        tuple(pairs),
-        _matrix(len(names), raw),
-        corrected,
-        alike_groups(names, corrected, settings.alpha),
-        *studies,
-        tuple(warnings),
+        *gold.heading(), settings, ranking, tuple(pairs), p, corrected, groups, *studies, tuple(warnings)
     )
 
 
@@ -141,11 +131,8 @@ def _ranking(gold: Gold, runs: Mapping[str, Run], measure: str) -> tuple[RankedR
 def _tested(a: str, b: str, rows: tuple[Floats, Floats], settings: Randomisation) -> TestedPair:
     if not len(rows[0]):
         raise EstanteError("evaluation.no-entities", a=a, b=b)
-    return TestedPair(
-        a,
-        b,
-        *compare_blocks(*rows, block_figures, settings.iterations, settings.seed, sample=settings.blocks),
-    )
+    tests = compare_blocks(*rows, block_figures, settings.iterations, settings.seed, sample=settings.blocks)
+    return TestedPair(a, b, *tests)
 
 
 def _studies(
@@ -156,9 +143,7 @@ def _studies(
     sizes = [every, *(size for size in _STUDIED_BLOCKS if size < every)]
     fewer = dict.fromkeys(min(size, every) for size in _BLOCKS_BY_ITERATIONS)
     by_blocks = [replace(settings, blocks=size) for size in sizes]
-    by_iterations = [
-        replace(settings, blocks=size, iterations=n) for size in fewer for n in _STUDIED_ITERATIONS
-    ]
+    by_iterations = [replace(settings, blocks=k, iterations=n) for k in fewer for n in _STUDIED_ITERATIONS]
     tested = {each: _tested(a, b, rows, each) for each in {*by_blocks, *by_iterations}}
     return tuple(map(tested.__getitem__, by_blocks)), tuple(map(tested.__getitem__, by_iterations))
 

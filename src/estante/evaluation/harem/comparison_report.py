@@ -1,7 +1,7 @@
 """A comparison of runs as tables and charts."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,11 +20,7 @@ _FIGURES = ("precision", "recall", "f")
 _SPREADS = "figure a-b p mean-a sd-a mean-b sd-b mean-d sd-d"
 _ABOVE: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "ncols": 2, "borderaxespad": 0.2}
 # Lines often coincide at the smallest p, so each has a marker that shows around the next one's.
-_MARKERS: list[dict[str, Any]] = [
-    {"marker": "s", "markersize": 9},
-    {"marker": "o", "markersize": 7},
-    {"marker": "."},
-]
+_MARKERS: list[dict[str, Any]] = [{"marker": "s", "ms": 9}, {"marker": "o", "ms": 7}, {"marker": "."}]
 
 
 def comparison_report(result: HaremComparison) -> Report:
@@ -41,9 +37,8 @@ def comparison_report(result: HaremComparison) -> Report:
         by_iterations = Chart(partial(_draw_iterations, result.iterations_study, settings.alpha))
         sections.append(_study("blocks", result.blocks_study, by_blocks))
         sections.append(_study("iterations", result.iterations_study, by_iterations))
-    title = Message(
-        "evaluation.comparison-title", runs=len(result.ranking), measure=measure_name(settings.measure)
-    )
+    measure = measure_name(settings.measure)
+    title = Message("evaluation.comparison-title", runs=len(result.ranking), measure=measure)
     setting = {"gold": Path(result.gold).name, "edition": result.edition, "scenario": result.scenario}
     code = "evaluation.comparison-lead-drawn" if settings.blocks else "evaluation.comparison-lead"
     lead = Message(code, **setting, **asdict(settings))
@@ -56,16 +51,12 @@ def _ranking(result: HaremComparison) -> Section:
         groups = " ".join(f"G{at}" for at, group in enumerate(result.groups, 1) if each.run in group)
         rows.append((rank, each.run, each.precision, each.recall, each.f, groups))
     series = {column(name): [getattr(each, name) for each in result.ranking] for name in _FIGURES}
-    return Section(
-        "ranking",
-        Message("evaluation.ranking"),
-        columns("rank run precision recall f groups"),
-        rows,
-        Message("evaluation.groups-note", alpha=result.settings.alpha),
-        bar_chart(
-            measure_name(result.settings.measure), [each.run for each in result.ranking], series, "{:.1%}"
-        ),
+    chart = bar_chart(
+        measure_name(result.settings.measure), [x.run for x in result.ranking], series, "{:.1%}"
     )
+    header = columns("rank run precision recall f groups")
+    note = Message("evaluation.groups-note", alpha=result.settings.alpha)
+    return Section("ranking", Message("evaluation.ranking"), header, rows, note, chart)
 
 
 def _matrix(name: str, result: HaremComparison, values: list[list[float]]) -> Section:
@@ -78,40 +69,22 @@ def _matrix(name: str, result: HaremComparison, values: list[list[float]]) -> Se
 
 
 def _pairs(pairs: Sequence[TestedPair]) -> Section:
-    rows = [[pair.a, pair.b, pair.f.blocks, *row] for pair in pairs for row in _spreads(pair)]
+    rows = [[pair.a, pair.b, pair.f.blocks, *_spreads(pair, name)] for pair in pairs for name in _FIGURES]
     header = ["A", "B", *columns(f"blocks {_SPREADS}")]
     return Section("pairs", Message("evaluation.pairs"), header, rows, detail=True)
 
 
-def _spreads(tested: TestedPair) -> list[list[Cell]]:
-    rows: list[list[Cell]] = []
-    for name in _FIGURES:
-        each = getattr(tested, name)
-        spreads = (each.pseudo_a, each.pseudo_b, each.pseudo_difference)
-        rows.append(
-            [
-                column(name),
-                each.difference,
-                each.p,
-                *(x for one in spreads for x in (one.mean, one.deviation)),
-            ]
-        )
-    return rows
+def _spreads(tested: TestedPair, figure: str) -> list[Cell]:
+    test = getattr(tested, figure)
+    spreads = (*astuple(test.pseudo_a), *astuple(test.pseudo_b), *astuple(test.pseudo_difference))
+    return [column(figure), test.difference, test.p, *spreads]
 
 
 def _study(varied: str, study: Sequence[TestedPair], chart: Chart) -> Section:
-    return Section(
-        f"p-by-{varied}",
-        Message("evaluation.study", varied=column(varied)),
-        columns(f"blocks iterations {_SPREADS}"),
-        [
-            [each.f.blocks, each.f.iterations, *_spreads(each)[at]]
-            for at in range(len(_FIGURES))
-            for each in study
-        ],
-        Message("evaluation.study-note", a=study[0].a, b=study[0].b),
-        chart,
-    )
+    rows = [[each.f.blocks, each.f.iterations, *_spreads(each, name)] for name in _FIGURES for each in study]
+    title = Message("evaluation.study", varied=column(varied))
+    note = Message("evaluation.study-note", a=study[0].a, b=study[0].b)
+    return Section(f"p-by-{varied}", title, columns(f"blocks iterations {_SPREADS}"), rows, note, chart)
 
 
 def _draw_blocks(study: Sequence[TestedPair], alpha: float, drawing: "Figure") -> None:
@@ -120,9 +93,7 @@ def _draw_blocks(study: Sequence[TestedPair], alpha: float, drawing: "Figure") -
     for name, marker in zip(_FIGURES, _MARKERS, strict=True):
         left.plot(sizes, [getattr(each, name).p for each in study], label=column(name), **marker)
     _p_axes(left, "blocks", alpha)
-    means, deviations = (
-        [getattr(each.f.pseudo_difference, x) for each in study] for x in ("mean", "deviation")
-    )
+    means, deviations = zip(*(astuple(each.f.pseudo_difference) for each in study), strict=True)
     right.errorbar(sizes, means, deviations, fmt="o-", color="C2", capsize=3, label=column("by-chance"))
     right.axhline(abs(study[0].f.difference), color=MUTED, linestyle="--", label=column("observed"))
     right.set(xscale="log", xlabel=column("blocks"), ylabel=column("f-difference"))

@@ -1,4 +1,4 @@
-"""The statistics by which Cardoso (2006) describes golden collections."""
+"""The statistics by which Cardoso (2006) describes golden collections, each under its slide's title."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ class GoldSize:
     documents: int
     words: int
     entities: int
-    #: The share of the words that belong to an entity, taking one reading of each ALT.
+    #: "Densidade de EMs": words that belong to an entity / all words, taking one reading of each ALT.
     density: float
     #: The entities of each category; a vague one counts in each of its own.
     categories: dict[str, int]
@@ -28,7 +28,7 @@ class GoldSize:
 
 @dataclass(frozen=True, slots=True)
 class LengthStatistics:
-    """The mean, median and sample standard deviation of the number of words in an entity."""
+    """Of the words in an entity ("Nº de palavras das EMs"); the standard deviation is the sample's."""
 
     mean: float
     median: float
@@ -56,7 +56,7 @@ class GoldDescription:
 
 @dataclass(frozen=True, slots=True)
 class GoldOverlap:
-    """How much of `collection` is also an entity in `other`."""
+    """How much of `collection` is also an entity in `other` ("Teor de Sobreposição de EMs")."""
 
     collection: str
     other: str
@@ -80,16 +80,11 @@ class HaremDescription:
 def describe(collections: Mapping[str, Sequence[AnnotatedText]]) -> HaremDescription:
     """Describe the named collections, their sum and what each two share."""
     spellings = {name: _spellings(documents) for name, documents in collections.items()}
-    overlaps = (
-        _overlap(name, other, spellings)
-        for couple in combinations(collections, 2)
-        for name, other in (couple, couple[::-1])
-    )
+    couples = (each for couple in combinations(collections, 2) for each in (couple, couple[::-1]))
+    overlaps = tuple(_overlap(name, other, spellings) for name, other in couples)
     everything = [document for documents in collections.values() for document in documents]
     together = _described("together", everything) if len(collections) > 1 else None
-    return HaremDescription(
-        tuple(_described(*each) for each in collections.items()), together, tuple(overlaps)
-    )
+    return HaremDescription(tuple(_described(*each) for each in collections.items()), together, overlaps)
 
 
 def _described(name: str, documents: Sequence[AnnotatedText]) -> GoldDescription:
@@ -104,14 +99,14 @@ def _described(name: str, documents: Sequence[AnnotatedText]) -> GoldDescription
     return GoldDescription(
         name,
         size,
-        len(_spellings(documents)),
-        sum(len(entity.labels) > 1 for entity in entities),
-        sum(len(document.alternatives) for document in documents),
-        sum(len(document.omitted) for document in documents),
-        _length(lengths),
-        {category: _length(each) for category, each in by_category.items()},
-        _grouped([(document.genre, each) for document, each in sized]),
-        _grouped([(document.variety, each) for document, each in sized]),
+        distinct=len(_spellings(documents)),
+        vague_classification=sum(len(entity.labels) > 1 for entity in entities),
+        vague_identification=sum(len(document.alternatives) for document in documents),
+        omitted=sum(len(document.omitted) for document in documents),
+        length=_length(lengths),
+        length_by_category={category: _length(each) for category, each in by_category.items()},
+        genres=_grouped([(document.genre, each) for document, each in sized]),
+        varieties=_grouped([(document.variety, each) for document, each in sized]),
     )
 
 
@@ -126,9 +121,7 @@ def _measure(document: AnnotatedText) -> GoldSize:
 def _sum(sizes: Sequence[GoldSize]) -> GoldSize:
     count = sum(size.words for size in sizes)
     density = float(ratio(sum(size.density * size.words for size in sizes), count))
-    categories: Counter[str] = Counter()
-    for size in sizes:
-        categories.update(size.categories)
+    categories = sum((Counter(size.categories) for size in sizes), Counter[str]())
     ordered = dict(sorted(categories.items(), key=lambda item: (-item[1], item[0])))
     return GoldSize(len(sizes), count, sum(size.entities for size in sizes), density, ordered)
 
@@ -149,9 +142,8 @@ def _categories(entity: Entity) -> set[str]:
 def _length(lengths: Sequence[int]) -> LengthStatistics:
     if not lengths:
         return LengthStatistics(0.0, 0.0, 0.0)
-    return LengthStatistics(
-        fmean(lengths), float(median(lengths)), stdev(lengths) if len(lengths) > 1 else 0.0
-    )
+    deviation = stdev(lengths) if len(lengths) > 1 else 0.0
+    return LengthStatistics(fmean(lengths), float(median(lengths)), deviation)
 
 
 def _spellings(documents: Sequence[AnnotatedText]) -> Counter[str]:

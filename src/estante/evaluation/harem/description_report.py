@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from estante.evaluation.harem.description import GoldDescription, GoldSize, HaremDescription
 from estante.evaluation.wording import column, columns, group_name
@@ -32,13 +32,7 @@ def description_report(result: HaremDescription) -> Report:
     rows = [[column(name), *map(figure, every)] for name, figure in _SIZES.items()]
     names = [column("together") if each is result.together else each.name for each in every]
     sections = [
-        Section(
-            "sizes",
-            Message("evaluation.sizes"),
-            [column("figure"), *names],
-            rows,
-            digits=3,
-        ),
+        Section("sizes", Message("evaluation.sizes"), [column("figure"), *names], rows, digits=3),
         *_categories(result.collections),
         *_groups("genre", {each.name: each.genres for each in result.collections if each.genres}),
         *_groups("variety", {each.name: each.varieties for each in result.collections if each.varieties}),
@@ -46,79 +40,57 @@ def description_report(result: HaremDescription) -> Report:
     if result.overlaps:
         header = columns("collection other entities share-of-entities distinct share-of-distinct")
         title, note = Message("evaluation.overlap"), Message("evaluation.overlap-note")
-        sections.append(
-            Section("overlap", title, header, list(map(astuple, result.overlaps)), note, digits=3)
-        )
-    whole = every[-1].size
-    headline = {
-        column(name): format_number(getattr(whole, name)) for name in ("documents", "words", "entities")
-    }
+        rows = [list(astuple(overlap)) for overlap in result.overlaps]
+        sections.append(Section("overlap", title, header, rows, note, digits=3))
+    totals = {name: getattr(every[-1].size, name) for name in ("documents", "words", "entities")}
+    headline = {column(name): format_number(total) for name, total in totals.items()}
     lead = ", ".join(each.name for each in result.collections)
     return Report(Message("evaluation.description-title"), lead, sections, headline)
 
 
 def _categories(collections: Sequence[GoldDescription]) -> Iterator[Section]:
-    shares = {
-        each.name: {name: count / each.size.entities for name, count in each.size.categories.items()}
-        for each in collections
-    }
-    counts = [
-        (each.name, group_name(category), count, shares[each.name][category])
-        for each in collections
-        for category, count in each.size.categories.items()
-    ]
-    yield Section(
-        "categories",
-        Message("evaluation.entities-by", kind=column("category")),
-        columns("collection category entities share"),
-        counts,
-        Message("evaluation.vague-note"),
-        _chart("entity-share", shares, float, "{:.1%}"),
-        digits=3,
-    )
+    shares = {x.name: {key: n / x.size.entities for key, n in x.size.categories.items()} for x in collections}
+    numbers = _flattened({each.name: each.size.categories for each in collections})
+    counts = [(*row, share) for row, (_, _, share) in zip(numbers, _flattened(shares), strict=True)]
+    title, note = Message("evaluation.entities-by", kind=column("category")), Message("evaluation.vague-note")
+    header = columns("collection category entities share")
+    chart = _chart("entity-share", shares, float, "{:.1%}")
+    yield Section("categories", title, header, counts, note, chart, digits=3)
+
     lengths = {each.name: each.length_by_category for each in collections}
-    yield Section(
-        "lengths",
-        Message("evaluation.lengths"),
-        columns("collection category mean median sd"),
-        [
-            [name, group_name(category), *astuple(length)]
-            for name, each in lengths.items()
-            for category, length in each.items()
-        ],
-        chart=_chart("mean-words", lengths, lambda length: length.mean, "{:.2f}"),
-        digits=2,
-    )
+    rows = [(name, group, *astuple(length)) for name, group, length in _flattened(lengths)]
+    header = columns("collection category mean median sd")
+    chart = _chart("mean-words", lengths, lambda length: length.mean, "{:.2f}")
+    yield Section("lengths", Message("evaluation.lengths"), header, rows, chart=chart, digits=2)
 
 
 def _groups(kind: str, sizes: Mapping[str, Mapping[str, GoldSize]]) -> Iterator[Section]:
     if not sizes:
         return
-    rows = [
-        (name, group_name(group), size) for name, groups in sizes.items() for group, size in groups.items()
-    ]
-    yield Section(
-        f"entities-by-{kind}",
-        Message("evaluation.entities-by", kind=column(kind)),
-        columns(f"collection {kind} documents words entities"),
-        [[name, group, size.documents, size.words, size.entities] for name, group, size in rows],
-        chart=_chart("entities", sizes, lambda size: size.entities, "{:,.0f}"),
+    rows, header = _flattened(sizes), columns(f"collection {kind}")
+
+    def section(
+        figure: str, names: list[str], cells: Callable[[GoldSize], list[Cell]], **rest: Any
+    ) -> Section:
+        table = [[name, group, *cells(size)] for name, group, size in rows]
+        title = Message(f"evaluation.{figure}-by", kind=column(kind))
+        return Section(f"{figure}-by-{kind}", title, header + names, table, **rest)
+
+    chart = _chart("entities", sizes, lambda size: size.entities, "{:,.0f}")
+    names = columns("documents words entities")
+    yield section("entities", names, lambda size: [size.documents, size.words, size.entities], chart=chart)
+    chart = _chart("density", sizes, lambda size: size.density, "{:.1%}")
+    note = Message("evaluation.density-note")
+    yield section(
+        "density", columns("density"), lambda size: [size.density], note=note, chart=chart, digits=3
     )
-    yield Section(
-        f"density-by-{kind}",
-        Message("evaluation.density-by", kind=column(kind)),
-        columns(f"collection {kind} density"),
-        [[name, group, size.density] for name, group, size in rows],
-        Message("evaluation.density-note"),
-        _chart("density", sizes, lambda size: size.density, "{:.1%}"),
-        digits=3,
-    )
-    categories = list(dict.fromkeys(category for _, _, size in rows for category in size.categories))
-    table: list[list[Cell]] = [
-        [name, group, *(size.categories.get(each, 0) for each in categories)] for name, group, size in rows
-    ]
-    title, header = Message("evaluation.categories-by", kind=column(kind)), columns(f"collection {kind}")
-    yield Section(f"categories-by-{kind}", title, [*header, *map(group_name, categories)], table, detail=True)
+    used = list(dict.fromkeys(category for _, _, size in rows for category in size.categories))
+    names = list(map(group_name, used))
+    yield section("categories", names, lambda size: [size.categories.get(x, 0) for x in used], detail=True)
+
+
+def _flattened(collections: Mapping[str, Mapping[str, Value]]) -> list[tuple[str, str, Value]]:
+    return [(name, group_name(key), x) for name, each in collections.items() for key, x in each.items()]
 
 
 def _chart(

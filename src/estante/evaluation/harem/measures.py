@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Protocol
 
 from estante.evaluation.harem import values
 from estante.evaluation.harem.alignment import Aligned
-from estante.evaluation.harem.morphology import tally_morphology
+from estante.evaluation.harem.editions import Scenario
 from estante.evaluation.harem.outcomes import (
     Outcome,
     Value,
@@ -15,17 +14,12 @@ from estante.evaluation.harem.outcomes import (
     with_same_span_and_category,
     with_whole_matches,
 )
-from estante.evaluation.harem.scenario import Scenario
-from estante.evaluation.harem.tallies import MeasureSums
+from estante.evaluation.harem.tallies import MeasureSums, tally_morphology
 
 Formula = Callable[[values.Labels, values.Labels, Scenario], float]
 Judge = Callable[[Outcome], MeasureSums]
-
-
-class CreditRules(Protocol):
-    """Settles an alignment into the outcomes to count."""
-
-    def __call__(self, aligned: Iterable[Aligned], scenario: Scenario) -> list[list[Outcome]]: ...
+#: Settles each document's alignment into the outcomes to count.
+CreditRules = Callable[[Iterable[Aligned], Scenario], list[list[Outcome]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,11 +38,9 @@ class Measure:
     def tallier(self, scenario: Scenario) -> Judge:
         """The function from an outcome to its part of this measure's sums."""
         judge = self.judge(scenario)
-        return (
-            (lambda each: judge(each) if each.gold and each.pairs else MeasureSums())
-            if self.relative
-            else judge
-        )
+        if not self.relative:
+            return judge
+        return lambda each: judge(each) if each.gold and each.pairs else MeasureSums()
 
 
 def _partial(aligned: Iterable[Aligned], scenario: Scenario) -> list[list[Outcome]]:
@@ -108,7 +100,7 @@ def _absolute_and_relative(name: str, measure: Measure) -> dict[str, Measure]:
 
 
 _relaxed = partial(_whole, relaxed=True)
-_found = partial(_by_value, values.found)
+_found, _category = partial(_by_value, values.found), partial(_by_value, values.category)
 _ERRORS = ("over_generation", "under_generation", "combined_error")
 
 MEASURES: dict[str, Measure] = {
@@ -119,9 +111,7 @@ MEASURES: dict[str, Measure] = {
     "classification": Measure(_whole, partial(_by_value, values.classification), "2008"),
     "classification-relaxed": Measure(_relaxed, partial(_by_value, values.classification), "2008"),
     "classification-penalised": Measure(_whole, partial(_by_value, values.penalised), "2008"),
-    **_absolute_and_relative(
-        "categories", Measure(_partial, partial(_by_value, values.category), "categories")
-    ),
+    **_absolute_and_relative("categories", Measure(_partial, _category, "categories")),
     "types": Measure(_partial, _types, "types"),
     **_absolute_and_relative("flat", Measure(_partial, partial(_by_value, values.flat), "types")),
     **_absolute_and_relative("combined", Measure(_partial, partial(_by_value, values.combined), "types")),

@@ -1,6 +1,6 @@
 """From an alignment to what is counted. The editions differ in partial credit and in settling an ALT."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from estante.evaluation.harem.alignment import Aligned, Candidate, Pair, Unit
@@ -40,9 +40,8 @@ def with_whole_matches(aligned: Aligned, value: Value, *, relaxed: bool) -> list
             readings = [max(reversed(readings), key=lambda one: (_worth(one, value), len(one)))]
             excused |= _paired(unit)
         outcomes += (outcome for reading in readings for outcome in reading)
-        excused.update(
-            pair.system.number for one in distinct for each in one for pair in each.pairs if pair.credit == 1
-        )
+        pairs = (pair for reading in distinct for candidate in reading for pair in candidate.pairs)
+        excused.update(pair.system.number for pair in pairs if pair.credit == 1)
     return outcomes + _spurious(aligned, excused)
 
 
@@ -72,21 +71,19 @@ def _paired(unit: Unit) -> set[int]:
 
 
 def _spurious(aligned: Aligned, excused: set[int] | frozenset[int]) -> list[Outcome]:
-    return list(_unwanted(mention for mention in aligned.system if mention.number not in excused))
+    return _unwanted(mention for mention in aligned.system if mention.number not in excused)
 
 
-def _unwanted(mentions: Iterable[AlignableEntity]) -> Iterator[Outcome]:
-    return (Outcome(None, (Pair(mention, 0.0),)) for mention in mentions)
+def _unwanted(mentions: Iterable[AlignableEntity]) -> list[Outcome]:
+    return [Outcome(None, (Pair(mention, 0.0),)) for mention in mentions]
 
 
 def _read_partially(reading: Sequence[Candidate], unit: Unit) -> list[Outcome]:
     if not reading:
         touching = {pair.system.number: pair.system for each in unit.candidates() for pair in each.pairs}
-        return list(_unwanted(touching.values()))
+        return _unwanted(touching.values())
     outcomes = [Outcome(candidate.gold, candidate.pairs) for candidate in reading if candidate.wanted]
-    if len(outcomes) < len(reading):
-        outcomes += _unwanted(pair.system for each in reading if not each.wanted for pair in each.pairs)
-    return outcomes
+    return outcomes + _unwanted(pair.system for each in reading if not each.wanted for pair in each.pairs)
 
 
 def _merit(outcomes: list[Outcome]) -> tuple[float, float, int]:
@@ -129,6 +126,5 @@ def _best_match(candidate: Candidate, value: Value, weight: float) -> Outcome:
 
 
 def _worth(outcomes: list[Outcome], value: Value) -> float:
-    return round(
-        sum(value(each.gold, pair.system) for each in outcomes if each.gold for pair in each.pairs), 12
-    )
+    worths = (value(each.gold, pair.system) for each in outcomes if each.gold for pair in each.pairs)
+    return round(sum(worths), 12)

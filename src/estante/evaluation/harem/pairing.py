@@ -40,9 +40,7 @@ def pair_documents(
 
 
 def _counted(code: str, cases: list[str]) -> Message:
-    commonest = [
-        case if isinstance(case, Message) else case[:40] for case, _ in Counter(cases).most_common(4)
-    ]
+    commonest = [x if isinstance(x, Message) else x[:40] for x, _ in Counter(cases).most_common(4)]
     return Message(code, count=len(cases), cases=commonest[:3] + ["…"] * (len(commonest) > 3))
 
 
@@ -72,19 +70,15 @@ def _by_position(gold: AnnotatedFile, run: AnnotatedFile) -> Sequence[AnnotatedT
         source = gold.source if run.named else run.source
         raise InputError(source, "evaluation.no-ids", gold=len(ours), run=len(theirs))
     beginnings = list(accumulate(map(len, ours), initial=0))
-    offsets = [
-        [at for at, letter in enumerate(required_text(each)) if not letter.isspace()]
-        for each in gold.documents
-    ]
+    texts = map(required_text, gold.documents)
+    offsets = [[at for at, letter in enumerate(text) if not letter.isspace()] for text in texts]
     found: list[list[Entity]] = [[] for _ in ours]
     for entity, first in _places(run):
         number = bisect_right(beginnings, first) - 1
         start = first - beginnings[number]
         letters = offsets[number][start : start + max(len(squeeze(entity.text)), 1)]
         found[number].append(replace(entity, start=letters[0], end=letters[-1] + 1))
-    return [
-        AnnotatedText(each.id, each.text, tuple(own)) for each, own in zip(gold.documents, found, strict=True)
-    ]
+    return [AnnotatedText(x.id, x.text, tuple(own)) for x, own in zip(gold.documents, found, strict=True)]
 
 
 def _places(run: AnnotatedFile) -> Iterator[tuple[Entity, int]]:
@@ -128,9 +122,8 @@ def _tidied(run: AnnotatedText, known: Collection[Path], faults: dict[str, list[
     def renamed(label: EntityLabel) -> EntityLabel:
         if (label.category,) in known or not (ours := _ALIASES.get(label.category)):
             return label
-        faults["evaluation.fault.alias"].append(
-            Message("evaluation.read-as", label=label.category, category=ours)
-        )
+        case = Message("evaluation.read-as", label=label.category, category=ours)
+        faults["evaluation.fault.alias"].append(case)
         return replace(label, category=ours)
 
     entities = []
@@ -143,10 +136,8 @@ def _tidied(run: AnnotatedText, known: Collection[Path], faults: dict[str, list[
     overlapping = [run.id for first, second in pairwise(entities) if second.start < first.end]
     faults["evaluation.fault.overlap"] += overlapping
     tidy = replace(run, entities=tuple(entities))
-    unknown = (
-        label.path for entity in tidy.every_entity() for label in entity.labels if label.path not in known
-    )
-    faults["evaluation.fault.unknown-label"] += map("/".join, unknown)
+    used = (label.path for entity in tidy.every_entity() for label in entity.labels)
+    faults["evaluation.fault.unknown-label"] += ("/".join(path) for path in used if path not in known)
     return tidy
 
 

@@ -18,28 +18,18 @@ _MISTAKES = 5000
 def score_report(result: HaremScore) -> Report:
     """Every measure, the groups that were asked for, and the mistakes."""
     classifying = ("classification",) if result.edition == 2008 else ("combined", "categories")
-    main = [
-        "identification",
-        "exact",
-        "strict",
-        *[name for name in classifying if name in result.measures][:1],
-    ]
+    main = ["identification", "exact", "strict"]
+    main += [name for name in classifying if name in result.measures][:1]
     setting = {"gold": Path(result.gold).name, "edition": result.edition, "scenario": result.scenario}
     headline: dict[str, str] = {
         Message("evaluation.f-of", measure=measure_name(name)): format_number(result.measures[name].f, ".1%")
         for name in main
     }
-    return Report(
-        Message("evaluation.score-title", run=Path(result.run).name),
-        Message("evaluation.score-lead", documents=result.documents, **setting),
-        [
-            _measures(result.measures),
-            *(_groups(grouping, groups, main) for grouping, groups in result.by.items()),
-            *_mistakes(result),
-        ],
-        headline,
-        result.warnings,
-    )
+    title = Message("evaluation.score-title", run=Path(result.run).name)
+    lead = Message("evaluation.score-lead", documents=result.documents, **setting)
+    grouped = [_groups(grouping, groups, main) for grouping, groups in result.by.items()]
+    sections = [_measures(result.measures), *grouped, *_mistakes(result)]
+    return Report(title, lead, sections, headline, result.warnings)
 
 
 def _measures(measures: Mapping[str, MeasureScore]) -> Section:
@@ -56,19 +46,11 @@ def _groups(grouping: str, groups: Mapping[str, Mapping[str, MeasureScore]], mai
     for name, scores in zip(names, groups.values(), strict=True):
         found = scores["identification"]
         rows.append([name, round(found.gold), found.precision, found.recall, *(scores[m].f for m in main)])
-    series = {
-        measure_name(each): [scores[each].f for scores in groups.values()]
-        for each in ("identification", "strict")
-    }
-    others = [Message("evaluation.measure-f", measure=measure_name(each)) for each in main[1:]]
-    return Section(
-        f"by-{grouping}",
-        Message(f"evaluation.by.{grouping}"),
-        columns(f"{grouping} entities precision recall f") + others,
-        rows,
-        Message("evaluation.by-note"),
-        bar_chart("F", names, series, "{:.0%}"),
-    )
+    series = {measure_name(m): [each[m].f for each in groups.values()] for m in ("identification", "strict")}
+    header = columns(f"{grouping} entities precision recall f")
+    header += [Message("evaluation.measure-f", measure=measure_name(each)) for each in main[1:]]
+    title, note = Message(f"evaluation.by.{grouping}"), Message("evaluation.by-note")
+    return Section(f"by-{grouping}", title, header, rows, note, bar_chart("F", names, series, "{:.0%}"))
 
 
 def _mistakes(result: HaremScore) -> list[Section]:
@@ -84,17 +66,10 @@ def _mistakes(result: HaremScore) -> list[Section]:
         if kind != "correct"
     ]
     chart = bar_chart(column("alignments"), list(counts), {"": list(counts.values())}, "{:,}")
-    header = columns("outcome alignments")
-    outcomes = Section(
-        "outcomes", Message("evaluation.outcomes"), header, [*counts.items()], "", chart, detail=True
-    )
-    title, header = (
-        Message("evaluation.mistakes"),
-        columns("document outcome credit gold gold-label run run-label"),
-    )
-    note = (
-        Message("evaluation.first-mistakes", shown=_MISTAKES, total=len(rows))
-        if len(rows) > _MISTAKES
-        else ""
-    )
+    title, header = Message("evaluation.outcomes"), columns("outcome alignments")
+    outcomes = Section("outcomes", title, header, [*counts.items()], "", chart, detail=True)
+    title, note = Message("evaluation.mistakes"), ""
+    header = columns("document outcome credit gold gold-label run run-label")
+    if len(rows) > _MISTAKES:
+        note = Message("evaluation.first-mistakes", shown=_MISTAKES, total=len(rows))
     return [outcomes, Section("mistakes", title, header, rows[:_MISTAKES], note, digits=2, detail=True)]

@@ -1,24 +1,79 @@
-"""A golden collection made ready once, against which any number of runs are aligned and scored."""
+"""A golden collection made ready once, against which any number of runs are scored and listed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from estante.errors import EstanteError, UnknownNameError
-from estante.evaluation.harem.alignment import Aligned, align, select
-from estante.evaluation.harem.editions import Path, inventory, labels_used, paths, recognise_edition
-from estante.evaluation.harem.listing import Alignment, list_alignments
+from estante.evaluation.harem import values
+from estante.evaluation.harem.alignment import Aligned, Pair, align, select
+from estante.evaluation.harem.editions import (
+    Path,
+    Scenario,
+    inventory,
+    labels_used,
+    parse_scenario,
+    paths,
+    recognise_edition,
+)
 from estante.evaluation.harem.measures import MEASURES, CreditRules
-from estante.evaluation.harem.outcomes import Outcome
+from estante.evaluation.harem.outcomes import Outcome, with_partial_credit
 from estante.evaluation.harem.pairing import pair_documents
-from estante.evaluation.harem.scenario import Scenario, parse_scenario
 from estante.evaluation.harem.tallies import MeasureScore, score_of, total
-from estante.evaluation.harem.terms import Mentions, find_mentions
+from estante.evaluation.harem.terms import AlignableEntity, Mentions, find_mentions
 from estante.evaluation.wording import UNSTATED, column
 from estante.formats.entities import AnnotatedFile
 from estante.messages import Message
 
 GROUPINGS = ("category", "genre", "variety")
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """A pair, a missing entity or a spurious one, as identification counts it."""
+
+    document: str
+    #: ``correct``, ``partial by shortage``, ``partial by excess``, ``missing`` or ``spurious``.
+    outcome: str
+    credit: float
+    gold: str | None
+    gold_label: str | None
+    system: str | None
+    system_label: str | None
+    #: Whether a pair shares a category.
+    same_category: bool | None
+    #: The offset of the gold entity, or of a spurious one in the run's text.
+    start: int
+
+
+def list_alignments(aligned: Sequence[Aligned], scenario: Scenario) -> Iterator[Alignment]:
+    """The alignments in the order of the gold's documents and of their text."""
+    for document in aligned:
+        rows = [
+            _row(document.gold.document.id, outcome.gold, pair, scenario)
+            for outcome in with_partial_credit(select(document, scenario))
+            for pair in outcome.pairs or [None]
+        ]
+        yield from sorted(rows, key=lambda row: row.start)
+
+
+def _row(document: str, gold: AlignableEntity | None, pair: Pair | None, scenario: Scenario) -> Alignment:
+    system = pair.system if pair else None
+    start = next(mention.entity.start for mention in (gold, system) if mention)
+    if not (gold and pair):
+        outcome = "missing" if gold else "spurious"
+        return Alignment(document, outcome, 0.0, *_shown(gold), *_shown(system), None, start)
+    partial = "partial by shortage" if len(pair.system.words) < len(gold.words) else "partial by excess"
+    same = bool(values.category(gold.labels, pair.system.labels, scenario))
+    outcome = "correct" if pair.credit == 1 else partial
+    return Alignment(document, outcome, pair.credit, *_shown(gold), *_shown(system), same, start)
+
+
+def _shown(mention: AlignableEntity | None) -> tuple[str | None, str | None]:
+    if mention is None:
+        return None, None
+    return " ".join(mention.entity.text.split()), " | ".join(map("/".join, mention.labels))
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,17 +122,14 @@ def prepare_gold(gold: AnnotatedFile, edition: int | None = None, scenario: str 
     """Number the gold's terms, recognise its edition unless one is given, and read the scenario."""
     edition = recognise_edition(gold) if edition is None else edition
     known = frozenset(paths(inventory(edition))) | labels_used(gold)
-    return Gold(
-        gold, tuple(map(find_mentions, gold.documents)), parse_scenario(scenario, edition, known), known
-    )
+    mentions = tuple(map(find_mentions, gold.documents))
+    return Gold(gold, mentions, parse_scenario(scenario, edition, known), known)
 
 
 def align_run(gold: Gold, run: AnnotatedFile) -> Run:
     """Align a run, document by document."""
     documents, warnings = pair_documents(gold.file, run, gold.known)
-    aligned = tuple(
-        align(ours, find_mentions(theirs)) for ours, theirs in zip(gold.mentions, documents, strict=True)
-    )
+    aligned = tuple(map(align, gold.mentions, map(find_mentions, documents)))
     depths = {len(label) for label in labels_used(gold.file)}
     sides = gold.file.documents, documents
     marked = {
@@ -85,9 +137,7 @@ def align_run(gold: Gold, run: AnnotatedFile) -> Run:
         "categories": 1 in depths,
         "types": 2 in depths,
         "2008": 1 in depths and gold.scenario.edition == 2008,
-        "morphology": all(
-            any(entity.gender for each in side for entity in each.every_entity()) for side in sides
-        ),
+        "morphology": all(any(x.gender for each in side for x in each.every_entity()) for side in sides),
     }
     allowed = tuple(name for name, measure in MEASURES.items() if marked[measure.needs])
     placed = tuple(Message("common.in-file", source=run.source, problem=warning) for warning in warnings)
@@ -110,9 +160,7 @@ def score(aligned: Sequence[Aligned], scenario: Scenario, measures: Iterable[str
     for name in measures:
         measure = MEASURES[name]
         if measure.rules not in settled:
-            settled[measure.rules] = [
-                outcome for each in measure.rules(selected, scenario) for outcome in each
-            ]
+            settled[measure.rules] = list(chain.from_iterable(measure.rules(selected, scenario)))
         scores[name] = score_of(total(map(measure.tallier(scenario), settled[measure.rules])), measure.rates)
     return scores
 
@@ -122,9 +170,7 @@ def _score_by(gold: Gold, run: Run, grouping: str) -> dict[str, dict[str, Measur
     if grouping not in GROUPINGS:
         raise UnknownNameError("unknown.grouping", grouping, GROUPINGS)
     if grouping == "category":
-        mentions = (
-            each for document in run.aligned for side in (document.gold, document.system) for each in side
-        )
+        mentions = (each for document in run.aligned for each in (*document.gold, *document.system))
         used = {label[0] for mention in mentions for label in mention.labels if gold.scenario.keeps(label)}
         return {name: score(run.aligned, gold.scenario.only(name), run.measures) for name in sorted(used)}
     groups: defaultdict[str, list[Aligned]] = defaultdict(list)

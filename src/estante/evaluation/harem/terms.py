@@ -65,9 +65,8 @@ def words(text: str) -> list[str]:
 
 def squeeze(text: str) -> str:
     """What stays the same however a text is tokenised, and whether it was read as Latin-1 or Windows-1252."""
-    return _CONTROL.sub(
-        lambda found: found[0].encode("latin-1").decode("cp1252", "replace"), "".join(text.split())
-    )
+    joined = "".join(text.split())
+    return _CONTROL.sub(lambda found: found[0].encode("latin-1").decode("cp1252", "replace"), joined)
 
 
 def find_mentions(document: AnnotatedText) -> Mentions:
@@ -99,9 +98,8 @@ def find_mentions(document: AnnotatedText) -> Mentions:
         tuple(mentions(one, _Terms(text, _edges(one, each.start, each.end), whole)) for one in each.readings)
         for each in document.alternatives
     )
-    return Mentions(
-        document, squeeze(text), mentions(document.entities, whole), alternatives, mentions(fences, whole)
-    )
+    plain = mentions(document.entities, whole)
+    return Mentions(document, squeeze(text), plain, alternatives, mentions(fences, whole))
 
 
 class _Terms:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from estante.evaluation.harem.editions import Path
-from estante.evaluation.harem.scenario import Scenario
+from estante.evaluation.harem.editions import Path, Scenario
 
 Labels = tuple[Path, ...]
 
@@ -49,9 +48,8 @@ def penalised(gold: Labels, system: Labels, scenario: Scenario) -> float:
     """The formula as published: a wrong label also costs weight / N, at its first wrong level."""
     right = _levels(gold, scenario) | {()}
     wrong = sorted(level for level in _levels(system, scenario) - right if level[:-1] in right)
-    return classification(gold, system, scenario) - sum(
-        _WEIGHTS[len(each) - 1] * _chance(each, scenario) for each in wrong
-    )
+    penalty = sum(_WEIGHTS[len(each) - 1] * _chance(each, scenario) for each in wrong)
+    return classification(gold, system, scenario) - penalty
 
 
 def _typed(labels: Iterable[Path]) -> set[Path]:

@@ -1,22 +1,17 @@
-"""Trained classifiers. Their fields are all arrays, which is how they are saved."""
+"""Trained classifiers. Their fields are all arrays, which is how they are saved.
+
+Each has `scores`, (documents, categories), on a scale that does not grow in step with a document's length;
+and `influence`, (words, categories): how much one occurrence speaks for each.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import Any, Protocol
 
 import numpy as np
 from scipy.sparse import csr_array
 
 #: Documents compared with all the training documents at a time.
 BLOCK = 256
-
-
-class Scorer(Protocol):
-    def scores(self, counts: csr_array) -> np.ndarray:
-        """Documents by categories, on a scale that does not grow in step with a document's length."""
-
-    def influence(self) -> np.ndarray:
-        """Words by categories: how much one occurrence speaks for each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,19 +76,19 @@ class NeighbourScorer:
         return csr_array((self.data, self.indices, self.indptr), (len(self.idf), len(self.members)))
 
 
+Scorer = CountScorer | TfidfScorer | NeighbourScorer
 #: By the names that saved models have for them.
-_KINDS: dict[str, Any] = {"sum": CountScorer, "plane": TfidfScorer, "neighbours": NeighbourScorer}
+_KINDS: dict[str, type[Scorer]] = {"sum": CountScorer, "plane": TfidfScorer, "neighbours": NeighbourScorer}
 
 
 def to_arrays(scorer: Scorer) -> tuple[str, dict[str, np.ndarray]]:
     """A scorer's kind and fields."""
     kind = next(kind for kind, class_ in _KINDS.items() if isinstance(scorer, class_))
-    return kind, {field.name: getattr(scorer, field.name) for field in fields(_KINDS[kind])}
+    return kind, {field.name: getattr(scorer, field.name) for field in fields(scorer)}
 
 
 def from_arrays(kind: str, arrays: Mapping[str, np.ndarray]) -> Scorer:
-    scorer: Scorer = _KINDS[kind](*(arrays[field.name] for field in fields(_KINDS[kind])))
-    return scorer
+    return _KINDS[kind](*(arrays[field.name] for field in fields(_KINDS[kind])))
 
 
 def lengths(counts: csr_array) -> np.ndarray:
