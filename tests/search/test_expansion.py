@@ -1,4 +1,4 @@
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 import pytest
 
@@ -20,7 +20,7 @@ TEXTS = {
 }
 
 
-class Thesaurus(nullcontext):
+class Thesaurus(ExitStack):
     def __contains__(self, text):
         return text == "carro"
 

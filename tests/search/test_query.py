@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import estante
-from estante.search.query import parse_query, plain_query
+from estante.search.query import parse_query
 from estante.text.analyser import analyser_for, form_of
 
 PIECES = [
@@ -59,9 +59,10 @@ def test_operators(text, words, required, excluded):
 
 @given(QUERIES)
 def test_no_word_is_lost_or_invented(text):
-    query, plain = parse_query(text, analyser_for("pt")), plain_query(text, analyser_for("pt"))
-    assert {*query.words, *(token for phrase in query.excluded for token in phrase)} == set(plain.words)
-    assert not plain.required and not plain.excluded
+    analyser = analyser_for("pt")
+    query = parse_query(text, analyser)
+    read = {*query.words, *(token for phrase in query.excluded for token in phrase)}
+    assert read == set(analyser.tokens(text))
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)

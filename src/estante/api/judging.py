@@ -16,23 +16,16 @@ from estante.errors import EstanteError, InputError, UnknownNameError
 from estante.formats.grid import column_key
 from estante.formats.text import StrPath, source_name, storable
 from estante.thesaurus.judging.files import names_a_judge, read_study, write_study
-from estante.thesaurus.judging.model import (
-    LONGEST_COMMENT,
-    LONGEST_NAME,
-    NOT_SIMILAR,
-    REVIEWING,
-    SIMILAR,
-    VERDICTS,
-    JudgedPool,
-    Proposal,
-)
-from estante.thesaurus.judging.plots import results_plot as results_plot
-from estante.thesaurus.judging.plots import save_results_plot as save_results_plot
+from estante.thesaurus.judging.model import NOT_SIMILAR, REVIEWING, SIMILAR, VERDICTS, JudgedPool, Proposal
 from estante.thesaurus.judging.results import StudyResults as StudyResults
+from estante.thesaurus.judging.results import results_plot as results_plot
+from estante.thesaurus.judging.results import save_results_plot as save_results_plot
 from estante.thesaurus.judging.results import study_results
 from estante.thesaurus.judging.store import Judgements, Review
 from estante.thesaurus.model import Term
 from estante.thesaurus.reader import Thesaurus
+
+LONGEST_NAME, LONGEST_COMMENT = 80, 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,11 +65,8 @@ def set_up_study(
     for method in methods:
         with open_thesaurus(collection, method) as thesaurus:
             entries = [thesaurus.uncurated().entry(term, top) for term in terms]
-        proposals += [
-            Proposal(entry.term.key, link.key, method, link.rank, entry.term.label, link.label)
-            for entry in entries
-            for link in entry.links
-        ]
+        links = ((entry.term, link) for entry in entries for link in entry.links)
+        proposals += [Proposal(term.key, x.key, method, x.rank, term.label, x.label) for term, x in links]
     Judgements(collection.database).propose(proposals)
     return judging_progress(collection)
 
@@ -94,7 +84,7 @@ def study_methods(collection: Collection) -> list[str]:
 
 def judges(collection: Collection) -> list[str]:
     """Everyone who has given a verdict in the study."""
-    return Judgements(collection.database).judges()
+    return Judgements(collection.database).everything().blind().judges
 
 
 def judging_progress(collection: Collection, judge: str | None = None) -> list[TermProgress]:

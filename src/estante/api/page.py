@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+from estante.api.judging import LONGEST_COMMENT as LONGEST_COMMENT
+from estante.api.judging import LONGEST_NAME as LONGEST_NAME
 from estante.categorize.categories import as_categories as as_categories
 from estante.collection import Collection
 from estante.collection.documents import SHARD_CHARACTERS as SHARD_CHARACTERS
@@ -15,8 +17,6 @@ from estante.search.concordance import ORDERS as ORDERS
 from estante.text.recognition import language_for as language_for
 from estante.thesaurus import methods
 from estante.thesaurus.glossary.store import Glossary
-from estante.thesaurus.judging.model import LONGEST_COMMENT as LONGEST_COMMENT
-from estante.thesaurus.judging.model import LONGEST_NAME as LONGEST_NAME
 from estante.thesaurus.judging.model import VERDICTS as VERDICTS
 from estante.thesaurus.reader import UnknownTermError as UnknownTermError
 

@@ -12,7 +12,7 @@ from estante.messages import Message
 from estante.progress import track, warn
 from estante.search.bm25 import Matches
 from estante.search.index import with_index
-from estante.search.query import Query, parse_query, plain_query
+from estante.search.query import Query, parse_query
 from estante.search.ranking import Ranker
 from estante.search.reader import Index
 from estante.search.snippets import Snippet, snippet
@@ -142,12 +142,9 @@ def similar_documents(
         words = characteristic_words(index, [(document.text, 1.0)])[:SIMILAR_TERMS]
         terms: dict[Phrase, float] = {(token,): score / words[0][1] for token, score in words}
         matches = ranker.match(Query(()), terms, page.stop)
-        return SearchResults(
-            matches.total,
-            _hits(collection, ranker, matches, terms, page),
-            tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items()),
-            None if matches.total else Message("search.nothing-alike", id=document_id),
-        )
+        added = tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items())
+        notice = None if matches.total else Message("search.nothing-alike", id=document_id)
+        return SearchResults(matches.total, _hits(collection, ranker, matches, terms, page), added, notice)
 
     return with_index(collection, search)
 
@@ -168,7 +165,7 @@ def run_queries(
         matcher, run = _matcher(collection, Ranker(index, allowed), expand, rank), {}
         with matcher as match, track("search.searching", len(queries)) as advance:
             for name, text in queries.items():
-                run[name] = match(plain_query(text, index.analyser), _page(0, limit).stop)[0].best
+                run[name] = match(Query(tuple(index.analyser.tokens(text))), _page(0, limit).stop)[0].best
                 advance(1)
         return run
 
@@ -215,17 +212,12 @@ def _hits(
     documents = collection.documents.by_keys(scores)
     labels = collection.labels.of([document.id for document in documents])
     marked = [(index.slots(phrase), weight * ranker.idf(phrase)) for phrase, weight in terms.items()]
-    return tuple(
-        Hit(
-            rank,
-            document.id,
-            scores[document.key],
-            snippet(index.analyser.locate(document.text), marked),
-            labels[document.id].category if document.id in labels else None,
-            document.metadata,
-        )
-        for rank, document in enumerate(documents, page.start + 1)
-    )
+    hits = []
+    for rank, document in enumerate(documents, page.start + 1):
+        passage = snippet(index.analyser.locate(document.text), marked)
+        category = labels[document.id].category if document.id in labels else None
+        hits.append(Hit(rank, document.id, scores[document.key], passage, category, document.metadata))
+    return tuple(hits)
 
 
 def _why_none(query: Query, words: list[str], filtered: bool) -> Message:
@@ -242,17 +234,16 @@ def _expander(collection: Collection, ranker: Ranker, expansion: Expansion, open
     from estante.search.expansion import Expander, synonym_links, thesaurus_links
     from estante.thesaurus.judging.store import Judgements
 
-    sources = {}
+    sources = []
     if expansion.synonyms is not None:
         from estante.thesaurus.synonym_files import read_synonyms
 
-        sources["synonyms"] = synonym_links(read_synonyms(expansion.synonyms), ranker.index.analyser)
+        sources.append(synonym_links(read_synonyms(expansion.synonyms), ranker.index.analyser))
     if (thesaurus := stored_thesaurus(collection)) is not None:
-        sources["thesaurus"] = thesaurus_links(opened.enter_context(thesaurus))
+        sources.append(thesaurus_links(opened.enter_context(thesaurus)))
     links = [expansion.links] if isinstance(expansion.links, str) else expansion.links
-    expander = Expander(
-        ranker, collection.documents, sources, links, Judgements(collection.database).vetoed()
-    )
+    vetoed = Judgements(collection.database).vetoed()
+    expander = Expander(ranker, collection.documents, sources, links, vetoed)
     if not sources and "related" not in links:
         warn("search.no-links")
     return expander

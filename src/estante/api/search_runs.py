@@ -46,9 +46,7 @@ def evaluate_run(
 
 def _scored(run: Run, grades: Mapping[str, Mapping[str, float]]) -> RunScore:
     found, name = (run, Message("search.the-run")) if isinstance(run, Mapping) else (read_run(run), str(run))
-    rankings = {
-        trec_id(query): [trec_id(document) for document, _ in ranked] for query, ranked in found.items()
-    }
+    rankings = {trec_id(query): [trec_id(doc) for doc, _ in ranked] for query, ranked in found.items()}
     if rankings.keys().isdisjoint(grades):
         raise EstanteError("search.other-queries", run=name, example=next(iter(grades)))
     judged = {document for documents in grades.values() for document in documents}

@@ -8,14 +8,8 @@ from os import PathLike
 from estante.api.thesaurus import open_thesaurus
 from estante.collection import Collection
 from estante.errors import InputError
+from estante.evaluation import thesaurus as scoring
 from estante.evaluation.significance import Comparison, compare_means
-from estante.evaluation.thesaurus import (
-    RankingScore,
-    RelationScore,
-    reciprocal_ranks,
-    score_ranking,
-    score_types,
-)
 from estante.formats.tables import read_rows
 from estante.formats.text import source_name
 from estante.thesaurus.model import INVERSE, Term, TermEntry
@@ -30,11 +24,11 @@ class ThesaurusScores:
 
     method: str
     #: Single words, among their single-word neighbours.
-    words: RankingScore
+    words: scoring.RankingScore
     #: Phrases, among all their neighbours.
-    phrases: RankingScore
+    phrases: scoring.RankingScore
     #: For each type of link, how often the list has its pairs.
-    types: dict[str, RelationScore]
+    types: dict[str, scoring.RelationScore]
     against: str | None = None
     #: Of the two methods' MRR over all headwords.
     comparison: Comparison | None = None
@@ -70,14 +64,14 @@ def evaluate_thesaurus(
     neighbours, comparison = _neighbours(entries), None
     if against is not None:
         others = _neighbours(list(open_thesaurus(collection, against).uncurated().entries()))
-        ours, theirs = (reciprocal_ranks(each, partners, headwords) for each in (neighbours, others))
+        ours, theirs = (scoring.reciprocal_ranks(each, partners, headwords) for each in (neighbours, others))
         comparison = compare_means(ours, theirs)
     links = ((x.term.key, link.key, link.rank, link.relation) for x in entries for link in x.links)
     return ThesaurusScores(
         thesaurus.method,
-        score_ranking(neighbours, partners, [key for key in headwords if " " not in key]),
-        score_ranking(neighbours, partners, [key for key in headwords if " " in key]),
-        score_types(links, partners),
+        scoring.score_ranking(neighbours, partners, [key for key in headwords if " " not in key]),
+        scoring.score_ranking(neighbours, partners, [key for key in headwords if " " in key]),
+        scoring.score_types(links, partners),
         against,
         comparison,
     )

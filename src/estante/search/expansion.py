@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from itertools import islice
+from itertools import islice, product
 from typing import TYPE_CHECKING
 
 from estante.collection.documents import Documents
@@ -38,50 +38,6 @@ OPENING = 100_000
 
 
 @dataclass(frozen=True, slots=True)
-class ExpansionLink:
-    """A term that a source gives for another."""
-
-    term: str
-    relation: str
-    weight: float
-
-
-#: From a term as it was typed to its links, the surest first.
-Links = Callable[[str], Iterable[ExpansionLink]]
-
-
-def synonym_links(synonyms: Mapping[str, Sequence[str]], analyser: Analyser) -> Links:
-    """Looks a term up in any inflection: "casas" takes the synonyms of "casa", not those of "casar"."""
-    entries: dict[Phrase, list[str]] = {}
-    for term in synonyms:
-        entries.setdefault(analyser.key(analyser.tokens(term)), []).append(term)
-
-    def links(typed: str) -> list[ExpansionLink]:
-        def likeness(term: str) -> tuple[bool, float]:
-            return term == typed, SequenceMatcher(None, fold(term), fold(typed)).ratio()
-
-        terms = entries.get(analyser.key(analyser.tokens(typed)))
-        others = synonyms[max(terms, key=likeness)] if terms else ()
-        return [ExpansionLink(other, "synonym", LINK_WEIGHTS["synonym"]) for other in others]
-
-    return links
-
-
-def thesaurus_links(thesaurus: "Thesaurus") -> Links:
-    """A part counts as related and an opposite not at all."""
-
-    def links(typed: str) -> Iterator[ExpansionLink]:
-        for link in thesaurus.entry(typed).links if typed in thesaurus else ():
-            relation = "related" if link.relation == "part" else link.relation
-            followed = link.approved or link.relation != "related" or link.rank <= NEAREST
-            if followed and relation in LINK_WEIGHTS:
-                share = 1 if link.approved else UNJUDGED
-                yield ExpansionLink(link.label, relation, LINK_WEIGHTS[relation] * share)
-
-    return links
-
-
-@dataclass(frozen=True, slots=True)
 class AddedTerm:
     """A term that joined the query, with its `weight` beside 1 for a word that was typed."""
 
@@ -94,6 +50,41 @@ class AddedTerm:
     of: str | None = None
 
 
+#: From a term as it was typed to its links, the surest first.
+Links = Callable[[str], Iterable[AddedTerm]]
+
+
+def synonym_links(synonyms: Mapping[str, Sequence[str]], analyser: Analyser) -> Links:
+    """Looks a term up in any inflection: "casas" takes the synonyms of "casa", not those of "casar"."""
+    entries: dict[Phrase, list[str]] = {}
+    for term in synonyms:
+        entries.setdefault(analyser.key(analyser.tokens(term)), []).append(term)
+
+    def links(typed: str) -> list[AddedTerm]:
+        def likeness(term: str) -> tuple[bool, float]:
+            return term == typed, SequenceMatcher(None, fold(term), fold(typed)).ratio()
+
+        terms = entries.get(analyser.key(analyser.tokens(typed)))
+        others = synonyms[max(terms, key=likeness)] if terms else ()
+        return [AddedTerm(other, LINK_WEIGHTS["synonym"], "synonyms", "synonym", typed) for other in others]
+
+    return links
+
+
+def thesaurus_links(thesaurus: "Thesaurus") -> Links:
+    """A part counts as related and an opposite not at all."""
+
+    def links(typed: str) -> Iterator[AddedTerm]:
+        for link in thesaurus.entry(typed).links if typed in thesaurus else ():
+            relation = "related" if link.relation == "part" else link.relation
+            followed = link.approved or link.relation != "related" or link.rank <= NEAREST
+            if followed and relation in LINK_WEIGHTS:
+                share = 1 if link.approved else UNJUDGED
+                yield AddedTerm(link.label, LINK_WEIGHTS[relation] * share, "thesaurus", relation, typed)
+
+    return links
+
+
 class Expander:
     """Chooses the terms to add, by links of these `relations`, and never by a `vetoed` one."""
 
@@ -101,7 +92,7 @@ class Expander:
         self,
         ranker: Ranker,
         documents: Documents,
-        sources: Mapping[str, Links],
+        sources: Sequence[Links],
         relations: Iterable[str],
         vetoed: Iterable[tuple[str, str]],
     ) -> None:
@@ -130,26 +121,24 @@ class Expander:
         return dict(chosen.values())
 
     def _linked(self, terms: Sequence[Phrase], barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
-        for source in self._sources:
-            for term in terms:
-                links = list(islice(self._usable(source, term, barred), LINKS_PER_TERM))
-                # A dictionary lists every sense of a word, so the links of one type share that type's weight.
-                alike = Counter(added.relation for _, added in links)
-                for phrase, added in links:
-                    yield phrase, replace(added, weight=added.weight / alike[added.relation])
+        for source, term in product(self._sources, terms):
+            links = list(islice(self._usable(source, term, barred), LINKS_PER_TERM))
+            # A dictionary lists every sense of a word, so the links of one type share that type's weight.
+            alike = Counter(added.relation for _, added in links)
+            for phrase, added in links:
+                yield phrase, replace(added, weight=added.weight / alike[added.relation])
 
-    def _usable(self, source: str, term: Phrase, barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
+    def _usable(self, source: Links, term: Phrase, barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
         """The links to terms that the collection has. A rarer term is not let outweigh the one typed."""
         documents = self._ranker.index.documents
-        for link in self._sources[source](written(term)):
+        for link in source(written(term)):
             phrase = tuple(self._analyser.tokens(link.term))
             key = self._analyser.key(phrase)
             if link.relation not in self._relations or not key or key in barred:
                 continue
             if holding := self._ranker.frequency(phrase):
                 rarity = idf(holding, documents) / self._ranker.idf(term)
-                weight = link.weight / max(rarity, 1)
-                yield phrase, AddedTerm(link.term, weight, source, link.relation, written(term))
+                yield phrase, replace(link, weight=link.weight / max(rarity, 1))
 
     def _feedback(self, query: Query, barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
         """Pseudo-relevance feedback: the words that characterise the plain query's best results."""
@@ -186,11 +175,8 @@ def characteristic_words(index: Index, texts: Sequence[tuple[str, float]]) -> li
             sums[stem] += weight * saturation(count, len(content), index.mean_length)
     usual = {stem_of(token): token for token, _ in reversed(tokens.most_common())}
     wanted = (stem for stem in sums if holding[stem] >= min(len(texts), 2) and _telling(form_of(usual[stem])))
-    scored = [
-        (usual[stem], sums[stem] * idf(documents, index.documents))
-        for stem, documents in index.frequencies(wanted).items()
-        if documents > 1
-    ]
+    found = index.frequencies(wanted).items()
+    scored = [(usual[stem], sums[stem] * idf(df, index.documents)) for stem, df in found if df > 1]
     return sorted(scored, key=lambda item: (-item[1], item[0]))
 
 

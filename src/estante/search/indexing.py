@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby, pairwise
 from zlib import crc32
 
@@ -17,22 +17,11 @@ from estante.text.numbering import Numbering, Numbers, number_tokens
 
 #: The most that a posting can say of a document's length and of a stem's occurrences in it.
 MAX_LENGTH, MAX_COUNT = 0xFFFF, 0xFF
+_APPEND = """INSERT INTO postings VALUES (?1, ?2, ?3, ?4)
+    ON CONFLICT DO UPDATE SET entries = CAST(entries || ?3 AS BLOB), crc = crc32(?3, crc)"""
 
 #: Some documents' words, and the token that each number stands for.
 Tokenised = tuple[TokenStream, list[str]]
-
-
-@dataclass(frozen=True, slots=True)
-class IndexDelta:
-    """What some documents add to the index."""
-
-    keys: Numbers
-    #: Each document's key, and its tokens between spaces.
-    texts: Iterator[tuple[int, str]]
-    #: Each token's number, the token, its occurrences, the documents in which it stands for its stem, and its
-    #: postings.
-    tokens: list[tuple[int, str, int, int, bytes]]
-    length: int
 
 
 def read_shard(language: str, batch: Batch) -> Tokenised:
@@ -49,12 +38,12 @@ def write_shards(
         come = []
         for shard, stream in _renumbered(connection, index, dict(shards)):
             if earlier := index.stream(shard):
-                _take_out(connection, block, _count(index, earlier.without(stream)))
+                _update(connection, index, block, earlier.without(stream), -1)
             come.append(stream.without(earlier) if earlier else stream)
             keys, packed = stream.packed()
             row = [shard, keys, crc32(keys), packed, crc32(packed)]
             connection.execute("REPLACE INTO streams VALUES (?, ?, ?, ?, ?)", row)
-        _put_in(connection, block, _count(index, TokenStream.joined(come)))
+        _update(connection, index, block, TokenStream.joined(come), +1)
 
 
 def _renumbered(
@@ -69,49 +58,43 @@ def _renumbered(
     return [(shard, replace(stream, words=numbers[places[shard]])) for shard, (stream, _) in shards.items()]
 
 
-def _put_in(connection: sqlite3.Connection, block: int, come: IndexDelta) -> None:
-    connection.executemany("INSERT INTO texts (rowid, tokens) VALUES (?, ?)", come.texts)
-    connection.executemany(
-        "INSERT INTO postings VALUES (?1, ?2, ?3, ?4) "
-        "ON CONFLICT DO UPDATE SET entries = CAST(entries || ?3 AS BLOB), crc = crc32(?3, crc)",
-        sorted((block, token, entries, crc32(entries)) for _, token, _, _, entries in come.tokens if entries),
-    )
-    _update_counts(connection, come, +1)
-
-
-def _take_out(connection: sqlite3.Connection, block: int, gone: IndexDelta) -> None:
-    connection.executemany("INSERT INTO texts (texts, rowid, tokens) VALUES ('delete', ?, ?)", gone.texts)
-    row = "block = ? AND token = ?"
-    for _, token, _, _, entries in gone.tokens:
-        if entries:
-            stored = connection.execute(f"SELECT entries, crc FROM postings WHERE {row}", [block, token])
-            held = np.frombuffer(checked(*stored.fetchone() or (None, 0)), np.uint64)
-            kept = held[~np.isin(held, np.frombuffer(entries, np.uint64))].tobytes()
-            connection.execute(
-                f"UPDATE postings SET entries = ?, crc = ? WHERE {row}", [kept, crc32(kept), block, token]
-            )
-    _update_counts(connection, gone, -1)
-
-
-def _update_counts(connection: sqlite3.Connection, counted: IndexDelta, sign: int) -> None:
-    connection.executemany(
-        "UPDATE vocabulary SET occurrences = occurrences + ?, documents = documents + ? WHERE number = ?",
-        ((sign * times, sign * documents, number) for number, _, times, documents, _ in counted.tokens),
-    )
-    connection.execute(
-        "UPDATE totals SET documents = documents + ?, length = length + ?, last_key = max(last_key, ?)",
-        [sign * len(counted.keys), sign * counted.length, int(counted.keys.max(initial=0))],
-    )
-
-
-def _count(index: Index, stream: TokenStream) -> IndexDelta:
+def _update(connection: sqlite3.Connection, index: Index, block: int, stream: TokenStream, sign: int) -> None:
+    """Put some documents in the index or, with a `sign` of -1, take them out."""
     numbers, tokens = distinct(stream.words)
-    names, documents = index.tokens(numbers), max(len(stream.keys), 1)
+    names = index.tokens(numbers)
     running = np.array(names, object)[tokens].tolist()
     texts = (" ".join(running[start:end]) for start, end in pairwise(stream.bounds().tolist()))
-    owners = np.repeat(np.arange(len(stream.keys)), stream.sizes)
-    occurrences = np.bincount(tokens, minlength=len(names))
+    keyed = zip(stream.keys.tolist(), texts, strict=True)
+    postings, leading, length = _count(index, stream, tokens, names)
+    listed = sorted((token, entries) for token, entries in zip(names, postings, strict=True) if entries)
+    if sign > 0:
+        connection.executemany("INSERT INTO texts (rowid, tokens) VALUES (?, ?)", keyed)
+        connection.executemany(_APPEND, ((block, token, blob, crc32(blob)) for token, blob in listed))
+    else:
+        connection.executemany("INSERT INTO texts (texts, rowid, tokens) VALUES ('delete', ?, ?)", keyed)
+        for token, entries in listed:
+            _take_out(connection, block, token, entries)
+    sql = "UPDATE vocabulary SET occurrences = occurrences + ?, documents = documents + ? WHERE number = ?"
+    occurrences = sign * np.bincount(tokens, minlength=len(names))
+    connection.executemany(sql, zip(occurrences.tolist(), (sign * leading).tolist(), numbers, strict=True))
+    sql = "UPDATE totals SET documents = documents + ?, length = length + ?, last_key = max(last_key, ?)"
+    connection.execute(sql, [sign * len(stream.keys), sign * length, int(stream.keys.max(initial=0))])
 
+
+def _take_out(connection: sqlite3.Connection, block: int, token: str, entries: bytes) -> None:
+    row = "WHERE block = ? AND token = ?"
+    stored = connection.execute(f"SELECT entries, crc FROM postings {row}", [block, token])
+    held = np.frombuffer(checked(*stored.fetchone() or (None, 0)), np.uint64)
+    kept = held[~np.isin(held, np.frombuffer(entries, np.uint64))].tobytes()
+    connection.execute(f"UPDATE postings SET entries = ?, crc = ? {row}", [kept, crc32(kept), block, token])
+
+
+def _count(
+    index: Index, stream: TokenStream, tokens: Numbers, names: list[str]
+) -> tuple[list[bytes], Numbers, int]:
+    """Each token's postings and the documents in which it stands for its stem; and the documents' length."""
+    documents = max(len(stream.keys), 1)
+    owners = np.repeat(np.arange(len(stream.keys)), stream.sizes)
     content = np.array([not index.analyser.is_stop(token) for token in names], bool)[tokens]
     tokens, owners = tokens[content], owners[content]
     lengths = np.minimum(np.bincount(owners, minlength=documents), MAX_LENGTH)
@@ -125,10 +108,7 @@ def _count(index: Index, stream: TokenStream) -> IndexDelta:
 
     bounds = (8 * np.searchsorted(tokens, np.arange(len(names) + 1))).tolist()
     leading = np.bincount(tokens[first], minlength=len(names))
-    postings = (entries[start:end] for start, end in pairwise(bounds))
-    rows = zip(numbers, names, occurrences.tolist(), leading.tolist(), postings, strict=True)
-    keyed = zip(stream.keys.tolist(), texts, strict=True)
-    return IndexDelta(stream.keys, keyed, list(rows), int(lengths.sum()))
+    return [entries[start:end] for start, end in pairwise(bounds)], leading, int(lengths.sum())
 
 
 def _codes(lengths: Numbers, of_stem: Numbers, of_token: Numbers) -> Numbers:

@@ -54,8 +54,3 @@ def parse_query(text: str, analyser: Analyser) -> Query:
         if part["sign"] or part["phrase"]:
             required[tokens] = None
     return Query(tuple(words), tuple(required), tuple(excluded))
-
-
-def plain_query(text: str, analyser: Analyser) -> Query:
-    """Read a text in which no sign is an operator."""
-    return Query(tuple(analyser.tokens(text)))

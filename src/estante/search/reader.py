@@ -97,11 +97,9 @@ class Index:
         """Those keys, and maybe more: FTS5 matches a place by one token, or by all of a stem's."""
         if not all(slots):
             return set()
-        pattern = " + ".join(
-            f'"{min(slot)}"' if len(slot) == 1 else f'"{stem_of(min(slot))}_"*' for slot in slots
-        )
+        places = (f'"{min(slot)}"' if len(slot) == 1 else f'"{stem_of(min(slot))}_"*' for slot in slots)
         sql = "SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ?"
-        return set(json.loads(value(self._connection, sql, pattern)))
+        return set(json.loads(value(self._connection, sql, " + ".join(places))))
 
     def stream(self, shard: int) -> "TokenStream | None":
         """A shard's running words, if it has been indexed."""

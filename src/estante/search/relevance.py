@@ -34,15 +34,10 @@ def by_relevance(
     analyser, matches = ranker.index.analyser, ranker.match(query, added, ranker.index.documents)
     terms = {**added, **dict.fromkeys(query_terms(query, analyser), 1.0)}
     weights = {" ".join(analyser.key(phrase)): weight for phrase, weight in terms.items()}
+    version = f"{analyser.version} {trees.name} {trees.lineage}"
     of_shard = partial(_relevance, analyser.language)
-    store = DerivedDatabase(
-        collection,
-        "relevance-index",
-        f"{analyser.version} {trees.name} {trees.lineage}",
-        _SCHEMA,
-        lambda shards: collection.layers.map(of_shard, trees, doing="search.trees", cost=0.3, shards=shards),
-        _write,
-    )
+    read = partial(collection.layers.map, of_shard, trees, doing="search.trees", cost=0.3)
+    store = DerivedDatabase(collection, "relevance-index", version, _SCHEMA, lambda x: read(shards=x), _write)
 
     def sums(connection: sqlite3.Connection) -> dict[int, float]:
         values = dict.fromkeys(matches.best, 0.0)

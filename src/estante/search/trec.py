@@ -96,9 +96,8 @@ def _is_table(path: StrPath) -> bool:
         return True
     with open_text(path) as stream:
         top = list(islice(lines(stream, source_name(path)), limits.HEADER_ROWS))
-    return looks_like_json("".join(top)) or any(
-        recognised(re.split(r"[,;|\t]", line), _QRELS_NAMES) >= 2 for line in top
-    )
+    header = any(recognised(re.split(r"[,;|\t]", line), _QRELS_NAMES) >= 2 for line in top)
+    return header or looks_like_json("".join(top))
 
 
 def _columns(path: StrPath, counts: tuple[int, ...], problem: str) -> Iterator[tuple[int, list[str]]]:

@@ -58,10 +58,8 @@ class ThesaurusWriter:
         named = zip(corpus.terms, identifiers, strict=True)
         self._identifiers = [(term.key, identifier) for term, identifier in named if identifier != term.key]
         typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
-        self._terms = [
-            (number, term.key, corpus.labels[number], term.frequency, round(float(typical[number]), 3))
-            for number, term in enumerate(corpus.terms)
-        ]
+        rows = enumerate(zip(corpus.terms, corpus.labels, typical.tolist(), strict=True))
+        self._terms = [(at, term.key, label, term.frequency, round(x, 3)) for at, (term, label, x) in rows]
         self._spellings = sorted(_spellings(corpus))
         self._examples = [places[places[:, 0] >= 0].tobytes() for places in corpus.examples().astype("<i8")]
 
@@ -69,17 +67,15 @@ class ThesaurusWriter:
         """Write one method's file, whole or not at all."""
         evidence = strongest(found.contexts.matrix, EVIDENCE).terms
         used = np.unique(evidence[evidence >= 0]).tolist()
+        links = sorted(type_links(self._corpus, found).items())
+        typed = [link for (term, related), link in links if related in found.nearest.terms[term]]
         tables: dict[str, Iterable[tuple[Any, ...]]] = {
             "about": [(json.dumps(about),)],
             "terms": self._terms,
             "identifiers": self._identifiers,
             "arrays": self._arrays(found, evidence),
             "contexts": [(number, found.contexts.names[number]) for number in used],
-            "types": [
-                (link.term, link.related, link.relation, link.reason, *(link.place or (None, None)))
-                for _, link in sorted(type_links(self._corpus, found).items())
-                if link.related in found.nearest.terms[link.term]
-            ],
+            "types": [(x.term, x.related, x.relation, x.reason, *(x.place or (None, None))) for x in typed],
             "spellings": self._spellings,
         }
         with replacing(path) as partial, explaining(path), closing(sqlite3.connect(partial)) as file:

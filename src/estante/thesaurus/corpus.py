@@ -93,11 +93,8 @@ class Corpus:
         """`glossary` holds spellings that are terms however rarely they occur."""
         self.language, self._collection, self._layer = language, collection, mention_layer(language)
         self.characters = sum(shard.characters for shard in collection.documents.shards())
-        cues = [
-            row
-            for table in collection.layers.read(cue_layer(language))
-            for row in zip(*(column.to_pylist() for column in table.columns), strict=True)
-        ]
+        tables = collection.layers.read(cue_layer(language))
+        cues = [row for table in tables for row in zip(*table.to_pydict().values(), strict=True)]
         candidates = self._count()
         least = LEAST if self.characters >= SMALL else LEAST_IF_SMALL
         wanted = _defined(cues, candidates.fresh) | _listed(candidates, glossary, language.code)
@@ -194,8 +191,5 @@ def _defined(cues: list[tuple[int, int, int, str, str, str]], fresh: Counter[str
 def _listed(candidates: CandidateCounts, glossary: Set[str], language: str) -> set[str]:
     """The keys of the candidates that the glossary names."""
     starts = {fold(spelling)[:2] for spelling in glossary}
-    return {
-        key
-        for key, written, _ in candidates.written
-        if starts and fold(written)[:2] in starts and not glossary.isdisjoint(spellings(written, language))
-    }
+    possible = (each for each in candidates.written if starts and fold(each[1])[:2] in starts)
+    return {key for key, written, _ in possible if not glossary.isdisjoint(spellings(written, language))}

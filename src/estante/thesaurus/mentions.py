@@ -12,8 +12,13 @@ from estante.collection.arrays import from_numpy, from_strings
 from estante.language.models import Language
 from estante.language.tokens import token_layer
 from estante.text.words import WORD
-from estante.thesaurus.contexts import find_contexts
-from estante.thesaurus.phrases import CandidateSpans, disambiguate, find_spans, frequency_in_document
+from estante.thesaurus.phrases import (
+    CandidateSpans,
+    disambiguate,
+    find_contexts,
+    find_spans,
+    frequency_in_document,
+)
 from estante.thesaurus.words import ParsedWords, read_words
 
 #: A mention repeats another if this many content words on each side of it are the same in its sentence.

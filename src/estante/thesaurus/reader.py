@@ -1,26 +1,33 @@
 """A built thesaurus as people use it: looked up by any spelling, and curated by the judges' verdicts."""
 
 import difflib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Self
 
-from estante.collection import Collection
+from estante.collection import Collection, StoredDocument
 from estante.errors import EstanteError
 from estante.text.analyser import analyser_for
-from estante.text.words import fold, split
-from estante.thesaurus.evidence import find_evidence
+from estante.text.words import chunks, fold, split
 from estante.thesaurus.file import ThesaurusFile
 from estante.thesaurus.judging.store import Judgements
-from estante.thesaurus.model import Evidence, Term, TermEntry, TermLink
+from estante.thesaurus.model import Evidence, SharedContext, Term, TermEntry, TermLink, UsageExample
 from estante.thesaurus.spelling import spellings
 
 #: Longer text names no term.
 LONGEST_QUERY = 300
 #: How many neighbours of each word a suggestion draws on.
 SUGGESTION_RANKS = 20
+SHARED_CONTEXTS = 6
+#: An example reaches at most this many characters to each side of the term.
+REACH = 160
+
+#: A stop ends a sentence only after this many letters: "art. 5" and "Sr. Silva" go on.
+_UNABBREVIATED = 4
+_BREAK = re.compile(r"\n\s*|(?<=[.!?;])\s+")
 
 
 class UnknownTermError(EstanteError):
@@ -97,9 +104,34 @@ class Thesaurus:
         return dict(self._file.query(sql))
 
     def evidence(self, text: str, related: str) -> Evidence:
-        """The contexts that two terms share, and a sentence that shows the link."""
-        numbers = self._number(text), self._number(related)
-        return find_evidence(self._file, analyser_for(self.language), *numbers, self._documents)
+        """The contexts that two terms share, and a sentence that shows the link.
+
+        That is the sentence that typed the link, else the related term's most telling one.
+        """
+        file, term, other = self._file, self._number(text), self._number(related)
+        stem = analyser_for(self.language).stem
+        theirs = {context: place for place, context in enumerate(file.array(other, "contexts", "i"))}
+        ours = enumerate(file.array(term, "contexts", "i"))
+        shared = sorted((place + theirs[context], context) for place, context in ours if context in theirs)
+        names = file.context_names([context for _, context in shared])
+        named = (SharedContext(*names[context].split(" ", 1)) for _, context in shared)
+        by_word: dict[str, SharedContext] = {}
+        for context in sorted(named, key=lambda context: context.role == "near"):
+            by_word.setdefault(context.word.split()[-1], context)
+        contexts = tuple(by_word.values())[:SHARED_CONTEXTS]
+
+        stated = "SELECT doc, start FROM types WHERE number = ? AND related = ? AND doc IS NOT NULL"
+        flat = file.array(other, "examples", "q")
+        places = file.query(stated, term, other) or zip(flat[::2], flat[1::2], strict=True)
+        examples = [_sentence_at(found, start) for key, start in places for found in self._documents(key)]
+        label = _spaced(file.terms([term])[term].label)
+        stems = [_spaced(stem(context.word.split()[-1])) for context in contexts]
+
+        def aptness(example: UsageExample) -> tuple[bool, int]:
+            words = _spaced(example.text)
+            return label in words, sum(each in words for each in stems)
+
+        return Evidence(contexts, max(examples, key=aptness, default=None))
 
     def synonyms(self, text: str) -> list[TermLink]:
         """A term's synonyms and acronyms; none for an unknown term."""
@@ -154,10 +186,8 @@ class Thesaurus:
             return tuple(links.values())
         approved = [other for other, similar in verdicts.items() if similar]
         named = self._file.terms(approved)
-        first = [
-            replace(links.get(other) or TermLink(named[other].key, named[other].label, 0, 0.0), approved=True)
-            for other in approved
-        ]
+        missed = {other: TermLink(term.key, term.label, 0, 0.0) for other, term in named.items()}
+        first = [replace(links.get(other) or missed[other], approved=True) for other in approved]
         rest = [link for other, link in links.items() if other not in verdicts]
         return tuple(replace(link, rank=rank) for rank, link in enumerate(first + rest, 1))
 
@@ -170,3 +200,26 @@ class Thesaurus:
             if term is not None and related is not None and term != related:
                 verdicts[term][related] = verdicts[related][term] = pair.similar
         return verdicts
+
+
+def _sentence_at(document: StoredDocument, offset: int) -> UsageExample:
+    """The sentence around an offset, cut at a space where it goes past `REACH`."""
+    text = document.text
+    start, end = max(offset - REACH, 0), min(offset + REACH, len(text))
+    if start > 0:
+        start = text.find(" ", start, offset) + 1 or start
+    if end < len(text) and (space := text.rfind(" ", offset, end)) > 0:
+        end = space
+    for gap in _BREAK.finditer(text, start, end):
+        if not ("\n" in gap[0] or text[max(gap.start() - 1 - _UNABBREVIATED, 0) : gap.start() - 1].isalpha()):
+            continue
+        if gap.end() > offset:
+            end = gap.start()
+            break
+        start = gap.end()
+    return UsageExample(document.id, start, text[start:end])
+
+
+def _spaced(text: str) -> bytes:
+    """A space before each word, so that ``in`` finds only the beginnings of words."""
+    return b" " + b" ".join(chunks(fold(text)))

@@ -106,8 +106,7 @@ def _patterns(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
 
 
 def _interchangeable(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
-    for term, other in sorted(found.interchangeable):
-        yield TypedLink(term, other, "synonym", "mutual neighbours")
+    return (TypedLink(*pair, "synonym", "mutual neighbours") for pair in sorted(found.interchangeable))
 
 
 def _included(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:

@@ -95,11 +95,8 @@ def _has_header(path: StrPath) -> bool:
 def _table(path: StrPath) -> Iterator[Entry]:
     """Named columns. Where one gives the relation, as in a thesaurus's export, only synonyms count."""
     rows = read_rows(path, _COLUMNS, {"relation": ("relação",)})
-    return _both_ways(
-        [row["term"], row["synonym"]]
-        for row in rows
-        if row["term"] and typed_key(row["relation"]).startswith(("syn", "sin") if row["relation"] else "")
-    )
+    alike = (row for row in rows if not row["relation"] or typed_key(row["relation"])[:3] in ("syn", "sin"))
+    return _both_ways([row["term"], row["synonym"]] for row in alike if row["term"])
 
 
 def _text_rows(lines: list[str]) -> Iterator[list[str]]:

@@ -53,11 +53,9 @@ def interchangeable(
     chosen = close & alike & apart & (rarer >= RARER) & (commoner >= COMMONER)
     one, other = one[chosen], other[chosen]
     agreed = _rank(corpus, own, one, other) * _rank(corpus, own, other, one) <= OWN_RANK_PRODUCT
-    return frozenset(
-        (a, b)
-        for a, b in zip(one[agreed].tolist(), other[agreed].tolist(), strict=True)
-        if not of_one_family(corpus.terms[a].key, corpus.terms[b].key, corpus.language.code)
-    )
+    pairs = zip(one[agreed].tolist(), other[agreed].tolist(), strict=True)
+    terms, language = corpus.terms, corpus.language.code
+    return frozenset((a, b) for a, b in pairs if not of_one_family(terms[a].key, terms[b].key, language))
 
 
 def _rank(corpus: Corpus, view: Similarity, terms: np.ndarray, others: np.ndarray) -> np.ndarray:

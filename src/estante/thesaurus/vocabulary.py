@@ -84,14 +84,13 @@ def choose_terms(
     merged = _merged(list(terms.values()), lambda term: term.key, language)
     merged = _merged(merged, lambda term: normalise(term.label), language)
 
-    def best(some: Iterable[VocabularyEntry], most: int) -> list[VocabularyEntry]:
-        return sorted(some, key=lambda term: (wanted.isdisjoint(term.keys), -term.fresh, term.key))[:most]
+    def is_wanted(term: VocabularyEntry) -> bool:
+        return not wanted.isdisjoint(term.keys)
 
-    chosen = [
-        term
-        for term in merged
-        if (term.fresh if " " in term.key else term.frequency) >= least or not wanted.isdisjoint(term.keys)
-    ]
+    def best(some: Iterable[VocabularyEntry], most: int) -> list[VocabularyEntry]:
+        return sorted(some, key=lambda term: (not is_wanted(term), -term.fresh, term.key))[:most]
+
+    chosen = [x for x in merged if (x.fresh if " " in x.key else x.frequency) >= least or is_wanted(x)]
     pieces = _pieces(chosen) - wanted
     nouns = best((term for term in chosen if " " not in term.key), MOST_NOUNS)
     phrases = best((term for term in chosen if " " in term.key and term.key not in pieces), MOST_PHRASES)

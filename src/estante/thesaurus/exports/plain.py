@@ -53,12 +53,8 @@ def write_solr(thesaurus: Thesaurus, path: StrPath | None, top: int | None) -> N
     A guess is commented out. So is an acronym such as "US", which without its case may be another word.
     """
     stop = analyser_for(thesaurus.language).stop_forms
-    pairs = {
-        tuple(sorted((entry.term.label, link.label))): link.sure
-        for entry in thesaurus.entries(top)
-        for link in entry.links
-        if link.relation == "synonym"
-    }
+    links = ((entry.term.label, link) for entry in thesaurus.entries(top) for link in entry.links)
+    pairs = {tuple(sorted((label, x.label))): x.sure for label, x in links if x.relation == "synonym"}
     lines: dict[bool, list[str]] = {True: [], False: []}
     for pair, sure in sorted(pairs.items()):
         unmistakable = all(len(label) > 2 and fold(label) not in stop for label in pair)

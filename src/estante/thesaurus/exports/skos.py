@@ -115,11 +115,8 @@ def _turtle(resources: Iterable[Resource], language: str) -> Iterator[str]:
 
     yield f"@prefix skos: <{SKOS}> .\n"
     for uri, kind, properties in resources:
-        lines = [
-            f"skos:{name} " + ",\n        ".join(term(name, value) for value in values)
-            for name, values in properties.items()
-            if values
-        ]
+        objects = {name: ",\n        ".join(term(name, x) for x in each) for name, each in properties.items()}
+        lines = [f"skos:{name} {listed}" for name, listed in objects.items() if listed]
         yield " ;\n    ".join([f"\n<{uri}> a skos:{kind}", *lines]) + " .\n"
 
 

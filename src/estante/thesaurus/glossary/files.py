@@ -22,22 +22,22 @@ _HEADINGS = {
 _COLUMNS = {field: names.split("|") for field, names in _HEADINGS.items()}
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 _DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
+_RDF_SUFFIXES = (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld")
 _RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
 
 
 def read_glossary(path: StrPath, language: str) -> list[Concept]:
     """A file's concepts. Of labels in several languages, those in `language` are taken."""
     source, suffix = source_name(path), Path(path).suffix.lower()
-    if suffix in (*SPREADSHEETS, ".csv", ".tsv"):
-        found = _from_tables(path)
-    elif _RDF.match(text := read_text(path)) or suffix in (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld"):
+    text = None if suffix in (*SPREADSHEETS, ".csv", ".tsv") else read_text(path)
+    if text is not None and (_RDF.match(text) or suffix in _RDF_SUFFIXES):
         from estante.thesaurus.glossary.ontology import read_concepts
 
-        found = list(read_concepts(text, source, language))
-    elif _has_header(text):
-        found = _from_tables(path)
+        found = read_concepts(text, source, language)
+    elif text is None or _has_header(text):
+        found = (concept for grid in read_grids(path, _COLUMNS.values()) for concept in _from_grid(grid))
     else:
-        found = list(_from_lines(text))
+        found = _from_lines(text)
     concepts = [concept for concept in dict.fromkeys(found) if 0 < len(concept.label) <= LONGEST_LABEL]
     if not concepts:
         raise InputError(source, "thesaurus.no-terms")
@@ -58,10 +58,6 @@ def _from_lines(text: str) -> Iterator[Concept]:
             bullet = _BULLET.match(line)
             label, *definition = _DEFINED_AS.split(line[bullet.end() if bullet else 0 :], maxsplit=1)
             yield Concept(_tidy(label), _tidy("".join(definition)))
-
-
-def _from_tables(path: StrPath) -> list[Concept]:
-    return [concept for grid in read_grids(path, _COLUMNS.values()) for concept in _from_grid(grid)]
 
 
 def _from_grid(grid: Grid) -> Iterator[Concept]:

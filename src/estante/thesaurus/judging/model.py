@@ -7,7 +7,6 @@ from dataclasses import dataclass
 SIMILAR, NOT_SIMILAR, NOT_SURE = VERDICTS = ("similar", "not similar", "not sure")
 #: A review shares the study's tables: `REVIEW` proposes its pair, and its judge's name ends in `REVIEWING`.
 REVIEW, REVIEWING = "review", " (thesaurus review)"
-LONGEST_NAME, LONGEST_COMMENT = 80, 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +53,5 @@ class JudgedPool:
 
     def blind(self) -> "JudgedPool":
         """The same without the reviews."""
-        return JudgedPool(
-            [each for each in self.proposals if each.method != REVIEW],
-            [each for each in self.judgements if not each.judge.endswith(REVIEWING)],
-        )
+        pooled = [each for each in self.proposals if each.method != REVIEW]
+        return JudgedPool(pooled, [each for each in self.judgements if not each.judge.endswith(REVIEWING)])

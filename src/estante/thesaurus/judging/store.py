@@ -110,11 +110,6 @@ class Judgements:
         sql = f"{select} WHERE ?1 IS NULL OR judge = ?1 ORDER BY term, related, judge"
         return [Judgement(*row) for row in self._database.query(sql, [judge])]
 
-    def judges(self) -> list[str]:
-        """Those who have given a verdict in the study."""
-        sql = f"SELECT DISTINCT judge FROM judgements WHERE {_BLIND} ORDER BY 1"
-        return [judge for (judge,) in self._database.query(sql)]
-
     def people(self) -> list[str]:
         """The judges and the reviewers."""
         rows = self._database.query("SELECT DISTINCT judge FROM judgements ORDER BY 1")
