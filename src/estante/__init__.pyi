@@ -8,6 +8,7 @@ from .api.categorize import suggest_words as suggest_words
 from .api.collection import Added as Added
 from .api.collection import add_documents as add_documents
 from .api.collection import open_collection as open_collection
+from .api.collection import remove_documents as remove_documents
 from .api.concordance import Concordance as Concordance
 from .api.concordance import Concordancing as Concordancing
 from .api.concordance import concordance as concordance
@@ -50,7 +51,6 @@ from .api.judging import judging_sheet as judging_sheet
 from .api.judging import record_verdict as record_verdict
 from .api.judging import set_up_study as set_up_study
 from .api.models import fetch_language as fetch_language
-from .api.removal import remove_documents as remove_documents
 from .api.review import Doubt as Doubt
 from .api.review import correct_label as correct_label
 from .api.review import relearn as relearn
@@ -122,8 +122,8 @@ from .formats.entities.model import AnnotatedFile as AnnotatedFile
 from .formats.entities.model import AnnotatedText as AnnotatedText
 from .formats.entities.model import Entity as Entity
 from .formats.entities.model import EntityLabel as EntityLabel
-from .formats.labels import read_labels as read_labels
 from .formats.table_writers import write_table as write_table
+from .formats.tables import read_labels as read_labels
 from .language.models import Language as Language
 from .language.tokens import parse_texts as parse_texts
 from .messages import Message as Message

@@ -2,7 +2,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from estante.collection import Collection, Layer, documents, locks
+from estante.collection import Collection, Layer, documents, products
 from estante.collection.arrays import from_numpy, from_strings
 
 
@@ -39,7 +39,7 @@ def small_shards():
     """Shards of three documents, and no wait for a lock."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(documents, "SHARD_DOCUMENTS", 3)
-        patch.setattr(locks, "WAIT_SECONDS", 0)
+        patch.setattr(products, "WAIT_SECONDS", 0)
         yield
 
 

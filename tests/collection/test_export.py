@@ -5,7 +5,7 @@ import pytest
 import estante
 from estante import Document, Label
 from estante.collection import Collection
-from estante.formats.analysed.stored import TokenRow, dump_words
+from estante.formats.analysed.assembly import TokenRow, dump_words
 from estante.thesaurus.judging.files import read_study
 from estante.thesaurus.judging.model import Proposal
 from estante.thesaurus.judging.store import Judgements

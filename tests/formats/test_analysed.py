@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from estante.errors import EstanteError, InputError
 from estante.formats.analysed import looks_analysed
-from estante.formats.analysed.assembly import in_cycle
-from estante.formats.analysed.stored import load_words
+from estante.formats.analysed.assembly import in_cycle, load_words
 from estante.formats.readers import Source
 from estante.formats.readers.plain import read_analysed
 

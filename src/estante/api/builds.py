@@ -1,11 +1,21 @@
 """Asking whether an index, a thesaurus or a layer is ready, and building it before it is needed."""
 
-from collections.abc import Callable
+from pkgutil import resolve_name
 
-from estante.collection import Collection, Layer
+from estante.collection import Collection
 from estante.collection.products import BuildStatus, Product
 from estante.errors import UnknownNameError
 from estante.text.recognition import language_for
+
+#: The function that gives each product or layer, imported only when it is asked for.
+PRODUCTS = {
+    "index": "search.index:stored_index",
+    "names": "api.entities:stored_names",
+    "thesaurus": "api.thesaurus:thesaurus_product",
+    "sorting": "api.review:sorting_product",
+    "entities": "entities.layer:entity_layer",
+    "discourse": "api.discourse:stored_discourse",
+}
 
 
 def build_status(collection: Collection, product: str, subject: str | None = None) -> BuildStatus:
@@ -16,7 +26,7 @@ def build_status(collection: Collection, product: str, subject: str | None = Non
     """
     if awaits_download(collection, product) or not len(collection.documents):
         return BuildStatus(False, collection.documents.shards())
-    return PRODUCTS[product](collection, subject or None).status()
+    return _product(collection, product, subject).status()
 
 
 def awaits_download(collection: Collection, product: str) -> bool:
@@ -35,61 +45,20 @@ def build(collection: Collection, product: str, subject: str | None = None) -> N
     A sorting labels the documents that came since, by its model; it must have been made first.
     """
     _check(product)
-    PRODUCTS[product](collection, subject or None).build()
+    _product(collection, product, subject).build()
+
+
+def _product(collection: Collection, product: str, subject: str | None) -> Product:
+    find = resolve_name(f"estante.{PRODUCTS[product]}")
+    if product == "thesaurus":
+        return find(collection, subject or None)
+    if product not in ("entities", "discourse"):
+        return find(collection)
+    layer = find(language_for(collection) if product == "entities" else collection)
+    documents = collection.documents
+    return collection.layers.product(layer, [documents.shard(documents[subject].shard)] if subject else None)
 
 
 def _check(product: str) -> None:
     if product not in PRODUCTS:
         raise UnknownNameError("unknown.build", product, PRODUCTS)
-
-
-def _index(collection: Collection, _: str | None) -> Product:
-    from estante.search.index import stored_index
-
-    return stored_index(collection)
-
-
-def _names(collection: Collection, _: str | None) -> Product:
-    from estante.api.entities import stored_names
-
-    return stored_names(collection)
-
-
-def _thesaurus(collection: Collection, method: str | None) -> Product:
-    from estante.api.thesaurus import thesaurus_product
-
-    return thesaurus_product(collection, method)
-
-
-def _sorting(collection: Collection, _: str | None) -> Product:
-    from estante.api.review import sorting_product
-
-    return sorting_product(collection)
-
-
-def _entities(collection: Collection, document: str | None) -> Product:
-    from estante.entities.layer import entity_layer
-
-    return _layer(collection, entity_layer(language_for(collection)), document)
-
-
-def _discourse(collection: Collection, document: str | None) -> Product:
-    from estante.api.discourse import stored_discourse
-
-    return _layer(collection, stored_discourse(collection), document)
-
-
-def _layer(collection: Collection, layer: Layer, document: str | None) -> Product:
-    documents = collection.documents
-    shards = None if document is None else [documents.shard(documents[document].shard)]
-    return collection.layers.product(layer, shards)
-
-
-PRODUCTS: dict[str, Callable[[Collection, str | None], Product]] = {
-    "index": _index,
-    "names": _names,
-    "thesaurus": _thesaurus,
-    "sorting": _sorting,
-    "entities": _entities,
-    "discourse": _discourse,
-}

@@ -1,18 +1,17 @@
-"""Opening a collection and putting documents in it."""
+"""Opening a collection, putting documents in it and taking them out for good."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from os import PathLike
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from estante.collection import Collection, Runner
 from estante.errors import EstanteError
 from estante.formats.document import Document, Skipped
+from estante.formats.text import StrPath, open_text
 from estante.messages import Message
 from estante.progress import inform, log, track
-
-StrPath = str | PathLike[str]
 
 #: Skipped files beyond this many are only counted.
 NAMED_SKIPS = 50
@@ -49,7 +48,12 @@ def open_collection(
     """
     folder = None if language_model is None else Path(language_model).resolve()
     if folder is not None or language is not None:
-        _check_language(language, folder)
+        from estante.language.models import Language, language_of, model_in
+
+        if folder is not None:
+            Language(language or language_of(model_in(folder)), folder).model()
+        elif language is not None:
+            Language(language)
     collection = Collection(path, create=create, runner=Runner(workers, scheduler))
     if language is not None and language != collection.database.setting("language"):
         collection.database.set("language", language)
@@ -67,7 +71,7 @@ def add_documents(
     prose. A folder that `export_collection` wrote brings its corrections and judgements too.
     """
     from estante.collection.exports import Export, is_export
-    from estante.formats.given import paths_and_documents
+    from estante.formats.frames import paths_and_documents
     from estante.formats.sources import read_documents
 
     skipped: list[Skipped] = []
@@ -85,7 +89,8 @@ def add_documents(
                 paths.append(source)
         yield from read_documents(paths, text_column=text_column, id_column=id_column, skipped=skipped)
 
-    changes = collection.documents.add(_tracked(documents()))
+    with track("collection.reading") as advance:
+        changes = collection.documents.add(documents(), advance)
     if paths and not (changes.added or changes.replaced or changes.unchanged):
         reason = _describe(skipped) if skipped else Message("collection.name-a-source")
         raise EstanteError("collection.none-found", paths=list(map(str, paths)), reason=reason)
@@ -98,20 +103,31 @@ def add_documents(
     return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))
 
 
-def _check_language(code: str | None, folder: Path | None) -> None:
-    from estante.language.models import Language, language_of, model_in
+def remove_documents(collection: Collection, ids: str | Iterable[str]) -> int:
+    """Remove documents with their labels and corrections, and erase their text from every file.
 
-    if folder is not None:
-        Language(code or language_of(model_in(folder)), folder).model()
-    elif code is not None:
-        Language(code)
+    An id that is no document's is an error, and nothing is then removed. Returns how many were.
+    """
+    from estante.thesaurus.judging.erasure import withdrawal
+
+    wanted = list(dict.fromkeys([ids] if isinstance(ids, str) else ids))
+    known = collection.documents.keys_of(wanted)
+    absent = [id_ for id_ in wanted if id_ not in known]
+    rerun = collection.found_removing and not known
+    if absent and not rerun:
+        code = "collection.no-such-ids" if len(absent) > 1 else "collection.no-such-id"
+        raise EstanteError(code, path=collection.path, id=absent[0], more=len(absent) - 1)
+    return collection.remove(known, partial(withdrawal, collection))
 
 
-def _tracked(documents: Iterable[Document]) -> Iterator[Document]:
-    with track("collection.reading") as advance:
-        for document in documents:
-            yield document
-            advance(1)
+def read_ids(path: StrPath) -> list[str]:
+    """The ids in a table's ``id`` column, such as a labels file's, or in a .txt file with one a line."""
+    from estante.formats.tables import FILE_NAMES, ID_NAMES, read_rows
+
+    if str(path).lower().endswith((".txt", "-")):
+        with open_text(path) as lines:
+            return [line.strip() for line in lines if line.strip()]
+    return [row["id"] for row in read_rows(path, {"id": (*ID_NAMES, *FILE_NAMES)}) if row["id"]]
 
 
 def _describe(skipped: Sequence[Skipped]) -> Message:

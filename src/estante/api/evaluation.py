@@ -7,8 +7,7 @@ from estante.evaluation import labels as measures
 from estante.evaluation.label_report import report_labels as report_labels
 from estante.evaluation.labels import LabelEvaluation, compare_labellings
 from estante.formats import limits
-from estante.formats.labels import CATEGORY_NAMES, FILE_NAMES, ID_NAMES, read_labels
-from estante.formats.tables import read_rows
+from estante.formats.tables import CATEGORY_NAMES, FILE_NAMES, ID_NAMES, read_labels, read_rows
 from estante.formats.text import StrPath, typed_key
 from estante.messages import Message
 from estante.progress import inform, log, warn

@@ -68,6 +68,9 @@ def to_frame(result: Any, library: str = "pandas", *, of: type | None = None) ->
         known = {name: kind for name, kind in blank.items() if kind in (str, int, float, bool)}
         return module.DataFrame(columns, schema_overrides=known, strict=False)
     dtypes = {str: "string", int: "Int64", float: "float64", bool: "boolean"}
+    for name, values in columns.items():
+        if {type(x) for x in values} == {int, NoneType}:  # as floats, long numbers would lose digits
+            columns[name] = module.array(values)
     return module.DataFrame(columns).astype({name: dtypes.get(kind, object) for name, kind in blank.items()})
 
 

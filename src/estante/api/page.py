@@ -9,9 +9,9 @@ from estante.collection import Collection
 from estante.collection.documents import SHARD_CHARACTERS as SHARD_CHARACTERS
 from estante.discourse.writers import svg
 from estante.entities import harem
-from estante.formats.leftovers import temporary_path as temporary_path
 from estante.formats.limits import FILE_BYTES as FILE_BYTES
 from estante.formats.limits import MIB as MIB
+from estante.formats.output import temporary_path as temporary_path
 from estante.formats.text import storable as storable
 from estante.search.concordance import ORDERS as ORDERS
 from estante.text.recognition import language_for as language_for

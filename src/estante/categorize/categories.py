@@ -11,8 +11,7 @@ from estante.collection.scheme import Category
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import Cells, cell_text, find_header, recognised
-from estante.formats.labels import CATEGORY_NAMES
-from estante.formats.tables import SPREADSHEETS, read_grids
+from estante.formats.tables import CATEGORY_NAMES, SPREADSHEETS, read_grids
 from estante.formats.text import StrPath, read_text, source_name, storable, typed_key
 
 Categories = StrPath | Mapping[str, str | Iterable[str] | None] | Iterable[str | Category]

@@ -8,7 +8,7 @@ from estante.categorize.categories import Category
 from estante.collection import Collection
 from estante.errors import InputError
 from estante.formats.grid import listed
-from estante.formats.labels import read_labels
+from estante.formats.tables import read_labels
 from estante.formats.text import StrPath, typed_key
 from estante.progress import warn
 

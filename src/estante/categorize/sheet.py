@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from estante.collection import Collection
-from estante.formats.labels import is_label_column
 from estante.formats.table_writers import write_table
+from estante.formats.tables import is_label_column
 from estante.formats.text import StrPath
 
 EXCERPT_CHARACTERS = 300

@@ -66,7 +66,7 @@ def info(path: Path, as_json: bool) -> None:
 @_collection
 @as_json
 def remove(ids: tuple[str, ...], listed: Path | None, path: Path, as_json: bool) -> None:
-    from estante.api.removal import read_ids
+    from estante.api.collection import read_ids
 
     if not ids and listed is None:
         raise mistake("cli.remove.incomplete")

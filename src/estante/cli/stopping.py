@@ -62,7 +62,7 @@ def _start_watchdog() -> None:
 
 
 def _clear_up() -> None:
-    if leftovers := sys.modules.get("estante.formats.leftovers"):
+    if leftovers := sys.modules.get("estante.formats.output"):
         with suppress(AttributeError):  # it was being imported, so nothing was written
             leftovers.clear_own()
     if os.isatty(2):

@@ -1,8 +1,7 @@
 """The on-disk store of documents and of all that is derived from them."""
 
 from estante.collection.documents import Changes, Shard, StoredDocument
-from estante.collection.jobs import Batch
-from estante.collection.layers import Layer
+from estante.collection.layers import Batch, Layer
 from estante.collection.runner import Runner
 from estante.collection.store import Collection
 

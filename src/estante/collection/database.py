@@ -25,7 +25,7 @@ class Database:
     """One connection, for one thread at a time."""
 
     def __init__(self, path: Path, *, durable: bool = True) -> None:
-        self.path = path
+        self.path, self.format = path, FORMAT
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise EstanteError("collection.old-sqlite", found=sqlite3.sqlite_version)
         with explaining(path):

@@ -4,7 +4,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -51,12 +51,9 @@ class DerivedDatabase(Product, Generic[Part]):
         self._compute, self._write, self._finish = compute, write, finish
 
     def status(self) -> BuildStatus:
-        with explaining(self._path):
-            try:
-                since = self._revision()
-            except sqlite3.DatabaseError as error:
-                _raise_unless_damage(error)
-                since = None
+        since = None
+        with explaining(self._path), _suppressing_damage():
+            since = self._revision()
         backlog = self._collection.documents.shards(since or 0)
         # At revision 0 with work to do, the first build has not ended.
         return BuildStatus(since is not None and (since > 0 or not backlog), backlog)
@@ -67,10 +64,8 @@ class DerivedDatabase(Product, Generic[Part]):
     def read(self, work: Callable[[sqlite3.Connection], R]) -> R:
         """Build the file and run `work` on it. On damage, `work` runs again on a new file."""
         with explaining(self._path):
-            try:
+            with _suppressing_damage():
                 return self._read(work)
-            except sqlite3.DatabaseError as error:
-                _raise_unless_damage(error)
             warn("collection.rebuilding-damaged", name=self.name)
             with self._locks.hold(self.name):
                 _delete(self._path)
@@ -115,9 +110,13 @@ class DerivedDatabase(Product, Generic[Part]):
                 connection.execute("UPDATE version SET revision = ?", [revision])
 
 
-def _raise_unless_damage(error: sqlite3.DatabaseError) -> None:
-    if getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE or lacking_extension(error):
-        raise error
+@contextmanager
+def _suppressing_damage() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", _DAMAGE[0]) & 0xFF not in _DAMAGE or lacking_extension(error):
+            raise
 
 
 def _until_commit(

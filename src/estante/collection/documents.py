@@ -1,7 +1,7 @@
 """The documents of a collection, in the order in which they were first added."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import gettempdir
@@ -136,7 +136,9 @@ class Documents:
         sql = f"SELECT substr(text, 1, ?) FROM documents WHERE key IN ({chosen})"
         return [text for (text,) in self._database.query(sql, [characters, size])]
 
-    def add(self, documents: Iterable[Document]) -> Changes:
+    def add(
+        self, documents: Iterable[Document], advance: Callable[[int], object] = lambda n: None
+    ) -> Changes:
         """Store documents, a shard's worth at a time. A known id with another text replaces its document."""
         changes = Changes()
         pending: list[Document] = []
@@ -145,6 +147,7 @@ class Documents:
             for document in documents:
                 _check(document)
                 pending.append(document)
+                advance(1)
                 characters += len(document.text)
                 if _is_full(len(pending), characters):
                     self._store(pending, changes)
@@ -171,7 +174,9 @@ class Documents:
         from hashlib import sha256  # slow to import, and most commands only read
 
         with self._database.transaction() as connection:
-            places = self._places()
+            end = self._database.value("SELECT max(position) FROM documents") or 0
+            newest = "SELECT shard, documents, characters FROM shards ORDER BY 1 DESC LIMIT 1"
+            last, count, characters = connection.execute(newest).fetchone() or (0, 0, 0)
             touched = set()
             for document in documents:
                 id_, text, metadata = document.id, document.text, _json(document)
@@ -181,7 +186,10 @@ class Documents:
                 ).fetchone()
                 if known is None:
                     changes.added += 1
-                    position, shard = places.take(len(text))
+                    if _is_full(count, characters):
+                        last, count, characters = last + 1, 0, 0
+                    end, count, characters = end + 1, count + 1, characters + len(text)
+                    position, shard = end, last
                 elif known[:2] == (digest, metadata):
                     changes.unchanged += 1
                     continue
@@ -200,11 +208,6 @@ class Documents:
                 )
             self._touch(touched)
 
-    def _places(self) -> "_Places":
-        last = self._database.query("SELECT shard, documents, characters FROM shards ORDER BY 1 DESC LIMIT 1")
-        end = self._database.value("SELECT max(position) FROM documents")
-        return _Places(end or 0, *(last[0] if last else ()))
-
     def _touch(self, shards: set[int]) -> None:
         revision = self.revision + 1
         for shard in shards:
@@ -212,25 +215,6 @@ class Documents:
                 "REPLACE INTO shards SELECT ?, ?, count(*), total(characters) FROM documents WHERE shard = ?",
                 [shard, revision, shard],
             )
-
-
-@dataclass(slots=True)
-class _Places:
-    """The end of the collection: its last position, and what its last shard holds."""
-
-    position: int
-    shard: int = 0
-    documents: int = 0
-    characters: int = 0
-
-    def take(self, characters: int) -> tuple[int, int]:
-        """The position and the shard of one more document."""
-        if _is_full(self.documents, self.characters):
-            self.shard, self.documents, self.characters = self.shard + 1, 0, 0
-        self.position += 1
-        self.documents += 1
-        self.characters += characters
-        return self.position, self.shard
 
 
 def _is_full(documents: int, characters: int) -> bool:
@@ -241,11 +225,9 @@ _encode = json.JSONEncoder(ensure_ascii=False, default=str, allow_nan=False).enc
 
 
 def _json(document: Document) -> str:
-    if not document.metadata:
-        return "{}"
-    metadata = dict(document.metadata)
+    metadata = dict(document.metadata or {})
     try:
-        return _encode(metadata)
+        return _encode(metadata) if metadata else "{}"
     except ValueError:  # NaN is a data frame's empty cell, and JSON has no such number
         return _encode(json.loads(json.dumps(metadata, default=str), parse_constant=lambda name: None))
 

@@ -13,8 +13,8 @@ from pathlib import Path
 from estante.collection.database import Database
 from estante.collection.documents import Documents
 from estante.collection.labels import Labels
-from estante.collection.locks import Locks
 from estante.collection.parts import Parts
+from estante.collection.products import Locks
 from estante.errors import BusyError, EstanteError
 from estante.progress import inform, log, track
 
@@ -30,6 +30,7 @@ class Eraser:
     database: Database
     documents: Documents
     labels: Labels
+    parts: Parts
     locks: Locks
 
     @property
@@ -64,7 +65,7 @@ class Eraser:
     @contextmanager
     def _builders_kept_out(self) -> Iterator[None]:
         with ExitStack() as stack:
-            for name in sorted({*Parts(self.database).layers(), *self.locks.names()} - {_LOCK}):
+            for name in sorted({*self.parts.layers(), *self.locks.names()} - {_LOCK}):
                 stack.enter_context(self.locks.hold(name))
             yield
 
@@ -74,20 +75,18 @@ class Eraser:
             with self._builders_kept_out(), track("collection.erasing"):
                 for product in list(self.database.path.parent.glob("derived/*")):
                     (shutil.rmtree if product.is_dir() else Path.unlink)(product)
-                self._purge_layers()
+                for layer in self.parts.layers():
+                    self._purge(layer)
                 self.database.rewrite()
         except (EstanteError, OSError) as error:
             raise EstanteError("collection.not-erased", cause=error) from error
         self.database.set(_OWED, False)
 
-    def _purge_layers(self) -> None:
-        parts = Parts(self.database)
-        revisions = {shard.number: shard.revision for shard in self.documents.shards()}
-        for layer in parts.layers():
-            from estante.collection import parquet
+    def _purge(self, layer: str) -> None:
+        from estante.collection import parquet
 
-            for shard, part in parts.of_layer(layer).items():
-                if part.revision < revisions[shard] and (data := parts.load(part)) is not None:
-                    remaining = parquet.purged(parquet.decode(data), self.documents.keys(shard))
-                    parts.save(part, parquet.encode(remaining))
-            parts.sweep(layer)
+        for shard, part in self.parts.of_layer(layer).items():
+            if part.revision < self.documents.shard(shard).revision and (data := self.parts.load(part)):
+                remaining = parquet.purged(parquet.decode(data), self.documents.keys(shard))
+                self.parts.save(part, parquet.encode(remaining))
+        self.parts.sweep(layer)

@@ -10,14 +10,14 @@ from typing import Any
 
 from estante.collection import Collection, StoredDocument
 from estante.errors import InputError
-from estante.formats.analysed.stored import dump_words, load_words
+from estante.formats.analysed.assembly import dump_words, load_words
 from estante.formats.document import Document
 from estante.formats.grid import column_key
-from estante.formats.labels import read_labels
 from estante.formats.output import text_output
 from estante.formats.readers.records import TEXT_NAMES
 from estante.formats.sources import read_documents
 from estante.formats.table_writers import write_table
+from estante.formats.tables import read_labels
 from estante.formats.text import StrPath
 from estante.progress import track
 
@@ -69,10 +69,9 @@ def _column_names(keys: list[str]) -> dict[str, str]:
     """Each key's column: a name that would be read as the id or the text gets ``source`` before it."""
     names = {}
     for key in keys:
-        name, taken = key, column_key(key) in ("id", *TEXT_NAMES)
-        while taken:
+        name = f"source {key}" if column_key(key) in ("id", *TEXT_NAMES) else key
+        while name != key and name in keys:
             name = f"source {name}"
-            taken = name in keys
         names[key] = name
     return names
 
@@ -109,10 +108,9 @@ class Export:
         id_, analysis = next(analyses, (None, None))
         for document in read_documents([self._folder / DOCUMENTS], skipped=[]):
             if document.id == id_:
-                yield replace(document, analysis=analysis)
+                document = replace(document, analysis=analysis)
                 id_, analysis = next(analyses, (None, None))
-            else:
-                yield document
+            yield document
         if id_ is not None:
             raise InputError(self._folder / ANALYSES, "collection.stray-analysis", id=id_, file=DOCUMENTS)
 

@@ -34,7 +34,8 @@ def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
     named = [name for name in fields if plain(name) == plain(field)]
     if not named:
         raise UnknownNameError("unknown.field", field, map(str, fields[:_NAMED]))
-    values = {plain(cell_text(value)) for value in _listed(wanted)}
+    listed = wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
+    values = {plain(cell_text(value)) for value in listed}
     keys = set()
     for shard in collection.documents.shards():
         rows = database.query(
@@ -47,7 +48,3 @@ def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
             if any(plain(cell_text(each)) in values for each in held):
                 keys.add(key)
     return keys
-
-
-def _listed(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]

@@ -15,6 +15,8 @@ _WITH_LABELS = f"LEFT JOIN labels ON run = {_RUN} AND labels.key = documents.key
 #: Drops a text's label from the sorting that holds, the one before it and the one under way.
 FORGET_KEY = f"DELETE FROM labels WHERE key = ? AND run IN ({_RUN} - 1, {_RUN}, {_RUN} + 1)"
 
+_Batches = Iterable[Iterable[tuple[int, "Label"]]]
+
 
 @dataclass(frozen=True, slots=True)
 class Label:
@@ -55,12 +57,7 @@ class Labels:
         sql = f"SELECT DISTINCT shard FROM documents WHERE NOT EXISTS ({labelled})"
         return {shard for (shard,) in self._database.query(sql, [self._run_of(stamp)])}
 
-    def store(
-        self,
-        batches: Iterable[Iterable[tuple[int, Label]]],
-        summary: Mapping[str, Any],
-        stamp: str | None = None,
-    ) -> None:
+    def store(self, batches: _Batches, summary: Mapping[str, Any], stamp: str | None = None) -> None:
         """Write a sorting by (key, label), a batch at a time. The earlier one holds until the last is in.
 
         A `stamp` stands for all that decides the labels: the last sorting begun goes on under its own.
@@ -179,8 +176,5 @@ def _columns(label: Label) -> tuple[Any, ...]:
 
 def _label(row: Sequence[Any]) -> Label:
     id_, category, confidence, second, probability, words, also = row
-    return Label(id_, category or None, confidence, second or None, probability, _split(words), _split(also))
-
-
-def _split(joined: str | None) -> tuple[str, ...]:
-    return tuple(joined.split("\t")) if joined else ()
+    words, also = (tuple(joined.split("\t")) if joined else () for joined in (words, also))
+    return Label(id_, category or None, confidence, second or None, probability, words, also)

@@ -1,21 +1,43 @@
-"""Layers: tables derived from each document, computed once and kept by shard."""
+"""Layers: tables derived from each document, computed once and kept by shard.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+A worker is sent text and Parquet bytes, never a database.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from estante.collection.documents import Documents, Shard, StoredDocument
-from estante.collection.jobs import Batch, ShardJob, run, update_part
-from estante.collection.locks import Locks
 from estante.collection.parts import Part, Parts
-from estante.collection.products import BuildStatus, Product
+from estante.collection.products import BuildStatus, Locks, Product
 from estante.collection.runner import Runner
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 R = TypeVar("R")
+_Columns = Sequence[str] | None
+_Work = tuple[Part, "ShardJob", bytes | None, list[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    """Documents of one shard by ascending key, with their rows of the layers asked for."""
+
+    keys: Sequence[int]
+    texts: Sequence[str]
+    analyses: Sequence[str | None]
+    tables: "Mapping[str, pa.Table]"
+
+
+@dataclass(frozen=True, slots=True)
+class ShardJob:
+    """A `Batch` as it travels: each document's key, text and analysis, and the file of each layer."""
+
+    rows: list[tuple[int, str, str | None]]
+    files: dict[str, bytes]
+    columns: _Columns = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,13 +77,13 @@ class Layers:
         """The layer as stored here, in all shards or in these."""
         return StoredLayer(self, layer, None if shards is None else {shard.number for shard in shards})
 
-    def read(self, layer: Layer, columns: Sequence[str] | None = None) -> "Iterator[pa.Table]":
+    def read(self, layer: Layer, columns: _Columns = None) -> "Iterator[pa.Table]":
         """The layer's table for each shard: every column, or `doc` and those named."""
         self.product(layer).build()
         for shard in self._shards():
             yield self.table(layer, shard.number, columns)
 
-    def table(self, layer: Layer, shard: int, columns: Sequence[str] | None = None) -> "pa.Table":
+    def table(self, layer: Layer, shard: int, columns: _Columns = None) -> "pa.Table":
         """The layer's table for one shard, building no more than that."""
         from estante.collection import parquet
 
@@ -91,15 +113,17 @@ class Layers:
         *layers: Layer,
         doing: str,
         cost: float,
-        columns: Sequence[str] | None = None,
+        columns: _Columns = None,
         shards: Sequence[Shard] | None = None,
     ) -> Iterator[R]:
         """Run `function` in the workers on each shard, or on these, and yield its results in order."""
         todo = self._shards() if shards is None else shards
         for layer in layers:
             self.product(layer, todo).build()
-        jobs = (self.job(shard, layers, columns=columns) for shard in todo)
-        return self.runner.map_shards(partial(run, function), jobs, [x.characters for x in todo], doing, cost)
+        jobs = (self.job(shard.number, layers, columns=columns) for shard in todo)
+        return self.runner.map_shards(
+            partial(_run, function), jobs, [x.characters for x in todo], doing, cost
+        )
 
     def file(self, layer: Layer, number: int) -> bytes:
         """One shard's Parquet bytes, built first if they are stale, damaged or gone."""
@@ -110,12 +134,10 @@ class Layers:
             elif (data := self.parts.load(part)) is not None:
                 return data
 
-    def job(
-        self, shard: Shard, layers: Sequence[Layer], after: int = 0, columns: Sequence[str] | None = None
-    ) -> ShardJob:
+    def job(self, shard: int, layers: Sequence[Layer], after: int = 0, columns: _Columns = None) -> ShardJob:
         """What a worker needs for the shard's documents whose key is above `after`."""
-        rows = self.documents.texts(shard.number, after)
-        return ShardJob(rows, {layer.name: self.file(layer, shard.number) for layer in layers}, columns)
+        rows = self.documents.texts(shard, after)
+        return ShardJob(rows, {layer.name: self.file(layer, shard) for layer in layers}, columns)
 
     def _shards(self) -> list[Shard]:
         return [shard for shard in self.documents.shards() if shard.documents]
@@ -142,15 +164,15 @@ class StoredLayer(Product):
         self._parts.sweep(layer.name)
         # The largest go first, so that no worker ends alone on one of them.
         todo = sorted(status.backlog, key=lambda shard: -shard.characters)
-        update, sizes = partial(update_part, layer.compute), [shard.characters for shard in todo]
+        update, sizes = partial(_update_part, layer.compute), [shard.characters for shard in todo]
         for part, data in map_shards(update, map(self._work, todo), sizes, layer.doing, layer.cost):
             self._parts.save(part, data)
 
-    def _work(self, shard: Shard) -> tuple[Part, ShardJob, bytes | None, list[int]]:
+    def _work(self, shard: Shard) -> _Work:
         layer, part = self._layer, self._parts.find(self.name, shard.number)
         earlier = self._parts.load(part) if part is not None and part.version == layer.lineage else None
         after = part.last_key if part is not None and earlier is not None else 0
-        job = self._layers.job(shard, layer.needs, after)
+        job = self._layers.job(shard.number, layer.needs, after)
         last_key = job.rows[-1][0] if job.rows else after
         updated = Part(layer.name, shard.number, layer.lineage, shard.revision, last_key)
         return updated, job, earlier, self._layers.documents.keys(shard.number)
@@ -158,3 +180,25 @@ class StoredLayer(Product):
 
 def _holds(part: Part | None, layer: Layer, shard: Shard) -> bool:
     return part is not None and part.version == layer.lineage and part.revision >= shard.revision
+
+
+def _run(function: Callable[[Batch], R], job: ShardJob) -> R:
+    from estante.collection.parquet import decode, only
+
+    keys = [key for key, _, _ in job.rows]
+    tables = {name: only(decode(data, job.columns), keys) for name, data in job.files.items()}
+    return function(Batch(keys, [row[1] for row in job.rows], [row[2] for row in job.rows], tables))
+
+
+def _update_part(compute: "Callable[[Batch], pa.Table]", work: _Work) -> tuple[Part, bytes]:
+    """Keep the earlier rows of the documents that remain, and compute those of the new ones."""
+    import pyarrow as pa
+
+    from estante.collection import parquet
+
+    part, job, earlier, remaining = work
+    tables = [] if earlier is None else [parquet.purged(parquet.decode(earlier), remaining)]
+    if job.rows or not tables:
+        fresh = _run(compute, job)
+        tables.append(fresh.cast(tables[0].schema) if tables else fresh)
+    return part, parquet.encode(pa.concat_tables(tables).combine_chunks())

@@ -1,11 +1,13 @@
 """The one way to ask whether something derived from the documents is built and fresh, and to build it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from estante.collection.documents import Shard
-from estante.collection.locks import Locks
+from estante.errors import BusyError
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,36 @@ class BuildStatus:
     def characters(self) -> int:
         """The text that building would have to work on."""
         return sum(shard.characters for shard in self.backlog)
+
+
+WAIT_SECONDS = 5
+
+
+class Locks:
+    """One builder at a time. A lock ends with its process, and an unshared collection needs none."""
+
+    def __init__(self, collection: Path, *, shared: bool) -> None:
+        self._collection, self._shared = collection, shared
+
+    def names(self) -> set[str]:
+        """Every lock that may be held."""
+        return {lock.name for lock in self._collection.glob("locks/*")}
+
+    @contextmanager
+    def hold(self, name: str, *, wait: bool = True) -> Iterator[None]:
+        """Hold the lock on `name`, waiting a little for a short build elsewhere to end."""
+        if not self._shared:
+            yield
+            return
+        from filelock import FileLock, Timeout
+
+        lock = FileLock(self._collection / "locks" / name, timeout=WAIT_SECONDS if wait else 0)
+        try:
+            held = lock.acquire()
+        except Timeout as error:
+            raise BusyError("collection.busy", name=name, path=self._collection) from error
+        with held:
+            yield
 
 
 class Product(ABC):

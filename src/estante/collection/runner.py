@@ -4,13 +4,16 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from estante.errors import EstanteError, WorkersLostError
 from estante.progress import track
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
+
+    from estante.collection.cluster import Cluster
+    from estante.collection.pool import Pool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -21,28 +24,14 @@ POOL_SECONDS = 6.0
 JOBS_AHEAD = 4
 
 
-class Workers(Protocol):
-    """Processes that take jobs. Their own failures come as `WorkersLostError`."""
-
-    @property
-    def size(self) -> int: ...
-
-    def submit(self, function: Callable[..., R], *arguments: Any) -> "Future[R]": ...
-
-    def result(self, future: "Future[R]") -> R: ...
-
-    def close(self) -> None:
-        """Let go of them at once."""
-
-
 class Runner:
-    """Where shards are worked on. Workers start on first need and stop with `close`."""
+    """Where shards are worked on. Workers start on first need, and stop with `close` or when lost."""
 
     def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
         if workers is not None and workers < 1:
             raise EstanteError("collection.too-few-workers", workers=workers)
         self._wanted, self._scheduler = workers, scheduler
-        self._workers: Workers | None = None
+        self._workers: Pool | Cluster | None = None
 
     def map(self, function: Callable[[T], R], jobs: Iterable[T], seconds: float) -> Iterator[R]:
         """Yield `function(job)` in order. `seconds` estimates what can be shared out of the work."""
@@ -70,7 +59,7 @@ class Runner:
         if workers is not None:
             workers.close()
 
-    def _start(self, seconds: float) -> Workers | None:
+    def _start(self, seconds: float) -> "Pool | Cluster | None":
         if self._scheduler is not None:
             from estante.collection.cluster import Cluster
 
@@ -83,7 +72,7 @@ class Runner:
         return Pool(size) if size > 1 else None
 
 
-def _share(workers: Workers, function: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
+def _share(workers: "Pool | Cluster", function: Callable[[T], R], jobs: Iterable[T]) -> Iterator[R]:
     """The function may hold a large model, so it travels only with the first jobs and to those who ask."""
     name = os.urandom(8).hex()
     running: deque[tuple[T, Future[list[R]]]] = deque()
@@ -115,8 +104,6 @@ def _call(name: str, function: Callable[[T], R] | None, job: T) -> list[R]:
     """The job's result in a list, which is empty if this worker has yet to be sent the function."""
     with _turn:
         known = dict(_received).get(name)
-        if known is None:
-            if function is None:
-                return []
+        if known is None and function is not None:
             _received.append((name, known := function))
-        return [known(job)]
+        return [] if known is None else [known(job)]

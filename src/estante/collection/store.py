@@ -1,6 +1,5 @@
 """A collection: one folder that holds documents, people's work on them and what is derived."""
 
-import os
 import shutil
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -14,23 +13,18 @@ from estante.collection.documents import Documents
 from estante.collection.erasure import Eraser, RemovalHook
 from estante.collection.labels import Labels
 from estante.collection.layers import Layers
-from estante.collection.locks import Locks
 from estante.collection.parts import Parts
+from estante.collection.products import Locks
 from estante.collection.runner import Runner
 from estante.errors import EstanteError
-from estante.formats.leftovers import temporary_path
+from estante.formats.output import temporary_path
+from estante.formats.text import StrPath
 
 
 class Collection:
     """An open collection. Get one from `estante.open_collection`, and use it in one thread at a time."""
 
-    def __init__(
-        self,
-        path: str | os.PathLike[str] | None = None,
-        *,
-        create: bool = False,
-        runner: Runner | None = None,
-    ) -> None:
+    def __init__(self, path: StrPath | None = None, *, create: bool = False, runner: Runner | None = None):
         with ExitStack() as stack:
             self.temporary = path is None
             self.path = temporary_path(Path(gettempdir()), "collection") if path is None else Path(path)
@@ -47,7 +41,7 @@ class Collection:
             self.documents = Documents(self.database)
             self.layers = Layers(Parts(self.database), self.documents, runner, self.locks)
             self.labels = Labels(self.database)
-            self._eraser = Eraser(self.database, self.documents, self.labels, self.locks)
+            self._eraser = Eraser(self.database, self.documents, self.labels, self.layers.parts, self.locks)
             #: Whether the collection was found in the middle of a removal.
             self.found_removing = self._eraser.owed
             if self.found_removing:
@@ -80,8 +74,7 @@ class Collection:
 def _make_folder(path: Path, create: bool) -> None:
     if not create:
         raise EstanteError("collection.absent", path=path)
-    names = [entry.name for entry in path.glob("[!.]*")]
-    # Another process may have made the collection a moment ago.
-    if path.is_file() or (names and not (path / FILE_NAME).is_file()):
+    # The file is looked for last: another process may have made the collection a moment ago.
+    if path.is_file() or (any(path.glob("[!.]*")) and not (path / FILE_NAME).is_file()):
         raise EstanteError("collection.folder-in-use", path=path)
     path.mkdir(parents=True, exist_ok=True)

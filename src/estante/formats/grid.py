@@ -15,6 +15,7 @@ from estante.messages import Message
 
 #: A row's line number and its cells.
 Cells = tuple[int, Sequence[Any]]
+Records = Iterator[tuple[int, dict[str, Any]]]
 #: For each column that a reader looks for, the names that it may go by.
 Names = Collection[Sequence[str]]
 
@@ -40,7 +41,7 @@ class Table:
 
     source: str
     header: Sequence[str]
-    records: Iterator[tuple[int, dict[str, Any]]]
+    records: Records
     sheet: str = ""
 
     def column(self, names: Sequence[str]) -> str | None:
@@ -143,9 +144,7 @@ def under_header(grid: Grid, names: Names) -> Table:
     return Table(grid.source, list(map(cell_text, header)), records, grid.sheet)
 
 
-def _records(
-    source: str, header: Sequence[Any], rows: Iterable[Cells]
-) -> Iterator[tuple[int, dict[str, Any]]]:
+def _records(source: str, header: Sequence[Any], rows: Iterable[Cells]) -> Records:
     keys: dict[str, None] = {}
     unnamed = []
     for number, name in enumerate(map(cell_text, header), 1):

@@ -26,11 +26,11 @@ _DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, strict=
 
 def read_table(stream: TextIO, source: str, names: Names) -> Table:
     """The records of a file: one a line, in a list, or in the only list of an enclosing object."""
-    values = (
-        _by_line(stream, source)
-        if _one_a_line(stream)
-        else _in_sequence(_unlisted(read_whole(stream, source)), source)
-    )
+    if _one_a_line(stream):
+        numbered = enumerate(lines(stream, source), 1)
+        values = chain.from_iterable(_in_sequence(line.rstrip(), source, at) for at, line in numbered)
+    else:
+        values = chain(_in_sequence(_unlisted(read_whole(stream, source)), source))
     top = list(islice(values, limits.HEADER_ROWS))
     if len(top) == 1:
         top = [(top[0][0], _unwrapped(top[0][1], names))]
@@ -49,11 +49,6 @@ def _one_a_line(stream: TextIO) -> bool:
     first, second = islice(chain((line for line in starts if not _SPACE.fullmatch(line)), ["", ""]), 2)
     stream.seek(0)
     return first.startswith("{") and first.endswith("}") and second.startswith("{")
-
-
-def _by_line(stream: TextIO, source: str) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines(stream, source), 1):
-        yield from _in_sequence(line.rstrip(), source, number)
 
 
 def _unlisted(text: str) -> str:
@@ -92,14 +87,10 @@ def _skip_space(text: str, start: int) -> int:
 
 
 def _too_deep(value: Any) -> bool:
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.NESTING):
-        inside = (
-            item.values() if isinstance(item, dict) else item
-            for item in level
-            if isinstance(item, dict | list)
-        )
-        level = [item for item in chain.from_iterable(inside) if isinstance(item, dict | list)]
+        inside = chain.from_iterable(item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for item in inside if isinstance(item, dict | list)]
     return bool(level)
 
 
@@ -109,11 +100,8 @@ def _unwrapped(value: Any, names: Names) -> Any:
         return value
     if recognised([key for key, item in value.items() if isinstance(item, str)], names) == len(names):
         return value
-    lists = [
-        item
-        for item in value.values()
-        if isinstance(item, list) and item and isinstance(item[0], dict) and recognised(list(item[0]), names)
-    ]
+    filled = (item for item in value.values() if isinstance(item, list) and item)
+    lists = [item for item in filled if isinstance(item[0], dict) and recognised(list(item[0]), names)]
     return lists[0] if len(lists) == 1 else value
 
 

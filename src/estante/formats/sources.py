@@ -31,34 +31,27 @@ def read_documents(
     Where there are several files, one that gives no document is added to `skipped` and the rest go on.
     """
     paths = list({os.path.realpath(source): Path(source) for source in sources}.values())
-    for path in paths:
+    for path in (path for path in paths if str(path) != STDIN):
         _check(path)
     with closing(SeenIds()) as ids:
         for path in paths:
             in_folder = str(path) != STDIN and path.is_dir()
             for file in _walk(path, skipped, set()) if in_folder else [path]:
-                name = _name(file, path if in_folder else file.parent)
+                name = storable(file.relative_to(path if in_folder else file.parent).as_posix())
+                # Accents are composed, as people type them, though macOS stores them apart.
+                name = "stdin" if str(file) == STDIN else unicodedata.normalize("NFC", name)
                 source = Source(file, name, text_column, id_column, in_folder)
                 located = _read(source, skipped if in_folder or len(paths) > 1 else None)
                 yield from ids.distinct(located, source)
 
 
 def _check(path: Path) -> None:
-    if str(path) == STDIN:
-        return
     try:
         path.stat()
     except OSError as error:
         raise unreadable(path, error) from error
     if os.path.isfile(path / COLLECTION_FILE):  # noqa: PTH113 (Path.is_file raises without permission)
         raise InputError(path, "formats.is-collection")
-
-
-def _name(file: Path, folder: Path) -> str:
-    """Accents are composed, as people type them, though macOS stores them apart."""
-    if str(file) == STDIN:
-        return "stdin"
-    return unicodedata.normalize("NFC", storable(file.relative_to(folder).as_posix()))
 
 
 def _walk(folder: Path, skipped: list[Skipped], visited: set[Path]) -> Iterator[Path]:

@@ -8,12 +8,20 @@ from typing import TextIO
 
 from estante.errors import InputError
 from estante.formats import delimited, json_records
-from estante.formats.grid import Grid, Names, Table, cell_text, listed, under_header
-from estante.formats.text import StrPath, open_text, source_name
+from estante.formats.grid import Grid, Names, Table, cell_text, listed, recognised, under_header
+from estante.formats.text import StrPath, open_text, source_name, typed_key
 
 JSON = (".json", ".jsonl", ".ndjson")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+ID_NAMES = ("id", "identificador", "identifier", "doc id", "document id", "id do documento", "código")
+FILE_NAMES = ("arquivo", "ficheiro", "file", "filename", "nome do arquivo", "nome do ficheiro")
+CATEGORY_NAMES = ("category", "categoria", "label", "rótulo", "etiqueta", "class", "classe", "tema", "topic")
 
+_LABEL_COLUMNS = {
+    "id": (*ID_NAMES, *FILE_NAMES, "documento", "document", "doc"),
+    "category": (*CATEGORY_NAMES, "gold"),
+}
+_Aliases = Mapping[str, Sequence[str]]
 _JSON = re.compile(r'\s*(?:\[\s*(?:\]\s*$|[\["])|(?:\[\s*)?\{\s*["}\'])')
 
 
@@ -29,11 +37,7 @@ class Row:
         return self.cells[column]
 
 
-def read_rows(
-    path: StrPath,
-    columns: Mapping[str, Sequence[str]],
-    optional: Mapping[str, Sequence[str]] | None = None,
-) -> Iterator[Row]:
+def read_rows(path: StrPath, columns: _Aliases, optional: _Aliases | None = None) -> Iterator[Row]:
     """Stream a table's rows. Both mappings go from a key to the other names that its column may have.
 
     An `optional` column that the file lacks reads as "". Every sheet that has the `columns` is read.
@@ -62,19 +66,17 @@ def read_rows(
 def read_tables(path: StrPath, names: Names) -> Iterator[Table]:
     """Each table of a file that is not empty. `names` help to find the header and the separator."""
     if Path(path).suffix.lower() in SPREADSHEETS:
-        tables = (under_header(grid, names) for grid in read_grids(path, names))
-        yield from (table for table in tables if table.header)
+        yield from (table for grid in read_grids(path, names) if (table := under_header(grid, names)).header)
         return
     with open_text(path) as stream:
-        table = text_table(stream, source_name(path), names)
-        if table.header:
+        if (table := text_table(stream, source_name(path), names)).header:
             yield table
 
 
 def read_grids(path: StrPath, names: Names) -> Iterator[Grid]:
     """The bare rows of a delimited file or of each sheet, for tables that may have no header."""
     if Path(path).suffix.lower() in SPREADSHEETS:
-        from estante.formats.spreadsheets import read_sheets
+        from estante.formats.office import read_sheets
 
         yield from read_sheets(Path(path))
         return
@@ -92,3 +94,22 @@ def text_table(stream: TextIO, source: str, names: Names) -> Table:
 def looks_like_json(start: str) -> bool:
     """Whether a text starts as JSON records do."""
     return _JSON.match(start) is not None
+
+
+def is_label_column(name: str) -> bool:
+    """Whether `read_labels` could take a column of this name for the id or the category."""
+    return bool(recognised([name], _LABEL_COLUMNS.values()))
+
+
+def read_labels(path: StrPath) -> dict[str, str]:
+    """The category of each id in a file of labels or examples, in its order; "" where the cell is empty."""
+    first: dict[str, tuple[str, int]] = {}
+    for row in read_rows(path, _LABEL_COLUMNS):
+        id_, category = row["id"], row["category"]
+        if category and not id_:
+            raise InputError(row.source, "formats.label-without-id", row.line, category=category)
+        earlier, line = first.setdefault(id_, (category, row.line))
+        if earlier != category and typed_key(earlier) != typed_key(category):
+            clash = {"id": id_, "category": category, "earlier": earlier, "first": line}
+            raise InputError(row.source, "formats.two-labels", row.line, **clash)
+    return {id_: category for id_, (category, _) in first.items() if id_}

@@ -45,6 +45,8 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
 
     Bytes that do not fit the file's encoding raise `InputError`, however far into it they lie.
     """
+    from chardet import detect
+
     with ExitStack() as stack:
         try:
             raw = sys.stdin.buffer if str(path) == STDIN else stack.enter_context(open(path, "rb"))  # noqa: PTH123
@@ -54,7 +56,15 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
                 raw = copy
         except OSError as error:
             raise unreadable(path, error) from error
-        yield stack.enter_context(_decoding(raw, source_name(path)))
+        guess = detect(_sample(raw), include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
+        if guess["encoding"] is None:
+            raise InputError(source_name(path), "formats.binary")
+        raw.seek(0)
+        stream = stack.enter_context(io.TextIOWrapper(raw, guess["encoding"], newline=""))
+        try:
+            yield stream
+        except UnicodeDecodeError as error:
+            raise _undecodable(stream, source_name(path), error) from error
 
 
 def lines(stream: TextIO, source: str) -> Iterator[str]:
@@ -87,32 +97,6 @@ def typed_key(name: str) -> str:
     """A name without case, accents or spacing, to compare what people type."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return " ".join("".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).split())
-
-
-@contextmanager
-def _decoding(raw: BinaryIO, source: StrPath) -> Iterator[TextIO]:
-    import chardet
-
-    sample = _sample(raw)
-    guess = chardet.detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
-    encoding = guess["encoding"]
-    if encoding is None:
-        raise InputError(source, "formats.binary")
-    if not encoding.lower().startswith("utf") and _mostly_utf8(sample):
-        encoding = "utf-8"
-    raw.seek(0)
-    with io.TextIOWrapper(raw, encoding, newline="") as stream:
-        try:
-            yield stream
-        except UnicodeDecodeError as error:
-            raise _undecodable(stream, source, error) from error
-
-
-def _mostly_utf8(sample: bytes) -> bool:
-    """One stray byte should be reported, not turn every "ç" of a UTF-8 file into "Ã§"."""
-    text = sample.decode("utf-8", "replace")
-    stray = text.count("\ufffd")
-    return len(text) - len(sample.decode("ascii", "ignore")) - stray > stray
 
 
 def _undecodable(stream: TextIO, source: StrPath, error: UnicodeDecodeError) -> InputError:

@@ -7,31 +7,23 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 from estante.errors import InputError
 from estante.formats.document import Document
 from estante.formats.text import lines, source_name
 
 _START = 2**14
-
-
-class _Form(NamedTuple):
-    reader: str
-    extensions: tuple[str, ...]
-    #: What a line of it looks like.
-    line: str
-
-
 _TWO_COLUMNS = r"(?:\t[^\t]*){2}"
 _CONLL_U = rf"\d+(?:[-.]\d+)?{_TWO_COLUMNS}\t(?:[A-Z]+|_){_TWO_COLUMNS}\t(?:\d+|_)\t"
 _FLAT = r"\S+\s+\[\S+\]\s+(?:<[^<>]*>\s*)*[A-Z]+\b.*[@&][A-Z<>#]"
-_FORMS = (
-    _Form("conll_u:read", (".conllu", ".conll-u"), _CONLL_U),
-    _Form("constraint_grammar:read", (".cg", ".palavras"), _FLAT),
-    _Form("trees:read_indented", (".ad", ".visl"), r"=*[A-Z<>][^\s:]*:[a-z-]+\([\"']"),
-    _Form("trees:read_tiger", (".xml",), r".*<(?:terminals>|t\s[^>]*word=)"),
-)
+#: For each reader, what a line of its form looks like, and the extensions that settle a tie.
+_FORMS = {
+    "conll_u:read": (_CONLL_U, ".conllu", ".conll-u"),
+    "palavras:read_flat": (_FLAT, ".cg", ".palavras"),
+    "trees:read_indented": (r"=*[A-Z<>][^\s:]*:[a-z-]+\([\"']", ".ad", ".visl"),
+    "trees:read_tiger": (r".*<(?:terminals>|t\s[^>]*word=)", ".xml"),
+}
 _SURROUNDINGS = re.compile(r"[#$]|<(?!t\s)|SOURCE:|A\d+$|=*[A-Z<>][^\s:]*:[a-z]+$|=*\W+$")
 
 
@@ -49,8 +41,8 @@ def read_analysed(stream: TextIO, path: Path, name: str) -> Iterator[Document]:
     stream.seek(0)
     start = _first_lines(stream.read(_START))
     stream.seek(0)
-    form = max(_FORMS, key=lambda form: (_matches(form, start), path.suffix.lower() in form.extensions))
-    found = documents(resolve_name(f"{__name__}.{form.reader}")(lines(stream, source), source), name)
+    form = max(_FORMS, key=lambda form: (_matches(form, start), path.suffix.lower() in _FORMS[form][1:]))
+    found = documents(resolve_name(f"{__name__}.{form}")(lines(stream, source), source), name)
     if (first := next(found, None)) is None:
         raise InputError(source, "formats.no-analysed-sentence")
     yield first
@@ -61,5 +53,5 @@ def _first_lines(text: str) -> list[str]:
     return [line.strip()[:500] for line in text[:_START].splitlines() if line.strip()]
 
 
-def _matches(form: _Form, start: list[str]) -> int:
-    return sum(re.match(form.line, line) is not None for line in start)
+def _matches(form: str, start: list[str]) -> int:
+    return sum(re.match(_FORMS[form][0], line) is not None for line in start)

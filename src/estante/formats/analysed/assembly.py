@@ -1,11 +1,15 @@
 """From sentences of analysed words to documents with their text."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
-from estante.formats.analysed.stored import TokenRow, dump_words
+from estante.errors import EstanteError
 from estante.formats.document import Document
+
+#: Of the words as `Document.analysis` keeps them.
+FORMAT = 1
 
 
 class UdWord(NamedTuple):
@@ -27,14 +31,12 @@ class SurfaceToken(NamedTuple):
     space_after: bool = True
 
 
-@dataclass(frozen=True, slots=True)
-class UdSentence:
+class UdSentence(NamedTuple):
     tokens: Sequence[UdWord]
     written: Sequence[SurfaceToken]
 
 
-@dataclass(frozen=True, slots=True)
-class NewDocument:
+class NewDocument(NamedTuple):
     id: str | None
 
 
@@ -45,21 +47,45 @@ class NewParagraph:
 Event = UdSentence | NewDocument | NewParagraph
 
 
+class TokenRow(NamedTuple):
+    """A row of the token table. `head` counts the words of the document."""
+
+    sentence: int
+    start: int
+    end: int
+    form: str
+    lemma: str
+    pos: str
+    feats: str
+    dep: str
+    head: int
+
+
+def dump_words(words: Sequence[TokenRow]) -> str:
+    return json.dumps({"format": FORMAT, "words": words}, ensure_ascii=False, separators=(",", ":"))
+
+
+def load_words(analysis: str) -> list[TokenRow]:
+    stored = json.loads(analysis)
+    if stored["format"] != FORMAT:
+        raise EstanteError("formats.newer-analysis")
+    return [TokenRow(*word) for word in stored["words"]]
+
+
 def documents(events: Iterable[Event], name: str) -> Iterator[Document]:
     """Documents without an id are called `name`, then ``name#2`` and so on."""
-    count, draft = 1, _Draft(None)
-    for event in events:
+    count, draft = 0, _Draft(None)
+    for event in chain(events, [NewDocument(None)]):
         if isinstance(event, UdSentence):
             draft.add(event)
         elif isinstance(event, NewParagraph):
             draft.gap = "\n"
         else:
             if draft.words:
-                yield draft.document(name, count)
                 count += 1
+                id_ = draft.id or (name if count == 1 else f"{name}#{count}")
+                yield Document(id_, "".join(draft.pieces), analysis=dump_words(draft.words))
             draft = _Draft(event.id)
-    if draft.words:
-        yield draft.document(name, count)
 
 
 def in_cycle(heads: Sequence[int]) -> list[int]:
@@ -80,7 +106,7 @@ class _Draft:
     def __init__(self, id: str | None) -> None:
         self.id, self.gap = id, ""
         self.words: list[TokenRow] = []
-        self._text: list[str] = []
+        self.pieces: list[str] = []
         self._length = 0
 
     def add(self, sentence: UdSentence) -> None:
@@ -93,16 +119,10 @@ class _Draft:
             tokens = sentence.tokens[done : done + size]
             for token, (start, end) in zip(tokens, _spans(text, tokens), strict=True):
                 lemma = token.lemma if token.pos == "PROPN" else token.lemma.lower()
-                place = (number, at + start, at + end)
-                self.words.append(
-                    TokenRow(*place, token.form, lemma, token.pos, token.feats, token.dep, first + token.head)
-                )
-            self._text += [gap, text]
+                labels = (token.form, lemma, token.pos, token.feats, token.dep)
+                self.words.append(TokenRow(number, at + start, at + end, *labels, first + token.head))
+            self.pieces += [gap, text]
             self._length, self.gap = at + len(text), " " * space_after
-
-    def document(self, name: str, count: int) -> Document:
-        id = self.id or (name if count == 1 else f"{name}#{count}")
-        return Document(id, "".join(self._text), analysis=dump_words(self.words))
 
 
 def _spans(text: str, tokens: Sequence[UdWord]) -> list[tuple[int, int]]:

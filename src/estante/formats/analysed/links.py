@@ -5,18 +5,14 @@ finds the head where the file gives none.
 """
 
 import re
+import tomllib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from estante.formats.analysed.assembly import in_cycle
 
-_LABELS = {
-    "SUBJ": "nsubj", "ACC": "obj", "DAT": "iobj", "PIV": "obl", "SA": "obl", "OA": "obl", "ADVS": "obl",
-    "ADVO": "obl", "ADVL": "obl", "PASS": "obl:agent", "SC": "xcomp", "OC": "xcomp", "PRED": "advcl",
-    "APP": "appos", "NPRED": "appos", "N": "nmod", "A": "obl", "KOMP": "advcl", "SUB": "mark", "CO": "cc",
-    "CJT": "conj", "VOK": "vocative", "TOP": "dislocated", "FOC": "discourse", "AUX": "xcomp", "VAUX": "aux",
-    "PRT-AUX": "mark", "FMV": "parataxis", "FAUX": "parataxis", "STA": "parataxis",
-}  # fmt: skip
+TAGS = tomllib.loads(Path(__file__).with_name("palavras.toml").read_text("utf-8"))
 _CLAUSAL = {"nsubj": "csubj", "obj": "ccomp", "obl": "advcl", "nmod": "acl", "appos": "acl"}
 _MODIFIERS = {"DET": "det", "ADJ": "amod", "NUM": "nummod", "ADV": "advmod", "PROPN": "appos"}
 _NOMINAL = ("NOUN", "PROPN", "PRON")
@@ -53,9 +49,7 @@ def universal_links(entries: Sequence[TaggedWord]) -> list[tuple[str, str, int]]
 class _Tree:
     def __init__(self, entries: Sequence[TaggedWord]) -> None:
         self.entries = entries
-        heads = [
-            _pointed_at(entries, i) if entry.head is None else entry.head for i, entry in enumerate(entries)
-        ]
+        heads = [_pointed_at(entries, i) if x.head is None else x.head for i, x in enumerate(entries)]
         for index in in_cycle(heads):
             heads[index] = index
         loose = [index for index, head in enumerate(heads) if head == index]
@@ -70,16 +64,13 @@ class _Tree:
         """Link the words on each side of a conjunction that have one function."""
         entries = self.entries
         for index in (index for index, entry in enumerate(entries) if entry.pos == "CCONJ"):
-            before = {
-                entries[i].arrow: i for i in range(index) if entries[i].arrow and entries[i].pos != "PUNCT"
-            }
+            before = {x.arrow: i for i, x in enumerate(entries[:index]) if x.arrow and x.pos != "PUNCT"}
             after = (i for i in range(index + 1, len(entries)) if not entries[i].arrow.startswith(">"))
             second = next((i for i in after if self.roles[i] == "CJT" or entries[i].arrow in before), None)
             if second is None:
                 continue
-            if self.roles[second] != "CJT" and not self._above(
-                second, first := before[entries[second].arrow]
-            ):
+            first = before.get(entries[second].arrow, second)
+            if self.roles[second] != "CJT" and not self._above(second, first):
                 self.heads[second], self.roles[second] = first, "CJT"
             if not self._above(index, second):
                 self.heads[index] = second
@@ -115,7 +106,7 @@ class _Tree:
             return "root"
         if entry.pos == "PUNCT" or index in self.settled:
             return self.settled.get(index, "punct")
-        label = _LABELS.get(role, "dep")
+        label = TAGS["labels"].get(role, "dep")
         own = {self.settled.get(i) for i in self.settled if self.heads[i] == index}
         passive = any(kind == "aux:pass" and self.heads[i] == head for i, kind in self.settled.items())
         if label == "aux" and self.entries[index].lemma == "ser" and "PCP" in self.entries[head].tags:

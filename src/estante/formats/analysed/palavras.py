@@ -1,35 +1,29 @@
-"""What PALAVRAS's three forms share: its tags (Bick 2000, appendix), put as Universal Dependencies."""
+"""PALAVRAS's words (Bick 2000) as Universal Dependencies, from its flat output or from `trees`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 from estante.errors import InputError
-from estante.formats.analysed.assembly import NewDocument, SurfaceToken, UdSentence, UdWord
-from estante.formats.analysed.links import TaggedWord, universal_links
+from estante.formats.analysed.assembly import (
+    Event,
+    NewDocument,
+    NewParagraph,
+    SurfaceToken,
+    UdSentence,
+    UdWord,
+)
+from estante.formats.analysed.links import TAGS, TaggedWord, universal_links
 
 #: Words in one sentence.
 LONGEST = 2_000
 
-_POS = {
-    "N": "NOUN", "PROP": "PROPN", "PERS": "PRON", "SPEC": "PRON", "INDP": "PRON", "DET": "DET", "ART": "DET",
-    "ADJ": "ADJ", "ADV": "ADV", "V": "VERB", "NUM": "NUM", "PRP": "ADP", "KS": "SCONJ", "KC": "CCONJ",
-    "IN": "INTJ", "INTJ": "INTJ", "PU": "PUNCT", "EC": "X",
-}  # fmt: skip
-_FEATURES = {
-    "M": "Gender=Masc", "F": "Gender=Fem", "S": "Number=Sing", "P": "Number=Plur",
-    "1S": "Number=Sing|Person=1", "2S": "Number=Sing|Person=2", "3S": "Number=Sing|Person=3",
-    "1P": "Number=Plur|Person=1", "2P": "Number=Plur|Person=2", "3P": "Number=Plur|Person=3",
-    "1/3S": "Number=Sing", "0/1/3S": "Number=Sing", "3S/P": "Person=3",
-    "NOM": "Case=Nom", "ACC": "Case=Acc", "DAT": "Case=Dat",
-    "PR": "Tense=Pres", "IMPF": "Tense=Imp", "PS": "Tense=Past", "PS/MQP": "Tense=Past", "MQP": "Tense=Pqp",
-    "FUT": "Tense=Fut", "COND": "Mood=Cnd", "IND": "Mood=Ind", "SUBJ": "Mood=Sub", "IMP": "Mood=Imp",
-    "VFIN": "VerbForm=Fin", "INF": "VerbForm=Inf", "GER": "VerbForm=Ger", "PCP": "VerbForm=Part",
-    "<artd>": "Definite=Def|PronType=Art", "<arti>": "Definite=Ind|PronType=Art", "<dem>": "PronType=Dem",
-    "<rel>": "PronType=Rel", "<interr>": "PronType=Int", "<poss>": "PronType=Prs", "PERS": "PronType=Prs",
-    "<refl>": "Reflex=Yes", "<card>": "NumType=Card",
-}  # fmt: skip
+_WORD = re.compile(r"(\S+)\s+(?:ALT \S+\s+)?\[(\S+)\]\s([^\[]*)")
+_SIGN = re.compile(r"\$(\S+)")
+_LINK = re.compile(r"(?<=\s)#(\d{1,6})->(\d{1,6})")
+_FUNCTION = re.compile(r"(?<=\s)[@&](\S+)")
+_MARKUP = re.compile(r"</?[A-Za-z?!].*>$")
 _TAG = re.compile(r"<[^\s<>]+(?: [^<>]*)?>|\S+")
 _DOCUMENT = re.compile(
     r"""<(?:ext|doc|text)\b(?:[^>]*?\s(?:id|n)=(?:"([^"]*)"|([^\s>]+)))?|<docno>([^<]*)""", re.I
@@ -40,8 +34,7 @@ _WITH = {"mim": "comigo", "ti": "contigo", "si": "consigo", "nós": "conosco", "
 _CLOSING, _OPENING = ".,;:!?)]»”…%", "([«“"
 
 
-@dataclass(frozen=True, slots=True)
-class PalavrasWord:
+class PalavrasWord(NamedTuple):
     """A word as a reader found it."""
 
     form: str
@@ -66,7 +59,7 @@ def check_length(words: int, source: str, line: int | None) -> None:
 
 def word_class(tags: Sequence[str]) -> str | None:
     """The UD part of speech for the first tag that names a class."""
-    return next((_POS[tag] for tag in tags if tag in _POS), None)
+    return next((TAGS["pos"][tag] for tag in tags if tag in TAGS["pos"]), None)
 
 
 def split_tags(tags: str) -> list[str]:
@@ -98,7 +91,8 @@ def sentence(readings: Sequence[PalavrasWord]) -> UdSentence:
 
 
 def _features(tags: Sequence[str]) -> str:
-    pairs = dict(pair.split("=") for tag in tags if tag in _FEATURES for pair in _FEATURES[tag].split("|"))
+    features = TAGS["features"]
+    pairs = dict(pair.split("=") for tag in tags if tag in features for pair in features[tag].split("|"))
     return "|".join(f"{name}={pairs[name]}" for name in sorted(pairs, key=str.lower))
 
 
@@ -122,3 +116,54 @@ def _contracted(preposition: str, word: str) -> str | None:
     else:
         joined = _FUSING[plain] + word if plain in _FUSING else None
     return joined and (joined.capitalize() if preposition[0].isupper() else joined)
+
+
+_Line = tuple[int, PalavrasWord, re.Match[str] | None]
+
+
+def read_flat(lines: Iterable[str], source: str) -> Iterator[Event]:
+    """A word a line, with or without ``#3->7`` links (Bossois 2010, section 5.3).
+
+    Sentences end at ``</s>`` or, in a file without those, at a full stop or an empty line.
+    """
+    words: list[_Line] = []
+    tagged = False
+    for number, line in enumerate(map(str.strip, chain(lines, ["</s>"])), 1):
+        link, markup = _LINK.search(line), _MARKUP.match(line) and not _WORD.match(line)
+        opening = new_document(line) if markup else None
+        stopped = bool(words) and not tagged and not words[-1][2] and words[-1][1].form in (".", "!", "?")
+        boundary = opening or line.startswith(("<s>", "<s ", "</s>", "$¶")) or (link and link[1] == "1")
+        if words and (boundary or stopped or not (line or tagged)):
+            yield _linked(words, source)
+            words = []
+        tagged = line.startswith(("<s>", "<s ")) or (tagged and not line.startswith("</s>"))
+        if opening:
+            yield opening
+        elif line.startswith(("$¶", "<p>", "<p ")):
+            yield NewParagraph()
+        elif line and not markup:
+            words.append((number, _reading(line, source, number), link))
+            check_length(len(words), source, number)
+
+
+def _reading(line: str, source: str, number: int) -> PalavrasWord:
+    word, sign = _WORD.match(line), _SIGN.match(line)
+    if sign and not any(map(str.isalnum, sign[1])):
+        return PalavrasWord(sign[1], sign[1], "PU", "")
+    if not word or not word_class(split_tags(word[3])):
+        raise InputError(source, "formats.palavras.word", number)
+    functions = _FUNCTION.findall(word[3])
+    # A verb's second function, after "@#", is that of its whole clause.
+    function = next((each for each in functions if each.startswith("#")), functions[0] if functions else "")
+    return PalavrasWord(word[1].removeprefix("$") if sign else word[1], word[2], word[3], function)
+
+
+def _linked(words: list[_Line], source: str) -> UdSentence:
+    places = {int(link[1]): index for index, (_, _, link) in enumerate(words) if link}
+    readings = []
+    for index, (number, reading, link) in enumerate(words):
+        head = int(link[2]) if link else None
+        if head and head not in places:
+            raise InputError(source, "formats.palavras.link", number, head=head)
+        readings.append(reading._replace(head=None if head is None else places[head] if head else index))
+    return sentence(readings)

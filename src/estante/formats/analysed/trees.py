@@ -2,31 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from lxml import etree
 
 from estante.errors import InputError
 from estante.formats.analysed import palavras
 from estante.formats.analysed.assembly import Event, UdSentence, in_cycle
+from estante.formats.analysed.links import TAGS
 from estante.formats.analysed.palavras import PalavrasWord
 
-_CLASSES = {
-    "pron-pers": "PERS", "pron-det": "DET", "pron-indp": "SPEC", "conj-c": "KC", "conj-s": "KS",
-    "v-fin": "V VFIN", "v-inf": "V INF", "v-ger": "V GER", "v-pcp": "V PCP", "n-adj": "N",
-}  # fmt: skip
 #: The functions of a constituent's head, from the surest.
 _HEADS = ("H", "P", "MV", "VM", "CJT", "STA")
 _NODE = re.compile(r"(=*)([^\s:=]+):([a-z?][\w?-]*)(?:\((.*)\))?(?:\s+(\S+))?$")
 _LEMMA = re.compile(r"""(["'])(\S+)\1(.*)""")
 _SIGN = re.compile(r"(=*)([^\w\s]+)$")
-_FIRST_ANALYSIS, _LATER_ANALYSIS = re.compile("A1$"), re.compile(r"A\d+$|&&$")
 
 
-@dataclass(frozen=True, slots=True)
-class _Node:
+class _Node(NamedTuple):
     #: An index among the sentence's nodes; the node's own at the top.
     parent: int
     function: str
@@ -45,9 +39,9 @@ def read_indented(lines: Iterable[str], source: str) -> Iterator[Event]:
             nodes, open_nodes, in_tree, skipping = [], [], False, False
             if opening := palavras.new_document(line):
                 yield opening
-        elif _FIRST_ANALYSIS.match(line):
+        elif line == "A1":
             in_tree = True
-        elif skipping or (nodes and _LATER_ANALYSIS.match(line)):
+        elif skipping or (nodes and re.fullmatch(r"A\d+|&&", line)):
             skipping = True
         elif in_tree or line.startswith("=") or _NODE.match(line):
             in_tree = True
@@ -93,7 +87,7 @@ def _tiger_nodes(sentence: Any, source: str) -> list[_Node]:
         for edge in element.iterfind("{*}edge"):
             if (child := places.get(edge.get("idref"))) is None or nodes[index].word:
                 raise InputError(source, "formats.tiger.edge", edge.sourceline)
-            nodes[child] = replace(nodes[child], parent=index, function=edge.get("label", ""))
+            nodes[child] = nodes[child]._replace(parent=index, function=edge.get("label", ""))
     if cycle := in_cycle([node.parent for node in nodes]):
         raise InputError(source, "formats.tiger.cycle", elements[cycle[0]].sourceline)
     return nodes
@@ -110,7 +104,7 @@ def _terminal(element: Any, source: str) -> PalavrasWord | None:
 
 
 def _word(form: str, lemma: str, word_class: str, tags: str) -> PalavrasWord:
-    return PalavrasWord(form, lemma, f"{_CLASSES.get(word_class, word_class.upper())} {tags}", "")
+    return PalavrasWord(form, lemma, f"{TAGS['tree_classes'].get(word_class, word_class.upper())} {tags}", "")
 
 
 def _sentence(nodes: Sequence[_Node]) -> UdSentence:
@@ -133,7 +127,7 @@ def _sentence(nodes: Sequence[_Node]) -> UdSentence:
         # A part of a phrase that was left directly under a clause is better placed by its arrow.
         stray = top.function in (">N", "N<", "P<") and "VFIN" in found[head].tags
         function = "VAUX" if top.function == "AUX" else top.function
-        readings.append(replace(word, function=function, head=None if stray else head))
+        readings.append(word._replace(function=function, head=None if stray else head))
     return palavras.sentence(readings)
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from os import PathLike
 from pathlib import Path
 from typing import TextIO
 
@@ -17,7 +16,7 @@ from estante.formats.entities.model import Entity as Entity
 from estante.formats.entities.model import EntityLabel as EntityLabel
 from estante.formats.entities.records import parse_records, write_bertimbau, write_jsonl
 from estante.formats.output import text_output
-from estante.formats.text import read_text
+from estante.formats.text import StrPath, read_text
 
 #: Each writes a document as it comes, holding no other in memory.
 WRITERS: dict[str, Callable[[Iterable[AnnotatedText], TextIO], None]] = {
@@ -35,7 +34,7 @@ _MARKUP = re.compile(
 )
 
 
-def read_annotated(path: str | PathLike[str]) -> AnnotatedFile:
+def read_annotated(path: StrPath) -> AnnotatedFile:
     """Read a file of annotated text. Its format is told from its content, not its name."""
     return parse_annotated(read_text(path), str(path))
 
@@ -51,7 +50,7 @@ def parse_annotated(text: str, source: str = "text") -> AnnotatedFile:
 
 
 def write_annotated(
-    documents: Iterable[AnnotatedText], path: str | PathLike[str] | None, format: str | None = None
+    documents: Iterable[AnnotatedText], path: StrPath | None, format: str | None = None
 ) -> None:
     """Stream documents to `path` (None or ``-`` is the standard output) in one of `WRITERS`, as UTF-8.
 

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from estante.errors import InputError
 from estante.formats.entities.model import AnnotatedFile, AnnotatedText, Entity, parse_labels, required_text
@@ -18,8 +17,7 @@ _TOKEN = re.compile(r"[\w\u0300-\u036f]+|\S(?:[\ufe0f\U0001f3fb-\U0001f3ff]|\u20
 _UNCLASSIFIED = "EM"
 
 
-@dataclass(frozen=True, slots=True)
-class _Token:
+class _Token(NamedTuple):
     text: str
     #: B begins, I continues, E ends, S stands alone, O is outside.
     role: str

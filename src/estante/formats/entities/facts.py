@@ -8,8 +8,7 @@ from pathlib import Path
 from estante.errors import InputError
 from estante.formats.entities.markup import parse_markup
 from estante.formats.entities.model import AnnotatedFile
-from estante.formats.labels import ID_NAMES
-from estante.formats.tables import SPREADSHEETS, read_rows
+from estante.formats.tables import ID_NAMES, SPREADSHEETS, read_rows
 from estante.formats.text import StrPath, read_text
 
 #: The genre and the variety of each document's id; either may be unknown.

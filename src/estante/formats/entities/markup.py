@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from html import unescape
 from html.entities import html5
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from estante.errors import InputError
 from estante.formats.entities.model import Alternatives, AnnotatedFile, AnnotatedText, Entity, parse_labels
@@ -52,8 +52,7 @@ class _Stretch:
             self.size += len(text)
 
 
-@dataclass(frozen=True, slots=True)
-class _Open:
+class _Open(NamedTuple):
     """An element whose closing tag is still to come."""
 
     name: str
@@ -190,12 +189,10 @@ class _Scanner:
         start, text = element.offset + len(spelt) - len(spelt.lstrip()), spelt.strip()
         categories = given.get("CATEG", "") if element.name == "EM" else element.name
         labels = parse_labels(categories, given.get("TIPO", ""), given.get("SUBTIPO", ""))
-        if not given.get("MORF", "").strip():
-            return Entity(start, start + len(text), text, labels)
-        morphology = _MORPHOLOGY.fullmatch(given["MORF"].upper())
-        if morphology is None:
+        morphology = _MORPHOLOGY.fullmatch(given.get("MORF", "").upper())
+        if morphology is None and given.get("MORF", "").strip():
             self._fail("formats.harem.morphology", value=given["MORF"][:20])
-        return Entity(start, start + len(text), text, labels, morphology[1], morphology[2])
+        return Entity(start, start + len(text), text, labels, *(morphology.groups() if morphology else ()))
 
     def _end_alternatives(self) -> None:
         spellings = ["".join(reading.pieces) for reading in self.readings]
@@ -204,10 +201,8 @@ class _Scanner:
         # Spaces beside a bar are layout; those at the ALT's two ends belong to the text.
         kept = spellings[0].rstrip() + spellings[-1][len(spellings[-1].rstrip()) :]
         start = self.body.size
-        readings = tuple(
-            _carry_over(reading.entities, spelling, kept, start)
-            for reading, spelling in zip(self.readings, spellings, strict=True)
-        )
+        pairs = zip(self.readings, spellings, strict=True)
+        readings = tuple(_carry_over(reading.entities, spelt, kept, start) for reading, spelt in pairs)
         self.body.add(kept)
         self.alternatives.append(Alternatives(start, self.body.size, readings))
         if self.omit_alternatives and all(each.name != "OMITIDO" for each in self.open):
@@ -260,9 +255,7 @@ def _character(reference: re.Match[str]) -> str:
 
 def _carry_over(entities: list[Entity], spelling: str, kept: str, base: int) -> tuple[Entity, ...]:
     """Place the entities of one reading on the ALT's kept text, which may be spaced or spelt otherwise."""
-    ours, theirs = (
-        [at for at, letter in enumerate(text) if not letter.isspace()] for text in (spelling, kept)
-    )
+    ours, theirs = ([at for at, x in enumerate(text) if not x.isspace()] for text in (spelling, kept))
     targets = list(range(len(ours) + 1))
     before, after = "".join(spelling.split()), "".join(kept.split())
     if entities and before != after:

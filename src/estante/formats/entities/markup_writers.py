@@ -11,9 +11,8 @@ from estante.formats.entities.model import Alternatives, AnnotatedText, Entity, 
 
 # XML has no way to hold these, so each becomes a space and the offsets after it stand.
 _FORBIDDEN = [*range(9), 11, 12, *range(14, 32), *range(0xD800, 0xE000), 0xFFFE, 0xFFFF]
-_TEXT = dict.fromkeys(_FORBIDDEN, " ") | str.maketrans(
-    {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
-)
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"})
+_TEXT = dict.fromkeys(_FORBIDDEN, " ") | _ESCAPES
 _IN_ALT = _TEXT | str.maketrans({"|": "&#124;"})
 _ATTRIBUTE = _TEXT | str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 
@@ -40,9 +39,7 @@ def write_sgml(documents: Iterable[AnnotatedText], stream: TextIO) -> None:
     """The SGML of First HAREM and MiniHAREM."""
     for document in documents:
         header = {"DOCID": document.id, "GENERO": document.genre, "ORIGEM": document.variety}
-        lines = "".join(
-            f"<{name}>{value.translate(_TEXT)}</{name}>\n" for name, value in header.items() if value
-        )
+        lines = "".join(f"<{tag}>{text.translate(_TEXT)}</{tag}>\n" for tag, text in header.items() if text)
         stream.write(f"<DOC>\n{lines}<TEXTO>{_body(document, _category_tag)}</TEXTO>\n</DOC>\n")
 
 

@@ -19,11 +19,7 @@ class EntityLabel:
     @property
     def path(self) -> tuple[str, ...]:
         """The levels that are filled, up to the first that is not."""
-        if self.type is None:
-            return (self.category,)
-        return (
-            (self.category, self.type) if self.subtype is None else (self.category, self.type, self.subtype)
-        )
+        return tuple(filter(None, (self.category, self.type, self.type and self.subtype)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,9 +74,7 @@ class AnnotatedText:
     def every_entity(self) -> Iterator[Entity]:
         """The entities outside ALTs, then those of every reading."""
         yield from self.entities
-        for alternatives in self.alternatives:
-            for reading in alternatives.readings:
-                yield from reading
+        yield from (entity for each in self.alternatives for reading in each.readings for entity in reading)
 
     def one_reading(self) -> list[Entity]:
         """The entities in the order of the text, taking from each ALT its first reading that has any."""
@@ -113,9 +107,8 @@ def label_name(written: str) -> str:
 @lru_cache(maxsize=1024)
 def parse_labels(categories: str, types: str = "", subtypes: str = "") -> tuple[EntityLabel, ...]:
     """Read the parallel ``|`` lists of a vague name. Surplus types belong to the last category."""
-    first, second, third = (
-        [label_name(slot) for slot in level.split("|")] for level in (categories, types, subtypes)
-    )
+    levels = (level.split("|") for level in (categories, types, subtypes))
+    first, second, third = (list(map(label_name, level)) for level in levels)
     size = max(len(first), len(second))
     slots = zip(first + first[-1:] * size, second + [""] * size, third + [""] * size, strict=False)
     labels = [EntityLabel(category, kind or None, subtype or None) for category, kind, subtype in slots]

@@ -10,13 +10,8 @@ from estante.formats.entities import model
 from estante.formats.entities.model import Alternatives, AnnotatedFile, AnnotatedText, Entity
 from estante.formats.text import storable
 
-_BERTIMBAU = {
-    "doc_id": "id",
-    "doc_text": "text",
-    "start_offset": "start",
-    "end_offset": "end",
-    "label": "category",
-}
+_BERTIMBAU = {"doc_id": "id", "doc_text": "text", "label": "category"}
+_BERTIMBAU |= {"start_offset": "start", "end_offset": "end"}
 _BETWEEN = re.compile(r"[\s,\[\]]*")
 _LEVELS = ("category", "type", "subtype")
 
@@ -77,11 +72,9 @@ def _entities(records: Any, text: str | None) -> tuple[Entity, ...]:
                 quoted = {"found": text[start:end][:60], "given": spelt[:60]}
                 raise EstanteError("formats.annotated.other-text", start=start, end=end, **quoted)
             spelt = text[start:end]
-        labels = tuple(
-            label
-            for each in [record, *_objects(record.get("also"))]
-            for label in model.parse_labels(*(_field(each, key, str) or "" for key in _LEVELS))
-        )
+        classified = [record, *_objects(record.get("also"))]
+        levels = ([_field(each, key, str) or "" for key in _LEVELS] for each in classified)
+        labels = tuple(label for each in levels for label in model.parse_labels(*each))
         gender, number = ((_field(record, key, str) or "").upper() for key in ("gender", "number"))
         morphology = (gender or "?", number or "?") if gender or number else (None, None)
         entities.append(Entity(start, end, spelt or "", labels, *morphology))

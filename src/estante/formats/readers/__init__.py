@@ -28,6 +28,8 @@ class Source:
     in_folder: bool = False
     #: How its user names a column: by a command's option, or by a function's argument.
     option: str = "--{}-column"
+    #: Whether a row may be a sheet's total or credit, and no document.
+    footers: bool = True
 
 
 class LocatedDocument(NamedTuple):
@@ -53,8 +55,7 @@ _EXTENSIONS = {
     "pdf:read_pdf": (".pdf",),
     "docx:read_docx": (".docx",),
     "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS),
-    "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl"),
-    "plain:read_markup": (".xml", ".sgml"),
+    "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl", ".xml", ".sgml"),
 }
 READERS = {extension: f"{__name__}.{reader}" for reader, group in _EXTENSIONS.items() for extension in group}
 
@@ -63,7 +64,7 @@ def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument]]:
     """The reader of a file's extension. A named file without one, such as a pipe, goes by its content."""
     extension = source.path.suffix.lower()
     if not extension and not source.in_folder:
-        return resolve_name(f"{__name__}.plain:read_unnamed")
+        return resolve_name(f"{__name__}.plain:read_plain")
     if extension not in READERS:
         code = "formats.unread-kind" if extension else "formats.no-extension"
         code = code if source.in_folder else "formats.unread-named-kind"

@@ -43,13 +43,12 @@ def read_html(source: Source) -> Iterator[LocatedDocument]:
     """One document: the page's heading and main text, with its title as metadata."""
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
     page: Any = etree.fromstring(_UNWANTED.sub(" ", read_text(source.path)).encode() or b" ", parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log) and page is not None:
-        raise InputError(source.path, "formats.html-too-deep")
     if page is None:
-        yield LocatedDocument(Document(source.name, ""))
-        return
+        return iter([LocatedDocument(Document(source.name, ""))])
+    if any(error.level_name == "FATAL" for error in parser.error_log):
+        raise InputError(source.path, "formats.html-too-deep")
     title = _spaced(page.findtext(".//title") or "")
-    yield LocatedDocument(Document(source.name, _article(page), {"title": title} if title else {}))
+    return iter([LocatedDocument(Document(source.name, _article(page), {"title": title} if title else {}))])
 
 
 def _article(page: Any) -> str:

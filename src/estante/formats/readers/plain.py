@@ -1,41 +1,50 @@
 """Text files: one document as it stands, unless the content shows a corpus or analysed text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TextIO
 
 from estante.formats import analysed, delimited
 from estante.formats.document import Document
-from estante.formats.readers import LocatedDocument, Source, iramuteq, records
+from estante.formats.readers import LocatedDocument, Source, records
 from estante.formats.tables import looks_like_json, text_table
-from estante.formats.text import open_text, read_whole, source_name
+from estante.formats.text import lines, open_text, read_whole, source_name
 
 _START = 2**14
 _HAREM = re.compile(r"<DOC(?:>\s*+<|\s++)DOCID")
+# In a corpus at most a title comes before the first document. Alceste numbers them instead of starring them.
+_CORPUS = re.compile(r"\s*+(?:[^\r\n]{1,100}[\r\n]\s*+)?(?:\*{4}[ \t]*|\d{4}[ \t]+)\*[^\W_]+(?:_|\s)")
+_HEAD = re.compile(r"\s*(?:\*{4}(?:\s*$|\s*\*\w)|\d{4}\s+\*\w)")
+_VARIABLE = re.compile(r"\*([^\s*_]+)_?([^\s*]*)")
+_THEME = re.compile(r"-\*\S+\s*$")
 
 
 def read_plain(source: Source) -> Iterator[LocatedDocument]:
-    """A TXT or Markdown file. Markup stays, so that offsets point into the file's own text."""
-    with open_text(source.path) as stream:
-        yield from _read(stream, source, separators="" if source.in_folder else "\t")
+    """A TXT or Markdown file, whose markup stays so that offsets point into its own text.
 
-
-def read_unnamed(source: Source) -> Iterator[LocatedDocument]:
-    """The standard input, or a file without an extension: JSON, a table or text."""
+    A named one may be JSON or tab-separated; with no extension, as the standard input, any table.
+    """
+    separators = "" if source.in_folder else "\t" if source.path.suffix else delimited.SEPARATORS
     with open_text(source.path) as stream:
-        yield from _read(stream, source, separators="".join(delimited.SEPARATORS))
+        where, start = source_name(source.path), stream.read(_START)
+        stream.seek(0)
+        if _CORPUS.match(start):
+            yield from _iramuteq(stream, source)
+        elif start.lstrip().startswith("<") and _HAREM.search(start):
+            yield from _harem(stream, source)
+        elif analysed.looks_analysed(start):
+            yield from _analysed(stream, source)
+        elif separators and (looks_like_json(start) or _is_table(start, separators, source)):
+            yield from records.documents_in([text_table(stream, where, records.column_names(source))], source)
+        else:
+            yield LocatedDocument(Document(source.name, read_whole(stream, where)))
 
 
 def read_analysed(source: Source) -> Iterator[LocatedDocument]:
-    """CoNLL-U or PALAVRAS output."""
+    """CoNLL-U or PALAVRAS output, unless an XML or SGML file is a HAREM collection."""
     with open_text(source.path) as stream:
-        yield from _analysed(stream, source)
-
-
-def read_markup(source: Source) -> Iterator[LocatedDocument]:
-    """A HAREM collection's texts, else PALAVRAS's TigerXML."""
-    with open_text(source.path) as stream:
-        yield from (_harem if _HAREM.search(stream.read(_START)) else _analysed)(stream, source)
+        harem = source.path.suffix.lower() in (".xml", ".sgml") and _HAREM.search(stream.read(_START))
+        yield from (_harem if harem else _analysed)(stream, source)
 
 
 def _analysed(stream: TextIO, source: Source) -> Iterator[LocatedDocument]:
@@ -52,23 +61,7 @@ def _harem(stream: TextIO, source: Source) -> Iterator[LocatedDocument]:
         yield LocatedDocument(Document(document.id, document.text or "", metadata))
 
 
-def _read(stream: TextIO, source: Source, separators: str) -> Iterator[LocatedDocument]:
-    where, start = source_name(source.path), stream.read(_START)
-    stream.seek(0)
-    names = records.column_names(source)
-    if iramuteq.is_corpus(start):
-        yield from iramuteq.read_corpus(stream, source)
-    elif start.lstrip().startswith("<") and _HAREM.search(start):
-        yield from _harem(stream, source)
-    elif analysed.looks_analysed(start):
-        yield from _analysed(stream, source)
-    elif separators and (looks_like_json(start) or _is_table(start, separators, source)):
-        yield from records.documents_in([text_table(stream, where, names)], source)
-    else:
-        yield LocatedDocument(Document(source.name, read_whole(stream, where)))
-
-
-def _is_table(start: str, separators: str, source: Source) -> bool:
+def _is_table(start: str, separators: Iterable[str], source: Source) -> bool:
     """Prose has commas too, so a table must name its columns and keep to them."""
     names = records.column_names(source)
     fits = (delimited.fit(start, separator, names) for separator in separators)
@@ -76,3 +69,26 @@ def _is_table(start: str, separators: str, source: Source) -> bool:
         named > 1 or (named and (source.text_column or (split and regular > delimited.REGULAR)))
         for named, split, regular in fits
     )
+
+
+def _iramuteq(stream: TextIO, source: Source) -> Iterator[LocatedDocument]:
+    """IRaMuTeQ's ``**** *sexo_f`` starts a document. Variables are metadata, but for that of the id."""
+    wanted = (source.id_column or "id").casefold()
+    for number, (line, head, body) in enumerate(_sections(stream, source_name(source.path)), 1):
+        variables = dict(_VARIABLE.findall(head))
+        id_ = next((variables.pop(name) for name in list(variables) if name.casefold() == wanted), "")
+        document = Document(id_ or f"{source.name}#{number}", "".join(body).strip(), variables)
+        yield LocatedDocument(document, line)
+
+
+def _sections(stream: TextIO, source: str) -> Iterator[tuple[int, str, list[str]]]:
+    section: tuple[int, str, list[str]] | None = None
+    for number, line in enumerate(lines(stream, source), 1):
+        if _HEAD.match(line):
+            if section:
+                yield section
+            section = number, line, []
+        elif section and not _THEME.match(line):
+            section[2].append(line)
+    if section:
+        yield section

@@ -9,9 +9,8 @@ from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.document import Document
 from estante.formats.grid import PROSE_WORDS, Names, Table, cell_text, names_figures
-from estante.formats.labels import FILE_NAMES, ID_NAMES
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
-from estante.formats.tables import SPREADSHEETS, read_tables
+from estante.formats.tables import FILE_NAMES, ID_NAMES, SPREADSHEETS, read_tables
 from estante.formats.text import source_name
 from estante.progress import inform, warn
 
@@ -63,7 +62,7 @@ def documents_in(tables: Iterable[Table], source: Source, guess: bool = True) ->
         for line, record in chain(top, table.records):
             text = text_in(table, table.value(record, text_column, line), line)
             id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
-            if (id_column and not id_ and not text.strip()) or _is_footer(record, text):
+            if (id_column and not id_ and not text.strip()) or (source.footers and _is_footer(record, text)):
                 continue
             unnamed = f"{source.name}#{next(numbers)}"
             metadata = {key: value for key, value in record.items() if key not in (text_column, id_column)}
@@ -89,7 +88,7 @@ def text_in(table: Table, value: Any, line: int) -> str:
         return value
     if isinstance(value, list) and all(isinstance(paragraph, str) for paragraph in value):
         return "\n\n".join(value)
-    if isinstance(value, list | dict):
+    if isinstance(value, list | dict | bytes):
         raise InputError(table.source, "formats.text-not-string", line)
     return cell_text(value)
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from estante.collection.arrays import from_numpy, from_strings
-from estante.formats.analysed.stored import load_words
+from estante.formats.analysed.assembly import load_words
 
 _LETTERS = {"Masc": "M", "Fem": "F", "Sing": "S", "Plur": "P"}
 _TEXT = pa.dictionary(pa.int32(), pa.string())
