@@ -11,7 +11,7 @@ import estante
 from tools.write_reference import PAGE, definition, members, reference
 
 #: A collection's own parts, and a model's: the architecture's, and no part of the API.
-INNER = {"Collection", "Sorter", "Language"}
+INNER = {"Collection", "Sorter", "Language", "Structure"}
 
 
 def test_the_reference_page_is_up_to_date():

@@ -39,8 +39,8 @@ def test_an_accent_far_into_a_file_is_read(tmp_path, encoding):
     assert read_text(tmp_path / "a.txt") == text
 
 
-def test_a_late_stray_byte_in_utf8_is_reported_with_its_line(tmp_path):
-    before = 100_000
+@pytest.mark.parametrize("before", [5, 100_000])
+def test_a_stray_byte_in_utf8_is_reported_with_its_line(tmp_path, before):
     (tmp_path / "a.txt").write_bytes("ação\n".encode() * before + b"caf\xe9 quente\n")
     with pytest.raises(InputError, match=f"line {before + 1}: .*another encoding"):
         read_text(tmp_path / "a.txt")

@@ -56,11 +56,14 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
                 raw = copy
         except OSError as error:
             raise unreadable(path, error) from error
-        guess = detect(_sample(raw), include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
-        if guess["encoding"] is None:
+        sample = _sample(raw)
+        guess = detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
+        if (encoding := guess["encoding"]) is None:
             raise InputError(source_name(path), "formats.binary")
+        if not encoding.lower().startswith("utf") and _mostly_utf8(sample):
+            encoding = "utf-8"
         raw.seek(0)
-        stream = stack.enter_context(io.TextIOWrapper(raw, guess["encoding"], newline=""))
+        stream = stack.enter_context(io.TextIOWrapper(raw, encoding, newline=""))
         try:
             yield stream
         except UnicodeDecodeError as error:
@@ -97,6 +100,13 @@ def typed_key(name: str) -> str:
     """A name without case, accents or spacing, to compare what people type."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return " ".join("".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).split())
+
+
+def _mostly_utf8(sample: bytes) -> bool:
+    """One stray byte should be reported, not turn every "ç" of a UTF-8 file into "Ã§"."""
+    text = sample.decode("utf-8", "replace")
+    stray = text.count("\ufffd")
+    return len(text) - len(sample.decode("ascii", "ignore")) - stray > stray
 
 
 def _undecodable(stream: TextIO, source: StrPath, error: UnicodeDecodeError) -> InputError:
