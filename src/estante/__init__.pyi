@@ -115,6 +115,8 @@ from .experiments.bench import Split as Split
 from .experiments.results import Accuracies as Accuracies
 from .experiments.results import Experiment as Experiment
 from .formats.document import Document as Document
+from .formats.document import Layout as Layout
+from .formats.document import Origin as Origin
 from .formats.document import Skipped as Skipped
 from .formats.entities import read_annotated as read_annotated
 from .formats.entities.model import Alternatives as Alternatives

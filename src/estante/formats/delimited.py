@@ -9,7 +9,7 @@ from typing import TextIO
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.grid import Cells, Grid, Names, find_header, recognised, starts_with_record
+from estante.formats.grid import Cells, Grid, Names, SheetRow, find_header, recognised, starts_with_record
 from estante.formats.text import lines
 
 #: In order of preference: commas turn up inside cells more often than the others.
@@ -44,7 +44,7 @@ def read_grid(stream: TextIO, source: str, names: Names) -> Grid:
     separator = declared[1] if declared else max(SEPARATORS, key=lambda each: fit(sample, each, names))
     quoted = separator != "\t" or _quotes_cells(stream, source)
     stream.seek(0)
-    rows = _rows(lines(stream, source), source, separator, quoted)
+    rows = _rows(lines(stream, source), source, separator, quoted, 0 if declared else 1)
     return Grid(source, islice(rows, 1 if declared else 0, None))
 
 
@@ -86,14 +86,16 @@ def _quotes_cells(stream: TextIO, source: str) -> bool:
     return count == reader.line_num or not every_line_is_a_row
 
 
-def _rows(text: Iterable[str], source: str, separator: str, quoted: bool) -> Iterator[Cells]:
+def _rows(text: Iterable[str], source: str, separator: str, quoted: bool, first: int) -> Iterator[Cells]:
     quote = '"' if quoted else None
     reader = csv.reader(text, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
     line = 1
     try:
-        for cells in reader:
+        for number, cells in enumerate(reader, first):
             if any(map(str.strip, cells)) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
-                yield line, [unguard(cell) for cell in cells]
+                row = SheetRow([unguard(cell) if cell[:1] == "'" else cell for cell in cells])
+                row.number, row.formats = number, ()
+                yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(source, "formats.open-quote", line) from error

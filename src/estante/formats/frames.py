@@ -14,7 +14,7 @@ from typing import Any
 
 from estante.errors import EstanteError, InputError
 from estante.formats import limits
-from estante.formats.document import Document, is_missing
+from estante.formats.document import Document, Origin, is_missing
 from estante.formats.grid import Table, cell_text
 from estante.formats.readers import READERS, Source
 from estante.formats.readers.records import documents_in, find_text_column, text_in
@@ -83,7 +83,7 @@ def _as_table(rows: Iterable[Any]) -> Table:
 def _source(table: Table, text_column: str | None, id_column: str | None = None) -> Source:
     """A table's only column is its text."""
     only = table.header[0] if len(table.header) == 1 else None
-    return Source(Path(NAME), UNNAMED, text_column or only, id_column, option="{}_column", footers=False)
+    return Source(Path(NAME), UNNAMED, text_column or only, id_column, option="{}_column", on_disk=False)
 
 
 def plain(value: Any) -> Any:
@@ -136,7 +136,10 @@ def paths_and_documents(given: Any, text_column: str | None, id_column: str | No
         yield from _named(_documents(items, text_column, id_column))
     elif not isinstance(given, str) and _are_texts(top, is_column):
         texts = enumerate(map(as_text, items), 1)
-        yield from _named(Document(f"{UNNAMED}#{number}", text) for number, text in texts)
+        yield from _named(
+            Document(f"{UNNAMED}#{row}", text, origin=Origin(NAME, row=row, id_given=False))
+            for row, text in texts
+        )
     else:
         for item in items:
             if not isinstance(item, str | os.PathLike | Document):

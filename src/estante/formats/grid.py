@@ -10,11 +10,28 @@ from typing import Any
 
 from estante.errors import InputError
 from estante.formats import limits
+from estante.formats.document import Formats, Layout
 from estante.formats.text import typed_key
 from estante.messages import Message
 
+
+class SheetRow(list[Any]):
+    """A row's cells, with its number in a spreadsheet: in a text file, a row may span several lines."""
+
+    __slots__ = ("formats", "number")
+    number: int
+    formats: Formats
+
+
+class Record(dict[str, Any]):
+    """A row's cells by column."""
+
+    __slots__ = ("row",)
+    row: SheetRow
+
+
 #: A row's line number and its cells.
-Cells = tuple[int, Sequence[Any]]
+Cells = tuple[int, SheetRow]
 Records = Iterator[tuple[int, dict[str, Any]]]
 #: For each column that a reader looks for, the names that it may go by.
 Names = Collection[Sequence[str]]
@@ -43,6 +60,8 @@ class Table:
     header: Sequence[str]
     records: Records
     sheet: str = ""
+    #: Of a table read from a grid, whose records are then `Record`s.
+    layout: Layout | None = None
 
     def column(self, names: Sequence[str]) -> str | None:
         """The column that goes by the earliest of `names`, in any case and with or without accents."""
@@ -137,28 +156,38 @@ def under_header(grid: Grid, names: Names) -> Table:
         return Table(grid.source, (), iter(()), grid.sheet)
     rows = [cells for _, cells in top]
     index = find_header(rows, names)
-    header, body = rows[index], top[index + 1 :]
+    header: Sequence[Any] = rows[index]
+    titles, body, header_row = rows[:index], top[index + 1 :], rows[index].number
     if not recognised(header, names) and starts_with_record(rows[index:]):
-        header, body = [f"column {number}" for number in range(1, len(header) + 1)], top
-    records = _records(grid.source, header, chain(body, grid.rows))
-    return Table(grid.source, list(map(cell_text, header)), records, grid.sheet)
+        header = [f"column {number}" for number in range(1, len(header) + 1)]
+        titles, body, header_row = [], top, 0
+    layout = Layout(list(header), _keys(header), header_row)
+    layout.other_rows = {row.number: (row, row.formats) for row in titles}
+    records = _records(grid.source, layout, chain(body, grid.rows))
+    return Table(grid.source, list(map(cell_text, header)), records, grid.sheet, layout)
 
 
-def _records(source: str, header: Sequence[Any], rows: Iterable[Cells]) -> Records:
+def _keys(header: Sequence[Any]) -> list[str]:
+    """A distinct name for every column."""
     keys: dict[str, None] = {}
-    unnamed = []
     for number, name in enumerate(map(cell_text, header), 1):
         key = name if name and name not in keys else f"{name or 'column'} {number}"
         keys[key if key not in keys else f"{key} ({number})"] = None
-        if not name:
-            unnamed.append(key)
-    width = len(header)
+    return list(keys)
+
+
+def _records(source: str, layout: Layout, rows: Iterable[Cells]) -> Records:
+    header, keys, width = layout.header, layout.keys, len(layout.header)
+    unnamed = [key for key, name in zip(keys, header, strict=True) if not cell_text(name)]
     for line, cells in rows:
         if cells == header:
+            layout.other_rows[cells.number] = cells, ()
             continue
         if len(cells) > width and any(map(cell_text, cells[width:])):
             raise InputError(source, "formats.row-too-wide", line, n=len(cells), width=width)
-        record = dict(zip(keys, [*cells, *[""] * (width - len(cells))], strict=False))
+        padded = cells if len(cells) >= width else cells + [""] * (width - len(cells))
+        record = Record(zip(keys, padded, strict=False))
+        record.row = cells
         for key in unnamed:
             if record.get(key) == "":
                 del record[key]

@@ -11,7 +11,7 @@ import python_calamine as calamine
 
 from estante.errors import EstanteError, InputError
 from estante.formats import limits
-from estante.formats.grid import Cells, Grid, cell_text
+from estante.formats.grid import Cells, Grid, SheetRow, cell_text
 from estante.formats.text import unreadable
 from estante.messages import Message
 
@@ -63,7 +63,9 @@ def read_sheets(path: Path) -> Iterator[Grid]:
 def _rows(sheet: calamine.CalamineSheet) -> Iterator[Cells]:
     for line, cells in enumerate(() if sheet.start is None else sheet.iter_rows(), 1):
         if any(map(cell_text, cells)):
-            yield line, [_plain(cell) for cell in cells]
+            row = SheetRow([_plain(cell) for cell in cells])
+            row.number, row.formats = line, ()
+            yield line, row
 
 
 def _plain(cell: Any) -> Any:

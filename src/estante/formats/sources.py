@@ -9,7 +9,7 @@ from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.document import Document, Skipped
-from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source, reader_for
+from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source, read_source
 from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
 from estante.messages import Message
 
@@ -81,7 +81,7 @@ def _read(source: Source, skipped: list[Skipped] | None) -> Iterator[LocatedDocu
     """A file that fails half-way is never skipped: part of it would pass for the whole."""
     started = False
     try:
-        for found in reader_for(source)(source):
+        for found in read_source(source):
             started = True
             yield found
     except InputError as error:

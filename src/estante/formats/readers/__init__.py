@@ -1,15 +1,17 @@
 """One reader for each kind of file that holds documents, imported only when such a file turns up."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from estante.errors import InputError
-from estante.formats.document import Document
+from estante.formats.document import Document, Origin
 from estante.formats.grid import listed
 from estante.formats.tables import JSON, SPREADSHEETS
+from estante.formats.text import STDIN, storable
 
 #: As the id column, this names each row by its file and position.
 NO_ID = "none"
@@ -28,8 +30,14 @@ class Source:
     in_folder: bool = False
     #: How its user names a column: by a command's option, or by a function's argument.
     option: str = "--{}-column"
-    #: Whether a row may be a sheet's total or credit, and no document.
-    footers: bool = True
+    #: False for a program's rows, none of which is a sheet's total or credit.
+    on_disk: bool = True
+
+    def origin(self) -> Origin:
+        """That of a document which is the whole file."""
+        if not self.on_disk:
+            return Origin(str(self.path))
+        return Origin(self.name, "" if str(self.path) == STDIN else storable(os.path.abspath(self.path)))  # noqa: PTH100
 
 
 class LocatedDocument(NamedTuple):
@@ -70,3 +78,16 @@ def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument]]:
         code = code if source.in_folder else "formats.unread-named-kind"
         raise InputError(source.path, code, extension=extension, known=list(READERS))
     return resolve_name(READERS[extension])
+
+
+def read_source(source: Source) -> Iterator[LocatedDocument]:
+    """A file's documents, each with its origin."""
+    whole = None
+    for found in reader_for(source)(source):
+        document, line, sheet = found
+        if document.origin is not None:
+            yield found
+            continue
+        whole = whole or source.origin()
+        origin = whole._replace(row=line, id_given=not document.id.startswith(f"{source.name}#"))
+        yield LocatedDocument(replace(document, origin=origin), line, sheet)

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, count, islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.document import Document
-from estante.formats.grid import PROSE_WORDS, Names, Table, cell_text, names_figures
+from estante.formats.document import Document, Layout, Origin
+from estante.formats.grid import PROSE_WORDS, Names, Record, Table, cell_text, column_key, names_figures
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
 from estante.formats.tables import FILE_NAMES, ID_NAMES, SPREADSHEETS, read_tables
 from estante.formats.text import source_name
@@ -24,14 +25,29 @@ _CREDIT = re.compile(r"(?:fonte|source):", re.IGNORECASE)
 Sample = Sequence[dict[str, Any]]
 
 
+class TextColumn(NamedTuple):
+    """The column taken for the text, whether by its values alone, and whether another might have served."""
+
+    column: str
+    guessed: bool = False
+    had_rivals: bool = False
+
+
 def read_records(source: Source) -> Iterator[LocatedDocument]:
     """A CSV, TSV, JSON or JSON Lines file, or a workbook."""
     tables: Iterable[Table] = read_tables(source.path, column_names(source))
-    guess = not source.in_folder
-    if source.path.suffix.lower() in SPREADSHEETS:
-        tables = list(tables)
-        guess = guess and not any(_called(table, TEXT_NAMES + OTHER_TEXT_NAMES) for table in tables)
-    return documents_in(tables, source, guess=guess)
+    if source.path.suffix.lower() not in SPREADSHEETS:
+        return documents_in(tables, source, guess=not source.in_folder)
+    tables = list(tables)
+    return documents_in(tables, source, guess=may_guess(tables, source))
+
+
+def may_guess(tables: Sequence[Table], source: Source) -> bool:
+    """Whether a column that is not named as the text may be taken for it.
+
+    A table that merely lies in a folder, or a sheet beside one that names its text, is more often notes.
+    """
+    return not source.in_folder and not any(_called(table, TEXT_NAMES + OTHER_TEXT_NAMES) for table in tables)
 
 
 def column_names(source: Source) -> Names:
@@ -43,34 +59,45 @@ def column_names(source: Source) -> Names:
 
 
 def documents_in(tables: Iterable[Table], source: Source, guess: bool = True) -> Iterator[LocatedDocument]:
-    """The rows of every table that has a text column.
-
-    Without `guess` that column must be named as one: a table that merely lies in a folder, or a sheet
-    beside one that names it, is more often notes than documents.
-    """
+    """The rows of every table that has a text column. Without `guess`, some column must be named as one."""
     refusals, read, numbers = [], False, count(1)
     for table in tables:
         top = list(islice(table.records, limits.HEADER_ROWS))
         sample = [record for _, record in top]
         try:
-            id_column = _id_column(table, sample, source)
-            text_column = find_text_column(table, sample if guess else (), source, id_column)
+            id_column = find_id_column(table, sample, source)
+            text = choose_text_column(table, sample, source, id_column, guess)
         except ColumnError as refusal:
             refusals.append(refusal)
             continue
         read = True
-        for line, record in chain(top, table.records):
-            text = text_in(table, table.value(record, text_column, line), line)
-            id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
-            if (id_column and not id_ and not text.strip()) or (source.footers and _is_footer(record, text)):
-                continue
-            unnamed = f"{source.name}#{next(numbers)}"
-            metadata = {key: value for key, value in record.items() if key not in (text_column, id_column)}
-            yield LocatedDocument(Document(id_ or unnamed, text, metadata), line, table.sheet)
+        _announce(table, source, text, id_column)
+        layout = table.layout or Layout(table.header, table.header)
+        layout.text_column, layout.id_column = text.column, id_column
+        yield from _rows(replace(table, records=chain(top, table.records)), layout, source, numbers)
     if not read:
         raise refusals[0] if refusals else InputError(source_name(source.path), "formats.empty")
     for passed_over in refusals:
         warn("formats.sheet-left-out", source=passed_over.source, problem=passed_over.problem)
+
+
+def _rows(table: Table, layout: Layout, source: Source, numbers: Iterator[int]) -> Iterator[LocatedDocument]:
+    (file, path, *_), sheet = source.origin(), table.sheet
+    text_column, id_column = layout.text_column, layout.id_column
+    for position, (line, record) in enumerate(table.records, 2):
+        text = text_in(table, table.value(record, text_column, line), line)
+        id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
+        row, formats = (record.row.number, record.row.formats) if type(record) is Record else (position, ())
+        if (id_column and not id_ and not text.strip()) or (source.on_disk and _is_footer(record, text)):
+            layout.other_rows[row] = [record.get(key) for key in layout.keys], formats
+            continue
+        unnamed = f"{source.name}#{next(numbers)}"
+        metadata = dict(record)
+        metadata.pop(text_column, None)
+        if id_column:
+            metadata.pop(id_column, None)
+        origin = Origin(file, path, sheet, row, bool(id_), layout, formats)
+        yield LocatedDocument(Document(id_ or unnamed, text, metadata, None, origin), line, sheet)
 
 
 def _is_footer(record: dict[str, Any], text: str) -> bool:
@@ -93,27 +120,69 @@ def text_in(table: Table, value: Any, line: int) -> str:
     return cell_text(value)
 
 
-def find_text_column(table: Table, sample: Sample, source: Source, id_column: str | None = None) -> str:
+def find_text_column(table: Table, sample: Sample, source: Source) -> str:
+    """The text's column in a table that needs no ids."""
+    text = choose_text_column(table, sample, source)
+    _announce(table, source, text, None)
+    return text.column
+
+
+def choose_text_column(
+    table: Table, sample: Sample, source: Source, id_column: str | None = None, guess: bool = True
+) -> TextColumn:
+    """The column that the user chose; else the one named as the text; else the only one of sentences.
+
+    Over values such as "PDF" a name yields to a column of sentences, unless it is ``text`` itself.
+    """
     chosen = source.text_column
     if chosen and (table.column([chosen]) or not source.in_folder):
-        return _named(table, chosen, source, "text")
-    found = _called(table, TEXT_NAMES) or _called(table, OTHER_TEXT_NAMES)
+        return TextColumn(_named(table, chosen, source, "text"))
+    prose = _prose_columns(table, sample, id_column)
+    first, second = _called(table, TEXT_NAMES), _called(table, OTHER_TEXT_NAMES)
+    rivalled = any(not _is_repetitive(_filled(name, sample)) for name in prose)
+    kept = [x for x in first + second if x == "text" or not (rivalled and _holds_codes(_filled(x, sample)))]
+    found = [name for name in kept if name in first] or kept
     if chosen and len(found) != 1:
         raise _unclear(table, "formats.no-such-column", source, "text", chosen)
-    if chosen:  # the tables of a folder need not be alike
-        inform("formats.other-text-column", source=table.source, name=chosen, taken=found[0])
-    if not found and sample:
-        found = _prose_columns(table, sample, id_column)
+    guessed = not found and bool(guess or first or second)
+    if guessed:
+        found = prose
         if len(found) == 1 and not _is_name(found[0], sample):
             raise _unclear(table, "formats.unclear-header", source, "text")
-        if len(found) == 1:
-            inform("formats.guessed-text-column", source=table.source, taken=found[0])
     if len(found) != 1:
         raise _unclear(table, "formats.unclear-text-column", source, "text")
-    return found[0]
+    return TextColumn(found[0], guessed, len({*first, *second, *prose, *found}) > 1)
 
 
-def _id_column(table: Table, sample: Sample, source: Source) -> str | None:
+def _announce(table: Table, source: Source, text: TextColumn, id_column: str | None) -> None:
+    """Say which columns were taken, wherever others might have been."""
+    chosen, where = source.text_column, {"source": table.source, "taken": text.column}
+    if chosen and not table.column([chosen]):  # the tables of a folder need not be alike
+        inform("formats.other-text-column", name=chosen, **where)
+    elif text.guessed:
+        inform("formats.guessed-text-column", **where)
+    elif text.had_rivals:
+        inform("formats.took-text-column", option=source.option.format("text"), **where)
+    if id_column and not source.id_column and column_key(id_column) != "id":
+        option = source.option.format("id")
+        inform("formats.took-id-column", source=table.source, taken=id_column, option=option)
+
+
+def _filled(column: str, sample: Sample) -> list[str]:
+    return [cell for record in sample if (cell := cell_text(record.get(column)))]
+
+
+def _is_repetitive(cells: Sequence[str]) -> bool:
+    return 2 * len(set(cells)) <= len(cells)
+
+
+def _holds_codes(cells: Sequence[str]) -> bool:
+    """Whether a column is empty, or holds no text but a kind, a link or a figure."""
+    longest = max((len(cell.split(maxsplit=PROSE_WORDS)) for cell in cells), default=0)
+    return longest <= 1 or (longest < PROSE_WORDS and _is_repetitive(cells))
+
+
+def find_id_column(table: Table, sample: Sample, source: Source) -> str | None:
     if source.id_column == NO_ID:
         return None
     if source.id_column:
