@@ -97,9 +97,9 @@ def add_documents(
     if changes.replaced:
         inform("collection.replaced", n=changes.replaced)
     for export in exports:
-        from estante.thesaurus.judging.store import Judgements
+        from estante.api.export import PARTS
 
-        export.restore_work(collection, Judgements(collection.database).restore)
+        export.restore_work(collection, PARTS)
     return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))
 
 

@@ -1,10 +1,18 @@
 """A collection's documents and people's work on them, in open formats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from estante.collection import Collection, exports
-from estante.collection.exports import ANALYSES, CORRECTIONS, DOCUMENTS, MANIFEST, write_manifest
+from estante.collection.exports import (
+    ANALYSES,
+    CORRECTIONS,
+    DOCUMENTS,
+    MANIFEST,
+    ExportPart,
+    Manifest,
+    write_manifest,
+)
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.table_writers import write_table
 from estante.formats.text import StrPath
@@ -36,7 +44,8 @@ def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
             write(collection, folder / name)
         else:
             (folder / name).unlink(missing_ok=True)
-    write_manifest(collection, folder, written, **judgements.rows())
+    work = {key: value for part in PARTS for key, value in part.dump(collection).items()}
+    write_manifest(collection, folder, written, **work)
     return [folder / name for name in (*written, MANIFEST)]
 
 
@@ -80,3 +89,23 @@ TABLES: dict[str, Callable[[Collection, StrPath], None]] = {
     "corrections": _corrections,
     "judgements": _judgements,
 }
+
+
+def _dump_corrections(collection: Collection) -> Manifest:
+    return {"corrections": [{"id": id_, "category": x} for id_, x in collection.labels.corrections().items()]}
+
+
+def _restore_corrections(collection: Collection, manifest: Manifest, ids: Mapping[str, str]) -> None:
+    given = {ids.get(row["id"]): row["category"] for row in manifest["corrections"]}
+    own = collection.labels.corrections()
+    collection.labels.correct({id_: name for id_, name in given.items() if id_ and id_ not in own})
+
+
+PARTS = [
+    ExportPart(_dump_corrections, _restore_corrections),
+    # The judges' verdicts and the reviews.
+    ExportPart(
+        lambda collection: Judgements(collection.database).rows(),
+        lambda collection, manifest, ids: Judgements(collection.database).restore(manifest),
+    ),
+]

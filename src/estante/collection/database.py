@@ -9,10 +9,11 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from estante.collection.migrations import upgrade
 from estante.errors import BusyError, EstanteError
 
 FILE_NAME = "estante.sqlite"
-FORMAT = 1
+FORMAT = 2
 BUSY_SECONDS = 60
 #: The first to know RETURNING.
 OLDEST_SQLITE = (3, 35)
@@ -46,11 +47,10 @@ class Database:
         self.query(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
         if version == 0:
             self._set_journal("WAL" if durable else "MEMORY")
-            with self.transaction() as connection:
-                if self.value("PRAGMA user_version") == 0:  # another process may have come first
-                    for statement in Path(__file__).with_name("schema.sql").read_text("utf-8").split(";\n"):
-                        connection.execute(statement)
-                    connection.execute(f"PRAGMA user_version = {FORMAT}")
+        if version < FORMAT:
+            with self.transaction():
+                if (version := self.value("PRAGMA user_version")) < FORMAT:  # another process may be first
+                    upgrade(self, version, FORMAT)
 
     def _set_journal(self, mode: str) -> None:
         """SQLite does not wait here for another process that is making the same file."""
@@ -73,10 +73,24 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
-        """Write all of the block or none of it. Keep it short: other writers wait for it."""
-        with explaining(self.path), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
-            yield self._connection
+        """Write all of the block or none of it; blocks nest. Keep it short: other writers wait for it."""
+        connection = self._connection
+        with explaining(self.path):
+            if not connection.in_transaction:
+                with connection:
+                    connection.execute("BEGIN IMMEDIATE")
+                    yield connection
+                return
+            connection.execute("SAVEPOINT nested")
+            try:
+                yield connection
+            except BaseException:
+                if connection.in_transaction:  # a full disk ends the whole transaction by itself
+                    connection.execute("ROLLBACK TO nested")
+                raise
+            finally:
+                if connection.in_transaction:
+                    connection.execute("RELEASE nested")
 
     def setting(self, name: str, default: Any = None) -> Any:
         """A stored JSON value."""

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -23,13 +23,28 @@ from estante.progress import track
 
 MANIFEST, CORRECTIONS = "estante.json", "corrections.csv"
 DOCUMENTS, ANALYSES = "documents.jsonl", "analyses.jsonl"
-FORMAT = 1
+FORMAT = 2
 
 #: The settings that cannot be derived again.
 _SETTINGS = ("language", "categories", "glossary", "glossary_digest", "thesauri", "thesaurus_identifiers")
 _MALFORMED = (ValueError, KeyError, TypeError, RecursionError, sqlite3.ProgrammingError)
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
+
+
+Manifest = Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ExportPart:
+    """One kind of people's work, as it travels in an export's manifest."""
+
+    #: Its keys of the manifest.
+    dump: Callable[[Collection], Manifest]
+    #: Brings it in, in the import's transaction, given each exported document's id in the collection.
+    restore: Callable[[Collection, Manifest, Mapping[str, str]], None]
+    #: How many of a manifest's answers the collection does not have.
+    lacking: Callable[[Collection, Manifest], int] = lambda collection, manifest: 0
 
 
 def write_manifest(collection: Collection, folder: Path, files: Sequence[str] | None, **tables: Any) -> None:
@@ -99,6 +114,9 @@ class Export:
             if self._manifest["files"] is None:
                 raise InputError(folder, "collection.unfinished-export")
             self._files = set(self._manifest["files"])
+            if self._manifest["format"] == 1:
+                given = read_labels(folder / CORRECTIONS) if CORRECTIONS in self._files else {}
+                self._manifest["corrections"] = [{"id": id_, "category": x} for id_, x in given.items()]
         except _MALFORMED as error:
             raise InputError(path, "collection.damaged-export") from error
 
@@ -114,19 +132,16 @@ class Export:
         if id_ is not None:
             raise InputError(self._folder / ANALYSES, "collection.stray-analysis", id=id_, file=DOCUMENTS)
 
-    def restore_work(self, collection: Collection, restore: Callable[[Mapping[str, Any]], None]) -> None:
-        """Bring in the corrections, the settings and, by `restore`, the tables. The collection's own stay."""
-        database = collection.database
-        if CORRECTIONS in self._files:
-            given = read_labels(self._folder / CORRECTIONS)
-            fresh = collection.documents.keys_of(given).keys() - collection.labels.corrections().keys()
-            collection.labels.correct({id_: name for id_, name in given.items() if id_ in fresh})
+    def restore_work(self, collection: Collection, parts: Sequence[ExportPart]) -> None:
+        """Bring in people's work and the settings. The collection's own stay."""
+        database, ids = collection.database, {id_: id_ for id_, _ in collection.documents.ids()}
         try:
             with database.transaction():
                 for name in _SETTINGS:
                     if name in self._manifest["settings"] and database.setting(name) is None:
                         database.set(name, self._manifest["settings"][name])
-                restore(self._manifest)
+                for part in parts:
+                    part.restore(collection, self._manifest, ids)
         except _MALFORMED as error:
             raise InputError(self._folder / MANIFEST, "collection.damaged-export") from error
 
