@@ -73,7 +73,10 @@ from .api.thesaurus import export_thesaurus as export_thesaurus
 from .api.thesaurus import open_thesaurus as open_thesaurus
 from .api.thesaurus_scores import ThesaurusScores as ThesaurusScores
 from .api.thesaurus_scores import evaluate_thesaurus as evaluate_thesaurus
+from .categorize.categories import find_category as find_category
+from .categorize.categories import format_categories as format_categories
 from .categorize.categories import read_categories as read_categories
+from .categorize.categories import write_categories as write_categories
 from .categorize.options import SortOptions as SortOptions
 from .categorize.saving import load_sorter as load_sorter
 from .categorize.sorter import Sorter as Sorter

@@ -64,7 +64,7 @@ def test_names_come_back_as_typed():
         ("Saúde, Arte, Esporte", "only one category"),
         ("Saúde\n\nArte\nSAUDE: x", "line 4: the category 'SAUDE' is repeated: 'Saúde' is already on line 1"),
         ("Arte\n: vacina", "line 2: a category has no name"),
-        pytest.param("\n".join(f"c{n}" for n in range(1001)), "more than 1,000", id="too-many"),
+        pytest.param("\n".join(f"c{n}" for n in range(2001)), "more than 2,000", id="too-many"),
     ],
 )
 def test_a_bad_list_names_the_cause(text, message):

@@ -23,7 +23,12 @@ SHEET_CELLS = 100_000_000
 NESTING = 100
 #: Filled rows among which a table's header is looked for.
 HEADER_ROWS = 50
-CATEGORIES = 1000
+#: A scheme: the categories that documents go to, its levels, and the filled lines or rows of its file.
+CATEGORIES = 2000
+CATEGORY_LEVELS = 10
+SCHEME_LINES = 40_000
+#: A scheme in SKOS or OWL, which must be parsed before its concepts can be counted.
+SCHEME_RDF_CHARACTERS = 20_000_000
 
 
 def check_size(source: str | os.PathLike[str], size: int) -> None:

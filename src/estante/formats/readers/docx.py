@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
-from typing import IO
+from typing import Any
 
 from lxml import etree
 
@@ -19,21 +19,32 @@ _UNSEEN = ("{*}Fallback", "{*}del", "{*}moveFrom")
 
 def read_docx(source: Source) -> Iterator[LocatedDocument]:
     """One document, a paragraph or table cell a line, with the notes at the end."""
-    paragraphs: list[str] = []
     with opening(source.path, "word"), zipfile.ZipFile(source.path) as archive:
-        names = archive.namelist()
-        main = next(name for name in names if name.startswith("word/document") and name.endswith(".xml"))
-        for name in [main, *(note for note in _NOTES if note in names)]:
-            with archive.open(name) as part:
-                paragraphs += _paragraphs(part)
+        names = [main_part(archive), *(note for note in _NOTES if note in archive.namelist())]
+        paragraphs = [
+            paragraph_text(p).strip() for name in names for p in read_part(archive, name).iter("{*}p")
+        ]
     yield LocatedDocument(Document(source.name, "\n".join(filter(None, paragraphs))))
 
 
-def _paragraphs(part: IO[bytes]) -> Iterator[str]:
-    root = etree.parse(part, etree.XMLParser(resolve_entities=False)).getroot()
+def main_part(archive: zipfile.ZipFile) -> str:
+    """The name of the part that holds the document's body."""
+    return next(
+        name for name in archive.namelist() if name.startswith("word/document") and name.endswith(".xml")
+    )
+
+
+def read_part(archive: zipfile.ZipFile, name: str) -> Any:
+    """The root element of one part, without what a reader of the document does not see."""
+    with archive.open(name) as part:
+        root = etree.parse(part, etree.XMLParser(resolve_entities=False)).getroot()
     etree.strip_elements(root, *_UNSEEN)
-    for paragraph in root.iter("{*}p"):
-        runs = (run for run in paragraph.iter("{*}r") if next(run.iterancestors("{*}p")) is paragraph)
-        pieces = (piece for run in runs for piece in run.iterchildren("{*}*"))
-        tagged = ((etree.QName(piece).localname, piece.text or "") for piece in pieces)
-        yield "".join(text if tag == "t" else _CHARACTERS.get(tag, "") for tag, text in tagged).strip()
+    return root
+
+
+def paragraph_text(paragraph: Any) -> str:
+    """A paragraph's own text, without that of the text boxes in it."""
+    runs = (run for run in paragraph.iter("{*}r") if next(run.iterancestors("{*}p")) is paragraph)
+    pieces = (piece for run in runs for piece in run.iterchildren("{*}*"))
+    tagged = ((etree.QName(piece).localname, piece.text or "") for piece in pieces)
+    return "".join(text if tag == "t" else _CHARACTERS.get(tag, "") for tag, text in tagged)

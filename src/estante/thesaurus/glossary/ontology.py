@@ -4,7 +4,7 @@ Nothing that a file points to is fetched: no import, no external entity and no J
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 from urllib.parse import unquote
 from xml.sax import SAXException
@@ -17,47 +17,74 @@ from estante.errors import InputError
 from estante.thesaurus.model import Concept
 
 _SKOSXL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_NAMING = (SKOS.prefLabel, _SKOSXL.prefLabel, RDFS.label)
 _BASE = "urn:glossary:"
 _XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?\s)")
 # rdflib's Turtle parser fails by assertion or index on a file that is cut short.
 _MALFORMED = (SyntaxError, SAXException, Error, ValueError, AssertionError, IndexError, RecursionError)
 
 
-def read_concepts(text: str, source: str, language: str) -> Iterator[Concept]:
-    graph = _graph(text, source)
+class Ontology:
+    """A file's concepts, and what it says of each."""
 
-    def texts(node: Any, *properties: URIRef) -> list[str]:
+    def __init__(self, text: str, source: str) -> None:
+        self.graph = graph = _graph(text, source)
+        kinds = (SKOS.Concept, OWL.Class, RDFS.Class, OWL.NamedIndividual)
+        nodes = {node for kind in kinds for node in graph.subjects(RDF.type, kind)}
+        nodes |= set(graph.subjects(SKOS.prefLabel)) - set(graph.subjects(RDF.type))
+        self.concepts = {node for node in nodes - {OWL.Thing} if isinstance(node, URIRef)}
+
+    def texts(self, node: URIRef, language: str, *properties: URIRef) -> list[str]:
         """A node's values in the language, else those in none."""
-        values = [
-            graph.value(value, _SKOSXL.literalForm) or value
-            for name in properties
-            for value in sorted(graph.objects(node, name), key=str)
-        ]
-        literals = [value for value in values if isinstance(value, Literal)]
-        ours = [value for value in literals if (value.language or "").lower().partition("-")[0] == language]
+        literals = self._literals(node, properties)
+        ours = [value for value in literals if _language(value) == language]
         return [" ".join(x.split()) for x in ours or [value for value in literals if not value.language]]
 
-    def label(node: Any) -> str:
-        naming = (SKOS.prefLabel, _SKOSXL.prefLabel, RDFS.label)
-        only_foreign = any(graph.value(node, name) is not None for name in naming)
-        return next(iter(texts(node, *naming)), "" if only_foreign else _local_name(node))
+    def label(self, node: URIRef, language: str) -> str:
+        """Its preferred label; "" if it is named in other languages only."""
+        only_foreign = any(self.graph.value(node, name) is not None for name in _NAMING)
+        return next(iter(self.texts(node, language, *_NAMING)), "" if only_foreign else _local_name(node))
 
-    kinds = (SKOS.Concept, OWL.Class, RDFS.Class, OWL.NamedIndividual)
-    nodes = {node for kind in kinds for node in graph.subjects(RDF.type, kind)}
-    nodes |= set(graph.subjects(SKOS.prefLabel)) - set(graph.subjects(RDF.type))
-    concepts = {node for node in nodes - {OWL.Thing} if isinstance(node, URIRef)}
-    if concepts and not any(map(label, concepts)):
+    def languages(self, node: URIRef) -> list[str]:
+        """The languages in which it is named."""
+        return [_language(value) for value in self._literals(node, _NAMING)]
+
+    def other_labels(self, node: URIRef, language: str) -> tuple[str, ...]:
+        others = self.texts(node, language, RDFS.label, SKOS.altLabel, _SKOSXL.altLabel, SKOS.hiddenLabel)
+        return tuple(other for other in dict.fromkeys(others) if other != self.label(node, language))
+
+    def broader(self, node: URIRef) -> set[URIRef]:
+        """The concepts just above it, whichever of the two says so."""
+        stated = self.graph.objects(node, SKOS.broader | RDFS.subClassOf)
+        above = (*stated, *self.graph.subjects(SKOS.narrower, node))
+        return {each for each in above if isinstance(each, URIRef) and each in self.concepts}
+
+    def _literals(self, node: URIRef, properties: Sequence[URIRef]) -> list[Literal]:
+        values = [
+            self.graph.value(value, _SKOSXL.literalForm) or value
+            for name in properties
+            for value in sorted(self.graph.objects(node, name), key=str)
+        ]
+        return [value for value in values if isinstance(value, Literal)]
+
+
+def read_concepts(text: str, source: str, language: str) -> Iterator[Concept]:
+    ontology = Ontology(text, source)
+    labels = {node: ontology.label(node, language) for node in sorted(ontology.concepts)}
+    if labels and not any(labels.values()):
         raise InputError(source, "thesaurus.foreign-labels", language=language)
-    for node in sorted(concepts):
-        above = {*graph.objects(node, SKOS.broader | RDFS.subClassOf), *graph.subjects(SKOS.narrower, node)}
-        others = texts(node, RDFS.label, SKOS.altLabel, _SKOSXL.altLabel, SKOS.hiddenLabel)
+    for node, label in labels.items():
         yield Concept(
-            label(node),
-            next(iter(texts(node, SKOS.definition, RDFS.comment, SKOS.scopeNote)), ""),
-            tuple(other for other in dict.fromkeys(others) if other != label(node)),
-            tuple(sorted(filter(None, map(label, above & concepts)))),
+            label,
+            next(iter(ontology.texts(node, language, SKOS.definition, RDFS.comment, SKOS.scopeNote)), ""),
+            ontology.other_labels(node, language),
+            tuple(sorted(filter(None, map(labels.get, ontology.broader(node))))),
             str(node),
         )
+
+
+def _language(value: Literal) -> str:
+    return (value.language or "").lower().partition("-")[0]
 
 
 def _graph(text: str, source: str) -> Graph:

@@ -1,0 +1,302 @@
+"""Text with a category a line: a flat list, paths, or an outline by indentation, headings and numbers."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+
+from estante.categorize.categories.codes import parents_by_code
+from estante.categorize.categories.descriptions import describe, is_sentence, opens_with_cue
+from estante.categorize.categories.lines import Line, divide, read_line
+from estante.categorize.categories.tree import Entry, split_path, too_many
+from estante.categorize.categories.vocabulary import FIELDS, is_catch_all, is_title, role_of
+from estante.collection.scheme import Category
+from estante.formats import limits
+from estante.messages import Message
+
+#: Unmarked lines above a numbered or bulleted outline are its title, up to this many.
+_TITLE_LINES = 4
+#: Capitalised items under ``Name:`` are categories if this share of them has several words.
+_PHRASES = 0.4
+
+
+@dataclass(eq=False, slots=True)
+class _Item:
+    """A line that names something, with the texts below it that describe it, each under its role."""
+
+    line: Line
+    texts: list[tuple[str, list[str]]] = field(default_factory=list)
+    code: str = ""
+
+    @property
+    def opens_list(self) -> bool:
+        return ":" in self.line.body and self.line.body.endswith((":", ","))
+
+
+def read_outline(text: str, source: str) -> tuple[list[Entry], list[Message]]:
+    """A text's entries, and notices of what was decided where it could be read in two ways."""
+    lines = _filled_lines(text, source)
+    _settle_numbers(lines)
+    items, notices = _items(lines), []
+    while items and _is_heading(items[0].line):
+        del items[0]
+    title = next((at for at, item in enumerate(items) if item.line.marked), 0)
+    if _is_title(items[:title], items[title:]):
+        notices.append(Message("schemes.title", source=source, title=items[0].line.text[:80]))
+        del items[:title]
+    levels = [item.line.heading for item in items if item.line.heading]
+    if len(levels) > 2 and 0 < items[0].line.heading < min(levels[1:]) and not items[0].line.code:
+        notices.append(Message("schemes.title", source=source, title=items.pop(0).line.text[:80]))
+    entries = dict(zip(items, nest([item.line for item in items]), strict=True))
+    if notice := _fold_words(entries):
+        notices.append(Message(notice, source=source))
+    nested = any(entry.parent for entry in entries.values())
+    for item, entry in entries.items():
+        entry.name, rest = divide(item.line.body)
+        entry.code = item.code or (None if item.line.in_plain_list and not nested else entry.code)
+        (_, wrapped), *texts = item.texts
+        described = [("description", [rest, *wrapped]), *texts]
+        entry.descriptions[:0] = [describe(" ".join(parts), role) for role, parts in described]
+    return list(entries.values()), notices
+
+
+def nest_names(lines: Sequence[Line]) -> list[Entry]:
+    """The entries of lines that are all names, as the cells of a column are."""
+    _settle_numbers(lines)
+    return nest(lines)
+
+
+def nest(lines: Sequence[Line]) -> list[Entry]:
+    """An entry for each line, under the one that its code extends, or else the nearest above it."""
+    entries = [Entry(line.body, line.number, line.code or None) for line in lines]
+    numbered = [entry for entry, line in zip(entries, lines, strict=True) if line.stop != "["]
+    by_code = parents_by_code(numbered)
+    _set_styles(lines)
+    steps = Counter((a.style, b.style) for a, b in pairwise(lines))
+    # One stray space is no indentation, unless the outline is mostly indented so.
+    step = (
+        1 if lines and 2 * sum(line.indent == lines[0].indent + 1 for line in lines) > len(lines) > 4 else 2
+    )
+    stack: list[tuple[Line, Entry]] = []
+    for line, entry in zip(lines, entries, strict=True):
+        if entry in by_code:
+            while stack and stack[-1][1] is not by_code[entry]:
+                stack.pop()
+            entry.parent = by_code[entry]
+        else:
+            del stack[_depth([above for above, _ in stack], line, step, steps) :]
+            entry.parent = stack[-1][1] if stack else None
+        stack.append((line, entry))
+        del stack[: -limits.CATEGORY_LEVELS - 1]
+    return entries
+
+
+def _depth(stack: Sequence[Line], line: Line, step: int, steps: Counter[tuple[str, str]]) -> int:
+    """How many of the open lines stand above `line`."""
+    for depth, above in enumerate(stack):
+        if above.heading or line.heading:
+            if line.heading and not 0 < above.heading < line.heading:
+                return depth
+        elif line.indent - above.indent < step:
+            if above.indent - line.indent >= step or above.style == line.style:
+                return depth
+            # Bullets among plain lines, or the reverse, are a slip unless they do it again.
+            slip = not line.style or (not above.style and bool(divide(above.body)[1]))
+            if slip and steps[above.style, line.style] < 2:
+                return depth
+    return len(stack)
+
+
+def _filled_lines(text: str, source: str) -> list[Line]:
+    """Without blank lines, rules and comments. ``#`` opens a heading only if each has a list below it."""
+    typed = text.replace("\ufeff", "").splitlines()
+    filled = [(at, line) for at, line in enumerate(typed, 1) if re.search(r"\w", line)]
+    if len(filled) > limits.SCHEME_LINES:
+        raise too_many(source)
+    lines = [read_line(line, at) for at, line in filled if not line.lstrip().startswith("```")]
+    marks = sum(line.heading == 1 for line in lines)
+    heads = [
+        line
+        for line, after in pairwise(lines)
+        if line.heading == 1 and after.heading != 1 and after.marked and not line.body[:1].islower()
+    ]
+    kept = set(heads) if len(heads) > 1 and 2 * len(heads) > marks else set()
+    if kept:  # with those among them that have no children
+        kept |= {line for line in lines[lines.index(heads[0]) :] if not line.body[:1].islower()}
+    return [line for line in lines if line.heading != 1 or line in kept]
+
+
+def _settle_numbers(lines: Sequence[Line]) -> None:
+    """Give back to the names what only looks like numbering: "D. Pedro", "3 Poderes", "A Fazenda"."""
+    written = {(line.code, line.stop) for line in lines}
+    for line, after in pairwise([*lines, Line(None, 0, "", "")]):
+        if line.code.isalpha() and line.stop not in ("[", ")"):
+            runs = (("I", "II"), ("A", "B")) if line.code.isupper() else (("i", "ii"), ("a", "b"))
+            in_run = any({(first, line.stop), (second, line.stop)} <= written for first, second in runs)
+            above_number = after.code[:1].isdecimal() and line.code.isupper()
+            if not (in_run if line.stop else above_number and (in_run or line.body.isupper())):
+                line.keep_number()
+    doubtful = [
+        line for line in lines if line.code[-1:].isdecimal() and line.stop != "[" and not line.in_plain_list
+    ]
+    entries = [Entry("", code=line.code) for line in lines]
+    if parents_by_code(entries):
+        return
+    punctuated = [line for line in doubtful if line.stop or "." in line.code]
+    sections = any(line.code.isalpha() for line in lines)
+    usual = len(punctuated) > 1 and 2 * len(punctuated) >= len(doubtful)
+    for line in doubtful:
+        if not (sections or usual):
+            line.keep_number()
+
+
+def _items(lines: Sequence[Line]) -> list[_Item]:
+    """Join to each category the lines that go on describing it."""
+    items: list[_Item] = []
+    for line in lines:
+        if not (items and not line.literal and not line.heading and _continues(items[-1], line)):
+            items.append(_Item(line, [("description", [])]))
+    return items
+
+
+def _continues(item: _Item, line: Line) -> bool:
+    """Add `line` to `item` if it describes it."""
+    head, (_, parts) = item.line, item.texts[-1]
+    below = line.indent > head.indent or (head.marked and not line.marked)
+    label, rest = divide(line.text)
+    if parts and line.bullet and (parts[0].endswith(":") or not parts[0]):
+        parts.append(line.text.rstrip(";.") + ";")  # the items of "This class includes:"
+        return True
+    if line.code:
+        return False
+    if (
+        below
+        and not line.bullet
+        and ":" in line.text
+        and len(label.split()) < 4
+        and (role := role_of(label)) in FIELDS
+    ):
+        if role == "code":
+            item.code = rest
+        else:
+            item.texts.append((role, [rest]))
+        return True
+    last = parts[-1] if parts else divide(head.body)[1]
+    unfinished = len(last.split()) > 5 and not last.endswith((".", ":")) and describe(last[-400:]).definition
+    if (
+        (unfinished or (parts and not last.endswith(".")))
+        and not line.marked
+        and line.text[0].islower()
+        and not rest
+    ):
+        parts.append(line.text)
+        return True
+    prose = (
+        not line.bullet
+        and not _has_name(line.text)
+        and is_sentence(line.text)
+        and not is_sentence(divide(head.body)[0])
+    )
+    cue = opens_with_cue(line.text) and (below or line.text.endswith((".", ":")))
+    wraps = below and not line.bullet and not rest and len(line.text.split()) > 11
+    if cue or wraps or (prose and (below or head.body.endswith(":") or not last)):
+        item.texts.append(("definition", [line.text]))
+        return True
+    return False
+
+
+def _has_name(text: str) -> bool:
+    name, rest = divide(text)
+    return bool(rest) and (len(name.split()) < 8 or ":" in text)
+
+
+def _is_heading(line: Line) -> bool:
+    """A title such as "Categorias:", or the header of two columns."""
+    name, rest = divide(line.body)
+    if line.literal or line.code or len(split_path(name)) > 1:
+        return False
+    return (
+        role_of(name) == "name" and role_of(re.split("[,;\t]", rest)[0]) in FIELDS if rest else is_title(name)
+    )
+
+
+def _is_title(first: Sequence[_Item], others: Sequence[_Item]) -> bool:
+    """Whether the only unmarked lines at the margin are a few at the top that describe nothing."""
+    if not 0 < len(first) <= _TITLE_LINES or len(others) < 2 or others[0].line.stop == "[":
+        return False
+    margin = others[0].line.indent
+    if any(item.line.literal or item.opens_list or item.line.indent < margin for item in first):
+        return False
+    plain = not any(divide(item.line.body)[1] for item in first)
+    return plain and all(item.line.marked or item.line.indent > margin for item in others)
+
+
+def _set_styles(lines: Sequence[Line]) -> None:
+    letters: dict[str, str] = {}
+    for line in lines:
+        if line.stop.endswith(" "):
+            line.style = line.stop
+        elif line.code.isalpha() and line.stop != "[":
+            case = "upper" if line.code.isupper() else "lower"
+            # "I" after "H" is a letter.
+            follows = len(line.code) == 1 and letters.get(case) == chr(ord(line.code) - 1)
+            roman = not follows and set(line.code.upper()) <= set("IVX")
+            line.style = case + " roman" * roman
+            if not roman:
+                letters[case] = line.code
+        else:
+            line.style = "number" if line.code and line.stop != "[" else line.bullet
+    if any(line.marked or line.literal or line.indent or ">" in line.body for line in lines):
+        return
+    for heads in ([line.body.isupper() for line in lines], [line.body.endswith(":") for line in lines]):
+        runs = [(head, len(list(run))) for head, run in groupby(heads)]
+        regular = len(runs) > 3 and runs[0][0] and all(n == 1 if head else n > 1 for head, n in runs)
+        titles = [line for line, head in zip(lines, heads, strict=True) if head]
+        if regular and any(len(line.body) > 5 for line in titles):  # not merely acronyms
+            for line in titles:
+                line.style = "section"
+            return
+
+
+def _fold_words(entries: dict[_Item, Entry]) -> str | None:
+    """Turn the items under ``Name:`` into its words, unless they show that they are categories.
+
+    Gives the code of a notice if only their capitals and lengths decided.
+    """
+    below = defaultdict(list)
+    for item, entry in entries.items():
+        below[entry.parent].append(item)
+
+    def is_bare(item: _Item) -> bool:
+        coded = item.line.code and not item.line.in_plain_list
+        return not (
+            coded or ":" in item.line.body or item.line.heading or item.texts[1:] or entries[item] in below
+        )
+
+    groups = {head: below[entry] for head, entry in entries.items() if entry in below}
+    lists = {head: items for head, items in groups.items() if all(map(is_bare, items))}
+    worded = {
+        head
+        for head, items in lists.items()
+        if all(item.line.body[:1].islower() and "," in item.line.body for item in items) or head.opens_list
+    }
+    named = {
+        head
+        for head in worded
+        if head.line.body.endswith(":") and not any(item.line.body[:1].islower() for item in lists[head])
+    }
+    notice = None
+    if any(head.opens_list and head not in lists and entries[head].parent is None for head in groups):
+        worded -= named
+    elif named and named == worded:
+        names = [item.line.body for head in named for item in lists[head]]
+        phrases = sum(" " in name for name in names) >= _PHRASES * len(names)
+        as_children = phrases or any(is_catch_all(Category(name)) for name in names)
+        notice = "schemes.read-as-children" if as_children else "schemes.read-as-words"
+        worded = set() if as_children else worded
+    for head in worded:
+        for item in lists[head]:
+            entries[head].descriptions.append(describe(item.line.body))
+            del entries[item]
+    return notice
