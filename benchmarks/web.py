@@ -142,13 +142,16 @@ def peak_mib(client, request):
 
 def measure(path):
     command = [*ESTANTE, "serve", "--collection", path, "--port", "0", "--no-browser"]
-    inside, rows = TestClient(create_app(Site(path)), base_url="http://localhost"), []
+    inside, rows = TestClient(app := create_app(Site(path)), base_url="http://localhost"), []
+    inside.get("/", params={"token": app.state.access.token})
     with (
         estante.open_collection(path) as collection,
         subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server,
     ):
         try:
-            client = httpx.Client(base_url=server.stdout.readline().strip(), timeout=120, trust_env=False)
+            address = server.stdout.readline().strip()
+            client = httpx.Client(base_url=address.partition("?")[0], timeout=120, trust_env=False)
+            client.get(address)
             category = estante.last_sorting(collection).names[0]
             for name, request, calls in pages(
                 category, judging.judging_sheet(collection, "A", TERM)[0].related

@@ -1,21 +1,32 @@
 import shutil
+import subprocess
+import sys
 import time
 
 import pytest
 from fastapi.testclient import TestClient
+from playwright.sync_api import expect, sync_playwright
 
 import estante
 from estante.web.app import create_app
 from estante.web.site import Site
 
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+PATIENCE_MS = 60_000
+
+expect.set_options(timeout=PATIENCE_MS)
+
 
 class Visitor(TestClient):
-    """Talks to the application in this process, as the page's scripts would."""
+    """Talks to the application in this process. It knows the token, unless it is given the `access`."""
 
     def __init__(self, path, access=None):
         estante.open_collection(path, create=True).close()
         self.site = Site(path, workers=1)
-        super().__init__(create_app(self.site, access), base_url="http://localhost:8765")
+        app = create_app(self.site, access)
+        headers = {} if access else {"authorization": f"Bearer {app.state.access.token}"}
+        super().__init__(app, base_url="http://localhost:8765", headers=headers)
 
     def finish(self, address):
         """The page that a job ends on."""
@@ -78,3 +89,54 @@ def client(shelf):
 def empty(tmp_path):
     with Visitor(tmp_path / "new") as visitor:
         yield visitor
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("needs chromium on PATH")
+    with (
+        sync_playwright() as playwright,
+        playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as it,
+    ):
+        yield it
+
+
+@pytest.fixture
+def serve():
+    """Start `estante serve`; it gives the process and the address, with its token."""
+    started = []
+
+    def start(path, port=0):
+        options = ["--collection", path, "--port", str(port), "--no-browser", "--workers", "1"]
+        started.append(
+            subprocess.Popen([sys.executable, "-m", "estante", "serve", *options], stdout=subprocess.PIPE)
+        )
+        return started[-1], started[-1].stdout.readline().decode().strip()
+
+    yield start
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+@pytest.fixture
+def tab(browser):
+    """Open a page. A script's error, a breach of the policy or a request to another host fails the test."""
+    faults, contexts = [], []
+
+    def open_at(address, **options):
+        origin = address.partition("?")[0]
+        contexts.append(browser.new_context(base_url=origin, **{"locale": "en-GB", **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_at
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -1,70 +1,12 @@
 """The page in real Chromium, against a real server on loopback."""
 
 import csv
-import shutil
-import subprocess
-import sys
+from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import estante
 from estante.api import judging
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE_MS = 60_000
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
-expect.set_options(timeout=PATIENCE_MS)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET) as it,
-    ):
-        yield it
-
-
-@pytest.fixture
-def serve():
-    """Start `estante serve`; it gives the process and the address."""
-    started = []
-
-    def start(path, port=0):
-        options = ["--collection", path, "--port", str(port), "--no-browser", "--workers", "1"]
-        started.append(
-            subprocess.Popen([sys.executable, "-m", "estante", "serve", *options], stdout=subprocess.PIPE)
-        )
-        return started[-1], started[-1].stdout.readline().decode().strip()
-
-    yield start
-    for process in started:
-        process.kill()
-        process.communicate()
-
-
-@pytest.fixture
-def tab(browser):
-    """Open a page. A script's error, a breach of the policy or a request to another host fails the test."""
-    faults, contexts = [], []
-
-    def open_at(address, **options):
-        contexts.append(browser.new_context(base_url=address, **{"locale": "en-GB", **options}))
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
-        page.on("pageerror", faults.append)
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
-        page.goto("/")
-        return page
-
-    yield open_at
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 def press(page, name):
@@ -168,7 +110,7 @@ def test_two_judges_with_a_restart_in_the_middle(serve, tab, shelf, run):
 
     server.kill()
     server.wait()
-    serve(shelf, address.rstrip("/").rsplit(":", 1)[1])
+    first.goto(serve(shelf, urlsplit(address).port)[1])
     first.goto("/judging")
     first.get_by_role("link", name=f"A 2/{len(pool)}").click()
     expect(first.locator(".order span")).to_have_text([pool[1], pool[0]])
@@ -208,8 +150,8 @@ def test_reviewing_a_link_by_keyboard(serve, tab, shelf):
     page.keyboard.press("Enter")
     page.wait_for_url("**#reviewer")
     page.get_by_role("button", name="Reject").first.press("Enter")
-    expect(page.locator("ul.links b")).to_have_text(labels[:1])
+    expect(page.locator("li:has(.rejected) b")).to_have_text(labels[:1])
     expect(page.get_by_role("button", name="Take back")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(listed).to_have_text(labels)
+    expect(page.locator(".rejected")).to_have_count(0)
     expect(page.get_by_role("button", name="Reject").first).to_be_focused()

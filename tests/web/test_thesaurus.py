@@ -12,7 +12,7 @@ def screen(client, term, language="en"):
 
 def press(client, term, label, name):
     (address,) = screen(client, term).xpath(
-        "//*[@aria-label=$label]/button[.=$name][not(@disabled)]/@hx-post", label=label, name=name
+        "//*[@aria-label=$label]/button[.=$name][not(@disabled)]/@data-action", label=label, name=name
     )
     return html.fromstring(client.post(address).raise_for_status().text)
 
@@ -45,7 +45,8 @@ def test_a_rejected_link_leaves_the_export_until_it_is_taken_back(client, guess)
     before = client.get("/thesaurus/download?format=csv").text
     assert not screen(client, term).xpath("//*[@class='verdicts']/button[not(@disabled)]")
     client.post("/thesaurus/reviewer", data={"judge": "Ana"})
-    assert press(client, term, label, "Reject").xpath("//ul[@class='links']//b/text()") == [label]
+    assert "Rejected by Ana." in press(client, term, label, "Reject").text_content()
+    assert screen(client, term).xpath("//ul[@class='links']//b/text()") == [label]
     assert f",{term},{label}\r\n" in before
     assert f",{term},{label}\r\n" not in client.get("/thesaurus/download?format=csv").text
     assert client.get("/judging").url.path == "/judging/setup"

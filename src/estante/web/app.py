@@ -10,25 +10,26 @@ from urllib.parse import urlsplit
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
-from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from estante import BusyError, EstanteError
 from estante.api.messages import Message, speaking
-from estante.api.page import HOUSE_STYLE, MIB, UnknownTermError, storable
+from estante.api.page import HOUSE_STYLE, MIB, UnknownTermError
 from estante.web import endpoints
 from estante.web.builds import NotBuiltError
 from estante.web.guard import BODY_BYTES, Access, Guard
+from estante.web.once import ACTION, Once
 from estante.web.pages import categories, document, judging, review, search, start, thesaurus, work
 from estante.web.site import Site
-from estante.web.visit import MissingError, render
-from estante.web.wording import explained, locale_of, said
+from estante.web.visit import MissingError, from_program, problem, render
+from estante.web.wording import explained, locale_of
 
 RETRY_SECONDS = 5
 
 
 def create_app(site: Site, access: Access | None = None) -> FastAPI:
-    """The ASGI application for one collection. By default it answers only to loopback names."""
+    """The ASGI application for one collection. By default: loopback names only, and a new token."""
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -44,8 +45,9 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
         redoc_url=None,
         lifespan=lifespan,
     )
-    app.state.site = site
-    app.add_middleware(Guard, access=access or Access())
+    app.state.site, app.state.access = site, access or Access()
+    app.add_middleware(Once)
+    app.add_middleware(Guard, access=app.state.access)
     for page in (start, work, categories, review, search, document, thesaurus, judging):
         app.include_router(page.router, include_in_schema=False)
     app.include_router(endpoints.router)
@@ -54,36 +56,30 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     for failure in (EstanteError, OSError):
         app.exception_handler(failure)(_mistake)
     app.exception_handler(NotBuiltError)(_not_built)
-    app.exception_handler(MissingError)(lambda request, error: render(request, "missing", missing=error))
+    app.exception_handler(MissingError)(_missing)
     app.exception_handler(HTTPException)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(Exception)(_unexpected)
     return app
 
 
-def _problem(request: Request, status: int, message: Message) -> Response:
-    """JSON for programs, a sentence for the page's scripts, and otherwise a page."""
-    if _from_program(request):
-        cause = message.values["problem"] if message.code.startswith("common.in-") else message
-        return JSONResponse({"detail": storable(said(message)), "code": cause.code}, status)
-    if "hx-request" in request.headers:
-        return PlainTextResponse(said(message), status)
-    return render(request, "problem", status, message=said(message))
-
-
-def _from_program(request: Request) -> bool:
-    return request.url.path.startswith(f"{endpoints.router.prefix}/")
-
-
 def _mistake(request: Request, error: Exception) -> Response:
     status = {BusyError: 409, UnknownTermError: 404}.get(type(error), 400)
-    return _problem(request, status, explained(error))
+    return problem(request, status, explained(error))
+
+
+def _missing(request: Request, error: MissingError) -> Response:
+    if ACTION in request.headers:  # its script would take a page for success
+        return problem(request, 400, Message(f"web.missing.{error.what}"))
+    return render(request, "missing", missing=error)
 
 
 def _not_built(request: Request, error: NotBuiltError) -> Response:
     """A person is offered the job; for a program it starts at once."""
     site: Site = request.app.state.site
-    if not _from_program(request):
+    if ACTION in request.headers:
+        return problem(request, 409, Message(f"web.build.{error.kind}"))
+    if not from_program(request):
         offer: dict[str, Any] = {"need": error, "running": site.jobs.under_way(error.kind, error.subject)}
         if (whole_page := request.headers.get("hx-current-url")) is None:
             return render(request, "not_built", **offer)
@@ -92,9 +88,9 @@ def _not_built(request: Request, error: NotBuiltError) -> Response:
     last = site.jobs.last(error.kind)
     if last and last.problem and not last.seen:
         last.seen = True
-        return _problem(request, 400, last.problem)
+        return problem(request, 400, last.problem)
     site.build(error.kind, error.subject)
-    response = _problem(request, 503, Message("web.refused.building"))
+    response = problem(request, 503, Message("web.refused.building"))
     response.headers["Retry-After"] = str(RETRY_SECONDS)
     return response
 
@@ -102,15 +98,15 @@ def _not_built(request: Request, error: NotBuiltError) -> Response:
 def _refused(request: Request, error: HTTPException) -> Response:
     codes = {404: "web.refused.unknown", 413: "web.refused.large"}
     message = Message(codes.get(error.status_code, "web.refused.request"), size=BODY_BYTES // MIB)
-    return _problem(request, error.status_code, message)
+    return problem(request, error.status_code, message)
 
 
 def _invalid(request: Request, error: RequestValidationError) -> Response:
     faults = " ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors()[:5])
-    code = "web.refused.invalid" if _from_program(request) else "web.refused.request"
-    return _problem(request, 422, Message(code, faults=faults))
+    code = "web.refused.invalid" if from_program(request) else "web.refused.request"
+    return problem(request, 422, Message(code, faults=faults))
 
 
 def _unexpected(request: Request, error: Exception) -> Response:
     with speaking(locale_of(request)):  # Starlette calls this one from outside the guard
-        return _problem(request, 500, explained(error))
+        return problem(request, 500, explained(error))

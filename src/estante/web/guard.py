@@ -1,11 +1,13 @@
 """Who may talk to the server, how much they may send, and what a browser may do with the reply."""
 
+import hmac
 import ipaddress
 import re
 import secrets
 import socket
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
 
 from starlette import types
 from starlette.datastructures import MutableHeaders
@@ -16,6 +18,8 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from estante import EstanteError, Message
 from estante.api.messages import speaking
 from estante.api.page import MIB
+from estante.web.site import local
+from estante.web.visit import from_program, from_script, problem, render
 from estante.web.wording import locale_of
 
 #: The body of any request but a document's upload, which has its own limit.
@@ -40,7 +44,9 @@ class Access:
     """The names by which the server may be called, and the token that it asks for."""
 
     names: frozenset[str] = frozenset({"localhost"})
-    token: str | None = None
+    token: str = field(default_factory=lambda: secrets.token_hex(24), repr=False)
+    #: Whether it may also be called by an address other than loopback.
+    shared: bool = False
 
     def admits(self, header: str) -> bool:
         """Whether a Host header is ours. Another site can point its name here, but not own our address."""
@@ -48,22 +54,20 @@ class Access:
             return False
         host = found[1] or found[2]
         try:
-            return ipaddress.ip_address(host).is_loopback or self.token is not None
+            return ipaddress.ip_address(host).is_loopback or self.shared
         except ValueError:
             return host in self.names
 
 
 def access_for(host: str, token: str | None = None, names: Iterable[str] = ()) -> Access:
-    """A server that others can reach, by its address or by a further name, always has a token."""
+    """Without a `token` there is a new one: other users of this computer reach loopback too."""
     if token is not None and not _TOKEN.fullmatch(token):
         raise EstanteError("web.server.bad-token")
     known = {"localhost", *(name.lower() for name in names)}
     if not Access().admits(f"[{host}]" if ":" in host else host):
         own = socket.gethostname().lower()
         known |= {host.lower(), own, f"{own}.local"}
-    if token is None and len(known) > 1:
-        token = secrets.token_urlsafe(24)
-    return Access(frozenset(known), token)
+    return Access(frozenset(known), token or Access().token, shared=bool(token) or len(known) > 1)
 
 
 class Guard:
@@ -101,28 +105,55 @@ class Guard:
         headers = request.headers
         host = headers.get("host", "")
         if not self._access.admits(host):
-            return PlainTextResponse(Message("web.refused.host"), 400)
+            return _refusal(request, 400, Message("web.refused.host"))
         from_here = headers.get("sec-fetch-site", "none") in ("same-origin", "none")
         followed_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
         own_origin = headers.get("origin") in (None, f"http://{host}", f"https://{host}")
         if own_origin and (from_here or followed_link):
             return None
-        return PlainTextResponse(Message("web.refused.origin"), 403)
+        return _refusal(request, 403, Message("web.refused.origin"))
 
     def _without_token(self, request: Request) -> Response | None:
-        if (token := self._access.token) is None:
+        if request.scope["path"].startswith("/static/"):  # the package's own files, which the refusal needs
             return None
-
-        def right(given: str) -> bool:
-            return secrets.compare_digest(given.encode(), token.encode())
-
-        # Cookies know no ports, so each server on a computer names its own.
-        cookie = f"estante-token-{request.url.port or ''}"
+        token, port = self._access.token, request.url.port or ""
+        # A browser sends a computer's cookies to all its ports: each has its own name, and none is the token.
+        cookie = f"estante-session-{port}"
+        session = hmac.new(token.encode(), cookie.encode(), "sha256").hexdigest()
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
-        if request.method == "GET" and right(request.query_params.get("token", "")):
-            response = RedirectResponse("/", 303)
-            response.set_cookie(cookie, token, httponly=True, samesite="lax")
+        typed = request.query_params.get("token")
+        given = bearer if scheme.lower() == "bearer" else (typed or "").rpartition("token=")[2]
+        if not (_same(given.strip(), token) or _same(request.cookies.get(cookie, ""), session)):
+            response = _locked(request, tried=typed is not None)
+            response.headers["WWW-Authenticate"] = "Bearer"
             return response
-        if right(bearer if scheme.lower() == "bearer" else request.cookies.get(cookie, "")):
+        if typed is None or request.method != "GET" or from_program(request):
             return None
-        return PlainTextResponse(Message("web.refused.token"), 401, {"WWW-Authenticate": "Bearer"})
+        clean = urlencode(_other_parameters(request))
+        path = request.scope["raw_path"].decode("latin-1")
+        response = RedirectResponse(local(f"{path}?{clean}" if clean else path), 303)
+        response.set_cookie(cookie, session, httponly=True, samesite="lax")
+        return response
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(), secret.encode())
+
+
+def _refusal(request: Request, status: int, message: Message) -> Response:
+    """Never the usual page, which names the collection and its jobs."""
+    return problem(request, status, message) if from_program(request) else PlainTextResponse(message, status)
+
+
+def _locked(request: Request, *, tried: bool) -> Response:
+    """A person gets a form for the token, which leads on to the page that they asked for."""
+    if from_program(request):
+        return _refusal(request, 401, Message("web.access.bearer"))
+    if from_script(request):
+        return _refusal(request, 401, Message("web.access.restarted"))
+    kept = _other_parameters(request) if request.method == "GET" else None
+    return render(request, "locked", 401, tried=tried, kept=kept)
+
+
+def _other_parameters(request: Request) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in request.query_params.multi_items() if name != "token"]

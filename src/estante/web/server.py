@@ -1,14 +1,20 @@
 """Listening on a port, and serving until interrupted."""
 
+import html
 import ipaddress
+import shutil
 import socket
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from tempfile import gettempdir
 
 import uvicorn
 
 from estante import EstanteError
+from estante.api.page import temporary_path
 from estante.web.app import create_app
 from estante.web.guard import Access
 from estante.web.site import Site, url
@@ -40,10 +46,41 @@ def run(site: Site, access: Access, listener: socket.socket, *, browse: str | No
     """Serve until Ctrl-C, opening `browse` in the user's browser."""
     # Connections inherit this. Without it a reply's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    config = uvicorn.Config(
-        create_app(site, access), log_level="warning", ws="none", timeout_graceful_shutdown=3
+    config = uvicorn.Config(  # an access log would hold the token
+        create_app(site, access),
+        log_level="warning",
+        access_log=False,
+        ws="none",
+        timeout_graceful_shutdown=3,
     )
-    if browse:
-        threading.Thread(target=webbrowser.open, args=[browse], daemon=True).start()
-    with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        if browse:
+            file = stack.enter_context(redirect_file(browse, site.path))
+            threading.Thread(target=webbrowser.open, args=[file.as_uri()], daemon=True).start()
         uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def redirect_file(address: str, collection: Path) -> Iterator[Path]:
+    """A private page that leads to `address`. Every user can read a browser's command line."""
+    folder, link = _private_folder(collection), html.escape(address)
+    try:
+        (file := folder / "estante.html").write_text(
+            '<!doctype html><meta charset="utf-8"><title>Estante</title>'
+            f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">Estante</a>',
+            "utf-8",
+        )
+        yield file.resolve()
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _private_folder(collection: Path) -> Path:
+    """In the collection if it can be private there, since a sandboxed browser (a snap) has its own /tmp."""
+    with suppress(OSError):
+        (folder := temporary_path(collection, "open")).mkdir(mode=0o700)
+        if not folder.stat().st_mode & 0o077:
+            return folder
+        folder.rmdir()
+    (folder := temporary_path(Path(gettempdir()), "open")).mkdir(mode=0o700)
+    return folder

@@ -10,7 +10,14 @@ from typing import Annotated, Any
 import jinja2
 from fastapi import Depends, Query, Request
 from starlette.background import BackgroundTask
-from starlette.responses import FileResponse, HTMLResponse, RedirectResponse, Response
+from starlette.responses import (
+    FileResponse,
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 
 from estante import Collection
 from estante.api import choices, page
@@ -73,9 +80,28 @@ def render(request: Request, template: str, /, status: int = 200, **values: Any)
         "here": lambda **changes: url(path, **query | changes),
         "back": url(path, **query) if request.method == "GET" else "/",
         "collection_name": site.path.resolve().name,
+        "access": request.app.state.access,
         "notable": site.jobs.noteworthy(),
     }
     return HTMLResponse(_templates().get_template(f"{template}.html").render(common | values), status)
+
+
+def problem(request: Request, status: int, message: Message) -> Response:
+    """JSON for programs, a sentence for the page's scripts, and otherwise a page."""
+    if from_program(request):
+        cause = message.values["problem"] if message.code.startswith("common.in-") else message
+        return JSONResponse({"detail": page.storable(said(message)), "code": cause.code}, status)
+    if from_script(request):
+        return PlainTextResponse(said(message), status)
+    return render(request, "problem", status, message=said(message))
+
+
+def from_program(request: Request) -> bool:
+    return request.url.path.split("/")[1:2] in (["api"], ["openapi.json"])
+
+
+def from_script(request: Request) -> bool:
+    return "hx-request" in request.headers
 
 
 def go(path: str, /, **query: object) -> Response:

@@ -90,12 +90,28 @@ def reviewer(visit: Visiting, judge: Annotated[str, Form()] = "", then: str = "/
 
 @router.post("/thesaurus/review")
 def review(
-    visit: Visiting, judge: str, term: str, related: str, verdict: str = "", method: str = "", then: str = ""
+    visit: Visiting,
+    judge: str,
+    term: str,
+    related: str,
+    verdict: str = "",
+    method: str = "",
+    skip: Skip = 0,
+    glossary: bool = False,
 ) -> Response:
     """Without a `verdict`, the judge's review is taken back."""
     with stored(visit, method) as thesaurus:
         review_link(visit.collection, thesaurus, judge, term, related, verdict or None)
-    return go(local(then or "/thesaurus"))
+    with stored(visit, method) as thesaurus:  # an open one keeps the curation that it first read
+        return visit.page(
+            "thesaurus_reviewed",
+            method=method,
+            skip=skip,
+            glossary=glossary,
+            judge=judge_name(visit.collection, judge),
+            other=thesaurus.entry(related, 0).term,
+            **_described(visit, thesaurus, term),
+        )
 
 
 @router.post("/thesaurus/glossary")

@@ -23,11 +23,13 @@ on("htmx:beforeSwap", ({ detail }) => {
   if (!detail.isError && detail.requestConfig.verb === "post") notice.hidden = true;
 });
 // The control that had the focus is gone; the next document's text takes it.
-on("htmx:afterSettle", ({ target }) => {
-  if (target.id !== "review") return;
-  target.querySelector(".text")?.focus({ preventScroll: true });
-  if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
-});
+for (const swapped of ["htmx:afterSettle", "estante:swapped"]) {
+  on(swapped, ({ target }) => {
+    if (target.id !== "review") return;
+    target.querySelector(".text")?.focus({ preventScroll: true });
+    if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
+  });
+}
 
 // A key presses the button that declares it. On a judge's sheet, it is that of the current row.
 on("keydown", (event) => {

@@ -1,0 +1,155 @@
+"""Answers in real Chromium, over a connection that is slow, fails or loses the reply."""
+
+from urllib.parse import urlsplit
+
+import pytest  # noqa
+from playwright.sync_api import expect
+
+import estante
+from estante.api import judging
+from estante.web.server import redirect_file
+from estante.web.site import url
+
+
+class Line:
+    """Holds each of a page's actions until the test lets it through: a latency of any length."""
+
+    def __init__(self, page):
+        self._page, self.held = page, []
+        page.route("**/*", self._hold)
+
+    def _hold(self, route):
+        self.held.append(route) if route.request.method == "POST" else route.continue_()
+
+    def next(self):
+        for _ in range(3000):
+            if self.held:
+                return self.held.pop(0)
+            self._page.wait_for_timeout(10)
+        raise AssertionError("the page sent nothing")
+
+    def lose_reply(self):
+        (route := self.next()).fetch()
+        route.abort()
+
+    def open(self):
+        self._page.unroute("**/*")
+
+
+def saved(page):
+    expect(page.locator("[aria-busy], .unsaved")).to_have_count(0)
+
+
+def button(row, name):
+    return row.get_by_role("button", name=name, exact=True)
+
+
+def centre(control):
+    control.scroll_into_view_if_needed()
+    box = control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def warns_on_leaving(page):
+    return not page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+
+
+def reviews(shelf):
+    with estante.open_collection(shelf) as collection, estante.open_thesaurus(collection) as thesaurus:
+        given = judging.link_reviews(collection, thesaurus, "hospital")
+        return {term.label: review.verdict for term, (review,) in given.items()}
+
+
+def reviewing(page):
+    """The rows of a term's links, and their labels."""
+    page.goto("/thesaurus?term=hospital")
+    page.get_by_label("Your name").fill("Ana")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**#reviewer")
+    return page.locator("ol.links > li").all(), page.locator("ol.links b").all_inner_texts()
+
+
+def test_a_double_click_reviews_one_link_once(serve, tab, shelf):
+    page = tab(serve(shelf)[1])
+    rows, labels = reviewing(page)
+    page.mouse.dblclick(*centre(button(rows[0], "Reject")))
+    saved(page)
+    spot = centre(button(rows[2], "Approve"))
+    page.mouse.click(*spot)
+    page.wait_for_function("() => document.querySelector('.links > li:nth-child(3) .good')")
+    page.mouse.click(*spot)  # on "Take back" now, and too late for the browser to call it a double click
+    saved(page)
+    assert page.locator("ol.links b").all_inner_texts() == labels
+    assert reviews(shelf) == {labels[0]: "not similar", labels[2]: "similar"}
+    button(rows[2], "Take back").click()
+    saved(page)
+    assert reviews(shelf) == {labels[0]: "not similar"}
+
+
+def test_a_failed_review_is_shown_on_its_link_and_can_be_retried_or_discarded(serve, tab, shelf):
+    page = tab(serve(shelf)[1])
+    (rows, labels), line = reviewing(page), Line(page)
+    for row in rows[:3]:
+        button(row, "Reject").click()
+    line.next().fulfill(status=400, content_type="text/plain", body="<b>Disk full.")
+    line.next().abort()
+    for row, reason in zip(rows, ["<b>Disk full.", "not answering", "waits for an earlier"], strict=False):
+        expect(row.get_by_role("alert")).to_contain_text(reason)
+    assert warns_on_leaving(page)
+    line.open()
+    button(rows[1], "Discard").click()
+    expect(rows[2]).to_contain_text("Rejected by Ana")
+    expect(page.get_by_role("alert")).to_contain_text(f"Not saved: {labels[0]}.")
+    button(rows[0], "Try again").click()
+    saved(page)
+    assert (set(reviews(shelf)), warns_on_leaving(page)) == ({labels[0], labels[2]}, False)
+
+
+def test_after_a_restart_the_page_asks_for_the_new_token_and_loses_nothing(serve, tab, shelf):
+    server, address = serve(shelf)
+    page = tab(address)
+    rows, labels = reviewing(page)
+    server.kill()
+    server.wait()
+    again = serve(shelf, urlsplit(address).port)[1]
+    button(rows[0], "Approve").click()
+    expect(rows[0].get_by_role("alert")).to_contain_text("Estante was started again")
+    other = page.context.new_page()
+    other.goto("/search?q=hospital")
+    for pasted in (address, f" {again} "):
+        expect(other.get_by_role("heading")).to_have_text("This Estante is private")
+        with other.expect_navigation():
+            other.get_by_label("Address or token").fill(pasted)
+            other.keyboard.press("Enter")
+    assert other.url.endswith("/search?q=hospital")
+    button(rows[0], "Try again").click()
+    saved(page)
+    assert reviews(shelf) == {labels[0]: "similar"}
+
+    page.context.clear_cookies()
+    with redirect_file(again, shelf) as file:
+        other.goto(file.as_uri(), wait_until="commit")
+        other.wait_for_url(again.partition("?")[0])
+    expect(other.get_by_role("link", name="Thesaurus", exact=True).first).to_be_visible()
+
+
+def test_an_action_that_is_sent_again_is_carried_out_once(client):
+    client.post("/thesaurus/reviewer", data={"judge": "Ana"})
+    related = client.get("/api/thesaurus?term=hospital").json()["links"][0]["label"]
+    address = url("/thesaurus/review", judge="Ana", term="hospital", related=related)
+
+    def send(action, query=""):
+        return client.post(address + query, headers={"estante-action": action})
+
+    assert send("one 1", "&verdict=talvez").status_code == 400
+    first = send("one 1", "&verdict=similar")
+    assert reviews(client.site.path) == {related: "similar"}
+    send("two 1")
+    assert (send("one 1", "&verdict=similar").text, reviews(client.site.path)) == (first.text, {})
+    send("one 2", "&verdict=similar")
+    assert reviews(client.site.path) == {related: "similar"}
+
+
+def test_an_action_that_needs_a_build_is_not_taken_for_saved(empty):
+    address = url("/thesaurus/review", judge="Ana", term="a", related="b")
+    assert empty.post(address, headers={"estante-action": "one 1", "hx-request": "true"}).status_code == 409
