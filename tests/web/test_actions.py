@@ -2,7 +2,6 @@
 
 from urllib.parse import urlsplit
 
-import pytest  # noqa
 from playwright.sync_api import expect
 
 import estante

@@ -189,7 +189,8 @@ addEventListener("pointermove", (event) => (pointer = [event.clientX, event.clie
 addEventListener("pointerdown", (event) => {
   pointer = [event.clientX, event.clientY];
   released = new Promise((done) => {
-    // The click follows the release. A menu or a drag may take the release away.
+    addEventListener("click", done, { once: true });
+    // A press may end in no click, and a menu or a drag may take even its release away.
     addEventListener("pointerup", () => setTimeout(done), { once: true });
     setTimeout(done, 1000);
   });
