@@ -108,7 +108,8 @@ function show() {
       for (const each of own) each.refused = false;
       resume();
     };
-    discard.onclick = () => {
+    discard.onclick = (event) => {
+      if (event.detail > 1) return;
       queue = queue.filter((each) => !own.includes(each));
       for (const { field } of own) if (field) settle(field, field.value, field.dataset.seen);
       resume();
@@ -203,7 +204,7 @@ addEventListener("click", (event) => {
   const link = event.target.closest("a[href]:not([target], [href^='#'])");
   // `detail` counts the clicks of a series, and is 0 for a key.
   if (event.detail > 1 && lastAnswered) return event.preventDefault();
-  lastAnswered = Boolean(button);
+  lastAnswered = Boolean(button ?? event.target.closest(".unsaved"));
   if (button && !(event.detail && button.ariaDisabled)) enqueue(button);
   if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
     afterAnswers(event, () => location.assign(link.getAttribute("href")));
