@@ -34,7 +34,7 @@ class Once:
         if not number:
             await self._app(scope, receive, send)
             return
-        last = self._tabs[tab] = self._tabs.pop(tab, None) or _LastAction()
+        last = self._tabs[tab] = self._tabs.pop(tab, _LastAction())
         if len(self._tabs) > TABS:
             self._tabs.popitem(last=False)
         reply: list[types.Message] = []
