@@ -48,6 +48,7 @@ from .api.judging import TermProgress as TermProgress
 from .api.judging import export_judgements as export_judgements
 from .api.judging import judging_results as judging_results
 from .api.judging import judging_sheet as judging_sheet
+from .api.judging import record_comment as record_comment
 from .api.judging import record_verdict as record_verdict
 from .api.judging import set_up_study as set_up_study
 from .api.models import fetch_language as fetch_language

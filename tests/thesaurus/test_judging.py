@@ -8,6 +8,7 @@ import estante
 from estante import EstanteError
 from estante.api import judging
 from estante.evaluation.thesaurus import RankingScore, RelationScore, score_ranking, score_types
+from estante.thesaurus.judging.store import Judgements
 
 TABLE = """term\trelated\tthesauri\tranks\tAna\tAna_rank\tRui\tRui_rank
 lei\tnorma\tt1,t3\t1 2\tsimilar\t2\tsimilar\t1
@@ -220,3 +221,52 @@ def test_withdrawing_a_term_keeps_its_reviews(study):
 def test_a_mistaken_review_is_refused(collection, arguments, message):
     with pytest.raises(EstanteError, match=message):
         review(collection, *arguments)
+
+
+def comments(collection):
+    return {x.related: x.comment for x in judging.judging_sheet(collection, "Ana", "escola") if x.comment}
+
+
+def test_a_comment_needs_no_verdict_counts_as_none_and_travels(study, tmp_path):
+    judging.record_verdict(study, "Rui", "escola", "ensino", "similar")
+    before = judging.judging_results(study)
+    judging.record_comment(study, "Ana", "escola", "ensino", " depende ")
+    review(study, "Ana", "escola", "hospital", "similar")
+    assert (judging.judging_results(study), judging.judges(study)) == (before, ["Rui"])
+    assert sum(each.judged for each in judging.judging_progress(study, "Ana")) == 0
+    for name in ("study.xml", "study.csv"):
+        judging.export_judgements(study, tmp_path / name)
+        assert "depende" in (tmp_path / name).read_text("utf-8")
+    assert judging.judging_results(tmp_path / "study.csv") == before
+    estante.export_collection(study, tmp_path / "export")
+    with estante.open_collection() as copy:
+        estante.add_documents(copy, tmp_path / "export")
+        assert Judgements(copy.database).rows() == Judgements(study.database).rows()
+        judging.record_verdict(copy, "ANA", "escola", "ensino", "not sure")
+        assert comments(copy) == {"ensino": "depende"}
+
+
+def test_a_commented_term_stays_in_the_study(study):
+    judging.record_comment(study, "Ana", "escola", "ensino", "depende")
+    with pytest.raises(EstanteError):
+        judging.withdraw_term(study, "escola")
+    judging.record_comment(study, "Ana", "escola", "ensino", "")
+    judging.withdraw_term(study, "escola")
+
+
+def test_an_edit_keeps_what_it_did_not_see(study):
+    for stored, seen, edited, expected in [
+        ("a", "a", "b", "b"),
+        ("a", "a", "", ""),
+        ("a\r\nb", "a\nb", "c", "c"),
+        ("theirs", "a", "mine", "theirs\nmine"),
+        ("theirs", "", "mine", "theirs\nmine"),
+        ("theirs", "a", "", "theirs"),
+        ("theirs", "a", "a", "theirs"),
+        ("theirs\nmine", "a", "mine", "theirs\nmine"),
+        ("theirs\nmine", "mine", "mine too", "theirs\nmine too"),
+        ("half", "", "half typed", "half typed"),
+    ]:
+        judging.record_comment(study, "Ana", "escola", "ensino", stored)
+        judging.record_comment(study, "Ana", "escola", "ensino", edited, seen=seen)
+        assert comments(study).get("ensino", "") == expected

@@ -1,7 +1,9 @@
 """Answers in real Chromium, over a connection that is slow, fails or loses the reply."""
 
+from operator import attrgetter
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 import estante
@@ -152,3 +154,112 @@ def test_an_action_that_is_sent_again_is_carried_out_once(client):
 def test_an_action_that_needs_a_build_is_not_taken_for_saved(empty):
     address = url("/thesaurus/review", judge="Ana", term="a", related="b")
     assert empty.post(address, headers={"estante-action": "one 1", "hx-request": "true"}).status_code == 409
+
+
+@pytest.fixture
+def sheet(serve, tab, shelf):
+    """A judge's page, its rows, and a way to read what is stored."""
+    with estante.open_collection(shelf) as collection:
+        judging.set_up_study(collection, ["hospital"], ["default"], top=4)
+
+    def stored(*fields):
+        with estante.open_collection(shelf) as collection:
+            return list(map(attrgetter(*fields), judging.judging_sheet(collection, "Ana", "hospital")))
+
+    page = tab(serve(shelf)[1])
+    page.goto("/judging/sheet?judge=Ana")
+    return page, page.locator(".pool > li").all(), stored
+
+
+def write(row, text):
+    if not row.get_by_role("textbox").is_visible():
+        row.locator("summary").click()
+    row.get_by_role("textbox").fill(text)
+
+
+def test_clicks_and_keys_on_a_slow_line_are_all_applied_in_order(sheet):
+    page, rows, stored = sheet
+    line = Line(page)
+    for place, name in [(3, "Similar"), (0, "Not sure"), (0, "Similar")]:
+        button(rows[place], name).click()
+    rows[1].focus()
+    page.keyboard.type("12")
+    page.get_by_role("link", name="Judging").click(no_wait_after=True)
+    for _ in range(5):
+        route = line.next()
+        assert (line.held, "/sheet" in page.url) == ([], True)
+        route.continue_()
+    page.wait_for_url("**/judging")
+    assert stored("verdict", "rank") == [
+        ("similar", 2),
+        ("similar", 3),
+        ("not similar", None),
+        ("similar", 1),
+    ]
+
+
+def test_a_reply_in_the_middle_of_a_click_does_not_swallow_it(sheet):
+    page, rows, stored = sheet
+    line = Line(page)
+    button(rows[0], "Similar").click()
+    page.mouse.move(*centre(button(rows[0], "Not sure")))
+    page.mouse.down()
+    with page.expect_request_finished():
+        line.next().continue_()
+    page.wait_for_timeout(100)
+    page.mouse.up()
+    line.next().continue_()
+    saved(page)
+    assert stored("verdict")[0] == "not sure"
+
+
+def test_a_move_is_made_once_despite_a_lost_reply_or_a_double_click(sheet):
+    page, rows, stored = sheet
+    rows[0].focus()
+    page.keyboard.type("1111")
+    saved(page)
+    line, order = Line(page), page.locator(".order li")
+    order.last.get_by_text("↑").click()
+    line.lose_reply()
+    line.open()
+    button(page.locator("aside"), "Try again").click()
+    saved(page)
+    assert stored("rank") == [1, 2, 4, 3]
+    page.mouse.dblclick(*centre(order.first.get_by_text("↓")), delay=100)
+    saved(page)
+    assert stored("rank") == [2, 1, 4, 3]
+
+
+def test_a_comment_outlasts_a_failed_save_and_a_reload_with_no_verdict(sheet):
+    page, rows, stored = sheet
+    line, asked = Line(page), []
+    write(rows[1], "só às vezes\n<b>")
+    line.next().fulfill(status=500, content_type="text/plain", body="A fault.")
+    expect(rows[1].get_by_role("alert")).to_contain_text("A fault.")
+    line.open()
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
+    page.reload()
+    expect(rows[1].get_by_role("status")).to_have_text("Comment saved.")
+    assert (asked, page.evaluate("localStorage.length")) == (["beforeunload"], 0)
+    page.reload()
+    expect(rows[1].get_by_role("textbox")).to_have_value("só às vezes\n<b>")
+    assert stored("verdict", "comment")[1] == (None, "só às vezes\n<b>")
+
+
+def test_an_older_tab_erases_no_comment(sheet):
+    page, rows, stored = sheet
+    write(rows[0], "first")
+    saved(page)
+    older = page.context.new_page()
+    older.goto(page.url)
+    write(rows[0], "second")
+    saved(page)
+    row = older.locator(".pool > li").first
+    button(row, "Similar").click()
+    saved(older)
+    assert stored("verdict", "comment")[0] == ("similar", "second")
+    write(row, "first, edited")
+    expect(row.get_by_role("textbox")).to_have_value("second\nfirst, edited")
+    write(row, "agreed")
+    saved(older)
+    assert stored("comment")[0] == "agreed"

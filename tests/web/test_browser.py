@@ -105,7 +105,7 @@ def test_two_judges_with_a_restart_in_the_middle(serve, tab, shelf, run):
     expect(first.locator(".order span")).to_have_text([pool[1], pool[0]])
     first.locator(".pool summary").first.click()
     first.locator(".pool textarea").first.fill("<b>1 só</b> às vezes")
-    expect(first.locator("#note-1")).to_have_text("Comment saved.")
+    expect(first.locator(".pool [role=status]").first).to_have_text("Comment saved.")
     run("thesaurus", "build", "--collection", shelf, "--method", "t2")
 
     server.kill()

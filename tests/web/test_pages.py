@@ -215,8 +215,7 @@ def test_judges_are_blind_and_their_verdicts_curate_the_download(client):
     before = client.get("/api/thesaurus?term=hospital").json()["links"][0]["key"]
     assert f"\nhospital,{before}," in client.get("/thesaurus/download?format=csv").text
     pair = {"judge": "A", "term": "hospital", "related": before}
-    assert "Not saved yet" in client.post(url("/judging/verdict", **pair), data={"comment": "cedo"}).text
-    client.post(url("/judging/verdict", **pair, verdict="similar"), data={"comment": "não serve"})
+    client.post(url("/judging/comment", **pair), data={"comment": "não serve"})
     client.post(url("/judging/verdict", **pair, verdict="not similar"))
     assert f"\nhospital,{before}," not in client.get("/thesaurus/download?format=csv").text
     for extension in ("tsv", "xml"):

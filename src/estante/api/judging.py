@@ -72,25 +72,25 @@ def set_up_study(
 
 
 def withdraw_term(collection: Collection, term: str) -> None:
-    """Take a key term that nobody has judged out of the study."""
+    """Take a key term out of the study, if nobody has judged it or commented on it."""
     if not Judgements(collection.database).withdraw(term):
         raise EstanteError("thesaurus.cannot-withdraw", term=term)
 
 
 def study_methods(collection: Collection) -> list[str]:
     """The methods in the study; none if there is no study."""
-    return sorted({proposal.method for proposal in Judgements(collection.database).pool()})
+    return sorted({proposal.method for proposal in Judgements(collection.database).proposals()})
 
 
 def judges(collection: Collection) -> list[str]:
     """Everyone who has given a verdict in the study."""
-    return Judgements(collection.database).everything().blind().judges
+    return Judgements(collection.database).study().judges
 
 
 def judging_progress(collection: Collection, judge: str | None = None) -> list[TermProgress]:
     """The key terms, each with the size of its pool and how much of it `judge` has done."""
     store = Judgements(collection.database)
-    proposals = store.pool()
+    proposals = store.proposals()
     labels = {proposal.term: proposal.term_label for proposal in proposals}
     totals = Counter(term for term, _ in {(proposal.term, proposal.related) for proposal in proposals})
     said = () if judge is None else store.judgements(judge_name(collection, judge))
@@ -103,10 +103,11 @@ def judging_sheet(collection: Collection, judge: str, term: str) -> list[Judging
     store = Judgements(collection.database)
     judge = judge_name(collection, judge)
     pool = _pool(store, term)
-    said = {x.related: (x.verdict, x.rank, x.comment) for x in store.judgements(judge) if x.term == term}
+    said = {x.related: (x.verdict, x.rank) for x in store.judgements(judge) if x.term == term}
+    comments = store.comments(judge, term)
     seed = f"{column_key(judge)}\0{term}\0"
     shuffled = sorted(pool, key=lambda related: sha256((seed + related).encode()).digest())
-    return [JudgingItem(related, pool[related], *said.get(related, ())) for related in shuffled]
+    return [JudgingItem(x, pool[x], *said.get(x, (None, None)), comments.get(x, "")) for x in shuffled]
 
 
 def record_verdict(
@@ -119,11 +120,32 @@ def record_verdict(
     store = Judgements(collection.database)
     if verdict not in VERDICTS:
         raise UnknownNameError("unknown.verdict", verdict, VERDICTS)
+    _check_pooled(store, term, related)
+    store.record(judge_name(collection, judge), term, related, verdict, comment and _comment(comment))
+
+
+def record_comment(
+    collection: Collection, judge: str, term: str, related: str, comment: str, *, seen: str | None = None
+) -> None:
+    """Record a comment on a pair, which needs no verdict and counts as none. An empty one deletes the last.
+
+    `seen` is the comment that was being edited. If another has been stored since, both are kept.
+    """
+    store = Judgements(collection.database)
+    _check_pooled(store, term, related)
+    seen = seen and storable(seen).strip()
+    store.comment(judge_name(collection, judge), term, related, _comment(comment), seen)
+
+
+def _check_pooled(store: Judgements, term: str, related: str) -> None:
     if related not in _pool(store, term):
         raise EstanteError("thesaurus.not-pooled", related=related, term=term)
-    if comment is not None and len(comment) > LONGEST_COMMENT:
+
+
+def _comment(text: str) -> str:
+    if len(text) > LONGEST_COMMENT:
         raise EstanteError("thesaurus.long-comment", most=LONGEST_COMMENT)
-    store.record(judge_name(collection, judge), term, related, verdict, comment and storable(comment).strip())
+    return storable(text).strip()
 
 
 def order_similar(collection: Collection, judge: str, term: str, related: Sequence[str]) -> None:
@@ -146,13 +168,13 @@ def judge_name(collection: Collection, judge: str) -> str:
 
 def _judged_pool(collection: Collection) -> JudgedPool:
     """The collection's study without its reviews, once someone has given a verdict."""
-    if not (study := Judgements(collection.database).everything().blind()).judgements:
+    if not (study := Judgements(collection.database).study()).judgements:
         raise EstanteError("thesaurus.no-judgements")
     return study
 
 
 def _pool(store: Judgements, term: str) -> dict[str, str]:
-    if not (pool := {proposal.related: proposal.related_label for proposal in store.pool(term)}):
+    if not (pool := {proposal.related: proposal.related_label for proposal in store.proposals(term)}):
         raise EstanteError("thesaurus.no-key-term", term=term)
     return pool
 

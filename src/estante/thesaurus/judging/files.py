@@ -51,6 +51,7 @@ def write_study(path: StrPath, study: JudgedPool) -> None:
     pooled: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
     for proposal in study.proposals:
         pooled[proposal.term, proposal.related].append(proposal)
+    study = JudgedPool(study.proposals, [*study.judgements, *study.remarks])
     said = study.by_pair()
     pairs = [(proposals, said[pair]) for pair, proposals in pooled.items()]
     if Path(path).suffix.lower() == ".xml":
@@ -101,7 +102,7 @@ def _row(proposals: list[Proposal], verdicts: dict[str, Judgement], judges: list
     ranks = " ".join(str(proposal.rank) for proposal in proposals if proposal.rank)
     row: list[Any] = [proposals[0].term_label, proposals[0].related_label, methods, ranks]
     for given in map(verdicts.get, judges):
-        row += [given.verdict, given.rank, given.comment] if given else [None] * 3
+        row += [given.verdict or None, given.rank, given.comment] if given else [None] * 3
     return row
 
 
@@ -123,6 +124,7 @@ def _write_xml(path: StrPath, pairs: list[tuple[list[Proposal], dict[str, Judgem
         for proposal in proposals:
             add(term, "method", name=proposal.method, rank=proposal.rank)
         for judge, given in sorted(verdicts.items()):
-            add(term, "judgement", given.comment, judge=judge, verdict=given.verdict, rank=given.rank)
+            tag = "judgement" if given.verdict else "comment"
+            add(term, tag, given.comment, judge=judge, verdict=given.verdict or None, rank=given.rank)
     with replacing(path) as partial:
         partial.write_bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 SIMILAR, NOT_SIMILAR, NOT_SURE = VERDICTS = ("similar", "not similar", "not sure")
-#: A review shares the study's tables: `REVIEW` proposes its pair, and its judge's name ends in `REVIEWING`.
+#: Among judgements in a file, `REVIEW` proposes a reviewed pair, and its judge's name ends in `REVIEWING`.
 REVIEW, REVIEWING = "review", " (thesaurus review)"
 
 
@@ -39,6 +39,8 @@ class JudgedPool:
 
     proposals: Sequence[Proposal]
     judgements: Sequence[Judgement]
+    #: Comments that came with no verdict, so theirs is empty. Files carry them; no result counts them.
+    remarks: Sequence[Judgement] = ()
 
     @property
     def judges(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The pairs of terms put before judges, and their verdicts. A write is on disk when its call returns."""
+"""A study's pairs, verdicts and comments, and the reviews of links. A write is on disk when it returns."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -8,13 +8,16 @@ from typing import Any
 from estante.collection.database import Database
 from estante.thesaurus.judging.model import REVIEW, REVIEWING, SIMILAR, JudgedPool, Judgement, Proposal
 
-_BLIND = f"judge NOT GLOB '*{REVIEWING}'"
 _OWN = "judge = ? AND term = ?"
-_PAIR = "term = ?1 AND related = ?2"
+_OWN_PAIR = f"{_OWN} AND related = ?"
 _TABLES = {
     "proposals": ("term", "related", "method", "rank", "term_label", "related_label"),
-    "judgements": ("judge", "term", "related", "verdict", "rank", "comment", "time"),
+    "judgements": ("judge", "term", "related", "verdict", "rank", "time"),
+    "comments": ("judge", "term", "related", "comment", "time"),
+    "reviews": ("judge", "term", "related", "term_label", "related_label", "verdict", "time"),
 }
+#: The pooled pairs that someone has judged or commented on.
+_ANSWERED = "SELECT term, related FROM judgements UNION SELECT term, related FROM comments"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +51,10 @@ class Judgements:
 
     def count(self) -> int:
         """The verdicts and the reviews."""
-        return int(self._database.value("SELECT count(*) FROM judgements"))
+        return int(self._database.value("SELECT (SELECT count(*) FROM judgements) + count(*) FROM reviews"))
 
     def rows(self) -> dict[str, list[dict[str, Any]]]:
-        """Both tables as an export keeps them."""
+        """The tables as an export keeps them."""
         found = {}
         for table, columns in _TABLES.items():
             rows = self._database.query(f"SELECT {', '.join(columns)} FROM {table} ORDER BY 1, 2, 3")
@@ -60,15 +63,30 @@ class Judgements:
 
     def restore(self, rows: Mapping[str, Any]) -> None:
         """Bring in what `rows` gave, inside the caller's transaction. What is here already stays."""
+        if "reviews" not in rows:
+            rows = _from_format_1(rows)
         for table, columns in _TABLES.items():
             values = ", ".join("?" * len(columns))
             sql = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({values})"
             for row in rows[table]:
                 self._database.query(sql, [row[column] for column in columns])
 
+    def study(self) -> JudgedPool:
+        """The blind study."""
+        remarks = self._database.query(
+            "SELECT judge, term, related, '', NULL, comment FROM comments "
+            "WHERE (judge, term, related) NOT IN (SELECT judge, term, related FROM judgements)"
+        )
+        return JudgedPool(self.proposals(), self.judgements(), [Judgement(*row) for row in remarks])
+
     def everything(self) -> JudgedPool:
-        """The study and the reviews."""
-        return JudgedPool(self.proposals(), self.judgements())
+        """The study with the reviews among it, as one table shows them."""
+        study, reviews = self.study(), self.reviews()
+        pairs = {(x.term, x.related): (x.term_label, x.related_label) for x in reviews}
+        proposals = [*study.proposals, *(Proposal(*x, REVIEW, 1, *labels) for x, labels in pairs.items())]
+        proposals.sort(key=lambda each: (each.term, each.related, each.method))
+        verdicts = [Judgement(x.judge + REVIEWING, x.term, x.related, x.verdict) for x in reviews]
+        return JudgedPool(proposals, [*study.judgements, *verdicts], study.remarks)
 
     def propose(self, proposals: Iterable[Proposal]) -> None:
         """Add to the pool. A method's list for a term, once there, stays as the judges first saw it."""
@@ -78,76 +96,79 @@ class Judgements:
             connection.executemany("INSERT OR IGNORE INTO proposals VALUES (?, ?, ?, ?, ?, ?)", fresh)
 
     def withdraw(self, term: str) -> bool:
-        """Take a key term out of the pool, unless someone has judged it."""
-        judged = f"EXISTS (SELECT 1 FROM judgements WHERE term = ?1 AND {_BLIND})"
-        sql = f"DELETE FROM proposals WHERE term = ?1 AND method != ?2 AND NOT {judged} RETURNING 1"
-        return bool(self._database.query(sql, [term, REVIEW]))
+        """Take a key term out of the pool, unless someone has judged it or commented on it."""
+        answered = f"SELECT term FROM ({_ANSWERED})"
+        sql = f"DELETE FROM proposals WHERE term = ? AND term NOT IN ({answered}) RETURNING 1"
+        return bool(self._database.query(sql, [term]))
 
     def withdraw_labels(self, labels: Set[str]) -> list[str]:
-        """Drop the unjudged pairs that have any of these labels; return those that judged pairs keep."""
+        """Drop the unanswered pairs that have any of these labels; return those that people's work keeps."""
         listed, among = [json.dumps(sorted(labels))], "IN (SELECT value FROM json_each(?1))"
         named = f"(term_label {among} OR related_label {among})"
-        judged = "(term, related) IN (SELECT term, related FROM judgements)"
-        self._database.query(f"DELETE FROM proposals WHERE {named} AND NOT {judged}", listed)
+        sql = f"DELETE FROM proposals WHERE {named} AND (term, related) NOT IN ({_ANSWERED})"
+        self._database.query(sql, listed)
         return sorted(labels & self.labels())
 
     def labels(self) -> set[str]:
-        sql = "SELECT term_label FROM proposals UNION SELECT related_label FROM proposals"
-        return {label for (label,) in self._database.query(sql)}
-
-    def pool(self, term: str | None = None) -> list[Proposal]:
-        """What the study puts before the judges, for one key term or for all."""
-        return [each for each in self.proposals(term) if each.method != REVIEW]
+        select = "SELECT term_label, related_label FROM"
+        pairs = self._database.query(f"{select} proposals UNION {select} reviews")
+        return {label for pair in pairs for label in pair}
 
     def proposals(self, term: str | None = None) -> list[Proposal]:
-        """The pooled and the reviewed pairs of one term, or of all."""
+        """What the study puts before the judges, for one key term or for all."""
         sql = "SELECT * FROM proposals WHERE ?1 IS NULL OR term = ?1 ORDER BY term, related, method"
         return [Proposal(*row) for row in self._database.query(sql, [term])]
 
     def judgements(self, judge: str | None = None) -> list[Judgement]:
         """The verdicts of one judge, or of all."""
-        select = "SELECT judge, term, related, verdict, rank, comment FROM judgements"
-        sql = f"{select} WHERE ?1 IS NULL OR judge = ?1 ORDER BY term, related, judge"
-        return [Judgement(*row) for row in self._database.query(sql, [judge])]
+        rows = self._database.query(
+            "SELECT judge, term, related, verdict, rank, coalesce(comment, '') "
+            "FROM judgements LEFT JOIN comments USING (term, related, judge) "
+            "WHERE ?1 IS NULL OR judge = ?1 ORDER BY term, related, judge",
+            [judge],
+        )
+        return [Judgement(*row) for row in rows]
+
+    def comments(self, judge: str, term: str) -> dict[str, str]:
+        """A judge's comments on a key term's neighbours, by their keys."""
+        return dict(
+            self._database.query(f"SELECT related, comment FROM comments WHERE {_OWN}", [judge, term])
+        )
 
     def people(self) -> list[str]:
-        """The judges and the reviewers."""
-        rows = self._database.query("SELECT DISTINCT judge FROM judgements ORDER BY 1")
-        return [judge.removesuffix(REVIEWING) for (judge,) in rows]
+        """Everyone who has judged, commented or reviewed."""
+        sql = " UNION ".join(f"SELECT judge FROM {table}" for table in ("judgements", "comments", "reviews"))
+        return [judge for (judge,) in self._database.query(f"{sql} ORDER BY 1")]
 
     def reviews(self) -> list[Review]:
-        rows = self._database.query(
-            "SELECT judge, term, related, term_label, related_label, verdict FROM judgements JOIN proposals "
-            f"USING (term, related) WHERE method = ? AND NOT {_BLIND} ORDER BY term, related, judge",
-            [REVIEW],
-        )
-        return [Review(judge.removesuffix(REVIEWING), *rest) for judge, *rest in rows]
+        select = "SELECT judge, term, related, term_label, related_label, verdict FROM reviews"
+        return [Review(*row) for row in self._database.query(f"{select} ORDER BY term, related, judge")]
 
     def replace_reviews(self, old: Iterable[Review], new: Iterable[Review]) -> None:
-        """Take back some reviews and record others, all or none. A pair that nobody reviews is forgotten."""
-        query = self._database.query
-        alone = f"NOT EXISTS (SELECT 1 FROM judgements WHERE {_PAIR} AND NOT {_BLIND})"
-        with self._database.transaction():
-            for each in old:
-                pair = [each.term, each.related]
-                query(f"DELETE FROM judgements WHERE {_PAIR} AND judge = ?3", [*pair, each.judge + REVIEWING])
-                query(f"DELETE FROM proposals WHERE {_PAIR} AND method = ?3 AND {alone}", [*pair, REVIEW])
-            for each in new:
-                judge, *pair, label, other, verdict = astuple(each)
-                query("REPLACE INTO proposals VALUES (?, ?, ?, 1, ?, ?)", [*pair, REVIEW, label, other])
-                sql = "REPLACE INTO judgements (judge, term, related, verdict) VALUES (?, ?, ?, ?)"
-                query(sql, [judge + REVIEWING, *pair, verdict])
+        """Take back some reviews and record others, all or none."""
+        with self._database.transaction() as connection:
+            connection.executemany(f"DELETE FROM reviews WHERE {_OWN_PAIR}", [astuple(x)[:3] for x in old])
+            sql = "REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?, CURRENT_TIMESTAMP)"
+            connection.executemany(sql, map(astuple, new))
 
     def record(self, judge: str, term: str, related: str, verdict: str, comment: str | None) -> None:
         """A newly similar term goes last in the judge's order; without a comment, the earlier one stays."""
         with self._database.transaction() as connection:
             connection.execute(
-                "INSERT INTO judgements (judge, term, related, verdict, comment) "
-                "VALUES (?1, ?2, ?3, ?4, coalesce(?5, '')) ON CONFLICT DO UPDATE "
-                "SET verdict = ?4, comment = coalesce(?5, comment), time = CURRENT_TIMESTAMP",
-                [judge, term, related, verdict, comment],
+                "INSERT INTO judgements (judge, term, related, verdict) VALUES (?1, ?2, ?3, ?4) "
+                "ON CONFLICT DO UPDATE SET verdict = ?4, time = CURRENT_TIMESTAMP",
+                [judge, term, related, verdict],
             )
             self._renumber(judge, term, [])
+            if comment is not None:
+                self._set_comment(judge, term, related, comment)
+
+    def comment(self, judge: str, term: str, related: str, comment: str, seen: str | None) -> None:
+        """Store a comment. If it is an edit of the text `seen`, what was written since then stays."""
+        with self._database.transaction():
+            if seen is not None:
+                comment = _merged(self.comments(judge, term).get(related, ""), seen, comment)
+            self._set_comment(judge, term, related, comment)
 
     def order(self, judge: str, term: str, related: Sequence[str]) -> None:
         """Put these similar terms first, in this order; the other similar ones follow as they were."""
@@ -161,15 +182,16 @@ class Judgements:
         """
         rows = self._database.query(
             "SELECT term, related, term_label, related_label, "
-            "sum(verdict = 'similar') - sum(verdict = 'not similar') AS balance FROM judgements JOIN "
+            "sum(verdict = 'similar') - sum(verdict = 'not similar') AS balance FROM ("
+            "SELECT term, related, term_label, related_label, verdict, rank FROM judgements JOIN "
             "(SELECT term, related, term_label, related_label FROM proposals GROUP BY 1, 2) "
-            "USING (term, related) WHERE NOT EXISTS (SELECT 1 FROM judgements AS later "
-            "WHERE later.judge = judgements.judge || ? "
-            "AND later.term IN (judgements.term, judgements.related) "
-            "AND later.related IN (judgements.term, judgements.related)) "
-            "GROUP BY min(term, related), max(term, related) "
-            "HAVING balance ORDER BY avg(rank) NULLS LAST, term, related",
-            [REVIEWING],
+            "USING (term, related) WHERE NOT EXISTS (SELECT 1 FROM reviews "
+            "WHERE reviews.judge = judgements.judge "
+            "AND reviews.term IN (judgements.term, judgements.related) "
+            "AND reviews.related IN (judgements.term, judgements.related)) "
+            "UNION ALL SELECT term, related, term_label, related_label, verdict, NULL FROM reviews "
+            "ORDER BY term, related) GROUP BY min(term, related), max(term, related) "
+            "HAVING balance ORDER BY avg(rank) NULLS LAST, term, related"
         )
         return [MajorityVerdict(term, related, a, b, balance > 0) for term, related, a, b, balance in rows]
 
@@ -178,9 +200,19 @@ class Judgements:
 
         The thesaurus goes by the majority. A query is stricter: a wrong term costs more than a missing one.
         """
-        rejected = "SELECT term, related FROM judgements WHERE verdict = 'not similar'"
-        labelled = f"SELECT term_label, related_label FROM proposals WHERE (term, related) IN ({rejected})"
-        return set(self._database.query(f"{rejected} UNION {labelled}"))
+        against = "SELECT term, related FROM {} WHERE verdict = 'not similar'"
+        rejected = " UNION ".join(map(against.format, ("judgements", "reviews")))
+        labelled = (
+            f"SELECT term_label, related_label FROM {table} WHERE (term, related) IN ({rejected})"
+            for table in ("proposals", "reviews")
+        )
+        return set(self._database.query(" UNION ".join([rejected, *labelled])))
+
+    def _set_comment(self, judge: str, term: str, related: str, comment: str) -> None:
+        self._database.query(f"DELETE FROM comments WHERE {_OWN_PAIR}", [judge, term, related])
+        if comment:
+            sql = "INSERT INTO comments (judge, term, related, comment) VALUES (?, ?, ?, ?)"
+            self._database.query(sql, [judge, term, related, comment])
 
     def _renumber(self, judge: str, term: str, first: Sequence[str]) -> None:
         query = self._database.query
@@ -188,5 +220,31 @@ class Judgements:
         similar = [related for (related,) in query(sql, [judge, term, SIMILAR])]
         query(f"UPDATE judgements SET rank = NULL WHERE {_OWN}", [judge, term])
         for rank, related in enumerate(dict.fromkeys(key for key in (*first, *similar) if key in similar), 1):
-            sql = f"UPDATE judgements SET rank = ? WHERE {_OWN} AND related = ?"
-            query(sql, [rank, judge, term, related])
+            query(f"UPDATE judgements SET rank = ? WHERE {_OWN_PAIR}", [rank, judge, term, related])
+
+
+def _merged(stored: str, seen: str, edited: str) -> str:
+    """`edited` in the place of `seen`. What someone else stored meanwhile stays, on the lines above it."""
+    stored = stored.replace("\r\n", "\n")  # as a browser shows it
+    if stored == seen or edited.startswith(stored):
+        return edited
+    if edited == seen or stored.endswith(f"\n{edited}"):
+        return stored
+    return "\n".join([stored.removesuffix(f"\n{seen}"), edited]).strip()
+
+
+def _from_format_1(rows: Mapping[str, Any]) -> dict[str, list[dict[str, Any]]]:
+    """There a comment is part of its verdict, and reviews are among the study as in `everything`."""
+    labels = {(x["term"], x["related"]): x for x in rows["proposals"] if x["method"] == REVIEW}
+    verdicts = [x for x in rows["judgements"] if not str(x["judge"]).endswith(REVIEWING)]
+    reviews = [
+        {**labels[x["term"], x["related"]], **x, "judge": x["judge"].removesuffix(REVIEWING)}
+        for x in rows["judgements"]
+        if str(x["judge"]).endswith(REVIEWING)
+    ]
+    return {
+        "proposals": [x for x in rows["proposals"] if x["method"] != REVIEW],
+        "judgements": verdicts,
+        "comments": [x for x in verdicts if x["comment"]],
+        "reviews": reviews,
+    }

@@ -28,6 +28,13 @@ class StudyForm(BaseModel):
     top: int = Field(default=10, ge=1, le=MOST_NEIGHBOURS)
 
 
+class Edit(BaseModel):
+    """A comment, and what its box held before."""
+
+    comment: str = ""
+    seen: str = ""
+
+
 @router.get("")
 def overview(visit: Visiting) -> Response:
     collection = visit.collection
@@ -79,20 +86,15 @@ def sheet(visit: Visiting, judge: str, term: str = "") -> Response:
 
 
 @router.post("/verdict")
-def verdict(
-    visit: Visiting,
-    judge: str,
-    term: str,
-    related: str,
-    verdict: str = "",
-    comment: Annotated[str, Form()] = "",
-) -> Response:
-    """Without a `verdict` only the comment changes. One typed before any verdict is saved along with it."""
-    said = {item.related: item.verdict for item in api.judging_sheet(visit.collection, judge, term)}
-    if given := verdict or said.get(related):
-        kept = None if verdict and not comment else comment  # an older tab's empty box erases nothing
-        api.record_verdict(visit.collection, judge, term, related, given, kept)
-    return _sheet(visit, "judging_saved", judge, term, changed=related, commented=not verdict)
+def verdict(visit: Visiting, judge: str, term: str, related: str, verdict: str) -> Response:
+    api.record_verdict(visit.collection, judge, term, related, verdict)
+    return _sheet(visit, "judging_saved", judge, term, changed=related)
+
+
+@router.post("/comment")
+def comment(visit: Visiting, judge: str, term: str, related: str, edit: Annotated[Edit, Form()]) -> Response:
+    api.record_comment(visit.collection, judge, term, related, edit.comment, seen=edit.seen)
+    return _sheet(visit, "judging_commented", judge, term, changed=related)
 
 
 @router.post("/move")

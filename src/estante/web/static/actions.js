@@ -22,6 +22,7 @@ let lastAnswered = false;
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const edited = (control) => "seen" in control.dataset && control.value !== control.dataset.seen;
 const stalled = () => queue.some((each) => each.problem && !each.refused);
 
 function enqueue(control, field = null) {
@@ -94,7 +95,8 @@ function swap(reply, address) {
 /** Mark the controls whose answer is on its way, and the items whose answer is stuck. */
 function show() {
   for (const control of all("[data-action]")) {
-    control.ariaBusy = queue.some((each) => each.address === control.dataset.action) ? "true" : null;
+    const waits = edited(control) || queue.some((each) => each.address === control.dataset.action);
+    control.ariaBusy = waits ? "true" : null;
   }
   for (const note of all(".unsaved")) note.remove();
   const stuck = queue.filter((each) => each.problem || stalled());
@@ -157,26 +159,27 @@ function settle(field, typed, stored) {
 }
 
 const fields = all("textarea[data-action]");
-const saveText = (field) => field.value !== field.dataset.seen && enqueue(field, field);
 for (const field of fields) {
   let timer;
+  const save = () => {
+    clearTimeout(timer);
+    enqueue(field, field);
+  };
   field.dataset.seen = field.defaultValue;
   const draft = drafts((kept) => JSON.parse(kept.getItem(draftKey(field))));
   if (draft) {
     [field.value, field.dataset.seen] = [draft.value, draft.seen];
     field.closest("details")?.setAttribute("open", "");
-    enqueue(field, field);
+    save();
   }
   field.addEventListener("input", () => {
     keepDraft(field);
     field.ariaBusy = "true";
     clearTimeout(timer);
-    timer = setTimeout(() => enqueue(field, field), TYPING_MS);
+    timer = setTimeout(save, TYPING_MS);
   });
-  field.addEventListener("change", () => saveText(field));
+  field.addEventListener("change", () => edited(field) && save());
 }
-
-const unsaved = () => queue.length || fields.some((field) => field.value !== field.dataset.seen);
 
 /** Hold a link or a form back until the answers before it are saved. If one fails, the page stays. */
 async function afterAnswers(event, goOn) {
@@ -215,4 +218,4 @@ addEventListener("submit", (event) => {
   // An answer may have replaced the form meanwhile, and only one in the page can be sent.
   afterAnswers(event, () => (form.isConnected || notes.append(form), form.requestSubmit(submitter)));
 });
-addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
+addEventListener("beforeunload", (event) => (queue.length || fields.some(edited)) && event.preventDefault());

@@ -35,7 +35,7 @@ for (const swapped of ["htmx:afterSettle", "estante:swapped"]) {
 on("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   if (event.target.matches("input, textarea, select") || !/^[a-z0-9]$/i.test(event.key)) return;
-  const row = event.target.closest(".pool > li") ?? document.querySelector(".pool > li:not(:has([aria-pressed=true]))");
+  const row = event.target.closest(".pool > li") ?? document.querySelector(".pool > li:not(:has([aria-pressed=true], button[aria-busy]))");
   const scope = document.querySelector(".pool") ? row : document;
   const button = scope?.querySelector(`[aria-keyshortcuts="${event.key.toLowerCase()}"]`);
   if (!button) return;
@@ -46,9 +46,6 @@ on("keydown", (event) => {
 
 on("change", ({ target }) => {
   if (target.matches("[data-submit]")) target.form.requestSubmit();
-});
-on("input", ({ target }) => {
-  if (target.matches(".pool textarea")) target.nextElementSibling.textContent = "";
 });
 
 const clicks = {
