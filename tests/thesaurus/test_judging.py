@@ -1,5 +1,7 @@
+import json
 import shutil
 from dataclasses import astuple
+from pathlib import Path
 
 import pytest
 from lxml import etree
@@ -270,3 +272,33 @@ def test_an_edit_keeps_what_it_did_not_see(study):
         judging.record_comment(study, "Ana", "escola", "ensino", stored)
         judging.record_comment(study, "Ana", "escola", "ensino", edited, seen=seen)
         assert comments(study).get("ensino", "") == expected
+
+
+@pytest.mark.parametrize("source", ["collection", "export"])
+def test_reviews_and_comments_of_format_1_are_in_their_own_tables(source, tmp_path):
+    """The code of format 1 wrote the folder; its verdicts are model-written."""
+    old = shutil.copytree(Path(__file__).parents[1] / "fixtures/format-1/reviewed", tmp_path / "old")
+    with estante.open_collection(old / source if source == "collection" else None) as collection:
+        store, manifest = (
+            Judgements(collection.database),
+            json.loads((old / "export/estante.json").read_bytes()),
+        )
+        if source == "export":
+            assert store.lacking(manifest) == 6
+            estante.add_documents(collection, old / source)
+        assert store.lacking(manifest) == 0
+        assert list(map(astuple, store.reviews())) == [
+            ("Model 2", "preço", "custo", "preços", "custo", "similar"),
+            ("Model 2", "time", "equipe", "time", "equipe", "similar"),
+            ("Model", "valor", "preço", "valor", "preços", "not similar"),
+        ]
+        assert (judging.judges(collection), judging.study_methods(collection)) == (["Model"], ["t1"])
+        assert store.comments("Model", "preço") == {"custo": "quase sinônimo"}
+        decided = [(each.related, each.similar) for each in store.decided()]
+        assert decided == [("custo", True), ("equipe", True), ("preço", False)]
+        assert store.vetoed() == {("valor", "preço"), ("valor", "preços")}
+        estante.export_table(collection, tmp_path / "all.csv", "judgements")
+    tables = (
+        path.read_text("utf-8").splitlines() for path in (tmp_path / "all.csv", old / "export/judgements.csv")
+    )
+    assert next(tables) == next(tables)

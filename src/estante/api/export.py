@@ -35,7 +35,7 @@ def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
         ANALYSES: (exports.write_analyses, exports.has_analyses(collection)),
         "labels.csv": (_labels, collection.labels.sorting),
         CORRECTIONS: (_corrections, collection.labels.last_corrected()),
-        "judgements.csv": (_judgements, judgements.count()),
+        "judgements.csv": (_judgements, judgements.people()),
     }
     written = [name for name, (_, present) in files.items() if present]
     write_manifest(collection, folder, None)
@@ -103,9 +103,10 @@ def _restore_corrections(collection: Collection, manifest: Manifest, ids: Mappin
 
 PARTS = [
     ExportPart(_dump_corrections, _restore_corrections),
-    # The judges' verdicts and the reviews.
+    # The judges' verdicts and comments, and the reviews.
     ExportPart(
         lambda collection: Judgements(collection.database).rows(),
         lambda collection, manifest, ids: Judgements(collection.database).restore(manifest),
+        lambda collection, manifest: Judgements(collection.database).lacking(manifest),
     ),
 ]

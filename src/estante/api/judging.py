@@ -1,54 +1,36 @@
-"""Judging a thesaurus's links: in a blind study of its methods, or by reviewing one link at a time.
+"""Judging a thesaurus's links: in a blind study of its methods, or by reviewing one link at a time."""
 
-In the study people do not know whose neighbours they judge (Granada 2011, 5.4). A review is given in sight of
-the method, so it never counts in the results.
-"""
-
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from functools import cache
-from hashlib import sha256
 
 from estante.api.thesaurus import open_thesaurus
 from estante.collection import Collection
-from estante.errors import EstanteError, InputError, UnknownNameError
-from estante.formats.grid import column_key
-from estante.formats.text import StrPath, source_name, storable
-from estante.thesaurus.judging.files import names_a_judge, read_study, write_study
-from estante.thesaurus.judging.model import NOT_SIMILAR, REVIEWING, SIMILAR, VERDICTS, JudgedPool, Proposal
+from estante.errors import EstanteError, InputError
+from estante.formats.text import StrPath, source_name
+from estante.thesaurus.judging.blind import LONGEST_COMMENT as LONGEST_COMMENT
+from estante.thesaurus.judging.blind import LONGEST_NAME as LONGEST_NAME
+from estante.thesaurus.judging.blind import JudgingItem as JudgingItem
+from estante.thesaurus.judging.blind import TermProgress as TermProgress
+from estante.thesaurus.judging.blind import judge_name as judge_name
+from estante.thesaurus.judging.blind import judged_pool
+from estante.thesaurus.judging.blind import judges as judges
+from estante.thesaurus.judging.blind import judging_progress as judging_progress
+from estante.thesaurus.judging.blind import judging_sheet as judging_sheet
+from estante.thesaurus.judging.blind import order_similar as order_similar
+from estante.thesaurus.judging.blind import record_comment as record_comment
+from estante.thesaurus.judging.blind import record_verdict as record_verdict
+from estante.thesaurus.judging.blind import study_methods as study_methods
+from estante.thesaurus.judging.blind import withdraw_term as withdraw_term
+from estante.thesaurus.judging.files import read_study, write_study
+from estante.thesaurus.judging.model import VERDICTS as VERDICTS
+from estante.thesaurus.judging.model import Proposal
 from estante.thesaurus.judging.results import StudyResults as StudyResults
 from estante.thesaurus.judging.results import results_plot as results_plot
 from estante.thesaurus.judging.results import save_results_plot as save_results_plot
 from estante.thesaurus.judging.results import study_results
+from estante.thesaurus.judging.reviews import record_review, reviews_of
 from estante.thesaurus.judging.store import Judgements, Review
 from estante.thesaurus.model import Term
 from estante.thesaurus.reader import Thesaurus
-
-LONGEST_NAME, LONGEST_COMMENT = 80, 5_000
-
-
-@dataclass(frozen=True, slots=True)
-class TermProgress:
-    """How far a judge is with a key term: `judged` of its `total` neighbours. `term` is its key."""
-
-    term: str
-    label: str
-    judged: int
-    total: int
-
-
-@dataclass(frozen=True, slots=True)
-class JudgingItem:
-    """A neighbour as a judge sees it: with the judge's own verdict so far, and no sign of its method."""
-
-    #: Its key, which `record_verdict` takes.
-    related: str
-    label: str
-    verdict: str | None = None
-    #: Its place in the judge's order of the similar terms.
-    rank: int | None = None
-    comment: str = ""
 
 
 def set_up_study(
@@ -71,145 +53,25 @@ def set_up_study(
     return judging_progress(collection)
 
 
-def withdraw_term(collection: Collection, term: str) -> None:
-    """Take a key term out of the study, if nobody has judged it or commented on it."""
-    if not Judgements(collection.database).withdraw(term):
-        raise EstanteError("thesaurus.cannot-withdraw", term=term)
-
-
-def study_methods(collection: Collection) -> list[str]:
-    """The methods in the study; none if there is no study."""
-    return sorted({proposal.method for proposal in Judgements(collection.database).proposals()})
-
-
-def judges(collection: Collection) -> list[str]:
-    """Everyone who has given a verdict in the study."""
-    return Judgements(collection.database).study().judges
-
-
-def judging_progress(collection: Collection, judge: str | None = None) -> list[TermProgress]:
-    """The key terms, each with the size of its pool and how much of it `judge` has done."""
-    store = Judgements(collection.database)
-    proposals = store.proposals()
-    labels = {proposal.term: proposal.term_label for proposal in proposals}
-    totals = Counter(term for term, _ in {(proposal.term, proposal.related) for proposal in proposals})
-    said = () if judge is None else store.judgements(judge_name(collection, judge))
-    judged = Counter(each.term for each in said)
-    return [TermProgress(term, label, judged[term], totals[term]) for term, label in labels.items()]
-
-
-def judging_sheet(collection: Collection, judge: str, term: str) -> list[JudgingItem]:
-    """A key term's pool, in a lasting order that is this judge's own and says nothing of methods."""
-    store = Judgements(collection.database)
-    judge = judge_name(collection, judge)
-    pool = _pool(store, term)
-    said = {x.related: (x.verdict, x.rank) for x in store.judgements(judge) if x.term == term}
-    comments = store.comments(judge, term)
-    seed = f"{column_key(judge)}\0{term}\0"
-    shuffled = sorted(pool, key=lambda related: sha256((seed + related).encode()).digest())
-    return [JudgingItem(x, pool[x], *said.get(x, (None, None)), comments.get(x, "")) for x in shuffled]
-
-
-def record_verdict(
-    collection: Collection, judge: str, term: str, related: str, verdict: str, comment: str | None = None
-) -> None:
-    """Record ``similar``, ``not similar`` or ``not sure`` for a pair, in place of any earlier verdict.
-
-    `term` and `related` are the keys that `judging_sheet` uses. Without a `comment`, an earlier one is kept.
-    """
-    store = Judgements(collection.database)
-    if verdict not in VERDICTS:
-        raise UnknownNameError("unknown.verdict", verdict, VERDICTS)
-    _check_pooled(store, term, related)
-    store.record(judge_name(collection, judge), term, related, verdict, comment and _comment(comment))
-
-
-def record_comment(
-    collection: Collection, judge: str, term: str, related: str, comment: str, *, seen: str | None = None
-) -> None:
-    """Record a comment on a pair, which needs no verdict and counts as none. An empty one deletes the last.
-
-    `seen` is the comment that was being edited. If another has been stored since, both are kept.
-    """
-    store = Judgements(collection.database)
-    _check_pooled(store, term, related)
-    seen = seen and storable(seen).strip()
-    store.comment(judge_name(collection, judge), term, related, _comment(comment), seen)
-
-
-def _check_pooled(store: Judgements, term: str, related: str) -> None:
-    if related not in _pool(store, term):
-        raise EstanteError("thesaurus.not-pooled", related=related, term=term)
-
-
-def _comment(text: str) -> str:
-    if len(text) > LONGEST_COMMENT:
-        raise EstanteError("thesaurus.long-comment", most=LONGEST_COMMENT)
-    return storable(text).strip()
-
-
-def order_similar(collection: Collection, judge: str, term: str, related: Sequence[str]) -> None:
-    """Put the judge's similar terms in this order, the most similar first; any left out follow."""
-    Judgements(collection.database).order(judge_name(collection, judge), term, related)
-
-
-def judge_name(collection: Collection, judge: str) -> str:
-    """The name that this person's verdicts go under: as first typed, whatever its case or accents now.
-
-    Raises `EstanteError` if it is too long, or could not head a column of the exported study.
-    """
-    name = " ".join(judge.split())
-    free = names_a_judge(name) and not column_key(name).endswith(column_key(REVIEWING))
-    if not (len(name) <= LONGEST_NAME and name.isprintable() and free):
-        raise EstanteError("thesaurus.bad-judge", name=name[:LONGEST_NAME], most=LONGEST_NAME)
-    people = Judgements(collection.database).people()
-    return next((known for known in people if column_key(known) == column_key(name)), name)
-
-
-def _judged_pool(collection: Collection) -> JudgedPool:
-    """The collection's study without its reviews, once someone has given a verdict."""
-    if not (study := Judgements(collection.database).study()).judgements:
-        raise EstanteError("thesaurus.no-judgements")
-    return study
-
-
-def _pool(store: Judgements, term: str) -> dict[str, str]:
-    if not (pool := {proposal.related: proposal.related_label for proposal in store.proposals(term)}):
-        raise EstanteError("thesaurus.no-key-term", term=term)
-    return pool
-
-
 def review_link(
     collection: Collection, thesaurus: Thesaurus, judge: str, term: str, related: str, verdict: str | None
 ) -> None:
     """Approve (``similar``) or reject (``not similar``) a link outside any study; None takes that back."""
-    if verdict not in (SIMILAR, NOT_SIMILAR, None):
-        raise UnknownNameError("unknown.verdict", str(verdict), (SIMILAR, NOT_SIMILAR))
-    judge = judge_name(collection, judge)
     one, other = (thesaurus.entry(text, 0).term for text in (term, related))
     if one == other:
         raise EstanteError("thesaurus.same-term", term=term, related=related)
-    old = [each for each in link_reviews(collection, thesaurus, term).get(other, []) if each.judge == judge]
-    new = [Review(judge, one.key, other.key, one.label, other.label, verdict)] if verdict else []
-    Judgements(collection.database).replace_reviews(old, new)
+    record_review(collection, thesaurus.term, judge, one, other, verdict)
 
 
 def link_reviews(collection: Collection, thesaurus: Thesaurus, term: str) -> dict[Term, list[Review]]:
     """The reviews of a term's links, rejected ones included, by the term at the other end."""
-    named = cache(thesaurus.term)
-    found: dict[Term, list[Review]] = {}
-    for review in Judgements(collection.database).reviews():
-        ends = named(review.term_label), named(review.related_label)
-        for near, far in (ends, ends[::-1]):
-            if near and far and near == named(term) != far:
-                found.setdefault(far, []).append(review)
-    return found
+    return reviews_of(collection, thesaurus.term, thesaurus.term(term))
 
 
 def judging_results(source: Collection | StrPath) -> StudyResults:
     """The tables of a collection's study, or of one in a file that `export_judgements` could have written."""
     if isinstance(source, Collection):
-        return study_results(_judged_pool(source))
+        return study_results(judged_pool(source))
     if not (study := read_study(source).blind()).judgements:
         raise InputError(source_name(source), "thesaurus.only-reviews")
     return study_results(study)
@@ -217,4 +79,4 @@ def judging_results(source: Collection | StrPath) -> StudyResults:
 
 def export_judgements(collection: Collection, path: StrPath) -> None:
     """Write the study, without the reviews, as .tsv, .csv, .xlsx, .jsonl or .xml."""
-    write_study(path, _judged_pool(collection))
+    write_study(path, judged_pool(collection))

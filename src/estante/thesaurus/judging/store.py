@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import astuple, dataclass
+from operator import itemgetter
 from typing import Any
 
 from estante.collection.database import Database
@@ -16,6 +17,7 @@ _TABLES = {
     "comments": ("judge", "term", "related", "comment", "time"),
     "reviews": ("judge", "term", "related", "term_label", "related_label", "verdict", "time"),
 }
+_ANSWERS = ("judgements", "comments", "reviews")
 #: The pooled pairs that someone has judged or commented on.
 _ANSWERED = "SELECT term, related FROM judgements UNION SELECT term, related FROM comments"
 
@@ -63,13 +65,17 @@ class Judgements:
 
     def restore(self, rows: Mapping[str, Any]) -> None:
         """Bring in what `rows` gave, inside the caller's transaction. What is here already stays."""
-        if "reviews" not in rows:
-            rows = _from_format_1(rows)
+        rows = _current(rows)
         for table, columns in _TABLES.items():
             values = ", ".join("?" * len(columns))
             sql = f"INSERT OR IGNORE INTO {table} ({', '.join(columns)}) VALUES ({values})"
             for row in rows[table]:
                 self._database.query(sql, [row[column] for column in columns])
+
+    def lacking(self, rows: Mapping[str, Any]) -> int:
+        """How many of the verdicts, comments and reviews in what `rows` gave have no counterpart here."""
+        rows, own, key = _current(rows), self.rows(), itemgetter("judge", "term", "related")
+        return sum(len({*map(key, rows[table])} - {*map(key, own[table])}) for table in _ANSWERS)
 
     def study(self) -> JudgedPool:
         """The blind study."""
@@ -137,7 +143,7 @@ class Judgements:
 
     def people(self) -> list[str]:
         """Everyone who has judged, commented or reviewed."""
-        sql = " UNION ".join(f"SELECT judge FROM {table}" for table in ("judgements", "comments", "reviews"))
+        sql = " UNION ".join(f"SELECT judge FROM {table}" for table in _ANSWERS)
         return [judge for (judge,) in self._database.query(f"{sql} ORDER BY 1")]
 
     def reviews(self) -> list[Review]:
@@ -233,8 +239,10 @@ def _merged(stored: str, seen: str, edited: str) -> str:
     return "\n".join([stored.removesuffix(f"\n{seen}"), edited]).strip()
 
 
-def _from_format_1(rows: Mapping[str, Any]) -> dict[str, list[dict[str, Any]]]:
-    """There a comment is part of its verdict, and reviews are among the study as in `everything`."""
+def _current(rows: Mapping[str, Any]) -> Mapping[str, Any]:
+    """In an export of format 1 a comment is part of its verdict, and reviews are as in `everything`."""
+    if "reviews" in rows:
+        return rows
     labels = {(x["term"], x["related"]): x for x in rows["proposals"] if x["method"] == REVIEW}
     verdicts = [x for x in rows["judgements"] if not str(x["judge"]).endswith(REVIEWING)]
     reviews = [

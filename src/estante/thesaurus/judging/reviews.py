@@ -1,0 +1,38 @@
+"""Verdicts given on the thesaurus itself, in sight of the method. They never count in a study's results."""
+
+from collections.abc import Callable
+from functools import cache
+
+from estante.collection import Collection
+from estante.errors import UnknownNameError
+from estante.thesaurus.judging.blind import judge_name
+from estante.thesaurus.judging.model import NOT_SIMILAR, SIMILAR
+from estante.thesaurus.judging.store import Judgements, Review
+from estante.thesaurus.model import Term
+
+#: The term that a label names today, if any: labels outlast a rebuild that changes keys.
+Lookup = Callable[[str], Term | None]
+
+
+def record_review(
+    collection: Collection, lookup: Lookup, judge: str, one: Term, other: Term, verdict: str | None
+) -> None:
+    """Put `verdict`, or nothing, in the place of the judge's review of the link, from whichever end."""
+    if verdict not in (SIMILAR, NOT_SIMILAR, None):
+        raise UnknownNameError("unknown.verdict", str(verdict), (SIMILAR, NOT_SIMILAR))
+    judge = judge_name(collection, judge)
+    old = [each for each in reviews_of(collection, lookup, one).get(other, []) if each.judge == judge]
+    new = [Review(judge, one.key, other.key, one.label, other.label, verdict)] if verdict else []
+    Judgements(collection.database).replace_reviews(old, new)
+
+
+def reviews_of(collection: Collection, lookup: Lookup, term: Term | None) -> dict[Term, list[Review]]:
+    """By the term at the link's other end."""
+    named = cache(lookup)
+    found: dict[Term, list[Review]] = {}
+    for review in Judgements(collection.database).reviews():
+        ends = named(review.term_label), named(review.related_label)
+        for near, far in (ends, ends[::-1]):
+            if near and far and near == term != far:
+                found.setdefault(far, []).append(review)
+    return found
