@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from estante.collection import Collection
@@ -75,7 +75,8 @@ def judging_sheet(collection: Collection, judge: str, term: str) -> list[Judging
     comments = store.comments(judge, term)
     seed = f"{column_key(judge)}\0{term}\0"
     shuffled = sorted(pool, key=lambda related: sha256((seed + related).encode()).digest())
-    return [JudgingItem(x, pool[x], *said.get(x, (None, None)), comments.get(x, "")) for x in shuffled]
+    items = (JudgingItem(related, pool[related], *said.get(related, ())) for related in shuffled)
+    return [replace(item, comment=comments.get(item.related, "")) for item in items]
 
 
 def record_verdict(
