@@ -5,15 +5,25 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from estante.formats.output import cause_of, text_output
-from estante.formats.sources import COLLECTION_FILE
+from estante.formats.output import COLLECTION_FILE, cause_of, check_outside, text_output
+from estante.formats.own_outputs import is_replaceable, list_as_own
 from estante.formats.table_writers import check_table_path
 from estante.messages import Message
 
 if TYPE_CHECKING:
     from estante.formats.entities.model import AnnotatedText
 
-__all__ = ["cause_of", "check_table_path", "experiment_paths", "obstacle", "text_output", "write_annotated"]
+__all__ = [
+    "cause_of",
+    "check_outside",
+    "check_table_path",
+    "experiment_paths",
+    "is_replaceable",
+    "list_as_own",
+    "obstacle",
+    "text_output",
+    "write_annotated",
+]
 
 
 def obstacle(path: Path) -> Message | None:

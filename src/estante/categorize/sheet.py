@@ -1,49 +1,231 @@
-"""A collection's labels as a table."""
+"""A collection's labels as a table: Estante's own, or the user's sheets with the categories added."""
 
 import re
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from heapq import merge
+from itertools import islice
+from pathlib import Path, PurePosixPath
 from typing import Any
 
-from estante.collection import Collection
-from estante.formats.table_writers import write_table
+from estante.collection import Collection, StoredDocument
+from estante.collection.labels import Label
+from estante.collection.scheme import LEVEL
+from estante.collection.sheets import Sheets, StoredSheet
+from estante.formats.document import Formats
+from estante.formats.grid import cell_text
+from estante.formats.table_writers import (
+    CELL_CHARACTERS,
+    Formatted,
+    Sheet,
+    in_cells,
+    is_workbook,
+    write_sheets,
+    write_table,
+)
 from estante.formats.tables import is_label_column
 from estante.formats.text import StrPath
+from estante.messages import Message
 
 EXCERPT_CHARACTERS = 300
+#: More tables than this, such as a folder of small JSON files, are given back as one.
+MOST_SHEETS = 100
+
 _HEADING_END = re.compile(r"(?<=\w)[ \t]*\r?\n\s*\n")
-_COLUMNS = ("id", "category", "confidence", "runner_up", "runner_up_confidence")
+_SCORES = ("confidence", "runner_up", "runner_up_confidence", "words")
+_BATCH = 1_000
+
+_Labelled = Iterator[tuple[StoredDocument, Label]]
 
 
-def write_labels(collection: Collection, path: StrPath | None, multi_label: bool) -> None:
-    """A row for each document, with its source's further columns and, in a workbook, its opening."""
-    documents = collection.documents
-    excerpts = path is not None and Path(path).suffix.lower() == ".xlsx"
-    own = [*_COLUMNS, "words", *["categories"] * multi_label, *["excerpt"] * excerpts]
-    keys = documents.metadata_keys()
+def write_labels(
+    collection: Collection, path: StrPath | None, multi_label: bool, own_sheet: bool = False
+) -> None:
+    """A row for each document. A workbook, or with `own_sheet` a CSV file, is the user's own table."""
+    workbook, suffix = is_workbook(path), Path(path or "").suffix.lower()
+    table = _LabelTable(collection, multi_label, workbook)
+    if not workbook and (not own_sheet or suffix == ".jsonl"):
+        write_table(path, *table.plain(_everything(collection)))
+        return
+    stored = Sheets(collection.database).current()
+    stored = stored if len(stored) <= MOST_SHEETS else []
+    sheets = [table.own(sheet, name) for sheet, name in zip(stored, _names(stored), strict=True)]
+    placed = {row.id for sheet in stored for row in sheet.rows}
+    if not sheets or len(placed) < len(collection.documents):
+        others = [each for shard in collection.documents.shards() for each in table.ids(shard.number, placed)]
+        sheets.append(Sheet("labels", *table.plain(_labelled(collection, others), others)))
+    write_sheets(path, sheets)
 
-    def rows() -> Iterator[list[Any]]:
-        for shard in documents.shards():
-            stored = documents.in_shard(shard.number)
-            labels = collection.labels.of([document.id for document in stored])
-            for document in stored:
-                label = labels[document.id]
-                row = [*(getattr(label, column) for column in _COLUMNS), ", ".join(label.words)]
-                if multi_label:
-                    row.append("; ".join(filter(None, [label.category, *label.also])))
-                if excerpts:
+
+class _LabelTable:
+    """The columns that Estante gives each document, and their place among the user's."""
+
+    def __init__(self, collection: Collection, multi_label: bool, workbook: bool) -> None:
+        self._collection, self._multi_label, self._workbook = collection, multi_label, workbook
+        paths = [*(collection.labels.sorting or {}).get("names", ()), *collection.labels.counts()]
+        depth = max((path.count(LEVEL) + 1 for path in paths if path), default=1)
+        self._levels = [f"level {number}" for number in range(1, depth + 1) if depth > 1]
+        self._scores = [*_SCORES, *["categories"] * multi_label]
+        self._excerpt = ["excerpt"] * workbook
+        self._note = cache(lambda reason: str(Message(f"formats.note.{reason}")))
+
+    def plain(
+        self, labelled: _Labelled, ids: Sequence[str] | None = None
+    ) -> tuple[list[str], Iterator[list[Any]]]:
+        """Estante's columns, then the metadata. Given the `ids`, the texts too if they fit in cells."""
+        keys = self._collection.documents.metadata_keys()
+        whole = ids is not None and not self._overflow(ids)
+        own = ["id", "category", *self._scores, *self._excerpt]
+        taken = [*own, *["text"] * whole]
+        header = own + [f"source {x}" if x.lower() in taken or is_label_column(x) else x for x in keys]
+        header += [*_yielding([*self._levels, "note"], header), *["text"] * whole]
+
+        def rows() -> Iterator[list[Any]]:
+            for document, label in labelled:
+                row = [label.id, label.category, *self._scored(label)]
+                if self._workbook:
                     row.append(excerpt(document.text))
-                yield row + [document.metadata.get(key) for key in keys]
+                row += map(document.metadata.get, keys)
+                row += self._levelled(label)
+                row.append(self._noted(label, document))
+                yield [*row, document.text] if whole else row
 
-    write_table(path, own + [_apart(key, own) for key in keys], rows())
+        return header, rows()
+
+    def own(self, sheet: StoredSheet, name: str) -> Sheet:
+        """The user's columns, then Estante's. Theirs is renamed only if it has a name of ours."""
+        layout = sheet.layout
+        has_ids = layout.id_column == "id" and all(cell_text(row.id_cell) == row.id for row in sheet.rows)
+        taken = [*["id"] * (not has_ids), "category", *self._scores, *self._excerpt]
+        theirs = [_apart(cell, layout.keys) if cell_text(cell) in taken else cell for cell in layout.header]
+        *levels, note = _yielding([*self._levels, "note"], theirs)
+        more = self._overflow([row.id for row in sheet.rows])
+        header = [*theirs, "category", *levels, *self._scores, note, *["id"] * (not has_ids), *self._excerpt]
+        header += [f"{layout.text_column} ({number + 2})" for number in range(more)]
+        text_at = layout.keys.index(layout.text_column)
+        id_at = layout.keys.index(layout.id_column) if layout.id_column else None
+        continued = Message("formats.note.continued", column=header[-more])
+
+        def documents() -> Iterator[tuple[int, list[Any]]]:
+            labelled = _labelled(self._collection, [row.id for row in sheet.rows])
+            places = {row.id: row for row in sheet.rows}
+            for document, label in labelled:
+                place, cells = places[document.id], list(map(document.metadata.get, layout.keys))
+                cells[text_at], *rest = in_cells(document.text) if more else [document.text]
+                if id_at is not None and id_at != text_at:
+                    cells[id_at] = place.id_cell
+                row = [*_formatted(cells, place.formats), label.category, *self._levelled(label)]
+                row += self._scored(label)
+                row.append(self._noted(label, document) or (continued if rest else None))
+                if not has_ids:
+                    row.append(document.id)
+                if self._workbook:
+                    row.append(excerpt(document.text))
+                yield place.row, row + rest
+
+        others = [
+            (number, header if cells == layout.header else _formatted(cells, formats))
+            for number, (cells, formats) in sorted(layout.other_rows.items())
+        ]
+        titles = [other for other in others if other[0] < layout.header_row]
+        body = (
+            documents() if sheet.superseded else merge(documents(), others[len(titles) :], key=lambda x: x[0])
+        )
+        rows = (cells for _, cells in body) if sheet.superseded else _in_place(body, layout.header_row)
+        above = list(_in_place([*titles, (layout.header_row, [])], 0))[:-1]
+        return Sheet(name, header, rows, above, layout.margin)
+
+    def ids(self, shard: int, but: set[str]) -> list[str]:
+        sql = "SELECT id FROM documents WHERE shard = ? ORDER BY position"
+        return [id_ for (id_,) in self._collection.database.query(sql, [shard]) if id_ not in but]
+
+    def _overflow(self, ids: Iterable[str]) -> int:
+        """How many further cells of a workbook the longest of these texts needs."""
+        sql = "SELECT id FROM documents WHERE characters > ?"
+        long = {id_ for (id_,) in self._collection.database.query(sql, [CELL_CHARACTERS // 2])}
+        texts = (self._collection.documents[id_].text for id_ in long.intersection(ids) if self._workbook)
+        return max((len(in_cells(text)) - 1 for text in texts), default=0)
+
+    def _scored(self, label: Label) -> list[Any]:
+        cells = [label.confidence, label.runner_up, label.runner_up_confidence, ", ".join(label.words)]
+        return (
+            [*cells, "; ".join(filter(None, [label.category, *label.also]))] if self._multi_label else cells
+        )
+
+    def _levelled(self, label: Label) -> list[str | None]:
+        if not self._levels:
+            return []
+        levels = label.category.split(LEVEL) if label.category else []
+        return [*levels, *[None] * (len(self._levels) - len(levels))]
+
+    def _noted(self, label: Label, document: StoredDocument) -> str | None:
+        if label.category:
+            return None
+        unscored = "not-sorted" if document.text.strip() else "empty-text"
+        return self._note(
+            getattr(label, "reason", None) or (unscored if label.confidence is None else "fits-nothing")
+        )
+
+
+def _everything(collection: Collection) -> _Labelled:
+    for shard in collection.documents.shards():
+        yield from _with_labels(collection, collection.documents.in_shard(shard.number))
+
+
+def _labelled(collection: Collection, ids: Iterable[str]) -> _Labelled:
+    """In the order of `ids`."""
+    remaining = iter(ids)
+    while batch := list(islice(remaining, _BATCH)):
+        keys = collection.documents.keys_of(batch)
+        yield from _with_labels(collection, collection.documents.by_keys(keys[x] for x in batch if x in keys))
+
+
+def _with_labels(collection: Collection, documents: Sequence[StoredDocument]) -> _Labelled:
+    labels = collection.labels.of([document.id for document in documents])
+    return ((document, labels[document.id]) for document in documents)
+
+
+def _in_place(rows: Iterable[tuple[int, Sequence[Any]]], last: int) -> Iterator[Sequence[Any]]:
+    """Numbered rows that follow row `last`, with an empty one for each number that is missing."""
+    for number, cells in rows:
+        if number > last + 1:
+            yield from [()] * (number - last - 1)
+        last = number
+        yield cells
+
+
+def _formatted(cells: Sequence[Any], formats: Formats) -> list[Any]:
+    row = list(cells)
+    for column, code in formats:
+        if column < len(row):
+            row[column] = Formatted(row[column], code)
+    return row
+
+
+def _names(sheets: Sequence[StoredSheet]) -> list[str]:
+    """A sheet's own name, after its file's if another has the same."""
+    counts = Counter(sheet.name for sheet in sheets)
+    stems = (PurePosixPath(sheet.file).stem for sheet in sheets)
+    return [
+        x.name if x.name and counts[x.name] == 1 else f"{stem} {x.name}".strip()
+        for x, stem in zip(sheets, stems, strict=True)
+    ]
+
+
+def _apart(name: str, others: Sequence[str]) -> str:
+    """A name for a column of the source that no reader will take for one of Estante's."""
+    renamed = f"source {name.strip()}"
+    return _apart(renamed, others) if renamed in others else renamed
+
+
+def _yielding(names: Iterable[str], theirs: Sequence[Any]) -> list[str]:
+    """Estante's columns that no program counts on leave their name to the user's."""
+    return [_yielding([f"category {name}"], theirs)[0] if name in theirs else name for name in names]
 
 
 def excerpt(text: str) -> str:
     """A text's opening, on one line."""
-    line = " ".join(_HEADING_END.sub(" · ", text[: 4 * EXCERPT_CHARACTERS].strip()).split())
+    opening = text[: 4 * EXCERPT_CHARACTERS].strip()
+    line = " ".join((_HEADING_END.sub(" · ", opening) if "\n" in opening else opening).split())
     return line if len(line) <= EXCERPT_CHARACTERS else line[:EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + "…"
-
-
-def _apart(key: str, own: Sequence[str]) -> str:
-    """A name for a column of the source that no reader will take for one of Estante's."""
-    return f"source {key}" if key.lower() in own or is_label_column(key) else key

@@ -68,9 +68,13 @@ class Sorting:
         """Keep the model, to classify new documents with."""
         save_sorter(self.sorter, path)
 
-    def write(self, path: StrPath | None) -> None:
-        """Write the labels as .xlsx, .csv, .tsv or .jsonl; with None, print them as CSV."""
-        write_labels(self.collection, path, self.multi_label)
+    def write(self, path: StrPath | None, *, own_sheet: bool = False) -> None:
+        """Write the labels as .xlsx, .csv, .tsv or .jsonl; with None, print them as CSV.
+
+        A workbook is the tables that the documents came from, with the categories added; with `own_sheet`,
+        so is a CSV or TSV file.
+        """
+        write_labels(self.collection, path, self.multi_label, own_sheet)
 
     def write_report(self, path: StrPath) -> None:
         """Write one self-contained HTML page: the distribution, the words and the least sure documents."""

@@ -8,17 +8,8 @@ import click
 import estante
 from estante.api import choices
 from estante.api.messages import Message
-from estante.cli.options import (
-    FILE,
-    INPUT,
-    NATURAL,
-    TABLE,
-    Registered,
-    Workspace,
-    as_json,
-    together,
-    workspace,
-)
+from estante.cli.options import NATURAL, Registered, Workspace, as_json, together, workspace
+from estante.cli.paths import FILE, INPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table
 from estante.cli.wording import command, flag, option, setting
 

@@ -6,7 +6,8 @@ import click
 
 import estante
 from estante.api.messages import Message, format_number, inform
-from estante.cli.options import FOLDER, SOURCE, Workspace, as_json, mistake, workspace
+from estante.cli.options import Workspace, as_json, mistake, workspace
+from estante.cli.paths import FOLDER, SOURCE
 from estante.cli.printing import headings, print_json, print_table, say
 from estante.cli.wording import argument, command, option
 

@@ -11,7 +11,8 @@ import click
 import estante
 from estante.api.messages import Message, format_number
 from estante.cli.filters import Querying, filters, refuse_options
-from estante.cli.options import NATURAL, POSITIVE, TABLE, Workspace, as_json, workspace
+from estante.cli.options import NATURAL, POSITIVE, Workspace, as_json, workspace
+from estante.cli.paths import TABLE
 from estante.cli.printing import headings, print_json, print_table, printable, say
 from estante.cli.wording import argument, command, option, setting
 

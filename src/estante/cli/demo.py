@@ -4,7 +4,7 @@ from pathlib import Path
 
 import estante
 from estante.cli.categorize import summarise
-from estante.cli.options import FOLDER
+from estante.cli.paths import FOLDER
 from estante.cli.printing import say
 from estante.cli.wording import argument, command
 

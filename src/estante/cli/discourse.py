@@ -7,7 +7,8 @@ import click
 
 import estante
 from estante.api import choices
-from estante.cli.options import OUTPUT, Registered, Workspace, as_json, mistake, workspace
+from estante.cli.options import Registered, Workspace, as_json, mistake, workspace
+from estante.cli.paths import OUTPUT
 from estante.cli.wording import command, flag, option, setting
 
 _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".xml": "xml", ".svg": "svg", ".conll": "conll"}

@@ -9,19 +9,8 @@ from zlib import crc32
 import click
 
 import estante
-from estante.cli.options import (
-    FOLDER,
-    INPUT,
-    LANGUAGE,
-    NATURAL,
-    OUTPUT,
-    POSITIVE,
-    TABLE,
-    Workspace,
-    as_json,
-    mistake,
-    workspace,
-)
+from estante.cli.options import LANGUAGE, NATURAL, POSITIVE, Workspace, as_json, mistake, workspace
+from estante.cli.paths import FOLDER, INPUT, OUTPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table, printable, say
 from estante.cli.wording import Group, argument, flag, option, setting
 

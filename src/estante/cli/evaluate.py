@@ -3,7 +3,8 @@
 from pathlib import Path
 
 import estante
-from estante.cli.options import INPUT, NATURAL, as_json
+from estante.cli.options import NATURAL, as_json
+from estante.cli.paths import INPUT
 from estante.cli.printing import print_json, print_report
 from estante.cli.wording import argument, command, option, setting
 

@@ -8,7 +8,8 @@ import click
 import estante
 from estante.api.messages import inform
 from estante.cli.categorize import end_options
-from estante.cli.options import FOLDER, INPUT, OUTPUT, Workspace, as_json, workspace
+from estante.cli.options import Workspace, as_json, workspace
+from estante.cli.paths import FOLDER, INPUT, OUTPUT
 from estante.cli.printing import print_json, print_table
 from estante.cli.wording import argument, command, option, setting
 

@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 import estante
-from estante.cli.options import FOLDER, INPUT, NATURAL, OUTPUT, as_json, together
+from estante.cli.options import NATURAL, as_json, together
+from estante.cli.paths import FOLDER, INPUT, OUTPUT
 from estante.cli.printing import print_json, print_report, print_table
 from estante.cli.wording import Command, Group, argument, flag, option, setting, word_for
 

@@ -1,4 +1,4 @@
-"""Options that several commands share, and the guard that keeps outputs off inputs."""
+"""Options that several commands share."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ import click
 import estante
 from estante.api import choices
 from estante.api.messages import Message
+from estante.cli.paths import FOLDER, SOURCE
 from estante.cli.wording import argument, flag, option
 
 Callback = Callable[..., Any]
@@ -32,63 +33,6 @@ class Registered(click.Choice):
         return (*self._names(), *self._more)
 
 
-class _Guarded(click.Path):
-    """A path that is refused when the same command would both read and write it."""
-
-    def __init__(self, *, written: bool, **checks: bool) -> None:
-        super().__init__(path_type=Path, exists=not written, **checks)
-        self.written = written
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        path = Path(str(super().convert(value, param, ctx)))
-        if ctx is None or str(path) == "-":
-            return path
-        if self.written:
-            from estante.api.outputs import obstacle
-
-            if problem := obstacle(path):
-                self.fail(Message("cli.unwritable", path=path, problem=problem), param, ctx)
-        seen = ctx.meta.setdefault("estante.paths", {False: [], True: []})
-        seen[self.written].append(path)
-        if self.written and sum(other.resolve() == path.resolve() for other in seen[True]) > 1:
-            self.fail(Message("cli.output-twice", path=path), param, ctx)
-        for output in seen[True]:
-            if any(_reads(source, output) for source in seen[False]):
-                raise mistake("cli.output-is-input", path=output)
-        return path
-
-
-class _File(_Guarded):
-    """An output that would be garbled on the screen, or mixed there with the command's result."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if str(value) == "-":
-            self.fail(Message("cli.not-to-stdout"), param, ctx)
-        return super().convert(value, param, ctx)
-
-
-class _Table(_Guarded):
-    """An output whose extension names a table's format, checked before the work begins."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        from estante.api.outputs import check_table_path
-
-        check_table_path(value)
-        return super().convert(value, param, ctx)
-
-
-def _reads(source: Path, output: Path) -> bool:
-    if not output.is_file():
-        return False
-    return output.resolve().is_relative_to(source.resolve()) if source.is_dir() else output.samefile(source)
-
-
-SOURCE = _Guarded(written=False, allow_dash=True)
-INPUT = _Guarded(written=False, dir_okay=False)
-OUTPUT = _Guarded(written=True, dir_okay=False, allow_dash=True)
-FILE = _File(written=True, dir_okay=False)
-TABLE = _Table(written=True, dir_okay=False, allow_dash=True)
-FOLDER = click.Path(path_type=Path, file_okay=False)
 LANGUAGE = Registered(choices.languages)
 NATURAL, POSITIVE = click.IntRange(min=0), click.IntRange(min=1)
 

@@ -10,7 +10,8 @@ import click
 import estante
 from estante.api.messages import Message, format_number, inform
 from estante.cli.filters import Querying, filters, refuse_options
-from estante.cli.options import INPUT, OUTPUT, Workspace, as_json, mistake, workspace
+from estante.cli.options import Workspace, as_json, mistake, workspace
+from estante.cli.paths import INPUT, OUTPUT
 from estante.cli.printing import headings, print_json, print_table, printable, say
 from estante.cli.wording import argument, command, flag, option, word_for
 

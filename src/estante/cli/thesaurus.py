@@ -6,17 +6,8 @@ from typing import Any
 import estante
 from estante.api import choices
 from estante.api.messages import warn
-from estante.cli.options import (
-    INPUT,
-    OUTPUT,
-    POSITIVE,
-    SOURCE,
-    Registered,
-    Workspace,
-    as_json,
-    mistake,
-    workspace,
-)
+from estante.cli.options import POSITIVE, Registered, Workspace, as_json, mistake, workspace
+from estante.cli.paths import INPUT, OUTPUT, SOURCE
 from estante.cli.printing import headings, print_json, print_table, say
 from estante.cli.wording import Group, argument, flag, option, setting
 

@@ -3,28 +3,35 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from estante.collection.database import Database
 from estante.formats.document import Document, Formats, Layout
+from estante.formats.grid import cell_text
 
-_BATCH = 2_000
-#: Each document's place in the newest sheet that holds it.
-_NEWEST = "SELECT max(sheet) AS sheet, row, id, style FROM sheet_rows GROUP BY id"
+_BATCH, _FIELDS = 2_000, 5
 
 
-@dataclass(frozen=True, slots=True)
+class Place(NamedTuple):
+    """A document's row in a sheet."""
+
+    row: int
+    id: str
+    id_cell: Any
+    formats: Formats
+
+
+@dataclass(slots=True)
 class StoredSheet:
     """One reading of a table."""
 
-    number: int
     file: str
     name: str
     layout: Layout
-    #: The row, id and number formats of each document that no later table holds, from the top.
-    rows: list[tuple[int, str, Formats]] = field(default_factory=list)
-    #: The ids of those that a later table holds.
-    moved: list[str] = field(default_factory=list)
+    #: The documents that no later table holds, from the top.
+    rows: list[Place] = field(default_factory=list)
+    #: Whether later tables hold most of its documents, so that these are the ones left over.
+    superseded: bool = False
 
 
 class Sheets:
@@ -34,9 +41,12 @@ class Sheets:
         self._database = database
 
     def placer(self) -> "Placer":
-        """Begin an addition. The one before can no longer be taken back, so what it superseded goes."""
-        if self._database.value("SELECT count(*) FROM sheets") > 1:
-            self._database.query(f"DELETE FROM sheet_rows WHERE sheet NOT IN (SELECT sheet FROM ({_NEWEST}))")
+        """Begin an addition. The one before can no longer be taken back, so what it superseded may go."""
+        if self._database.value(
+            "SELECT count(*) > 1.5 * (SELECT total(documents) FROM shards) FROM sheet_rows"
+        ):
+            newest = "SELECT max(sheet) FROM sheet_rows GROUP BY id"
+            self._database.query(f"DELETE FROM sheet_rows WHERE sheet NOT IN ({newest})")
             self._drop_empty()
         return Placer(self._database)
 
@@ -62,14 +72,13 @@ class Sheets:
             fields = json.loads(stored)
             styles = [_formats(style) for style in fields.pop("styles")]
             others = {row: (cells, _formats(style)) for row, cells, style in fields.pop("other_rows")}
-            sheet = StoredSheet(number, file, name, Layout(**fields, other_rows=others))
-            sql = "SELECT row, id, style FROM sheet_rows WHERE sheet = ? ORDER BY row"
-            for row, id_, style in self._database.query(sql, [number]):
-                if id_ in seen:
-                    sheet.moved.append(id_)
-                else:
+            sheet = StoredSheet(file, name, Layout(**fields, other_rows=others))
+            sql = "SELECT row, id, coalesce(typed, id), style FROM sheet_rows WHERE sheet = ? ORDER BY row"
+            for row, id_, typed, style in (rows := self._database.query(sql, [number])):
+                if id_ not in seen:
                     seen.add(id_)
-                    sheet.rows.append((row, id_, styles[style]))
+                    sheet.rows.append(Place(row, id_, typed, styles[style]))
+            sheet.superseded = 2 * len(sheet.rows) < len(rows)
             sheets.append(sheet)
         return [sheet for sheet in reversed(sheets) if sheet.rows]
 
@@ -84,7 +93,7 @@ class Placer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._sheets: dict[Layout, tuple[int, dict[Formats, int]]] = {}
-        self._pending: list[tuple[int, int | None, str, int]] = []
+        self._pending: list[Any] = []
 
     def place(self, document_id: str, document: Document) -> None:
         """Note the row of a document, under the id that the collection gave it."""
@@ -97,8 +106,13 @@ class Placer:
             self._sheets[origin.layout] = number, {}
         number, styles = self._sheets[origin.layout]
         style = styles.setdefault(origin.formats, len(styles))
-        self._pending.append((number, origin.row, document_id, style))
-        if len(self._pending) >= _BATCH:
+        typed = origin.id_cell
+        if typed == document_id:
+            typed = None
+        elif not (isinstance(typed, str) or (type(typed) in (int, float) and abs(typed) < 2**63)):
+            typed = cell_text(typed) if origin.layout.id_column else None
+        self._pending += (number, origin.row, document_id, typed, style)
+        if len(self._pending) >= _BATCH * _FIELDS:
             self._flush()
 
     def finish(self) -> None:
@@ -111,14 +125,13 @@ class Placer:
 
     def _flush(self) -> None:
         if self._pending:
-            marks = ", ".join(["(?, ?, ?, ?)"] * len(self._pending))
-            values = [value for row in self._pending for value in row]
-            self._database.query(f"REPLACE INTO sheet_rows VALUES {marks}", values)
+            marks = ", ".join(["(?, ?, ?, ?, ?)"] * (len(self._pending) // _FIELDS))
+            self._database.query(f"REPLACE INTO sheet_rows VALUES {marks}", self._pending)
             self._pending = []
 
 
 def _json(layout: Layout, styles: Iterable[Formats]) -> str:
-    names = ("header", "keys", "header_row", "text_column", "id_column")
+    names = ("header", "keys", "header_row", "margin", "text_column", "id_column")
     fields = {name: getattr(layout, name) for name in names}
     others = [(number, *row) for number, row in layout.other_rows.items()]
     return json.dumps({**fields, "other_rows": others, "styles": list(styles)}, default=str)

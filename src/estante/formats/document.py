@@ -20,6 +20,8 @@ class Layout:
     keys: Sequence[str]
     #: 0 if the table has no header.
     header_row: int = 1
+    #: The empty columns to its left.
+    margin: int = 0
     text_column: str = ""
     id_column: str | None = None
     #: The titles, totals and other filled rows that are no document, by number.
@@ -39,6 +41,8 @@ class Origin(NamedTuple):
     id_given: bool = True
     layout: Layout | None = None
     formats: Formats = ()
+    #: Its cell in the id column, as typed.
+    id_cell: Any = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,6 +50,8 @@ class Grid:
     source: str
     rows: Iterator[Cells]
     sheet: str = ""
+    #: The empty columns to the left of all rows.
+    margin: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,13 +163,13 @@ def under_header(grid: Grid, names: Names) -> Table:
     if not recognised(header, names) and starts_with_record(rows[index:]):
         header = [f"column {number}" for number in range(1, len(header) + 1)]
         titles, body, header_row = [], top, 0
-    layout = Layout(list(header), _keys(header), header_row)
+    layout = Layout(list(header), distinct_names(header), header_row, grid.margin)
     layout.other_rows = {row.number: (row, row.formats) for row in titles}
     records = _records(grid.source, layout, chain(body, grid.rows))
     return Table(grid.source, list(map(cell_text, header)), records, grid.sheet, layout)
 
 
-def _keys(header: Sequence[Any]) -> list[str]:
+def distinct_names(header: Sequence[Any]) -> list[str]:
     """A distinct name for every column."""
     keys: dict[str, None] = {}
     for number, name in enumerate(map(cell_text, header), 1):

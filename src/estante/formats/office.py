@@ -5,18 +5,21 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 import python_calamine as calamine
 
 from estante.errors import EstanteError, InputError
 from estante.formats import limits
 from estante.formats.grid import Cells, Grid, SheetRow, cell_text
+from estante.formats.number_formats import DATE, DATE_AND_TIME, DURATION, is_identifier, shown
 from estante.formats.text import unreadable
+from estante.formats.workbook_styles import ColumnFormats, formats_of, top_of
 from estante.messages import Message
 
 # Office wraps a file that has a password in its older container format, as a stream of this name.
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+_DEFAULTS = {datetime.date: DATE, datetime.datetime: DATE_AND_TIME, datetime.time: "h:mm:ss"}
+_TOP_ROWS = 2_000
 
 
 @contextmanager
@@ -41,17 +44,26 @@ def opening(path: Path, kind: str) -> Iterator[None]:
         raise InputError(path, "formats.damaged", kind=Message(f"formats.kind.{kind}")) from error
 
 
-def read_sheets(path: Path) -> Iterator[Grid]:
-    """The visible sheets of a workbook, with numbers and dates as JSON can hold them."""
-    with opening(path, "spreadsheet"), path.open("rb") as file:
+def read_sheets(path: Path, top_only: bool = False) -> Iterator[Grid]:
+    """The visible sheets of a workbook, with numbers and dates as JSON can hold them.
+
+    A number whose format makes an identifier of it, such as a postcode, is the text that the sheet shows.
+    """
+    with opening(path, "spreadsheet"), path.open("rb") as whole:
         try:
+            file = top_of(whole, _TOP_ROWS) if top_only else whole
+            formats = formats_of(path, file)
+            file.seek(0)
             workbook = calamine.CalamineWorkbook.from_filelike(file)
             for sheet in workbook.sheets_metadata:
                 visible = sheet.visible == calamine.SheetVisibleEnum.Visible
                 if visible and sheet.typ == calamine.SheetTypeEnum.WorkSheet:
-                    rows = _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=False))
+                    cells = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
+                    rows = _rows(cells, formats(sheet.name))
+                    margin = cells.start[1] if cells.start else 0
                     source = Message("formats.sheet", source=str(path), sheet=sheet.name)
-                    yield Grid(source if len(workbook.sheet_names) > 1 else str(path), rows, sheet.name)
+                    where = source if len(workbook.sheet_names) > 1 else str(path)
+                    yield Grid(where, rows, sheet.name, margin)
         except calamine.PasswordError as error:
             raise InputError(path, "formats.encrypted") from error
         except calamine.CalamineError as error:
@@ -60,17 +72,32 @@ def read_sheets(path: Path) -> Iterator[Grid]:
             raise InputError(path, "formats.sheet-too-large", limit=limits.SHEET_CELLS) from error
 
 
-def _rows(sheet: calamine.CalamineSheet) -> Iterator[Cells]:
-    for line, cells in enumerate(() if sheet.start is None else sheet.iter_rows(), 1):
-        if any(map(cell_text, cells)):
-            row = SheetRow([_plain(cell) for cell in cells])
-            row.number, row.formats = line, ()
-            yield line, row
-
-
-def _plain(cell: Any) -> Any:
-    if isinstance(cell, float) and cell.is_integer():
-        return int(cell)
-    if isinstance(cell, datetime.date | datetime.time):
-        return cell.isoformat()
-    return str(cell) if isinstance(cell, datetime.timedelta) else cell
+def _rows(sheet: calamine.CalamineSheet, formats: ColumnFormats) -> Iterator[Cells]:
+    """Calamine starts at the first row, but at the first filled column."""
+    if sheet.start is None:
+        return
+    margin, unformatted = sheet.start[1], dict[int, str]()
+    formats = {column - margin: rows for column, rows in formats.items()}
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        if not any(map(cell_text, cells)):
+            continue
+        row, codes = SheetRow(cells), []
+        for column, cell in enumerate(row):
+            if type(cell) is str or type(cell) is bool:
+                continue
+            if type(cell) is float or type(cell) is int:
+                row[column] = number = int(cell) if cell % 1 == 0 else cell
+                if (code := formats.get(column, unformatted).get(line)) is None:
+                    continue
+                if type(number) is int and is_identifier(code):
+                    row[column] = shown(number, code)
+                else:
+                    codes.append((column, code))
+            elif isinstance(cell, datetime.timedelta):
+                row[column] = str(cell)
+                codes.append((column, DURATION))
+            else:
+                row[column] = cell.isoformat()
+                codes.append((column, formats.get(column, unformatted).get(0) or _DEFAULTS[type(cell)]))
+        row.number, row.formats = line, tuple(codes)
+        yield line, row

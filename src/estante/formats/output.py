@@ -17,7 +17,25 @@ from estante.messages import Message
 
 _MARK = re.compile(r"\.estante-(?P<machine>[0-9a-f]{8})-(?P<process>[0-9]{1,9})-[0-9a-f]{8}\.partial$")
 
+#: A folder that holds this file is one of Estante's own collections.
+COLLECTION_FILE = "estante.sqlite"
+#: Where a collection keeps what it builds, all of which a removal erases.
+_BUILT = ("derived", "layers")
+
 _used: set[Path] = set()
+
+
+def check_outside(path: Path, collection: Path | None = None, but: tuple[str, ...] = ()) -> None:
+    """Refuse an output in any collection's folder, or in that of a `collection` that is yet to be made.
+
+    A copy of the text there would outlive `remove`. The subfolders in `but` are allowed.
+    """
+    target = Path(os.path.realpath(path))
+    future = collection and Path(os.path.realpath(collection))
+    for folder in (target, *target.parents):
+        is_collection = folder == future or os.path.isfile(folder / COLLECTION_FILE)  # noqa: PTH113
+        if is_collection and not any(target.parent.is_relative_to(folder / name) for name in but):
+            raise EstanteError("formats.inside-collection", path=path, collection=folder)
 
 
 @contextmanager
@@ -26,6 +44,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     target = Path(path)
     if target.exists() and not target.is_file():
         raise EstanteError("formats.not-a-file", path=target)
+    check_outside(target, but=_BUILT)
     target = target.resolve()
     partial = temporary_path(target.parent, f".{target.name[:48]}")
     try:

@@ -40,7 +40,7 @@ def preview(
     source = Source(path, name, text_column, id_column, in_folder="/" in name)
     tops = [
         (table, [record for _, record in islice(table.records, limits.HEADER_ROWS)])
-        for table in read_tables(path, column_names(source))
+        for table in read_tables(path, column_names(source), top_only=True)
     ]
     guess = may_guess([table for table, _ in tops], source)
     return [_preview(table, sample, source, guess, rows) for table, sample in tops]

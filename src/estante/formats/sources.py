@@ -9,14 +9,15 @@ from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.document import Document, Skipped
+from estante.formats.output import COLLECTION_FILE
+from estante.formats.own_outputs import own_files
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source, read_source
 from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
 from estante.messages import Message
-
-#: A folder that holds this file is one of Estante's own collections.
-COLLECTION_FILE = "estante.sqlite"
+from estante.progress import inform
 
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+_NAMED = 20
 
 
 def read_documents(
@@ -30,19 +31,23 @@ def read_documents(
 
     Where there are several files, one that gives no document is added to `skipped` and the rest go on.
     """
-    paths = list({os.path.realpath(source): Path(source) for source in sources}.values())
+    named = {os.path.realpath(source): Path(source) for source in sources}
+    paths = list(named.values())
     for path in (path for path in paths if str(path) != STDIN):
         _check(path)
+    own: list[Path] = []
     with closing(SeenIds()) as ids:
         for path in paths:
             in_folder = str(path) != STDIN and path.is_dir()
-            for file in _walk(path, skipped, set()) if in_folder else [path]:
+            for file in _walk(path, skipped, own, set()) if in_folder else [path]:
                 name = storable(file.relative_to(path if in_folder else file.parent).as_posix())
                 # Accents are composed, as people type them, though macOS stores them apart.
                 name = "stdin" if str(file) == STDIN else unicodedata.normalize("NFC", name)
                 source = Source(file, name, text_column, id_column, in_folder)
                 located = _read(source, skipped if in_folder or len(paths) > 1 else None)
                 yield from ids.distinct(located, source)
+    if own := [file for file in own if os.path.realpath(file) not in named]:
+        inform("formats.own-outputs", n=len(own), paths=[source_name(file) for file in own[:_NAMED]])
 
 
 def _check(path: Path) -> None:
@@ -54,8 +59,8 @@ def _check(path: Path) -> None:
         raise InputError(path, "formats.is-collection")
 
 
-def _walk(folder: Path, skipped: list[Skipped], visited: set[Path]) -> Iterator[Path]:
-    """The files under a folder in order of name, entering each real folder once."""
+def _walk(folder: Path, skipped: list[Skipped], own: list[Path], visited: set[Path]) -> Iterator[Path]:
+    """The files under a folder in order of name, entering each real folder once. Estante's go to `own`."""
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
@@ -65,12 +70,16 @@ def _walk(folder: Path, skipped: list[Skipped], visited: set[Path]) -> Iterator[
         skipped.append(Skipped.because(source_name(folder), unreadable(folder, error)))
         return
     if COLLECTION_FILE in entries:
+        own.append(folder)
         return
+    is_own = own_files(folder)
     for name, (is_folder, is_file) in sorted(entries.items()):
         if name.startswith((".", "~$")) or name.lower() in _LITTER:
             continue
         if is_folder:
-            yield from _walk(folder / name, skipped, visited)
+            yield from _walk(folder / name, skipped, own, visited)
+        elif is_file and is_own(name):
+            own.append(folder / name)
         elif is_file:
             yield folder / name
         else:

@@ -63,22 +63,26 @@ def read_rows(path: StrPath, columns: _Aliases, optional: _Aliases | None = None
         raise refusals[0] if refusals else empty
 
 
-def read_tables(path: StrPath, names: Names) -> Iterator[Table]:
-    """Each table of a file that is not empty. `names` help to find the header and the separator."""
+def read_tables(path: StrPath, names: Names, top_only: bool = False) -> Iterator[Table]:
+    """Each table of a file that is not empty. `names` help to find the header and the separator.
+
+    With `top_only`, a sheet may end early.
+    """
     if Path(path).suffix.lower() in SPREADSHEETS:
-        yield from (table for grid in read_grids(path, names) if (table := under_header(grid, names)).header)
+        grids = read_grids(path, names, top_only)
+        yield from (table for grid in grids if (table := under_header(grid, names)).header)
         return
     with open_text(path) as stream:
         if (table := text_table(stream, source_name(path), names)).header:
             yield table
 
 
-def read_grids(path: StrPath, names: Names) -> Iterator[Grid]:
+def read_grids(path: StrPath, names: Names, top_only: bool = False) -> Iterator[Grid]:
     """The bare rows of a delimited file or of each sheet, for tables that may have no header."""
     if Path(path).suffix.lower() in SPREADSHEETS:
         from estante.formats.office import read_sheets
 
-        yield from read_sheets(Path(path))
+        yield from read_sheets(Path(path), top_only)
         return
     with open_text(path) as stream:
         yield delimited.read_grid(stream, source_name(path), names)

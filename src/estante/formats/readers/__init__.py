@@ -1,8 +1,8 @@
 """One reader for each kind of file that holds documents, imported only when such a file turns up."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -32,6 +32,13 @@ class Source:
     option: str = "--{}-column"
     #: False for a program's rows, none of which is a sheet's total or credit.
     on_disk: bool = True
+    #: The text and id columns chosen for some sheets, by name; None leaves a sheet out.
+    sheets: Mapping[str, tuple[str | None, str | None] | None] = field(default_factory=dict)
+
+    def for_sheet(self, sheet: str) -> "Source | None":
+        """With the columns chosen for one sheet; None if it is not to be read."""
+        columns = self.sheets.get(sheet, (self.text_column, self.id_column))
+        return None if columns is None else replace(self, text_column=columns[0], id_column=columns[1])
 
     def origin(self) -> Origin:
         """That of a document which is the whole file."""

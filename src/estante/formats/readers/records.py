@@ -10,6 +10,7 @@ from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.document import Document, Layout, Origin
 from estante.formats.grid import PROSE_WORDS, Names, Record, Table, cell_text, column_key, names_figures
+from estante.formats.own_outputs import is_own_table
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
 from estante.formats.tables import FILE_NAMES, ID_NAMES, SPREADSHEETS, read_tables
 from estante.formats.text import source_name
@@ -55,13 +56,18 @@ def column_names(source: Source) -> Names:
     text = [source.text_column] if source.text_column else []
     if not text or source.in_folder:
         text += [*TEXT_NAMES, *OTHER_TEXT_NAMES]
+    text += [columns[0] for columns in source.sheets.values() if columns and columns[0]]
     return text, [source.id_column] if source.id_column and source.id_column != NO_ID else ID_NAMES
 
 
-def documents_in(tables: Iterable[Table], source: Source, guess: bool = True) -> Iterator[LocatedDocument]:
+def documents_in(tables: Iterable[Table], given: Source, guess: bool = True) -> Iterator[LocatedDocument]:
     """The rows of every table that has a text column. Without `guess`, some column must be named as one."""
     refusals, read, numbers = [], False, count(1)
     for table in tables:
+        if (source := given.for_sheet(table.sheet)) is None:
+            continue
+        if given.in_folder and is_own_table(table.header):
+            raise InputError(source_name(given.path), "formats.own-output")
         top = list(islice(table.records, limits.HEADER_ROWS))
         sample = [record for _, record in top]
         try:
@@ -76,18 +82,25 @@ def documents_in(tables: Iterable[Table], source: Source, guess: bool = True) ->
         layout.text_column, layout.id_column = text.column, id_column
         yield from _rows(replace(table, records=chain(top, table.records)), layout, source, numbers)
     if not read:
-        raise refusals[0] if refusals else InputError(source_name(source.path), "formats.empty")
+        raise refusals[0] if refusals else InputError(source_name(given.path), "formats.empty")
     for passed_over in refusals:
         warn("formats.sheet-left-out", source=passed_over.source, problem=passed_over.problem)
 
 
 def _rows(table: Table, layout: Layout, source: Source, numbers: Iterator[int]) -> Iterator[LocatedDocument]:
     (file, path, *_), sheet = source.origin(), table.sheet
-    text_column, id_column = layout.text_column, layout.id_column
+    text_column, id_column, known = layout.text_column, layout.id_column, set(layout.keys)
     for position, (line, record) in enumerate(table.records, 2):
         text = text_in(table, table.value(record, text_column, line), line)
-        id_ = cell_text(table.value(record, id_column, line)) if id_column else ""
-        row, formats = (record.row.number, record.row.formats) if type(record) is Record else (position, ())
+        id_cell = table.value(record, id_column, line) if id_column else None
+        id_ = cell_text(id_cell) if id_column else ""
+        if type(record) is Record:
+            row, formats = record.row.number, record.row.formats
+        else:
+            row, formats = position, ()
+            if not known.issuperset(record):  # JSON's later records may bring keys of their own
+                layout.header = layout.keys = [*layout.keys, *(key for key in record if key not in known)]
+                known.update(record)
         if (id_column and not id_ and not text.strip()) or (source.on_disk and _is_footer(record, text)):
             layout.other_rows[row] = [record.get(key) for key in layout.keys], formats
             continue
@@ -96,7 +109,7 @@ def _rows(table: Table, layout: Layout, source: Source, numbers: Iterator[int]) 
         metadata.pop(text_column, None)
         if id_column:
             metadata.pop(id_column, None)
-        origin = Origin(file, path, sheet, row, bool(id_), layout, formats)
+        origin = Origin(file, path, sheet, row, bool(id_), layout, formats, id_cell)
         yield LocatedDocument(Document(id_ or unnamed, text, metadata, None, origin), line, sheet)
 
 
@@ -139,7 +152,7 @@ def choose_text_column(
         return TextColumn(_named(table, chosen, source, "text"))
     prose = _prose_columns(table, sample, id_column)
     first, second = _called(table, TEXT_NAMES), _called(table, OTHER_TEXT_NAMES)
-    rivalled = any(not _is_repetitive(_filled(name, sample)) for name in prose)
+    rivalled = any(not _is_repetitive(_filled(name, sample)) for name in prose if name not in first + second)
     kept = [x for x in first + second if x == "text" or not (rivalled and _holds_codes(_filled(x, sample)))]
     found = [name for name in kept if name in first] or kept
     if chosen and len(found) != 1:
@@ -161,7 +174,7 @@ def _announce(table: Table, source: Source, text: TextColumn, id_column: str | N
         inform("formats.other-text-column", name=chosen, **where)
     elif text.guessed:
         inform("formats.guessed-text-column", **where)
-    elif text.had_rivals:
+    elif text.had_rivals and (table.layout or text.column != "text"):  # in JSON that name leaves no choice
         inform("formats.took-text-column", option=source.option.format("text"), **where)
     if id_column and not source.id_column and column_key(id_column) != "id":
         option = source.option.format("id")
@@ -200,7 +213,8 @@ def find_id_column(table: Table, sample: Sample, source: Source) -> str | None:
 def _prose_columns(table: Table, sample: Sample, id_column: str | None) -> list[str]:
     """The columns of sentences, less those filled under half as often as another, which are remarks."""
     filled = {}
-    for column in filter(None, table.header):
+    added = is_own_table(table.header) and "category" in table.header[2:]  # a sheet back with its categories
+    for column in filter(None, table.header[: table.header.index("category")] if added else table.header):
         cells = [cell for record in sample if isinstance(cell := record.get(column), str) and cell]
         prose = cells and sum(len(cell.split()) for cell in cells) >= PROSE_WORDS * len(cells)
         if column != id_column and (prose or len(table.header) == 1):

@@ -12,6 +12,7 @@ CREATE TABLE sheet_rows (
     sheet INTEGER NOT NULL,
     row   INTEGER NOT NULL,
     id    TEXT NOT NULL,
+    typed,  -- its cell in the id column, if that is not the id itself
     style INTEGER NOT NULL,  -- a place among the layout's number formats
     PRIMARY KEY (sheet, row)
 ) WITHOUT ROWID;
