@@ -99,6 +99,8 @@ def listed(names: Iterable[str]) -> str:
 
 def cell_text(value: Any) -> str:
     """A cell as its owner sees it: the number 1.0 is "1", and nothing is ""."""
+    if type(value) is str:
+        return value.strip()
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else str(value).strip()

@@ -79,13 +79,13 @@ def _rows(sheet: calamine.CalamineSheet, formats: ColumnFormats) -> Iterator[Cel
     margin, unformatted = sheet.start[1], dict[int, str]()
     formats = {column - margin: rows for column, rows in formats.items()}
     for line, cells in enumerate(sheet.iter_rows(), 1):
-        if not any(map(cell_text, cells)):
+        if type(cells[0]) is str and not any(map(cell_text, cells)):
             continue
         row, codes = SheetRow(cells), []
         for column, cell in enumerate(row):
-            if type(cell) is str or type(cell) is bool:
+            if (kind := type(cell)) is str or kind is bool:
                 continue
-            if type(cell) is float or type(cell) is int:
+            if kind is float or kind is int:
                 row[column] = number = int(cell) if cell % 1 == 0 else cell
                 if (code := formats.get(column, unformatted).get(line)) is None:
                     continue
@@ -93,11 +93,11 @@ def _rows(sheet: calamine.CalamineSheet, formats: ColumnFormats) -> Iterator[Cel
                     row[column] = shown(number, code)
                 else:
                     codes.append((column, code))
-            elif isinstance(cell, datetime.timedelta):
+            elif kind is datetime.timedelta:
                 row[column] = str(cell)
                 codes.append((column, DURATION))
             else:
                 row[column] = cell.isoformat()
-                codes.append((column, formats.get(column, unformatted).get(0) or _DEFAULTS[type(cell)]))
+                codes.append((column, formats.get(column, unformatted).get(0) or _DEFAULTS[kind]))
         row.number, row.formats = line, tuple(codes)
         yield line, row

@@ -21,6 +21,7 @@ OTHER_TEXT_NAMES: tuple[str, ...] = ("conteúdo", "content", "contents", "corpo"
 OTHER_TEXT_NAMES += ("full text", "texto completo", "inteiro teor")
 
 _TOTAL = re.compile(r"(?:(?:sub|grand )?-?tota(?:l|is)(?: geral)?|soma):?", re.IGNORECASE)
+_LONGEST_TOTAL = 40
 _CREDIT = re.compile(r"(?:fonte|source):", re.IGNORECASE)
 
 Sample = Sequence[dict[str, Any]]
@@ -101,7 +102,10 @@ def _rows(table: Table, layout: Layout, source: Source, numbers: Iterator[int]) 
             if not known.issuperset(record):  # JSON's later records may bring keys of their own
                 layout.header = layout.keys = [*layout.keys, *(key for key in record if key not in known)]
                 known.update(record)
-        if (id_column and not id_ and not text.strip()) or (source.on_disk and _is_footer(record, text)):
+        slight = len(text) < _LONGEST_TOTAL or text.isspace()
+        if slight and (
+            (id_column and not id_ and not text.strip()) or (source.on_disk and _is_footer(record, text))
+        ):
             layout.other_rows[row] = [record.get(key) for key in layout.keys], formats
             continue
         unnamed = f"{source.name}#{next(numbers)}"
