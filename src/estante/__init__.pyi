@@ -110,6 +110,7 @@ from .evaluation.harem.tallies import MeasureScore as MeasureScore
 from .evaluation.labels import CategoryScore as CategoryScore
 from .evaluation.labels import Confusion as Confusion
 from .evaluation.labels import LabelEvaluation as LabelEvaluation
+from .evaluation.labels import LevelScore as LevelScore
 from .evaluation.significance import Comparison as Comparison
 from .evaluation.significance import Spread as Spread
 from .evaluation.thesaurus import RankingScore as RankingScore

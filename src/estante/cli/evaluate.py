@@ -13,15 +13,24 @@ from estante.cli.wording import argument, command, option, setting
 @argument("labels", type=INPUT)
 @option("--gold", type=INPUT, required=True)
 @option("--against", type=INPUT)
+@option("--categories", type=INPUT)
 @setting("--iterations", type=int, default=9999)
 @setting("--seed", type=NATURAL, default=0)
 @as_json
 def evaluate(
-    labels: Path, gold: Path, against: Path | None, iterations: int, seed: int, as_json: bool
+    labels: Path,
+    gold: Path,
+    against: Path | None,
+    categories: Path | None,
+    iterations: int,
+    seed: int,
+    as_json: bool,
 ) -> None:
     from estante.api.evaluation import report_labels
 
-    result = estante.evaluate_labels(labels, gold, against=against, iterations=iterations, seed=seed)
+    result = estante.evaluate_labels(
+        labels, gold, against=against, categories=categories, iterations=iterations, seed=seed
+    )
     if as_json:
         print_json(result)
     else:

@@ -20,6 +20,9 @@ def report_labels(result: LabelEvaluation, name: str = "A", rival: str = "B") ->
         "accuracy": result.accuracy,
         "macro_f1": result.macro_f1,
         "calibration-error": result.calibration_error,
+        "micro-precision": result.micro_precision,
+        "micro-recall": result.micro_recall,
+        "micro_f1": result.micro_f1,
     }
     rows: list[list[Cell]] = [[column(key), value] for key, value in figures.items() if value is not None]
     scores = result.categories
@@ -28,6 +31,7 @@ def report_labels(result: LabelEvaluation, name: str = "A", rival: str = "B") ->
     header = columns("category precision recall f1 gold labelled")
     sections = [
         Section("figures", Message("evaluation.figures"), columns("figure value"), rows, digits=3),
+        *_levels(result),
         Section("categories", Message("evaluation.by.category"), header, table, chart=chart, digits=3),
         _confusion(result),
     ]
@@ -37,6 +41,22 @@ def report_labels(result: LabelEvaluation, name: str = "A", rival: str = "B") ->
         title, note = Message("evaluation.against", rival=rival), Message("evaluation.against-note")
         sections.append(Section("against", title, header, rows, note))
     return Report(Message("evaluation.labels-title", name=name), "", sections)
+
+
+def _levels(result: LabelEvaluation) -> list[Section]:
+    """Each level's figures, then those of the categories at the top."""
+    if not result.levels:
+        return []
+    rows: list[list[Cell]] = [[s.level, len(s.categories), s.accuracy, s.macro_f1] for s in result.levels]
+    header = columns("level categories accuracy macro_f1")
+    top: list[list[Cell]] = [
+        [s.category, s.precision, s.recall, s.f1, s.gold, s.predicted] for s in result.levels[0].categories
+    ]
+    top_header = columns("top-category precision recall f1 gold labelled")
+    return [
+        Section("levels", Message("evaluation.by.level"), header, rows, digits=3),
+        Section("top-categories", Message("evaluation.by.top-category"), top_header, top, digits=3),
+    ]
 
 
 def _confusion(result: LabelEvaluation) -> Section:

@@ -3,14 +3,18 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from estante.collection.scheme import LEVEL
 from estante.evaluation.ratios import precision_recall_f, ratio
 from estante.evaluation.significance import Comparison, Floats, compare_blocks
 
 Labelling = Sequence[str | None]
+#: For each document, all its categories.
+LabelSets = Sequence[Sequence[str]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,46 @@ class Confusion:
 
     categories: tuple[str | None, ...]
     counts: NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True)
+class LevelScore:
+    """The figures when every path is cut to `level` names. A shorter path stays whole."""
+
+    level: int
+    accuracy: float
+    macro_f1: float
+    categories: Sequence[CategoryScore]
+
+
+def nearest_gold(gold: LabelSets, predicted: Labelling) -> list[str]:
+    """Of each document's right categories, the one that it was given, or else the first."""
+    return [
+        given if given and given in right else right[0] for right, given in zip(gold, predicted, strict=True)
+    ]
+
+
+def level_scores(gold: LabelSets, predicted: Labelling) -> list[LevelScore]:
+    """The figures of each level from the top; none for a flat scheme."""
+    paths = {path: path.split(LEVEL) for path in {*chain.from_iterable(gold), *filter(None, predicted)}}
+    depth = max(map(len, paths.values()))
+    scores = []
+    for level in range(1, depth + 1) if depth > 1 else ():
+        cut = {path: LEVEL.join(names[:level]) for path, names in paths.items()}
+        given = [cut[path] if path else None for path in predicted]
+        truth = nearest_gold([[cut[path] for path in right] for right in gold], given)
+        scores.append(
+            LevelScore(level, accuracy(truth, given), macro_f1(truth, given), category_scores(truth, given))
+        )
+    return scores
+
+
+def micro_scores(gold: LabelSets, predicted: LabelSets) -> list[float]:
+    """Precision, recall and F1 over all pairs of a document and one of its categories."""
+    right = sum(len(set(ours) & set(theirs)) for ours, theirs in zip(gold, predicted, strict=True))
+    return [
+        float(figure) for figure in precision_recall_f(right, sum(map(len, predicted)), sum(map(len, gold)))
+    ]
 
 
 def accuracy(gold: Labelling, predicted: Labelling) -> float:
@@ -87,19 +131,34 @@ class LabelEvaluation:
     confusion: Confusion
     #: The tests of ``accuracy`` and ``macro_f1``, in which ``a`` is this labelling and ``b`` its rival.
     against: Mapping[str, Comparison] | None
+    #: From the top level down to the leaves, which the figures above are for; empty if the scheme is flat.
+    levels: Sequence[LevelScore] = ()
+    #: Over all of each document's categories; None if neither file gives any document more than one.
+    micro_precision: float | None = None
+    micro_recall: float | None = None
+    micro_f1: float | None = None
 
 
 def compare_labellings(
-    gold: Labelling, a: Labelling, b: Labelling, iterations: int = 9999, seed: int = 0
+    gold: Labelling,
+    a: Labelling,
+    b: Labelling,
+    iterations: int = 9999,
+    seed: int = 0,
+    *,
+    gold_b: Labelling = (),
 ) -> dict[str, Comparison]:
-    """Test the differences in accuracy and in macro-F1. Each document is a block."""
-    kinds = Counter(zip(gold, a, b, strict=True))
+    """Test the differences in accuracy and in macro-F1. Each document is a block.
+
+    Where documents have several right categories, `gold_b` has those nearest to `b`.
+    """
+    kinds = Counter(zip(gold, a, b, gold_b or gold, strict=True))
     ordered = sorted(kinds, key=str)
     place = {name: at for at, name in enumerate(sorted({name for kind in kinds for name in kind if name}))}
     # For each side, kind of document and category: right answers, answers and gold labels.
     rows = np.zeros((2, len(kinds), 3, len(place)))
-    for at, (wanted, *answers) in enumerate(ordered):
-        for side, answer in enumerate(answers):
+    for at, (wanted_a, answer_a, answer_b, wanted_b) in enumerate(ordered):
+        for side, (wanted, answer) in enumerate([(wanted_a, answer_a), (wanted_b, answer_b)]):
             for part, name in enumerate((answer if answer == wanted else None, answer, wanted)):
                 if name:
                     rows[side, at, part, place[name]] = 1

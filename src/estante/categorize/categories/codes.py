@@ -4,10 +4,15 @@ import re
 from collections.abc import Sequence
 
 from estante.categorize.categories.tree import Entry
+from estante.categorize.categories.vocabulary import phrases
 
 #: 12, 1.2., 01.11-3, 0111-3/01, A, IV, A01.2, ADM-01
 _CODE = re.compile(r"(?:[A-Z]{1,4}[.-]?)?\d+(?:[.,/-]\d+)*\.?|[A-Z]|[IVX]{1,5}")
-_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)(?:[T ]00:00:00)?")
+_DATES = (
+    re.compile(r"(?P<year>(?:19|20)\d\d)-(?P<month>\d\d)-(?P<day>\d\d)(?:[T ]00:00:00)?"),
+    re.compile(r"(?P<day>\d\d?)/(?P<month>\d\d?)/(?P<year>(?:19|20)\d\d)"),
+    re.compile(r"(?P<day>\d\d?)[/-](?P<month>[^\W\d]{3})(?P<year>)"),
+)
 #: Above this share of all the numbers in their range, codes only count the rows.
 _DENSE = 0.8
 
@@ -37,25 +42,35 @@ def restored(cells: Sequence[str]) -> list[str]:
     codes: list[str] = []
     previous: tuple[str, ...] = ()
     for cell in cells:
-        readings = [cell]
-        if date := _DATE.fullmatch(cell):
-            year, month, day = map(int, date.groups())
-            short = [f"{day}.{month}", f"{month}.{day}"]
-            readings = [*short, *(f"{each}.{year % 100}" for each in short), f"{year % 100}.{month}.{day}"]
-        elif re.fullmatch(r"\d+[.,]\d+", cell):
-            readings = [cell.replace(",", "."), cell.replace(",", ".") + "0"]
-        following = _following(previous)
-        codes.append(next((code for code in readings if code_key(code) in following), readings[0]))
+        readings, following = _readings(cell), _following(previous)
+        codes.append(
+            next((code for key in following for code in readings if code_key(code) == key), readings[0])
+        )
         previous = code_key(codes[-1]) or previous
     padded = [re.sub(r"^\d+", lambda number: number[0].zfill(3), code) for code in codes]
     has_hundreds = any(re.match(r"\d{3}|0$", code) for code in codes)
     return padded if has_hundreds and _are_decimal_classes(list(filter(None, padded))) else codes
 
 
-def _following(key: tuple[str, ...]) -> set[tuple[str, ...]]:
-    """What may come next in an outline: a first child, or the next at any level and its first child."""
+def _readings(cell: str) -> list[str]:
+    """What may have been typed in a cell, the likeliest first."""
+    if re.fullmatch(r"\d+[.,]\d+", cell):
+        return [cell.replace(",", "."), cell.replace(",", ".") + "0"]
+    date = next(filter(None, (pattern.fullmatch(cell.lower()) for pattern in _DATES)), None)
+    if not date or not (date["month"].isdecimal() or date["month"] in phrases("months")):
+        return [cell]
+    month = (
+        int(date["month"]) if date["month"].isdecimal() else phrases("months").index(date["month"]) % 12 + 1
+    )
+    day, year = int(date["day"]), int(date["year"] or 0) % 100
+    short = [f"{day}.{month}", f"{month}.{day}"]
+    return [*short, *(f"{each}.{year}" for each in short), f"{year}.{month}.{day}"]
+
+
+def _following(key: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """What may come next in an outline: a first child, the next at any level, or an uncle's first child."""
     nexts = [(*key[:at], str(int(part) + 1)) for at, part in enumerate(key) if part.isdecimal()]
-    return {*nexts, *((*each, "1") for each in (key, *nexts))}
+    return [*reversed(nexts), *((*each, "1") for each in (key, *reversed(nexts[:-1])))]
 
 
 def _by_segments(entries: Sequence[Entry]) -> dict[Entry, Entry]:

@@ -61,8 +61,8 @@ def is_sentence(text: str) -> bool:
 
 
 def excluded_text(category: Category) -> str:
-    """The subjects that a category excludes, without the cues and without where they go instead."""
-    sentences = _SENTENCE_END.split(category.exclusions)
+    """The subjects that a category excludes, also in its name, without cues or where they go instead."""
+    sentences = _SENTENCE_END.split(f"{_split_exclusions(category.name)[1]} {category.exclusions}".strip())
     subjects = (re.split(any_of("refers"), sentence)[0] for sentence in sentences)
     cue = rf"(?:^{any_of('subjects')} (?:\w+ ){{0,2}})?{any_of('excludes', 'clause-excludes')}:?"
     return "; ".join(filter(None, (_spaced(re.sub(cue, "", text)).strip(" ,.") for text in subjects)))

@@ -140,14 +140,22 @@ def _settle_numbers(lines: Sequence[Line]) -> None:
     doubtful = [
         line for line in lines if line.code[-1:].isdecimal() and line.stop != "[" and not line.in_plain_list
     ]
+    # Numbers are codes if they nest, open every line of an indented outline, or stand under letters.
     entries = [Entry("", code=line.code) for line in lines]
-    if parents_by_code(entries):
+    parents = set(parents_by_code(entries).values())
+    if any(
+        entry in parents and (line.stop or not line.body[:1].islower())
+        for entry, line in zip(entries, lines, strict=True)
+    ):
         return
-    punctuated = [line for line in doubtful if line.stop or "." in line.code]
-    sections = any(line.code.isalpha() for line in lines)
-    usual = len(punctuated) > 1 and 2 * len(punctuated) >= len(doubtful)
-    for line in doubtful:
-        if not (sections or usual):
+    indented = all(line.code for line in lines) and len({line.indent for line in lines}) > 1
+    if indented or any(line.code.isalpha() for line in lines):
+        return
+    punctuated = [
+        line for line in doubtful if line.stop or ("." in line.code and not line.body[:1].islower())
+    ]
+    if len(punctuated) < 2 or 2 * len(punctuated) < len(doubtful):
+        for line in doubtful:
             line.keep_number()
 
 
@@ -199,7 +207,7 @@ def _continues(item: _Item, line: Line) -> bool:
         and not is_sentence(divide(head.body)[0])
     )
     cue = opens_with_cue(line.text) and (below or line.text.endswith((".", ":")))
-    wraps = below and not line.bullet and not rest and len(line.text.split()) > 11
+    wraps = head.marked and not line.bullet and not rest and len(line.text.split()) > 11
     if cue or wraps or (prose and (below or head.body.endswith(":") or not last)):
         item.texts.append(("definition", [line.text]))
         return True
@@ -208,7 +216,7 @@ def _continues(item: _Item, line: Line) -> bool:
 
 def _has_name(text: str) -> bool:
     name, rest = divide(text)
-    return bool(rest) and (len(name.split()) < 8 or ":" in text)
+    return bool(rest) and len(name.split()) < (16 if ":" in text else 8)
 
 
 def _is_heading(line: Line) -> bool:

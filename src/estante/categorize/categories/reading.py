@@ -73,7 +73,7 @@ def parse_categories(text: str, source: str = "categories") -> list[Category]:
 
 
 def _headings() -> list[tuple[str, ...]]:
-    return [phrases(role) for role in ("name", "rank", "parent", *FIELDS)]
+    return [phrases(role) for role in ("name", "path", "rank", "parent", *FIELDS)]
 
 
 def _is_table(text: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise, zip_longest
+from itertools import groupby, islice, pairwise, zip_longest
 
 from estante.categorize.categories.codes import code_key, is_code, parents_by_code, restored
 from estante.categorize.categories.descriptions import describe, is_sentence
@@ -18,7 +18,7 @@ from estante.formats.grid import Cells, cell_text
 from estante.formats.text import typed_key
 from estante.progress import inform
 
-_NAMING = ("name", "rank", "level", "children")
+_NAMING = ("name", "path", "rank", "level", "children")
 #: What a parent column says of a category at the top.
 _NO_PARENT = ("", "0", "-", "–", "—", "null", "none", "n/a")
 _Rows = list[tuple[int, list[str]]]
@@ -53,22 +53,31 @@ def filled_rows(cells: Iterable[Cells], source: str) -> _Rows:
 
 
 def find_heading_row(rows: _Rows) -> tuple[int, int]:
-    """How many columns the header names, and its place. Below the first row, one name alone is no header."""
-    best = (0, 0)
+    """How many columns the header names, and its place; (0, 0) if there is none."""
+    best, widest = (0, 0), 0
     for at, (_, row) in enumerate(rows[: limits.HEADER_ROWS]):
         cells = [cell.strip() for cell in row if cell.strip()]
-        roles = [role for role in map(role_of, cells) if role]
-        named = any(role in (*_NAMING, "description") for role in roles) or "code" in roles
-        first = (
-            roles[:1] == ["name"]
-            and role_of(cells[0]) == "name"
-            and all(sum(map(bool, above)) == 1 < len(cells) for _, above in rows[:at])
-        )
-        if named and len(roles) > best[0] and (first or (len(roles) > 1 and 3 * len(roles) >= len(cells))):
-            best = len(roles), at
-            if len(roles) > 1:
-                break
+        known = {cell: role for cell in cells if (role := role_of(cell))}
+        if len(known) > best[0] and _is_header(cells, known, widest):
+            best = len(known), at
+        if best[0] > 1:
+            break
+        widest = max(widest, len(cells))
     return best
+
+
+def _is_header(cells: Sequence[str], known: dict[str, str], widest_above: int) -> bool:
+    """A category's words may happen to be "código" or "nota", but then in another case than its name."""
+    roles = set(known.values())
+    if "name" in roles and roles & set(FIELDS) and len(known) == len(cells):
+        return True
+    if len(cells) <= widest_above or not roles & {*_NAMING, "description", "code"}:
+        return False
+    if known.get(cells[0]) == "name":
+        return widest_above < 2 or len(known) > 1
+    one_case = len({cell[0].islower() for cell in cells}) == 1 or {"name", "code"} <= roles
+    short = all(len(cell.split()) < 6 and not is_code(cell) for cell in cells)
+    return one_case and short and (len(known) > 1 or ("name" in roles and not widest_above))
 
 
 def read_sheet(rows: _Rows, source: str, *, records: bool = False) -> list[Entry]:
@@ -87,8 +96,12 @@ def read_sheet(rows: _Rows, source: str, *, records: bool = False) -> list[Entry
     _settle_roles(columns, plain=recognised < 2)
     names = [column for column in columns if column.role in _NAMING]
     codes = [column for column in columns if column.role == "code"]
-    parent = _parent_column(columns, names, codes)
-    if len(names) > 1:
+    paths = next((column for column in names if _holds_paths(column, names)), None)
+    parent = None if paths else _parent_column(columns, names, codes)
+    if paths:
+        own = _own_codes(codes).cells if codes else [""] * len(lines)
+        entries = [Entry(*fields) for fields in zip(paths.cells, lines, own, strict=True)]
+    elif len(names) > 1:
         entries = _by_levels(names, codes, lines)
     else:
         entries = _by_rows(columns, names[0], codes, lines, plain=recognised < 2)
@@ -130,7 +143,7 @@ def _settle_roles(columns: Sequence[_Column], *, plain: bool) -> None:
         prose = 2 * sum(map(is_sentence, set(column.filled))) > len(column.filled)
         if not prose and at <= last + 1 and _is_level(column, columns, before=at < last):
             column.role = "level"
-        elif not column.heading or (plain and at > last):
+        elif not column.heading or (plain and at > last and not column.holds_codes):
             column.role = "description"
         elif prose and not any(other.role == "definition" for other in columns):
             column.role = "definition"
@@ -158,7 +171,10 @@ def _is_level(column: _Column, columns: Sequence[_Column], *, before: bool) -> b
     if column.holds_codes or any(cell[0].islower() for cell in column.filled):
         return False
     if before:
-        return len(set(named)) < len(named) or len(named) < len(paths)
+        runs = sum(1 for _ in groupby(column.filled))
+        sorted_by_it = 1 < runs == len(set(column.filled)) <= len(paths) / 2
+        worded = any(each.role == "words" for each in columns)  # a list with a column of, say, who keeps each
+        return len(set(named)) < len(named) or len(named) < len(paths) or (sorted_by_it and not worded)
     grouped = 3 * len(set(named)) <= 2 * len(named) and len(set(column.filled)) > 1
     return grouped or any(cell and not any(path) for cell, path in zip(column.cells, paths, strict=True))
 
@@ -175,6 +191,17 @@ def _drop_synonyms(names: Sequence[_Column]) -> None:
             and names.index(column) > names.index(kept)
         ):
             column.role = ""
+
+
+def _holds_paths(column: _Column, names: Sequence[_Column]) -> bool:
+    """Whether a column has whole paths, so that the other columns of names only repeat it."""
+    paths = [split_path(cell) for cell in column.cells]
+    if column.role == "path":
+        return len(names) == 1 or any(len(path) > 1 for path in paths)
+    others = (other for other in names if other is not column)
+    return any(len(path) > 1 for path in paths) and any(
+        all(cell in path for cell, path in zip(other.cells, paths, strict=True) if cell) for other in others
+    )
 
 
 def _parent_column(
@@ -275,9 +302,7 @@ def _own_codes(codes: Sequence[_Column]) -> _Column:
 
 
 def _adopt(entries: Sequence[Entry]) -> None:
-    """Nest by codes. A full path needs none, and the letter of a section holds the numbers below it."""
-    if any(len(split_path(entry.name)) > 1 for entry in entries):
-        return
+    """Nest by codes. The letter of a section holds the numbers below it."""
     parents, section = parents_by_code(entries), None
     for entry in entries:
         if (entry.code or "").isalpha():

@@ -91,7 +91,8 @@ def _is_nested(value: Any) -> bool:
 def _is_record(value: Any) -> bool:
     """Whether a mapping gives one category's fields, its name among them."""
     return isinstance(value, Mapping) and any(
-        role_of(str(key)) in ("name", "level") and isinstance(item, str) for key, item in value.items()
+        role_of(str(key)) in ("name", "path", "level") and isinstance(item, str)
+        for key, item in value.items()
     )
 
 

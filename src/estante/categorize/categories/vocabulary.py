@@ -28,7 +28,7 @@ def any_of(*sections: str) -> str:
 
 
 def role_of(heading: str) -> str:
-    """What a column or key holds: one of `FIELDS`, name, rank, level, depth, parent, children or counter."""
+    """What a column or key holds: one of `FIELDS`, name, path, rank, level, depth, parent, children, counter."""
     roles, key = _roles(), column_key(heading)
     if key in roles:
         return roles[key]
@@ -65,5 +65,5 @@ def is_catch_all(category: Category) -> bool:
 
 @cache
 def _roles() -> dict[str, str]:
-    roles = ("rank", "counter", "depth", "parent", "children", "name", *FIELDS)
+    roles = ("path", "rank", "counter", "depth", "parent", "children", "name", *FIELDS)
     return {column_key(entry): role for role in roles for entry in phrases(role)}
