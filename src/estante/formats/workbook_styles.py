@@ -137,7 +137,7 @@ def _xls(path: Path, sheet: str) -> ColumnFormats:
                 for column, cell in enumerate(row):
                     if cell.xf_index in codes:
                         columns[column][number] = codes[cell.xf_index]
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError):  # Calamine reads some old files that xlrd does not
+    except Exception:  # Calamine reads some old files on which xlrd fails, in many ways
         return {}
     return columns
 

@@ -22,6 +22,7 @@ OTHER_TEXT_NAMES += ("full text", "texto completo", "inteiro teor")
 
 _TOTAL = re.compile(r"(?:(?:sub|grand )?-?tota(?:l|is)(?: geral)?|soma):?", re.IGNORECASE)
 _LONGEST_TOTAL = 40
+_LETTER = re.compile(r"[^\W\d_]")
 _CREDIT = re.compile(r"(?:fonte|source):", re.IGNORECASE)
 
 Sample = Sequence[dict[str, Any]]
@@ -158,7 +159,7 @@ def choose_text_column(
     first, second = _called(table, TEXT_NAMES), _called(table, OTHER_TEXT_NAMES)
     rivalled = any(not _is_repetitive(_filled(name, sample)) for name in prose if name not in first + second)
     kept = [x for x in first + second if x == "text" or not (rivalled and _holds_codes(_filled(x, sample)))]
-    found = [name for name in kept if name in first] or kept
+    found = [x for x in kept if x in first] or [x for x in kept if not _holds_kinds(_filled(x, sample))]
     if chosen and len(found) != 1:
         raise _unclear(table, "formats.no-such-column", source, "text", chosen)
     guessed = not found and bool(guess or first or second)
@@ -193,6 +194,11 @@ def _is_repetitive(cells: Sequence[str]) -> bool:
     return 2 * len(set(cells)) <= len(cells)
 
 
+def _holds_kinds(cells: Sequence[str]) -> bool:
+    """Whether a column says "PDF" or the like over and over, and so is no text even for want of another."""
+    return len(cells) > 2 and _is_repetitive(cells) and all(len(cell.split()) == 1 for cell in cells)
+
+
 def _holds_codes(cells: Sequence[str]) -> bool:
     """Whether a column is empty, or holds no text but a kind, a link or a figure."""
     longest = max((len(cell.split(maxsplit=PROSE_WORDS)) for cell in cells), default=0)
@@ -221,6 +227,7 @@ def _prose_columns(table: Table, sample: Sample, id_column: str | None) -> list[
     for column in filter(None, table.header[: table.header.index("category")] if added else table.header):
         cells = [cell for record in sample if isinstance(cell := record.get(column), str) and cell]
         prose = cells and sum(len(cell.split()) for cell in cells) >= PROSE_WORDS * len(cells)
+        prose = prose and any(map(_LETTER.search, cells))  # "1 234 567 890" is a figure
         if column != id_column and (prose or len(table.header) == 1):
             filled[column] = len(cells)
     return [column for column, cells in filled.items() if 2 * cells >= max(filled.values())]
