@@ -85,6 +85,7 @@ FORMS = {
     "ranks.csv": "Seção;Divisão;Denominação\nA;;Saúde\n"
     ";01;Hospitais\n;02;Outros\nB;;Ensino\n;05;Escolas\n;06;Outros",
     "codes.csv": "Código;Descrição\n1;Saúde\n2;Ensino\n1.1;Hospitais\n2.1;Escolas\n1.2;Outros\n2.2;Outros",
+    "sums.csv": "Tema;Subtema;Qtd\nSaúde;Hospitais;4\n;Outros;1\nEnsino;Escolas;2\n;Outros;1\nTotal;;8",
     "nested.json": json.dumps(
         {"Saúde": {"Hospitais": [], "Outros": None}, "Ensino": {"Escolas": {}, "Outros": ""}}
     ),
@@ -250,7 +251,7 @@ def test_given_categories_keep_their_identity_and_gain_their_parents():
         ("excluir conta, arquivo salvo", Description(("excluir conta", "arquivo salvo"))),
         ("vacina, médico, exceto planos", Description(("vacina", "médico"), "", "Exceto planos.")),
         (
-            "Compreende rios, lagos. Nao inclui mares.",
+            "Compreende rios, lagos. Nao\xa0inclui mares.",
             Description((), "Compreende rios, lagos.", "Nao inclui mares."),
         ),
         (

@@ -33,7 +33,7 @@ def describe(text: str, role: str = "description") -> Description:
         return Description(exclusions=_spaced(text))
     if role == "words":
         return Description(_words(text))
-    kept, excluded = _split_exclusions(text)
+    kept, excluded = _split_exclusions(text.replace("\xa0", " "))
     if role == "definition" or _is_prose(kept):
         return Description((), _spaced(kept), excluded)
     return Description(_words(kept.rstrip(". ") if excluded else kept), "", excluded)
@@ -52,7 +52,7 @@ def joined(descriptions: Iterable[Description]) -> Description:
 def opens_with_cue(text: str) -> bool:
     """Whether a text starts as only a definition does: "Compreende…", "This class excludes…"."""
     cue = any_of("includes", "excludes")
-    return re.match(rf"\s*(?:{any_of('subjects')} (?:\w+ ){{0,2}})?{cue}(?::|\s+\S)", text) is not None
+    return re.match(rf"\s*(?:{any_of('subjects')}\s(?:\w+\s){{0,2}})?{cue}(?::|\s+\S)", text) is not None
 
 
 def is_sentence(text: str) -> bool:

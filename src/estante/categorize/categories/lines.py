@@ -17,7 +17,7 @@ _NUMBER = re.compile(
 )
 _BRACKETED = re.compile(r"\[([^\]\s]*\d[^\]\s]*|[A-Za-z]|[IVX]+)\]\s+")
 _COLON = re.compile(r"(?<!\\):")
-_DASH = re.compile(r" [-–—=] ")
+_DASH = re.compile(r"\s[-–—=]\s")
 
 
 @dataclass(eq=False, slots=True)
@@ -68,9 +68,9 @@ def read_line(typed: str, number: int | None = None) -> Line:
     if found := _BRACKETED.match(text):
         line.code, line.stop, line.body = found[1], "[", text[found.end() :]
     else:
-        word = re.match(rf"{any_of('divisions')} ", text)
+        word = re.match(rf"{any_of('divisions')}\s", text)
         if (found := _NUMBER.match(text, word.end() if word else 0)) and (not word or found["stop"].strip()):
-            stop = word[0].casefold() if word else found["stop"].strip(" ")[-1:]
+            stop = word[0].casefold() if word else found["stop"].strip(" \xa0")[-1:]
             line.code, line.stop, line.body = found["code"], stop, text[found.end() :]
     if line.body.startswith("\\"):
         line.literal, line.body = True, line.body[1:]
@@ -84,6 +84,6 @@ def divide(text: str) -> tuple[str, str]:
         rest = text[dash.end() :]
         if opens_with_cue(rest) or (not (found and found[0] == ":") and is_sentence(rest)):
             found = dash
-    found = found or re.search(r" [-–—=] (?=[^,]{1,200},)", text)
+    found = found or re.search(r"\s[-–—=]\s(?=[^,]{1,200},)", text)
     name, rest = (text[: found.start()], text[found.end() :]) if found else (text, "")
     return name.strip().replace("\\:", ":"), rest.strip()

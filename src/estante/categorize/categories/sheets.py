@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, pairwise, zip_longest
+from typing import Any
 
 from estante.categorize.categories.codes import code_key, is_code, parents_by_code, restored
 from estante.categorize.categories.descriptions import describe, is_sentence
 from estante.categorize.categories.lines import divide, read_line
 from estante.categorize.categories.outline import nest_names
 from estante.categorize.categories.tree import Entry, split_path, too_many
-from estante.categorize.categories.vocabulary import FIELDS, is_title, role_of
+from estante.categorize.categories.vocabulary import FIELDS, is_title, phrases, role_of
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.grid import Cells, cell_text
+from estante.formats.grid import cell_text
 from estante.formats.text import typed_key
 from estante.progress import inform
 
@@ -41,7 +42,7 @@ class _Column:
         return all(map(is_code, restored(self.filled)))
 
 
-def filled_rows(cells: Iterable[Cells], source: str) -> _Rows:
+def filled_rows(cells: Iterable[tuple[int, Sequence[Any]]], source: str) -> _Rows:
     """The rows as text, within the limit."""
     rows = [
         (line, [cell if isinstance(cell, str) else cell_text(cell) for cell in row])
@@ -85,6 +86,8 @@ def read_sheet(rows: _Rows, source: str, *, records: bool = False) -> list[Entry
     recognised, at = (2, 0) if records else find_heading_row(rows)
     header = rows[at][1] if recognised else []
     body = [row for row in rows[at + 1 :] if row[1] != header] if recognised else _without_title(rows)
+    if body and "path" not in map(role_of, header) and _is_total(body[-1][1]):
+        body.pop()
     lines = [line for line, _ in body]
     columns = [
         _Column(heading.strip(), role_of(heading.strip()), cells, [cell.strip() for cell in cells])
@@ -124,6 +127,11 @@ def _without_title(rows: _Rows) -> _Rows:
     if 0 < start < 4 and all(map(is_code, firsts[start:])):
         return rows[start:]
     return rows[1:] if rows and widths[0] == 1 and is_title(firsts[0]) and not divide(firsts[0])[1] else rows
+
+
+def _is_total(row: Sequence[str]) -> bool:
+    first, *others = [cell.strip() for cell in row if cell.strip()] or [""]
+    return typed_key(first) in phrases("total") and bool(others) and all(map(is_code, others))
 
 
 def _settle_roles(columns: Sequence[_Column], *, plain: bool) -> None:

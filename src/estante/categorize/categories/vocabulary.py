@@ -24,11 +24,12 @@ def any_of(*sections: str) -> str:
     """A pattern for the entries under these headings as whole words, with or without their accents."""
     forms = {form for name in sections for entry in phrases(name) for form in (entry, typed_key(entry))}
     longest_first = sorted(forms, key=lambda form: (-len(form), form))
-    return rf"(?<!\w)(?i:{'|'.join(map(re.escape, longest_first))})(?![\w-])"
+    choices = "|".join(map(re.escape, longest_first)).replace("\\ ", r"\s")
+    return rf"(?<!\w)(?i:{choices})(?![\w-])"
 
 
 def role_of(heading: str) -> str:
-    """What a column or key holds: one of `FIELDS`, name, path, rank, level, depth, parent, children, counter."""
+    """What a column or key holds, as a heading of ``schemes.txt``, or "" if it is not known."""
     roles, key = _roles(), column_key(heading)
     if key in roles:
         return roles[key]
