@@ -7,8 +7,10 @@ from .api.categorize import stored_categories as stored_categories
 from .api.categorize import suggest_words as suggest_words
 from .api.collection import Added as Added
 from .api.collection import add_documents as add_documents
+from .api.collection import last_addition as last_addition
 from .api.collection import open_collection as open_collection
 from .api.collection import remove_documents as remove_documents
+from .api.collection import undo_addition as undo_addition
 from .api.concordance import Concordance as Concordance
 from .api.concordance import Concordancing as Concordancing
 from .api.concordance import concordance as concordance
@@ -83,7 +85,11 @@ from .categorize.saving import load_sorter as load_sorter
 from .categorize.sorter import Sorter as Sorter
 from .categorize.sorting import Sorting as Sorting
 from .collection import Collection as Collection
+from .collection.additions import Addition as Addition
+from .collection.additions import Undone as Undone
 from .collection.documents import Shard as Shard
+from .collection.identity import Clash as Clash
+from .collection.identity import IdClashError as IdClashError
 from .collection.labels import Label as Label
 from .collection.products import BuildStatus as BuildStatus
 from .collection.scheme import Category as Category

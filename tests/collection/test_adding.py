@@ -51,8 +51,8 @@ def test_a_frame_is_read_as_a_files_table_is(empty, table):
 def test_other_texts_are_added_and_the_same_ones_are_not(empty, make, caplog):
     more = [TEXTS[0], None, "-"]
     counts = [estante.add_documents(empty, make(each)).added for each in (TEXTS, more, TEXTS)]
-    assert counts == [2, 3, 0]
-    assert texts(empty) == [*TEXTS, TEXTS[0], "", "-"]
+    assert counts == [2, 2, 0]
+    assert texts(empty) == [*TEXTS, "", "-"]
     assert caplog.messages == []
 
 

@@ -86,7 +86,7 @@ def test_every_product_follows_the_documents(news):
 
     for change in [
         lambda: estante.add_documents(news, [Document("new", "A vacina chegou a Lisboa.")]),
-        lambda: estante.add_documents(news, [Document("new", "A escola fechou no Porto.")]),
+        lambda: estante.add_documents(news, [Document("new", "A escola fechou no Porto.")], replace=True),
         lambda: estante.remove_documents(news, "new"),
     ]:
         estante.sort_documents(news, {"Saúde": ["vacina"], "Educação": ["escola"]})
@@ -105,7 +105,9 @@ def test_building_a_sorting_labels_the_new_documents(news):
 
 
 def test_one_documents_layer_is_built_alone(news):
-    estante.add_documents(news, [Document("001.txt", "A Ana saiu."), Document("070.txt", "O Rui saiu.")])
+    estante.add_documents(
+        news, [Document("001.txt", "A Ana saiu."), Document("070.txt", "O Rui saiu.")], replace=True
+    )
     estante.build(news, "entities", "001.txt")
     assert estante.build_status(news, "entities", "001.txt").fresh
     assert not estante.build_status(news, "entities", "070.txt").fresh

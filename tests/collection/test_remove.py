@@ -65,7 +65,7 @@ def test_no_file_keeps_the_text_and_everything_rebuilds(run, tmp_path, monkeypat
     (source / "xurzuk.txt").write_text("Um xurzuko antigo.")
     run("add", source, *where)
     (source / "xurzuk.txt").write_text(SECRET + "Fim.")  # alone in its shard, and a second version
-    run("add", source, *where)
+    run("add", source, *where, "--replace")
     commands = [
         ("categorize", "--categories", tmp_path / "categorias.txt"),
         ("search", "vacina", "--expand"),

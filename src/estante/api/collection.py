@@ -1,17 +1,20 @@
 """Opening a collection, putting documents in it and taking them out for good."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from estante.collection import Collection, Runner
-from estante.errors import EstanteError
-from estante.formats.document import Document, Skipped
-from estante.formats.text import StrPath, open_text
+from estante.collection.additions import Addition, Undone
+from estante.errors import BusyError, EstanteError
+from estante.formats.document import Document, Retraction, Skipped
+from estante.formats.text import StrPath, open_text, storable
 from estante.messages import Message
-from estante.progress import inform, log, track
+from estante.progress import inform, log, track, warn
 
 #: Skipped files beyond this many are only counted.
 NAMED_SKIPS = 50
@@ -25,6 +28,9 @@ class Added:
     replaced: int
     unchanged: int
     skipped: tuple[Skipped, ...]
+    #: The answers that left with a text that an unrelated one replaced, and those that returned with theirs.
+    set_aside: int = 0
+    brought_back: int = 0
 
     def warn_of_skipped(self) -> None:
         """Name and count the files that gave no document, on the ``estante`` logger."""
@@ -40,11 +46,13 @@ def open_collection(
     language_model: StrPath | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    finish_removals: bool = True,
 ) -> Collection:
     """Open the collection in a folder, or a temporary one. Use it in a ``with`` block.
 
     A `language` (``pt`` or ``en``) or a `language_model` (a spaCy model's folder) is remembered by the
     collection. Long work runs on `workers` processes, every core by default, or on a Dask `scheduler`.
+    A removal that was asked for and never done is done now, unless `finish_removals` is false.
     """
     folder = None if language_model is None else Path(language_model).resolve()
     if folder is not None or language is not None:
@@ -59,65 +67,176 @@ def open_collection(
         collection.database.set("language", language)
     if folder is not None:
         collection.database.set("language_model", str(folder))
+    if finish_removals:
+        _try_to_finish_removals(collection)
     return collection
 
 
 def add_documents(
-    collection: Collection, sources: Any, *, text_column: str | None = None, id_column: str | None = None
+    collection: Collection,
+    sources: Any,
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    prefix: str = "",
+    replace: bool = False,
 ) -> Added:
-    """Add files, folders, `Document`s, texts, dicts, or a pandas, Polars or Arrow frame or column.
+    """Add files, folders, `Document`s, texts, dicts, or a data frame or column: all of them or none.
 
-    An id that is there already replaces its document if it changed. Strings are paths unless they read as
-    prose. A folder that `export_collection` wrote brings its corrections and judgements too.
+    An edit of a document replaces it and keeps its answers. An unrelated text under a known id raises
+    `IdClashError`: put a `prefix` before the new ids to keep both, or `replace` the old and set its answers
+    aside. Rows without ids are known by their text. Strings are paths unless they read as prose. A folder
+    that `export_collection` wrote brings people's work too.
     """
     from estante.collection.exports import Export, is_export
     from estante.formats.frames import paths_and_documents
-    from estante.formats.sources import read_documents
+    from estante.formats.sources import read_files
 
     skipped: list[Skipped] = []
     exports: list[Export] = []
-    paths: list[StrPath] = []
+    names: list[str] = []
 
-    def documents() -> Iterator[Document]:
+    def documents() -> Iterator[Document | Retraction]:
+        paths, count = [], 0
         for source in paths_and_documents(sources, text_column, id_column):
             if isinstance(source, Document):
                 yield source
-            elif is_export(source):
+                continue
+            names.append(storable(os.fspath(source)))
+            if is_export(source):
                 exports.append(Export(Path(source)))
                 yield from exports[-1].documents()
             else:
                 paths.append(source)
-        yield from read_documents(paths, text_column=text_column, id_column=id_column, skipped=skipped)
+        for found in read_files(paths, text_column, id_column, skipped):
+            count += 1 if isinstance(found, Document) else -found.count
+            yield found
+        if paths and not count and not exports:
+            reason = _describe(skipped) if skipped else Message("collection.name-a-source")
+            raise EstanteError("collection.none-found", paths=names, reason=reason)
 
+    def restore_work() -> None:
+        for export in exports:
+            from estante.api.export import PARTS
+
+            export.restore_work(collection, PARTS, prefix)
+
+    return add_batch(
+        collection,
+        documents(),
+        sources=names,
+        prefix=prefix,
+        replace=replace,
+        skipped=skipped,
+        finish=restore_work,
+    )
+
+
+def add_batch(
+    collection: Collection,
+    documents: Iterable[Document | Retraction],
+    *,
+    sources: Sequence[str] = (),
+    prefix: str = "",
+    replace: bool = False,
+    skipped: Sequence[Skipped] = (),
+    finish: Callable[[], None] = lambda: None,
+) -> Added:
+    """`add_documents`, for whoever reads the files. `sources` and `skipped` may fill up as they are read."""
+
+    def record() -> None:
+        finish()
+        collection.additions.dismiss(sources)
+        collection.additions.leave_out(skipped)
+
+    finish_removals(collection)  # else one might fall on the next text to have its id
     with track("collection.reading") as advance:
-        changes = collection.documents.add(documents(), advance)
-    if paths and not (changes.added or changes.replaced or changes.unchanged):
-        reason = _describe(skipped) if skipped else Message("collection.name-a-source")
-        raise EstanteError("collection.none-found", paths=list(map(str, paths)), reason=reason)
+        changes = collection.additions.add(
+            documents, sources=sources, prefix=prefix, replace=replace, advance=advance, finish=record
+        )
     if changes.replaced:
         inform("collection.replaced", n=changes.replaced)
-    for export in exports:
-        from estante.api.export import PARTS
+    _after_change(collection, changes.set_aside, changes.brought_back)
+    counts = changes.added, changes.replaced, changes.unchanged
+    return Added(*counts, tuple(skipped), changes.set_aside, changes.brought_back)
 
-        export.restore_work(collection, PARTS)
-    return Added(changes.added, changes.replaced, changes.unchanged, tuple(skipped))
+
+def last_addition(collection: Collection) -> Addition | None:
+    """The addition that `undo_addition` would take back. There is none after an undoing or a removal."""
+    return collection.additions.last()
+
+
+def undo_addition(collection: Collection, number: int | None = None) -> Undone:
+    """Take back the last addition that changed anything; with a `number`, only if it is that one.
+
+    Its new documents go, and what it replaced comes back with its answers. Answers about the texts that go
+    are set aside, and return if those texts are added again. Nothing is erased: `remove_documents` does that.
+    """
+    finish_removals(collection)
+    undone = collection.additions.undo(number)
+    _after_change(collection, undone.set_aside, undone.brought_back)
+    return undone
+
+
+def _after_change(collection: Collection, set_aside: int, brought_back: int) -> None:
+    if set_aside:
+        warn("collection.answers-set-aside", n=set_aside)
+    if brought_back:
+        inform("collection.answers-brought-back", n=brought_back)
+    # LABEL
 
 
 def remove_documents(collection: Collection, ids: str | Iterable[str]) -> int:
-    """Remove documents with their labels and corrections, and erase their text from every file.
+    """Remove documents with their labels and answers, and erase their text from every file.
 
     An id that is no document's is an error, and nothing is then removed. Returns how many were.
     """
-    from estante.thesaurus.judging.erasure import withdrawal
+    return _remove(collection, _checked(collection, ids))
 
+
+def owe_removal(collection: Collection, ids: str | Iterable[str]) -> None:
+    """Note a removal at once, for `finish_removals` or whoever next opens the collection to do."""
+    collection.owe_removal(_checked(collection, ids))
+
+
+def cancel_removal(collection: Collection, ids: Iterable[str]) -> None:
+    """Keep documents whose removal is still owed."""
+    collection.owe_removal(ids, owed=False)
+
+
+def finish_removals(collection: Collection) -> int:
+    """Do the removals that are owed, and count the documents."""
+    owed = collection.owed_removals()
+    return _remove(collection, owed) if owed else 0
+
+
+def _try_to_finish_removals(collection: Collection) -> None:
+    """The collection opens either way, and the removal stays owed."""
+    if not collection.read_only and collection.owed_removals():
+        collection.found_removing = True
+        inform("collection.finishing-removal")
+        try:
+            with suppress(BusyError):
+                finish_removals(collection)
+        except EstanteError as error:
+            log.warning(error.message)
+
+
+def _checked(collection: Collection, ids: str | Iterable[str]) -> list[str]:
     wanted = list(dict.fromkeys([ids] if isinstance(ids, str) else ids))
-    known = collection.documents.keys_of(wanted)
+    known = collection.documents.keys_of(wanted).keys() | collection.additions.departed(wanted)
     absent = [id_ for id_ in wanted if id_ not in known]
     rerun = collection.found_removing and not known
     if absent and not rerun:
         code = "collection.no-such-ids" if len(absent) > 1 else "collection.no-such-id"
         raise EstanteError(code, path=collection.path, id=absent[0], more=len(absent) - 1)
-    return collection.remove(known, partial(withdrawal, collection))
+    return wanted
+
+
+def _remove(collection: Collection, ids: Sequence[str]) -> int:
+    from estante.thesaurus.judging.erasure import withdrawal
+
+    return collection.remove(ids, partial(withdrawal, collection))
 
 
 def read_ids(path: StrPath) -> list[str]:

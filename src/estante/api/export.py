@@ -23,11 +23,14 @@ from estante.thesaurus.judging.store import Judgements
 def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
     """Write everything that cannot be derived, and the labels, to a folder that `add_documents` takes back.
 
-    The folder is new, empty or an earlier export. Returns the files written.
+    The folder is new, empty or an earlier export of this collection, which is replaced whole or not at all.
+    Returns the files written.
     """
     folder = Path(folder)
     _check_outside(collection, folder)
-    if folder.is_file() or (not (folder / MANIFEST).is_file() and any(folder.glob("[!.]*"))):
+    if exports.is_export(folder):
+        exports.Export(folder).check_replaceable(collection, PARTS)
+    elif folder.is_file() or any(folder.glob("[!.]*")):
         raise EstanteError("collection.export-folder-in-use", path=folder)
     judgements = Judgements(collection.database)
     files = {
@@ -37,15 +40,12 @@ def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
         CORRECTIONS: (_corrections, collection.labels.last_corrected()),
         "judgements.csv": (_judgements, judgements.people()),
     }
-    written = [name for name, (_, present) in files.items() if present]
-    write_manifest(collection, folder, None)
-    for name, (write, present) in files.items():
-        if present:
-            write(collection, folder / name)
-        else:
-            (folder / name).unlink(missing_ok=True)
-    work = {key: value for part in PARTS for key, value in part.dump(collection).items()}
-    write_manifest(collection, folder, written, **work)
+    with exports.replacing_export(collection, folder, files) as partial, collection.database.snapshot():
+        written = [name for name, (_, present) in files.items() if present]
+        for name in written:
+            files[name][0](collection, partial / name)
+        work = {key: value for part in PARTS for key, value in part.dump(collection).items()}
+        write_manifest(collection, partial, written, **work)
     return [folder / name for name in (*written, MANIFEST)]
 
 

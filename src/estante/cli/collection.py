@@ -9,15 +9,19 @@ from estante.api.messages import Message, format_number, inform
 from estante.cli.options import Workspace, as_json, mistake, workspace
 from estante.cli.paths import FOLDER, SOURCE
 from estante.cli.printing import headings, print_json, print_table, say
-from estante.cli.wording import argument, command, option
+from estante.cli.wording import argument, command, flag, option
 
 _collection = option("--collection", "path", type=FOLDER, required=True)
 
 
 @command()
+@flag("--undo")
 @as_json
 @workspace(sources=True)
-def add(workspace: Workspace, as_json: bool) -> None:
+def add(workspace: Workspace, undo: bool, as_json: bool) -> None:
+    if undo:
+        _undo(workspace, as_json)
+        return
     if workspace.path is None or not workspace.sources:
         raise mistake("cli.add.incomplete")
     with workspace.connect() as collection:
@@ -29,6 +33,24 @@ def add(workspace: Workspace, as_json: bool) -> None:
         counts = {"added": added.added, "replaced": added.replaced, "unchanged": added.unchanged}
         say("cli.add.done", **counts, total=total, path=workspace.path)
     added.warn_of_skipped()
+
+
+def _undo(workspace: Workspace, as_json: bool) -> None:
+    if workspace.path is None or workspace.sources:
+        raise mistake("collection.undo-alone")
+    with workspace.connect() as collection:
+        undone = estante.undo_addition(collection)
+        total = len(collection.documents)
+    if as_json:
+        print_json(undone)
+    else:
+        say(
+            "collection.undone",
+            removed=undone.removed,
+            restored=undone.restored,
+            total=total,
+            path=workspace.path,
+        )
 
 
 @command()

@@ -50,6 +50,8 @@ class Workspace(NamedTuple):
     language_model: Path | None = None
     workers: int | None = None
     scheduler: str | None = None
+    prefix: str | None = None
+    replace: bool = False
 
     def connect(self, *, create: bool = False) -> "estante.Collection":
         """Open the collection as it is: a temporary one if none was named."""
@@ -59,9 +61,8 @@ class Workspace(NamedTuple):
         return estante.open_collection(self.path, create=create or bool(self.sources), **how)
 
     def add_to(self, collection: "estante.Collection") -> "estante.Added":
-        return estante.add_documents(
-            collection, self.sources, text_column=self.text_column, id_column=self.id_column
-        )
+        how = {name: getattr(self, name) for name in ("text_column", "id_column", "replace")}
+        return estante.add_documents(collection, self.sources, prefix=self.prefix or "", **how)
 
     @contextmanager
     def open(self) -> Iterator["estante.Collection"]:
@@ -95,6 +96,8 @@ def workspace(*, sources: bool = False, required: bool = True) -> Callable[[Call
             argument("sources", metavar="[SOURCE]...", nargs=-1, type=SOURCE),
             option("--text-column", metavar="NAME"),
             option("--id-column", metavar="NAME"),
+            option("--prefix", metavar="TEXT"),
+            flag("--replace"),
         ]
 
     def decorate(callback: Callback) -> Callback:

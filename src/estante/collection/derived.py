@@ -46,7 +46,8 @@ class DerivedDatabase(Product, Generic[Part]):
         finish: Callable[[sqlite3.Connection], None] = lambda connection: None,
     ) -> None:
         super().__init__(name, collection.locks)
-        self._collection, self._path = collection, collection.derived(f"{name}.sqlite")
+        self._collection, self._file = collection, f"{name}.sqlite"
+        self._path = collection.derived(self._file, to_write=False)
         self._version, self._schema = version, schema
         self._compute, self._write, self._finish = compute, write, finish
 
@@ -68,6 +69,7 @@ class DerivedDatabase(Product, Generic[Part]):
                 return self._read(work)
             warn("collection.rebuilding-damaged", name=self.name)
             with self._locks.hold(self.name):
+                self._path = self._collection.derived(self._file)
                 _delete(self._path)
             return self._read(work)
 
@@ -88,6 +90,7 @@ class DerivedDatabase(Product, Generic[Part]):
 
     def _update(self, status: BuildStatus) -> None:
         """Only whole shards are committed, so a killed update goes on from the last of them."""
+        self._path = self._collection.derived(self._file)
         revision = max((shard.revision for shard in status.backlog), default=0)
         if new := self._revision() is None:  # damage raises here, for `read` to announce
             _delete(self._path)

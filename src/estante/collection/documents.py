@@ -1,14 +1,13 @@
 """The documents of a collection, in the order in which they were first added."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import gettempdir
 from typing import Any
 
-from estante.collection.database import Database, explaining
+from estante.collection.database import Database
 from estante.collection.labels import FORGET_KEY
+from estante.collection.staging import Stage, staging
 from estante.errors import EstanteError
 from estante.formats.document import Document
 
@@ -47,6 +46,15 @@ class Changes:
     added: int = 0
     replaced: int = 0
     unchanged: int = 0
+    #: The answers that left with a replaced text, and those that returned with theirs.
+    set_aside: int = 0
+    brought_back: int = 0
+
+    @classmethod
+    def of(cls, stage: Stage) -> "Changes":
+        fates = stage.fates()
+        added, unchanged = fates.pop("new", 0), fates.pop("same", 0)
+        return cls(added, sum(fates.values()), unchanged)
 
 
 class Documents:
@@ -136,30 +144,64 @@ class Documents:
         sql = f"SELECT substr(text, 1, ?) FROM documents WHERE key IN ({chosen})"
         return [text for (text,) in self._database.query(sql, [characters, size])]
 
-    def add(
-        self, documents: Iterable[Document], advance: Callable[[int], object] = lambda n: None
-    ) -> Changes:
-        """Store documents, a shard's worth at a time. A known id with another text replaces its document."""
-        changes = Changes()
-        pending: list[Document] = []
-        characters = 0
-        with explaining(Path(gettempdir())):  # where readers keep the ids that they have seen
-            for document in documents:
-                _check(document)
-                pending.append(document)
-                advance(1)
-                characters += len(document.text)
-                if _is_full(len(pending), characters):
-                    self._store(pending, changes)
-                    pending, characters = [], 0
-        self._store(pending, changes)
-        return changes
+    def add(self, documents: Iterable[Document]) -> Changes:
+        """Store a program's own texts, each in the place of any with its id. People's go by `Additions`."""
+        with staging(self._database) as stage:
+            stage.fill(documents, lambda n: None)
+            with self._database.transaction():
+                stage.plan()
+                self.store(stage)
+            return Changes.of(stage)
+
+    def store(self, stage: Stage) -> None:
+        """Carry out a stage's plan, inside the caller's transaction."""
+        planned = "FROM plan CROSS JOIN rows USING (number) WHERE fate"
+        content = "characters, digest, metadata, analysis"
+        self.rewrite(
+            f"SELECT plan.id, {content}, iif(fate = 'metadata', NULL, text) AS text "
+            f"{planned} NOT IN ('new', 'same')"
+        )
+        end = self._database.value("SELECT max(position) FROM documents") or 0
+        runs = self._shard_runs(self._database.stream(f"SELECT number, characters {planned} = 'new'"))
+        for shard, (first, last) in runs.items():
+            self._database.query(
+                f"INSERT INTO documents (id, position, shard, {content}, text) "
+                f"SELECT plan.id, ? + number, ?, {content}, text {planned} = 'new' "
+                "AND number BETWEEN ? AND ?",
+                [end, shard, first, last],
+            )
+        self._touch(set(runs))
+
+    def rewrite(self, versions: str) -> None:
+        """Put the rows of a query in place of the documents with their ids. A NULL text stays as it is."""
+        with self._database.transaction() as connection:
+            connection.execute(
+                f"UPDATE documents SET metadata = new.metadata FROM ({versions}) AS new "
+                "WHERE new.id = documents.id AND new.text IS NULL"
+            )
+            changed = f"FROM ({versions}) AS new CROSS JOIN documents USING (id) WHERE new.text NOT NULL"
+            shards = {shard for (shard,) in connection.execute(f"SELECT DISTINCT shard {changed}")}
+            connection.executemany(FORGET_KEY, connection.execute(f"SELECT key {changed}"))
+            connection.execute(
+                "REPLACE INTO documents (id, position, shard, characters, digest, metadata, analysis, text) "
+                "SELECT id, position, shard, new.characters, new.digest, new.metadata, new.analysis, "
+                f"new.text {changed}"
+            )
+            self._touch(shards)
 
     def delete(self, ids: Sequence[str]) -> None:
         """Take documents out, inside the caller's transaction. `Collection.remove` also erases them."""
-        listed = [json.dumps(list(ids))]
-        rows = self._database.query(f"DELETE FROM documents WHERE id {_AMONG} RETURNING shard", listed)
-        self._touch({shard for (shard,) in rows})
+        self.delete_where(f"id {_AMONG}", [json.dumps(list(ids))])
+
+    def delete_where(self, condition: str, parameters: Sequence[Any]) -> int:
+        """Take out the documents that meet an SQL condition, with their labels, and count them."""
+        with self._database.transaction() as connection:
+            chosen = f"FROM documents WHERE {condition}"
+            shards = {shard for (shard,) in connection.execute(f"SELECT DISTINCT shard {chosen}", parameters)}
+            connection.executemany(FORGET_KEY, connection.execute(f"SELECT key {chosen}", parameters))
+            count = connection.execute(f"DELETE {chosen}", parameters).rowcount
+            self._touch(shards)
+        return count
 
     def _mapping(self, column: str, other: str, values: Iterable[Any]) -> dict[Any, Any]:
         sql = f"SELECT {column}, {other} FROM documents WHERE {column} {_AMONG}"
@@ -170,43 +212,19 @@ class Documents:
         rows = self._database.query(sql, [parameter])
         return [StoredDocument(key, shard, id_, text, json.loads(x)) for key, shard, id_, text, x in rows]
 
-    def _store(self, documents: list[Document], changes: Changes) -> None:
-        from hashlib import sha256  # slow to import, and most commands only read
-
-        with self._database.transaction() as connection:
-            end = self._database.value("SELECT max(position) FROM documents") or 0
-            newest = "SELECT shard, documents, characters FROM shards ORDER BY 1 DESC LIMIT 1"
-            last, count, characters = connection.execute(newest).fetchone() or (0, 0, 0)
-            touched = set()
-            for document in documents:
-                id_, text, metadata = document.id, document.text, _json(document)
-                digest = sha256(f"{text}\0{document.analysis or ''}".encode()).digest()[:16]
-                known = connection.execute(
-                    "SELECT digest, metadata, key, position, shard FROM documents WHERE id = ?", [id_]
-                ).fetchone()
-                if known is None:
-                    changes.added += 1
-                    if _is_full(count, characters):
-                        last, count, characters = last + 1, 0, 0
-                    end, count, characters = end + 1, count + 1, characters + len(text)
-                    position, shard = end, last
-                elif known[:2] == (digest, metadata):
-                    changes.unchanged += 1
-                    continue
-                elif known[0] == digest:
-                    changes.replaced += 1
-                    connection.execute("UPDATE documents SET metadata = ? WHERE id = ?", [metadata, id_])
-                    continue
-                else:
-                    changes.replaced += 1
-                    key, position, shard = known[2:]
-                    connection.execute(FORGET_KEY, [key])
-                touched.add(shard)
-                connection.execute(
-                    "REPLACE INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    [id_, position, shard, len(text), digest, metadata, document.analysis, text],
-                )
-            self._touch(touched)
+    def _shard_runs(self, sizes: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+        """The first and last of these numbered texts that each shard takes, from the last shard on."""
+        newest = self._database.query(
+            "SELECT shard, documents, characters FROM shards ORDER BY 1 DESC LIMIT 1"
+        )
+        shard, count, characters = newest[0] if newest else (0, 0, 0)
+        runs: dict[int, list[int]] = {}
+        for number, size in sizes:
+            if count >= SHARD_DOCUMENTS or characters >= SHARD_CHARACTERS:
+                shard, count, characters = shard + 1, 0, 0
+            count, characters = count + 1, characters + size
+            runs.setdefault(shard, [number, number])[1] = number
+        return runs
 
     def _touch(self, shards: set[int]) -> None:
         revision = self.revision + 1
@@ -215,25 +233,3 @@ class Documents:
                 "REPLACE INTO shards SELECT ?, ?, count(*), total(characters) FROM documents WHERE shard = ?",
                 [shard, revision, shard],
             )
-
-
-def _is_full(documents: int, characters: int) -> bool:
-    return documents >= SHARD_DOCUMENTS or characters >= SHARD_CHARACTERS
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, default=str, allow_nan=False).encode
-
-
-def _json(document: Document) -> str:
-    metadata = dict(document.metadata or {})
-    try:
-        return _encode(metadata) if metadata else "{}"
-    except ValueError:  # NaN is a data frame's empty cell, and JSON has no such number
-        return _encode(json.loads(json.dumps(metadata, default=str), parse_constant=lambda name: None))
-
-
-def _check(document: Document) -> None:
-    if not (isinstance(document.id, str) and isinstance(document.text, str) and document.id):
-        raise EstanteError("collection.not-strings", id=document.id)
-    if "\0" in document.id:
-        raise EstanteError("collection.null-in-id", id=document.id)

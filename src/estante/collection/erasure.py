@@ -10,6 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from estante.collection.additions import Additions
 from estante.collection.database import Database
 from estante.collection.documents import Documents
 from estante.collection.labels import Labels
@@ -30,6 +31,7 @@ class Eraser:
     database: Database
     documents: Documents
     labels: Labels
+    additions: Additions
     parts: Parts
     locks: Locks
 
@@ -38,8 +40,18 @@ class Eraser:
         """Whether documents were deleted whose text may still be in a file."""
         return bool(self.database.setting(_OWED))
 
+    def requested(self) -> list[str]:
+        return [id_ for (id_,) in self.database.query("SELECT id FROM owed_removals")]
+
+    def request(self, ids: Iterable[str], owed: bool) -> None:
+        sql = "REPLACE INTO owed_removals VALUES (?)" if owed else "DELETE FROM owed_removals WHERE id = ?"
+        with self.database.transaction() as connection:
+            connection.executemany(sql, ([id_] for id_ in ids))
+
     def remove(self, ids: Iterable[str], hook: RemovalHook | None) -> int:
         """Delete these documents and erase them. If another command is building, nothing is changed."""
+        self.database.check_writable()
+        ids = list(ids)
         with self.locks.hold(_LOCK):
             with self._builders_kept_out():
                 keys = self.documents.keys_of(ids)
@@ -48,6 +60,8 @@ class Eraser:
                     work()
                     self.labels.forget(keys)
                     self.documents.delete(list(keys))
+                    self.additions.erase(ids)
+                    self.request(ids, owed=False)
                     self.database.set(_OWED, True)
             self._erase()
         return len(keys)

@@ -25,9 +25,11 @@ class Part:
 class Parts:
     """A file counts once the database names it, so a killed write leaves at most a stray file."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, workspace: Path) -> None:
+        """New files go under `workspace`, which is the collection's folder unless that is read-only."""
         self._database = database
         self.folder = database.path.parent / "layers"
+        self._written = workspace / "layers"
 
     def find(self, layer: str, shard: int) -> Part | None:
         rows = self._database.query("SELECT * FROM parts WHERE layer = ? AND shard = ?", [layer, shard])
@@ -43,9 +45,10 @@ class Parts:
 
     def load(self, part: Part) -> bytes | None:
         """The file's bytes; None, and the part forgotten, if it is missing or damaged."""
-        with suppress(FileNotFoundError):
-            if crc32(data := self._path(part).read_bytes()) == part.checksum:
-                return data
+        for folder in dict.fromkeys([self._written, self.folder]):
+            with suppress(FileNotFoundError):
+                if crc32(data := self._path(part, folder).read_bytes()) == part.checksum:
+                    return data
         # No row matches if another process has just replaced the file.
         sql = "DELETE FROM parts WHERE layer = ? AND shard = ? AND checksum = ? RETURNING 1"
         if self._database.query(sql, [part.layer, part.shard, part.checksum]):
@@ -65,8 +68,8 @@ class Parts:
     def sweep(self, layer: str) -> None:
         """Delete the files that killed builds left. The caller holds the layer's lock."""
         named = {self._path(part) for part in self.of_layer(layer).values()}
-        for path in set((self.folder / layer).glob("*")) - named:
+        for path in set((self._written / layer).glob("*")) - named:
             path.unlink()
 
-    def _path(self, part: Part) -> Path:
-        return self.folder / part.layer / f"{part.shard:06d}-{part.checksum:08x}.parquet"
+    def _path(self, part: Part, folder: Path | None = None) -> Path:
+        return (folder or self._written) / part.layer / f"{part.shard:06d}-{part.checksum:08x}.parquet"

@@ -76,6 +76,12 @@ class Skipped:
         return cls(path, at_line or error.problem)
 
 
+class Retraction(NamedTuple):
+    """In a stream of documents: the last `count` came from a file that then proved broken."""
+
+    count: int
+
+
 def is_missing(value: Any) -> bool:
     """Whether it is None, NaN, NaT or pandas's NA."""
     return value is None or type(value).__name__ == "NAType" or str(value != value) == "True"

@@ -8,7 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from estante.errors import InputError
-from estante.formats.document import Document, Skipped
+from estante.formats.document import Document, Retraction, Skipped
 from estante.formats.output import COLLECTION_FILE
 from estante.formats.own_outputs import own_files
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source, read_source
@@ -31,6 +31,19 @@ def read_documents(
 
     Where there are several files, one that gives no document is added to `skipped` and the rest go on.
     """
+    found = read_files(sources, text_column, id_column, skipped, retracting=False)
+    return (document for document in found if isinstance(document, Document))
+
+
+def read_files(
+    sources: Iterable[StrPath],
+    text_column: str | None,
+    id_column: str | None,
+    skipped: list[Skipped],
+    *,
+    retracting: bool = True,
+) -> Iterator[Document | Retraction]:
+    """`read_documents` for whoever can take rows back: it skips a folder's half-broken file too."""
     named = {os.path.realpath(source): Path(source) for source in sources}
     paths = list(named.values())
     for path in (path for path in paths if str(path) != STDIN):
@@ -45,7 +58,17 @@ def read_documents(
                 name = "stdin" if str(file) == STDIN else unicodedata.normalize("NFC", name)
                 source = Source(file, name, text_column, id_column, in_folder)
                 located = _read(source, skipped if in_folder or len(paths) > 1 else None)
-                yield from ids.distinct(located, source)
+                count = 0
+                try:
+                    for document in ids.distinct(located, source):
+                        count += 1
+                        yield document
+                except InputError as error:
+                    if not (retracting and in_folder) or isinstance(error, ColumnError):
+                        raise
+                    ids.forget()
+                    skipped.append(Skipped.because(source_name(file), error))
+                    yield Retraction(count)
     if own := [file for file in own if os.path.realpath(file) not in named]:
         inform("formats.own-outputs", n=len(own), paths=[source_name(file) for file in own[:_NAMED]])
 
@@ -106,10 +129,13 @@ class SeenIds:
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, place INT, line INT) WITHOUT ROWID")
         self._places: list[str] = []
+        #: The first place of the source being read.
+        self._start = 0
 
     def distinct(self, located: Iterable[LocatedDocument], source: Source) -> Iterator[Document]:
         """One source's documents, up to one whose id was seen before."""
         current, file, execute = None, source_name(source.path), self._database.execute
+        self._start = len(self._places)
         for document, line, sheet in located:
             if sheet != current:
                 current = sheet
@@ -120,10 +146,16 @@ class SeenIds:
                 raise self._repeated(document, line, source) from None
             yield document
 
+    def forget(self) -> None:
+        """Free the ids of the last source."""
+        self._database.execute("DELETE FROM seen WHERE place >= ?", [self._start])
+
     def _repeated(self, document: Document, line: int | None, source: Source) -> ColumnError:
         [(place, at)] = self._database.execute("SELECT place, line FROM seen WHERE id = ?", [document.id])
         first = Message("formats.line", source=self._places[place], line=at) if at else self._places[place]
         code = "formats.repeated-name" if document.id.startswith(source.name) else "formats.repeated-id"
+        if place < self._start and code == "formats.repeated-id":
+            code = "collection.sources-share-id"
         values = {"id": document.id, "first": first, "option": source.option.format("id"), "none": NO_ID}
         return ColumnError(self._places[-1], code, line, columns=document.metadata, **values)
 

@@ -11,6 +11,7 @@ CREATE TABLE additions (
     sources  TEXT NOT NULL,  -- JSON
     added    INTEGER NOT NULL,
     replaced INTEGER NOT NULL,
+    sheets   INTEGER NOT NULL,  -- the number of the last sheet before it
     boundary INTEGER  -- its new documents have higher positions; NULL once it cannot be taken back
 );
 

@@ -1,0 +1,134 @@
+"""Which document each staged row is, and the refusal to put an unrelated text in another's place."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count, groupby
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
+
+from estante.collection.set_aside import SetAside
+from estante.collection.staging import Stage
+from estante.collection.unnamed import name_rows
+from estante.errors import EstanteError
+
+if TYPE_CHECKING:
+    from estante.collection.edits import EditTest
+
+#: Once this many more of a file's changed rows are unrelated than are edits, the rest are not compared.
+_CONCLUSIVE = 300
+_EXAMPLES, _SHOWN = 3, 80
+
+UNRELATED = "SELECT id FROM plan WHERE fate = 'unrelated'"
+
+
+@dataclass(frozen=True, slots=True)
+class Clash:
+    """An id, with the text that has it and the one that wants it, each from near where they part."""
+
+    id: str
+    old: str
+    new: str
+
+
+class IdClashError(EstanteError):
+    """New documents have the ids of unrelated ones, and nothing was added.
+
+    `count` ids clash, with `examples`; replacing would set `answers` aside; `prefix` would keep both.
+    """
+
+    def __init__(self, code: str, count: int, examples: Sequence[Clash], answers: int, prefix: str) -> None:
+        self.count, self.examples, self.answers, self.prefix = count, tuple(examples), answers, prefix
+        first = examples[0]
+        super().__init__(
+            code, n=count, id=first.id, old=first.old, new=first.new, answers=answers, prefix=prefix
+        )
+
+
+class Identifier:
+    """Plans one addition."""
+
+    def __init__(self, stage: Stage, sources: Sequence[str]) -> None:
+        self._stage, self._database, self._sources = stage, stage.database, sources
+
+    def plan(self, *, replace: bool) -> None:
+        """Give every row its id and fate. Unless `replace`, an unrelated text under a known id is refused."""
+        self._database.query("DELETE FROM plan")
+        name_rows(self._stage, lambda old, new: self._test.is_edit(old, new, strict=True))
+        self._stage.plan()
+        self._mark_unrelated()
+        if not replace:
+            self._refuse_repeats()
+            self._refuse_unrelated()
+
+    @cached_property
+    def _test(self) -> "EditTest":
+        from estante.collection.edits import EditTest
+
+        return EditTest(self._stage.background)
+
+    def _mark_unrelated(self) -> None:
+        """When most of a file's changed rows are unrelated, so are those that look alike."""
+        changed = "FROM plan JOIN rows USING (number) WHERE fate = 'edit' AND name IS NULL"
+        texts = "SELECT d.text, r.text FROM documents d, rows r WHERE d.id = r.id AND number = ?"
+        query = self._database.query
+        rows = self._database.stream(f"SELECT file, number {changed} ORDER BY file, digest")
+        for file, group in groupby(rows, lambda row: row[0]):
+            lead = 0
+            for _, number in group:
+                [(old, new)] = query(texts, [number])
+                if not self._test.is_edit(old, new):
+                    query("UPDATE plan SET fate = 'unrelated' WHERE number = ?", [number])
+                    lead += 1
+                elif old.strip():  # a blank that was filled is no evidence either way
+                    lead -= 1
+                if lead >= _CONCLUSIVE:
+                    break
+            if lead > 0:
+                others = f"SELECT number {changed} AND file = ?"
+                query(f"UPDATE plan SET fate = 'unrelated' WHERE number IN ({others})", [file])
+
+    def _refuse_repeats(self) -> None:
+        """Of two staged rows with one id, the later may only be a version of the earlier."""
+        if self._database.value("SELECT count(*) FROM plan") == self._stage.count:
+            return
+        sql = (
+            "SELECT lost.id, lost.text, kept.text FROM rows lost JOIN plan USING (id) "
+            "JOIN rows kept ON kept.number = plan.number "
+            "WHERE lost.digest != kept.digest AND lost.number NOT IN (SELECT number FROM plan)"
+        )
+        clashes = (_clash(*row) for row in self._database.stream(sql) if not self._test.is_edit(*row[1:]))
+        if first := next(clashes, None):
+            total = 1 + sum(1 for _ in clashes)
+            raise IdClashError("collection.ids-repeated", total, [first], 0, self._free_prefix())
+
+    def _refuse_unrelated(self) -> None:
+        if total := self._stage.fates().get("unrelated"):
+            sql = (
+                "SELECT plan.id, documents.text, rows.text FROM plan JOIN rows USING (number) "
+                "JOIN documents ON documents.id = plan.id WHERE fate = 'unrelated' ORDER BY number LIMIT ?"
+            )
+            examples = [_clash(*row) for row in self._database.query(sql, [_EXAMPLES])]
+            answers = SetAside(self._database).count_on(UNRELATED)
+            raise IdClashError("collection.ids-taken", total, examples, answers, self._free_prefix())
+
+    def _free_prefix(self) -> str:
+        """One that starts no id: from the source's name or, as for ``2024/atas``, its folder's."""
+        path = PurePath(self._sources[-1] if self._sources else "")
+        names = [path.parent.name] * bool(re.search(r"^\d", path.parent.name)) + [path.stem]
+        words: Iterator[Any] = chain(
+            filter(None, (re.sub(r"\W+", "-", x).strip("-") for x in names)), count(2)
+        )
+        used = "SELECT 1 FROM documents WHERE id >= ?1 AND id < ?1 || char(1114111)"
+        return next(f"{word}-" for word in words if not self._database.value(used, [f"{word}-"]))
+
+
+def _clash(id_: str, old: str, new: str) -> Clash:
+    old, new = " ".join(old.split()), " ".join(new.split())
+    parting = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
+    start = 0 if parting < _SHOWN // 2 else old.rfind(" ", 0, parting - _SHOWN // 4) + 1
+    old, new = (
+        "…" * bool(start) + x[start : start + _SHOWN] + "…" * (len(x) > start + _SHOWN) for x in (old, new)
+    )
+    return Clash(id_, old, new)

@@ -1,0 +1,154 @@
+"""An addition's documents, held aside until all have been read.
+
+They wait in a temporary database, which SQLite unlinks as it opens it: memory does not grow, the
+collection is not locked, and a kill leaves nothing behind.
+"""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import gettempdir
+from typing import Any
+
+from estante.collection.database import Database, explaining
+from estante.errors import EstanteError
+from estante.formats.document import Document, Origin, Retraction
+
+_TABLES = (
+    # `file` is shared by the rows of one table, and by all documents that are in none. `name` is the
+    # ``NAME#`` of an id that was made from the row's position.
+    """rows (number INTEGER PRIMARY KEY, id TEXT, name TEXT, file INT, place INT, row INT, characters INT,
+             digest BLOB, metadata TEXT, analysis TEXT, text TEXT)""",
+    # Each row's id in the collection, and its fate: new, same, metadata, edit or unrelated.
+    "plan (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fate TEXT)",
+)
+_BATCH_ROWS, _BATCH_CHARACTERS = 2_000, 1_000_000
+#: How much text, from each of the collection and the addition, shows what is common.
+_SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 2_000, 300_000
+
+
+class Stage:
+    """The staged rows, numbered from 1 in the order read."""
+
+    def __init__(self, database: Database, prefix: str) -> None:
+        self.database, self.prefix, self.count = database, prefix, 0
+        #: The first and last row of each `name`.
+        self.unnamed: dict[str, list[int]] = {}
+        self._files: dict[tuple[str, str], int] = {}
+        self._places: dict[Any, tuple[int, Origin]] = {}
+
+    def fill(self, documents: Iterable[Document | Retraction], advance: Callable[[int], object]) -> None:
+        pending: list[tuple[Any, ...]] = []
+        characters, digest = 0, digester()
+        with explaining(Path(gettempdir())):  # where readers keep the ids that they have seen
+            for document in documents:
+                if isinstance(document, Retraction):
+                    self._write(pending)
+                    self._retract(document.count)
+                    continue
+                _check(document)
+                self.count += 1
+                id_, text, analysis = self.prefix + document.id, document.text, document.analysis
+                content = len(text), digest(text, analysis), _json(document), analysis, text
+                pending.append((self.count, id_, *self._locate(id_, document.origin), *content))
+                advance(1)
+                characters += len(text)
+                if len(pending) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
+                    self._write(pending)
+                    characters = 0
+            self._write(pending)
+
+    def plan(self) -> None:
+        """Give each row a fate by its id: its own, unless ids are planned. Of repeats, the last holds."""
+        if not self.database.value("SELECT 1 FROM plan LIMIT 1"):
+            self.database.query("REPLACE INTO plan SELECT number, id, 'new' FROM rows")
+        self.database.query(
+            "UPDATE plan SET fate = (SELECT CASE WHEN rows.digest != documents.digest THEN 'edit' "
+            "WHEN rows.metadata != documents.metadata THEN 'metadata' ELSE 'same' END "
+            "FROM rows, documents WHERE rows.number = plan.number AND documents.id = plan.id) "
+            "WHERE EXISTS (SELECT 1 FROM documents WHERE documents.id = plan.id)"
+        )
+
+    def fates(self) -> dict[str, int]:
+        return dict(self.database.query("SELECT fate, count(*) FROM plan GROUP BY fate"))
+
+    def placed(self) -> Iterator[tuple[str, Origin]]:
+        """The final id and the origin of each row of a table."""
+        origins = [origin for _, origin in self._places.values()]
+        sql = "SELECT plan.id, place, row FROM plan JOIN rows USING (number) WHERE place IS NOT NULL"
+        for id_, place, row in self.database.stream(sql) if origins else ():
+            origin = origins[place]
+            yield id_, Origin(*origin[:3], row, *origin[4:])
+
+    def background(self) -> Iterator[str]:
+        """Texts from all over the collection and the addition."""
+        for table, number in (("documents", "key"), ("rows", "number")):
+            count, size = self.database.query(f"SELECT count(*), total(characters) FROM {table}")[0]
+            step = max(1, count // _SAMPLE_TEXTS, min(int(size) // _SAMPLE_CHARACTERS, count // 20))
+            sql = f"SELECT text FROM {table} WHERE {number} % ? = 0 AND characters < ? LIMIT ?"
+            left = 3 * _SAMPLE_CHARACTERS
+            for (text,) in self.database.stream(sql, [step, _SAMPLE_CHARACTERS, 2 * _SAMPLE_TEXTS]):
+                yield text
+                if (left := left - len(text)) < 0:
+                    break
+
+    def _locate(self, id_: str, origin: Origin | None) -> tuple[str | None, int, int | None, int | None]:
+        if origin is None or origin.row is None:
+            return None, 0, None, None
+        name = place = None
+        if not origin.id_given:
+            name = id_.rstrip("0123456789")
+            self.unnamed.setdefault(name, [self.count, 0])[1] = self.count
+        if origin.layout is not None:
+            place, _ = self._places.setdefault((origin.layout, origin.formats), (len(self._places), origin))
+        return name, self._files.setdefault(origin[:2], len(self._files) + 1), place, origin.row
+
+    def _write(self, pending: list[tuple[Any, ...]]) -> None:
+        with self.database.snapshot() as connection:
+            connection.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pending)
+        pending.clear()
+
+    def _retract(self, count: int) -> None:
+        self.count -= count
+        self.database.query("DELETE FROM rows WHERE number > ?", [self.count])
+        self.unnamed = {name: span for name, span in self.unnamed.items() if span[0] <= self.count}
+
+
+@contextmanager
+def staging(database: Database, prefix: str = "") -> Iterator[Stage]:
+    """An empty stage, whose tables `rows` and `plan` the collection's connection sees."""
+    database.check_writable()
+    database.query("ATTACH '' AS stage")
+    try:
+        for table in _TABLES:
+            database.query(f"CREATE TABLE stage.{table}")
+        yield Stage(database, prefix)
+    finally:
+        database.end_streams()
+        database.query("DETACH stage")
+
+
+def digester() -> Callable[[str, str | None], bytes]:
+    """What names a text with its analysis."""
+    from hashlib import sha256  # slow to import, and most commands only read
+
+    return lambda text, analysis: sha256(f"{text}\0{analysis or ''}".encode()).digest()[:16]
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, default=str, allow_nan=False).encode
+
+
+def _json(document: Document) -> str:
+    metadata = dict(document.metadata or {})
+    try:
+        return _encode(metadata) if metadata else "{}"
+    except ValueError:  # NaN is a data frame's empty cell, and JSON has no such number
+        return _encode(json.loads(json.dumps(metadata, default=str), parse_constant=lambda name: None))
+
+
+def _check(document: Document) -> None:
+    if not (isinstance(document.id, str) and isinstance(document.text, str) and document.id):
+        raise EstanteError("collection.not-strings", id=document.id)
+    if "\0" in document.id:
+        raise EstanteError("collection.null-in-id", id=document.id)
