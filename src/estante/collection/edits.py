@@ -18,9 +18,11 @@ from rapidfuzz.distance import Indel, Levenshtein
 #: Two stretches whose letters are this alike are one stretch, mistyped or misread.
 RESPELT = 0.7
 #: The words of their own that two texts must share for each word, and each figure or name, that was swapped.
-PER_WORD, PER_PARTICULAR = 4, 25
-#: With this many words of its own, a text may grow `GROWTH` times over; a shorter one may double.
+PER_WORD, PER_PARTICULAR = 6, 25
+#: A text of this many words may gain `GROWTH` for each that is its own; a shorter one, one.
 SUBSTANTIAL, GROWTH = 8, 20
+#: Among this many texts, a run of words that only one other has is chance.
+_CROWD = 100
 #: Aligning takes time by the square of this.
 _MOST_WORDS = 50_000
 
@@ -66,26 +68,27 @@ class EditTest:
         if len(found.kept) < needed:
             return False
         own = self._own_words(before, found.kept, {hash(old), hash(new)})
-        return own >= needed and gained <= own * (GROWTH if own >= SUBSTANTIAL else 1)
+        return own >= needed and gained <= own * (GROWTH if len(before) >= SUBSTANTIAL else 1)
 
     def _own_words(self, words: Sequence[str], kept: Sequence[int], pair: set[int]) -> int:
-        """How many of the `kept` words are in no run of three that a third text has."""
+        """How many of the `kept` words are in no run of three that other texts have."""
         common: set[int] = set()
+        holders, by_chance = self._holders
         for at, run in enumerate(_runs(words)):
-            if not pair.issuperset(self._holders.get(run, ())):
+            if sum(holder not in pair for holder in holders.get(run, ())) > by_chance:
                 common.update((at, at + 1, at + 2))
         return sum(at not in common for at in kept)
 
     @cached_property
-    def _holders(self) -> dict[int, tuple[int, ...]]:
-        """For each run of three words, up to three of the texts that have it."""
+    def _holders(self) -> tuple[dict[int, tuple[int, ...]], int]:
+        """For each run of three words, up to four texts that have it; and how many may by chance."""
         holders: dict[int, tuple[int, ...]] = {}
-        for text in self._background():
-            holder = hash(text)
-            for run in _runs(_words(text)[1]):
-                if len(known := holders.get(run, ())) < 3 and holder not in known:
+        texts = {hash(text): text for text in self._background()}
+        for holder, text in texts.items():
+            for run in set(_runs(_words(text)[1])):
+                if len(known := holders.get(run, ())) < 4:
                     holders[run] = (*known, holder)
-        return holders
+        return holders, int(len(texts) >= _CROWD)
 
 
 def _words(text: str) -> tuple[list[str], list[str]]:
@@ -104,7 +107,7 @@ def _compare(before: list[str], after: list[str], written: list[str], rewritten:
         old, new = written[start:end], rewritten[new_start:new_end]
         figures = [{word for word in side if word[0].isdigit() and word[-1].isdigit()} for side in (old, new)]
         renumbered = bool(figures[0] - figures[1] and figures[1] - figures[0])
-        named = all(any(word.istitle() for word in side) for side in (old, new))
+        named = all(any(word[0].isupper() for word in side) for side in (old, new))
         spellings = "".join(before[start:end]), "".join(after[new_start:new_end])
         if not renumbered and _respelt(*spellings, alone=len(before) < 3):
             found.kept += range(start, end)
