@@ -42,6 +42,24 @@ class Visitor(TestClient):
         return self.post("/uploads", json=[{"name": name, "size": size} for name, size in sizes.items()])
 
     def upload(self, files):
+        """Send files, and confirm the columns that are proposed for its tables."""
+        before = {upload.id for upload in self.site.uploads.questions()}
+        page = self.drop(files)
+        for upload in self.site.uploads.questions():
+            if upload.id not in before and not upload.clash:
+                page = self.choose(upload, *((table.text_column, table.id_column) for table in upload.tables))
+        return page
+
+    def choose(self, upload, *columns):
+        """Answer with a text column and an id column, by name, for each group of tables."""
+        places = [
+            [table.columns.index(name) if name else "" for name in pair]
+            for table, pair in zip(upload.tables, columns, strict=True)
+        ]
+        text, id_ = map(list, zip(*places, strict=True))
+        return self.work(f"/questions/{upload.id}/columns", text=text, id=id_)
+
+    def drop(self, files):
         contents = [text.encode() if isinstance(text, str) else text for text in files.values()]
         plan = self.announce(dict(zip(files, map(len, contents), strict=True))).json()
         for place in plan["wanted"]:
@@ -107,10 +125,12 @@ def serve():
     """Start `estante serve`; it gives the process and the address, with its token."""
     started = []
 
-    def start(path, port=0):
+    def start(path, port=0, launcher=()):
         options = ["--collection", path, "--port", str(port), "--no-browser", "--workers", "1"]
         started.append(
-            subprocess.Popen([sys.executable, "-m", "estante", "serve", *options], stdout=subprocess.PIPE)
+            subprocess.Popen(
+                [*launcher, sys.executable, "-m", "estante", "serve", *options], stdout=subprocess.PIPE
+            )
         )
         return started[-1], started[-1].stdout.readline().decode().strip()
 

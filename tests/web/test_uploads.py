@@ -1,18 +1,24 @@
 import io
+import re
+import shutil
+from pathlib import Path
 
 import openpyxl
 import pytest
 
+from estante.api.intake import UploadedFile
 from estante.formats.limits import FILE_BYTES
+from estante.web.uploads import Upload
 
 TEXT = "O hospital da cidade recebeu as vacinas."
+OTHER = "Ontem um time venceu seu jogo por dois gols."
 UNCLEAR = (
     f"id;resumo;parecer\n1;{TEXT};O pedido foi aceito ontem\n1;A escola abre na segunda;Nada há a opor aqui\n"
 )
 
 
 def left_over(client):
-    return list(client.site.path.glob("derived/uploads/*"))
+    return list(client.site.path.glob("**/uploads/*"))
 
 
 @pytest.mark.parametrize(
@@ -49,16 +55,37 @@ def test_skipped_files_are_named_and_the_rest_go_in(empty):
     assert not left_over(empty)
 
 
-def test_a_notice_calls_a_file_by_its_name_and_comes_once(empty):
+def workbook(**sheets):
     book = openpyxl.Workbook()
-    for row in (["id", "texto"], ["a", TEXT], ["b", "A escola abre na segunda"]):
-        book.active.append(row)
-    totals = book.create_sheet("Totais")
-    totals.append(["a", "b"])
-    totals.append([1, 2])
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
     book.save(saved := io.BytesIO())
-    page = empty.upload({"atas.xlsx": saved.getvalue()}).text
-    assert (page.count("atas.xlsx, sheet"), "uploads" in page) == (1, False)
+    return saved.getvalue()
+
+
+def question(client):
+    (upload,) = client.site.uploads.questions()
+    return upload
+
+
+def test_each_sheet_that_differs_has_its_own_columns(empty):
+    sheets = {"Atas": [["id", "texto"], ["a", TEXT]], "Totais": [["mês", "n"], [1, 2]]}
+    sheets["Ofícios"] = [["número", "assunto"], ["b", OTHER]]
+    empty.drop({"atas.xlsx": workbook(**sheets)})
+    assert [table.text_column for table in question(empty).tables] == ["texto", None, None]
+    page = empty.choose(question(empty), ("texto", "id"), (None, None), ("assunto", "número"))
+    assert empty.texts() == {"a": TEXT, "b": OTHER}
+    assert "uploads" not in page.text
+
+
+def test_a_table_that_breaks_late_leaves_no_row_and_stops_no_other(empty):
+    rows = "".join(f'{{"id": "x{n}", "text": "Texto {n}."}}\n' for n in range(6000))
+    page = empty.upload({"a.jsonl": rows + '{"id": "y", ', "b.csv": f"id,texto\n1,{TEXT}\n"}).text
+    assert empty.texts() == {"1": TEXT}
+    assert "a.jsonl</b>: " in page
 
 
 def test_size_limits(empty):
@@ -70,45 +97,89 @@ def test_size_limits(empty):
 def test_a_file_must_have_its_announced_size(empty, sent):
     address = empty.announce({"a.txt": 4}).json()["address"]
     assert empty.put(f"{address}/0", content=iter([sent])).status_code == 400
-    assert not left_over(empty)
+    assert not list(empty.site.path.glob("derived/uploads/*"))
     assert "a.txt</b>: It could not be copied" in empty.finish(empty.post(address).json()["address"]).text
 
 
-def test_unclear_columns_are_asked_for_until_the_ids_differ(empty):
-    assert "Which column of t.csv" in empty.upload({"t.csv": UNCLEAR}).text
-    (question,) = empty.site.uploads.questions
-    assert "Two documents are called" in empty.work(f"/columns/{question}", text=1, id=0).text
+def test_columns_are_asked_for_until_the_ids_differ(empty):
+    assert "Check the columns of t.csv" in empty.drop({"t.csv": UNCLEAR}).text
+    assert "more than one row has the identifier “1”" in empty.choose(question(empty), ("resumo", "id")).text
     assert empty.texts() == {}
-    empty.work(f"/columns/{question}", text=1, id="")
-    assert empty.texts() == {"t.csv#1": TEXT, "t.csv#2": "A escola abre na segunda"}
+    assert (
+        empty.post(f"/questions/{question(empty).id}/columns", data={"text": 1, "id": 1}).status_code == 400
+    )
+    empty.choose(question(empty), ("resumo", None))
+    assert list(empty.texts().values()) == [TEXT, "A escola abre na segunda"]
     assert not left_over(empty)
 
 
-def test_two_tables_with_the_same_ids_lose_no_row(empty):
-    page = empty.upload({"a.csv": f"id,texto\n1,{TEXT}\n", "b.csv": "id,texto\n1,Outro texto\n"}).text
+def test_a_year_of_tables_with_the_same_ids_asks_once_and_loses_no_row(empty):
+    texts = {"1": TEXT, "ano/b/1": OTHER, "ano/c/1": "Chove muito no litoral desde ontem."}
+    empty.upload(
+        {f"ano/{name}.csv": f"id,texto\n1,{x}\n" for name, x in zip("abc", texts.values(), strict=True)}
+    )
     assert empty.texts() == {"1": TEXT}
-    assert "Which column of b.csv" in page
-    assert 'value="1" required checked' in page
-    empty.post(f"/columns/{next(iter(empty.site.uploads.questions))}")
-    assert not left_over(empty)
-
-
-@pytest.mark.parametrize(
-    ("id_column", "texts"), [("", {"1": TEXT, "b.csv#1": "Outro texto"}), (0, {"1": "Outro texto"})]
-)
-def test_a_later_table_replaces_rows_only_when_asked(empty, id_column, texts):
-    empty.upload({"a.csv": f"id,texto\n1,{TEXT}\n"})
-    assert "already has another document" in empty.upload({"b.csv": "id,texto\n1,Outro texto\n"}).text
-    assert empty.texts() == {"1": TEXT}
-    empty.work(f"/columns/{next(iter(empty.site.uploads.questions))}", text=1, id=id_column)
+    empty.work(f"/questions/{question(empty).id}/clash", choice="keep")
     assert empty.texts() == texts
+    assert not left_over(empty)
 
 
-def test_what_a_killed_server_left_is_deleted(empty, visitor):
-    empty.upload({"t.csv": UNCLEAR})
-    assert left_over(empty)
+def test_an_answer_sent_twice_counts_once(empty):
+    empty.upload({"a.txt": TEXT})
+    empty.upload({"a.txt": OTHER})
+    address = f"/questions/{question(empty).id}/clash"
+    assert empty.post(address, data={"choice": "keep", "prefix": " "}).status_code == 400
+    for prefix in ("um/", "dois/"):
+        empty.work(address, choice="keep", prefix=prefix)
+    assert empty.texts() == {"a.txt": TEXT, "um/a.txt": OTHER}
+
+
+def test_an_edit_needs_no_question(empty):
+    empty.upload({"a.txt": TEXT})
+    empty.upload({"a.txt": TEXT.replace("as vacinas", "as novas vacinas")})
+    assert "novas" in empty.texts()["a.txt"]
+
+
+def test_a_question_outlasts_the_server_and_a_move(empty, visitor, tmp_path):
+    empty.drop({"t.csv": UNCLEAR})
+    with visitor(shutil.move(empty.site.path, tmp_path / "moved")) as again:
+        again.choose(question(again), ("resumo", None))
+        assert len(again.texts()) == 2
+
+
+def test_a_removal_erases_a_waiting_file_and_says_so(empty):
+    empty.upload({"a.txt": TEXT})
+    empty.drop({"t.csv": UNCLEAR})
+    empty.work("/document/remove?id=a.txt")
+    assert "t.csv</b>: Removing documents erased" in empty.get("/").text
+    assert not left_over(empty)
+
+
+def test_a_kill_just_after_an_addition_does_not_deny_it(empty, visitor):
+    empty.upload({"a.txt": TEXT})
+    empty.site.uploads.hold(Upload([UploadedFile(name, 1, Path("x.txt")) for name in ("a.txt", "b.txt")]), 0)
     with visitor(empty.site.path) as again:
-        assert not left_over(again)
+        page = again.get("/").text
+    assert ("a.txt</b>" in page, "b.txt</b>" in page) == (False, True)
+
+
+def test_a_list_that_grew_is_not_dismissed_unseen(empty):
+    (address,) = re.findall(r'/left-out/dismiss[^"]*', empty.upload({"a.jpg": "x"}).text)
+    empty.upload({"b.jpg": "x"})
+    assert "2 files were left out" in empty.post(address).text
+
+
+def test_the_api_refuses_a_clash_and_takes_a_prefix_or_replace(empty):
+    def post(text, **options):
+        return empty.post("/api/documents", json={"documents": [{"id": 1, "text": text}], **options})
+
+    post(TEXT)
+    refusal = post(OTHER)
+    assert (refusal.status_code, refusal.json()["ids"], empty.texts()) == (409, ["1"], {"1": TEXT})
+    assert refusal.json()["code"] == "collection.ids-taken"
+    assert post(OTHER, prefix="fev/").json()["added"] == 1
+    assert post(OTHER, replace=True).json()["replaced"] == 1
+    assert empty.texts() == {"1": OTHER, "fev/1": OTHER}
 
 
 def test_removal_leaves_no_trace_of_an_upload(empty):

@@ -32,7 +32,8 @@ CODES = {
 FAMILIES = {
     "web.nav.": ["start", "categories", "review", "search", "thesaurus", "judging"],
     "web.tab.": ["search", "concordance", "names"],
-    "web.jobs.": [*ALLOWANCES, "add", "remove", "sort", "relearn", "study"],
+    "web.jobs.": [*ALLOWANCES, "add", "undo", "remove", "sort", "relearn", "study"],
+    "web.intake.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.job.": ["waiting", "running", "done", "failed"],
     "web.build.": [kind + end for kind in ALLOWANCES for end in ("", "-why", "-do")],
     "web.missing.": [x + end for x in ("documents", "sorting", "judgements") for end in ("", "-why", "-do")],

@@ -1,26 +1,25 @@
-"""Reading files that were handed over one by one, and asking about a table whose columns are unclear."""
+"""Reading files that were handed over one by one: which tables to ask about, and what can go in."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import islice
 from logging import LogRecord
 from pathlib import Path, PurePosixPath
 
-from estante.api.builds import build
-from estante.api.collection import Added
 from estante.collection import Collection
-from estante.errors import EstanteError, InputError
-from estante.formats.document import Document, Skipped
-from estante.formats.grid import cell_text
+from estante.collection.documents import SHARD_DOCUMENTS
+from estante.errors import InputError
+from estante.formats.document import Document, Retraction, Skipped
+from estante.formats.grid import PROSE_WORDS
 from estante.formats.limits import FILE_BYTES, MIB
-from estante.formats.readers import NO_ID, READERS, ColumnError, Source, reader_for
-from estante.formats.readers.records import column_names, read_records
-from estante.formats.tables import read_tables
+from estante.formats.preview import preview
+from estante.formats.readers import NO_ID, READERS, Source, read_source
 from estante.formats.text import storable
 from estante.messages import Message
-from estante.progress import log, track
+from estante.progress import Advance, log, track
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,20 +30,39 @@ class UploadedFile:
     size: int
     path: Path
 
+    @property
+    def is_table(self) -> bool:
+        return READERS.get(self.path.suffix, "").endswith(":read_records")
 
-@dataclass(frozen=True, slots=True)
-class ColumnQuestion:
-    """A table that waits for someone to say which column holds the text."""
+    def check_arrived(self) -> None:
+        if not self.path.is_file() or self.path.stat().st_size != self.size:
+            raise InputError(self.name, "web.start.not-arrived")
 
-    file: UploadedFile
-    #: Each column's name, with its first value.
-    columns: dict[str, str]
-    problem: Message
+
+@dataclass(slots=True)
+class TableGroup:
+    """Sheets with the same columns, which are asked about once. The `rows` are the first sheet's."""
+
+    columns: list[str]
+    rows: list[list[str]]
+    #: None leaves the sheets out.
+    text_column: str | None
+    id_column: str | None
+    sheets: list[tuple[UploadedFile, str]] = field(default_factory=list)
 
     @property
-    def likeliest(self) -> str:
-        """The column whose first value has most words."""
-        return max(self.columns, key=lambda name: len(self.columns[name].split()), default="")
+    def wordiest(self) -> str:
+        return max(self.columns, key=self._words)
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the text's column holds no prose though another does."""
+        taken = self.text_column
+        return taken is not None and self._words(taken) < PROSE_WORDS <= self._words(self.wordiest)
+
+    def _words(self, column: str) -> float:
+        place = self.columns.index(column)
+        return sum(len(row[place].split()) for row in self.rows) / max(len(self.rows), 1)
 
 
 def screen_file(name: str, size: int) -> str | Skipped | None:
@@ -59,73 +77,116 @@ def screen_file(name: str, size: int) -> str | Skipped | None:
     return name
 
 
-class Intake:
-    """One reading. A file is taken whole or not at all, and never stops the others."""
+def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[Skipped]]:
+    """The files' sheets by their columns, each group with a proposal; and the files that cannot be read."""
+    groups: dict[tuple[str, ...], TableGroup] = {}
+    skipped = []
+    with track("web.intake.looking", len(files)) as advance:
+        for file in files:
+            try:
+                file.check_arrived()
+                with _called_by_name(file):
+                    sheets = [sheet for sheet in preview(file.path, file.name) if sheet.rows]
+                if not sheets:
+                    raise InputError(file.name, "formats.empty")
+            except InputError as error:
+                skipped.append(Skipped.because(file.name, error))
+                sheets = []
+            for sheet in sheets:
+                proposal = TableGroup(sheet.columns, sheet.rows, sheet.text_column, sheet.id_column)
+                group = groups.setdefault(tuple(sheet.columns), proposal)
+                group.sheets.append((file, sheet.sheet))
+                if not any(each.text_column for each in sheets):
+                    group.text_column = group.text_column or group.wordiest
+                if group.id_column == group.text_column:
+                    group.id_column = None
+            advance(1)
+    return list(groups.values()), skipped
 
-    def __init__(
-        self,
-        questions: dict[str, ColumnQuestion],
-        text_column: str | None = None,
-        id_column: str | None = None,
-    ) -> None:
-        """Given a text column and none for the id, rows go by their numbers."""
-        self._questions = questions
-        self._columns = text_column, NO_ID if text_column and not id_column else id_column
+
+def count_labelled(collection: Collection) -> int:
+    """How many of the last addition's documents have a category."""
+    ids, count = iter(collection.additions.ids()), 0
+    while batch := list(islice(ids, SHARD_DOCUMENTS)):
+        count += sum(label.category is not None for label in collection.labels.of(batch).values())
+    return count
+
+
+class Reading:
+    """One pass over files, for `add_batch`. A file is given whole or not at all, and never stops the rest."""
+
+    def __init__(self, files: Sequence[UploadedFile], groups: Sequence[TableGroup], by_file: bool) -> None:
+        """With `by_file`, a table's name goes in front of its rows' ids."""
+        self._files, self._by_file = files, by_file
+        self._columns: dict[UploadedFile, dict[str, tuple[str, str] | None]] = {}
+        for group in groups:
+            chosen = None if group.text_column is None else (group.text_column, group.id_column or NO_ID)
+            for file, sheet in group.sheets:
+                self._columns.setdefault(file, {})[sheet] = chosen
         self._ids: set[str] = set()
-        self._skipped: list[Skipped] = []
+        #: The names of the files that were given.
+        self.taken: list[str] = []
+        self.skipped: list[Skipped] = []
+        #: The files that use an id of one before them, and so need an addition of their own.
+        self.deferred: list[UploadedFile] = []
+        #: The tables whose id column repeats a value, with that value.
+        self.repeated: dict[UploadedFile, str] = {}
 
-    def add(
-        self, collection: Collection, files: Sequence[UploadedFile], skipped: Sequence[Skipped] = ()
-    ) -> Added:
-        """Add the files, delete them and bring the index up to date. Unclear tables become questions."""
-        try:
-            changes = collection.documents.add(self._documents(files, collection))
-        finally:
-            for file in files:
-                if file.path.name not in self._questions:
-                    file.path.unlink(missing_ok=True)
-        with suppress(EstanteError):  # the documents are in; a search will say what stands in its way
-            build(collection, "index")
-        return Added(changes.added, changes.replaced, changes.unchanged, (*skipped, *self._skipped))
-
-    def _documents(self, files: Sequence[UploadedFile], collection: Collection) -> Iterator[Document]:
-        with track("web.start.reading", len(files)) as advance:
-            for file in sorted(files, key=lambda file: file.name.split("/")):
-                source = Source(file.path, file.name, *self._columns, in_folder="/" in file.name)
-                log.addFilter(naming := partial(_name_in_notice, file))
+    def __iter__(self) -> Iterator[Document | Retraction]:
+        with track("web.start.reading", len(self._files)) as advance:
+            for file in self._files:
+                ids: set[str] = set()
                 try:
-                    yield from self._checked(source, collection)
+                    with _called_by_name(file):
+                        whole = yield from self._documents(file, ids, advance)
                 except InputError as error:
-                    self._set_aside(file, source, error)
-                finally:
-                    log.removeFilter(naming)
+                    self.skipped.append(Skipped.because(file.name, error))
+                    whole = False
+                if whole:
+                    self._ids |= ids
+                    self.taken.append(file.name)
+                elif ids:
+                    yield Retraction(len(ids))
                 advance(1)
 
-    def _set_aside(self, file: UploadedFile, source: Source, error: InputError) -> None:
-        if isinstance(error, ColumnError) and reader_for(source) is read_records:
-            with suppress(InputError):
-                self._questions[file.path.name] = ColumnQuestion(file, _columns(source), error.problem)
-                return
-        self._skipped.append(Skipped.because(file.name, error))
-
-    def _checked(self, source: Source, collection: Collection) -> Iterator[Document]:
-        """A file of many documents is read to its end before any of them is given."""
-        if not source.path.is_file():
-            raise InputError(source.name, "web.start.not-arrived")
-        first, ids, read = None, set[str](), reader_for(source)
-        for document, line, *_ in read(source):
-            if document.id in ids or document.id in self._ids:
-                raise ColumnError(source.name, "web.start.repeated-id", line, id=document.id)
-            if "\0" in document.id:  # the collection would refuse it, half-way through the upload
-                raise InputError(source.name, "web.start.null-id", line)
-            if read is read_records and _clashes(document, source, collection):
-                raise ColumnError(source.name, "web.start.taken-id", line, id=document.id)
-            first = first or document
+    def _documents(
+        self, file: UploadedFile, ids: set[str], advance: Advance
+    ) -> Generator[Document, None, bool]:
+        """A file's documents, whose ids join `ids`. It returns whether they were all of them."""
+        file.check_arrived()
+        sheets = self._columns.get(file, {})
+        if sheets and not any(sheets.values()):
+            raise InputError(file.name, "web.intake.left-by-you")
+        source = Source(file.path, file.name, in_folder="/" in file.name, sheets=sheets)
+        for document, line, *_ in read_source(source):
+            advance(0)  # where someone may stop a long table
+            given = document.id
+            if self._by_file and sheets and not given.startswith(f"{file.name}#"):
+                document = replace(document, id=f"{file.name.rpartition('.')[0]}/{given}")
+            if "\0" in given:  # the collection would refuse it, and the other files with it
+                raise InputError(file.name, "web.start.null-id", line)
+            if document.id in ids and not sheets:
+                raise InputError(file.name, "web.start.repeated-id", line, id=given)
+            if document.id in ids:
+                self.repeated[file] = given
+                return False
+            if document.id in self._ids:
+                self.deferred.append(file)
+                return False
             ids.add(document.id)
-        if first is None:
-            raise InputError(source.name, "formats.empty")
-        self._ids |= ids
-        return iter([first]) if len(ids) == 1 else (each.document for each in read(source))
+            yield document
+        if not ids:
+            raise InputError(file.name, "formats.empty")
+        return True
+
+
+@contextmanager
+def _called_by_name(file: UploadedFile) -> Iterator[None]:
+    log.addFilter(naming := partial(_name_in_notice, file))
+    try:
+        yield
+    finally:
+        log.removeFilter(naming)
 
 
 def _name_in_notice(file: UploadedFile, record: LogRecord) -> bool:
@@ -138,17 +199,3 @@ def _name_in_notice(file: UploadedFile, record: LogRecord) -> bool:
 
     record.msg = named(record.msg)
     return True
-
-
-def _clashes(row: Document, source: Source, collection: Collection) -> bool:
-    """Two spreadsheets often number their rows alike, so a row replaces a text only when someone says so."""
-    guessed = source.id_column is None and not row.id.startswith(source.name)
-    return guessed and row.id in collection.documents and collection.documents[row.id].text != row.text
-
-
-def _columns(source: Source) -> dict[str, str]:
-    columns: dict[str, str] = {}
-    for table in read_tables(source.path, column_names(source)):
-        first = next((record for _, record in table.records), {})
-        columns |= {name: cell_text(first.get(name))[:80] for name in table.header if name}
-    return columns

@@ -13,14 +13,14 @@ from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from estante import BusyError, EstanteError
+from estante import BusyError, EstanteError, IdClashError
 from estante.api.messages import Message, speaking
 from estante.api.page import HOUSE_STYLE, MIB, UnknownTermError
 from estante.web import endpoints
 from estante.web.builds import NotBuiltError
 from estante.web.guard import BODY_BYTES, Access, Guard
 from estante.web.once import ACTION, Once
-from estante.web.pages import categories, document, judging, review, search, start, thesaurus, work
+from estante.web.pages import adding, categories, document, judging, review, search, start, thesaurus, work
 from estante.web.site import Site
 from estante.web.visit import MissingError, from_program, problem, render
 from estante.web.wording import explained, locale_of
@@ -33,9 +33,9 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        site.uploads.clear()  # what a killed server left
+        site.resume()
         yield
-        site.uploads.clear()
+        site.close()
 
     app = FastAPI(
         title="Estante",
@@ -48,11 +48,12 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     app.state.site, app.state.access = site, access or Access()
     app.add_middleware(Once)
     app.add_middleware(Guard, access=app.state.access)
-    for page in (start, work, categories, review, search, document, thesaurus, judging):
+    for page in (start, adding, work, categories, review, search, document, thesaurus, judging):
         app.include_router(page.router, include_in_schema=False)
     app.include_router(endpoints.router)
     app.add_route("/static/report.css", lambda _: FileResponse(HOUSE_STYLE), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.exception_handler(IdClashError)(endpoints.clash)
     for failure in (EstanteError, OSError):
         app.exception_handler(failure)(_mistake)
     app.exception_handler(NotBuiltError)(_not_built)

@@ -7,19 +7,23 @@ index is being built for the request: repeat it after the seconds in ``Retry-Aft
 import json
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, Query, Request
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from starlette.responses import JSONResponse
 
-from estante import AddedTerm, Concept, Document, Hit, Label, ListedName, Term, TermLink
-from estante.api.collection import add_documents
+from estante import AddedTerm, Concept, Document, Hit, IdClashError, Label, ListedName, Term, TermLink
+from estante.api.collection import add_batch
 from estante.api.entities import list_entities, tag_texts
+from estante.api.messages import Message
 from estante.api.page import language_for, storable
 from estante.api.review import required_sorting
 from estante.api.search import search_collection
 from estante.api.thesaurus import glossary_entry
+from estante.web.pages.adding import PREFIX_CHARACTERS
 from estante.web.pages.search import filters
 from estante.web.pages.thesaurus import stored
 from estante.web.visit import Skip, Visiting
+from estante.web.wording import said
 
 MOST_DOCUMENTS = 1000
 
@@ -31,6 +35,13 @@ Value = str | bool | int | float | None
 class Failure(BaseModel):
     detail: str
     code: str
+
+
+class ClashFailure(Failure):
+    count: int = Field(description="How many ids belong to unrelated texts.")
+    ids: list[str] = Field(description="The first of them.")
+    answers: int = Field(description="How many of people's answers `replace` would set aside.")
+    prefix: str = Field(description="A `prefix` that would keep both.")
 
 
 router = APIRouter(
@@ -83,6 +94,8 @@ class AddRequest(BaseModel):
         max_length=MOST_DOCUMENTS,
         examples=[[{"id": "a1", "text": "O hospital recebeu novas vacinas.", "metadata": {"ano": 2024}}]],
     )
+    prefix: Storable = Field("", max_length=PREFIX_CHARACTERS, description="Put in front of every id.")
+    replace: bool = Field(False, description="Let unrelated texts take ids that are in use.")
 
 
 class AddResponse(BaseModel):
@@ -134,10 +147,24 @@ def classify(visit: Visiting, given: TextsRequest) -> ClassifyResponse:
     return ClassifyResponse(labels=sorter.labels(ids, sorter.predict_texts(given.texts())))
 
 
-@router.post("/documents", response_model=AddResponse)
+@router.post("/documents", response_model=AddResponse, responses={409: {"model": ClashFailure}})
 def add(visit: Visiting, given: AddRequest) -> object:
-    """Add documents to the collection. An id that is there already replaces its document."""
-    return add_documents(visit.collection, [Document(x.id, x.text, x.metadata) for x in given.documents])
+    """Add all of these documents, or none. An id that is there already takes an edit of its text.
+
+    An unrelated text under such an id is refused with 409, unless there is a `prefix` or `replace`.
+    """
+    documents = [Document(x.id, x.text, x.metadata) for x in given.documents]
+    return add_batch(visit.collection, documents, sources=["API"], prefix=given.prefix, replace=given.replace)
+
+
+def clash(_: Request, error: IdClashError) -> JSONResponse:
+    """The refusal of `add`, with what a program needs to choose."""
+    ids = [example.id for example in error.examples]
+    detail = said(Message("web.intake.api-clash", n=error.count, id=ids[0], prefix=error.prefix))
+    failure = ClashFailure(
+        detail=detail, code=error.code, count=error.count, ids=ids, answers=error.answers, prefix=error.prefix
+    )
+    return JSONResponse(failure.model_dump(), 409)
 
 
 @router.get("/search", response_model=SearchResponse)

@@ -1,4 +1,4 @@
-"""Long work, done in order on one background thread. Its state is the server's, so it outlives a page."""
+"""Long work, done in order on one background thread. It outlives a page, but not the server."""
 
 import logging
 import secrets
@@ -17,6 +17,10 @@ from estante.web.wording import explained
 REMEMBERED, NOTICES = 100, 20
 
 Work = Callable[[Collection], Any]
+
+
+class StoppedError(EstanteError):
+    """Someone asked for the job to stop."""
 
 
 @dataclass(eq=False, slots=True)
@@ -58,8 +62,8 @@ class Job:
 
     @property
     def stoppable(self) -> bool:
-        """Half an addition or half a removal would pass for the whole."""
-        return self.kind not in ("add", "remove")
+        """Half a removal would pass for the whole."""
+        return self.kind not in ("remove", "undo")
 
     @contextmanager
     def step(self, description: Message, total: int | None) -> Iterator[Advance]:
@@ -68,7 +72,7 @@ class Job:
         def advance(units: int) -> None:
             step.done += units
             if self.stopping:
-                raise EstanteError("web.job.stopped")
+                raise StoppedError("web.job.stopped")
 
         advance(0)
         yield advance
@@ -93,11 +97,15 @@ class Jobs:
                 threading.Thread(target=self._drain, daemon=True).start()
         return job
 
+    @property
+    def idle(self) -> bool:
+        return all(job.ended for job in self._jobs)
+
     def find(self, job_id: str) -> Job | None:
         return next((job for job in self._jobs if job.id == job_id), None)
 
-    def last(self, kind: str) -> Job | None:
-        return next((job for job in reversed(self._jobs) if job.kind == kind), None)
+    def last(self, *kinds: str) -> Job | None:
+        return next((job for job in reversed(self._jobs) if job.kind in kinds), None)
 
     def under_way(self, kind: str, subject: str = "") -> Job | None:
         same = (job for job in self._jobs if (job.kind, job.subject) == (kind, subject))

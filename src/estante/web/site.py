@@ -5,6 +5,8 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from estante import Collection, build, open_collection
+from estante.api.collection import finish_removals
+from estante.web.intake import Intake
 from estante.web.jobs import Job, Jobs
 from estante.web.uploads import Uploads
 
@@ -15,12 +17,36 @@ class Site:
     def __init__(self, path: Path, workers: int | None = None, scheduler: str | None = None) -> None:
         self.path, self._workers, self._scheduler = path, workers, scheduler
         self.jobs = Jobs(self.connect)
+        self.uploads = Uploads(path)
+
+    def resume(self) -> None:
+        """Take up what the last server left: name the files that never went in, and make its removals."""
         with self.connect() as collection:
-            self.uploads = Uploads(collection.derived("uploads"))
+            if collection.read_only:
+                return
+            Intake(self.uploads, collection).list_lost()
+            self.uploads.sweep()
+            if collection.owed_removals():
+                self.remove_owed()
+
+    def close(self) -> None:
+        """Delete the uploaded bytes that nothing will read."""
+        if self.jobs.idle:
+            self.uploads.sweep()
+
+    def remove_owed(self, then: str = "/") -> Job:
+        """Start on the removals that the collection has noted."""
+        return self.jobs.start("remove", finish_removals, then)
 
     def connect(self, language: str | None = None) -> Collection:
-        """A collection for one request or job. It remembers a `language`."""
-        return open_collection(self.path, language=language, workers=self._workers, scheduler=self._scheduler)
+        """A collection for one request or job. It remembers a `language`, and leaves removals to a job."""
+        return open_collection(
+            self.path,
+            language=language,
+            workers=self._workers,
+            scheduler=self._scheduler,
+            finish_removals=False,
+        )
 
     def build(self, kind: str, subject: str = "", then: str = "/") -> Job:
         """Start building a product, unless that is under way."""

@@ -1,7 +1,10 @@
-"""Files on their way into the collection.
+"""Files on their way into the collection, kept on disk so that a reload or a restart loses none in silence.
 
 The browser announces names and sizes, sends the files that are wanted, and asks for them to be read. A file
 lies in the collection under a number until then, and is deleted afterwards. Its name is only ever an id.
+
+An upload's bytes, and its question, which quotes them, are in ``derived/uploads``, which a removal erases.
+Its list of names is in ``uploads``, which outlasts that and a kill, and so can say what never went in.
 """
 
 import re
@@ -9,73 +12,190 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
+from pydantic import TypeAdapter, ValidationError
+
 from estante import EstanteError, InputError, Skipped
-from estante.api.intake import ColumnQuestion, UploadedFile, screen_file
-from estante.api.page import MIB
+from estante.api.intake import TableGroup, UploadedFile, screen_file
+from estante.api.page import MIB, storable
 
 #: The most for one upload. A single file may have `FILE_BYTES`.
 UPLOAD_BYTES, UPLOAD_FILES = 4096 * MIB, 100_000
-#: An upload that was abandoned for this long is deleted when the next one begins.
+#: An upload that has received nothing for this long was abandoned.
 ABANDONED_SECONDS = 3600
+
+
+@dataclass(frozen=True, slots=True)
+class ClashQuestion:
+    """Ids that the collection gives to unrelated texts, with one example."""
+
+    count: int
+    answers: int
+    id: str
+    old: str
+    new: str
+    #: What is proposed for keeping both.
+    prefix: str
+    #: Whether the tables share ids among themselves, so that each needs its own name in front.
+    by_file: bool
+    #: The `prefix` and `by_file` under which the ids clashed.
+    tried: tuple[str, bool]
 
 
 @dataclass(slots=True)
 class Upload:
-    """The files of one drop, by their places in the browser's list."""
+    """Files that go in together, and what has been asked and answered about them."""
 
-    id: str
-    wanted: dict[int, UploadedFile] = field(default_factory=dict)
-    skipped: list[Skipped] = field(default_factory=list)
+    files: list[UploadedFile]
+    tables: list[TableGroup] = field(default_factory=list)
+    #: A file's name, and a value that its id column repeats.
+    repeated: tuple[str, str] | None = None
+    clash: ClashQuestion | None = None
+    id: str = field(default_factory=lambda: f"{time.time_ns():x}{secrets.token_hex(4)}")
+
+    def of(self, files: Iterable[UploadedFile]) -> "Upload":
+        """Some of the files as an upload of their own, with the columns chosen for them."""
+        kept = dict.fromkeys(files)
+        tables = (replace(each, sheets=[x for x in each.sheets if x[0] in kept]) for each in self.tables)
+        return Upload(list(kept), [table for table in tables if table.sheets])
+
+
+@dataclass(slots=True)
+class Arrival:
+    """An upload that is being sent: its files by their places in the browser's list."""
+
+    upload: Upload
+    wanted: dict[int, UploadedFile]
+    skipped: list[Skipped]
     touched: float = field(default_factory=time.monotonic)
 
 
+@dataclass(frozen=True, slots=True)
+class Note:
+    """What outlasts an upload's bytes: each file's name and size, and whether it awaited an answer."""
+
+    files: list[tuple[str, int]]
+    asking: bool = False
+    #: Once its addition has begun: the number of the one before, or 0.
+    after: int | None = None
+
+
+_UPLOAD, _NOTE = TypeAdapter(Upload), TypeAdapter(Note)
+
+
 class Uploads:
-    """The uploads in progress, in a folder that `Collection.remove` erases too."""
+    """The uploads of one collection. Nothing is written until there is one."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._open: dict[str, Upload] = {}
-        self.questions: dict[str, ColumnQuestion] = {}
+    def __init__(self, collection: Path) -> None:
+        self._folder, self._notes = collection / "derived" / "uploads", collection / "uploads"
+        self._arriving: dict[str, Arrival] = {}
+        #: The uploads that this server is receiving or adding.
+        self._active: set[str] = set()
 
-    def begin(self, files: Iterable[tuple[str, int]]) -> Upload:
+    def begin(self, files: list[tuple[str, int]]) -> Arrival:
         """Choose the files worth sending."""
-        for old in list(self._open.values()):
-            if time.monotonic() - old.touched > ABANDONED_SECONDS:
-                for file in self.close(old.id).wanted.values():
-                    file.path.unlink(missing_ok=True)
-        upload = Upload(secrets.token_hex(8))
+        arrival = Arrival(Upload([]), {}, [])
         for place, (given, size) in enumerate(files):
             if isinstance(name := screen_file(given, size), Skipped):
-                upload.skipped.append(name)
+                arrival.skipped.append(name)
             elif name is not None:
-                upload.wanted[place] = UploadedFile(name, size, self._path(name))
-        if len(upload.wanted) > UPLOAD_FILES or sum(x.size for x in upload.wanted.values()) > UPLOAD_BYTES:
+                arrival.wanted[place] = UploadedFile(name, size, self._path(name))
+        wanted = arrival.upload.files = sorted(arrival.wanted.values(), key=lambda x: x.name.split("/"))
+        if len(wanted) > UPLOAD_FILES or sum(file.size for file in wanted) > UPLOAD_BYTES:
             raise EstanteError("web.start.too-many", files=UPLOAD_FILES, size=UPLOAD_BYTES // MIB)
-        self._open[upload.id] = upload
-        return upload
+        self._active.add(arrival.upload.id)
+        self._note(arrival.upload.id, Note([(storable(name), size) for name, size in files]))
+        self._arriving[arrival.upload.id] = arrival
+        return arrival
 
     def expected(self, upload_id: str, place: int) -> UploadedFile:
         """One of the files that an upload announced."""
-        if (upload := self._open.get(upload_id)) is None or place not in upload.wanted:
+        if (arrival := self._arriving.get(upload_id)) is None or place not in arrival.wanted:
             raise EstanteError("web.start.interrupted")
-        upload.touched = time.monotonic()
-        return upload.wanted[place]
+        arrival.touched = time.monotonic()
+        self._folder.mkdir(parents=True, exist_ok=True)
+        return arrival.wanted[place]
 
-    def close(self, upload_id: str) -> Upload:
+    def close(self, upload_id: str) -> Arrival:
         """Take no more files for an upload."""
-        if (upload := self._open.pop(upload_id, None)) is None:
+        if (arrival := self._arriving.pop(upload_id, None)) is None:
             raise EstanteError("web.start.interrupted")
+        return arrival
+
+    def hold(self, upload: Upload, after: int | None = None) -> Upload:
+        """Note that these files are this server's to add."""
+        self._active.add(upload.id)
+        self._note(upload.id, Note([(file.name, file.size) for file in upload.files], after=after))
         return upload
+
+    def ask(self, upload: Upload) -> None:
+        """Keep an upload until someone answers its question."""
+        _write(self._folder / f"{upload.id}.json", _UPLOAD.dump_json(upload))
+        self._note(upload.id, Note([(file.name, file.size) for file in upload.files], asking=True))
+        self._active.discard(upload.id)
+
+    def questions(self) -> list[Upload]:
+        """The uploads that await an answer, oldest first."""
+        return list(filter(None, (self.question(path.stem) for path in sorted(self._notes.glob("*.json")))))
+
+    def question(self, upload_id: str) -> Upload | None:
+        """An upload that awaits an answer. Its files are looked for here, as the folder may have moved."""
+        if not upload_id.isalnum():
+            return None
+        try:
+            upload = _UPLOAD.validate_json((self._folder / f"{upload_id}.json").read_bytes())
+        except (OSError, ValidationError):
+            return None
+        here = {file: replace(file, path=self._folder / file.path.name) for file in upload.files}
+        upload.files = list(here.values())
+        for table in upload.tables:
+            table.sheets = [(here[file], sheet) for file, sheet in table.sheets]
+        return upload
+
+    def claim(self, upload: Upload) -> bool:
+        """Take a question away to act on its answer. Of two clicks, only the first gets it."""
+        self._active.add(upload.id)
+        try:
+            (self._folder / f"{upload.id}.json").unlink()
+        except FileNotFoundError:
+            return False
+        self.hold(upload)
+        return True
+
+    def lost(self) -> dict[str, Note]:
+        """The uploads that nobody is sending, adding or being asked about."""
+        for upload_id, arrival in list(self._arriving.items()):
+            if time.monotonic() - arrival.touched > ABANDONED_SECONDS and self._arriving.pop(upload_id, None):
+                _delete(arrival.upload.files)
+                self._active.discard(upload_id)
+        notes = {}
+        for path in sorted(self._notes.glob("*.json")):
+            if path.stem not in self._active and self.question(path.stem) is None:
+                with suppress(FileNotFoundError):
+                    notes[path.stem] = _NOTE.validate_json(path.read_bytes())
+        return notes
+
+    def forget(self, upload_id: str, files: Iterable[UploadedFile] = ()) -> None:
+        """End an upload, and delete these of its files."""
+        (self._notes / f"{upload_id}.json").unlink(missing_ok=True)
+        self._active.discard(upload_id)
+        _delete(files)
+
+    def release(self, upload: Upload) -> None:
+        """Stop working on an upload. If it was not ended or asked about, it is `lost` from now on."""
+        if (self._notes / f"{upload.id}.json").exists() and self.question(upload.id) is None:
+            _delete(upload.files)
+        self._active.discard(upload.id)
 
     @contextmanager
     def as_file(self, name: str, stream: BinaryIO) -> Iterator[Path]:
         """A form's small file on disk, for the readers that go by the extension."""
         path = self._path(name)
+        self._folder.mkdir(parents=True, exist_ok=True)
         try:
             with path.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
@@ -85,11 +205,32 @@ class Uploads:
         finally:
             path.unlink(missing_ok=True)
 
-    def clear(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+    def sweep(self) -> None:
+        """Delete the bytes that no question needs: what a stopped server left."""
+        asked = self.questions()
+        needed = {upload.id for upload in asked} | {x.path.stem for upload in asked for x in upload.files}
+        for path in self._folder.glob("*"):
+            if path.stem not in needed:
+                with suppress(OSError):
+                    path.unlink()
+
+    def _note(self, upload_id: str, note: Note) -> None:
+        _write(self._notes / f"{upload_id}.json", _NOTE.dump_json(note))
 
     def _path(self, name: str) -> Path:
         """Of a name, only a plain extension reaches the disk."""
         plain = re.fullmatch(r"\.[\w-]{1,9}", extension := PurePosixPath(name).suffix.lower())
-        self._folder.mkdir(parents=True, exist_ok=True)
         return self._folder / f"{secrets.token_hex(8)}{extension if plain else '.txt'}"
+
+
+def _write(path: Path, content: bytes) -> None:
+    """A kill leaves the old content or the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    (draft := path.with_suffix(".part")).write_bytes(content)
+    draft.replace(path)
+
+
+def _delete(files: Iterable[UploadedFile]) -> None:
+    for file in files:
+        with suppress(OSError):  # Windows, while it is still being received; the next start sweeps it
+            file.path.unlink()

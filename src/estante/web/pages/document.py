@@ -1,18 +1,18 @@
 """One document. Its text shows at once; each analysis arrives as a part of the page."""
 
 from collections import Counter, defaultdict
-from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante import Discourse, discourse_of, document_entities, remove_documents, similar_documents, tree_svg
+from estante import Discourse, discourse_of, document_entities, last_sorting, similar_documents, tree_svg
+from estante.api.collection import owe_removal
 from estante.api.page import TREE_SENTENCES
 from estante.api.review import deciding_spans, label_of
 from estante.web.drawings import ROW, joints
 from estante.web.marking import PART, pieces
-from estante.web.visit import Skip, Visit, Visiting, picture
+from estante.web.visit import Skip, Visit, Visiting, go, picture
 
 router = APIRouter(prefix="/document")
 
@@ -34,7 +34,18 @@ def document(
     deciding = deciding_spans(visit.collection, label, stored.text[skip : skip + PART])
     spans = [(start, end, "found")] if end else [(skip + a, skip + b, "deciding") for a, b in deciding]
     shown = pieces(stored.text, spans, skip)
-    return visit.page("document", document=stored, label=label, view=view, pieces=shown, skip=skip, size=PART)
+    return visit.page(
+        "document",
+        document=stored,
+        label=label,
+        is_sorted=last_sorting(visit.collection) is not None,
+        owed=id in visit.collection.owed_removals(),
+        read_only=visit.collection.read_only,
+        view=view,
+        pieces=shown,
+        skip=skip,
+        size=PART,
+    )
 
 
 @router.get("/names")
@@ -84,7 +95,9 @@ def similar(visit: Visiting, id: str) -> Response:
 
 @router.post("/remove")
 def remove(visit: Visiting, id: str) -> Response:
-    return visit.in_background("remove", partial(remove_documents, ids=id), "/search")
+    """The removal is on disk before it is queued, as the server may stop while it waits behind a build."""
+    owe_removal(visit.collection, [visit.collection.documents[id].id])
+    return go(f"/jobs/{visit.site.remove_owed('/search').id}")
 
 
 def _discourse(visit: Visit, id: str) -> Discourse:

@@ -31,7 +31,7 @@ def progress(visit: Visiting, job_id: str) -> Response:
         job.seen = job.ended
         if not job.seen or job.problem or job.notices:
             return visit.page("job", job=job, ended=job.seen, notable=None)
-    then = "/" if job is None else job.then
+    then = "/?job=gone" if job is None else job.then
     return Response(headers={"HX-Redirect": then}) if "hx-request" in visit.request.headers else go(then)
 
 

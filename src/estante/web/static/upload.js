@@ -1,4 +1,5 @@
 // Sends dropped or chosen files: their names and sizes first, then the bytes of those that are wanted.
+// It also keeps the questions about them in step with what is chosen.
 import { complain } from "./page.js";
 
 const AT_ONCE = 4;
@@ -8,8 +9,12 @@ const bar = sending.querySelector("progress");
 
 class Refusal extends Error {}
 
+/** The upload under way: its address, once it has one, and what stops it. */
+let current = {};
+
 async function call(method, address, body, type = "application/octet-stream") {
-  const response = await fetch(address, { method, body, headers: { "Content-Type": type, "HX-Request": "true" } });
+  const headers = { "Content-Type": type, "HX-Request": "true" };
+  const response = await fetch(address, { method, body, headers, signal: current.stopper?.signal });
   if (!response.ok) throw new Refusal(await response.text());
   return response;
 }
@@ -32,6 +37,7 @@ async function transfer(sources) {
   if (!files.length) throw new Refusal(zone.dataset.empty);
   const list = JSON.stringify(files.map(({ name, file }) => ({ name, size: file.size })));
   const { address, wanted } = await (await call("POST", "/uploads", list, "application/json")).json();
+  current.address = address;
   bar.max = wanted.length || 1;
   bar.value = 0;
   const places = wanted.values();
@@ -43,16 +49,24 @@ async function transfer(sources) {
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, sender));
+  if (current.stopper.signal.aborted) {
+    current = {};
+    return (await call("POST", `${address}/stop`)) && "/";
+  }
+  current = {};
   return (await (await call("POST", address)).json()).address;
 }
 
 async function send(sources) {
   if (!sending.hidden) return;
   sending.hidden = false;
+  current = { stopper: new AbortController() };
   const job = await transfer(sources).catch((error) => {
+    if (error.name === "AbortError") return;
     complain(error instanceof DOMException ? zone.dataset.unreadable : error instanceof Refusal && error.message);
   });
   sending.hidden = true;
+  current = {};
   if (job) location.assign(job);
 }
 
@@ -74,3 +88,28 @@ addEventListener("drop", (event) => {
   send(items.map((item) => (item.webkitGetAsEntry() ? walk(item.webkitGetAsEntry()) : chosen(item.getAsFile()))));
 });
 addEventListener("beforeunload", (event) => sending.hidden || event.preventDefault());
+addEventListener("pagehide", () => current.address && navigator.sendBeacon(`${current.address}/stop`));
+sending.querySelector("button").addEventListener("click", () => current.stopper?.abort());
+
+/** Mark the columns chosen for a table, and bring the text's into view. */
+function mark(group) {
+  const [text, id] = Array.from(group.querySelectorAll("select"), (select) => select.value);
+  for (const row of group.querySelectorAll("tr")) {
+    for (const cell of row.cells) {
+      const place = String(cell.cellIndex);
+      cell.className = place === text ? "as-text" : text && place === id ? "as-id" : "";
+    }
+  }
+  const doubt = group.querySelector("[data-doubted]");
+  if (doubt) doubt.hidden = doubt.dataset.doubted !== text;
+  const [frame, heading] = [group.querySelector(".scroll"), group.querySelector("th.as-text")];
+  if (heading) frame.scrollLeft = Math.min(heading.offsetLeft, heading.offsetLeft + heading.offsetWidth - frame.clientWidth);
+}
+
+for (const group of document.querySelectorAll(".columns")) {
+  group.addEventListener("change", () => mark(group));
+  addEventListener("pageshow", () => mark(group));
+}
+for (const field of document.querySelectorAll("input[name=prefix]")) {
+  field.addEventListener("input", () => (field.form.querySelector("output").value = field.value.trimStart()));
+}
