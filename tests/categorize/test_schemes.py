@@ -70,6 +70,9 @@ FORMS = {
     "ids.txt": "77 Saúde\n  512 Hospitais\n  9 Outros\n8 Ensino\n  31 Escolas\n  640 Outros",
     "first.md": "# Saúde\n- Hospitais\n- Outros\n# Ensino\n- Escolas\n- Outros",
     "second.md": "# Menu\n## Saúde\n### Hospitais\n### Outros\n## Ensino\n* Escolas\n* Outros",
+    "table.md": "| Área | Assunto |\n|---|---|\n| Saúde | Hospitais |\n"
+    "| | Outros |\n| Ensino | Escolas |\n| | Outros |",
+    "apart.txt": "Assuntos da Câmara Municipal\n\nSaúde\n  Hospitais\n  Outros\nEnsino\n  Escolas\n  Outros",
     "pasted.txt": "Área\tAssunto\nSaúde\tHospitais\nSaúde\tOutros\nEnsino\tEscolas\nEnsino\tOutros",
     "merged.csv": "Plano;\n\nNível 1;Nível 2\nSaúde;Hospitais\n;Outros\n\nEnsino;Escolas\n;Outros",
     "steps.csv": "Assunto,\nSaúde,\n,Hospitais\n,Outros\nEnsino,\n,Escolas\n,Outros",
@@ -125,6 +128,13 @@ def test_decimal_classes_with_notes_below_their_names():
     ]
     assert scheme[1].definition == "Incluem-se os documentos sobre a criação e os estatutos do órgão."
     assert scheme[2].exclusions == "Quanto às de licitação, classificar no código 031."
+
+
+def test_short_sentences_are_definitions_between_names_and_categories_in_a_row():
+    scheme = parse_categories("1 Gestão\n1.1 Compras\nContratos e obras.\n1.2 Tributos\nImpostos e taxas.")
+    assert [category.definition for category in scheme] == ["", "Contratos e obras.", "Impostos e taxas."]
+    menu = parse_categories("Conta\n  Esqueci a senha.\n  Quero sair.")
+    assert paths(menu) == ["Conta", "Conta > Esqueci a senha.", "Conta > Quero sair."]
 
 
 def test_lettered_sections_with_listed_notes():
@@ -227,6 +237,15 @@ def test_items_under_a_name_are_words_or_children(caplog, items, as_words, notic
 )
 def test_a_flat_list_stays_flat(names):
     assert parse_categories("\n".join(names)) == list(map(Category, names))
+
+
+def test_a_name_that_could_label_a_note_is_a_category():
+    scheme = parse_categories("Arte:\n- museu\nNotas:\n- boletim\nCódigo Penal:\n- crime")
+    assert scheme == [
+        Category("Arte", ("museu",)),
+        Category("Notas", ("boletim",)),
+        Category("Código Penal", ("crime",)),
+    ]
 
 
 def test_comments_and_a_stray_space_make_no_levels():

@@ -60,6 +60,16 @@ def is_sentence(text: str) -> bool:
     return text.rstrip().endswith(".") and len(text.split()) >= _LONG_CLAUSE_WORDS
 
 
+def is_short_sentence(text: str) -> bool:
+    """Whether a text has a capital, several words and a full stop that is no abbreviation's."""
+    return (
+        text[:1].isupper()
+        and " " in text
+        and re.search(r"[^\W\d]{3}\.$", text) is not None
+        and not text.endswith((" etc.", " Ltda."))
+    )
+
+
 def excluded_text(category: Category) -> str:
     """The subjects that a category excludes, also in its name, without cues or where they go instead."""
     sentences = _SENTENCE_END.split(f"{_split_exclusions(category.name)[1]} {category.exclusions}".strip())
@@ -87,7 +97,7 @@ def _is_prose(text: str) -> bool:
     if not text[0].isupper():
         return False
     if text.endswith(".") or _SENTENCE_END.search(text):
-        return max(parts) >= _CLAUSE_WORDS or (parts[-1] > 2 and len(parts) > 1)
+        return max(parts) >= _CLAUSE_WORDS or parts[-1] > 2 or (len(parts) == 1 and is_short_sentence(text))
     lower = sum(word.islower() for word in text.split())
     return parts[0] > _CLAUSE_WORDS and 2 * lower > sum(parts)
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from estante.categorize.categories.descriptions import is_sentence, opens_with_cue
+from estante.categorize.categories.descriptions import is_sentence, is_short_sentence, opens_with_cue
 from estante.categorize.categories.vocabulary import any_of
 
 #: The quotes in which a spreadsheet saves a whole line, and Markdown's bold.
@@ -13,7 +13,8 @@ _BULLET = re.compile(r"(?:[•●·\uf0b7]|[-–—*+](?=\s)|(?P<inner>[◦▪�
 _DIGITS = r"(?:[A-Z]{1,3}[.-]?)?\d+(?:[./-]\d+)*"
 _NUMBER = re.compile(
     rf"\(?(?P<code>{_DIGITS}|[IVX]{{1,5}}|[ivx]{{1,5}}|[A-Za-z])"
-    r"(?P<stop>\.?\s+[-–—]\s+|[.)]\s+|\t\s*|(?<=\d)[.)-](?=[^\W\d]{2})|\s+)(?=\S)"
+    r"(?P<stop>\.?\s+[-–—]\s+|[.)]\s+|\t\s*|(?<=\d)[.)-](?=[^\W\d]{2})"
+    r"|(?<=\.\d)(?=[A-ZÀ-Þ][a-zà-ÿ])|\s+)(?=\S)"
 )
 _BRACKETED = re.compile(r"\[([^\]\s]*\d[^\]\s]*|[A-Za-z]|[IVX]+)\]\s+")
 _COLON = re.compile(r"(?<!\\):")
@@ -82,7 +83,9 @@ def divide(text: str) -> tuple[str, str]:
     found = _COLON.search(text) or re.search(r"[\t;]", text)
     if (dash := _DASH.search(text)) and not (found and found.start() < dash.start()):
         rest = text[dash.end() :]
-        if opens_with_cue(rest) or (not (found and found[0] == ":") and is_sentence(rest)):
+        if opens_with_cue(rest) or (
+            not (found and found[0] == ":") and (is_sentence(rest) or is_short_sentence(rest))
+        ):
             found = dash
     found = found or re.search(r"\s[-–—=]\s(?=[^,]{1,200},)", text)
     name, rest = (text[: found.start()], text[found.end() :]) if found else (text, "")

@@ -7,7 +7,12 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from estante.categorize.categories.codes import parents_by_code
-from estante.categorize.categories.descriptions import describe, is_sentence, opens_with_cue
+from estante.categorize.categories.descriptions import (
+    describe,
+    is_sentence,
+    is_short_sentence,
+    opens_with_cue,
+)
 from estante.categorize.categories.lines import Line, divide, read_line
 from estante.categorize.categories.tree import Entry, split_path, too_many
 from estante.categorize.categories.vocabulary import FIELDS, is_catch_all, is_title, role_of
@@ -19,6 +24,8 @@ from estante.messages import Message
 _TITLE_LINES = 4
 #: Capitalised items under ``Name:`` are categories if this share of them has several words.
 _PHRASES = 0.4
+#: Among marked lines, an unmarked one with more words than this is prose.
+_NAME_WORDS = 11
 
 
 @dataclass(eq=False, slots=True)
@@ -51,6 +58,8 @@ def read_outline(text: str, source: str) -> tuple[list[Entry], list[Message]]:
     entries = dict(zip(items, nest([item.line for item in items]), strict=True))
     if notice := _fold_words(entries):
         notices.append(Message(notice, source=source))
+    if _stands_apart(entries):
+        notices.append(Message("schemes.title", source=source, title=entries.pop(items[0]).name[:80]))
     nested = any(entry.parent for entry in entries.values())
     for item, entry in entries.items():
         entry.name, rest = divide(item.line.body)
@@ -162,56 +171,69 @@ def _settle_numbers(lines: Sequence[Line]) -> None:
 def _items(lines: Sequence[Line]) -> list[_Item]:
     """Join to each category the lines that go on describing it."""
     items: list[_Item] = []
+    # Short sentences are definitions if they alternate with names; in a row, they are a menu's items.
+    short = [
+        not line.marked
+        and is_short_sentence(line.text)
+        and not _has_name(line.text)
+        and not opens_with_cue(line.text)
+        for line in lines
+    ]
+    alternate = sum(short) > 1 and not any(a and b for a, b in pairwise(short))
     for line in lines:
-        if not (items and not line.literal and not line.heading and _continues(items[-1], line)):
+        if not (
+            items
+            and not line.literal
+            and not line.heading
+            and _continues(items[-1], line, alternate=alternate)
+        ):
             items.append(_Item(line, [("description", [])]))
     return items
 
 
-def _continues(item: _Item, line: Line) -> bool:
+def _continues(item: _Item, line: Line, *, alternate: bool) -> bool:
     """Add `line` to `item` if it describes it."""
     head, (_, parts) = item.line, item.texts[-1]
-    below = line.indent > head.indent or (head.marked and not line.marked)
-    label, rest = divide(line.text)
     if parts and line.bullet and (parts[0].endswith(":") or not parts[0]):
         parts.append(line.text.rstrip(";.") + ";")  # the items of "This class includes:"
         return True
     if line.code:
         return False
-    if (
-        below
-        and not line.bullet
-        and ":" in line.text
-        and len(label.split()) < 4
-        and (role := role_of(label)) in FIELDS
-    ):
-        if role == "code":
-            item.code = rest
-        else:
-            item.texts.append((role, [rest]))
-        return True
-    last = parts[-1] if parts else divide(head.body)[1]
-    unfinished = len(last.split()) > 5 and not last.endswith((".", ":")) and describe(last[-400:]).definition
-    if (
-        (unfinished or (parts and not last.endswith(".")))
-        and not line.marked
-        and line.text[0].islower()
-        and not rest
-    ):
+    below = line.indent > head.indent or bool((head.code or head.heading) and not line.marked)
+    label, rest = divide(line.text)
+    role = role_of(label, exactly=True) if below and not line.bullet and ":" in line.text else ""
+    if role == "code" and rest and "," not in rest:
+        item.code = rest
+    elif role in FIELDS and role != "code":
+        item.texts.append((role, [rest]))
+    elif not line.bullet and not rest and line.text[0].islower() and _is_unfinished(item):
         parts.append(line.text)
-        return True
-    prose = (
-        not line.bullet
-        and not _has_name(line.text)
-        and is_sentence(line.text)
-        and not is_sentence(divide(head.body)[0])
-    )
-    cue = opens_with_cue(line.text) and (below or line.text.endswith((".", ":")))
-    wraps = head.marked and not line.bullet and not rest and len(line.text.split()) > 11
-    if cue or wraps or (prose and (below or head.body.endswith(":") or not last)):
+    elif _is_definition(line, head, below=below, alternate=alternate):
         item.texts.append(("definition", [line.text]))
+    else:
+        return False
+    return True
+
+
+def _is_unfinished(item: _Item) -> bool:
+    """Whether its last text stops in mid-sentence, as text copied from a page does at each line."""
+    _, parts = item.texts[-1]
+    if parts:
+        return not parts[-1].endswith(".")
+    said = divide(item.line.body)[1]
+    return len(said.split()) > 5 and not said.endswith((".", ":")) and bool(describe(said[:400]).definition)
+
+
+def _is_definition(line: Line, head: Line, *, below: bool, alternate: bool) -> bool:
+    """Whether a line is prose on the category above, and not a category that is named by a sentence."""
+    if opens_with_cue(line.text) and (below or line.text.endswith((".", ":"))):
         return True
-    return False
+    name, said = divide(head.body)
+    if line.bullet or _has_name(line.text) or is_sentence(name):
+        return False
+    wrapped = head.marked and len(line.text.split()) > _NAME_WORDS
+    sentence = is_sentence(line.text) or (alternate and is_short_sentence(line.text))
+    return wrapped or (sentence and (below or not said))
 
 
 def _has_name(text: str) -> bool:
@@ -238,6 +260,20 @@ def _is_title(first: Sequence[_Item], others: Sequence[_Item]) -> bool:
         return False
     plain = not any(divide(item.line.body)[1] for item in first)
     return plain and all(item.line.marked or item.line.indent > margin for item in others)
+
+
+def _stands_apart(entries: dict[_Item, Entry]) -> bool:
+    """Whether the first line is a long name above a blank line, and the only one at the top with no children."""
+    parents = {entry.parent for entry in entries.values()} - {None}
+    tops = [item for item, entry in entries.items() if entry.parent is None]
+    lone = [
+        item for item in tops if entries[item] not in parents and not is_catch_all(Category(item.line.body))
+    ]
+    if len(parents) < 2 or lone != list(entries)[:1]:
+        return False
+    first, second = tops[0].line, tops[1].line
+    bare = not (first.marked or first.literal or ":" in first.body or tops[0].texts[1:])
+    return bare and len(first.body.split()) > 3 and (second.number or 0) > (first.number or 0) + 1
 
 
 def _set_styles(lines: Sequence[Line]) -> None:

@@ -73,14 +73,17 @@ def parse_categories(text: str, source: str = "categories") -> list[Category]:
 
 
 def _headings() -> list[tuple[str, ...]]:
-    return [phrases(role) for role in ("name", "path", "rank", "parent", *FIELDS)]
+    """Those of names and those of anything else, by which a table's separator is chosen."""
+    groups = (("name", "path", "rank"), ("parent", *FIELDS))
+    return [tuple(heading for role in roles for heading in phrases(role)) for roles in groups]
 
 
 def _is_table(text: str) -> bool:
     """Whether a text opens with a header of more than names and words."""
-    for line in text[:2000].splitlines()[:5]:
-        roles = [role_of(cell.strip()) for cell in re.split(r"[\t;|]", line) if cell.strip()]
-        if ":" not in line and len(roles) > 1 and all(roles) and roles[:2] != ["name", "words"]:
+    lines = (line for line in text[:2000].splitlines()[:5] if ":" not in line)
+    for cells in (re.split(r"[\t;|]", line.strip()) for line in lines):
+        roles = [role_of(cell.strip()) for cell in cells]
+        if len(roles) > 1 and find_heading_row([(0, cells)])[0] > 1 and roles[:2] != ["name", "words"]:
             return True
     return False
 

@@ -43,14 +43,14 @@ class _Column:
 
 
 def filled_rows(cells: Iterable[tuple[int, Sequence[Any]]], source: str) -> _Rows:
-    """The rows as text, within the limit."""
+    """The rows as text, within the limit, and without those that are only rules."""
     rows = [
         (line, [cell if isinstance(cell, str) else cell_text(cell) for cell in row])
         for line, row in islice(cells, limits.SCHEME_LINES + 1)
     ]
     if len(rows) > limits.SCHEME_LINES:
         raise too_many(source)
-    return rows
+    return [(line, row) for line, row in rows if re.search(r"\w", "".join(row))]
 
 
 def find_heading_row(rows: _Rows) -> tuple[int, int]:
@@ -69,16 +69,18 @@ def find_heading_row(rows: _Rows) -> tuple[int, int]:
 
 def _is_header(cells: Sequence[str], known: dict[str, str], widest_above: int) -> bool:
     """A category's words may happen to be "código" or "nota", but then in another case than its name."""
-    roles = set(known.values())
+    roles, first = set(known.values()), role_of(cells[0], exactly=True)
+    if first not in ("name", "code", "counter") and len({cell[0].islower() for cell in cells}) > 1:
+        return False
     if "name" in roles and roles & set(FIELDS) and len(known) == len(cells):
         return True
     if len(cells) <= widest_above or not roles & {*_NAMING, "description", "code"}:
         return False
-    if known.get(cells[0]) == "name":
+    if first == "name":
         return widest_above < 2 or len(known) > 1
-    one_case = len({cell[0].islower() for cell in cells}) == 1 or {"name", "code"} <= roles
-    short = all(len(cell.split()) < 6 and not is_code(cell) for cell in cells)
-    return one_case and short and (len(known) > 1 or ("name" in roles and not widest_above))
+    if any(len(cell.split()) > 5 or is_code(cell) for cell in cells):
+        return False
+    return len(known) > 1 or ("name" in roles and not widest_above and not cells[0].islower())
 
 
 def read_sheet(rows: _Rows, source: str, *, records: bool = False) -> list[Entry]:

@@ -28,11 +28,14 @@ def any_of(*sections: str) -> str:
     return rf"(?<!\w)(?i:{choices})(?![\w-])"
 
 
-def role_of(heading: str) -> str:
-    """What a column or key holds, as a heading of ``schemes.txt``, or "" if it is not known."""
+def role_of(heading: str, *, exactly: bool = False) -> str:
+    """What a column or key holds, as a heading of ``schemes.txt``, or "" if it is not known.
+
+    Unless `exactly`, a longer heading is known by its first or last word: "Código do assunto", "parent_id".
+    """
     roles, key = _roles(), column_key(heading)
-    if key in roles:
-        return roles[key]
+    if key in roles or exactly or "," in heading:
+        return roles.get(key, "")
     words = re.findall(r"[^\W\d_]+", typed_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:80])))
     if not 0 < len(words) <= 4:
         return ""
