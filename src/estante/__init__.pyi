@@ -1,9 +1,17 @@
 from .api.builds import build as build
 from .api.builds import build_status as build_status
+from .api.categories import SchemeChanges as SchemeChanges
+from .api.categories import Stranded as Stranded
+from .api.categories import merge_categories as merge_categories
+from .api.categories import move_category as move_category
+from .api.categories import remove_category as remove_category
+from .api.categories import rename_category as rename_category
+from .api.categories import save_categories as save_categories
+from .api.categories import stored_categories as stored_categories
+from .api.categories import stranded_answers as stranded_answers
 from .api.categorize import classify_documents as classify_documents
 from .api.categorize import last_sorting as last_sorting
 from .api.categorize import sort_documents as sort_documents
-from .api.categorize import stored_categories as stored_categories
 from .api.categorize import suggest_words as suggest_words
 from .api.collection import Added as Added
 from .api.collection import add_documents as add_documents
@@ -58,6 +66,7 @@ from .api.review import Doubt as Doubt
 from .api.review import correct_label as correct_label
 from .api.review import relearn as relearn
 from .api.review import review_queue as review_queue
+from .api.review import undo_correction as undo_correction
 from .api.search import Expansion as Expansion
 from .api.search import Filters as Filters
 from .api.search import Hit as Hit

@@ -22,9 +22,9 @@ AWKWARD = [
 def worked(collection):
     """The options that name a collection with labels, corrections and a judging study."""
     collection.documents.add(AWKWARD)
-    collection.database.set("categories", [{"name": "X", "words": ["xis"]}, {"name": "Y", "words": []}])
+    estante.save_categories(collection, {"X": "xis", "Y": None})
     labels = [(document.key, Label(document.id, "X", 0.5)) for document in collection.documents]
-    collection.labels.store([labels], {"names": ["X", "Y"], "multi_label": False})
+    collection.labels.store([labels], {"multi_label": False})
     collection.labels.correct({"=1+1": "Y", "007": ""})
     study = Judgements(collection.database)
     study.propose(

@@ -55,7 +55,7 @@ def test_the_results_of_a_collection(library):
             some, none = (to_frame(ask(collection, word), library) for word in ("rio", "mar"))
             assert (list(some[column]), len(none)) == ([cell], 0)
             assert list(none.columns) == [name for name in some.columns if name != "n"]
-        labels = to_frame(estante.Sorting(collection, (), False), library)
+        labels = to_frame(estante.Sorting(collection), library)
         assert list(labels["id"]) == ["a", "b"]
         assert str(labels["confidence"].dtype).lower() == "float64"
 

@@ -1,27 +1,33 @@
 """Sorting a collection into categories, and classifying new documents."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
 from os import fspath
 from typing import Any
 
+from estante.api.categories import save_categories, stored_categories, warn_of_stranded
 from estante.categorize.categories import Categories, Category, as_categories
-from estante.categorize.examples import gather_examples, with_corrections
-from estante.categorize.model import SortingTask, load_method
+from estante.categorize.examples import gather_examples, teaching_answers
+from estante.categorize.model import ShardPredictions, SortingTask, load_method
 from estante.categorize.options import SortOptions
 from estante.categorize.parameters import PARAMETERS
 from estante.categorize.saving import load_sorter
 from estante.categorize.sorter import Sorter
-from estante.categorize.sorting import Sorting, SortingProduct, last_sorting
+from estante.categorize.sorting import Sorting, SortingProduct, last_sorting, required_sorting
 from estante.collection import Collection
+from estante.collection.documents import SHARD_CHARACTERS
+from estante.collection.scheme import LEVEL, leaves
 from estante.errors import EstanteError
 from estante.formats.text import StrPath
+from estante.language.models import Language
 from estante.language.profile import profile
-from estante.progress import warn
-from estante.text.recognition import language_for, other_language
+from estante.progress import inform, warn
+from estante.text.recognition import language_for, language_model_of, other_language
 from estante.text.sampling import draw_sample
 
 __all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
+
+#: What a parser or an encoder reads in some seconds.
+_QUICK_CHARACTERS = 2 * SHARD_CHARACTERS
 
 
 def sort_documents(
@@ -29,49 +35,85 @@ def sort_documents(
     categories: Categories | None = None,
     *,
     examples: StrPath | Mapping[str, str] | None = None,
+    replace_examples: bool = False,
     **options: Any,
 ) -> Sorting:
     """Give every document a category, learning from the collection itself.
 
-    `categories` is a file, a mapping of names to words or a list of ``Name: word, word`` lines; the
-    collection remembers them. `examples` (``id,category``) and the collection's corrections are kept as
-    given and teach the rest. `options` are the fields of `estante.SortOptions`.
+    `categories` is a file, a mapping of names to words or a list of ``Name: word, word`` lines, and is saved
+    first, as by `save_categories`. `examples` (``id,category``) join those that the collection has, or with
+    `replace_examples` take their place. Examples and corrections are kept as given and teach the rest.
+    `options` are the fields of `estante.SortOptions`.
     """
-    chosen = SortOptions(**options)
-    listed = _categories(collection, categories)
-    given = gather_examples(collection, listed, {} if examples is None else examples, "examples")
+    chosen, scheme = SortOptions(**options), _categories(collection, categories)
+    given = gather_examples(collection, scheme, {} if examples is None else examples, "examples")
     if not (given or examples is None or isinstance(examples, Mapping)):
         warn("categorize.no-examples", source=fspath(examples))
-    language = language_for(collection)
     with collection.locks.hold("sorting"):
-        collection.database.set("categories", [asdict(category) for category in listed])
-        taught, synonyms = with_corrections(collection, listed, given), None
-        sample = draw_sample(collection, list(taught), PARAMETERS.sampling)
-        rows = {sample.rows[key]: place for key, place in sorted(taught.items()) if key in sample.rows}
-        if chosen.method == "end":
-            from estante.api.synonyms import category_synonyms
-
-            synonyms = category_synonyms(collection, listed, sample.texts, chosen.synonyms)
-        task = SortingTask(listed, language, chosen, sample, rows, synonyms, PARAMETERS)
-        model, predicted = load_method(chosen.method).fit(collection, task)
-        sorter = Sorter(chosen.method, model, chosen.allow_none, chosen.multi_label)
-        return SortingProduct(collection).record(sorter, given, chosen, predicted)
+        with collection.database.transaction():
+            if categories is not None:
+                scheme = list(save_categories(collection, scheme).scheme)
+            _keep_examples(collection, leaves(scheme), given, replace_examples)
+        return _sort(collection, chosen, borrowed=False)
 
 
-def classify_documents(collection: Collection, model: StrPath | Sorter) -> Sorting:
-    """Give every document a category by a saved model, which stays as it is."""
+def relearn(collection: Collection) -> Sorting:
+    """Sort again with the stored categories and the same options, learning from the answers."""
+    options = required_sorting(collection).options
+    with collection.locks.hold("sorting"):
+        return _sort(collection, options, _is_borrowed(collection))
+
+
+def classify_documents(collection: Collection, model: StrPath | Sorter | None = None) -> Sorting:
+    """Give every document a category by a saved model, which stays as it is, as do the scheme and answers.
+
+    Without a `model`, the documents that have no label yet get one from the last sorting's.
+    """
+    if model is None:
+        catch_up(collection)
+        return required_sorting(collection)
     sorter = model if isinstance(model, Sorter) else load_sorter(model)
-    code = sorter.model.language
+    code, names, stored = sorter.model.language, sorter.model.names, collection.labels.scheme
     if (found := other_language(collection, code)) is not None:
         raise EstanteError("categorize.other-language", language=profile(code).name, found=found, option=code)
     with collection.locks.hold("sorting"):
-        return SortingProduct(collection).record(sorter, {})
+        with collection.database.transaction():
+            if not stored.listed():
+                paths = (name.split(LEVEL) for name in names)
+                save_categories(collection, [Category(name, parents=tuple(above)) for *above, name in paths])
+            ids, tree = list(map(stored.id_for, names)), stored.tree()
+        summary = {"options": None, "scheme": tree.digest, "borrowed": set(ids) != set(tree.leaves)}
+        return SortingProduct(collection).record(sorter, ids, **summary)
 
 
-def stored_categories(collection: Collection) -> list[Category]:
-    """The categories that the collection was last sorted into."""
-    stored = collection.database.setting("categories", [])
-    return [Category(each["name"], tuple(each["words"])) for each in stored]
+def catch_up(collection: Collection, *, quickly: bool = False) -> None:
+    """Label the documents that lack a label, and no others. A model that was erased is learned again.
+
+    `quickly` refuses what would take a download or a long parse.
+    """
+    sorting, product = required_sorting(collection), SortingProduct(collection)
+    status, slow = product.status(), EstanteError("categories.slow-model", path=collection.path)
+    if status.built:
+        model = sorting.sorter.model
+        language = Language(model.language, language_model_of(collection))
+        if quickly and (sorting.sorter.method == "neural" or model.layers(language)):
+            if status.characters > _QUICK_CHARACTERS or not (
+                sorting.sorter.method == "neural" or language.is_fetched
+            ):
+                raise slow
+            inform("categories.labelling")
+    elif not (collection.labels.sorting or {}).get("options"):
+        raise EstanteError("categories.saved-model-erased")
+    elif quickly and not collection.labels.unsorted():
+        return
+    elif quickly and sorting.options.method != "default":
+        raise slow
+    else:
+        inform("categories.learning-again")
+        with collection.locks.hold("sorting"):
+            sorter, ids, _ = _fit(collection, sorting.options, _is_borrowed(collection))
+            product.replace_model(sorter, ids)
+    product.build()
 
 
 def suggest_words(
@@ -84,7 +126,7 @@ def suggest_words(
     from estante.api.thesaurus import stored_thesaurus
     from estante.categorize.suggesting import interleaved, nearest_words
 
-    listed, language = _categories(collection, categories), language_for(collection).code
+    listed, language = leaves(_categories(collection, categories)), language_for(collection).code
     near = nearest_words(collection.documents.sample(1_000, 2_000), listed, language, count)
     if (thesaurus := stored_thesaurus(collection)) is not None:
         with thesaurus:
@@ -94,10 +136,60 @@ def suggest_words(
                 rivals = [word for other in own if other is not words for word in other]
                 related.append(thesaurus.suggest(words, count, avoiding=rivals))
         near = [interleaved(both, language)[:count] for both in zip(near, related, strict=True)]
-    return {category.name: words for category, words in zip(listed, near, strict=True)}
+    return {category.path: words for category, words in zip(listed, near, strict=True)}
 
 
 def _categories(collection: Collection, given: Categories | None) -> list[Category]:
-    if listed := stored_categories(collection) if given is None else as_categories(given):
+    language = collection.database.setting("language")
+    if listed := stored_categories(collection) if given is None else as_categories(given, language):
         return listed
     raise EstanteError("categorize.name-the-categories")
+
+
+def _keep_examples(
+    collection: Collection, categories: Sequence[Category], given: Mapping[int, int], replace: bool
+) -> None:
+    answers, ids = collection.labels.answers, collection.documents.ids_of(given)
+    if given and not replace and (earlier := answers.examples().keys() - set(ids.values())):
+        inform("categories.earlier-examples", n=len(earlier))
+    answers.add_examples(
+        {id_: (categories[given[key]].id or 0,) for key, id_ in ids.items()}, replace=replace
+    )
+
+
+def _is_borrowed(collection: Collection) -> bool:
+    """Whether the sorting has a saved model's categories, and the scheme has not been edited since."""
+    summary = collection.labels.sorting or {}
+    return bool(summary.get("borrowed")) and not required_sorting(collection).outdated
+
+
+def _sort(collection: Collection, options: SortOptions, borrowed: bool) -> Sorting:
+    last_key, digest = collection.labels.last_key(), collection.labels.scheme.tree().digest
+    sorter, ids, predicted = _fit(collection, options, borrowed)
+    summary = {"options": options.portable(), "scheme": digest, "borrowed": borrowed}
+    sorting = SortingProduct(collection).record(sorter, ids, predicted, last_key, **summary)
+    warn_of_stranded(collection)
+    return sorting
+
+
+def _fit(
+    collection: Collection, options: SortOptions, borrowed: bool
+) -> tuple[Sorter, list[int], ShardPredictions | None]:
+    """A sorter for the stored categories and answers, their ids, and its predictions if it has made them."""
+    language, tree = language_for(collection), collection.labels.scheme.tree()
+    scheme, listed = list(tree.listed.values()), list(tree.leaves.values())
+    if borrowed:
+        scheme = listed = list(filter(None, map(tree.find, collection.labels.names())))
+    if len(listed) < 2:
+        raise EstanteError("categories.too-few")
+    taught, synonyms = teaching_answers(collection, listed), None
+    sample = draw_sample(collection, list(taught), PARAMETERS.sampling)
+    rows = {sample.rows[key]: place for key, place in sorted(taught.items()) if key in sample.rows}
+    if options.method == "end":
+        from estante.api.synonyms import category_synonyms
+
+        synonyms = category_synonyms(collection, listed, sample.texts, options.synonyms)
+    task = SortingTask(listed, language, options, sample, rows, synonyms, PARAMETERS, scheme)
+    model, predicted = load_method(options.method).fit(collection, task)
+    sorter = Sorter(options.method, model, options.allow_none, options.multi_label)
+    return sorter, [category.id or 0 for category in listed], predicted

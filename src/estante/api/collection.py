@@ -179,11 +179,13 @@ def undo_addition(collection: Collection, number: int | None = None) -> Undone:
 
 
 def _after_change(collection: Collection, set_aside: int, brought_back: int) -> None:
+    from estante.api.categories import label_new_documents
+
     if set_aside:
         warn("collection.answers-set-aside", n=set_aside)
     if brought_back:
         inform("collection.answers-brought-back", n=brought_back)
-    # LABEL
+    label_new_documents(collection)
 
 
 def remove_documents(collection: Collection, ids: str | Iterable[str]) -> int:

@@ -14,6 +14,7 @@ from estante.categorize.categories import Categories, as_categories
 from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sorter import Sorter
 from estante.collection.labels import Label
+from estante.collection.scheme import leaves
 from estante.errors import EstanteError
 from estante.formats.document import Document
 from estante.formats.frames import as_texts, is_missing, items_of
@@ -66,7 +67,7 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         if len(labels) != len(texts):
             raise EstanteError("categorize.label-count", texts=len(texts), labels=len(labels))
         categories = as_categories(self.categories)
-        classes = _classes([category.name for category in categories], labels)
+        classes = _classes([category.path for category in leaves(categories)], labels)
         names = {class_: name for name, class_ in classes.items()}
         examples = {str(row): str(names.get(x, x)) for row, x in enumerate(labels) if x is not None}
         options: dict[str, Any] = {"method": self.method, "allow_none": self.allow_none}

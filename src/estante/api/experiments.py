@@ -12,6 +12,7 @@ from estante.categorize.model import SortingTask
 from estante.categorize.options import SortOptions
 from estante.categorize.parameters import PARAMETERS
 from estante.collection import Collection
+from estante.collection.scheme import leaves
 from estante.errors import EstanteError, InputError, UnknownNameError
 from estante.experiments.bench import Design, StudyData
 from estante.experiments.results import Experiment
@@ -39,11 +40,12 @@ def run_experiment(
     chosen, plan, design = SortOptions("end", **options), STUDIES[study], design or Design()
     if fixed := [name for name in plan.varies if getattr(chosen, name) is not None]:
         raise EstanteError("experiments.varied-option", study=study, option=fixed[0].replace("_", "-"))
-    settings, listed = EndSettings.of(chosen), as_categories(categories)
-    if not (truth := gather_examples(collection, listed, gold, "gold")):
+    settings, scheme = EndSettings.of(chosen), as_categories(categories)
+    listed = leaves(scheme)
+    if not (truth := gather_examples(collection, scheme, gold, "gold")):
         raise InputError("gold" if isinstance(gold, Mapping) else fspath(gold), "experiments.no-labels")
     sample = draw_sample(collection, list(truth), PARAMETERS.sampling)
     synonyms = category_synonyms(collection, listed, sample.texts, chosen.synonyms)
-    task = SortingTask(listed, language_for(collection), chosen, sample, synonyms=synonyms)
+    task = SortingTask(listed, language_for(collection), chosen, sample, synonyms=synonyms, scheme=scheme)
     bench = StudyData(collection, task, truth, sorted({settings.text_mode, *plan.modes}), design)
     return Experiment(study, design, len(bench.scored), plan.measure(bench, settings))

@@ -1,16 +1,15 @@
 """A collection's documents and people's work on them, in open formats."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
-from estante.collection import Collection, exports
+from estante.collection import Collection, answers_export, exports
 from estante.collection.exports import (
     ANALYSES,
     CORRECTIONS,
     DOCUMENTS,
     MANIFEST,
     ExportPart,
-    Manifest,
     write_manifest,
 )
 from estante.errors import EstanteError, UnknownNameError
@@ -72,7 +71,7 @@ def _labels(collection: Collection, path: StrPath) -> None:
 
     if collection.labels.sorting is None and not collection.labels.corrections():
         raise EstanteError("collection.no-labels", path=collection.path)
-    (last_sorting(collection) or Sorting(collection, (), multi_label=False)).write(path)
+    (last_sorting(collection) or Sorting(collection)).write(path)
 
 
 def _corrections(collection: Collection, path: StrPath) -> None:
@@ -91,18 +90,8 @@ TABLES: dict[str, Callable[[Collection, StrPath], None]] = {
 }
 
 
-def _dump_corrections(collection: Collection) -> Manifest:
-    return {"corrections": [{"id": id_, "category": x} for id_, x in collection.labels.corrections().items()]}
-
-
-def _restore_corrections(collection: Collection, manifest: Manifest, ids: Mapping[str, str]) -> None:
-    given = {ids.get(row["id"]): row["category"] for row in manifest["corrections"]}
-    own = collection.labels.corrections()
-    collection.labels.correct({id_: name for id_, name in given.items() if id_ and id_ not in own})
-
-
 PARTS = [
-    ExportPart(_dump_corrections, _restore_corrections),
+    answers_export.PART,
     # The judges' verdicts and comments, and the reviews.
     ExportPart(
         lambda collection: Judgements(collection.database).rows(),

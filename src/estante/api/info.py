@@ -50,7 +50,6 @@ def describe_collection(collection: Collection) -> CollectionInfo:
         stored = [(part, shards[number]) for number, part in parts.of_layer(name).items() if number in shards]
         current = sum(shard.documents for part, shard in stored if part.revision >= shard.revision)
         layers.append(LayerInfo(name, current, _size((parts.folder / name).glob("*"))))
-    sorting = collection.labels.sorting or {}
     counts = {name: count for name, count in collection.labels.counts().items() if count}
     return CollectionInfo(
         path=str(collection.path),
@@ -60,7 +59,7 @@ def describe_collection(collection: Collection) -> CollectionInfo:
         characters=sum(shard.characters for shard in shards.values()),
         shards=len(shards),
         metadata=collection.documents.metadata_keys(),
-        categories=dict.fromkeys(sorting.get("names", ()), 0) | counts,
+        categories=dict.fromkeys(collection.labels.names(), 0) | counts,
         corrections=len(collection.labels.corrections()),
         judgements=Judgements(database).count(),
         layers=layers,

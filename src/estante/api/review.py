@@ -1,19 +1,18 @@
 """Looking through a collection's documents, and correcting their categories."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
 
-from estante.api.categorize import last_sorting, sort_documents, stored_categories
+from estante.api.categories import label_new_documents as label_new_documents
+from estante.api.categorize import relearn as relearn
 from estante.api.search import Filters, Hit, SearchResults, allowed_keys
-from estante.categorize.categories import Categories, as_categories
+from estante.categorize.categories import Category, find_category
 from estante.categorize.sheet import excerpt
-from estante.categorize.sorting import Sorting, SortingProduct
+from estante.categorize.sorting import SortingProduct
 from estante.categorize.sorting import required_sorting as required_sorting
 from estante.collection import Collection
 from estante.collection.labels import Label
 from estante.collection.products import Product
-from estante.errors import UnknownNameError
-from estante.formats.text import typed_key
+from estante.errors import EstanteError, UnknownNameError
 from estante.search.snippets import Snippet
 from estante.text.analyser import analyser_for, stem_of
 from estante.text.recognition import language_for
@@ -25,14 +24,30 @@ class Doubt:
 
     label: Label
     excerpt: str
+    #: Names this version of its text, for `correct_label`.
+    version: int = 0
+    #: What a person had answered, if that category has since been removed or divided.
+    former: str | None = None
 
 
 def review_queue(
-    collection: Collection, count: int = 10, *, category: str | None = None, skip: int = 0
+    collection: Collection, count: int = 10, *, category: int | str | None = None, skip: int = 0
 ) -> list[Doubt]:
-    """The documents that nobody has corrected, the least sure first."""
-    labels = collection.labels.least_sure(count, category, skip)
-    return [Doubt(label, excerpt(collection.documents[label.id].text)) for label in labels]
+    """The documents that nobody has answered for, the least sure first, in or under one `category` or in all.
+
+    Those whose answer lost its category come before all, and those that are not sorted yet after all.
+    """
+    labels, tree, doubts = collection.labels, collection.labels.scheme.tree(), []
+    for label in labels.least_sure(count, category, skip):
+        document, answer = collection.documents[label.id], labels.answers.of(label.id)
+        former = tree.names[tree.heir(answer[0])] if answer else None
+        doubts.append(Doubt(label, excerpt(document.text), document.key, former))
+    return doubts
+
+
+def review_categories(collection: Collection) -> list[Category]:
+    """The categories that an answer may give, with their ids."""
+    return list(filter(None, map(collection.labels.scheme.tree().find, collection.labels.names())))
 
 
 def label_of(collection: Collection, document_id: str) -> Label:
@@ -53,36 +68,54 @@ def deciding_spans(collection: Collection, label: Label, text: str) -> list[tupl
     ]
 
 
-def correct_label(collection: Collection, document_id: str, category: str | None) -> None:
-    """Give a document one of the sorting's categories, or none. It is on disk when this returns."""
-    names = required_sorting(collection).names
-    if category is not None and category not in names:
-        raise UnknownNameError("unknown.category", category, names)
-    collection.labels.correct({collection.documents[document_id].id: category or ""})
+def correct_label(
+    collection: Collection, document_id: str, category: int | str | None, *, version: int | None = None
+) -> int:
+    """Give a document a category, by its id or path, or none. It is on disk when this returns.
+
+    Returns the correction's number; the same answer again records nothing. With the `version` of a `Doubt`,
+    it is refused if the text has changed since.
+    """
+    required_sorting(collection)
+    with collection.database.transaction():
+        document = collection.documents[document_id]
+        if version is not None and version != document.key:
+            raise EstanteError("categories.text-changed", id=document_id)
+        answer = () if category is None else (_in_force(collection, category),)
+        return collection.labels.answers.correct(document.id, answer)
+
+
+def _in_force(collection: Collection, category: int | str) -> int:
+    tree = collection.labels.scheme.tree()
+    if (found := tree.find(category)) and found.id in tree.paths:
+        return found.id or 0
+    if isinstance(category, int):
+        raise EstanteError("categories.changed-meanwhile")
+    try:
+        return find_category(list(tree.listed.values()), category, leaf=True).id or 0
+    except EstanteError as error:
+        if error.code in ("schemes.unknown", "schemes.unknown-near"):
+            raise UnknownNameError("unknown.category", category, collection.labels.names()[:50]) from error
+        raise
+
+
+def undo_correction(collection: Collection, document_id: str, number: int | None = None) -> bool:
+    """Take back a document's last correction, and say whether there was one.
+
+    With the `number` that `correct_label` returned, no other is taken back, however often it is asked.
+    """
+    return collection.labels.answers.undo(document_id, number) is not None
+
+
+def correction_number(collection: Collection, document_id: str) -> int | None:
+    """The number of a document's last correction."""
+    return last[0] if (last := collection.labels.answers.last(document_id)) else None
 
 
 def last_correction(collection: Collection) -> Label | None:
     """The label of the document corrected last: the one that `collection.labels.undo` would take back."""
     document_id = collection.labels.last_corrected()
     return None if document_id is None else collection.labels.of([document_id]).get(document_id)
-
-
-def relearn(collection: Collection) -> Sorting:
-    """Sort again with the same categories, options and examples, learning from the corrections."""
-    sorting = required_sorting(collection)
-    stored = {category.name: category.words for category in stored_categories(collection)}
-    categories = {name: stored.get(name) for name in sorting.names}
-    return sort_anew(collection, categories, **asdict(sorting.options))
-
-
-def sort_anew(collection: Collection, categories: Categories, **options: Any) -> Sorting:
-    """`sort_documents`, keeping those of the last sorting's examples whose category is still there."""
-    listed, last = as_categories(categories), last_sorting(collection)
-    names = {typed_key(category.name) for category in listed}
-    examples = (
-        {id_: name for id_, name in last.examples().items() if typed_key(name) in names} if last else {}
-    )
-    return sort_documents(collection, listed, examples=examples, **options)
 
 
 def sorting_product(collection: Collection) -> Product:

@@ -19,6 +19,7 @@ from estante.text.sampling import Sample
 class SortingTask:
     """What to learn, and from which documents."""
 
+    #: The leaves, which documents go to. Models and labels call each by its path.
     categories: Sequence[Category]
     language: Language
     options: SortOptions
@@ -28,6 +29,8 @@ class SortingTask:
     #: Each word's synonyms, for a method that wants them.
     synonyms: Mapping[str, Sequence[str]] | None = None
     parameters: SorterParameters = PARAMETERS
+    #: The whole tree, with the parents and what was said of them.
+    scheme: Sequence[Category] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +74,7 @@ class Model(Protocol):
 
     @property
     def names(self) -> Sequence[str]:
-        """The categories, as typed."""
+        """The categories' paths."""
 
     @property
     def language(self) -> str: ...

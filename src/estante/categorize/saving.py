@@ -11,6 +11,7 @@ import numpy as np
 from estante.categorize import format1
 from estante.categorize.model import load_method
 from estante.categorize.options import METHODS
+from estante.categorize.regrouping import regrouped
 from estante.categorize.sorter import FORMAT, Sorter
 from estante.errors import InputError
 from estante.formats.limits import check_archive
@@ -47,6 +48,7 @@ def load_sorter(path: StrPath) -> Sorter:
         method, values, version = description["method"], description["model"], description["format"]
         restore = partial(format1.restore, method) if version == 1 else load_method(method).restore
         model = restore(values, arrays)
+        model = regrouped(model, model.names)
         return Sorter(method, model, description["allow_none"], description["multi_label"], version)
     except FileNotFoundError as error:
         raise InputError(path, "categorize.no-model-file") from error

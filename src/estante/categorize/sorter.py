@@ -1,7 +1,7 @@
 """A fitted model with the user's rules for turning its predictions into labels."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
@@ -44,12 +44,12 @@ class Sorter:
         predict, layers, cost = partial(_predict, self.model), self._layers(collection), self.model.cost
         return collection.layers.map(predict, *layers, doing="categorize.sorting", cost=cost, shards=shards)
 
-    def stamp(self, collection: Collection, examples: Mapping[int, int]) -> str:
+    def stamp(self, collection: Collection, ids: Sequence[int]) -> str:
         """A digest of all that decides the labels, by which a sorting knows that it can go on."""
         values, arrays = self.model.state()
         versions = [analyser_for(self.model.language).version, *(x.lineage for x in self._layers(collection))]
         rules = [VERSION, self.method, self.allow_none, self.multi_label]
-        digest = sha256(json.dumps([rules, versions, sorted(examples.items()), values]).encode())
+        digest = sha256(json.dumps([rules, versions, list(ids), values]).encode())
         for array in arrays.values():
             digest.update(array.tobytes())
         return digest.hexdigest()

@@ -1,11 +1,13 @@
 """A collection's sorting: what it holds, and how it is stored and brought up to date."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from estante.categorize.model import ShardPredictions
 from estante.categorize.options import SortOptions
+from estante.categorize.regrouping import regrouped
 from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sheet import write_labels
 from estante.categorize.sorter import Sorter
@@ -20,44 +22,79 @@ MODEL_FILE = "categorizer.model"
 
 @dataclass(frozen=True)
 class Sorting:
-    """A collection's last sorting, with the corrections made since. Use it while the collection is open."""
+    """A collection's last sorting, with the answers and the edits of the scheme made since.
+
+    Use it while the collection is open.
+    """
 
     collection: Collection
-    #: The categories' names, as typed.
-    names: Sequence[str]
-    multi_label: bool
-    #: The sorter, if it is at hand and need not be read from the collection.
-    _sorter: Sorter | None = field(default=None, repr=False, compare=False)
+    #: The sorter and its categories' ids, if it is at hand and need not be read from the collection.
+    _fitted: tuple[Sorter, Sequence[int]] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def names(self) -> list[str]:
+        """The paths of the categories that documents go to."""
+        return self.collection.labels.names()
+
+    @property
+    def multi_label(self) -> bool:
+        return bool(self._summary.get("multi_label"))
+
+    @property
+    def changed(self) -> int | None:
+        """How many documents it moved from the category that they had; None for a first sorting."""
+        return self._summary.get("changed")
+
+    @property
+    def outdated(self) -> bool:
+        """Whether categories or their words have changed in a way that only a new sorting can follow."""
+        return self._summary.get("scheme") != self.collection.labels.scheme.tree().digest
+
+    @property
+    def sorter(self) -> Sorter:
+        """The model that did the sorting, with today's names for its categories."""
+        (sorter, ids), paths = self._stored, self.collection.labels.scheme.tree().paths
+        return replace(sorter, model=regrouped(sorter.model, [paths.get(id_, "") for id_ in ids]))
 
     @cached_property
-    def sorter(self) -> Sorter:
-        """The model that did the sorting."""
+    def _stored(self) -> tuple[Sorter, Sequence[int]]:
         path = self.collection.derived(MODEL_FILE)
-        if self._sorter is None and not path.is_file():
+        if self._fitted is None and not path.is_file():
             raise EstanteError("categorize.model-erased")
-        return self._sorter or load_sorter(path)
+        return self._fitted or (load_sorter(path), self._summary["categories"])
+
+    @property
+    def _summary(self) -> dict[str, Any]:
+        return self.collection.labels.sorting or {}
 
     @property
     def options(self) -> SortOptions:
         """How it was made. Of a saved model's sorting, only what the model keeps is known."""
-        if options := (self.collection.labels.sorting or {}).get("options"):
+        if options := self._summary.get("options"):
             return SortOptions(**options)
         if self.collection.derived(MODEL_FILE).is_file():
             return SortOptions(self.sorter.method, self.sorter.allow_none, self.multi_label)
         return SortOptions(multi_label=self.multi_label)
 
     def examples(self) -> dict[str, str]:
-        """The examples that it was given and that nobody has corrected since: they have no runner-up."""
-        return {x.id: x.category for x in self if x.category and x.runner_up is None and not x.corrected}
+        """The collection's examples that nobody has corrected since and whose category is still there."""
+        answers, paths = self.collection.labels.answers, self.collection.labels.scheme.tree().paths
+        corrected, given = answers.corrections(), answers.examples()
+        held = {id_: paths[x[0]] for id_, x in given.items() if x and x[0] in paths and id_ not in corrected}
+        keys = self.collection.documents.keys_of(held)
+        return {id_: held[id_] for id_ in sorted(keys, key=keys.__getitem__)}
 
     def __iter__(self) -> Iterator[Label]:
         """Every document's label, in the collection's order."""
         return iter(self.collection.labels)
 
     def counts(self) -> dict[str, int]:
-        """The documents in each category, and under "" those that have none."""
-        counts = self.collection.labels.counts()
-        return dict.fromkeys(self.names, 0) | {name: count for name, count in counts.items() if count}
+        """The documents in each category, and under "" the sorted ones that have none."""
+        return dict.fromkeys(self.names, 0) | self.collection.labels.counts()
+
+    def blanks(self) -> dict[str, int]:
+        """How many documents have no category, for each of the reasons that a `Label` gives."""
+        return self.collection.labels.blanks()
 
     def keywords(self) -> dict[str, list[str]]:
         """The words learned for each category, the most telling first."""
@@ -85,8 +122,7 @@ class Sorting:
 
 def last_sorting(collection: Collection) -> Sorting | None:
     """The collection's sorting, if it has had one."""
-    summary = collection.labels.sorting
-    return None if summary is None else Sorting(collection, summary["names"], summary["multi_label"])
+    return None if collection.labels.sorting is None else Sorting(collection)
 
 
 def required_sorting(collection: Collection) -> Sorting:
@@ -108,46 +144,60 @@ class SortingProduct(Product):
         if summary is None or not self._path.is_file():
             return BuildStatus(False, documents.shards())
         unchanged = summary.get("revision") == documents.revision
-        return BuildStatus(True, [] if unchanged else self._lacking(summary.get("stamp", "")))
+        return BuildStatus(True, [] if unchanged else self._lacking(None))
 
     def _update(self, status: BuildStatus) -> None:
-        last = required_sorting(self._collection)
-        given = last.examples()
-        keys = self._collection.documents.keys_of(given)
-        examples = {key: last.names.index(given[id_]) for id_, key in keys.items()}
-        self.record(last.sorter, examples, last.options)
+        self.extend(*required_sorting(self._collection)._stored)
+
+    def extend(self, sorter: Sorter, ids: Sequence[int]) -> None:
+        """Label the documents that have none, under the caller's lock. `ids` are the model's categories."""
+        labels, revision = self._collection.labels, self._collection.documents.revision
+        if shards := self._lacking(None):
+            for batch in _labelled(sorter, sorter.predict_shards(self._collection, shards)):
+                labels.insert(batch, dict(zip(sorter.model.names, ids, strict=True)))
+        labels.amend(revision=revision)
+
+    def replace_model(self, sorter: Sorter, ids: Sequence[int]) -> None:
+        """Keep a model in place of one that was erased, under the caller's lock. No label changes."""
+        self._collection.labels.amend(categories=list(ids), stamp=None)
+        self._collection.database.set("sorting_begun", None)
+        save_sorter(sorter, self._path)
 
     def record(
         self,
         sorter: Sorter,
-        examples: Mapping[int, int],
-        options: SortOptions | None = None,
+        ids: Sequence[int],
         predicted: ShardPredictions | None = None,
+        last_key: int | None = None,
+        **summary: Any,
     ) -> Sorting:
-        """Store the labels and the model, under the caller's lock. An example keeps its category.
+        """Store the labels and the model, under the caller's lock. `ids` are the model's categories.
 
-        Corrections are not among `examples`: they lie over the labels, so that they can be undone.
-        Without `predicted`, the sorter works on the shards that it has not labelled before.
+        Without `predicted`, the sorter works on the shards that it has not labelled before. Predictions hold
+        for the texts up to `last_key`; later ones came while the model was being fitted.
         """
-        collection, names = self._collection, list(sorter.model.names)
-        stamp, revision = sorter.stamp(collection, examples), collection.documents.revision
+        collection = self._collection
+        stamp = sorter.stamp(collection, ids)
 
         def batches() -> Iterator[list[tuple[int, Label]]]:
-            for keys, predictions in predicted or sorter.predict_shards(collection, self._lacking(stamp)):
-                labels = zip(keys, sorter.labels([""] * len(keys), predictions), strict=True)
-                yield [(key, x.as_given(names[examples[key]]) if key in examples else x) for key, x in labels]
+            shards = predicted or sorter.predict_shards(collection, self._lacking(stamp))
+            for batch in _labelled(sorter, shards):
+                yield [(key, label) for key, label in batch if last_key is None or key <= last_key]
             if (collection.labels.sorting or {}).get("stamp") != stamp:
                 self._path.unlink(missing_ok=True)  # a kill must not leave the old model with the new labels
 
-        summary = {
-            "names": names,
-            "multi_label": sorter.multi_label,
-            "options": options and options.portable(),
-        }
-        collection.labels.store(batches(), summary | {"stamp": stamp, "revision": revision}, stamp)
+        summary |= {"categories": list(ids), "multi_label": sorter.multi_label, "stamp": stamp}
+        by_name, guests = dict(zip(sorter.model.names, ids, strict=True)), ids if summary["borrowed"] else ()
+        collection.labels.store(batches(), summary, stamp, by_name, guests)
         save_sorter(sorter, self._path)
-        return Sorting(collection, names, sorter.multi_label, sorter)
+        self.extend(sorter, ids)
+        return Sorting(collection, (sorter, ids))
 
-    def _lacking(self, stamp: str) -> list[Shard]:
+    def _lacking(self, stamp: str | None) -> list[Shard]:
         numbers = self._collection.labels.lacking(stamp)
         return [shard for shard in self._collection.documents.shards() if shard.number in numbers]
+
+
+def _labelled(sorter: Sorter, shards: ShardPredictions) -> Iterator[list[tuple[int, Label]]]:
+    for keys, predictions in shards:
+        yield list(zip(keys, sorter.labels([""] * len(keys), predictions), strict=True))

@@ -7,8 +7,8 @@ import click
 
 import estante
 from estante.api import choices
-from estante.api.messages import Message
-from estante.cli.options import NATURAL, Registered, Workspace, as_json, together, workspace
+from estante.api.messages import Message, inform
+from estante.cli.options import NATURAL, Registered, Workspace, as_json, mistake, together, workspace
 from estante.cli.paths import FILE, INPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table
 from estante.cli.wording import command, flag, option, setting
@@ -29,6 +29,7 @@ end_options = together(
 @categories
 @output
 @option("--examples", type=INPUT)
+@flag("--replace-examples")
 @flag("--allow-none")
 @flag("--multi-label")
 @option("--save", type=FILE, metavar="MODEL")
@@ -38,29 +39,30 @@ end_options = together(
 @end_options
 @as_json
 @workspace(sources=True)
-def categorize(
-    workspace: Workspace, categories: Path | None, examples: Path | None, save: Path | None, **options: Any
-) -> None:
+def categorize(workspace: Workspace, categories: Path | None, save: Path | None, **options: Any) -> None:
+    examples = {name: options.pop(name) for name in ("examples", "replace_examples")}
     delivery = {name: options.pop(name) for name in ("output", "report", "as_json")}
     estante.SortOptions(**options)  # mistakes in these two should not wait for the documents to be read
-    listed = None if categories is None else estante.read_categories(categories)
+    listed = None if categories is None else estante.read_categories(categories, workspace.language)
     with workspace.open() as collection:
-        sorting = estante.sort_documents(collection, listed, examples=examples, **options)
+        sorting = estante.sort_documents(collection, listed, **examples, **options)
         if save is not None:
             sorting.save(save)
         _deliver(sorting, **delivery)
 
 
 @command()
-@option("--model", type=INPUT, required=True)
+@option("--model", type=INPUT)
 @output
 @report
 @as_json
 @workspace(sources=True)
-def classify(workspace: Workspace, model: Path, **delivery: Any) -> None:
-    sorter = estante.load_sorter(model)
+def classify(workspace: Workspace, model: Path | None, **delivery: Any) -> None:
+    if model is None and workspace.path is None:
+        raise mistake("categories.name-a-model")
+    sorter = None if model is None else estante.load_sorter(model)
     with workspace.open() as collection:
-        _deliver(estante.classify_documents(collection, sorter), **delivery)
+        _deliver(estante.classify_documents(collection, sorter), anew=sorter is not None, **delivery)
 
 
 @command()
@@ -86,7 +88,9 @@ def summarise(sorting: "estante.Sorting") -> None:
     print_table(headings("cli.table.sorting"), rows, err=True)
 
 
-def _deliver(sorting: "estante.Sorting", output: Path | None, report: Path | None, as_json: bool) -> None:
+def _deliver(
+    sorting: "estante.Sorting", output: Path | None, report: Path | None, as_json: bool, anew: bool = True
+) -> None:
     if str(output) == "-":
         output = None
     if output is not None or not as_json:
@@ -95,6 +99,10 @@ def _deliver(sorting: "estante.Sorting", output: Path | None, report: Path | Non
         sorting.write_report(report)
     if as_json:
         labels = {"labels": list(sorting)} if output is None else {}
-        print_json({"counts": sorting.counts(), "keywords": sorting.keywords(), **labels})
-    elif output is not None:
+        told = {"changed": sorting.changed if anew else 0, "blanks": sorting.blanks()}
+        print_json({"counts": sorting.counts(), "keywords": sorting.keywords(), **told, **labels})
+        return
+    if output is not None:
         summarise(sorting)
+    if anew and sorting.changed is not None:
+        inform("categories.changed", n=sorting.changed)

@@ -17,7 +17,19 @@ from estante.cli.wording import Command, Group, in_locale, variable
 
 #: In the order of the help. Each is in the module of its own name, unless `_MODULES` says otherwise.
 COMMANDS = (
-    *("demo", "categorize", "classify", "suggest", "evaluate", "serve", "add", "info", "remove", "export"),
+    *(
+        "demo",
+        "categorize",
+        "classify",
+        "categories",
+        "suggest",
+        "evaluate",
+        "serve",
+        "add",
+        "info",
+        "remove",
+        "export",
+    ),
     *("search", "concordance", "thesaurus", "entities", "discourse", "experiment", "fetch", "harem"),
 )
 _MODULES = dict.fromkeys(["classify", "suggest"], "categorize")

@@ -32,7 +32,7 @@ _NEXT = ".estante-next"
 _REMEMBERED = 1_000
 
 #: The settings that cannot be derived again.
-_SETTINGS = ("language", "categories", "glossary", "glossary_digest", "thesauri", "thesaurus_identifiers")
+_SETTINGS = ("language", "glossary", "glossary_digest", "thesauri", "thesaurus_identifiers")
 _MALFORMED = (ValueError, KeyError, TypeError, AttributeError, RecursionError, sqlite3.ProgrammingError)
 
 _encode = json.JSONEncoder(ensure_ascii=False).encode
@@ -162,6 +162,7 @@ class Export:
             if manifest["files"] is None:
                 raise InputError(folder, "collection.unfinished-export")
             self._files = set(manifest["files"])
+            manifest["labels"] = self._file("labels.csv") if "labels.csv" in self._files else None
             if manifest["format"] == 1:
                 given = read_labels(folder / CORRECTIONS) if CORRECTIONS in self._files else {}
                 manifest["corrections"] = [{"id": id_, "category": name} for id_, name in given.items()]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from estante.collection import Collection
+from estante.collection.scheme import path_key
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.grid import cell_text
 from estante.formats.text import typed_key
@@ -13,16 +14,22 @@ _NAMED = 50
 
 
 def in_category(collection: Collection, name: str) -> set[int]:
-    """The keys of a category's documents, as corrected. Case and accents may differ."""
-    labels = collection.labels
-    named = dict.fromkeys([*(labels.sorting or {}).get("names", ()), *labels.counts()])
-    known = [category for category in named if category]
+    """The keys of the documents in or under a category, as answered. Case and accents may differ.
+
+    `name` is its path, or else a code or the end of a path that only it has.
+    """
+    labels, tree = collection.labels, collection.labels.scheme.tree()
+    known = tree.listed | tree.in_force
     if not known:
         raise EstanteError("collection.no-categories", path=collection.path)
-    found = [name] if name in known else [each for each in known if typed_key(each) == typed_key(name)]
-    if not found:
-        raise UnknownNameError("unknown.category", name, known)
-    return set().union(*map(labels.keys_in, found))
+    paths = {id_: path_key(tree.names[id_]) for id_ in known}
+    found = [id_ for id_, path in paths.items() if path == path_key(name)]
+    found = found or [
+        x for x, path in paths.items() if path.endswith(f">{path_key(name)}") or known[x].code == name
+    ]
+    if len(found) != 1:
+        raise UnknownNameError("unknown.category", name, [tree.names[id_] for id_ in found or known][:_NAMED])
+    return labels.keys_in(found[0])
 
 
 def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:

@@ -1,30 +1,42 @@
-"""The categories that a sorting gave, and people's corrections, which always come first."""
+"""The categories that a sorting gave, under people's answers, which always come first."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import Any
 
+from estante.collection.answers import Answer, Answers, decode
+from estante.collection.categories import CategoryTree, StoredScheme
 from estante.collection.database import Database
+from estante.collection.scheme import LEVEL
 
-_CORRECTIONS = "SELECT id, category, max(number) FROM corrections GROUP BY id"
-_FIELDS = "id, category, confidence, runner_up, runner_up_confidence, words, also"
+#: Why a label has no category.
+EMPTY_TEXT, FITS_NOTHING, NOT_SORTED = "empty-text", "fits-nothing", "not-sorted"
+REMOVED, DIVIDED = "category-removed", "category-divided"
+
+_FIELDS = "documents.id, category, confidence, runner_up, runner_up_confidence, words, also"
 #: Read within each statement, since another process may finish a sorting between two.
 _RUN = "coalesce((SELECT json_extract(value, '$.run') FROM settings WHERE name = 'sorting'), 0)"
 _WITH_LABELS = f"LEFT JOIN labels ON run = {_RUN} AND labels.key = documents.key"
+_ANSWERED = f"answers CROSS JOIN documents USING (id) {_WITH_LABELS}"
+_UNANSWERED = "id NOT IN (SELECT id FROM corrections) AND id NOT IN (SELECT id FROM examples)"
+_UNSORTED = f"NOT EXISTS (SELECT 1 FROM labels WHERE run = {_RUN} AND labels.key = documents.key)"
 #: Drops a text's label from the sorting that holds, the one before it and the one under way.
 FORGET_KEY = f"DELETE FROM labels WHERE key = ? AND run IN ({_RUN} - 1, {_RUN}, {_RUN} + 1)"
 
-_Batches = Iterable[Iterable[tuple[int, "Label"]]]
+#: Labels by their documents' keys, a transaction's worth at a time.
+Batches = Iterable[Iterable[tuple[int, "Label"]]]
 
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """One document's category; None when it is empty or fits none."""
+    """One document's category, by its path; None for the `reason` given."""
 
     id: str
     category: str | None
-    #: The chance that the category is right: 1 for a correction, None for an empty document.
+    #: The chance that the category is right: 1 for a person's answer, None where nothing was weighed.
     confidence: float | None = None
     runner_up: str | None = None
     runner_up_confidence: float | None = None
@@ -33,46 +45,101 @@ class Label:
     #: The further categories of a multi-label sorting.
     also: tuple[str, ...] = ()
     corrected: bool = False
+    #: Why there is no category: ``empty-text``, ``fits-nothing``, ``not-sorted``, ``category-removed``, or
+    #: ``category-divided`` if it has since been given subcategories.
+    reason: str | None = None
 
-    def as_given(self, category: str | None) -> "Label":
-        """This document's label once a person has given its category."""
-        words = self.words if category == self.category else ()
-        return Label(self.id, category, 1.0, words=words, corrected=True)
+    def __post_init__(self) -> None:
+        if self.category is None and self.reason is None:
+            object.__setattr__(self, "reason", EMPTY_TEXT if self.confidence is None else FITS_NOTHING)
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """The names in the category's path, from the top."""
+        return tuple(self.category.split(LEVEL)) if self.category else ()
 
 
 class Labels:
-    """Reads and writes a collection's labels."""
+    """Reads and writes a collection's labels. It stores categories' ids, and gives their paths of today."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.scheme, self.answers = StoredScheme(database), Answers(database)
 
     @property
     def sorting(self) -> dict[str, Any] | None:
         """What the last finished sorting recorded about itself."""
-        return self._database.setting("sorting")
+        summary: dict[str, Any] | None = self._database.setting("sorting")
+        return summary
 
-    def lacking(self, stamp: str) -> set[int]:
-        """The shards with a document that the sorting of this `stamp` has yet to label."""
+    def names(self) -> list[str]:
+        """The categories of the sorting: the scheme's leaves, or those of a model that was borrowed."""
+        tree, summary = self.scheme.tree(), self.sorting
+        if summary is None:
+            return []
+        ids = summary["categories"] if summary.get("borrowed") else tree.leaves or tree.in_force
+        return list(dict.fromkeys(tree.paths[id_] for id_ in ids if id_ in tree.paths))
+
+    def lacking(self, stamp: str | None = None) -> set[int]:
+        """The shards with a document that the sorting of this `stamp`, or the one that holds, has not met."""
+        run = self._database.value(f"SELECT {_RUN}") if stamp is None else self._run_of(stamp)
         labelled = "SELECT 1 FROM labels WHERE run = ? AND labels.key = documents.key"
         sql = f"SELECT DISTINCT shard FROM documents WHERE NOT EXISTS ({labelled})"
-        return {shard for (shard,) in self._database.query(sql, [self._run_of(stamp)])}
+        return {shard for (shard,) in self._database.query(sql, [run])}
 
-    def store(self, batches: _Batches, summary: Mapping[str, Any], stamp: str | None = None) -> None:
-        """Write a sorting by (key, label), a batch at a time. The earlier one holds until the last is in.
+    def unsorted(self) -> int:
+        """How many documents have neither a label nor an answer."""
+        return int(
+            self._database.value(f"SELECT count(*) FROM documents WHERE {_UNSORTED} AND {_UNANSWERED}")
+        )
+
+    def last_key(self) -> int:
+        """Texts that come from now on have a higher key."""
+        return int(self._database.value("SELECT max(key) FROM documents") or 0)
+
+    def store(
+        self,
+        batches: Batches,
+        summary: Mapping[str, Any],
+        stamp: str | None = None,
+        ids: Mapping[str, int] | None = None,
+        guests: Iterable[int] = (),
+    ) -> None:
+        """Write a sorting a batch at a time. The earlier one holds until the last is in.
 
         A `stamp` stands for all that decides the labels: the last sorting begun goes on under its own.
+        `ids` gives the category that each name stands for, if it may not be the one of that path today.
         """
         run = self._run_of(stamp) or self._begin(stamp)
-        sql = "REPLACE INTO labels SELECT ?1, key, ?3, ?4, ?5, ?6, ?7, ?8 FROM documents WHERE key = ?2"
         for batch in batches:
-            rows = [(run, key, *_columns(label)) for key, label in batch]
-            with self._database.transaction() as connection:
-                connection.executemany(sql, rows)
-        self._database.set("sorting", {**summary, "run": run})
+            self.insert(batch, ids, run)
+        changed = self._changed(run) if self.sorting else None
+        with self._database.transaction():
+            self.scheme.host(guests)
+            self._database.set("sorting", {**summary, "changed": changed, "run": run})
         self._drop_runs(but=run)
 
+    def insert(
+        self, labels: Iterable[tuple[int, Label]], ids: Mapping[str, int] | None, run: int | None = None
+    ) -> None:
+        """Give labels to the documents that lack one in a `run` or in the sorting that holds."""
+        known: dict[str | None, int] = {None: 0, **dict(ids or {})}
+
+        def id_of(name: str | None) -> int:
+            return known[name] if name in known else known.setdefault(name, self.scheme.id_for(name or ""))
+
+        rows = [(run, key, *_columns(label, id_of)) for key, label in labels]
+        values = f"coalesce(?1, {_RUN}), key, ?3, ?4, ?5, ?6, ?7, ?8"
+        with self._database.transaction() as connection:
+            sql = f"INSERT OR IGNORE INTO labels SELECT {values} FROM documents WHERE key = ?2"
+            connection.executemany(sql, rows)
+
+    def amend(self, **values: Any) -> None:
+        """Change what the sorting recorded about itself."""
+        self._database.set("sorting", {**(self.sorting or {"run": 0}), **values})
+
     def __iter__(self) -> Iterator[Label]:
-        """Every document's label in the collection's order; one added since the sorting has no category."""
+        """Every document's label, in the collection's order."""
         for (shard,) in self._database.query("SELECT shard FROM shards ORDER BY shard"):
             yield from self._select("shard = ? ORDER BY position", shard)
 
@@ -81,61 +148,131 @@ class Labels:
         found = self._select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
         return {label.id: label for label in found}
 
-    def least_sure(self, count: int, category: str | None = None, skip: int = 0) -> list[Label]:
-        """The uncorrected documents most in need of a look, in one category or in all."""
-        rows = self._database.query(
-            f"SELECT {_FIELDS} FROM labels CROSS JOIN documents USING (key) "
-            f"WHERE run = {_RUN} AND confidence IS NOT NULL AND id NOT IN (SELECT id FROM corrections) "
-            f"{'' if category is None else 'AND category = ?'} ORDER BY confidence, key LIMIT ? OFFSET ?",
-            [*([] if category is None else [category]), count, skip],
-        )
-        return [_label(row) for row in rows]
+    def least_sure(self, count: int, category: int | str | None = None, skip: int = 0) -> list[Label]:
+        """The documents most in need of a look, under one category or in all.
+
+        Those whose answer is stranded come first, and those that are not sorted yet last.
+        """
+        tree = self.scheme.tree()
+        within = "1" if category is None else f"category IN ({_listed(self._under(category, tree))})"
+        answered = f"SELECT {_FIELDS} FROM {_ANSWERED} WHERE {within}"
+        labelled = f"SELECT {_FIELDS} FROM labels CROSS JOIN documents USING (key) WHERE run = {_RUN}"
+        parts = [
+            f"{labelled} AND confidence IS NOT NULL AND {within} AND {_UNANSWERED} ORDER BY confidence, key"
+        ]
+        if lost := {*tree.categories, *tree.merged} - tree.paths.keys():
+            stranded = f"json_extract(categories, '$[0]') IN ({_listed(lost)})"
+            parts.insert(0, f"{answered} AND {stranded} ORDER BY position")
+        if category is None and self.sorting:
+            unsorted = f"SELECT {_FIELDS} FROM documents {_WITH_LABELS} WHERE category IS NULL"
+            parts.append(f"{unsorted} AND {_UNANSWERED} ORDER BY position")
+        rows = chain.from_iterable(self._database.query(f"{sql} LIMIT ?", [skip + count]) for sql in parts)
+        return [_label(row, tree) for row in islice(rows, skip, skip + count)]
 
     def counts(self) -> dict[str, int]:
-        """The documents in each category at the last sorting, with the corrections since; '' is none."""
-        sql = f"SELECT category, count(*) FROM labels WHERE run = {_RUN} GROUP BY 1"
-        counts = dict(self._database.query(sql))
-        for _, given, corrected in self._corrected():
-            if given in counts:
-                counts[given] -= 1
-            counts[corrected] = counts.get(corrected, 0) + 1
-        return counts
+        """The sorted or answered documents in each category; '' is none."""
+        tree, counts = self.scheme.tree(), Counter[str]()
+        for id_, count in self._tally(tree).items():
+            counts[tree.paths.get(id_, "")] += count
+        return dict(+counts)
 
-    def keys_in(self, category: str) -> set[int]:
-        """The keys of a category's documents, as corrected; a further category counts too."""
-        sql = f"SELECT key FROM labels WHERE run = {_RUN} AND category = ?1"
-        if (self.sorting or {}).get("multi_label") and category:
-            listed = "instr('\t' || also || '\t', '\t' || ?1 || '\t')"
-            sql += f" UNION SELECT key FROM labels WHERE run = {_RUN} AND {listed}"
-        keys = {key for (key,) in self._database.query(sql, [category])}
-        for key, _, corrected in self._corrected():
-            (keys.add if corrected == category else keys.discard)(key)
+    def blanks(self) -> dict[str, int]:
+        """How many documents have no category, for each of `Label`'s reasons."""
+        tree = self.scheme.tree()
+        tally, reasons = self._tally(tree), Counter[str]()
+        for id_ in tally.keys() - {0, *tree.paths}:
+            reasons[_lost(id_, tree)] += tally[id_]
+        empty = f"run = {_RUN} AND category = 0 AND confidence IS NULL"
+        rows = self._database.query(f"SELECT id FROM labels CROSS JOIN documents USING (key) WHERE {empty}")
+        reasons[EMPTY_TEXT] = sum(x.reason == EMPTY_TEXT for x in self.of([id_ for (id_,) in rows]).values())
+        reasons[FITS_NOTHING] = tally[0] - reasons[EMPTY_TEXT]
+        reasons[NOT_SORTED] = int(self._database.value("SELECT total(documents) FROM shards")) - tally.total()
+        return dict(+reasons)
+
+    def keys_in(self, category: int | str) -> set[int]:
+        """The keys of the documents in or under a category, as answered; a further category counts too."""
+        tree = self.scheme.tree()
+        ids, rows = self._under(category, tree), f"FROM labels WHERE run = {_RUN}"
+        keys = {key for (key,) in self._database.query(f"SELECT key {rows} AND category IN ({_listed(ids)})")}
+        if (self.sorting or {}).get("multi_label"):
+            wanted, further = (
+                set(map(str, ids)),
+                self._database.query(f"SELECT key, also {rows} AND also != ''"),
+            )
+            keys.update(key for key, also in further if not wanted.isdisjoint(also.split("\t")))
+        for key, answer in self._database.query(
+            "SELECT key, categories FROM answers JOIN documents USING (id)"
+        ):
+            if _holds(decode(answer), tree):
+                (keys.discard if ids.isdisjoint(decode(answer)) else keys.add)(key)
         return keys
 
     def corrections(self) -> dict[str, str]:
-        """The category that a person last gave each corrected document; '' is none."""
-        return {id_: category for id_, category, _ in self._database.query(_CORRECTIONS)}
+        """The category that a person last gave each corrected document, stranded or not; '' is none."""
+        tree = self.scheme.tree()
+        return {
+            id_: tree.names[tree.heir(x[0])] if x else "" for id_, x in self.answers.corrections().items()
+        }
 
     def last_corrected(self) -> str | None:
         """The id of the document whose correction `undo` would take back."""
-        return self._database.value("SELECT id FROM corrections ORDER BY number DESC LIMIT 1")
+        return last[1] if (last := self.answers.last()) else None
 
     def correct(self, categories: Mapping[str, str]) -> None:
-        """Record a person's category for each id. It is on disk when this returns."""
-        with self._database.transaction() as connection:
-            connection.executemany("INSERT INTO corrections (id, category) VALUES (?, ?)", categories.items())
+        """Record a person's category for each id. It is on disk when this returns.
+
+        An answer in a category that the scheme lacks is kept until it has one of that path.
+        """
+        with self._database.transaction():
+            ids = {name: self.scheme.id_for(name) for name in dict.fromkeys(categories.values()) if name}
+            for id_, name in categories.items():
+                self.answers.correct(id_, (ids[name],) if name else ())
 
     def undo(self, document_id: str | None = None) -> str | None:
         """Take back the last correction, or that document's last, and return the document's id."""
-        last = "SELECT max(number) FROM corrections WHERE ?1 IS NULL OR id = ?1"
-        sql = f"DELETE FROM corrections WHERE number = ({last}) RETURNING id"
-        return self._database.value(sql, [document_id])
+        return self.answers.undo(document_id)
 
     def forget(self, keys: Mapping[str, int]) -> None:
         """Drop what was recorded of these documents, in the caller's transaction."""
-        for id_, key in keys.items():
-            self._database.query("DELETE FROM corrections WHERE id = ?", [id_])
+        self.answers.delete(keys)
+        for key in keys.values():
             self._database.query(FORGET_KEY, [key])
+
+    def settle_merges(self) -> None:
+        """A doubt between two categories that are now one is no doubt, and leaves the head of the queue."""
+        heir = "coalesce((SELECT merged_into FROM categories WHERE id = {0}), {0})".format
+        self._database.query(
+            "UPDATE labels SET confidence = min(1, round(confidence + runner_up_confidence, 3)), "
+            "runner_up = 0, runner_up_confidence = NULL "
+            f"WHERE run = {_RUN} AND category != 0 AND {heir('category')} = {heir('runner_up')}"
+        )
+
+    def _under(self, category: int | str, tree: CategoryTree) -> set[int]:
+        return tree.under(found) if (found := tree.find(category)) else set()
+
+    def _tally(self, tree: CategoryTree) -> Counter[int]:
+        """The documents by the id of their main category, as answered; 0 is none."""
+        sql = f"SELECT category, count(*) FROM labels WHERE run = {_RUN} GROUP BY 1"
+        tally = Counter[int](dict(self._database.query(sql)))
+        sql = f"SELECT category, categories, count(*) FROM {_ANSWERED} GROUP BY 1, 2"
+        for labelled, stored, count in self._database.query(sql):
+            if _holds(answer := decode(stored), tree):
+                tally[answer[0] if answer else 0] += count
+                tally[labelled or 0] -= 0 if labelled is None else count
+        return tally
+
+    def _changed(self, run: int) -> int:
+        """How many documents a run would move from the category that they show. No answered one moves."""
+        tree = self.scheme.tree()
+        moved = (
+            "SELECT new.key, old.category, new.category FROM labels AS new CROSS JOIN labels AS old "
+            f"WHERE new.run = ? AND old.run = {_RUN} AND old.key = new.key AND old.category != new.category"
+        )
+        keys = {
+            key for key, old, new in self._database.query(moved, [run]) if tree.heir(old) != tree.heir(new)
+        }
+        answered = self._database.query("SELECT key, categories FROM answers JOIN documents USING (id)")
+        return len(keys.difference(key for key, answer in answered if _holds(decode(answer), tree)))
 
     def _run_of(self, stamp: str | None) -> int | None:
         run, begun = self._database.setting("sorting_begun") or (None, None)
@@ -155,26 +292,51 @@ class Labels:
             while self._database.query(f"DELETE FROM labels WHERE (run, key) IN ({some}) RETURNING 1", [but]):
                 pass
 
-    def _corrected(self) -> list[tuple[int, str | None, str]]:
-        return self._database.query(
-            f"SELECT documents.key, labels.category, last.category FROM ({_CORRECTIONS}) AS last "
-            f"CROSS JOIN documents USING (id) {_WITH_LABELS}"
-        )
-
     def _select(self, condition: str, parameter: Any) -> Iterator[Label]:
-        last = "SELECT category FROM corrections WHERE id = documents.id ORDER BY number DESC LIMIT 1"
-        sql = f"SELECT {_FIELDS}, ({last}) FROM documents {_WITH_LABELS} WHERE {condition}"
-        for row in self._database.query(sql, [parameter]):
-            label, corrected = _label(row[:-1]), row[-1]
-            yield label if corrected is None else label.as_given(corrected or None)
+        correction = "SELECT categories FROM corrections WHERE id = documents.id ORDER BY number DESC LIMIT 1"
+        example = "SELECT categories FROM examples WHERE id = documents.id"
+        sql = f"SELECT {_FIELDS}, ({correction}), ({example}) FROM documents {_WITH_LABELS} WHERE {condition}"
+        rows, tree = self._database.query(sql, [parameter]), self.scheme.tree()
+        for row in rows:
+            label, stored = _label(row[:-2], tree), row[-2] or row[-1]
+            if stored and _holds(answer := decode(stored), tree):
+                first, *also = dict.fromkeys(filter(None, map(tree.paths.get, answer))) or [None]
+                words = label.words if first == label.category else ()
+                label = Label(label.id, first, 1.0, words=words, also=tuple(also), corrected=bool(row[-2]))
+            yield label
 
 
-def _columns(label: Label) -> tuple[Any, ...]:
-    ranked = label.category or "", label.confidence, label.runner_up or "", label.runner_up_confidence
-    return *ranked, "\t".join(label.words), "\t".join(label.also)
+def _holds(answer: Answer, tree: CategoryTree) -> bool:
+    return not answer or answer[0] in tree.paths
 
 
-def _label(row: Sequence[Any]) -> Label:
-    id_, category, confidence, second, probability, words, also = row
-    words, also = (tuple(joined.split("\t")) if joined else () for joined in (words, also))
-    return Label(id_, category or None, confidence, second or None, probability, words, also)
+def _lost(id_: int, tree: CategoryTree) -> str:
+    return DIVIDED if tree.heir(id_) in tree.listed else REMOVED
+
+
+def _listed(ids: Iterable[int]) -> str:
+    return ", ".join(f"{id_:d}" for id_ in ids)
+
+
+def _columns(label: Label, id_of: Callable[[str | None], int]) -> tuple[Any, ...]:
+    ranked = id_of(label.category), label.confidence, id_of(label.runner_up), label.runner_up_confidence
+    return *ranked, "\t".join(label.words), "\t".join([str(id_of(name)) for name in label.also])
+
+
+def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
+    id_, first, confidence, second, probability, words, also = row
+    if first is None:
+        return Label(id_, None, reason=NOT_SORTED)
+    category, runner_up = tree.paths.get(first), tree.paths.get(second)
+    probability = probability if runner_up else None
+    if first and category is None:
+        return Label(id_, None, None, runner_up, probability, reason=_lost(first, tree))
+    if runner_up and runner_up == category:  # they were merged after the model was made
+        confidence, runner_up, probability = min(1.0, round(confidence + probability, 3)), None, None
+    label = Label(
+        id_, category, confidence, runner_up, probability, tuple(words.split("\t")) if words else ()
+    )
+    if not also:
+        return label
+    further = dict.fromkeys(tree.paths.get(int(each)) for each in also.split("\t"))
+    return replace(label, also=tuple(name for name in further if name and name != category))

@@ -35,7 +35,7 @@ def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPr
     )
     features = space.features(bags, shipped_vectors(language))
     lsa = truncated_svd(features.terms, p.lsa_rank, oversampling=0)
-    latent, names = lsa.coordinates, [category.name for category in categories]
+    latent, names = lsa.coordinates, [category.path for category in categories]
 
     seeds = seed(phrases, space, features, (latent, lsa.values), p)
     for place in sorted(set(seeds.unknown) - set(task.examples.values())):

@@ -65,6 +65,6 @@ def fit(collection: Collection, task: SortingTask) -> tuple[EndModel, None]:
     for each, more in zip(words, telling, strict=True):
         chosen = [trees.spellings[term] for term in each.candidates[: settings.keywords]]
         keywords.append(interleaved([chosen + more], language)[: max(LEARNED, settings.keywords)])
-    names, support = [category.name for category in task.categories], learn_support(counted, count, language)
+    names, support = [category.path for category in task.categories], learn_support(counted, count, language)
     scale = sharpness(scores[training.used], agreement(classifier, training, len(texts)))
     return EndModel(names, keywords, settings.text_mode, counted.vocabulary, scale, scorer, support), None

@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from starlette.responses import Response
 
 from estante import Category, EstanteError, InputError, read_categories
-from estante.api.categorize import last_sorting, stored_categories, suggest_words
+from estante.api.categorize import last_sorting, sort_documents, stored_categories, suggest_words
 from estante.api.page import as_categories, language_for
-from estante.api.review import has_model, required_sorting, sort_anew
+from estante.api.review import has_model, required_sorting
 from estante.web.visit import Visit, Visiting, download
 
 router = APIRouter()
@@ -79,7 +79,9 @@ def sort(visit: Visiting, form: Annotated[CategoriesForm, Form()]) -> Response:
         language_for(visit.collection)  # a job that failed for this would lose what was typed
     except EstanteError as error:
         return _page(visit, form, status=400, problem=error.message)
-    work = partial(sort_anew, categories=listed, allow_none=form.allow_none, multi_label=form.multi_label)
+    work = partial(
+        sort_documents, categories=listed, allow_none=form.allow_none, multi_label=form.multi_label
+    )
     return visit.in_background("sort", work, "/categories")
 
 

@@ -1,0 +1,110 @@
+"""What people said of documents' categories: examples, and corrections with their history.
+
+An answer hangs on a document's id, so it outlasts an edit of the text, and on categories' ids.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from estante.collection.database import Database
+
+#: The ids of the categories, the main one first; empty for "none of them".
+Answer = tuple[int, ...]
+#: Each table's rows of id, answer and time, oldest first.
+AnswerRows = Mapping[str, Sequence[Sequence[Any]]]
+
+_ORDER = {"corrections": "number", "examples": "id"}
+
+
+class Answers:
+    """Reads and writes people's answers, inside the caller's transaction if there is one."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def latest(self) -> dict[str, Answer]:
+        """Each document's last correction, or else its example."""
+        return self._mapping("SELECT id, categories FROM answers")
+
+    def of(self, document_id: str) -> Answer | None:
+        """One document's `latest` answer."""
+        if last := self.last(document_id):
+            return last[2]
+        return self._mapping("SELECT id, categories FROM examples WHERE id = ?", document_id).get(document_id)
+
+    def corrections(self) -> dict[str, Answer]:
+        return self._mapping("SELECT id, categories FROM corrections ORDER BY number")
+
+    def examples(self) -> dict[str, Answer]:
+        return self._mapping("SELECT id, categories FROM examples")
+
+    def tally(self) -> Counter[int]:
+        """How many of the `latest` answers name each category."""
+        counts = Counter[int]()
+        for answer, count in self._database.query("SELECT categories, count(*) FROM answers GROUP BY 1"):
+            counts.update(dict.fromkeys(decode(answer), count))
+        return counts
+
+    def last(self, document_id: str | None = None) -> tuple[int, str, Answer] | None:
+        """The number, document and answer of the last correction, or of that document's last."""
+        which = "?1 IS NULL" if document_id is None else "id = ?1"
+        sql = f"SELECT number, id, categories FROM corrections WHERE {which} ORDER BY number DESC LIMIT 1"
+        rows = self._database.query(sql, [document_id])
+        return next(((number, id_, decode(answer)) for number, id_, answer in rows), None)
+
+    def correct(self, document_id: str, answer: Answer) -> int:
+        """Record a correction and return its number. To say the same again records nothing."""
+        if (last := self.last(document_id)) and last[2] == answer:
+            return last[0]
+        sql = "INSERT INTO corrections (id, categories) VALUES (?, ?) RETURNING number"
+        return int(self._database.value(sql, [document_id, json.dumps(answer)]))
+
+    def undo(self, document_id: str | None = None, number: int | None = None) -> str | None:
+        """Delete the `last` correction, if it has that `number`, and return its document's id."""
+        last = "SELECT max(number) FROM corrections WHERE ?1 IS NULL OR id = ?1"
+        sql = (
+            f"DELETE FROM corrections WHERE number = ({last}) AND number = coalesce(?2, number) RETURNING id"
+        )
+        undone: str | None = self._database.value(sql, [document_id, number])
+        return undone
+
+    def add_examples(self, examples: Mapping[str, Answer], *, replace: bool = False) -> None:
+        """Each takes the place of its own document's example; with `replace`, all the others go too."""
+        if replace:
+            self._database.query("DELETE FROM examples")
+        sql = "REPLACE INTO examples (id, categories) SELECT key, value FROM json_each(?)"
+        self._database.query(sql, [json.dumps({id_: json.dumps(answer) for id_, answer in examples.items()})])
+
+    def rows(self) -> AnswerRows:
+        """All the answers, as JSON values."""
+        rows = {}
+        for table, order in _ORDER.items():
+            found = self._database.query(f"SELECT id, categories, time FROM {table} ORDER BY {order}")
+            rows[table] = [[id_, decode(answer), time] for id_, answer, time in found]
+        return rows
+
+    def delete(self, ids: Iterable[str]) -> None:
+        listed = [json.dumps(list(ids))]
+        for table in _ORDER:
+            self._database.query(f"DELETE FROM {table} WHERE id IN (SELECT value FROM json_each(?))", listed)
+
+    def attach(self, rows: AnswerRows) -> None:
+        """Bring in `rows`, but for documents that are absent or have answers of their own."""
+        answered = self.latest()
+        for table in _ORDER:
+            values = "id, ?, coalesce(?, CURRENT_TIMESTAMP) FROM documents WHERE id = ?"
+            sql = f"INSERT OR IGNORE INTO {table} (id, categories, time) SELECT {values}"
+            for id_, answer, time in rows[table]:
+                if id_ not in answered:
+                    self._database.query(sql, [json.dumps(list(map(int, answer))), time, id_])
+
+    def _mapping(self, sql: str, *values: str) -> dict[str, Answer]:
+        return {id_: decode(answer) for id_, answer in self._database.query(sql, values)}
+
+
+@lru_cache(maxsize=4096)
+def decode(stored: str) -> Answer:
+    return tuple(json.loads(stored))
