@@ -13,6 +13,7 @@ from estante.collection.exports import (
     write_manifest,
 )
 from estante.errors import EstanteError, UnknownNameError
+from estante.formats.output import check_outside
 from estante.formats.table_writers import write_table
 from estante.formats.text import StrPath
 from estante.thesaurus.judging.files import write_study
@@ -26,7 +27,7 @@ def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
     Returns the files written.
     """
     folder = Path(folder)
-    _check_outside(collection, folder)
+    check_outside(folder)
     if exports.is_export(folder):
         exports.Export(folder).check_replaceable(collection, PARTS)
     elif folder.is_file() or any(folder.glob("[!.]*")):
@@ -56,14 +57,8 @@ def export_table(collection: Collection, path: StrPath | None, what: str = "docu
     if what not in TABLES:
         raise UnknownNameError("unknown.table", what, TABLES)
     if path is not None and str(path) != "-":
-        _check_outside(collection, Path(path))
+        check_outside(Path(path))
     TABLES[what](collection, "-" if path is None else path)
-
-
-def _check_outside(collection: Collection, path: Path) -> None:
-    """A copy of the text there would outlive `remove`."""
-    if path.resolve().is_relative_to(collection.path.resolve()):
-        raise EstanteError("collection.export-inside", path=path)
 
 
 def _labels(collection: Collection, path: StrPath) -> None:

@@ -63,12 +63,12 @@ class _LabelTable:
 
     def __init__(self, collection: Collection, multi_label: bool, workbook: bool) -> None:
         self._collection, self._multi_label, self._workbook = collection, multi_label, workbook
-        paths = [*(collection.labels.sorting or {}).get("names", ()), *collection.labels.counts()]
+        paths = [*collection.labels.names(), *collection.labels.counts()]
         depth = max((path.count(LEVEL) + 1 for path in paths if path), default=1)
         self._levels = [f"level {number}" for number in range(1, depth + 1) if depth > 1]
         self._scores = [*_SCORES, *["categories"] * multi_label]
         self._excerpt = ["excerpt"] * workbook
-        self._note = cache(lambda reason: str(Message(f"formats.note.{reason}")))
+        self._note = cache(lambda reason: reason and str(Message(f"formats.note.{reason}")))
 
     def plain(
         self, labelled: _Labelled, ids: Sequence[str] | None = None
@@ -88,7 +88,7 @@ class _LabelTable:
                     row.append(excerpt(document.text))
                 row += map(document.metadata.get, keys)
                 row += self._levelled(label)
-                row.append(self._noted(label, document))
+                row.append(self._note(label.reason))
                 yield [*row, document.text] if whole else row
 
         return header, rows()
@@ -117,7 +117,7 @@ class _LabelTable:
                     cells[id_at] = place.id_cell
                 row = [*_formatted(cells, place.formats), label.category, *self._levelled(label)]
                 row += self._scored(label)
-                row.append(self._noted(label, document) or (continued if rest else None))
+                row.append(self._note(label.reason) or (continued if rest else None))
                 if not has_ids:
                     row.append(document.id)
                 if self._workbook:
@@ -156,16 +156,7 @@ class _LabelTable:
     def _levelled(self, label: Label) -> list[str | None]:
         if not self._levels:
             return []
-        levels = label.category.split(LEVEL) if label.category else []
-        return [*levels, *[None] * (len(self._levels) - len(levels))]
-
-    def _noted(self, label: Label, document: StoredDocument) -> str | None:
-        if label.category:
-            return None
-        unscored = "not-sorted" if document.text.strip() else "empty-text"
-        return self._note(
-            getattr(label, "reason", None) or (unscored if label.confidence is None else "fits-nothing")
-        )
+        return [*label.levels, *[None] * (len(self._levels) - len(label.levels))]
 
 
 def _everything(collection: Collection) -> _Labelled:

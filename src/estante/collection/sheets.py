@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from estante.collection.database import Database
 from estante.formats.document import Document, Formats, Layout
-from estante.formats.grid import cell_text
 
 _BATCH, _FIELDS = 2_000, 5
 
@@ -106,11 +105,7 @@ class Placer:
             self._sheets[origin.layout] = number, {}
         number, styles = self._sheets[origin.layout]
         style = styles.setdefault(origin.formats, len(styles))
-        typed = origin.id_cell
-        if typed == document_id:
-            typed = None
-        elif not (isinstance(typed, str) or (type(typed) in (int, float) and abs(typed) < 2**63)):
-            typed = cell_text(typed) if origin.layout.id_column else None
+        typed = None if origin.id_cell == document_id else origin.id_cell
         self._pending += (number, origin.row, document_id, typed, style)
         if len(self._pending) >= _BATCH * _FIELDS:
             self._flush()

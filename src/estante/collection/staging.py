@@ -19,7 +19,7 @@ _TABLES = (
     # `file` is shared by the rows of one table, and by all documents that are in none. `name` is the
     # ``NAME#`` of an id that was made from the row's position.
     """rows (number INTEGER PRIMARY KEY, id TEXT, name TEXT, file INT, place INT, row INT, characters INT,
-             digest BLOB, metadata TEXT, analysis TEXT, text TEXT)""",
+             digest BLOB, metadata TEXT, analysis TEXT, text TEXT, id_cell)""",
     # Each row's id in the collection, and its fate: new, same, metadata, edit or unrelated.
     "plan (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fate TEXT)",
 )
@@ -51,7 +51,8 @@ class Stage:
                 self.count += 1
                 id_, text, analysis = self.prefix + document.id, document.text, document.analysis
                 content = len(text), digest(text, analysis), _json(document), analysis, text
-                pending.append((self.count, id_, *self._locate(id_, document.origin), *content))
+                id_cell = document.origin and document.origin.id_cell
+                pending.append((self.count, id_, *self._locate(id_, document.origin), *content, id_cell))
                 advance(1)
                 characters += len(text)
                 if len(pending) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
@@ -76,10 +77,10 @@ class Stage:
     def placed(self) -> Iterator[tuple[str, Origin]]:
         """The final id and the origin of each row of a table."""
         origins = [origin for _, origin in self._places.values()]
-        sql = "SELECT plan.id, place, row FROM plan JOIN rows USING (number) WHERE place IS NOT NULL"
-        for id_, place, row in self.database.stream(sql) if origins else ():
+        sql = "SELECT plan.id, place, row, id_cell FROM plan JOIN rows USING (number) WHERE place IS NOT NULL"
+        for id_, place, row, id_cell in self.database.stream(sql) if origins else ():
             origin = origins[place]
-            yield id_, Origin(*origin[:3], row, *origin[4:])
+            yield id_, Origin(*origin[:3], row, *origin[4:7], id_cell)
 
     def background(self) -> Iterator[str]:
         """Texts from all over the collection and the addition."""
@@ -106,7 +107,7 @@ class Stage:
 
     def _write(self, pending: list[tuple[Any, ...]]) -> None:
         with self.database.snapshot() as connection:
-            connection.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pending)
+            connection.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pending)
         pending.clear()
 
     def _retract(self, count: int) -> None:

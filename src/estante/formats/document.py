@@ -42,7 +42,7 @@ class Origin(NamedTuple):
     layout: Layout | None = None
     formats: Formats = ()
     #: Its cell in the id column, as typed.
-    id_cell: Any = None
+    id_cell: str | int | None = None
 
 
 @dataclass(frozen=True, slots=True)

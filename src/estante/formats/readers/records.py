@@ -96,6 +96,8 @@ def _rows(table: Table, layout: Layout, source: Source, numbers: Iterator[int]) 
         text = text_in(table, table.value(record, text_column, line), line)
         id_cell = table.value(record, id_column, line) if id_column else None
         id_ = cell_text(id_cell) if id_column else ""
+        if id_column and not (type(id_cell) is str or (type(id_cell) is int and abs(id_cell) < 2**63)):
+            id_cell = id_
         if type(record) is Record:
             row, formats = record.row.number, record.row.formats
         else:
