@@ -263,7 +263,7 @@ def _is_title(first: Sequence[_Item], others: Sequence[_Item]) -> bool:
 
 
 def _stands_apart(entries: dict[_Item, Entry]) -> bool:
-    """Whether the first line is a long name above a blank line, and the only one at the top with no children."""
+    """Whether the first line is a long name above a blank line, and the only childless one at the top."""
     parents = {entry.parent for entry in entries.values()} - {None}
     tops = [item for item, entry in entries.items() if entry.parent is None]
     lone = [
