@@ -3,24 +3,18 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from itertools import chain
+from typing import TYPE_CHECKING
 
-from estante.categorize.categories import (
-    Categories,
-    Category,
-    as_categories,
-    category_finder,
-    is_catch_all,
-    path_key,
-    split_path,
-)
-from estante.collection.scheme import LEVEL
-from estante.errors import EstanteError, InputError
+from estante.errors import InputError
 from estante.evaluation import labels as measures
 from estante.evaluation.label_files import LabelFile, cell_splitter, read_label_file
 from estante.evaluation.label_report import report_labels as report_labels
 from estante.evaluation.labels import LabelEvaluation, compare_labellings
-from estante.formats.text import StrPath
+from estante.formats.text import StrPath, typed_key
 from estante.progress import inform, warn
+
+if TYPE_CHECKING:
+    from estante.categorize.categories import Categories
 
 #: From a cell to the paths of the categories that it names.
 _Reader = Callable[[str], tuple[str, ...]]
@@ -31,7 +25,7 @@ def evaluate_labels(
     gold: StrPath,
     *,
     against: StrPath | None = None,
-    categories: Categories | None = None,
+    categories: "Categories | None" = None,
     iterations: int = 9999,
     seed: int = 0,
 ) -> LabelEvaluation:
@@ -42,7 +36,7 @@ def evaluate_labels(
     With the scheme in `categories`, the files may give codes, and the names of leaves that no label uses.
     """
     files = [read_label_file(path) for path in (gold, labels, against) if path is not None]
-    readers = _readers(files, None if categories is None else as_categories(categories))
+    readers = _readers(files, categories)
     every = {id_: readers[0](cell) for id_, cell in files[0].category.items()}
     wanted = {id_: right for id_, right in every.items() if right}
     if not wanted:
@@ -52,7 +46,10 @@ def evaluate_labels(
     right = list(wanted.values())
     given, *rival = (_answers(file, read, wanted) for file, read in zip(files[1:], readers[1:], strict=True))
     truth = measures.nearest_gold(right, given)
-    sets = [_label_sets(file, read, wanted) for file, read in zip(files[:2], readers, strict=False)]
+    listed = any(
+        file.categories or any(";" in cell for cell in set(file.category.values())) for file in files[:2]
+    )
+    sets = [_label_sets(file, read, wanted) for file, read in zip(files[:2], readers, strict=False) if listed]
     several = any(len(found) > 1 for found in chain(*sets))
     return LabelEvaluation(
         len(truth),
@@ -72,77 +69,32 @@ def evaluate_labels(
     )
 
 
-def _readers(files: Sequence[LabelFile], scheme: list[Category] | None) -> list[_Reader]:
+def _readers(files: Sequence[LabelFile], categories: "Categories | None") -> list[_Reader]:
     """A reader for each file, the gold first, under which one category has one path and one spelling."""
-    alone = {path_key(cell) for file in files for cell in set(file.category.values())}
+    scheme = None
+    if categories is not None:
+        from estante.categorize.categories import as_categories
+
+        scheme = as_categories(categories)
+    alone = {typed_key(cell) for file in files for cell in set(file.category.values())}
     # A label with a semicolon is one name, unless a part of it is a category too.
-    wholes = {cell for file in files[1:] for cell in file.category.values() if ";" in cell}
-    wholes = {cell for cell in wholes if alone.isdisjoint(map(path_key, cell.split(";")))}
+    wholes = {cell for file in files[1:] for cell in set(file.category.values()) if ";" in cell}
+    wholes = {cell for cell in wholes if alone.isdisjoint(map(typed_key, cell.split(";")))}
     split = cell_splitter([*wholes, *(form for each in scheme or () for form in (each.path, each.name))])
     cells = [dict.fromkeys(chain(file.category.values(), file.categories.values())) for file in files]
-    names = [
-        [*dict.fromkeys(LEVEL.join(split_path(name)) for cell in each for name in split(cell))]
-        for each in cells
-    ]
-    if scheme is None:
-        scheme, paths = _scheme_shown(files, names), _completed
+    names = [list(dict.fromkeys(chain.from_iterable(map(split, each)))) for each in cells]
+    if scheme or any(">" in name or "›" in name for name in chain(*names)):
+        from estante.api.label_paths import full_paths  # flat labels need not wait for it to load
+
+        paths = full_paths(files, names, scheme)
     else:
-        paths = _in_scheme
-    spellings: dict[str, str] = {}
+        spellings: dict[str, str] = {}
+        paths = [{name: spellings.setdefault(typed_key(name), name) for name in each} for each in names]
 
-    def reader(file: LabelFile, typed: list[str]) -> _Reader:
-        full = paths(file, typed, scheme)
-        spelt = {name: _spelt(full.get(name, name), spellings) for name in typed}
-        return cache(
-            lambda cell: tuple(dict.fromkeys(spelt[LEVEL.join(split_path(name))] for name in split(cell)))
-        )
+    def reader(spelt: dict[str, str]) -> _Reader:
+        return cache(lambda cell: tuple(dict.fromkeys(spelt[name] for name in split(cell))))
 
-    return [reader(file, typed) for file, typed in zip(files, names, strict=True)]
-
-
-def _spelt(path: str, spellings: dict[str, str]) -> str:
-    """A path with each of its levels as it was first spelled."""
-    spelt = ""
-    for name in path.split(LEVEL):
-        longer = f"{spelt}{LEVEL}{name}" if spelt else name
-        spelt = spellings.setdefault(path_key(longer), longer)
-    return spelt
-
-
-def _scheme_shown(files: Sequence[LabelFile], names: Sequence[list[str]]) -> list[Category]:
-    """As much of the tree as the files show. In a labelling that has paths, a lone name is at the top."""
-    paths = [name for name in names[0] if LEVEL in name]
-    for file, typed in zip(files[1:], names[1:], strict=True):
-        if any(LEVEL in name for name in typed):
-            paths += [*typed, *sorted(filter(None, file.runners_up))]
-    spellings: dict[str, str] = {}
-    levels = (tuple(_spelt(path, spellings).split(LEVEL)) for path in paths)
-    nodes = dict.fromkeys(path[:end] for path in levels for end in range(1, len(path) + 1))
-    return [Category(path[-1], parents=path[:-1]) for path in nodes]
-
-
-def _completed(file: LabelFile, names: Collection[str], scheme: list[Category]) -> dict[str, str]:
-    """The paths of the lone names that the other files place. Among paths, a lone "Outros" is at the top."""
-    has_paths = any(LEVEL in name for name in names)
-    lone = [name for name in names if LEVEL not in name and not (has_paths and is_catch_all(Category(name)))]
-    known = {path_key(category.name) for category in scheme}
-    if scheme and not has_paths and (unplaced := [name for name in lone if path_key(name) not in known]):
-        warn("evaluation.unplaced", path=file.path, names=unplaced[:10], n=len(unplaced))
-    return _in_scheme(file, [name for name in lone if path_key(name) in known], scheme)
-
-
-def _in_scheme(file: LabelFile, names: Collection[str], scheme: list[Category]) -> dict[str, str]:
-    """The path of each name: a leaf's if there is one, or else a parent's."""
-    find_leaf, find_any = category_finder(scheme, leaf=True), category_finder(scheme)
-    paths = {}
-    for name in names:
-        try:
-            paths[name] = find_leaf(name).path
-        except EstanteError as error:
-            if error.code != "schemes.not-a-leaf":
-                raise InputError(file.path, error.message) from error
-            paths[name] = find_any(name).path
-    return paths
+    return list(map(reader, paths))
 
 
 def _answers(file: LabelFile, read: _Reader, wanted: Mapping[str, Sequence[str]]) -> list[str | None]:

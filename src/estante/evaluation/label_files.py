@@ -1,17 +1,16 @@
 """What a file of labels or of gold labels says of each document."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from estante.collection.scheme import LEVEL
 from estante.errors import InputError
+from estante.evaluation.labels import LEVEL
 from estante.formats import limits
-from estante.formats.tables import FILE_NAMES, ID_NAMES, Row, read_labels, read_rows
+from estante.formats.tables import LABEL_COLUMNS, Row, labels_by_id, read_rows
 from estante.formats.text import StrPath, typed_key
 from estante.messages import Message
 from estante.progress import log
 
-_ID = {"id": (*ID_NAMES, *FILE_NAMES, "documento", "document", "doc")}
 _LEVELS = {f"level {n}": (f"nível {n}",) for n in range(1, limits.CATEGORY_LEVELS + 1)}
 _OPTIONAL = {"categories": ("categorias", "labels"), "confidence": ("confiança",), "runner_up": (), **_LEVELS}
 
@@ -25,37 +24,35 @@ class LabelFile:
     category: dict[str, str] = field(default_factory=dict)
     categories: dict[str, str] = field(default_factory=dict)
     runners_up: set[str] = field(default_factory=set)
-    confidence_rows: dict[str, Row] = field(default_factory=dict)
+    #: With the sheet and line that it stands on.
+    confidence: dict[str, tuple[str, str, int]] = field(default_factory=dict)
 
     def confidences(self, ids: Iterable[str]) -> dict[str, float]:
         """Those of these documents that have one; none at all, with a warning, if one is no share."""
         shares = {}
-        for id_ in ids:
-            if row := self.confidence_rows.get(id_):
-                if (share := _share(row["confidence"])) is None:
-                    problem = Message("evaluation.bad-confidence", written=row["confidence"][:20])
-                    log.warning(InputError(row.source, problem, row.line).message)
-                    return {}
-                shares[id_] = share
+        for id_ in filter(self.confidence.__contains__, ids):
+            written, source, line = self.confidence[id_]
+            if (share := _share(written)) is None:
+                problem = Message("evaluation.bad-confidence", written=written[:20])
+                log.warning(InputError(source, problem, line).message)
+                return {}
+            shares[id_] = share
         return shares
 
 
 def read_label_file(path: StrPath) -> LabelFile:
     """Where ``category`` and the other columns disagree, ``category`` is the one that someone corrected."""
-    file, refusal = LabelFile(path), None
     try:
-        file.category = read_labels(path)
-    except InputError as error:
-        if error.code != "formats.missing-columns":
+        file = _read(path, LABEL_COLUMNS)
+    except InputError as refusal:
+        if refusal.code != "formats.missing-columns":
             raise
-        refusal = error
-    try:
-        for row in read_rows(path, _ID, _OPTIONAL):
-            _add(file, row, has_category=refusal is None)
-    except InputError as error:
-        raise refusal if refusal and error.code == refusal.code else error from None
-    if refusal and not any(file.category.values()):
-        raise refusal
+        try:
+            file = _read(path, {"id": LABEL_COLUMNS["id"]})
+        except InputError as error:
+            raise (refusal if error.code == refusal.code else error) from None
+        if not any(file.category.values()):
+            raise
     if (
         len({name for cell in set(file.category.values()) for name in cell.split(";")})
         > limits.CATEGORIES + 1
@@ -64,23 +61,32 @@ def read_label_file(path: StrPath) -> LabelFile:
     return file
 
 
-def _add(file: LabelFile, row: Row, *, has_category: bool) -> None:
-    if not (id_ := row["id"]):
-        return
-    levels = [name for column in _LEVELS if (name := row[column])]
-    if not has_category:
-        category = LEVEL.join(levels) or row["categories"]
-        if typed_key(earlier := file.category.setdefault(id_, category)) != typed_key(category):
-            raise InputError(
-                row.source, "evaluation.two-labels", row.line, id=id_, category=category, earlier=earlier
-            )
-    elif len(levels) > 1 and typed_key(file.category.get(id_, "")) == typed_key(levels[-1]):
-        file.category[id_] = LEVEL.join(levels)
-    if row["categories"]:
-        file.categories[id_] = row["categories"]
-    if row["confidence"]:
-        file.confidence_rows[id_] = row
-    file.runners_up.add(row["runner_up"])
+def _read(path: StrPath, columns: Mapping[str, Sequence[str]]) -> LabelFile:
+    file = LabelFile(path)
+
+    def labelled() -> Iterator[tuple[Row, str]]:
+        for row in read_rows(path, columns, _OPTIONAL):
+            cells = row.cells
+            if cells["categories"]:
+                file.categories[cells["id"]] = cells["categories"]
+            if cells["confidence"]:
+                file.confidence[cells["id"]] = cells["confidence"], row.source, row.line
+            file.runners_up.add(cells["runner_up"])
+            yield row, _category(cells)
+
+    file.category = labels_by_id(labelled())
+    return file
+
+
+def _category(cells: Mapping[str, str]) -> str:
+    """The levels make the path, unless ``category`` says anything but the last of them."""
+    category = cells.get("category")
+    if not cells["level 1"]:
+        return cells["categories"] if category is None else category
+    levels = [cells[key] for key in _LEVELS if cells[key]]
+    return (
+        LEVEL.join(levels) if category is None or typed_key(category) == typed_key(levels[-1]) else category
+    )
 
 
 def cell_splitter(names: Collection[str]) -> Callable[[str], list[str]]:

@@ -8,9 +8,11 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from estante.collection.scheme import LEVEL
 from estante.evaluation.ratios import precision_recall_f, ratio
 from estante.evaluation.significance import Comparison, Floats, compare_blocks
+
+#: Between the names of a path, as in `collection.scheme`, whose package scoring has no other need to load.
+LEVEL = " > "
 
 Labelling = Sequence[str | None]
 #: For each document, all its categories.

@@ -1,7 +1,7 @@
 """Rows by column name from CSV, TSV, XLSX, ODS, JSON and JSON Lines, as people really save them."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -17,7 +17,7 @@ ID_NAMES = ("id", "identificador", "identifier", "doc id", "document id", "id do
 FILE_NAMES = ("arquivo", "ficheiro", "file", "filename", "nome do arquivo", "nome do ficheiro")
 CATEGORY_NAMES = ("category", "categoria", "label", "rótulo", "etiqueta", "class", "classe", "tema", "topic")
 
-_LABEL_COLUMNS = {
+LABEL_COLUMNS = {
     "id": (*ID_NAMES, *FILE_NAMES, "documento", "document", "doc"),
     "category": (*CATEGORY_NAMES, "gold"),
 }
@@ -102,14 +102,19 @@ def looks_like_json(start: str) -> bool:
 
 def is_label_column(name: str) -> bool:
     """Whether `read_labels` could take a column of this name for the id or the category."""
-    return bool(recognised([name], _LABEL_COLUMNS.values()))
+    return bool(recognised([name], LABEL_COLUMNS.values()))
 
 
 def read_labels(path: StrPath) -> dict[str, str]:
     """The category of each id in a file of labels or examples, in its order; "" where the cell is empty."""
+    return labels_by_id((row, row["category"]) for row in read_rows(path, LABEL_COLUMNS))
+
+
+def labels_by_id(labelled: Iterable[tuple[Row, str]]) -> dict[str, str]:
+    """The category of each row's id. One with no id, or two for one id, are refused."""
     first: dict[str, tuple[str, int]] = {}
-    for row in read_rows(path, _LABEL_COLUMNS):
-        id_, category = row["id"], row["category"]
+    for row, category in labelled:
+        id_ = row["id"]
         if category and not id_:
             raise InputError(row.source, "formats.label-without-id", row.line, category=category)
         earlier, line = first.setdefault(id_, (category, row.line))
