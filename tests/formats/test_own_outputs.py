@@ -95,3 +95,14 @@ def test_plain_text_is_an_output_only_while_it_is_as_written(run, folder):
         assert ids(folder) == ["a.txt"]
     (folder / "d.txt").write_text("Uma ata nova.", "utf-8")
     assert ids(folder) == ["a.txt", "d.txt"]
+
+
+def test_tagged_documents_are_told_from_a_corpus_of_the_users(folder):
+    unnamed = '{"id": "x", "text": "Era.", "entities": []}\n'
+    named = (
+        '{"id": "y", "text": "Ana", "entities": [{"start": 0, "end": 3, "text": "Ana", "%s": "PESSOA"}]}\n'
+    )
+    (folder / "ours.jsonl").write_text(unnamed + named % "category", "utf-8")
+    (folder / "theirs.jsonl").write_text(unnamed + named % "label", "utf-8")
+    assert ids(folder) == ["a.txt", "x", "y"]
+    assert not is_replaceable(folder / "ours.jsonl")

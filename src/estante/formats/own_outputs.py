@@ -38,7 +38,11 @@ _OPENINGS = re.compile(
     rb"|PK\x03\x04.{26}model\.json.{0,20}\{\"kind\": \"estante ",
     re.DOTALL,
 )
-_NAMES = re.compile(rb'\{"id": ".*", "entities": \[\{"start": \d+, "end": \d+, "text": ".*", "category": ')
+#: Tagged documents: some that have no names, up to the end or to one whose names have Estante's keys.
+_NAMES = re.compile(
+    rb'(?=\{"id": ")(?:\{"id": ".*", "entities": \[\]\}\n)*+'
+    rb'(?:\Z|\{"id": ".*", "entities": \[\{"start": \d+, "end": \d+, "text": ".*", "category": )'
+)
 #: The date that `table_writers` gives a workbook. Saving it in any program changes it.
 _UNSAVED = b">2000-01-01T00:00:00Z</dcterms:modified>"
 
