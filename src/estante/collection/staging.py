@@ -80,7 +80,7 @@ class Stage:
         sql = "SELECT plan.id, place, row, id_cell FROM plan JOIN rows USING (number) WHERE place IS NOT NULL"
         for id_, place, row, id_cell in self.database.stream(sql) if origins else ():
             origin = origins[place]
-            yield id_, Origin(*origin[:3], row, origin.id_given, origin.layout, origin.formats, id_cell)
+            yield id_, origin._replace(row=row, id_cell=id_cell)
 
     def background(self) -> Iterator[str]:
         """Texts from all over the collection and the addition."""
