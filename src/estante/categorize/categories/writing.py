@@ -58,7 +58,8 @@ def _lines(category: Category, *, literal: bool) -> Iterator[str]:
     line = f"{name}: {said}" if said else name
     if divide(line) != (category.path, said):
         line, fields = f"{name}:", {"words": said, **fields} if fields else {"description": said}
-    if literal or read_line(line).body != line:
+    parsed = read_line(line)
+    if literal or parsed.literal or parsed.stop or parsed.text != line:
         line = f"\\{line}"
     if code and read_line(f"[{code}] {line}").code == code:
         line, code = f"[{code}] {line}", None
