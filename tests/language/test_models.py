@@ -13,7 +13,8 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import estante
-from estante.language import download, models
+from estante import conda
+from estante.language import models
 from estante.language.models import Language
 from estante.language.profile import profile
 
@@ -60,7 +61,7 @@ def channel(tmp_path, monkeypatch):
     (served / "repodata.json").write_text(json.dumps({"packages": {PACKAGE: record}}))
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, directory=tmp_path))
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    monkeypatch.setattr(download, "CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
+    monkeypatch.setattr(conda, "CHANNEL", f"http://127.0.0.1:{server.server_port}/channel")
     monkeypatch.setattr(models, "profile", lambda code: replace(profile(code), spacy_model=NAME))
     monkeypatch.setenv("ESTANTE_CACHE", str(tmp_path / "cache"))
     yield served
@@ -93,7 +94,7 @@ def test_a_broken_download_leaves_nothing_and_says_what_to_do(channel, tmp_path,
 def test_a_stalled_download_times_out_and_leaves_nothing(channel, tmp_path, monkeypatch, file):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    monkeypatch.setattr(download, "PATIENCE", 0.5)
+    monkeypatch.setattr(conda, "PATIENCE", 0.5)
     monkeypatch.setattr(Handler, "slow", file)
     monkeypatch.setattr(Handler, "pause", 60)
     with pytest.raises(estante.EstanteError, match=r"nothing arrived for 0\.5 seconds"):
@@ -103,7 +104,7 @@ def test_a_stalled_download_times_out_and_leaves_nothing(channel, tmp_path, monk
 
 @pytest.mark.parametrize("file", ["repodata.json", PACKAGE])
 def test_a_slow_download_may_take_longer_than_a_stall(channel, monkeypatch, file):
-    monkeypatch.setattr(download, "PATIENCE", 1)
+    monkeypatch.setattr(conda, "PATIENCE", 1)
     monkeypatch.setattr(Handler, "slow", file)
     monkeypatch.setattr(Handler, "pause", 0.15)
     assert Language("pt").model().name == NAME

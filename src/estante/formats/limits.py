@@ -19,6 +19,11 @@ EXPANSION = 200
 SMALL_ARCHIVE_BYTES = 32 * MIB
 #: The rectangle that holds all the filled cells of a sheet. Calamine enforces this one itself.
 SHEET_CELLS = 100_000_000
+#: The pictures of one page as stored, and the size to which a page is reduced for OCR.
+IMAGE_PIXELS = 80_000_000
+OCR_PIXELS = 36_000_000
+#: The time that Tesseract has for one page.
+OCR_SECONDS = 180
 #: Lists and objects inside one another in JSON.
 NESTING = 100
 #: Filled rows among which a table's header is looked for.

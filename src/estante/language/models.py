@@ -1,12 +1,12 @@
 """Finding and loading a language's spaCy model: from a named folder, an installed package or the cache."""
 
 import json
-import os
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from estante.cache import cache_folder
 from estante.errors import EstanteError
 from estante.language.profile import Profile, profile
 
@@ -112,13 +112,6 @@ def spacy_vocabulary(model: Path) -> tuple[list[str], list[int]]:
     rows = msgpack.unpackb((model / "vocab/key2row").read_bytes(), strict_map_key=False)
     keys = [key for key in rows if words.get(key)]
     return [words[key] for key in keys], [rows[key] for key in keys]
-
-
-def cache_folder() -> Path:
-    """Where models are kept: ``ESTANTE_CACHE``, else the system's place for a user's caches."""
-    import platformdirs
-
-    return Path(os.environ.get("ESTANTE_CACHE") or platformdirs.user_cache_path("estante"))
 
 
 def _meta(model: Path) -> dict[str, str]:

@@ -68,6 +68,7 @@ _EXTENSIONS = {
     "plain:read_plain": (".txt", ".text", ".md", ".markdown"),
     "html:read_html": (".html", ".htm", ".xhtml"),
     "pdf:read_pdf": (".pdf",),
+    "image:read_image": (".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2"),
     "docx:read_docx": (".docx",),
     "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS),
     "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl", ".xml", ".sgml"),
