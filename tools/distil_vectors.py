@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from estante.language.download import fetch_model
-from estante.language.models import cache_folder, spacy_vocabulary
+from estante.cache import cache_folder
+from estante.language.models import spacy_vocabulary
 from estante.language.profile import profile
 from estante.text.algebra import unit
 from estante.text.analyser import analyser_for

@@ -15,7 +15,8 @@ import numpy as np
 
 from estante.errors import EstanteError
 from estante.formats.output import replacing
-from estante.language.models import Language, cache_folder, spacy_vocabulary
+from estante.cache import cache_folder
+from estante.language.models import Language, spacy_vocabulary
 from estante.language.profile import profile
 from estante.text.algebra import unit
 from estante.text.analyser import analyser_for

@@ -1,6 +1,7 @@
 """Whether a hyphen at a line's end is the word's own ("ex-ministro") or the typesetter's ("ex-plicar")."""
 
 import re
+from itertools import pairwise
 import tomllib
 from functools import cache
 from importlib.resources import files
@@ -23,7 +24,7 @@ def mend_hyphens(text: str, full_lines: int) -> str:
     pieces = text.split(BREAK)
     if len(pieces) == 1:
         return text
-    halves = [_halves(before, after) for before, after in zip(pieces, pieces[1:], strict=False)]
+    halves = [_halves(before, after) for before, after in pairwise(pieces)]
     words = _whole_words(text)
     unhyphenated = (
         full_lines >= _ENOUGH_LINES
@@ -47,7 +48,7 @@ def _whole_words(text: str) -> set[str]:
     """The words that no line's end broke, in lower case, and each linked pair within a compound."""
     words = set(_WORD.findall(" ".join(token for token in set(text.lower().split()) if BREAK not in token)))
     for parts in [word.split("-") for word in words if word.count("-") > 1]:
-        words.update(map("-".join, zip(parts, parts[1:], strict=False)))
+        words.update(map("-".join, pairwise(parts)))
     return words
 
 

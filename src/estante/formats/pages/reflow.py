@@ -1,6 +1,7 @@
 """From the printed lines of pages to paragraphs."""
 
 import re
+from itertools import pairwise
 from collections import Counter
 from collections.abc import Sequence
 
@@ -70,7 +71,7 @@ def _carry_back(pages: list[list[str]]) -> None:
         shapes = ((at, _shape(page[at])) for at in order[: _MARGIN_LINES + 1])
         return next((at for at, shape in shapes if shape and seen[shape] < 2), None)
 
-    for page, following in zip(pages, pages[1:], strict=False):
+    for page, following in pairwise(pages):
         # PDFium has run the broken line on into a page number that stands under it.
         page[-1:] = re.sub(rf"{BREAK}(?=\d+$)", "-\n", page[-1]).split("\n")
         last, first = body(page, range(len(page))[::-1]), body(following, range(len(following)))

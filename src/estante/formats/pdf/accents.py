@@ -8,18 +8,24 @@ import unicodedata
 
 from estante.formats.pdf.glyphs import Glyphs
 
-_SPACING = dict(
-    zip(
-        "´`ˆ^˜~¨¸ˇ˘˙˚¯˝˛",
-        "\u0301\u0300\u0302\u0302\u0303\u0303\u0308\u0327\u030c\u0306\u0307\u030a\u0304\u030b\u0328",
-        strict=True,
-    )
-)
-# A font that names no characters, as TeX's bitmap fonts, gives its own codes: those of OT1, or of T1.
-_OT1 = dict(
-    zip("\x12\x13\x14\x15\x16\x17\x18\x7f", "\u0300\u0301\u030c\u0306\u0304\u030a\u0327\u0308", strict=True)
-)
-_MARKS = _SPACING | _OT1 | {mark: mark for mark in _SPACING.values()}
+#: Each combining mark, and the glyphs that stand for it. A font that names no characters, as TeX's bitmap
+#: fonts, gives its own codes: those of the OT1 encoding are here, and for ligatures also those of T1.
+_GLYPHS = {
+    "\u0300": "`\x12",
+    "\u0301": "´\x13",
+    "\u0302": "ˆ^",
+    "\u0303": "˜~",
+    "\u0304": "¯\x16",
+    "\u0306": "˘\x15",
+    "\u0307": "˙",
+    "\u0308": "¨\x7f",
+    "\u030a": "˚\x17",
+    "\u030b": "˝",
+    "\u030c": "ˇ\x14",
+    "\u0327": "¸\x18",
+    "\u0328": "˛",
+}
+_MARKS = {glyph: mark for mark, glyphs in _GLYPHS.items() for glyph in mark + glyphs}
 _DOTLESS = {"ı": "i", "\x10": "i", "ȷ": "j"}
 _LIGATURES = {
     code: letters

@@ -1,6 +1,7 @@
 """Letter-spaced text, such as "D E C R E T A", made words again."""
 
 import re
+from itertools import pairwise
 from statistics import median_low
 
 from estante.formats.pdf.glyphs import Glyphs
@@ -23,7 +24,7 @@ def join_spaced_letters(glyphs: Glyphs) -> None:
         inked = [shown[at] for at in range(*run.span()) if text[at] != " "]
         turns = glyphs.turns(inked[0])
         cells = [glyphs.upright(at, turns) for at in inked]
-        gaps = [after.left - before.right for before, after in zip(cells, cells[1:], strict=False)]
+        gaps = [after.left - before.right for before, after in pairwise(cells)]
         usual, height = median_low(gaps), cells[0].height
         if not 0 < usual <= _WIDEST * height:  # the columns of a table
             continue

@@ -100,7 +100,7 @@ def _finish(
 
 
 class _PageReader:
-    """Threads that each draw a page and wait for a Tesseract process. Nothing starts until a page needs it."""
+    """Threads that each draw a page and wait for a Tesseract process. None starts until it is needed."""
 
     def __init__(self, folder: Path | None, workers: int | None) -> None:
         self._folder, self.workers = folder, workers or _cores()
