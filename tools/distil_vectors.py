@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from estante.language.download import fetch_model
 from estante.cache import cache_folder
+from estante.language.download import fetch_model
 from estante.language.models import spacy_vocabulary
 from estante.language.profile import profile
 from estante.text.algebra import unit

@@ -12,7 +12,6 @@ from reportlab.pdfgen.canvas import Canvas
 
 from estante.errors import InputError
 from estante.formats.document import Document
-from estante.formats.readers.pdf import mend
 from estante.formats.sources import read_documents
 
 
@@ -53,7 +52,7 @@ def test_a_folder_is_read_in_order_without_its_litter(tmp_path):
 def test_files_that_give_nothing_are_named_and_the_rest_go_on(tmp_path):
     write_pdf(tmp_path / "locked.pdf", ["segredo"], encrypt="senha")
     write_pdf(tmp_path / "scan.pdf", [])
-    for name in ["broken.pdf", "broken.docx", "broken.xlsx", "photo.jpg", "z.txt"]:
+    for name in ["broken.pdf", "broken.docx", "broken.xlsx", "photo.psd", "z.txt"]:
         write(tmp_path / name, "texto")
     write(tmp_path / "labels.csv", "id,category,words\nz.txt,Arte,um dois três quatro cinco\n")
     (tmp_path / "gone.txt").symlink_to(tmp_path / "nowhere")
@@ -66,15 +65,15 @@ def test_files_that_give_nothing_are_named_and_the_rest_go_on(tmp_path):
         "broken link",
         "which column",
         "password",
-        ".jpg files",
-        "scanned",
+        ".psd files",
+        "no printed text",
     ]
     for file, cause in zip(skipped, causes, strict=True):
         assert cause in file.reason, file
 
 
 def test_the_only_file_or_a_missing_one_is_an_error(tmp_path):
-    with pytest.raises(InputError, match="scanned"):
+    with pytest.raises(InputError, match="no printed text"):
         read(write_pdf(tmp_path / "scan.pdf", []))
     with pytest.raises(InputError, match=r"missing\.txt: it cannot be read"):
         read(tmp_path, tmp_path / "missing.txt")
@@ -264,20 +263,6 @@ def test_pdf(tmp_path):
         tmp_path / "a.pdf", ["A câmara aprovou o orça-", "mento na segunda-", "feira à noite.", "Fim."]
     )
     assert read(path) == [Document("a.pdf", "A câmara aprovou o orçamento na segunda-feira à noite.\nFim.")]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("ele dis-\r\nse que\r\nsim", "ele disse que sim"),
-        ("tornou-\nse lei", "tornou-se lei"),
-        ("guarda-\n-chuva", "guarda-chuva"),
-        ("bem-\nestar e bem-estar", "bem-estar e bem-estar"),
-        ("Rio-\nNiterói", "Rio-Niterói"),
-    ],
-)
-def test_hyphens_at_line_ends(text, expected):
-    assert mend(text) == expected
 
 
 def test_docx_keeps_tables_and_footnotes(tmp_path):

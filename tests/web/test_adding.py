@@ -146,12 +146,12 @@ def test_an_addition_that_is_stopped_or_killed_leaves_no_row_and_is_named(site, 
 
 
 def test_left_out_files_last_until_they_go_in_or_are_dismissed(site, tmp_path):
-    for name, text in (("foto.jpg", "x"), ("a.txt", JANUARY[0]), ("b.txt", JANUARY[1])):
+    for name, text in (("foto.psd", "x"), ("a.txt", JANUARY[0]), ("b.txt", JANUARY[1])):
         (tmp_path / name).write_text(text, "utf-8")
     page = site(tmp_path / "new")
     page.on("dialog", lambda dialog: dialog.accept())
     page.route("**/uploads/*/[0-9]", lambda route: None)  # the bytes never arrive
-    for names in (["b.txt"], ["a.txt", "foto.jpg"]):
+    for names in (["b.txt"], ["a.txt", "foto.psd"]):
         page.wait_for_load_state()
         with page.expect_request(lambda request: request.method == "PUT"):
             page.locator("#files").set_input_files([tmp_path / name for name in names])
@@ -159,9 +159,9 @@ def test_left_out_files_last_until_they_go_in_or_are_dismissed(site, tmp_path):
             press(page, "Stop")
             expect(page.locator("#left-out")).to_contain_text("b.txt: You stopped")
     page = page.restart()
-    expect(page.locator("#left-out b")).to_have_text(["b.txt", "a.txt", "foto.jpg"])
+    expect(page.locator("#left-out b")).to_have_text(["b.txt", "a.txt", "foto.psd"])
     send(page, tmp_path / "a.txt")
-    expect(page.locator("#left-out b")).to_have_text(["b.txt", "foto.jpg"])
+    expect(page.locator("#left-out b")).to_have_text(["b.txt", "foto.psd"])
     press(page, "Dismiss this list")
     expect(page.locator("#left-out")).to_have_count(0)
 

@@ -43,12 +43,12 @@ def test_a_name_is_only_an_id(empty, tmp_path, name):
 
 def test_skipped_files_are_named_and_the_rest_go_in(empty):
     half = '{"id": "x", "text": "Um."}\n{"id": "y", "text": '
-    files = {"p/a.txt": TEXT, "p/foto.jpg": "x", "p/mau.pdf": "x", "p/meio.jsonl": half, "p/.git/b.txt": TEXT}
+    files = {"p/a.txt": TEXT, "p/foto.psd": "x", "p/mau.pdf": "x", "p/meio.jsonl": half, "p/.git/b.txt": TEXT}
     page = empty.upload(files | {"p/nulo.jsonl": '{"id": "\\u0000", "text": "Um."}'}).text
     assert list(empty.texts()) == ["p/a.txt"]
     for said in (
         "4 files were left out",
-        "p/foto.jpg</b>: Estante does not",
+        "p/foto.psd</b>: Estante does not",
         "p/mau.pdf</b>: The file is dam",
     ):
         assert said in page
@@ -164,8 +164,8 @@ def test_a_kill_just_after_an_addition_does_not_deny_it(empty, visitor):
 
 
 def test_a_list_that_grew_is_not_dismissed_unseen(empty):
-    (address,) = re.findall(r'/left-out/dismiss[^"]*', empty.upload({"a.jpg": "x"}).text)
-    empty.upload({"b.jpg": "x"})
+    (address,) = re.findall(r'/left-out/dismiss[^"]*', empty.upload({"a.psd": "x"}).text)
+    empty.upload({"b.psd": "x"})
     assert "2 files were left out" in empty.post(address).text
 
 

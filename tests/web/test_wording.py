@@ -123,7 +123,7 @@ def test_a_job_speaks_to_whoever_looks_at_it(empty):
 
 
 def test_a_skipped_file_is_explained_in_the_language_of_the_moment(empty):
-    assert "does not read this kind" in empty.upload({"a.jpg": "x"}).text
+    assert "does not read this kind" in empty.upload({"a.psd": "x"}).text
     assert "não lê este tipo" in empty.get("/", headers=PORTUGUESE).text
 
 

@@ -143,6 +143,7 @@ def add_batch(
     finish: Callable[[], None] = lambda: None,
 ) -> Added:
     """`add_documents`, for whoever reads the files. `sources` and `skipped` may fill up as they are read."""
+    from estante.formats.scans.queue import reading_scans
 
     def record() -> None:
         finish()
@@ -150,7 +151,8 @@ def add_batch(
         collection.additions.leave_out(skipped)
 
     finish_removals(collection)  # else one might fall on the next text to have its id
-    with track("collection.reading") as advance:
+    scans = reading_scans(collection.derived("scans"), collection.layers.runner.workers)
+    with scans, track("collection.reading") as advance:
         changes = collection.additions.add(
             documents, sources=sources, prefix=prefix, replace=replace, advance=advance, finish=record
         )

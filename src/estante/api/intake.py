@@ -17,7 +17,9 @@ from estante.formats.grid import PROSE_WORDS
 from estante.formats.limits import FILE_BYTES, MIB
 from estante.formats.preview import preview
 from estante.formats.readers import NO_ID, READERS, Source, read_source
-from estante.formats.text import storable
+from estante.formats.scans.pages import Unread
+from estante.formats.scans.queue import finished
+from estante.formats.text import source_name, storable
 from estante.messages import Message
 from estante.progress import Advance, log, track
 
@@ -133,6 +135,13 @@ class Reading:
         self.repeated: dict[UploadedFile, str] = {}
 
     def __iter__(self) -> Iterator[Document | Retraction]:
+        return finished(self._read(), self._note)
+
+    def _note(self, unread: Unread) -> None:
+        name = next(file.name for file in self._files if source_name(file.path) == unread.path)
+        unread._replace(path=name).note(self.skipped)
+
+    def _read(self) -> Iterator[Document | Retraction]:
         with track("web.start.reading", len(self._files)) as advance:
             for file in self._files:
                 ids: set[str] = set()

@@ -33,6 +33,11 @@ class Runner:
         self._wanted, self._scheduler = workers, scheduler
         self._workers: Pool | Cluster | None = None
 
+    @property
+    def workers(self) -> int | None:
+        """How many the user asked for; None leaves it to the machine."""
+        return self._wanted
+
     def map(self, function: Callable[[T], R], jobs: Iterable[T], seconds: float) -> Iterator[R]:
         """Yield `function(job)` in order. `seconds` estimates what can be shared out of the work."""
         workers = self._workers = self._workers or self._start(seconds)

@@ -23,7 +23,8 @@ _TOKEN = re.compile(
     rf"|{_LETTERS}|[^\s{INVISIBLE}])"
 )
 _SPACE = re.compile(r"\s")
-_BREAK = re.compile(r"\r\n?|[\n\f\v\x85\u2028\u2029]")
+# A form feed is only a space: a page may end within a name.
+_BREAK = re.compile(r"\r\n?|[\n\v\x85\u2028\u2029]")
 _PLAIN = {ord(mark): '"' for mark in "“”„«»"} | {ord(mark): "'" for mark in "‘’´`"}
 _PLAIN |= {ord(mark): "-" for mark in "‐‑–—"}
 

@@ -12,6 +12,7 @@ from estante.formats.document import Document, Retraction, Skipped
 from estante.formats.output import COLLECTION_FILE
 from estante.formats.own_outputs import own_files
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source, read_source
+from estante.formats.scans.queue import finished
 from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
 from estante.messages import Message
 from estante.progress import inform
@@ -44,6 +45,17 @@ def read_files(
     retracting: bool = True,
 ) -> Iterator[Document | Retraction]:
     """`read_documents` for whoever can take rows back: it skips a folder's half-broken file too."""
+    found = _read_files(sources, text_column, id_column, skipped, retracting)
+    return finished(found, lambda unread: unread.note(skipped))
+
+
+def _read_files(
+    sources: Iterable[StrPath],
+    text_column: str | None,
+    id_column: str | None,
+    skipped: list[Skipped],
+    retracting: bool,
+) -> Iterator[Document | Retraction]:
     named = {os.path.realpath(source): Path(source) for source in sources}
     paths = list(named.values())
     for path in (path for path in paths if str(path) != STDIN):

@@ -13,9 +13,9 @@ from zlib import crc32
 
 import numpy as np
 
+from estante.cache import cache_folder
 from estante.errors import EstanteError
 from estante.formats.output import replacing
-from estante.cache import cache_folder
 from estante.language.models import Language, spacy_vocabulary
 from estante.language.profile import profile
 from estante.text.algebra import unit

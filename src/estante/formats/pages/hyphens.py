@@ -1,10 +1,10 @@
 """Whether a hyphen at a line's end is the word's own ("ex-ministro") or the typesetter's ("ex-plicar")."""
 
 import re
-from itertools import pairwise
 import tomllib
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 #: Stands for a hyphen together with the line's end that follows it.
 BREAK = "\ufffe"

@@ -1,9 +1,9 @@
 """From the printed lines of pages to paragraphs."""
 
 import re
-from itertools import pairwise
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 
 from estante.formats.pages import PAGE_BREAK
 from estante.formats.pages.hyphens import BREAK, mend_hyphens

@@ -38,7 +38,7 @@ LOOSE_ACCENT = re.compile(f"[{re.escape(''.join(_MARKS))}]")
 #: How many characters away from its accent a letter may come: a long line.
 _REACH = 250
 #: A gap between letters that is wider than this share of the font's height is a space.
-_SPACE = 0.13
+_SPACE = 0.11
 
 
 def spell_ligatures(text: str) -> str:
@@ -88,9 +88,10 @@ def _close_gap(glyphs: Glyphs, accent: int, placed: set[int]) -> int:
     if start and end < len(text):
         turns = glyphs.turns(accent)
         before, after = glyphs.upright(start - 1, turns), glyphs.upright(end, turns)
-        if not before.level_with(after):
+        raised = "\n" in between and abs(after.height - before.height) > 0.2 * before.height  # a note's mark
+        if raised or not before.level_with(after):
             broken = text[start - 1] in "\ufffe\x02"
             glyphs.mended[start] = "" if broken else "\n"
-        elif abs(after.left - before.right) > _SPACE * before.height:
-            glyphs.mended[start] = " " * (" " in between or "\n" in between or after.left > before.right)
+        elif not -before.height < after.left - before.right < _SPACE * before.height:  # an "f" may overhang
+            glyphs.mended[start] = " "
     return end

@@ -88,6 +88,8 @@ def _finish(
             cause = outcome.message if isinstance(outcome, EstanteError) else Message("scans.no-text")
             causes.setdefault(cause.code, (cause, []))[1].append(index + 1)
     whole = not any(text.strip() for text in texts)
+    if whole and len(causes) > 1:  # a file is left out once, for the weightiest reason
+        causes = dict([min(causes.items(), key=lambda cause: cause[0] == "scans.no-text")])
     for cause, pages in causes.values():
         values = {"n": len(pages), "total": len(texts), "pages": page_ranges(pages), "cause": cause}
         if cause.code != "scans.no-text":

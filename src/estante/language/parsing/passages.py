@@ -16,7 +16,8 @@ LONGEST = 5_000
 #: The widths, in characters, at which pages and editors wrap their lines.
 WRAP_WIDTHS = range(30, 161)
 
-_LINE = re.compile(r"([^\n\r\v\f\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
+# A form feed is only a space: a page may end within a sentence.
+_LINE = re.compile(r"([^\n\r\v\x85\u2028\u2029]*)(?:\r\n|.|\Z)", re.DOTALL)
 _ROMAN = r"(?=[IVXL])L?X{0,3}(?:IX|IV|V?I{0,3})"
 _NUMBER = r"\d{1,4}(?:\.\d{1,4})*(?:\.?[º°ª]|o\b)?(?:-[A-Z]{1,2}\b)?"
 _BRACKETED = r"\((?:\d{1,3}[a-z]?|[a-zA-Z]|[ivxl]{2,6}|[IVX]{2,4})\)"
