@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from os import PathLike
 from typing import TYPE_CHECKING
 
 from estante.collection import Collection
 from estante.collection.categories import CategoryTree, new_id
-from estante.collection.scheme import LEVEL, Category, branch, in_tree_order, leaves
+from estante.collection.scheme import LEVEL, Category, branch, in_tree_order, leaves, path_key
 from estante.errors import EstanteError
 from estante.progress import warn
 
@@ -60,9 +61,15 @@ def save_categories(
     from estante.categorize.categories import as_categories
     from estante.categorize.identities import identify
 
-    if not (isinstance(categories, Sequence) and all(isinstance(each, Category) for each in categories)):
-        categories = as_categories(categories, collection.database.setting("language"))
-    scheme, merges = _checked([each for each in categories if isinstance(each, Category)]), merges or {}  # type: ignore[union-attr]
+    if not isinstance(categories, str | PathLike | Mapping):
+        categories = list(categories)
+    # A list of `Category` may be unfinished work, with too few for `as_categories`.
+    given = (
+        [each for each in categories if isinstance(each, Category)] if isinstance(categories, list) else None
+    )
+    if given is None or given != categories:
+        given = as_categories(categories, collection.database.setting("language"))
+    scheme, merges = _checked(given), merges or {}
     stored = collection.labels.scheme
     with collection.database.transaction():
         before = stored.tree()
@@ -159,26 +166,6 @@ def warn_of_stranded(collection: Collection) -> None:
         warn("categories.stranded-more", n=len(stranded) - _NAMED)
 
 
-def label_new_documents(collection: Collection) -> int:
-    """Give the documents that came since the last sorting their categories, and return how many got one.
-
-    It never fails: if that would take a download or a long parse, or cannot be done, a warning says so.
-    """
-    labels = collection.labels
-    if (summary := labels.sorting) is None or summary.get("revision") == collection.documents.revision:
-        return 0
-    if not (waiting := labels.unsorted()) and not labels.lacking():
-        return 0
-    from estante.api.categorize import catch_up
-
-    try:
-        catch_up(collection, quickly=True)
-    except (EstanteError, OSError) as error:
-        if waiting:
-            warn("categories.left-unsorted", n=waiting, cause=error)
-    return waiting - labels.unsorted()
-
-
 def _find(collection: Collection, category: int | str) -> Category:
     """A category by its id or whole path, in the scheme or not, or else by its name or code."""
     from estante.categorize.categories import find_category
@@ -227,7 +214,6 @@ def _joined(target: Category, others: Iterable[Category]) -> Category:
 
 
 def _checked(categories: Sequence[Category]) -> list[Category]:
-    from estante.collection.scheme import path_key
     from estante.formats.limits import CATEGORIES
 
     if not categories:

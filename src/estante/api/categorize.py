@@ -1,7 +1,7 @@
 """Sorting a collection into categories, and classifying new documents."""
 
 from collections.abc import Mapping, Sequence
-from os import fspath
+from os import PathLike, fspath
 from typing import Any
 
 from estante.api.categories import save_categories, stored_categories, warn_of_stranded
@@ -82,8 +82,10 @@ def classify_documents(collection: Collection, model: StrPath | Sorter | None = 
                 paths = (name.split(LEVEL) for name in names)
                 save_categories(collection, [Category(name, parents=tuple(above)) for *above, name in paths])
             ids, tree = list(map(stored.id_for, names)), stored.tree()
-        summary = {"options": None, "scheme": tree.digest, "borrowed": set(ids) != set(tree.leaves)}
-        return SortingProduct(collection).record(sorter, ids, **summary)
+        borrowed = set(ids) != set(tree.leaves)
+        return SortingProduct(collection).record(
+            sorter, ids, options=None, scheme=tree.digest, borrowed=borrowed
+        )
 
 
 def catch_up(collection: Collection, *, quickly: bool = False) -> None:
@@ -140,7 +142,7 @@ def suggest_words(
 
 
 def _categories(collection: Collection, given: Categories | None) -> list[Category]:
-    language = collection.database.setting("language")
+    language = language_for(collection).code if isinstance(given, str | PathLike) else None
     if listed := stored_categories(collection) if given is None else as_categories(given, language):
         return listed
     raise EstanteError("categorize.name-the-categories")

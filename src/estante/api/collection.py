@@ -181,7 +181,7 @@ def undo_addition(collection: Collection, number: int | None = None) -> Undone:
 
 
 def _after_change(collection: Collection, set_aside: int, brought_back: int) -> None:
-    from estante.api.categories import label_new_documents
+    from estante.api.arrivals import label_new_documents
 
     if set_aside:
         warn("collection.answers-set-aside", n=set_aside)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from estante.api.categories import label_new_documents as label_new_documents
 from estante.api.categorize import relearn as relearn
 from estante.api.search import Filters, Hit, SearchResults, allowed_keys
 from estante.categorize.categories import Category, find_category

@@ -20,7 +20,7 @@ def gather_examples(
     """Each labelled document's key and its leaf's place, from a file or from a mapping called `name`."""
     source, rows = (name, labels) if isinstance(labels, Mapping) else (fspath(labels), read_labels(labels))
     places = {leaf.levels: place for place, leaf in enumerate(leaves(scheme))}
-    find, given = category_finder(scheme, leaf=True), {}
+    find, given = category_finder(scheme, leaf=True), dict[str, int]()
     for id_, category in rows.items():
         try:
             given |= {id_: places[find(category).levels]} if category else {}

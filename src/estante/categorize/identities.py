@@ -90,10 +90,11 @@ class _Matching:
 
     def by_children(self) -> None:
         """A new parent is an old one renamed if the children that it has kept all come from that one."""
-        old_ids, origins = {each.levels: each.id for each in self.old}, defaultdict(set)
+        old_ids = {each.levels: each.id for each in self.old}
+        origins: defaultdict[tuple[str, ...], set[tuple[str, ...]]] = defaultdict(set)
         for category in reversed(self.scheme):
             if category.levels not in self.ids and len(origins[category.levels]) == 1:
-                self.claim(category, old_ids.get(*origins[category.levels]))
+                self.claim(category, old_ids.get(origins[category.levels].pop()))
             if old := self.tree.listed.get(self.ids.get(category.levels, 0)):
                 origins[category.parents].add(old.parents)
 

@@ -48,7 +48,10 @@ class Sorting:
     @property
     def outdated(self) -> bool:
         """Whether categories or their words have changed in a way that only a new sorting can follow."""
-        return self._summary.get("scheme") != self.collection.labels.scheme.tree().digest
+        summary, tree = self._summary, self.collection.labels.scheme.tree()
+        if "scheme" not in summary:  # format 1 kept only the names
+            return set(summary.get("categories", ())) != set(tree.leaves)
+        return bool(summary["scheme"] != tree.digest)
 
     @property
     def sorter(self) -> Sorter:

@@ -43,7 +43,10 @@ def categorize(workspace: Workspace, categories: Path | None, save: Path | None,
     examples = {name: options.pop(name) for name in ("examples", "replace_examples")}
     delivery = {name: options.pop(name) for name in ("output", "report", "as_json")}
     estante.SortOptions(**options)  # mistakes in these two should not wait for the documents to be read
-    listed = None if categories is None else estante.read_categories(categories, workspace.language)
+    listed: Path | list[estante.Category] | None = categories
+    # SKOS has labels in several languages, so it waits for that of the documents.
+    if categories is not None and categories.suffix.lower() not in (".ttl", ".rdf", ".xml", ".owl"):
+        listed = estante.read_categories(categories)
     with workspace.open() as collection:
         sorting = estante.sort_documents(collection, listed, **examples, **options)
         if save is not None:

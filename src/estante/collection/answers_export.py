@@ -1,5 +1,6 @@
 """Categories, answers and labels on their way through an export."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 from typing import Any
@@ -74,44 +75,47 @@ def _restore_labels(
     collection: Collection, manifest: Manifest, id_here: Callable[[str], str | None], ids: Mapping[str, int]
 ) -> None:
     """The labels come without their model, which is learned again when a new document needs it."""
-    labels, keys, used = collection.labels, dict(collection.documents.ids()), set[str | None]()
-    multi_label = False
+    labels, keys = collection.labels, dict(collection.documents.ids())
+    used, seen = set[str | None](), {"multi_label": False, "allow_none": False}
 
     def keyed() -> Iterator[tuple[int, Label]]:
-        nonlocal multi_label
         for label, listed in _labels(manifest):
-            multi_label |= listed
-            if label.runner_up or label.confidence != 1:  # otherwise an answer hides it
+            seen["multi_label"] |= listed
+            seen["allow_none"] |= label.category is None and label.runner_up is not None
+            if (key := keys.get(id_ := id_here(label.id) or "")) is None:
+                continue
+            if label.confidence is None and re.search(r"\w", collection.documents[id_].text):
+                continue  # it had no label
+            if label.runner_up or label.confidence != 1 or id_ not in answered:  # else an answer hides it
                 used.add(label.category)
-                if (key := keys.get(id_here(label.id) or "")) is not None:
-                    yield key, label
+                yield key, label
 
+    answered = labels.answers.latest()
     rows = keyed()
     labels.store(iter(lambda: list(islice(rows, _BATCH)), []), {}, ids=ids)
     tree, summary = labels.scheme.tree(), manifest.get("sorting") or {}
     labels.scheme.host(ids.get(name) or labels.scheme.id_for(name) for name in used if name)
-    options = summary.get("options", {"multi_label": multi_label} if manifest["format"] == 1 else None)
+    options = summary.get("options", seen if manifest["format"] == 1 else None)
     labels.amend(
         categories=list(tree.leaves),
         scheme=tree.digest,
-        multi_label=bool(summary.get("multi_label", multi_label)),
+        multi_label=bool(summary.get("multi_label", seen["multi_label"])),
         options=_portable(options),
     )
 
 
 def _labels(manifest: Manifest) -> Iterator[tuple[Label, bool]]:
-    """Each label of the export that says something, and whether it lists the further categories."""
+    """Each label of the export and whether it lists the further categories."""
     if not manifest["labels"]:
         return
     numbers = ("confidence", "runner_up_confidence")
     optional = dict.fromkeys([*numbers, "runner_up", "words", "categories"], ())
     for row in read_rows(manifest["labels"], {"id": (), "category": ()}, optional):
         high, low = (float(row[name]) if row[name] else None for name in numbers)
-        if high is not None:
-            words = tuple(filter(None, row["words"].split(", ")))
-            also = tuple(filter(None, row["categories"].removeprefix(row["category"]).split("; ")))
-            ranked = row["category"] or None, high, row["runner_up"] or None, low
-            yield Label(row["id"], *ranked, words, also), bool(row["categories"])
+        words = tuple(filter(None, row["words"].split(", ")))
+        also = tuple(filter(None, row["categories"].removeprefix(row["category"]).split("; ")))
+        ranked = row["category"] or None, high, row["runner_up"] or None, low
+        yield Label(row["id"], *ranked, words, also), bool(row["categories"])
 
 
 def _contents(manifest: Manifest) -> tuple[CategoryTree, AnswerRows]:

@@ -66,6 +66,15 @@ class CategoryTree:
         id_ = self._by_key.get(path_key(category), 0) if isinstance(category, str) else self.heir(category)
         return self.categories.get(id_)
 
+    def fitting(self, typed: str) -> list[int]:
+        """Those in the scheme or in force that have this path, or else end in it or have this code."""
+        known, key = self.listed | self.in_force, path_key(typed)
+        if (id_ := self._by_key.get(key, 0)) in known:
+            return [id_]
+        return [
+            x for x, each in known.items() if each.code == typed or path_key(each.path).endswith(f">{key}")
+        ]
+
     def under(self, top: Category) -> set[int]:
         """The ids whose documents are in a category or under it."""
         heirs = {each.id for each in branch(self.listed.values(), top)} if top.id in self.listed else {top.id}
@@ -106,7 +115,7 @@ class StoredScheme:
         """Make this the scheme, in tree order, under the `known` ids. The others leave it or are merged."""
         tree, merges = self.tree(), merges or {}
         ids: dict[tuple[str, ...], int | None] = {(): None}
-        self._database.query("UPDATE categories SET position = NULL")
+        self._database.query("UPDATE categories SET position = NULL, guest = guest AND position IS NULL")
         for position, (category, id_) in enumerate(zip(scheme, known, strict=True)):
             ids[category.levels] = self._put(category, id_, ids[category.parents], position)
         for old, new in merges.items():
@@ -128,8 +137,8 @@ class StoredScheme:
         return id_
 
     def host(self, ids: Iterable[int]) -> None:
-        """Put these categories in force although the scheme lacks them, and no others."""
-        guest = "position IS NULL AND merged_into IS NULL AND id IN (SELECT value FROM json_each(?))"
+        """Put these categories in force even if they are not leaves of the scheme, and no others."""
+        guest = "merged_into IS NULL AND id IN (SELECT value FROM json_each(?))"
         self._database.query(f"UPDATE categories SET guest = ({guest})", [json.dumps(list(ids))])
         self._touch()
 

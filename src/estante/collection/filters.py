@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import Any
 
 from estante.collection import Collection
-from estante.collection.scheme import path_key
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.grid import cell_text
 from estante.formats.text import typed_key
@@ -22,12 +21,7 @@ def in_category(collection: Collection, name: str) -> set[int]:
     known = tree.listed | tree.in_force
     if not known:
         raise EstanteError("collection.no-categories", path=collection.path)
-    paths = {id_: path_key(tree.names[id_]) for id_ in known}
-    found = [id_ for id_, path in paths.items() if path == path_key(name)]
-    found = found or [
-        x for x, path in paths.items() if path.endswith(f">{path_key(name)}") or known[x].code == name
-    ]
-    if len(found) != 1:
+    if len(found := tree.fitting(name)) != 1:
         raise UnknownNameError("unknown.category", name, [tree.names[id_] for id_ in found or known][:_NAMED])
     return labels.keys_in(found[0])
 

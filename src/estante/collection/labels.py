@@ -123,7 +123,7 @@ class Labels:
         self, labels: Iterable[tuple[int, Label]], ids: Mapping[str, int] | None, run: int | None = None
     ) -> None:
         """Give labels to the documents that lack one in a `run` or in the sorting that holds."""
-        known: dict[str | None, int] = {None: 0, **dict(ids or {})}
+        known = dict[str | None, int]([(None, 0), *(ids or {}).items()])
 
         def id_of(name: str | None) -> int:
             return known[name] if name in known else known.setdefault(name, self.scheme.id_for(name or ""))
@@ -224,7 +224,9 @@ class Labels:
         An answer in a category that the scheme lacks is kept until it has one of that path.
         """
         with self._database.transaction():
-            ids = {name: self.scheme.id_for(name) for name in dict.fromkeys(categories.values()) if name}
+            tree, ids = self.scheme.tree(), {}
+            for name in filter(None, dict.fromkeys(categories.values())):
+                ids[name] = fits[0] if len(fits := tree.fitting(name)) == 1 else self.scheme.id_for(name)
             for id_, name in categories.items():
                 self.answers.correct(id_, (ids[name],) if name else ())
 
@@ -248,7 +250,8 @@ class Labels:
         )
 
     def _under(self, category: int | str, tree: CategoryTree) -> set[int]:
-        return tree.under(found) if (found := tree.find(category)) else set()
+        fits = tree.fitting(category) if isinstance(category, str) else [category]
+        return tree.under(found) if len(fits) == 1 and (found := tree.find(fits[0])) else set()
 
     def _tally(self, tree: CategoryTree) -> Counter[int]:
         """The documents by the id of their main category, as answered; 0 is none."""
@@ -300,7 +303,8 @@ class Labels:
         for row in rows:
             label, stored = _label(row[:-2], tree), row[-2] or row[-1]
             if stored and _holds(answer := decode(stored), tree):
-                first, *also = dict.fromkeys(filter(None, map(tree.paths.get, answer))) or [None]
+                names = list(dict.fromkeys(filter(None, map(tree.paths.get, answer))))
+                first, also = names[0] if names else None, names[1:]
                 words = label.words if first == label.category else ()
                 label = Label(label.id, first, 1.0, words=words, also=tuple(also), corrected=bool(row[-2]))
             yield label

@@ -1,36 +1,28 @@
 """Format 1 knew a category by its name, and an example only as a label with no runner-up."""
 
-from estante.collection.database import Database
-from estante.collection.labels import Labels
-from estante.collection.scheme import Category
+import json
+import os
+from typing import Any
+
+from estante.formats.text import typed_key
+
+_ID = "coalesce((SELECT id FROM ids WHERE name = {}), 0)".format
+_ANSWER = f"iif(category = '', '[]', json_array({_ID('category')}))"
 
 
-def migrate(database: Database) -> None:
-    """Give the categories, labels and corrections today's tables, inside the caller's transaction."""
-    labels = Labels(database)
-    summary = labels.sorting or {}
+def migrate(database: Any) -> None:
+    summary = database.setting("sorting") or {}
     names, run = summary.pop("names", []), summary.get("run", 0)
-    typed = [Category(each["name"], tuple(each["words"])) for each in database.setting("categories", [])]
-    if scheme := typed or list(map(Category, names)):
-        labels.scheme.write(scheme, [None] * len(scheme))
-    used = "SELECT category FROM old_corrections UNION SELECT category FROM old_labels WHERE run = ?"
-    named = [*names, *(name for (name,) in database.query(used, [run]) if name)]
-    ids = {name: labels.scheme.id_for(name) for name in dict.fromkeys(named)}
-    database.query("CREATE TEMP TABLE ids (name TEXT PRIMARY KEY, id INTEGER)")
-    for pair in ids.items():
-        database.query("INSERT INTO ids VALUES (?, ?)", pair)
-
-    id_of = "coalesce((SELECT id FROM ids WHERE name = {}), 0)".format
-    answer = f"iif(category = '', '[]', json_array({id_of('category')}))"
-    database.query(f"INSERT INTO corrections SELECT number, id, {answer}, time FROM old_corrections")
+    typed = {each["name"]: each["words"] for each in database.setting("categories", [])}
+    ids = _categories(database, typed or {name: [] for name in names}, names, run)
+    database.query(f"INSERT INTO corrections SELECT number, id, {_ANSWER}, time FROM old_corrections")
     database.query(
-        f"INSERT INTO examples (id, categories) SELECT id, {answer} "
-        "FROM old_labels JOIN documents USING (key) "
-        "WHERE run = ? AND category != '' AND runner_up = '' AND confidence = 1",
+        f"INSERT INTO examples (id, categories) SELECT id, {_ANSWER} FROM old_labels JOIN documents "
+        "USING (key) WHERE run = ? AND category != '' AND runner_up = '' AND confidence = 1",
         [run],
     )
     database.query(
-        f"INSERT INTO labels SELECT run, key, {id_of('category')}, confidence, {id_of('runner_up')}, "
+        f"INSERT INTO labels SELECT run, key, {_ID('category')}, confidence, {_ID('runner_up')}, "
         "runner_up_confidence, words, also FROM old_labels WHERE run = ?",
         [run],
     )
@@ -41,9 +33,26 @@ def migrate(database: Database) -> None:
         database.query(f"DROP TABLE {table}")
     database.query("DELETE FROM settings WHERE name IN ('categories', 'sorting_begun')")
     if summary:
-        columns, tree = [ids[name] for name in names], labels.scheme.tree()
-        labels.scheme.host(columns)
-        own = set(columns) == set(tree.leaves)
-        borrowed = not (own or summary.get("options"))
-        summary |= {"borrowed": borrowed, "scheme": tree.digest if own or borrowed else None}
-        database.set("sorting", summary | {"categories": columns})
+        columns = [ids[name] for name in names]
+        others = bool(typed) and set(columns) != {ids[name] for name in typed}
+        summary |= {"categories": columns, "borrowed": others and not summary.get("options")}
+        database.set("sorting", summary)
+
+
+def _categories(
+    database: Any, scheme: dict[str, list[str]], sorted_into: list[str], run: int
+) -> dict[str, int]:
+    """Store the scheme and, outside it, every other name in use. The table `ids` gives each name's id."""
+    used = "SELECT category FROM old_corrections UNION SELECT category FROM old_labels WHERE run = ?"
+    names = dict.fromkeys([*scheme, *sorted_into, *(name for (name,) in database.query(used, [run]) if name)])
+    by_key: dict[str, int] = {}
+    database.query("CREATE TEMP TABLE ids (name TEXT PRIMARY KEY, id INTEGER)")
+    for place, name in enumerate(names):
+        if (key := typed_key(name)) not in by_key:
+            by_key[key], listed = int.from_bytes(os.urandom(6)) >> 1 | 1, name in scheme
+            words, guest = json.dumps(scheme.get(name, []), ensure_ascii=False), name in sorted_into
+            row = [by_key[key], place if listed else None, name, words, guest and not listed]
+            database.query("INSERT INTO categories VALUES (?, NULL, ?, NULL, ?, ?, '', '', NULL, ?)", row)
+        database.query("INSERT INTO ids VALUES (?, ?)", [name, by_key[key]])
+    database.set("categories_edition", 1)
+    return dict(database.query("SELECT name, id FROM ids"))
