@@ -72,10 +72,11 @@ def test_the_command_adds_replaces_and_leaves(run, tmp_path):
     for name in "ab":
         (source / f"{name}.txt").write_text(name)
     add = ("add", source, "--collection", tmp_path / "c", "--json")
-    assert json.loads(run(*add).stdout) == {"added": 2, "replaced": 0, "unchanged": 0, "skipped": []}
-    (source / "a.txt").write_text("changed")
+    rest = {"skipped": [], "set_aside": 0, "brought_back": 0}
+    assert json.loads(run(*add).stdout) == {"added": 2, "replaced": 0, "unchanged": 0, **rest}
+    (source / "a.txt").write_text("A.")
     (source / "c.txt").write_text("c")
-    assert json.loads(run(*add).stdout) == {"added": 1, "replaced": 1, "unchanged": 1, "skipped": []}
+    assert json.loads(run(*add).stdout) == {"added": 1, "replaced": 1, "unchanged": 1, **rest}
 
 
 def test_a_folder_of_other_files_does_not_become_a_collection(tmp_path):

@@ -167,10 +167,7 @@ class Additions:
             changes.brought_back = self._aside.bring_back(
                 "SELECT id FROM plan WHERE fate NOT IN ('same', 'metadata')"
             )
-        placer = self._sheets.placer()
-        for id_, origin in stage.placed():
-            placer.place(id_, Document(id_, "", origin=origin))
-        placer.finish()
+        stage.record_layouts(self._sheets)
         return changes
 
 

@@ -4,7 +4,7 @@ A table holds answers about documents if its column `id` is declared ``REFERENCE
 """
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from estante.collection.database import Database
@@ -16,13 +16,10 @@ class SetAside:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def __len__(self) -> int:
-        return self._count("SELECT home, id FROM set_aside")
-
     def count_on(self, ids: str, parameters: Sequence[Any] = ()) -> int:
         """The answers that these documents have; one that was changed counts once."""
-        each = [f"SELECT '{home}', id FROM {home} WHERE id IN ({ids})" for home in self._homes()]
-        return self._count(" UNION ALL ".join(each), parameters) if each else 0
+        each = [f"SELECT DISTINCT '{home}', id FROM {home} WHERE id IN ({ids})" for home in self._homes()]
+        return int(self._database.value(f"SELECT count(*) FROM ({' UNION '.join(each)})", parameters))
 
     def take(self, ids: str, parameters: Sequence[Any] = ()) -> int:
         """Set these documents' answers aside, while their texts are still here, and count them."""
@@ -65,15 +62,32 @@ class SetAside:
             count += len({home for _, home, _ in answers})
         return count
 
+    def rows(self) -> list[dict[str, Any]]:
+        """The waiting answers as JSON values, oldest first, without the numbers that they had here."""
+        sql = "SELECT id, hex(digest), home, json_remove(row, '$.number') FROM set_aside ORDER BY number"
+        return [
+            {"id": id_, "digest": digest, "home": home, "row": json.loads(row)}
+            for id_, digest, home, row in self._database.query(sql)
+        ]
+
+    def lacking(self, rows: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+        """Those of an export's `rows` about texts that have no answer here, waiting or not."""
+        homes = self._homes()
+        answered = [f"SELECT hex(digest) FROM {home} JOIN documents USING (id)" for home in homes]
+        sql = " UNION ".join(["SELECT hex(digest) FROM set_aside", *answered])
+        known = {digest for (digest,) in self._database.query(sql)}
+        return [row for row in rows if row["digest"] not in known and row["home"] in homes]
+
+    def restore(self, rows: Iterable[Mapping[str, Any]]) -> None:
+        """Bring in the `lacking` ones."""
+        for row in self.lacking(rows):
+            values = [row["id"], bytes.fromhex(row["digest"]), row["home"], json.dumps(row["row"])]
+            self._database.query("INSERT INTO set_aside VALUES (NULL, ?, ?, ?, ?)", values)
+
     def erase(self, ids: str, parameters: Sequence[Any] = ()) -> None:
         """Delete every answer about these ids, present or set aside."""
         for table in (*self._homes(), "set_aside"):
             self._database.query(f"DELETE FROM {table} WHERE id IN ({ids})", parameters)
-
-    def _count(self, rows: str, parameters: Sequence[Any] = ()) -> int:
-        return int(
-            self._database.value(f"SELECT count(*) FROM (SELECT DISTINCT * FROM ({rows}))", parameters)
-        )
 
     def _homes(self) -> dict[str, list[str]]:
         """Each table of answers, with its columns."""

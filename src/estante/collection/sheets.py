@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from estante.collection.database import Database
-from estante.formats.document import Document, Formats, Layout
-
-_BATCH, _FIELDS = 2_000, 5
+from estante.formats.document import Formats, Layout, Origin
+from estante.formats.grid import cell_text
 
 
 class Place(NamedTuple):
@@ -92,37 +91,29 @@ class Placer:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._sheets: dict[Layout, tuple[int, dict[Formats, int]]] = {}
-        self._pending: list[Any] = []
 
-    def place(self, document_id: str, document: Document) -> None:
-        """Note the row of a document, under the id that the collection gave it."""
-        origin = document.origin
-        if origin is None or origin.layout is None:
-            return
-        if origin.layout not in self._sheets:
+    def place(self, origin: Origin, layout: Layout) -> tuple[int, int]:
+        """The `sheet` and `style` that rows with this layout and this origin's formats have."""
+        if layout not in self._sheets:
             sql = "INSERT INTO sheets VALUES (NULL, ?, ?, ?) RETURNING sheet"
-            number = self._database.value(sql, [origin.file, origin.sheet, _json(origin.layout, [])])
-            self._sheets[origin.layout] = number, {}
-        number, styles = self._sheets[origin.layout]
-        style = styles.setdefault(origin.formats, len(styles))
-        typed = None if origin.id_cell == document_id else origin.id_cell
-        self._pending += (number, origin.row, document_id, typed, style)
-        if len(self._pending) >= _BATCH * _FIELDS:
-            self._flush()
+            self._sheets[layout] = self._database.value(sql, [origin.file, origin.sheet, "{}"]), {}
+        number, styles = self._sheets[layout]
+        return number, styles.setdefault(origin.formats, len(styles))
 
     def finish(self) -> None:
         """Store the layouts, which are whole only when their tables have been read to the end."""
-        self._flush()
         for layout, (number, styles) in self._sheets.items():
             self._database.query(
                 "UPDATE sheets SET layout = ? WHERE sheet = ?", [_json(layout, styles), number]
             )
 
-    def _flush(self) -> None:
-        if self._pending:
-            marks = ", ".join(["(?, ?, ?, ?, ?)"] * (len(self._pending) // _FIELDS))
-            self._database.query(f"REPLACE INTO sheet_rows VALUES {marks}", self._pending)
-            self._pending = []
+
+def typed_id(origin: Origin) -> Any:
+    """A row's cell in the id column, as SQLite can hold it."""
+    typed = origin.id_cell
+    if typed is None or isinstance(typed, str) or (type(typed) in (int, float) and abs(typed) < 2**63):
+        return typed
+    return cell_text(typed)
 
 
 def _json(layout: Layout, styles: Iterable[Formats]) -> str:

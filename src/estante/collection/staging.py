@@ -12,17 +12,21 @@ from tempfile import gettempdir
 from typing import Any
 
 from estante.collection.database import Database, explaining
+from estante.collection.sheets import Sheets, typed_id
 from estante.errors import EstanteError
-from estante.formats.document import Document, Origin, Retraction
+from estante.formats.document import Document, Formats, Layout, Origin, Retraction
 
 _TABLES = (
     # `file` is shared by the rows of one table, and by all documents that are in none. `name` is the
     # ``NAME#`` of an id that was made from the row's position.
-    """rows (number INTEGER PRIMARY KEY, id TEXT, name TEXT, file INT, place INT, row INT, characters INT,
-             digest BLOB, metadata TEXT, analysis TEXT, text TEXT, id_cell)""",
+    """rows (number INTEGER PRIMARY KEY, id TEXT, name TEXT, file INT, place INT, row INT, typed,
+             characters INT, digest BLOB, metadata TEXT, analysis TEXT, text TEXT)""",
     # Each row's id in the collection, and its fate: new, same, metadata, edit or unrelated.
     "plan (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fate TEXT)",
+    "places (place INTEGER PRIMARY KEY, sheet INT, style INT, named INT)",
 )
+#: Python binds None several times more slowly than "".
+_INSERT = "INSERT INTO rows VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?)"
 _BATCH_ROWS, _BATCH_CHARACTERS = 2_000, 1_000_000
 #: How much text, from each of the collection and the addition, shows what is common.
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 2_000, 300_000
@@ -36,7 +40,7 @@ class Stage:
         #: The first and last row of each `name`.
         self.unnamed: dict[str, list[int]] = {}
         self._files: dict[tuple[str, str], int] = {}
-        self._places: dict[Any, tuple[int, Origin]] = {}
+        self._places: dict[tuple[Layout, Formats], tuple[int, Origin]] = {}
 
     def fill(self, documents: Iterable[Document | Retraction], advance: Callable[[int], object]) -> None:
         pending: list[tuple[Any, ...]] = []
@@ -50,9 +54,8 @@ class Stage:
                 _check(document)
                 self.count += 1
                 id_, text, analysis = self.prefix + document.id, document.text, document.analysis
-                content = len(text), digest(text, analysis), _json(document), analysis, text
-                id_cell = document.origin and document.origin.id_cell
-                pending.append((self.count, id_, *self._locate(id_, document.origin), *content, id_cell))
+                content = len(text), digest(text, analysis), _json(document), analysis or "", text
+                pending.append((self.count, id_, *self._locate(id_, document.origin), *content))
                 advance(1)
                 characters += len(text)
                 if len(pending) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
@@ -74,13 +77,18 @@ class Stage:
     def fates(self) -> dict[str, int]:
         return dict(self.database.query("SELECT fate, count(*) FROM plan GROUP BY fate"))
 
-    def placed(self) -> Iterator[tuple[str, Origin]]:
-        """The final id and the origin of each row of a table."""
-        origins = [origin for _, origin in self._places.values()]
-        sql = "SELECT plan.id, place, row, id_cell FROM plan JOIN rows USING (number) WHERE place IS NOT NULL"
-        for id_, place, row, id_cell in self.database.stream(sql) if origins else ():
-            origin = origins[place]
-            yield id_, origin._replace(row=row, id_cell=id_cell)
+    def record_layouts(self, sheets: Sheets) -> None:
+        """Note where each row of a table stood, under its planned id, in the caller's transaction."""
+        placer, query = sheets.placer(), self.database.query
+        for (layout, _), (place, origin) in self._places.items():
+            values = [place, *placer.place(origin, layout), bool(layout.id_column)]
+            query("INSERT INTO places VALUES (?, ?, ?, ?)", values)
+        typed = "nullif(iif(named, typed, NULL), plan.id)"
+        query(
+            f"REPLACE INTO sheet_rows SELECT sheet, row, plan.id, {typed}, style "
+            "FROM plan CROSS JOIN rows USING (number) CROSS JOIN places USING (place)"
+        )
+        placer.finish()
 
     def background(self) -> Iterator[str]:
         """Texts from all over the collection and the addition."""
@@ -94,24 +102,30 @@ class Stage:
                 if (left := left - len(text)) < 0:
                     break
 
-    def _locate(self, id_: str, origin: Origin | None) -> tuple[str | None, int, int | None, int | None]:
+    def _locate(self, id_: str, origin: Origin | None) -> tuple[Any, ...]:
+        """A row's columns from `name` to `typed`."""
         if origin is None or origin.row is None:
-            return None, 0, None, None
-        name = place = None
+            return "", 0, -1, 0, ""
+        name, place = "", -1
         if not origin.id_given:
             name = id_.rstrip("0123456789")
             self.unnamed.setdefault(name, [self.count, 0])[1] = self.count
         if origin.layout is not None:
             place, _ = self._places.setdefault((origin.layout, origin.formats), (len(self._places), origin))
-        return name, self._files.setdefault(origin[:2], len(self._files) + 1), place, origin.row
+        file = self._files.setdefault(origin[:2], len(self._files) + 1)
+        typed = typed_id(origin)
+        return name, file, place, origin.row, "" if typed is None else typed
 
     def _write(self, pending: list[tuple[Any, ...]]) -> None:
         with self.database.snapshot() as connection:
-            connection.executemany("INSERT INTO rows VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", pending)
+            connection.executemany(_INSERT, pending)
         pending.clear()
 
     def _retract(self, count: int) -> None:
         self.count -= count
+        sql = "SELECT min(place) FROM rows WHERE number > ? AND place >= 0"
+        first = self.database.value(sql, [self.count])
+        self._places = dict(list(self._places.items())[:first])
         self.database.query("DELETE FROM rows WHERE number > ?", [self.count])
         self.unnamed = {name: span for name, span in self.unnamed.items() if span[0] <= self.count}
 
