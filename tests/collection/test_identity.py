@@ -21,9 +21,7 @@ LETTERHEAD = (
     "sessões os membros do conselho, verificado o quórum, e foi lida e aprovada a ata da sessão anterior. {} "
     "Nada mais havendo a tratar, foi encerrada a sessão e lavrada a presente ata, que vai assinada por todos."
 )
-LETTER = (
-    "Prezado senhor {}, informamos que o seu pedido {} foi recebido e será analisado em breve pela equipe."
-)
+LETTER = "Prezado senhor {}, informamos que o seu pedido {} foi recebido e será analisado em breve."
 STORY = "A ponte velha caiu de madrugada depois de três dias de chuva forte e deixou o bairro isolado."
 
 

@@ -149,7 +149,7 @@ def use(folder, out):
         estante.export_collection(c, out)
         found = [estante.describe_collection(c).documents, c.labels.corrections()]
         found.append(c.labels.of(["d8"])["d8"].category)
-        found += [len(list(find(c, "vacina"))) for find in (estante.search_collection, estante.concordance)]
+        found += [estante.search_collection(c, "vacina").total, estante.concordance(c, "vacina").total]
         errors = []
         for write in (lambda: c.labels.correct({"d1": ""}), lambda: estante.remove_documents(c, "d1"),
                       lambda: estante.add_documents(c, [estante.Document("x", "y")])):

@@ -1,6 +1,7 @@
 """A collection's documents and people's work on them, in open formats."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from estante.collection import Collection, answers_export, exports
@@ -10,8 +11,10 @@ from estante.collection.exports import (
     DOCUMENTS,
     MANIFEST,
     ExportPart,
+    Manifest,
     write_manifest,
 )
+from estante.collection.set_aside import SetAside
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.output import check_outside
 from estante.formats.table_writers import write_table
@@ -85,8 +88,26 @@ TABLES: dict[str, Callable[[Collection, StrPath], None]] = {
 }
 
 
+def _restore_set_aside(collection: Collection, manifest: Manifest, ids: Mapping[str, str]) -> None:
+    if waiting := manifest.get("set_aside"):
+        here = answers_export.category_ids(collection, manifest)
+        for row in (each["row"] for each in waiting if "categories" in each["row"]):
+            row["categories"] = json.dumps([here[id_] for id_ in json.loads(row["categories"])])
+        SetAside(collection.database).restore(waiting)
+
+
+def _lacking_set_aside(collection: Collection, manifest: Manifest) -> int:
+    return len(SetAside(collection.database).lacking(manifest.get("set_aside", [])))
+
+
 PARTS = [
     answers_export.PART,
+    # Answers about texts that have left.
+    ExportPart(
+        lambda collection: {"set_aside": SetAside(collection.database).rows()},
+        _restore_set_aside,
+        _lacking_set_aside,
+    ),
     # The judges' verdicts and comments, and the reviews.
     ExportPart(
         lambda collection: Judgements(collection.database).rows(),

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from estante.collection.database import Database
 from estante.formats.document import Formats, Layout, Origin
-from estante.formats.grid import cell_text
 
 
 class Place(NamedTuple):
@@ -106,14 +105,6 @@ class Placer:
             self._database.query(
                 "UPDATE sheets SET layout = ? WHERE sheet = ?", [_json(layout, styles), number]
             )
-
-
-def typed_id(origin: Origin) -> Any:
-    """A row's cell in the id column, as SQLite can hold it."""
-    typed = origin.id_cell
-    if typed is None or isinstance(typed, str) or (type(typed) in (int, float) and abs(typed) < 2**63):
-        return typed
-    return cell_text(typed)
 
 
 def _json(layout: Layout, styles: Iterable[Formats]) -> str:

@@ -12,7 +12,7 @@ from tempfile import gettempdir
 from typing import Any
 
 from estante.collection.database import Database, explaining
-from estante.collection.sheets import Sheets, typed_id
+from estante.collection.sheets import Sheets
 from estante.errors import EstanteError
 from estante.formats.document import Document, Formats, Layout, Origin, Retraction
 
@@ -113,7 +113,7 @@ class Stage:
         if origin.layout is not None:
             place, _ = self._places.setdefault((origin.layout, origin.formats), (len(self._places), origin))
         file = self._files.setdefault(origin[:2], len(self._files) + 1)
-        typed = typed_id(origin)
+        typed = origin.id_cell
         return name, file, place, origin.row, "" if typed is None else typed
 
     def _write(self, pending: list[tuple[Any, ...]]) -> None:
