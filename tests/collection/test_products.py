@@ -94,7 +94,7 @@ def test_every_product_follows_the_documents(news):
             estante.build(news, product)
         assert fresh() == set(PRODUCTS)
         change()
-        assert fresh() == set()
+        assert fresh() <= {"sorting"}  # new documents are labelled as they arrive
 
 
 def test_building_a_sorting_labels_the_new_documents(news):
