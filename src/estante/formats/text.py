@@ -26,9 +26,9 @@ _BLOCK = 2**16
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_text(path: StrPath) -> str:
+def read_text(path: StrPath, encoding: str | None = None) -> str:
     """The whole text of a file; ``-`` is the standard input."""
-    with open_text(path) as stream:
+    with open_text(path, encoding) as stream:
         return read_whole(stream, source_name(path))
 
 
@@ -40,13 +40,11 @@ def read_whole(stream: TextIO, source: str) -> str:
 
 
 @contextmanager
-def open_text(path: StrPath) -> Iterator[TextIO]:
+def open_text(path: StrPath, encoding: str | None = None) -> Iterator[TextIO]:
     """Open a file of any size as a seekable stream of text; ``-`` is the standard input.
 
     Bytes that do not fit the file's encoding raise `InputError`, however far into it they lie.
     """
-    from chardet import detect
-
     with ExitStack() as stack:
         try:
             raw = sys.stdin.buffer if str(path) == STDIN else stack.enter_context(open(path, "rb"))  # noqa: PTH123
@@ -56,12 +54,7 @@ def open_text(path: StrPath) -> Iterator[TextIO]:
                 raw = copy
         except OSError as error:
             raise unreadable(path, error) from error
-        sample = _sample(raw)
-        guess = detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
-        if (encoding := guess["encoding"]) is None:
-            raise InputError(source_name(path), "formats.binary")
-        if not encoding.lower().startswith("utf") and _mostly_utf8(sample):
-            encoding = "utf-8"
+        encoding = encoding or _detected(raw, source_name(path))
         raw.seek(0)
         stream = stack.enter_context(io.TextIOWrapper(raw, encoding, newline=""))
         try:
@@ -100,6 +93,16 @@ def typed_key(name: str) -> str:
     """A name without case, accents or spacing, to compare what people type."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return " ".join("".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).split())
+
+
+def _detected(raw: BinaryIO, source: str) -> str:
+    from chardet import detect
+
+    sample = _sample(raw)
+    guess = detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
+    if (encoding := guess["encoding"]) is None:
+        raise InputError(source, "formats.binary")
+    return "utf-8" if not encoding.lower().startswith("utf") and _mostly_utf8(sample) else encoding
 
 
 def _mostly_utf8(sample: bytes) -> bool:
