@@ -1,108 +1,158 @@
-"""Naming the categories, sorting, and what came of it."""
+"""Editing the scheme, sorting by it, and what came of that."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import json
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Form, UploadFile
-from pydantic import BaseModel
-from starlette.responses import Response
+from fastapi import APIRouter, Depends, Request
+from pydantic import TypeAdapter, ValidationError
+from starlette.datastructures import FormData, UploadFile
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
 
-from estante import Category, EstanteError, InputError, read_categories
-from estante.api.categorize import last_sorting, sort_documents, stored_categories, suggest_words
-from estante.api.page import as_categories, language_for
-from estante.api.review import has_model, required_sorting
-from estante.web.visit import Visit, Visiting, download
+from estante import EstanteError, last_sorting, read_categories, sort_documents, write_categories
+from estante.api import draft
+from estante.api.categories import merge_categories, stored_categories, stranded_answers
+from estante.api.categorize import suggest_words
+from estante.api.page import language_for
+from estante.api.review import has_model, required_sorting, review_categories
+from estante.web.guard import BODY_BYTES
+from estante.web.visit import Visit, Visiting, download, go
 
 router = APIRouter()
 
-LEAST_ROWS = 3
-#: The library words these mistakes for a file's lines; the form has rows.
-IN_THE_FORM = {
-    "categorize.no-category": "web.categories.too-few",
-    "categorize.one-category": "web.categories.too-few",
-    "categorize.nameless": "web.categories.nameless",
-    "categorize.repeated": "web.categories.repeated",
-}
+OPTIONS = ("allow_none", "multi_label")
+KEYWORDS, SUGGESTIONS = 6, 8
+_ROWS = TypeAdapter(list[draft.Row])
 
 
-class CategoriesForm(BaseModel):
-    """The form as it was typed."""
+async def _posted(request: Request) -> AsyncIterator[FormData]:
+    """A large scheme is longer than a form's field may be by default."""
+    async with request.form(max_part_size=BODY_BYTES) as form:
+        yield form
 
-    name: list[str] = []
-    words: list[str] = []
-    allow_none: bool = False
-    multi_label: bool = False
 
-    @classmethod
-    def of(cls, categories: Iterable[Category], **options: bool) -> "CategoriesForm":
-        rows = [(category.name, ", ".join(category.words)) for category in categories]
-        return cls(name=[name for name, _ in rows], words=[words for _, words in rows], **options)
-
-    def rows(self) -> list[tuple[str, str]]:
-        typed = zip(map(str.strip, self.name), map(str.strip, self.words), strict=False)
-        return [row for row in typed if any(row)]
-
-    def categories(self) -> list[Category]:
-        merged = defaultdict(list)
-        for name, words in self.rows():
-            merged[name].append(words)
-        try:
-            return as_categories(merged)
-        except InputError as error:
-            raise EstanteError(IN_THE_FORM.get(error.code, error.problem), **error.problem.values) from error
+Posted = Annotated[FormData, Depends(_posted)]
 
 
 @router.get("/categories")
-def categories(visit: Visiting) -> Response:
+def categories(visit: Visiting, allow_none: bool | None = None, multi_label: bool | None = None) -> Response:
+    """A sorting comes back here with its options, so that they outlast its failure."""
     visit.require_documents()
-    collection = visit.collection
-    sorting, stored = last_sorting(collection), stored_categories(collection)
-    if sorting is None:
-        return _page(visit, CategoriesForm.of(stored))
-    options = {"multi_label": sorting.multi_label, "allow_none": sorting.options.allow_none}
-    form = CategoriesForm.of(stored or map(Category, sorting.names), **options)
-    counts = sorting.counts()
-    outcome = {
-        "counts": counts,
-        "keywords": sorting.keywords() if has_model(collection) else {},
-        "unsorted": len(collection.documents) - sum(counts.values()),
-    }
-    return _page(visit, form, outcome=outcome)
+    return _page(visit, {"allow_none": allow_none, "multi_label": multi_label})
+
+
+@router.post("/categories/draft")
+def keep(visit: Visiting, form: Posted) -> Response:
+    rows = draft.keep_draft(visit.collection, _rows(form, "seen"), _rows(form, "rows"))
+    return visit.page("categories_kept", rows=_json(rows))
+
+
+@router.post("/categories/discard")
+def discard(visit: Visiting) -> Response:
+    draft.discard_draft(visit.collection)
+    return go("/categories")
 
 
 @router.post("/categories")
-def sort(visit: Visiting, form: Annotated[CategoriesForm, Form()]) -> Response:
+def save(visit: Visiting, form: Posted, sort: bool = True) -> Response:
+    """The scheme is saved before the job is queued, so stopping the job takes nothing back."""
+    options: dict[str, Any] = {name: name in form for name in OPTIONS}
+    draft.keep_draft(visit.collection, _rows(form, "seen"), _rows(form, "rows"))
     try:
-        listed = form.categories()
-        language_for(visit.collection)  # a job that failed for this would lose what was typed
+        draft.save_draft(visit.collection)
     except EstanteError as error:
-        return _page(visit, form, status=400, problem=error.message)
-    work = partial(
-        sort_documents, categories=listed, allow_none=form.allow_none, multi_label=form.multi_label
-    )
-    return visit.in_background("sort", work, "/categories")
+        mistaken = error.key if isinstance(error, draft.RowError) else None
+        return _page(visit, options, status=400, problem=error.message, mistaken=mistaken)
+    then = "/categories?" + "&".join(f"{name}={chosen:d}" for name, chosen in options.items())
+    return visit.in_background("sort", partial(sort_documents, **options), then) if sort else go(then)
 
 
 @router.post("/categories/suggestions")
-def suggest(visit: Visiting, form: Annotated[CategoriesForm, Form()]) -> Response:
-    return _page(visit, form, suggestions=suggest_words(visit.collection, form.categories(), 8))
+def suggest(visit: Visiting, form: Posted) -> Response:
+    scheme = draft.scheme_of(visit.collection, _rows(form, "rows"))
+    words = suggest_words(visit.collection, list(scheme.values()), SUGGESTIONS)
+    return JSONResponse({key: words.get(category.path, []) for key, category in scheme.items()})
 
 
 @router.post("/categories/file")
-def from_file(visit: Visiting, file: UploadFile) -> Response:
+def from_file(visit: Visiting, form: Posted) -> Response:
+    """The editor's rows with those of a file, or of an outline that was pasted."""
+    if not isinstance(file := form.get("file"), UploadFile):
+        raise HTTPException(400)
+    try:
+        language = language_for(visit.collection).code
+    except EstanteError:  # it only chooses among the labels of SKOS
+        language = None
     with visit.site.uploads.as_file(file.filename or "", file.file) as path:
-        return _page(visit, CategoriesForm.of(read_categories(path)))
+        scheme = read_categories(path, language)
+    rows = draft.with_loaded(_rows(form, "rows"), scheme, replacing=form.get("replacing") == "true")
+    return Response(_json(rows), media_type="application/json")
+
+
+@router.post("/categories/stranded")
+def give(visit: Visiting, form: Posted, source: int) -> Response:
+    """Give a category the answers of one that is gone."""
+    collection, into = visit.collection, str(form.get("into", ""))
+    if not into:
+        return _page(visit, {}, status=400, problem=EstanteError("web.categories.choose-heir").message)
+    if source in {each.category.id for each in stranded_answers(collection)}:
+        merge_categories(collection, source, into)
+    return go("/categories")
+
+
+@router.get("/categories.{extension}")
+def scheme_file(visit: Visiting, extension: Literal["xlsx", "csv", "txt"]) -> Response:
+    scheme = draft.scheme_of(visit.collection, draft.draft_of(visit.collection)[1])
+    return download(f"categories.{extension}", partial(write_categories, scheme=list(scheme.values())))
 
 
 @router.get("/labels.{extension}")
 def labels(visit: Visiting, extension: Literal["xlsx", "csv", "jsonl"]) -> Response:
-    return download(f"labels.{extension}", required_sorting(visit.collection).write)
+    write = partial(required_sorting(visit.collection).write, own_sheet=extension != "jsonl")
+    return download(f"labels.{extension}", write)
 
 
-def _page(visit: Visit, form: CategoriesForm, **values: Any) -> Response:
-    rows = form.rows()
-    rows += [("", "")] * (LEAST_ROWS - len(rows) if len(rows) < 2 else 0)
-    defaults: dict[str, Any] = {"outcome": None, "problem": None, "suggestions": None, "back": "/categories"}
-    return visit.page("categories", form=form, rows=rows, **defaults | values)
+def _rows(form: FormData, name: str) -> list[draft.Row]:
+    try:
+        return _ROWS.validate_json(str(form.get(name, "[]")))
+    except ValidationError:
+        raise HTTPException(400) from None
+
+
+def _json(rows: Sequence[draft.Row]) -> str:
+    return _ROWS.dump_json(list(rows)).decode()
+
+
+def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **values: Any) -> Response:
+    collection = visit.collection
+    sorting, (stored, rows) = last_sorting(collection), draft.draft_of(collection)
+    counts = sorting.counts() if sorting else {}
+    keywords = sorting.keywords() if sorting and has_model(collection) else {}
+    answers, keys = draft.answers_by_category(collection), {row.id: row.key for row in stored}
+    facts = {
+        keys[each.id]: {
+            "path": each.path,
+            "documents": counts.get(each.path, 0),
+            "answers": answers.get(each.id, 0),
+            "keywords": keywords.get(each.path, [])[:KEYWORDS],
+        }
+        for each in stored_categories(collection)
+        if each.id in keys
+    }
+    last = asdict(sorting.options) if sorting else {}
+    stranded = stranded_answers(collection)
+    state = {"stored": json.loads(_json(stored)), "facts": facts, "sorted": bool(sorting), "mistaken": mistaken}
+    return visit.page(
+        "categories",
+        rows=_json(rows),
+        state=state,
+        sorting=sorting,
+        findings=(),
+        options={name: last.get(name) if options.get(name) is None else options[name] for name in OPTIONS},
+        stranded=stranded,
+        heirs=review_categories(collection) if stranded else [],
+        **{"problem": None, "back": "/categories"} | values,
+    )

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from starlette.responses import Response
 
 from estante import last_sorting, list_entities
+from estante.api.categories import stored_categories
 from estante.api.concordance import Concordancing, concordance, export_concordance
 from estante.api.review import browse_documents
 from estante.api.search import Filters, search_collection
@@ -84,5 +85,5 @@ def _how(visit: Visit, asked: SearchForm) -> Concordancing:
 
 
 def _page(visit: Visit, template: str, asked: SearchForm, **values: Any) -> Response:
-    sorting = last_sorting(visit.collection)
-    return visit.page(template, asked=asked, categories=sorting.names if sorting else (), **values)
+    scheme = stored_categories(visit.collection) if last_sorting(visit.collection) else []
+    return visit.page(template, asked=asked, categories=scheme, **values)

@@ -1,0 +1,61 @@
+// Review's keys and its finder. Sending the answers is the work of actions.js.
+
+import { picker } from "./picker.js";
+
+/** The same key twice within this time is a bounce, and the second was not meant for the next document. */
+const BOUNCE_MS = 300;
+
+const part = (id) => document.getElementById(id);
+const finder = document.querySelector("#finder .picker");
+const answering = () => document.querySelector("#answers [data-answer][aria-busy=true]");
+let lastKey = {};
+let undoAfter = false;
+
+const input = finder && picker(finder, () => categories, ({ id }) => {
+  const button = part("found");
+  button.dataset.action = `${button.dataset.stem}&category=${id}`;
+  button.click();
+  input.value = "";
+  part("text").focus({ preventScroll: true });
+});
+const categories = finder && JSON.parse(part("finder").dataset.categories);
+
+addEventListener("keydown", (event) => {
+  const { key, target, timeStamp } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || !part("text")) return;
+  if (target === input && key === "Escape" && input.ariaExpanded !== "true") part("text").focus();
+  if (target.matches("input, textarea, select")) return;
+  // Where a category is found by typing, every letter goes to the finder: "saúde" must not skip and undo.
+  if (input && /^(\p{L}|\/|Dead)$/u.test(key)) {
+    if (key === "/") event.preventDefault();
+    event.stopPropagation();
+    return input.focus();
+  }
+  const bounced = key === lastKey.key && timeStamp - lastKey.timeStamp < BOUNCE_MS;
+  const button = document.querySelector(`#review [aria-keyshortcuts="${CSS.escape(key)}" i]`);
+  if (!button && !["u", "ArrowLeft"].includes(key)) return;
+  lastKey = { key, timeStamp };
+  event.preventDefault();
+  event.stopPropagation();
+  if (event.repeat || (bounced && button?.matches("[data-answer]"))) return;
+  if (button) button.click();
+  else undoAfter = Boolean(answering());
+}, true);
+
+// While an answer is on its way, Undo means that answer, not the one that the button still names.
+addEventListener("click", (event) => {
+  if (!answering() || !event.target.closest("#undo, #skip")) return;
+  event.stopPropagation();
+  undoAfter = Boolean(event.target.closest("#undo"));
+}, true);
+
+addEventListener("estante:swapped", ({ target }) => {
+  if (target.id === "saved" && undoAfter) {
+    undoAfter = false;
+    setTimeout(() => part("undo")?.click());
+  }
+  if (target.id !== "sheet") return;
+  // The next document takes the focus, so that it is read out, and so that Enter presses no button unseen.
+  if (document.activeElement !== input) setTimeout(() => document.activeElement === input || part("text")?.focus({ preventScroll: true }));
+  if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
+});
