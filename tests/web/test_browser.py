@@ -41,18 +41,17 @@ def test_upload_sort_correct_and_download(serve, tab, demo, tmp_path):
     expect(page.locator("#added")).to_contain_text("1 document added")
 
     page.get_by_role("link", name="Sort into categories").click()
-    press(page, "Add a category")
     for row, (name, word) in enumerate(
         [("Saúde", "hospital"), ("Esporte", "futebol"), ("Cultura", "teatro")]
     ):
         page.get_by_label("Category", exact=True).nth(row).fill(name)
-        page.get_by_label("Words").nth(row).fill(word)
+        page.get_by_label("Words, separated").nth(row).fill(word)
     press(page, "Suggest words")
-    word = page.locator("[data-word]").first.get_attribute("data-word")
+    word = page.locator(".offered button").first.get_attribute("value")
     press(page, f"+ {word}")
-    expect(page.get_by_label("Words").first).to_have_value(f"hospital, {word}")
+    expect(page.get_by_label("Words, separated").first).to_have_value(f"hospital, {word}")
     press(page, "Sort the documents")
-    page.locator("#job, #distribution").wait_for()
+    page.locator("#job, #outcome").wait_for()
     page.goto(page.url)
     page.get_by_role("link", name="Review the least certain").click()
 
@@ -76,7 +75,7 @@ def test_upload_sort_correct_and_download(serve, tab, demo, tmp_path):
     server.kill()
     server.wait()
     page.keyboard.press("1")
-    expect(page.get_by_role("alert")).to_contain_text("nothing was saved")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved")
     with estante.open_collection(tmp_path / "new") as collection:
         assert collection.labels.corrections() == {first: "Cultura"}
 

@@ -1,3 +1,4 @@
+import json
 import threading
 
 import pytest
@@ -32,6 +33,28 @@ def select(response, path):
     return html.fromstring(response.raise_for_status().text).xpath(path)
 
 
+def typed(client, described):
+    """The editor's form with these names and words in place of its rows. A name that stays keeps its row."""
+    (seen,) = select(client.get("/categories"), "//textarea[@id='rows']/text()")
+    rows = {row["name"]: row | {"removed": True} for row in json.loads(seen)}
+    for place, (name, words) in enumerate(described.items()):
+        row = rows.get(name, {"key": f"new-{place}", "name": name})
+        rows[name] = row | {"words": words, "place": place, "removed": False}
+    return {"seen": seen, "rows": json.dumps(list(rows.values()))}
+
+
+def answer(client, document, category=None):
+    """The address that Review's button for this category posts to."""
+    with client.site.connect() as collection:
+        ids = {each.path: each.id for each in estante.stored_categories(collection)}
+        version = collection.documents[document].key
+    return url("/review/correct", id=document, version=str(version), category=category and ids[category])
+
+
+def undoing(response):
+    return select(response, "//*[@id='undo']/@data-action")[0]
+
+
 @pytest.mark.parametrize("address", SCREENS[1:-1])
 def test_an_empty_collection_says_what_to_do(empty, address):
     assert select(empty.get(address), "//main//a/text()") == ["Add documents"]
@@ -43,17 +66,16 @@ def test_every_screen_shows_people_s_text_as_text_and_labels_its_controls(client
     client.post(
         "/api/documents", json={"documents": [{"id": MARKUP, "text": text, "metadata": {MARKUP: MARKUP}}]}
     )
-    client.work("/categories", name=[MARKUP, "Escola"], words=["hospital", MARKUP])
+    client.work("/categories", **typed(client, {MARKUP: "hospital", "Escola": MARKUP}))
     client.post("/thesaurus/glossary", files={"file": ("g.txt", f"hospital: {MARKUP}\ntribunal: um órgão\n")})
     client.work("/build/names")
     client.work("/judging/setup", terms="hospital", methods=["default"])
-    client.post(url("/review/correct", id=MARKUP, category=MARKUP))
+    client.post(answer(client, MARKUP, MARKUP))
     with client.site.connect() as collection:
         related = judging.judging_sheet(collection, MARKUP, "hospital")[0].related
         judging.record_verdict(collection, MARKUP, "hospital", related, "not sure", f"</textarea>{MARKUP}")
     showing = [
         *(
-            "/categories",
             "/review",
             "/search?q=Lisboa+hospital&expand=1",
             "/concordance?q=hospital",
@@ -105,33 +127,44 @@ def test_an_odd_address_gets_a_page(client, address, status):
     ("name", "words", "said"),
     [
         ("", "", "Sorting needs at least two categories."),
-        ("", "escola", "A row has words but no name."),
+        ("", "escola", "A row has no name."),
         ("saude", "", "The category 'saude' is there twice."),
+        ("A > B", "", "The name 'A > B' holds"),
     ],
 )
 def test_a_mistake_in_the_categories_keeps_what_was_typed(client, name, words, said):
-    response = client.post("/categories", data={"name": ["Saúde", name], "words": ["vacina", words]})
-    assert (response.status_code, 'value="vacina"' in response.text) == (400, True)
+    response = client.post("/categories", data=typed(client, {"Saúde": "posto de vacina", name: words}))
+    assert (response.status_code, "posto de vacina" in client.get("/categories").text) == (400, True)
     assert html.fromstring(response.text).xpath("//main//*[@role='alert']/text()")[0].startswith(said)
 
 
 def test_corrections_outlast_relearning_and_undo_takes_back_only_its_own(client):
-    client.work("/categories", name=["Saúde", "Cultura"], words=["hospital", "teatro"], allow_none="on")
+    client.work("/categories", **typed(client, {"Saúde": "hospital", "Cultura": "teatro"}), allow_none="on")
     first = select(client.get("/review"), "//*[@id='reviewed']/text()")[0]
-    second = select(client.post(url("/review/correct", id=first)), "//*[@id='reviewed']/text()")[0]
-    client.post(url("/review/correct", id=second, category="Cultura"))
-    assert client.post(url("/review/correct", id=second, category="Justiça")).status_code == 400
+    reply = client.post(answer(client, first))
+    second = select(reply, "//*[@id='reviewed']/text()")[0]
+    client.post(answer(client, second, "Saúde"))
+    undo_second = undoing(client.post(answer(client, second, "Cultura")))
     assert "changed category" in client.work("/review/relearn").text
-    client.post(url("/review/undo", id=first))
+    for address in (undoing(reply), undo_second, undo_second):
+        client.post(address)
     with client.site.connect() as collection:
-        assert collection.labels.corrections() == {second: "Cultura"}
+        assert collection.labels.corrections() == {second: "Saúde"}
         assert estante.last_sorting(collection).sorter.allow_none
 
 
+def test_an_answer_about_a_text_that_has_changed_is_refused(client):
+    address, text = answer(client, "001.txt", "Cultura"), client.texts()["001.txt"]
+    client.post("/api/documents", json={"documents": [{"id": "001.txt", "text": f"{text} Errata."}]})
+    assert client.post(address).status_code == 400
+    with client.site.connect() as collection:
+        assert collection.labels.corrections() == {}
+
+
 def test_a_correction_can_be_undone_after_relearning(client):
-    client.post(url("/review/correct", id="001.txt", category="Cultura"))
+    undo = undoing(client.post(answer(client, "001.txt", "Cultura")))
     client.work("/review/relearn")
-    client.post(url("/review/undo", id="001.txt"))
+    client.post(undo)
     with client.site.connect() as collection:
         assert review.label_of(collection, "001.txt").runner_up is not None
         assert estante.last_sorting(collection).examples() == {}
@@ -147,9 +180,9 @@ def test_the_page_keeps_a_command_s_examples_and_options(client, tmp_path, monke
         again = review.relearn(collection)
         assert again.options == estante.SortOptions("end", keywords=2, synonyms=str(tmp_path / "s.tsv"))
         assert again.examples() == examples
-    client.work("/categories", name=["Saúde", "cultura"], words=["hospital", "teatro"])
+    client.work("/categories", **typed(client, {"Saúde": "hospital", "Cultura": "teatro"}))
     with client.site.connect() as collection:
-        assert estante.last_sorting(collection).examples() == {"002.txt": "cultura"}
+        assert estante.last_sorting(collection).examples()["002.txt"] == "Cultura"
 
 
 def test_deciding_words_are_marked_in_any_inflection(client):
@@ -196,7 +229,7 @@ def test_a_job_shows_on_every_page_lets_people_work_and_can_be_stopped(client):
     queued = client.site.jobs.start("sort", lambda collection: len(collection.documents), "/")
     begun.wait(60)
     assert select(client.get(address), "//progress/@value | //progress/@max") == ["1", "4"]
-    assert address in client.post("/review/correct?id=001.txt&category=Cultura").text
+    assert address in client.post(answer(client, "001.txt", "Cultura")).text
     client.post(f"{address}/stop")
     go_on.set()
     assert "was stopped" in client.finish(address).text
@@ -226,7 +259,8 @@ def test_judges_are_blind_and_their_verdicts_curate_the_download(client):
 @pytest.mark.parametrize(
     ("address", "holding"),
     [
-        ("/labels.csv", "id,category,confidence"),
+        ("/labels.csv", "category,"),
+        ("/categories.txt", "Saúde: "),
         ("/concordance.csv?q=hospital", "id,line,left,match"),
         ("/thesaurus/download?format=skos", "skos:Concept"),
         ("/thesaurus/download?format=xml", "hospital"),

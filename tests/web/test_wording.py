@@ -21,6 +21,7 @@ from estante.web.wording import explained, figure, named, percent, said
 from tools.compile_messages import sections
 
 SOURCE = Path(estante.__file__).parent
+EDITOR = (SOURCE / "web/templates/categories.html").read_text("utf-8")
 PORTUGUESE = {"accept-language": "pt"}
 CODES = {
     entry.context
@@ -40,6 +41,9 @@ FAMILIES = {
     "web.start.go-": [
         x + end for x in ("categories", "review", "search", "thesaurus") for end in ("", "-why")
     ],
+    "web.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
+    "web.categories.do-": ["inside", "move", "merge", "up", "down"],
+    "web.categories.say-": re.findall(r'"([\w-]+)"', re.search(r"for phrase in \((.*)\)", EDITOR)[1]),
     "web.categories.example-name": ["1", "2"],
     "web.categories.example-words": ["1", "2"],
     "web.search.placeholder-": ["search", "concordance"],
@@ -65,7 +69,7 @@ NAMES = {
 
 
 def test_every_code_that_is_used_exists_and_none_is_orphaned():
-    files = [*SOURCE.glob("web/templates/*"), *SOURCE.glob("web/**/*.py"), SOURCE / "api/intake.py"]
+    files = [*SOURCE.glob("web/templates/*"), *SOURCE.glob("web/**/*.py"), *SOURCE.glob("api/*.py")]
     written = re.findall(r"""["'](web\.[\w.-]+)["']( ~)?""", " ".join(x.read_text("utf-8") for x in files))
     assert {stem for stem, joined in written if joined} == set(FAMILIES)
     used = {code for code, joined in written if not joined}

@@ -8,15 +8,15 @@ from typing import Any
 
 from estante.api.categories import merge_categories, save_categories, stored_categories
 from estante.categorize.categories import as_categories
-from estante.categorize.categories.DESC import describe, joined
+from estante.categorize.categories.descriptions import describe, joined
 from estante.collection import Collection
 from estante.collection.scheme import LEVEL, Category
 from estante.errors import EstanteError
 from estante.formats.text import typed_key
 
 _SETTING = "draft"
-#: The fields in which two people's texts can stand side by side, and what goes between them.
-_JOINERS = {"words": ", ", "definition": " "}
+#: The fields in which two people's texts can stand side by side.
+_JOINED = ("words", "definition")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,16 +61,20 @@ def combined(seen: Sequence[Row], typed: Sequence[Row], current: Sequence[Row]) 
         for name in (each.name for each in fields(Row) if each.name != "id"):
             was, mine, theirs = (getattr(each, name) for each in (old, row, now))
             if mine != was:
-                changes[name] = _both(name, theirs, mine) if name in _JOINERS and theirs != was else mine
+                changes[name] = _both(name, theirs, mine) if name in _JOINED and theirs != was else mine
         rows[row.key] = replace(now, **changes)
     return [row for row in rows.values() if before.get(row.key) != row]
 
 
 def _both(field: str, first: str, second: str) -> str:
-    if first in second or second in first:
-        return max(first, second, key=len)
-    joiner = _JOINERS[field]
-    return joiner.join(dict.fromkeys(first.split(joiner) + second.split(joiner) if field == "words" else (first, second)))
+    """Two texts of one field as one."""
+    if not (first and second) or first == second:
+        return first or second
+    if field == "words":
+        return ", ".join(
+            dict.fromkeys(word.strip() for word in f"{first},{second}".split(",") if word.strip())
+        )
+    return first if second in first else second if first in second else f"{first} {second}"
 
 
 def draft_of(collection: Collection) -> tuple[list[Row], list[Row]]:
@@ -117,7 +121,9 @@ def scheme_of(collection: Collection, rows: Sequence[Row]) -> dict[str, Category
     stored, by_key = {each.id: each for each in stored_categories(collection)}, {row.key: row for row in rows}
     for row in rows:
         if row.into and (heir := by_key.get(_heir(by_key, row.key))):
-            by_key[heir.key] = replace(heir, **{x: _both(x, getattr(heir, x), getattr(row, x)) for x in _JOINERS})
+            by_key[heir.key] = replace(
+                heir, **{x: _both(x, getattr(heir, x), getattr(row, x)) for x in _JOINED}
+            )
     scheme, taken = {}, set()
     for row, parents in _walk(list(by_key.values())):
         name = " ".join(row.name.split())
@@ -129,7 +135,9 @@ def scheme_of(collection: Collection, rows: Sequence[Row]) -> dict[str, Category
             raise RowError(row.key, "web.categories.repeated", name=name)
         taken.add(place)
         described = _described(row, stored.get(row.id))
-        scheme[row.key] = replace(described, name=name, parents=parents, code=row.code.strip() or None, id=row.id)
+        scheme[row.key] = replace(
+            described, name=name, parents=parents, code=row.code.strip() or None, id=row.id
+        )
     if len(scheme) - len({each.parents for each in scheme.values()} - {()}) < 2:
         raise EstanteError("web.categories.too-few")
     as_categories(list(scheme.values()))
@@ -151,9 +159,9 @@ def with_loaded(rows: Sequence[Row], scheme: Sequence[Category], *, replacing: b
         if (old := result.get(row.key)) is None:
             result[row.key] = replace(row, id=None, place=after + row.place)
             continue
-        texts: dict[str, Any] = {x: _both(x, getattr(old, x), getattr(row, x)) for x in _JOINERS}
-        if replacing and old.id is not None:  # a new edition of the file is not added to the old one
-            texts = {x: getattr(row, x) or getattr(old, x) for x in _JOINERS}
+        texts: dict[str, Any] = {x: _both(x, getattr(old, x), getattr(row, x)) for x in _JOINED}
+        if replacing and row.definition:  # a new edition's definition does not stand beside the old one
+            texts["definition"] = row.definition
         place = row.place if replacing else old.place
         result[row.key] = replace(old, removed=False, place=place, code=row.code or old.code, **texts)
     return list(result.values())

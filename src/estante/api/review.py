@@ -6,15 +6,22 @@ from estante.api.categorize import relearn as relearn
 from estante.api.search import Filters, Hit, SearchResults, allowed_keys
 from estante.categorize.categories import Category, find_category
 from estante.categorize.sheet import excerpt
-from estante.categorize.sorting import SortingProduct
+from estante.categorize.sorter import Sorter
+from estante.categorize.sorting import MODEL_FILE, SortingProduct
 from estante.categorize.sorting import required_sorting as required_sorting
 from estante.collection import Collection
 from estante.collection.labels import Label
 from estante.collection.products import Product
 from estante.errors import EstanteError, UnknownNameError
+from estante.language.models import Language
 from estante.search.snippets import Snippet
 from estante.text.analyser import analyser_for, stem_of
 from estante.text.recognition import language_for
+
+#: The model that `likeliest_categories` last read, since a reviewer asks of the same one for every document.
+_AT_HAND: dict[object, Sorter] = {}
+#: The characters of a document that it reads.
+_READ = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +54,21 @@ def review_queue(
 def review_categories(collection: Collection) -> list[Category]:
     """The categories that an answer may give, with their ids."""
     return list(filter(None, map(collection.labels.scheme.tree().find, collection.labels.names())))
+
+
+def likeliest_categories(collection: Collection, label: Label, count: int) -> list[Category]:
+    """A label's own categories, and then the model's next choices, if it can give them at once."""
+    answerable = {each.path: each for each in review_categories(collection)}
+    paths = [label.category, label.runner_up, *label.also]
+    if (model := collection.derived(MODEL_FILE)).is_file():
+        stamp = model, model.stat().st_mtime_ns, tuple((x.id, x.path) for x in answerable.values())
+        if (sorter := _AT_HAND.get(stamp)) is None:
+            _AT_HAND.clear()
+            sorter = _AT_HAND[stamp] = required_sorting(collection).sorter
+        if not sorter.model.layers(Language(sorter.model.language)):
+            (row,) = sorter.predict_texts([collection.documents[label.id].text[:_READ]]).probabilities
+            paths += [sorter.model.names[place] for place in (-row).argsort(kind="stable")[:count]]
+    return [answerable[path] for path in dict.fromkeys(paths) if path in answerable][:count]
 
 
 def label_of(collection: Collection, document_id: str) -> Label:

@@ -131,7 +131,7 @@ def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **
     sorting, (stored, rows) = last_sorting(collection), draft.draft_of(collection)
     counts = sorting.counts() if sorting else {}
     keywords = sorting.keywords() if sorting and has_model(collection) else {}
-    answers, keys = draft.answers_by_category(collection), {row.id: row.key for row in stored}
+    answers, keys = collection.labels.answers.tally(), {row.id: row.key for row in stored}
     facts = {
         keys[each.id]: {
             "path": each.path,
@@ -144,7 +144,12 @@ def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **
     }
     last = asdict(sorting.options) if sorting else {}
     stranded = stranded_answers(collection)
-    state = {"stored": json.loads(_json(stored)), "facts": facts, "sorted": bool(sorting), "mistaken": mistaken}
+    state = {
+        "stored": json.loads(_json(stored)),
+        "facts": facts,
+        "sorted": bool(sorting),
+        "mistaken": mistaken,
+    }
     return visit.page(
         "categories",
         rows=_json(rows),

@@ -1,17 +1,16 @@
 """The least sure documents, one at a time."""
 
-from collections.abc import Sequence
-
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante import Category, Collection, Label, correct_label, last_sorting, relearn, review_queue
+from estante import correct_label, last_sorting, relearn, review_queue
 from estante.api.categories import stored_categories
 from estante.api.review import (
     correction_number,
     deciding_spans,
     label_of,
     last_correction,
+    likeliest_categories,
     review_categories,
     undo_correction,
 )
@@ -53,7 +52,7 @@ def review(
         scheme=[] if from_script(visit.request) else scheme,
         findable=answerable if many and not from_script(visit.request) else [],
         many=many,
-        offered=_likeliest(collection, label, answerable) if label and many else answerable,
+        offered=likeliest_categories(collection, label, LIKELIEST) if label and many else answerable,
         label=label,
         version=document and document.key,
         former=next((each.former for each in queue if each.label == label), None),
@@ -90,11 +89,3 @@ def learn_again(visit: Visiting, within: str = "", back: bool = False) -> Respon
     """With `back`, it was asked for on the Categories screen."""
     then = "/categories" if back else url("/review", learned="true", within=within)
     return visit.in_background("relearn", relearn, then)
-
-
-def _likeliest(collection: Collection, label: Label, answerable: Sequence[Category]) -> list[Category]:
-    """The label's own categories, then their neighbours in the tree."""
-    by_path = {each.path: each for each in answerable}
-    named = [by_path[path] for path in (label.category, label.runner_up, *label.also) if path in by_path]
-    siblings = (each for one in named for each in answerable if one.parents and each.parents == one.parents)
-    return list(dict.fromkeys([*named, *siblings]))[:LIKELIEST]

@@ -22,14 +22,6 @@ on("htmx:responseError", ({ detail }) => {
 on("htmx:beforeSwap", ({ detail }) => {
   if (!detail.isError && detail.requestConfig.verb === "post") notice.hidden = true;
 });
-// The control that had the focus is gone; the next document's text takes it.
-for (const swapped of ["htmx:afterSettle", "estante:swapped"]) {
-  on(swapped, ({ target }) => {
-    if (target.id !== "review") return;
-    target.querySelector(".text")?.focus({ preventScroll: true });
-    if (target.getBoundingClientRect().top < 0) target.scrollIntoView();
-  });
-}
 
 // A key presses the button that declares it. On a judge's sheet, it is that of the current row.
 on("keydown", (event) => {
@@ -51,15 +43,6 @@ on("change", ({ target }) => {
 const clicks = {
   "#alert": () => (notice.hidden = true),
   "[data-back]": () => (history.length > 1 ? history.back() : location.assign("/")),
-  "[data-add]": () => {
-    const row = document.getElementById("row").content.firstElementChild.cloneNode(true);
-    document.getElementById("rows").append(row);
-    row.querySelector("input").focus();
-  },
-  "[data-remove]": (button) => {
-    button.closest("[data-row]").remove();
-    document.querySelector("[data-add]").focus();
-  },
   "[data-word]": (button) => {
     const field = button.closest("[data-row]").querySelector("[data-words]");
     field.value = [field.value.replace(/[,\s]+$/, ""), button.dataset.word].filter(Boolean).join(", ");

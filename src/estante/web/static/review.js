@@ -11,9 +11,10 @@ const answering = () => document.querySelector("#answers [data-answer][aria-busy
 let lastKey = {};
 let undoAfter = false;
 
-const input = finder && picker(finder, () => categories, ({ id }) => {
+const input = finder && picker(finder, () => categories, ({ id, path }) => {
   const button = part("found");
   button.dataset.action = `${button.dataset.stem}&category=${id}`;
+  Object.assign(button, { textContent: path, hidden: false }); // it shows that the answer is on its way
   button.click();
   input.value = "";
   part("text").focus({ preventScroll: true });
