@@ -7,8 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import estante
-
-from .test_actions import Line, button, centre, saved
+from tests.web.driving import Line, button, centre, saved
 
 
 def row(page, name):
