@@ -68,7 +68,7 @@ def test_a_merge_into_a_new_category_takes_answers_and_words(collection):
     estante.correct_label(collection, "001.txt", "Cultura")
     edit(collection, Row("new", name="Lazer", words="ócio"), Cultura={"into": "new", "words": "teatro"})
     (words,) = (each.words for each in estante.stored_categories(collection) if each.name == "Lazer")
-    assert (collection.labels.corrections(), words[:2]) == ({"001.txt": "Lazer"}, ("ócio", "teatro"))
+    assert (collection.labels.corrections(), words) == ({"001.txt": "Lazer"}, ("ócio", "Cultura", "teatro"))
 
 
 def test_a_draft_outlasts_a_command_and_does_not_undo_it(collection):

@@ -121,9 +121,10 @@ def scheme_of(collection: Collection, rows: Sequence[Row]) -> dict[str, Category
     stored, by_key = {each.id: each for each in stored_categories(collection)}, {row.key: row for row in rows}
     for row in rows:
         if row.into and (heir := by_key.get(_heir(by_key, row.key))):
-            by_key[heir.key] = replace(
-                heir, **{x: _both(x, getattr(heir, x), getattr(row, x)) for x in _JOINED}
-            )
+            # Its name becomes a word, so that the next sorting still finds its documents.
+            words = _both("words", _both("words", heir.words, row.name), row.words)
+            definition = _both("definition", heir.definition, row.definition)
+            by_key[heir.key] = replace(heir, words=words, definition=definition)
     scheme, taken = {}, set()
     for row, parents in _walk(list(by_key.values())):
         name = " ".join(row.name.split())

@@ -14,7 +14,7 @@ from starlette.responses import JSONResponse, Response
 
 from estante import EstanteError, last_sorting, read_categories, sort_documents, write_categories
 from estante.api import draft
-from estante.api.categories import merge_categories, stored_categories, stranded_answers
+from estante.api.categories import answer_counts, merge_categories, stored_categories, stranded_answers
 from estante.api.categorize import suggest_words
 from estante.api.page import language_for
 from estante.api.review import has_model, required_sorting, review_categories
@@ -131,7 +131,7 @@ def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **
     sorting, (stored, rows) = last_sorting(collection), draft.draft_of(collection)
     counts = sorting.counts() if sorting else {}
     keywords = sorting.keywords() if sorting and has_model(collection) else {}
-    answers, keys = collection.labels.answers.tally(), {row.id: row.key for row in stored}
+    answers, keys = answer_counts(collection), {row.id: row.key for row in stored}
     facts = {
         keys[each.id]: {
             "path": each.path,
