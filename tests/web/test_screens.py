@@ -63,7 +63,9 @@ def test_answers_follow_renames_moves_and_merges_and_a_removal_is_announced(open
     button(row(page, "Cultura"), "Remove this category").click()
     expect(page.get_by_role("dialog")).to_contain_text("Answers that return to review: 2")
     button(page, "Confirm").click()
-    submit(page)
+    button(page, "Sort the documents").click()
+    expect(page.locator("#job")).to_contain_text("2 answers are in 'Cultura'")
+    page.get_by_role("link", name="Continue").click()
     assert (len(scheme(shelf)), answers(shelf)["001.txt"]) == (before - 1, "Desporto")
     expect(page.locator("#outcome")).to_contain_text("The last sorting changed")
     expect(page.locator("#stranded")).to_contain_text("2 answers say “Cultura”")
@@ -213,6 +215,7 @@ def test_a_slow_line_drops_nothing_and_undo_means_the_answer_on_its_way(open_pag
     saved(page)
     assert answers(shelf) == before | {first: ""}
     page.keyboard.press("u")
+    expect(page.locator("#saved")).to_contain_text(f"{first} → {list(scheme(shelf))[2]}")
     expect(page.locator("#reviewed")).to_have_text(first)
     assert answers(shelf)[first] == list(scheme(shelf))[2]
 
@@ -226,9 +229,9 @@ def test_review_explains_blanks_and_the_download_is_the_user_s_sheet(serve, tab,
         estante.add_documents(collection, sheet, text_column="Relato")
         estante.sort_documents(collection, {"Saúde": "hospital", "Ensino": "escola"})
         collection.labels.correct({document.id: "Saúde" for document in collection.documents})
-        estante.add_documents(collection, [estante.Document("sigilo", "Um segredo")])
-        estante.remove_documents(collection, ["sigilo"])  # the model goes with it
-        estante.add_documents(collection, [estante.Document("novo", "A escola fechou")])
+        collection.documents.add(
+            [estante.Document("novo", "A escola fechou")]
+        )  # a kill before its label
     page = tab(serve(tmp_path / "new")[1])
     page.goto("/review")
     page.keyboard.press("s")

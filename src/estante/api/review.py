@@ -1,5 +1,6 @@
 """Looking through a collection's documents, and correcting their categories."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from estante.api.categorize import relearn as relearn
@@ -60,7 +61,8 @@ def likeliest_categories(collection: Collection, label: Label, count: int) -> li
     """A label's own categories, and then the model's next choices, if it can give them at once."""
     answerable = {each.path: each for each in review_categories(collection)}
     paths = [label.category, label.runner_up, *label.also]
-    if (model := collection.derived(MODEL_FILE)).is_file():
+    with suppress(EstanteError, FileNotFoundError):  # the model is erased, or its categories are gone
+        model = collection.derived(MODEL_FILE)
         stamp = model, model.stat().st_mtime_ns, tuple((x.id, x.path) for x in answerable.values())
         if (sorter := _AT_HAND.get(stamp)) is None:
             _AT_HAND.clear()

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any, Literal
@@ -17,7 +18,7 @@ from estante.api import draft
 from estante.api.categories import answer_counts, merge_categories, stored_categories, stranded_answers
 from estante.api.categorize import suggest_words
 from estante.api.page import language_for
-from estante.api.review import has_model, required_sorting, review_categories
+from estante.api.review import required_sorting, review_categories
 from estante.web.guard import BODY_BYTES
 from estante.web.visit import Visit, Visiting, download, go
 
@@ -130,7 +131,9 @@ def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **
     collection = visit.collection
     sorting, (stored, rows) = last_sorting(collection), draft.draft_of(collection)
     counts = sorting.counts() if sorting else {}
-    keywords = sorting.keywords() if sorting and has_model(collection) else {}
+    keywords: dict[str, list[str]] = {}
+    with suppress(EstanteError):  # the model is erased, or its categories are gone
+        keywords = sorting.keywords() if sorting else {}
     answers, keys = answer_counts(collection), {row.id: row.key for row in stored}
     facts = {
         keys[each.id]: {

@@ -25,6 +25,9 @@ const pause = (ms) => new Promise((done) => setTimeout(done, ms));
 const edited = (control) => "seen" in control.dataset && control.value !== control.dataset.seen;
 const stalled = () => queue.some((each) => each.problem && !each.refused);
 
+/** Whether an action with an address that starts so is on its way, or waits to be tried again. */
+export const underWay = (start) => queue.some((each) => !each.refused && each.address.startsWith(start));
+
 function enqueue(control, field = null) {
   const { item, name } = control.closest("[data-item]")?.dataset ?? {};
   const { action: address, method = "post" } = control.dataset;

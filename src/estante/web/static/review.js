@@ -1,5 +1,6 @@
 // Review's keys and its finder. Sending the answers is the work of actions.js.
 
+import { underWay } from "./actions.js";
 import { picker } from "./picker.js";
 
 /** The same key twice within this time is a bounce, and the second was not meant for the next document. */
@@ -7,7 +8,7 @@ const BOUNCE_MS = 300;
 
 const part = (id) => document.getElementById(id);
 const finder = document.querySelector("#finder .picker");
-const answering = () => document.querySelector("#answers [data-answer][aria-busy=true]");
+const answering = () => underWay("/review/correct");
 let lastKey = {};
 let undoAfter = false;
 
@@ -34,7 +35,7 @@ addEventListener("keydown", (event) => {
   }
   const bounced = key === lastKey.key && timeStamp - lastKey.timeStamp < BOUNCE_MS;
   const button = document.querySelector(`#review [aria-keyshortcuts="${CSS.escape(key)}" i]`);
-  if (!button && !["u", "ArrowLeft"].includes(key)) return;
+  if (!button && key !== (finder ? "ArrowLeft" : "u")) return;
   lastKey = { key, timeStamp };
   event.preventDefault();
   event.stopPropagation();
@@ -51,9 +52,9 @@ addEventListener("click", (event) => {
 }, true);
 
 addEventListener("estante:swapped", ({ target }) => {
-  if (target.id === "saved" && undoAfter) {
+  if (target.id === "saved" && undoAfter && !answering()) {
     undoAfter = false;
-    setTimeout(() => part("undo")?.click());
+    part("undo")?.click();
   }
   if (target.id !== "sheet") return;
   // The next document takes the focus, so that it is read out, and so that Enter presses no button unseen.
