@@ -229,9 +229,7 @@ def test_review_explains_blanks_and_the_download_is_the_user_s_sheet(serve, tab,
         estante.add_documents(collection, sheet, text_column="Relato")
         estante.sort_documents(collection, {"Saúde": "hospital", "Ensino": "escola"})
         collection.labels.correct({document.id: "Saúde" for document in collection.documents})
-        collection.documents.add(
-            [estante.Document("novo", "A escola fechou")]
-        )  # a kill before its label
+        collection.documents.add([estante.Document("novo", "A escola fechou")])  # a kill before its label
     page = tab(serve(tmp_path / "new")[1])
     page.goto("/review")
     page.keyboard.press("s")
