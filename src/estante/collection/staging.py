@@ -25,6 +25,10 @@ _TABLES = (
     "plan (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, fate TEXT)",
     "places (place INTEGER PRIMARY KEY, sheet INT, style INT, named INT)",
 )
+_FATE = (
+    "CASE WHEN documents.id IS NULL THEN 'new' WHEN rows.digest != documents.digest THEN 'edit' "
+    "WHEN rows.metadata != documents.metadata THEN 'metadata' ELSE 'same' END"
+)
 #: Python binds None several times more slowly than "".
 _INSERT = "INSERT INTO rows VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?)"
 _BATCH_ROWS, _BATCH_CHARACTERS = 2_000, 1_000_000
@@ -65,14 +69,12 @@ class Stage:
 
     def plan(self) -> None:
         """Give each row a fate by its id: its own, unless ids are planned. Of repeats, the last holds."""
-        if not self.database.value("SELECT 1 FROM plan LIMIT 1"):
-            self.database.query("REPLACE INTO plan SELECT number, id, 'new' FROM rows")
-        self.database.query(
-            "UPDATE plan SET fate = (SELECT CASE WHEN rows.digest != documents.digest THEN 'edit' "
-            "WHEN rows.metadata != documents.metadata THEN 'metadata' ELSE 'same' END "
-            "FROM rows, documents WHERE rows.number = plan.number AND documents.id = plan.id) "
-            "WHERE EXISTS (SELECT 1 FROM documents WHERE documents.id = plan.id)"
-        )
+        if self.database.value("SELECT 1 FROM plan LIMIT 1"):
+            pair = "rows LEFT JOIN documents ON documents.id = plan.id WHERE rows.number = plan.number"
+            self.database.query(f"UPDATE plan SET fate = (SELECT {_FATE} FROM {pair}) WHERE fate IS NULL")
+        else:
+            pair = "rows LEFT JOIN documents USING (id)"
+            self.database.query(f"REPLACE INTO plan SELECT number, id, {_FATE} FROM {pair}")
 
     def fates(self) -> dict[str, int]:
         return dict(self.database.query("SELECT fate, count(*) FROM plan GROUP BY fate"))

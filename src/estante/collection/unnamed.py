@@ -9,6 +9,7 @@ import json
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator
+from functools import cache
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
@@ -45,11 +46,16 @@ def name_rows(stage: Stage, is_edit: Callable[[str, str], bool]) -> None:
     database = stage.database
     if not stage.unnamed or not database.value(f"SELECT 1 FROM documents WHERE {_UNNAMED} LIMIT 1"):
         return
-    database.query("REPLACE INTO plan SELECT number, id, 'new' FROM rows WHERE name IS NULL")
-    sheets = [_Sheet(stage, name) for name in stage.unnamed]
+    database.query("REPLACE INTO plan SELECT number, id, NULL FROM rows WHERE name IS NULL")
+
+    @cache
+    def size_of(sheet: str) -> float:
+        return database.value(f"SELECT total(characters + 1) FROM documents WHERE {_OF_SHEET}", [sheet])
+
+    sheets = [_Sheet(stage, name, size_of) for name in stage.unnamed]
     # A sheet has the first claim on the documents of its own name.
     changed = [sheet for sheet in sheets if not sheet.claim_in_place()]
-    for sheet in sorted(changed, key=lambda sheet: not sheet.size_of(sheet.name)):
+    for sheet in sorted(changed, key=lambda sheet: not size_of(sheet.name)):
         related = sheet.related()
         sheet.claim_same(related)
         sheet.claim_edited(related, is_edit)
@@ -57,12 +63,10 @@ def name_rows(stage: Stage, is_edit: Callable[[str, str], bool]) -> None:
 
 
 class _Sheet:
-    def __init__(self, stage: Stage, name: str) -> None:
+    def __init__(self, stage: Stage, name: str, size_of: Callable[[str], float]) -> None:
         self._database, self._prefix, self.name = stage.database, stage.prefix, name
         self._staged = [name, *stage.unnamed[name]]
-
-    def size_of(self, sheet: str) -> float:
-        return self._database.value(f"SELECT total(characters + 1) FROM documents WHERE {_OF_SHEET}", [sheet])
+        self._size_of = size_of
 
     def claim_in_place(self) -> bool:
         """The common case, quickly: every row is as it was, where it was."""
@@ -70,7 +74,7 @@ class _Sheet:
         if self._database.value(f"SELECT 1 FROM rows WHERE {_STAGED} AND NOT EXISTS ({same})", self._staged):
             return False
         self._database.query(
-            f"REPLACE INTO plan SELECT number, id, 'new' FROM rows WHERE {_STAGED}", self._staged
+            f"REPLACE INTO plan SELECT number, id, 'same' FROM rows WHERE {_STAGED}", self._staged
         )
         return True
 
@@ -92,8 +96,8 @@ class _Sheet:
         return {
             sheet
             for sheet in {*evidence, *neutral}
-            if 0 < 2 * evidence[sheet] >= min(size, self.size_of(sheet)) - neutral[sheet]
-            or neutral[sheet] == size == self.size_of(sheet)
+            if 0 < 2 * evidence[sheet] >= min(size, self._size_of(sheet)) - neutral[sheet]
+            or neutral[sheet] == size == self._size_of(sheet)
         }
 
     def claim_same(self, related: set[str]) -> None:
@@ -148,7 +152,7 @@ class _Sheet:
 
     def _claim(self, claims: Iterator[tuple[int, str]]) -> None:
         with self._database.snapshot() as connection:
-            connection.executemany("INSERT INTO plan VALUES (?, ?, 'new')", claims)
+            connection.executemany("INSERT INTO plan VALUES (?, ?, NULL)", claims)
 
     def _by_text(self) -> Iterator[tuple[list[_Row], list[_Row]]]:
         """For each text that both have, the sheet's rows and the stored ones that no row has claimed."""
