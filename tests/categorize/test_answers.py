@@ -377,3 +377,14 @@ def test_no_edit_of_the_scheme_loses_or_moves_an_answer(seed):
             in_force = sum(label.corrected for label in collection.labels)
             assert in_force + sum(stranded(collection).values()) == len(expected)
             assert sum(answer_counts(collection).values()) == len(expected)
+
+
+def test_an_export_whose_labels_a_spreadsheet_saved_still_brings_its_answers(collection, tmp_path, caplog):
+    estante.remove_category(collection, "Famosos")
+    estante.export_collection(collection, tmp_path / "out")
+    (tmp_path / "out" / "labels.csv").write_text("id;category\ns0;Saúde\n", "cp1252")
+    with estante.open_collection() as copy:
+        estante.add_documents(copy, tmp_path / "out")
+        assert (shown(copy, "s0", "s2"), stranded(copy)) == (["Desporto", "Economia"], {"Famosos": 1})
+    assert "is not as it was exported" in caplog.text
+    assert "no longer a category" in caplog.text

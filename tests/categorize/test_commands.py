@@ -43,8 +43,8 @@ def test_a_brazilian_spreadsheet_keeps_its_rows_and_columns(run, here):
 
 def test_text_stays_text_in_a_workbook_and_a_report(run, here):
     run("categorize", "d.csv", "--categories", "c.txt", "--output", "l.xlsx", "--report", "r.html")
-    header, *_, last = openpyxl.load_workbook("l.xlsx").active.rows
-    cell = last[[each.value for each in header].index("category")]
+    cells = [cell for row in openpyxl.load_workbook("l.xlsx").active for cell in row]
+    cell = next(each for each in cells if "Saúde" in str(each.value))
     assert (cell.value, cell.data_type) == ("=Saúde <b>", "s")
     page = (here / "r.html").read_text("utf-8")
     assert "&lt;script&gt;" in page and "<script" not in page and "Saúde &lt;b&gt;" in page

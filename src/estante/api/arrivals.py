@@ -13,7 +13,8 @@ def label_new_documents(collection: Collection) -> int:
     labels = collection.labels
     if (summary := labels.sorting) is None or summary.get("revision") == collection.documents.revision:
         return 0
-    if not (waiting := labels.unsorted()) and not labels.lacking():
+    # An answered document needs a label too, for when it is undone, but is no reason to learn a model.
+    if not (waiting := labels.unsorted()) and not (summary.get("stamp") and labels.lacking()):
         return 0
     from estante.api.categorize import catch_up
 

@@ -120,6 +120,10 @@ def add_documents(
             from estante.api.export import PARTS
 
             export.restore_work(collection, PARTS, prefix)
+        if exports:
+            from estante.api.categories import warn_of_stranded
+
+            warn_of_stranded(collection)
 
     return add_batch(
         collection,

@@ -1,18 +1,25 @@
 """Categories, answers and labels on their way through an export."""
 
+import csv
 import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
-from typing import Any
+from operator import itemgetter
+from pathlib import Path
+from typing import Any, cast
 
 from estante.collection import Collection
 from estante.collection.answers import AnswerRows
 from estante.collection.categories import CategoryTree
 from estante.collection.exports import ExportPart, Manifest
 from estante.collection.labels import Label
-from estante.formats.tables import read_rows
+from estante.errors import EstanteError
+from estante.formats.delimited import unguard
+from estante.formats.text import open_text
+from estante.progress import warn
 
 _OPTIONS = ("method", "allow_none", "multi_label", "keywords", "text_mode", "classifier")
+_COLUMNS = ("id", "category", "confidence", "runner_up", "runner_up_confidence", "words")
 _BATCH = 5_000
 
 
@@ -105,17 +112,37 @@ def _restore_labels(
 
 
 def _labels(manifest: Manifest) -> Iterator[tuple[Label, bool]]:
-    """Each label of the export and whether it lists the further categories."""
-    if not manifest["labels"]:
-        return
-    numbers = ("confidence", "runner_up_confidence")
-    optional = dict.fromkeys([*numbers, "runner_up", "words", "categories"], ())
-    for row in read_rows(manifest["labels"], {"id": (), "category": ()}, optional):
-        high, low = (float(row[name]) if row[name] else None for name in numbers)
-        words = tuple(filter(None, row["words"].split(", ")))
-        also = tuple(filter(None, row["categories"].removeprefix(row["category"]).split("; ")))
-        ranked = row["category"] or None, high, row["runner_up"] or None, low
-        yield Label(row["id"], *ranked, words, also), bool(row["categories"])
+    """Each label of the export, and whether it lists the further categories.
+
+    Labels can be made again, so a file that was deleted, or saved by a spreadsheet, does not stop an import.
+    """
+    try:
+        yield from _read_labels(manifest["labels"]) if manifest["labels"] else ()
+    except (EstanteError, OSError, ValueError, IndexError, csv.Error):
+        warn("categories.labels-unread", path=manifest["labels"])
+        cast(dict[str, Any], manifest)["labels"] = None
+
+
+def _read_labels(path: Path) -> Iterator[tuple[Label, bool]]:
+    with open_text(path) as stream:
+        rows = csv.reader(stream)
+        header = next(rows, [])
+        cells, further = itemgetter(*map(header.index, _COLUMNS)), "categories" in header
+        for row in rows:
+            id_, first, high, second, low, words = cells(row)
+            first, also = unguard(first), unguard(row[header.index("categories")]) if further else ""
+            also = also if first and (also == first or also.startswith(f"{first}; ")) else ""
+            ranked = first or None, _number(high), unguard(second) or None, _number(low)
+            lists = _split(unguard(words), ", "), _split(also.removeprefix(first).removeprefix("; "), "; ")
+            yield Label(unguard(id_), *ranked, *lists), bool(also)
+
+
+def _number(cell: str) -> float | None:
+    return float(cell) if cell else None
+
+
+def _split(cell: str, separator: str) -> tuple[str, ...]:
+    return tuple(cell.split(separator)) if cell else ()
 
 
 def _contents(manifest: Manifest) -> tuple[CategoryTree, AnswerRows]:

@@ -128,11 +128,12 @@ class Labels:
         def id_of(name: str | None) -> int:
             return known[name] if name in known else known.setdefault(name, self.scheme.id_for(name or ""))
 
-        rows = [(run, key, *_columns(label, id_of)) for key, label in labels]
-        values = f"coalesce(?1, {_RUN}), key, ?3, ?4, ?5, ?6, ?7, ?8"
         with self._database.transaction() as connection:
-            sql = f"INSERT OR IGNORE INTO labels SELECT {values} FROM documents WHERE key = ?2"
-            connection.executemany(sql, rows)
+            run = run or self._database.value(f"SELECT {_RUN}")
+            rows = {key: (run, key, *_columns(label, id_of)) for key, label in labels}
+            here = "SELECT key FROM documents WHERE key IN (SELECT value FROM json_each(?))"
+            kept = [rows[key] for (key,) in self._database.query(here, [json.dumps(list(rows))])]
+            connection.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?)", kept)
 
     def amend(self, **values: Any) -> None:
         """Change what the sorting recorded about itself."""
@@ -301,7 +302,7 @@ class Labels:
         sql = f"SELECT {_FIELDS}, ({correction}), ({example}) FROM documents {_WITH_LABELS} WHERE {condition}"
         rows, tree = self._database.query(sql, [parameter]), self.scheme.tree()
         for row in rows:
-            label, stored = _label(row[:-2], tree), row[-2] or row[-1]
+            label, stored = _label(row, tree), row[-2] or row[-1]
             if stored and _holds(answer := decode(stored), tree):
                 names = list(dict.fromkeys(filter(None, map(tree.paths.get, answer))))
                 first, also = names[0] if names else None, names[1:]
@@ -324,11 +325,11 @@ def _listed(ids: Iterable[int]) -> str:
 
 def _columns(label: Label, id_of: Callable[[str | None], int]) -> tuple[Any, ...]:
     ranked = id_of(label.category), label.confidence, id_of(label.runner_up), label.runner_up_confidence
-    return *ranked, "\t".join(label.words), "\t".join([str(id_of(name)) for name in label.also])
+    return *ranked, "\t".join(label.words), "\t".join(map(str, map(id_of, label.also)))
 
 
 def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
-    id_, first, confidence, second, probability, words, also = row
+    id_, first, confidence, second, probability, words, also = row[:7]
     if first is None:
         return Label(id_, None, reason=NOT_SORTED)
     category, runner_up = tree.paths.get(first), tree.paths.get(second)
