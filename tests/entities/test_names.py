@@ -168,7 +168,7 @@ def test_surnames_join_the_full_name_across_documents():
 
 def test_the_index_follows_the_documents(collection):
     assert ids(collection, "Luanda") == "ac"
-    estante.add_documents(collection, [Document("a", "Ela vive em Lisboa.")])
+    estante.add_documents(collection, [Document("a", "Ela vive em Lisboa.")], replace=True)
     assert counts(collection, kind="LOCAL") == {"Lisboa": (2, 2), "Luanda": (1, 1)}
     assert ids(collection, "Supremo Tribunal Federal") == ""
     collection.remove(["c"])

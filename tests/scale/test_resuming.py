@@ -50,7 +50,7 @@ def test_the_product_labels_new_documents_and_keeps_the_examples(tmp_path, monke
         )
         assert product.status().fresh
 
-        estante.add_documents(collection, [estante.Document("new", "A vacina chegou ao hospital.")])
+        collection.documents.add([estante.Document("new", "A vacina chegou ao hospital.")])
         assert has_model(collection) and len(product.status().backlog) == 1
         product.build()
         *old, new = estante.last_sorting(collection)
