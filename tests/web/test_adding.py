@@ -1,6 +1,7 @@
 """Bringing documents in, in Chromium, against a real server that is killed where the case needs it."""
 
 import os
+import re
 import time
 
 import pytest
@@ -114,8 +115,8 @@ def test_two_years_folders_are_both_kept(site, tmp_path):
         (tmp_path / year / "atas" / "1.txt").write_text(text, "utf-8")
         send(page, tmp_path / year / "atas")
         expect(page.locator("#added")).to_contain_text("1 document added")
-    expect(page.get_by_label("Put in front")).not_to_be_empty()
-    page.get_by_label("Put in front").fill("2024/")
+    expect(page.get_by_label("Begin the new names")).not_to_be_empty()
+    page.get_by_label("Begin the new names").fill("2024/")
     expect(page.locator(".clash")).to_contain_text("will be called 2024/atas/1.txt")
     press(page, "Keep both")
     expect(page.locator("h1")).to_have_text("2 documents on the shelf")
@@ -133,7 +134,7 @@ def test_an_addition_that_is_stopped_or_killed_leaves_no_row_and_is_named(site, 
         expect(page.locator("#job")).to_contain_text("Reading the files")
         if name == "parada.csv":
             press(page, "Stop")
-            expect(page.locator("#job")).to_contain_text("Nothing from these files went in")
+            expect(page.locator("#job")).to_contain_text("No file is half added")
             page.get_by_role("link", name="back").click()
     job, page = page.url.rsplit("/", 1)[1], page.restart()
     page.goto(f"/jobs/{job}")
@@ -150,7 +151,7 @@ def test_left_out_files_last_until_they_go_in_or_are_dismissed(site, tmp_path):
         (tmp_path / name).write_text(text, "utf-8")
     page = site(tmp_path / "new")
     page.on("dialog", lambda dialog: dialog.accept())
-    page.route("**/uploads/*/[0-9]", lambda route: None)  # the bytes never arrive
+    page.route(re.compile(r"/uploads/\w+/\d+$"), lambda route: None)  # the bytes never arrive
     for names in (["b.txt"], ["a.txt", "foto.psd"]):
         page.wait_for_load_state()
         with page.expect_request(lambda request: request.method == "PUT"):
@@ -204,7 +205,7 @@ def test_a_collection_that_cannot_be_written_to_is_read(site, shelf):
             refusal = page.request.post(
                 address, data=body, headers=headers | {"content-type": "application/json"}
             )
-            assert (refusal.status, "written to" in refusal.text()) == (400, True)
+            assert (refusal.status, "not changed" in refusal.text()) == (400, True)
     finally:
         for entry in entries:
             entry.chmod(0o700)

@@ -1,3 +1,4 @@
+import errno
 import io
 import re
 import shutil
@@ -119,6 +120,7 @@ def test_a_year_of_tables_with_the_same_ids_asks_once_and_loses_no_row(empty):
         {f"ano/{name}.csv": f"id,texto\n1,{x}\n" for name, x in zip("abc", texts.values(), strict=True)}
     )
     assert empty.texts() == {"1": TEXT}
+    assert "in the collection already: ano/a.csv" in empty.get("/").text
     empty.work(f"/questions/{question(empty).id}/clash", choice="keep")
     assert empty.texts() == texts
     assert not left_over(empty)
@@ -132,6 +134,47 @@ def test_an_answer_sent_twice_counts_once(empty):
     for prefix in ("um/", "dois/"):
         empty.work(address, choice="keep", prefix=prefix)
     assert empty.texts() == {"a.txt": TEXT, "um/a.txt": OTHER}
+
+
+def test_a_file_that_was_kept_under_a_prefix_is_offered_it_again(empty):
+    empty.upload({"jan.csv": f"id,texto\n1,{TEXT}\n"})
+    for rows in (f"1,{OTHER}\n", f"1,{OTHER}\n2,Mais uma linha.\n"):
+        empty.upload({"fev.csv": f"id,texto\n{rows}"})
+        empty.work(
+            f"/questions/{question(empty).id}/clash", choice="keep", prefix=question(empty).clash.prefix
+        )
+    assert list(empty.texts().values()) == [TEXT, OTHER, "Mais uma linha."]
+
+
+def test_a_failure_after_the_storing_does_not_deny_the_addition(empty, monkeypatch):
+    def full(collection):
+        raise OSError(errno.ENOSPC, "")
+
+    monkeypatch.setattr("estante.api.arrivals.label_new_documents", full)
+    assert "disk" in empty.upload({"a.txt": TEXT}).text
+    assert (empty.texts(), "left out" in empty.get("/").text, left_over(empty)) == (
+        {"a.txt": TEXT},
+        False,
+        [],
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        pytest.param("t.csv", f"{TEXT}\n{OTHER}\n", id="no-header"),
+        pytest.param("t.csv", f"Relatório\n\n<b>n</b>;o quê\n1;{TEXT}\n2;{OTHER}\n", id="title-and-markup"),
+        pytest.param("p/t.csv", f"n;assunto\n1;{TEXT}\n2;{OTHER}\n", id="in-a-folder"),
+        pytest.param(
+            "t.jsonl", f'{{"text": "{TEXT}", "x": "\\ud800"}}\n{{"text": "{OTHER}"}}', id="surrogate"
+        ),
+    ],
+)
+def test_what_is_shown_of_an_untidy_table_is_what_goes_in(empty, name, content):
+    assert "<b>n" not in empty.drop({name: content}).text
+    (table,) = question(empty).tables
+    empty.choose(question(empty), (table.columns[table.rows[0].index(TEXT)], None))
+    assert list(empty.texts().values()) == [TEXT, OTHER]
 
 
 def test_an_edit_needs_no_question(empty):

@@ -1,7 +1,7 @@
 """Reading files that were handed over one by one: which tables to ask about, and what can go in."""
 
 import unicodedata
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,10 +11,12 @@ from pathlib import Path, PurePosixPath
 
 from estante.collection import Collection
 from estante.collection.documents import SHARD_DOCUMENTS
+from estante.collection.identity import Clash
 from estante.errors import InputError
 from estante.formats.document import Document, Retraction, Skipped
 from estante.formats.grid import PROSE_WORDS
 from estante.formats.limits import FILE_BYTES, MIB
+from estante.formats.own_outputs import is_own_table
 from estante.formats.preview import preview
 from estante.formats.readers import NO_ID, READERS, Source, read_source
 from estante.formats.scans.pages import Unread
@@ -22,6 +24,8 @@ from estante.formats.scans.queue import finished
 from estante.formats.text import source_name, storable
 from estante.messages import Message
 from estante.progress import Advance, log, track
+
+_PREFIXES, _KEPT_PREFIXES = "upload_prefixes", 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +95,8 @@ def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[
                     sheets = [sheet for sheet in preview(file.path, file.name) if sheet.rows]
                 if not sheets:
                     raise InputError(file.name, "formats.empty")
+                if "/" in file.name and any(is_own_table(sheet.columns) for sheet in sheets):
+                    raise InputError(file.name, "formats.own-output")
             except InputError as error:
                 skipped.append(Skipped.because(file.name, error))
                 sheets = []
@@ -112,6 +118,26 @@ def count_labelled(collection: Collection) -> int:
     while batch := list(islice(ids, SHARD_DOCUMENTS)):
         count += sum(label.category is not None for label in collection.labels.of(batch).values())
     return count
+
+
+def earlier_prefix(collection: Collection, clash: Clash) -> str | None:
+    """A prefix from `note_prefixes` under which a clashing text was kept: its file is being sent again."""
+    for prefix in reversed(collection.database.setting(_PREFIXES, [])):
+        if (id_ := prefix + clash.id) in collection.documents:
+            text = " ".join(collection.documents[id_].text.split())
+            if clash.new and clash.new.strip("…") in text:
+                return str(prefix)
+    return None
+
+
+def note_prefixes(collection: Collection, prefixes: Iterable[str]) -> None:
+    known = dict.fromkeys([*collection.database.setting(_PREFIXES, []), *prefixes])
+    collection.database.set(_PREFIXES, list(known)[-_KEPT_PREFIXES:])
+
+
+def file_prefix(name: str) -> str:
+    """What tells one table's ids from another's: ``2024/fev/`` for ``2024/fev.csv``."""
+    return f"{name.rpartition('.')[0]}/"
 
 
 class Reading:
@@ -171,7 +197,7 @@ class Reading:
             advance(0)  # where someone may stop a long table
             given = document.id
             if self._by_file and sheets and not given.startswith(f"{file.name}#"):
-                document = replace(document, id=f"{file.name.rpartition('.')[0]}/{given}")
+                document = replace(document, id=file_prefix(file.name) + given)
             if "\0" in given:  # the collection would refuse it, and the other files with it
                 raise InputError(file.name, "web.start.null-id", line)
             if document.id in ids and not sheets:

@@ -8,11 +8,22 @@ from itertools import chain, count
 
 from estante import Added, Collection, EstanteError, IdClashError, Skipped, build, last_addition, last_sorting
 from estante.api.collection import add_batch
-from estante.api.intake import Reading, count_labelled, group_tables, screen_file
-from estante.api.messages import Message
+from estante.api.intake import (
+    Reading,
+    count_labelled,
+    earlier_prefix,
+    file_prefix,
+    group_tables,
+    note_prefixes,
+    screen_file,
+)
+from estante.api.messages import Message, track
 from estante.web.jobs import StoppedError
 from estante.web.uploads import Arrival, ClashQuestion, Upload, Uploads
 from estante.web.wording import explained
+
+#: About how many different tables one question shows.
+GROUPS_A_QUESTION = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +59,11 @@ class Intake:
             self._collection.additions.leave_out(arrival.skipped)
             upload.tables, unreadable = group_tables([file for file in upload.files if file.is_table])
             self._collection.additions.leave_out(unreadable)
-            asked = {file for table in upload.tables for file, _ in table.sheets}
-            if asked:
-                self._uploads.ask(upload.of(file for file in upload.files if file in asked))
+            asked = {
+                x: n // GROUPS_A_QUESTION for n, table in enumerate(upload.tables) for x, _ in table.sheets
+            }
+            for question in sorted(set(asked.values())):
+                self._uploads.ask(upload.of(file for file in upload.files if asked.get(file) == question))
             others = self._uploads.hold(upload.of(file for file in upload.files if not file.is_table))
             self._uploads.forget(upload.id, (x for x in upload.files if x.is_table and x not in asked))
         return self.add(others, Decision())
@@ -89,9 +102,7 @@ class Intake:
         """List as left out what a stopped server, a closed tab or a removal cut short."""
         for upload_id, note in self._uploads.lost().items():
             reason = Message("web.intake.erased" if note.asking else "web.intake.cut-off")
-            # A kill may have come after the addition was stored, while its documents were being labelled.
-            last = last_addition(self._collection)
-            stored = set(last.sources if last and note.after is not None and last.number > note.after else ())
+            stored = self._stored_since(note.after)
             missing = [file for file in _left_out(note.files, reason) if file.path not in stored]
             self._collection.additions.leave_out(missing)
             self._uploads.forget(upload_id)
@@ -99,8 +110,14 @@ class Intake:
     def _attempt(self, upload: Upload, decision: Decision) -> tuple[Added | None, Upload]:
         """One addition. It also gives the files that need another."""
         reading, rest = Reading(upload.files, upload.tables, decision.by_file), Upload([])
-        before = last_addition(self._collection)
-        self._uploads.hold(upload, before.number if before else 0)
+        before = addition.number if (addition := last_addition(self._collection)) else 0
+        self._uploads.hold(upload, before)
+
+        def finish() -> None:
+            with track("web.intake.storing"):  # the last moment at which Stop adds nothing
+                fronts = map(file_prefix, reading.taken) if decision.by_file else [""]
+                note_prefixes(self._collection, filter(None, (decision.prefix + each for each in fronts)))
+
         try:
             added = add_batch(
                 self._collection,
@@ -109,17 +126,24 @@ class Intake:
                 prefix=decision.prefix,
                 replace=decision.replace,
                 skipped=reading.skipped,
+                finish=finish,
             )
         except IdClashError as error:
             upload.clash = self._question(error, decision, reading)
             self._uploads.ask(upload)
             return None, rest
+        except Exception:
+            stored = self._stored_since(before)
+            self._uploads.discard(file for file in upload.files if file.name in stored)
+            upload.files = [file for file in upload.files if file.name not in stored]
+            raise
         if reading.repeated:
             again, (file, id_) = upload.of(reading.repeated), next(iter(reading.repeated.items()))
             again.repeated = file.name, id_
             self._uploads.ask(again)
         if reading.deferred:
             rest = self._uploads.hold(upload.of(reading.deferred))
+            rest.follows = reading.taken
         self._uploads.forget(upload.id, set(upload.files) - {*reading.repeated, *reading.deferred})
         return added, rest
 
@@ -134,10 +158,18 @@ class Intake:
             self.give_up(upload, Message("web.intake.failed", problem=explained(error)))
             raise
 
+    def _stored_since(self, number: int | None) -> set[str]:
+        """The files of a later addition: a kill or a failure may come as its documents are being labelled."""
+        last = last_addition(self._collection)
+        return set(last.sources if last and number is not None and last.number > number else ())
+
     def _question(self, error: IdClashError, tried: Decision, reading: Reading) -> ClashQuestion:
         example, prefix = error.examples[0], error.prefix
         by_file = tried.by_file or any(file.is_table for file in reading.deferred)
-        if by_file and not tried.by_file:
+        earlier = None if by_file else earlier_prefix(self._collection, example)
+        if earlier:
+            prefix = earlier
+        elif by_file and not tried.by_file:
             prefix = ""
         elif len(reading.taken) > 1 or "/" in reading.taken[0]:
             # No one file's name tells these apart, and a browser does not say what folder held theirs.
@@ -145,7 +177,7 @@ class Intake:
             dated = chain([f"{today}/"], (f"{today}-{number}/" for number in count(2)))
             prefix = next(each for each in dated if each + plain not in self._collection.documents)
         texts, under = (example.id, example.old, example.new), (tried.prefix, tried.by_file)
-        return ClashQuestion(error.count, error.answers, *texts, prefix, by_file, under)
+        return ClashQuestion(error.count, error.answers, *texts, prefix, by_file, under, bool(earlier))
 
 
 def _left_out(files: Iterable[tuple[str, int]], reason: Message) -> Iterator[Skipped]:

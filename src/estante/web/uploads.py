@@ -44,6 +44,8 @@ class ClashQuestion:
     by_file: bool
     #: The `prefix` and `by_file` under which the ids clashed.
     tried: tuple[str, bool]
+    #: Whether the new text is in the collection already, under the proposed `prefix`.
+    seen_before: bool
 
 
 @dataclass(slots=True)
@@ -55,6 +57,8 @@ class Upload:
     #: A file's name, and a value that its id column repeats.
     repeated: tuple[str, str] | None = None
     clash: ClashQuestion | None = None
+    #: The files that were sent with these, use their ids, and went in first.
+    follows: list[str] = field(default_factory=list)
     id: str = field(default_factory=lambda: f"{time.time_ns():x}{secrets.token_hex(4)}")
 
     def of(self, files: Iterable[UploadedFile]) -> "Upload":
@@ -169,13 +173,14 @@ class Uploads:
     def lost(self) -> dict[str, Note]:
         """The uploads that nobody is sending, adding or being asked about."""
         for upload_id, arrival in list(self._arriving.items()):
-            if time.monotonic() - arrival.touched > ABANDONED_SECONDS and self._arriving.pop(upload_id, None):
-                _delete(arrival.upload.files)
+            if time.monotonic() - arrival.touched > ABANDONED_SECONDS:
+                self._arriving.pop(upload_id, None)
+                self.discard(arrival.upload.files)
                 self._active.discard(upload_id)
         notes = {}
         for path in sorted(self._notes.glob("*.json")):
             if path.stem not in self._active and self.question(path.stem) is None:
-                with suppress(FileNotFoundError):
+                with suppress(FileNotFoundError, ValidationError):  # just ended, or emptied by a power cut
                     notes[path.stem] = _NOTE.validate_json(path.read_bytes())
         return notes
 
@@ -183,12 +188,17 @@ class Uploads:
         """End an upload, and delete these of its files."""
         (self._notes / f"{upload_id}.json").unlink(missing_ok=True)
         self._active.discard(upload_id)
-        _delete(files)
+        self.discard(files)
+
+    def discard(self, files: Iterable[UploadedFile]) -> None:
+        for file in files:
+            with suppress(OSError):  # Windows, while it is still being received; the next start sweeps it
+                file.path.unlink()
 
     def release(self, upload: Upload) -> None:
         """Stop working on an upload. If it was not ended or asked about, it is `lost` from now on."""
         if (self._notes / f"{upload.id}.json").exists() and self.question(upload.id) is None:
-            _delete(upload.files)
+            self.discard(upload.files)
         self._active.discard(upload.id)
 
     @contextmanager
@@ -228,9 +238,3 @@ def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     (draft := path.with_suffix(".part")).write_bytes(content)
     draft.replace(path)
-
-
-def _delete(files: Iterable[UploadedFile]) -> None:
-    for file in files:
-        with suppress(OSError):  # Windows, while it is still being received; the next start sweeps it
-            file.path.unlink()
