@@ -76,7 +76,8 @@ class Skipped:
         return cls(path, at_line or error.problem)
 
 
-class Retraction(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Retraction:
     """In a stream of documents: the last `count` came from a file that then proved broken."""
 
     count: int
