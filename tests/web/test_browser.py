@@ -37,7 +37,7 @@ def test_upload_sort_correct_and_download(serve, tab, demo, tmp_path):
     (tmp_path / "caixa" / "1994" / "solto.txt").write_text("O hospital abriu.")
     (tmp_path / "foto.psd").write_text("x")
     drop(page, tmp_path / "caixa", tmp_path / "foto.psd")
-    expect(page.locator("#added")).to_contain_text("foto.psd")
+    expect(page.locator("#left-out")).to_contain_text("foto.psd")
     expect(page.locator("#added")).to_contain_text("1 document added")
 
     page.get_by_role("link", name="Sort into categories").click()
