@@ -52,10 +52,14 @@ def term_with_evidence(collection):
 
 def distribution(collection):
     sorting = estante.last_sorting(collection)
-    return sorting.counts(), sorting.keywords()
+    return sorting.counts(), sorting.keywords(), sorting.blanks()
 
 
-def pages(category, related):
+def doubts(collection):
+    return review.review_queue(collection, 4), estante.last_sorting(collection).blanks()
+
+
+def pages(category, answer, related):
     """Each page's name, its request, and the API calls behind it."""
     among, naming = search.Filters(category), search.Filters(entity=NAME)
 
@@ -65,11 +69,11 @@ def pages(category, related):
     return [
         ("Start", "GET /", lambda c: len(c.documents)),
         ("Categories", "GET /categories", distribution),
-        ("Review", "GET /review", lambda c: review.review_queue(c, 4)),
+        ("Review", "GET /review", doubts),
         (
             "Correct, and show the next",
-            f"POST /review/correct?id={DOCUMENT}&category={category}",
-            lambda c: (review.correct_label(c, DOCUMENT, category), review.review_queue(c, 4)),
+            f"POST /review/correct?id={DOCUMENT}&{answer}",
+            lambda c: (review.correct_label(c, DOCUMENT, category), doubts(c)),
         ),
         (
             "Browse a category",
@@ -152,9 +156,10 @@ def measure(path):
             address = server.stdout.readline().strip()
             client = httpx.Client(base_url=address.partition("?")[0], timeout=120, trust_env=False)
             client.get(address)
-            category = estante.last_sorting(collection).names[0]
+            first = review.review_categories(collection)[0]
+            category, answer = first.path, f"version={collection.documents[DOCUMENT].key}&category={first.id}"
             for name, request, calls in pages(
-                category, judging.judging_sheet(collection, "A", TERM)[0].related
+                category, answer, judging.judging_sheet(collection, "A", TERM)[0].related
             ):
                 pairs = [
                     (milliseconds(calls, collection), milliseconds(ask, client, request))

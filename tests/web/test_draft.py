@@ -97,3 +97,14 @@ def test_loading_a_file_keeps_the_words_that_were_typed():
     health, art, child = draft.with_loaded(rows, scheme, replacing=True)
     assert (health.id, health.words, health.removed, art.removed) == (1, "vacina, posto", False, True)
     assert (child.name, child.parent, child.id) == ("SUS", "a", None)
+
+
+def test_a_category_that_a_file_moves_or_brings_back_is_still_itself():
+    rows = [Row("a", 1, name="Saúde", removed=True), Row("b", 2, name="Arte")]
+    scheme = [
+        estante.Category("Saúde"),
+        estante.Category("Lazer"),
+        estante.Category("Arte", parents=("Lazer",)),
+    ]
+    health, art, leisure = draft.with_loaded(rows, scheme, replacing=True)
+    assert (health.id, health.removed, art.id, art.removed, art.parent) == (1, False, 2, False, leisure.key)

@@ -153,6 +153,19 @@ def test_corrections_outlast_relearning_and_undo_takes_back_only_its_own(client)
         assert estante.last_sorting(collection).sorter.allow_none
 
 
+def test_a_stopped_sorting_takes_back_nothing_that_was_typed(client):
+    go_on = threading.Event()
+    client.site.jobs.start("sort", lambda collection: go_on.wait(60), "/")
+    job = client.post("/categories", data=typed(client, {"Saúde": "posto", "Lazer": "ócio"})).url.path
+    client.post(f"{job}/stop")
+    go_on.set()
+    assert "was stopped" in client.finish(job).text
+    client.work("/review/relearn")
+    with client.site.connect() as collection:
+        assert [each.words for each in estante.stored_categories(collection)] == [("posto",), ("ócio",)]
+        assert estante.last_sorting(collection).blanks() == {}
+
+
 def test_an_answer_about_a_text_that_has_changed_is_refused(client):
     address, text = answer(client, "001.txt", "Cultura"), client.texts()["001.txt"]
     client.post("/api/documents", json={"documents": [{"id": "001.txt", "text": f"{text} Errata."}]})

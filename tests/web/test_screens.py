@@ -89,7 +89,9 @@ def test_answers_follow_renames_moves_and_merges_and_a_removal_is_announced(open
     submit(page, "Apply without sorting")
     assert list(answers(shelf).values()) == ["Lazer > Desporto"] * 3
     count = row(page, "Lazer").locator(".size")
-    documents = count.inner_text().strip()
+    expect(page.locator("#pending")).to_be_empty()
+    documents = count.locator("b").inner_text()
+    print(count.get_attribute("href"), page.url)
     count.click()
     expect(page.locator(".count")).to_have_text(f"{documents} documents")
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from secrets import token_hex
-from typing import Any
+from typing import Any, TypeVar
 
 from estante.api.categories import merge_categories, save_categories, stored_categories
 from estante.categorize.categories import as_categories
@@ -14,6 +14,7 @@ from estante.collection.scheme import LEVEL, Category
 from estante.errors import EstanteError
 from estante.formats.text import typed_key
 
+_T = TypeVar("_T")
 _SETTING = "draft"
 #: The fields in which two people's texts can stand side by side.
 _JOINED = ("words", "definition")
@@ -146,26 +147,42 @@ def scheme_of(collection: Collection, rows: Sequence[Row]) -> dict[str, Category
 
 
 def with_loaded(rows: Sequence[Row], scheme: Sequence[Category], *, replacing: bool) -> list[Row]:
-    """The rows with a file's categories. One at a row's path is that row, and keeps what was typed there.
+    """The rows with a file's categories. A row that the file has too keeps its identity and its words.
 
-    When `replacing`, the other rows are marked as removed, which can still be taken back.
+    When `replacing`, the other rows go to the end, marked as removed, which can still be taken back.
     """
-    walked = {row.key: (*parents, row.name) for row, parents in _walk(rows)}
-    at = {typed_key(LEVEL.join(levels)): key for key, levels in walked.items()}
-    keys = {place: at.get(typed_key(each.path)) or token_hex(6) for place, each in enumerate(scheme)}
-    result = {x.key: replace(x, removed=True) if replacing else x for x in rows if x.key in walked}
-    result |= {x.key: x for x in rows if x.key not in walked and (x.name or x.id is not None)}
+    walked = list(_walk([replace(row, removed=False) for row in rows]))
+    at = {typed_key(LEVEL.join((*parents, row.name))): row.key for row, parents in walked}
+    keys = {place: at[path] for place, each in enumerate(scheme) if (path := typed_key(each.path)) in at}
+    if replacing:  # a name that is left over once on each side has moved
+        taken = set(keys.values())
+        mine = _only((row.name, row.key) for row, _ in walked if row.key not in taken)
+        theirs = _only((each.name, place) for place, each in enumerate(scheme) if place not in keys)
+        keys |= {place: mine[name] for name, place in theirs.items() if name in mine}
+    keys = {place: keys.get(place) or token_hex(6) for place in range(len(scheme))}
+    written = {row.key for row, _ in walked}
+    result = {row.key: row for row in rows if row.into or row.key in written}
+    if replacing:
+        result |= {x.key: replace(x, removed=True, place=x.place + len(scheme)) for x, _ in walked}
     after = 0 if replacing else max((row.place for row in rows), default=0) + 1
     for row in _rows([replace(each, id=place) for place, each in enumerate(scheme)], keys):
         if (old := result.get(row.key)) is None:
             result[row.key] = replace(row, id=None, place=after + row.place)
             continue
-        texts: dict[str, Any] = {x: _both(x, getattr(old, x), getattr(row, x)) for x in _JOINED}
-        if replacing and row.definition:  # a new edition's definition does not stand beside the old one
-            texts["definition"] = row.definition
-        place = row.place if replacing else old.place
-        result[row.key] = replace(old, removed=False, place=place, code=row.code or old.code, **texts)
+        # A new edition's definition does not stand beside the old one.
+        earlier = "" if replacing and row.definition else old.definition
+        words, definition = _both("words", old.words, row.words), _both("definition", earlier, row.definition)
+        kept = replace(row, id=old.id, words=words, definition=definition, code=row.code or old.code)
+        result[row.key] = kept if replacing else replace(kept, name=old.name, place=old.place)
     return list(result.values())
+
+
+def _only(named: Iterable[tuple[str, _T]]) -> dict[str, _T]:
+    """The values whose names, as typed, no other has."""
+    groups = defaultdict(list)
+    for name, value in named:
+        groups[typed_key(name)].append(value)
+    return {name: values[0] for name, values in groups.items() if len(values) == 1}
 
 
 def _keep(collection: Collection, base: Sequence[Row], typed: Sequence[Row]) -> None:

@@ -60,7 +60,7 @@ def review(
         cut=len(text) > PART,
         at_head=bool(queue) and queue[0].label == label,
         following=[each for each in queue if each.label != label][:UP_NEXT],
-        last=last,
+        last=last if last and last.corrected else None,  # a stranded answer is not a saved one
         number=last and correction_number(collection, last.id),
         corrections=len(collection.labels.corrections()),
         within=within,

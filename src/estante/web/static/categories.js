@@ -12,6 +12,7 @@ const [editor, store, list, filter, dialog] = ["editor", "rows", "scheme", "filt
 const { stored, facts, sorted, mistaken } = JSON.parse(editor.dataset.state);
 const say = (name, value = "") => part("phrases").dataset[name].replace("{}", () => value);
 const figure = (number) => number.toLocaleString(document.documentElement.lang);
+const share = new Intl.NumberFormat(document.documentElement.lang, { style: "percent" });
 const newKey = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
 let rows, written, tree;
@@ -81,7 +82,7 @@ function changed(key, control = "[name=name]") {
 
 /** Whether the rows say anything that the stored scheme does not. */
 function edited() {
-  const gist = (some) => JSON.stringify(some.filter((row) => row.id || TEXTS.some((name) => row[name])).map((row) => Object.values(row)));
+  const gist = (some) => JSON.stringify(some.filter((row) => row.id || TEXTS.some((name) => row[name])), Object.keys(rows[0] ?? {}));
   return gist(rows) !== gist(stored);
 }
 
@@ -111,6 +112,7 @@ function fill(item, node, largest) {
   const known = facts[row.key];
   set(".size", { hidden: !sorted || !known || node.gone, ariaLabel: say("documents", figure(node.documents)), search: new URLSearchParams({ category: known?.path ?? "" }).toString() });
   set(".size b", { textContent: figure(node.documents) });
+  set(".size small", { textContent: share.format(node.documents / (tree.top.documents || 1)) });
   set(".size progress", { max: largest, value: node.documents });
   const learned = known?.keywords?.length ? say("learned", known.keywords.join(", ")) : "";
   const inside = folded.has(row.key) && !found.size ? node.children.map((child) => child.row.name).join(" · ") : "";
@@ -146,6 +148,7 @@ function render() {
   wanted.forEach((item, place) => list.children[place] === item || list.insertBefore(item, list.children[place]));
   const nested = tree.listed.some((node) => node.depth);
   editor.classList.toggle("nested", nested);
+  editor.classList.toggle("long", rows.some((row) => row.name.length + row.code.length > 24));
   editor.classList.toggle("coded", rows.some((row) => row.code));
   part("tools").hidden = !nested && rows.length <= 12 && !filter.value;
   part("folding").hidden = !nested;
