@@ -91,7 +91,6 @@ def test_answers_follow_renames_moves_and_merges_and_a_removal_is_announced(open
     count = row(page, "Lazer").locator(".size")
     expect(page.locator("#pending")).to_be_empty()
     documents = count.locator("b").inner_text()
-    print(count.get_attribute("href"), page.url)
     count.click()
     expect(page.locator(".count")).to_have_text(f"{documents} documents")
 

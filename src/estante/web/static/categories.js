@@ -110,7 +110,7 @@ function fill(item, node, largest) {
   set("[data-do=details]", { ariaExpanded: String(open), ariaLabel: say("details", row.name), hidden: node.gone });
   set(".code", { textContent: row.code });
   const known = facts[row.key];
-  set(".size", { hidden: !sorted || !known || node.gone, ariaLabel: say("documents", figure(node.documents)), search: new URLSearchParams({ category: known?.path ?? "" }).toString() });
+  set(".size", { hidden: !sorted || !known || node.gone, ariaLabel: say("documents", figure(node.documents)), href: `/search?${new URLSearchParams({ category: known?.path ?? "" })}` });
   set(".size b", { textContent: figure(node.documents) });
   set(".size small", { textContent: share.format(node.documents / (tree.top.documents || 1)) });
   set(".size progress", { max: largest, value: node.documents });
