@@ -58,7 +58,7 @@ def combined(seen: Sequence[Row], typed: Sequence[Row], current: Sequence[Row]) 
             if row != old or not row.name:
                 rows[row.key] = replace(row, id=None)
             continue
-        changes = {}
+        changes: dict[str, Any] = {}
         for name in (each.name for each in fields(Row) if each.name != "id"):
             was, mine, theirs = (getattr(each, name) for each in (old, row, now))
             if mine != was:

@@ -13,7 +13,7 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
-from estante import EstanteError, last_sorting, read_categories, sort_documents, write_categories
+from estante import EstanteError, Message, last_sorting, read_categories, sort_documents, write_categories
 from estante.api import draft
 from estante.api.categories import answer_counts, merge_categories, stored_categories, stranded_answers
 from estante.api.categorize import suggest_words
@@ -66,7 +66,7 @@ def save(visit: Visiting, form: Posted, sort: bool = True) -> Response:
         draft.save_draft(visit.collection)
     except EstanteError as error:
         mistaken = error.key if isinstance(error, draft.RowError) else None
-        return _page(visit, options, status=400, problem=error.message, mistaken=mistaken)
+        return _page(visit, options, error.message, mistaken)
     then = "/categories?" + "&".join(f"{name}={chosen:d}" for name, chosen in options.items())
     return visit.in_background("sort", partial(sort_documents, **options), then) if sort else go(then)
 
@@ -98,7 +98,7 @@ def give(visit: Visiting, form: Posted, source: int) -> Response:
     """Give a category the answers of one that is gone."""
     collection, into = visit.collection, str(form.get("into", ""))
     if not into:
-        return _page(visit, {}, status=400, problem=EstanteError("web.categories.choose-heir").message)
+        return _page(visit, {}, Message("web.categories.choose-heir"))
     if source in {each.category.id for each in stranded_answers(collection)}:
         merge_categories(collection, source, into)
     return go("/categories")
@@ -127,7 +127,9 @@ def _json(rows: Sequence[draft.Row]) -> str:
     return _ROWS.dump_json(list(rows)).decode()
 
 
-def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **values: Any) -> Response:
+def _page(
+    visit: Visit, options: dict[str, Any], problem: Message | None = None, mistaken: str | None = None
+) -> Response:
     collection = visit.collection
     sorting, (stored, rows) = last_sorting(collection), draft.draft_of(collection)
     counts = sorting.counts() if sorting else {}
@@ -139,7 +141,7 @@ def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **
         keys[each.id]: {
             "path": each.path,
             "documents": counts.get(each.path, 0),
-            "answers": answers.get(each.id, 0),
+            "answers": answers.get(each.id or 0, 0),
             "keywords": keywords.get(each.path, [])[:KEYWORDS],
         }
         for each in stored_categories(collection)
@@ -158,9 +160,11 @@ def _page(visit: Visit, options: dict[str, Any], mistaken: str | None = None, **
         rows=_json(rows),
         state=state,
         sorting=sorting,
-        findings=(),
+        findings=(),  # a sorter's notices about the whole pile, shown above all else
         options={name: last.get(name) if options.get(name) is None else options[name] for name in OPTIONS},
         stranded=stranded,
         heirs=review_categories(collection) if stranded else [],
-        **{"problem": None, "back": "/categories"} | values,
+        problem=problem,
+        back="/categories",
+        status=400 if problem else 200,
     )
