@@ -186,5 +186,5 @@ def test_miniharem(data, tmp_path):
 def test_a_table_has_a_row_for_each_name(run, tmp_path):
     run("entities", "-", "--output", tmp_path / "names.csv", stdin="Ela vive em Luanda.")
     header, row = (tmp_path / "names.csv").read_text("utf-8-sig").splitlines()
-    assert header == "id,start,end,text,category,type,gender,number"
+    assert header == "id,start,end,text,category,type,gender,number,page"
     assert row.startswith("stdin,12,18,Luanda,LOCAL,HUMANO,")

@@ -80,7 +80,7 @@ def test_concordance_as_csv(run, make, tmp_path):
     collection = make({"a": "x\n=SOMA(1) lei seca"})
     run("concordance", "soma", "--collection", collection.path, "--output", tmp_path / "lines.csv")
     with (tmp_path / "lines.csv").open(encoding="utf-8-sig", newline="") as stream:
-        assert list(csv.reader(stream))[1:] == [["a", "2", "x =", "SOMA", "(1) lei seca", "3", "7"]]
+        assert list(csv.reader(stream))[1:] == [["a", "2", "x =", "SOMA", "(1) lei seca", "3", "7", ""]]
 
 
 def test_quality_on_a_public_collection(data):

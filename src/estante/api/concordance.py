@@ -73,8 +73,10 @@ def export_concordance(
     from estante.formats.table_writers import check_table_path, write_table
 
     def write(lines: "Iterator[ConcordanceLine]") -> tuple[()]:
-        rows = ((x.id, x.line, x.left.rstrip(), x.match, x.right.lstrip(), x.start, x.end) for x in lines)
-        write_table(path, ["id", "line", "left", "match", "right", "start", "end"], rows)
+        rows = (
+            (x.id, x.line, x.left.rstrip(), x.match, x.right.lstrip(), x.start, x.end, x.page) for x in lines
+        )
+        write_table(path, ["id", "line", "left", "match", "right", "start", "end", "page"], rows)
         return ()
 
     check_table_path(path)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -25,6 +25,7 @@ from estante.formats.entities import AnnotatedText, Entity, read_annotated
 from estante.formats.entities.model import label_name
 from estante.formats.frames import as_texts
 from estante.formats.output import replacing
+from estante.formats.pages import PAGE_BREAK, page_finder
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
 from estante.text.recognition import SAMPLE_TEXTS, language_for, recognise
@@ -50,7 +51,7 @@ def tag_entities(collection: Collection, *, model: StrPath | None = None) -> Ite
     """Each document with its names, in the collection's order. Only new or changed ones are tagged."""
     layer = _layer(collection, model)
     return (
-        AnnotatedText(document.id, document.text, tuple(entities_in(table)))
+        AnnotatedText(document.id, document.text, tuple(_with_pages(entities_in(table), document.text)))
         for document, (table,) in collection.layers.by_document(layer)
     )
 
@@ -60,7 +61,8 @@ def document_entities(
 ) -> list[Entity]:
     """One stored document's names, tagging no more than its shard."""
     document = collection.documents[document_id]
-    return entities_in(collection.layers.of_document(_layer(collection, model), document))
+    table = collection.layers.of_document(_layer(collection, model), document)
+    return _with_pages(entities_in(table), document.text)
 
 
 def tag_texts(
@@ -80,7 +82,7 @@ def tag_texts(
     if not any(text.strip() for text in texts):
         return [[] for _ in texts]
     code = load_tagger(model).language if model else language or recognise(texts[:SAMPLE_TEXTS])
-    return find_entities(Language(code), texts, model)
+    return list(map(_with_pages, find_entities(Language(code), texts, model), texts))
 
 
 def list_entities(
@@ -153,6 +155,13 @@ def rebuild_tagger(
     examples += harem.second_examples(_annotated(second))
     _check_categories(examples)
     return _trained(examples, from_vectors(Language(harem.LANGUAGE)), training, output)
+
+
+def _with_pages(entities: list[Entity], text: str) -> list[Entity]:
+    if PAGE_BREAK not in text:
+        return entities
+    page_at = page_finder(text)
+    return [replace(entity, page=page_at(entity.start)) for entity in entities]
 
 
 def _language(collection: Collection, model: StrPath | None) -> Language:

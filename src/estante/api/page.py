@@ -12,6 +12,8 @@ from estante.entities import harem
 from estante.formats.limits import FILE_BYTES as FILE_BYTES
 from estante.formats.limits import MIB as MIB
 from estante.formats.output import temporary_path as temporary_path
+from estante.formats.pages import page_finder as page_finder
+from estante.formats.pages import page_starts as page_starts
 from estante.formats.text import storable as storable
 from estante.search.concordance import ORDERS as ORDERS
 from estante.text.recognition import language_for as language_for

@@ -79,6 +79,8 @@ class Hit:
     snippet: Snippet
     category: str | None
     metadata: Mapping[str, Any]
+    #: The snippet's page in the document, from 1; None unless the document has several.
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,9 +216,9 @@ def _hits(
     marked = [(index.slots(phrase), weight * ranker.idf(phrase)) for phrase, weight in terms.items()]
     hits = []
     for rank, document in enumerate(documents, page.start + 1):
-        passage = snippet(index.analyser.locate(document.text), marked)
+        passage, cited = snippet(index.analyser.locate(document.text), marked)
         category = labels[document.id].category if document.id in labels else None
-        hits.append(Hit(rank, document.id, scores[document.key], passage, category, document.metadata))
+        hits.append(Hit(rank, document.id, scores[document.key], passage, category, document.metadata, cited))
     return tuple(hits)
 
 

@@ -13,7 +13,7 @@ from estante.api.messages import Message, format_number
 from estante.cli.filters import Querying, filters, refuse_options
 from estante.cli.options import NATURAL, POSITIVE, Workspace, as_json, workspace
 from estante.cli.paths import TABLE
-from estante.cli.printing import headings, print_json, print_table, printable, say
+from estante.cli.printing import cited, headings, print_json, print_table, printable, say
 from estante.cli.wording import argument, command, option, setting
 
 _PAGE = 50
@@ -75,7 +75,7 @@ def _print_lines(found: "estante.Concordance") -> None:
     """The matches under one another, with as much of each side as a terminal holds."""
     if not found.lines:
         return
-    places = [f"{' '.join(_composed(line.id).split())}:{line.line}" for line in found.lines]
+    places = [cited(_composed(x.id), x.page) + ("" if x.page else f":{x.line}") for x in found.lines]
     lines = [[_composed(text) for text in (line.left, line.match, line.right)] for line in found.lines]
     place, middle = max(map(len, places)), max(len(match) for _, match, _ in lines)
     side = max(len(text) for left, _, right in lines for text in (left, right))

@@ -11,12 +11,12 @@ import click
 import estante
 from estante.cli.options import LANGUAGE, NATURAL, POSITIVE, Workspace, as_json, mistake, workspace
 from estante.cli.paths import FOLDER, INPUT, OUTPUT, TABLE
-from estante.cli.printing import headings, print_json, print_table, printable, say
+from estante.cli.printing import cited, headings, print_json, print_table, printable, say
 from estante.cli.wording import Group, argument, flag, option, setting
 
 #: The outputs that are not annotated text.
 _FORMATS = {".txt": "text", ".csv": "table", ".tsv": "table", ".xlsx": "table"}
-_COLUMNS = ("start", "end", "text", "category", "type", "gender", "number")
+_COLUMNS = ("start", "end", "text", "category", "type", "gender", "number", "page")
 _COLOURS = {"PESSOA": "green", "ORGANIZACAO": "blue", "LOCAL": "yellow", "TEMPO": "cyan", "VALOR": "cyan"}
 _OTHER_COLOURS = ("magenta", "red", "bright_magenta", "bright_red", "bright_blue")
 _SHOWN_VARIANTS = 4
@@ -137,7 +137,8 @@ def _highlight(documents: "Iterable[estante.AnnotatedText]", output: Path | None
                 category = printable(entity.category or "")
                 other = _OTHER_COLOURS[crc32(category.encode()) % len(_OTHER_COLOURS)]
                 colour = _COLOURS.get(category, other)
-                marked = click.style(f"[{text[entity.start : entity.end]}]({category})", fg=colour)
+                label = cited(category, entity.page)
+                marked = click.style(f"[{text[entity.start : entity.end]}]({label})", fg=colour)
                 pieces += [text[done : entity.start], marked]
                 done = entity.end
             click.echo("".join([*pieces, text[done:]]).rstrip() + "\n", stream)

@@ -17,6 +17,12 @@ def printable(text: str) -> str:
     return text.translate(_CONTROLS)
 
 
+def cited(document_id: str, page: int | None) -> str:
+    """An id on one line, with the page if there is one."""
+    name = " ".join(printable(document_id).split())
+    return Message("scans.cited", id=name, page=page) if page else name
+
+
 def say(code: str, /, **values: Any) -> None:
     """Print a message as part of the result."""
     click.echo(printable(Message(code, **values)))

@@ -12,7 +12,7 @@ from estante.api.messages import Message, format_number, inform
 from estante.cli.filters import Querying, filters, refuse_options
 from estante.cli.options import Workspace, as_json, mistake, workspace
 from estante.cli.paths import INPUT, OUTPUT
-from estante.cli.printing import headings, print_json, print_table, printable, say
+from estante.cli.printing import cited, headings, print_json, print_table, printable, say
 from estante.cli.wording import argument, command, flag, option, word_for
 
 _PAGE, _RUN_DEPTH = 10, 1000
@@ -117,15 +117,17 @@ def _batch(workspace: Workspace, task: _Task, settings: Mapping[str, Any]) -> No
 
 def _report(results: "estante.SearchResults", task: _Task) -> None:
     if task.output:
-        rows = ([hit.rank, hit.id, hit.score, hit.category, hit.snippet.text] for hit in results.hits)
-        estante.write_table(task.output, ["rank", "id", "score", "category", "snippet"], rows)
+        rows = (
+            [hit.rank, hit.id, hit.score, hit.category, hit.snippet.text, hit.page] for hit in results.hits
+        )
+        estante.write_table(task.output, ["rank", "id", "score", "category", "snippet", "page"], rows)
     if task.as_json:
         print_json(results)
         return
     for line in _added(results):
         click.echo(printable(line), err=bool(task.output))
     for hit in () if task.output else results.hits:
-        heading = click.style(" ".join(printable(hit.id).split()), fg="cyan")
+        heading = click.style(cited(hit.id, hit.page), fg="cyan")
         category = f"  [{printable(hit.category)}]" if hit.category else ""
         parts = (
             click.style(printable(text), bold=True, fg="yellow") if marked else printable(text)

@@ -12,6 +12,7 @@ from estante.collection.set_aside import SetAside
 from estante.collection.staging import Stage
 from estante.collection.unnamed import name_rows
 from estante.errors import EstanteError
+from estante.formats.pages.rereading import is_fuller_reading
 
 if TYPE_CHECKING:
     from estante.collection.edits import EditTest
@@ -71,14 +72,14 @@ class Identifier:
     def _mark_unrelated(self) -> None:
         """When most of a file's changed rows are unrelated, so are those that look alike."""
         changed = "FROM plan JOIN rows USING (number) WHERE fate = 'edit' AND name IS NULL"
-        texts = "SELECT d.text, r.text FROM documents d, rows r WHERE d.id = r.id AND number = ?"
+        texts = "SELECT d.id, d.text, r.text FROM documents d, rows r WHERE d.id = r.id AND number = ?"
         query = self._database.query
         rows = self._database.stream(f"SELECT file, number {changed} ORDER BY file, digest")
         for file, group in groupby(rows, lambda row: row[0]):
             lead = 0
             for _, number in group:
-                [(old, new)] = query(texts, [number])
-                if not self._test.is_edit(old, new):
+                [(id_, old, new)] = query(texts, [number])
+                if not (self._test.is_edit(old, new) or is_fuller_reading(id_, old, new)):
                     query("UPDATE plan SET fate = 'unrelated' WHERE number = ?", [number])
                     lead += 1
                 elif old.strip():  # a blank that was filled is no evidence either way

@@ -8,6 +8,7 @@ from math import log2
 
 import numpy as np
 
+from estante.formats.pages import page_finder
 from estante.search.occurrences import SearchScope, ShardOccurrences
 from estante.search.snippets import one_line
 from estante.search.streams import distinct
@@ -43,6 +44,8 @@ class ConcordanceLine:
     left: str
     match: str
     right: str
+    #: From 1; None unless the document has several pages.
+    page: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +161,7 @@ def _lines(
 ) -> Iterator[tuple[int, ConcordanceLine]]:
     """A document's lines with their numbers, from each one's first word, count of words and number."""
     text, line, counted, reach = words.text, 1, 0, context * LONGEST_WORD
+    page_at = page_finder(text)
     for first, count, number in places:
         start, end = words.span(first, count)
         line, counted = line + len(_BREAK.findall(text, counted, start)), start
@@ -166,4 +170,5 @@ def _lines(
         closing = words.span(last)[1] if last + 1 < len(words.tokens) else len(text)
         left = one_line(text[max(opening, start - reach) : start]).lstrip()
         right = one_line(text[end : min(closing, end + reach)]).rstrip()
-        yield number, ConcordanceLine(document_id, line, start, end, left, one_line(text[start:end]), right)
+        match = one_line(text[start:end])
+        yield number, ConcordanceLine(document_id, line, start, end, left, match, right, page_at(start))

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+from estante.formats.pages import page_finder
 from estante.search.reader import Slots
 from estante.text.analyser import LocatedTokens
 from estante.text.words import LONGEST_WORD, WORD
@@ -37,12 +38,13 @@ def one_line(text: str) -> str:
     return _LONG_GAP.sub(r"\1 ", _SPACE.sub(" ", text))
 
 
-def snippet(words: LocatedTokens, terms: Iterable[tuple[Slots, float]]) -> Snippet:
-    """The stretch of words whose different `terms` weigh most."""
+def snippet(words: LocatedTokens, terms: Iterable[tuple[Slots, float]]) -> tuple[Snippet, int | None]:
+    """The stretch of words whose different `terms` weigh most, and the page of the first of them."""
     present = set(words.tokens)
     terms = [(slots, weight) for slots, weight in terms if not present.isdisjoint(slots[0])]
     found = sorted((at, number) for number, (slots, _) in enumerate(terms) for at in words.find(slots))
     first = _best_start(found, [weight for _, weight in terms])
+    page = page_finder(words.text)(words.span(first)[0] if words.tokens else 0)
     first = max(0, min(first - LEAD, len(words.tokens) - WORDS))
     last = min(first + WORDS, len(words.tokens))
     marked = {at + step for at, number in found if at < last for step in range(len(terms[number][0]))}
@@ -55,7 +57,7 @@ def snippet(words: LocatedTokens, terms: Iterable[tuple[Slots, float]]) -> Snipp
         text += word
     cut = last < len(words.tokens)
     text += _shown(words.text[end : words.span(last - 1)[1] if cut else None])
-    return Snippet(text.strip() + " …" * cut, tuple(highlights))
+    return Snippet(text.strip() + " …" * cut, tuple(highlights)), page
 
 
 def _shown(text: str) -> str:

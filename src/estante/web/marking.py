@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
+from estante.api.page import page_finder, page_starts
+
 #: The characters of a document that one page shows.
 PART = 20_000
 
@@ -15,13 +17,17 @@ class Piece(NamedTuple):
     start: int
     text: str
     kind: str | None
+    #: The number of the document's page, if the piece is the first shown of it.
+    page: int | None = None
 
 
 def pieces(text: str, spans: Iterable[tuple[int, int, str]], start: int = 0) -> list[Piece]:
     """One part of a text, from `start`. Spans are (start, end, kind), and may nest or overlap."""
     end = min(start + PART, len(text))
     opening = defaultdict(list)
-    edges = {start, max(start, end)}
+    page_at = page_finder(text)
+    tops = {start, *(top for top in page_starts(text) if start < top < end)}
+    edges = {*tops, max(start, end)}
     for first, last, kind in spans:
         if max(first, start) < min(last, end):
             opening[max(first, start)].append((last - first, last, kind))
@@ -30,5 +36,6 @@ def pieces(text: str, spans: Iterable[tuple[int, int, str]], start: int = 0) -> 
     cut = []
     for left, right in pairwise(sorted(edges)):
         inside = [span for span in inside if span[1] > left] + opening[left]
-        cut.append(Piece(left, text[left:right], min(inside)[2] if inside else None))
+        page = page_at(left) if left in tops else None
+        cut.append(Piece(left, text[left:right], min(inside)[2] if inside else None, page))
     return cut

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from estante.errors import EstanteError
@@ -35,6 +35,8 @@ class Entity:
     gender: str | None = None
     #: ``S``, ``P`` or ``?``; None when morphology was not marked.
     number: str | None = None
+    #: From 1; None unless the document has several pages.
+    page: int | None = field(default=None, compare=False)
 
     @property
     def category(self) -> str | None:

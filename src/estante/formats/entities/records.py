@@ -152,6 +152,7 @@ def _records(entities: Iterable[Entity], document: AnnotatedText) -> list[dict[s
             "also": [dict(zip(_LEVELS, each.path, strict=False)) for each in entity.labels[1:]],
             "gender": entity.gender,
             "number": entity.number,
+            "page": entity.page,
         }
         text = entity.text if document.text is None else document.text[entity.start : entity.end]
         place = {"start": entity.start, "end": entity.end, "text": text}

@@ -35,6 +35,8 @@ _LIGATURES = {
 _LIGATURE = re.compile(rf"[{''.join(_LIGATURES)}](?<!\r(?=\n))(?:(?=[^\W\d_])|(?<=[^\W\d_].))")
 
 LOOSE_ACCENT = re.compile(f"[{re.escape(''.join(_MARKS))}]")
+_TAKEN = "\uffff"
+_GAP = re.compile(f"(?:[ \n{_TAKEN}]|\r\n)+")
 #: How many characters away from its accent a letter may come: a long line.
 _REACH = 250
 #: A gap between letters that is wider than this share of the font's height is a space.
@@ -53,10 +55,11 @@ def place_accents(glyphs: Glyphs) -> None:
         if (letter := _letter_under(glyphs, accent)) is not None:
             glyphs.mended[letter] = _composed(glyphs.mended[letter], glyphs.text[accent])
             placed.add(accent)
-    end = 0
-    for accent in sorted(placed):
-        if accent >= end:
-            end = _close_gap(glyphs, accent, placed)
+    if placed:
+        blanked = "".join(_TAKEN if at in placed else character for at, character in enumerate(glyphs.text))
+        for gap in _GAP.finditer(blanked):
+            if gap[0].strip(" "):
+                _close(glyphs, *gap.span())
 
 
 def _composed(letter: str, accent: str) -> str:
@@ -76,22 +79,17 @@ def _letter_under(glyphs: Glyphs, accent: int) -> int | None:
     return None
 
 
-def _close_gap(glyphs: Glyphs, accent: int, placed: set[int]) -> int:
-    """Take the accent out, with the white space that PDFium saw around it. Returns where the text goes on."""
-    text, start, end = glyphs.text, accent, accent
-    while start and text[start - 1].isspace() and text[start - 1] not in _LIGATURES.keys() - {"\r"}:
-        start -= 1
-    while end < len(text) and (end in placed or text[end] in " \n" or text.startswith("\r\n", end)):
-        end += 1
-    between = text[start:end]
-    glyphs.mended[start:end] = [""] * (end - start)
-    if start and end < len(text):
-        turns = glyphs.turns(accent)
+def _close(glyphs: Glyphs, start: int, end: int) -> None:
+    """Accents mislead PDFium about where words and lines end, so the letters on each side decide."""
+    text, gap = glyphs.text, ""
+    if start and end < len(text) and text[start - 1] not in "\ufffe\x02":
+        turns = glyphs.turns(start - 1)
         before, after = glyphs.upright(start - 1, turns), glyphs.upright(end, turns)
-        raised = "\n" in between and abs(after.height - before.height) > 0.2 * before.height  # a note's mark
-        if raised or not before.level_with(after):
-            broken = text[start - 1] in "\ufffe\x02"
-            glyphs.mended[start] = "" if broken else "\n"
-        elif not -before.height < after.left - before.right < _SPACE * before.height:  # an "f" may overhang
-            glyphs.mended[start] = " "
-    return end
+        distance = (after.left - before.right) / (before.height or 1)
+        # A note's mark is smaller than its word.
+        apart = abs(after.height - before.height) > 0.2 * before.height or abs(distance) > 2
+        if not before.level_with(after) or (apart and "\n" in text[start:end]):
+            gap = "\n"
+        elif not -1 < distance < _SPACE:  # an "f" may overhang the next letter
+            gap = " "
+    glyphs.mended[start:end] = [gap] + [""] * (end - start - 1)

@@ -3,13 +3,19 @@
 import re
 from itertools import pairwise
 from statistics import median_low
+from string import ascii_lowercase
 
 from estante.formats.pdf.glyphs import Glyphs
 
 #: A quick sign that a page may have some.
 SPACED_LETTERS = re.compile(r" [^\W\d_] \w \w(?!\w)")
 # Kerning may keep a pair of letters together.
-_RUN = re.compile(r"(?<!\w)(?:\w{1,2} +(?:[^\w\s] +)?){3,}\w{1,2}(?!\w)(?: [.,:;!?](?!\S))?")
+_RUN = re.compile(
+    r"(?<!\w)(?![a-z]{2} [A-ZÀ-Ý])(?:\w{1,2} +(?:[^\w\s] +)?){3,}\w{1,2}(?<![A-ZÀ-Ý] [a-z]{2})(?!\w)"
+    r"(?: [.,:;!?](?!\S))?"
+)
+_LISTED = re.compile("[A-Z][a-zà-ÿ][A-Z]")
+_VOWELS = "aeiouáéíóúâêôãõà"
 #: As shares of the font's height: the widest gap between a word's letters, and what a space adds to it.
 _WIDEST, _SPACE = 0.9, 0.17
 
@@ -35,8 +41,13 @@ def join_spaced_letters(glyphs: Glyphs) -> None:
 
 
 def _spells_words(tokens: list[str]) -> bool:
-    """Not short words ("e a de o"), figures, variables without a vowel or a list of options ("a b c d")."""
-    letters = [token for token in tokens if len(token) == 1 and token.isalpha()]
-    vowels = sum(letter.lower() in "aeiouyáéíóúâêôãõà" for letter in letters)
-    listed = "".join(letters).lower() in "abcdefghijklmnopqrstuvwxyz"
-    return len(letters) >= max(4, 0.5 * len(tokens)) and 0 < vowels < len(letters) and not listed
+    """Not short words ("é o de lá"), figures, variables ("x e y"), or options ("a b c d", "A e B e C")."""
+    letters = "".join(token for token in tokens if len(token) == 1 and token.isalpha())
+    consonants = [letter for letter in letters.lower() if letter not in _VOWELS]
+    return (
+        len(letters) >= max(4 if letters.isupper() else 5, len(tokens) / 2)
+        and 2 <= len(consonants) < len(letters)
+        and not set(consonants) <= set("xyzw")
+        and not _LISTED.search(letters)
+        and letters.lower() not in ascii_lowercase
+    )

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from estante import Discourse, discourse_of, document_entities, last_sorting, similar_documents, tree_svg
 from estante.api.collection import owe_removal
-from estante.api.page import TREE_SENTENCES
+from estante.api.page import TREE_SENTENCES, page_starts
 from estante.api.review import deciding_spans, label_of
 from estante.web.drawings import ROW, joints
 from estante.web.marking import PART, pieces
@@ -27,9 +27,12 @@ def document(
     start: Skip = 0,
     end: Skip = 0,
     skip: Skip = 0,
+    page: Skip = 0,
 ) -> Response:
-    """The part from character `skip`; `start` and `end` mark a passage and choose the part that holds it."""
+    """The part from character `skip`, or that with a `page`, or with the passage from `start` to `end`."""
     stored, label = visit.collection.documents[id], label_of(visit.collection, id)
+    if page and not skip:
+        skip = page_starts(stored.text)[:page][-1] // PART * PART
     skip = start // PART * PART if end else skip
     deciding = deciding_spans(visit.collection, label, stored.text[skip : skip + PART])
     spans = [(start, end, "found")] if end else [(skip + a, skip + b, "deciding") for a, b in deciding]
