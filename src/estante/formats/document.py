@@ -1,11 +1,14 @@
 """The one shape in which text enters Estante."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from estante.errors import InputError
 from estante.messages import Message
+from estante.progress import log
 
 #: The number format of each of a row's numbers and dates that has one, after its column's index.
 Formats = tuple[tuple[int, str], ...]
@@ -65,10 +68,18 @@ class Document:
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A file that gave no document, and why."""
+    """A file that gave no document, or some of whose pages, sheets or cells gave no text, and why."""
+
+    #: The code of the reason of a file that was read in part.
+    IN_PART: ClassVar[str] = "reading.in-part"
 
     path: str
     reason: Message
+
+    @property
+    def in_part(self) -> bool:
+        """Whether the rest of the file was read."""
+        return self.reason.code == self.IN_PART
 
     @classmethod
     def because(cls, path: str, error: InputError) -> "Skipped":
@@ -81,6 +92,27 @@ class Retraction:
     """In a stream of documents: the last `count` came from a file that then proved broken."""
 
     count: int
+
+
+_gaps: ContextVar[list[Message] | None] = ContextVar("gaps", default=None)
+
+
+def report_gap(gap: Message, source: str = "") -> None:
+    """Name a part of the file being read that gave no text. If nobody collects them, warn of `source`."""
+    if (gaps := _gaps.get()) is not None:
+        gaps.append(gap)
+    else:
+        log.warning(Message("common.in-file", source=source, problem=gap) if source else gap)
+
+
+@contextmanager
+def collecting_gaps(gaps: list[Message]) -> Iterator[None]:
+    """Within the block, `report_gap` adds to this list."""
+    token = _gaps.set(gaps)
+    try:
+        yield
+    finally:
+        _gaps.reset(token)
 
 
 def is_missing(value: Any) -> bool:

@@ -34,6 +34,25 @@ CATEGORY_LEVELS = 10
 SCHEME_LINES = 40_000
 #: A scheme in SKOS or OWL, which must be parsed before its concepts can be counted.
 SCHEME_RDF_CHARACTERS = 20_000_000
+#: What reading one file may take: so much, and so much more for each MiB of it.
+READING_BYTES, READING_BYTES_PER_MIB = 1024 * MIB, 30 * MIB
+READING_SECONDS, READING_SECONDS_PER_MIB = 20, 15
+#: More processes than this would only wait for the one that stores the documents.
+READING_PROCESSES = 16
+#: Archives and attachments inside one another, and the bytes that each inner file counts for besides its own.
+CONTAINER_LEVELS = 5
+INNER_FILE_BYTES = 8192
+
+
+def allowance(size: int) -> tuple[int, float]:
+    """The bytes of memory and the seconds of work that reading a file of `size` bytes may take."""
+    memory = READING_BYTES + READING_BYTES_PER_MIB * size // MIB
+    return memory, READING_SECONDS + READING_SECONDS_PER_MIB * size / MIB
+
+
+def unpacked_bytes(size: int) -> int:
+    """What an archive or a mailbox of `size` bytes may unpack to, at all its levels together."""
+    return min(max(EXPANDED_BYTES, 10 * size), max(SMALL_ARCHIVE_BYTES, EXPANSION * size))
 
 
 def check_size(source: str | os.PathLike[str], size: int) -> None:

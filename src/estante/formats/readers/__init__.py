@@ -5,13 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from estante.errors import InputError
 from estante.formats.document import Document, Origin
 from estante.formats.grid import listed
+from estante.formats.kinds import kind_of, signature
 from estante.formats.tables import JSON, SPREADSHEETS
-from estante.formats.text import STDIN, storable
+from estante.formats.text import STDIN, source_name, storable
+from estante.messages import Message
 
 #: As the id column, this names each row by its file and position.
 NO_ID = "none"
@@ -34,6 +36,18 @@ class Source:
     on_disk: bool = True
     #: The text and id columns chosen for some sheets, by name; None leaves a sheet out.
     sheets: Mapping[str, tuple[str | None, str | None] | None] = field(default_factory=dict)
+    #: That of a text file, if the user named one.
+    encoding: str | None = None
+    #: What messages call it, if it is a copy that its owner knows by another name.
+    shown: str = ""
+    #: For an inner file: how many hold it, the bytes that it may unpack to, and what they pass on as metadata.
+    depth: int = 0
+    room: int | None = None
+    inherited: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def called(self) -> str:
+        return self.shown or source_name(self.path)
 
     def for_sheet(self, sheet: str) -> "Source | None":
         """With the columns chosen for one sheet; None if it is not to be read."""
@@ -44,7 +58,9 @@ class Source:
         """That of a document which is the whole file."""
         if not self.on_disk:
             return Origin(str(self.path))
-        return Origin(self.name, "" if str(self.path) == STDIN else storable(os.path.abspath(self.path)))  # noqa: PTH100
+        if self.depth or str(self.path) == STDIN:
+            return Origin(self.name)
+        return Origin(self.name, storable(os.path.abspath(self.path)))  # noqa: PTH100
 
 
 class LocatedDocument(NamedTuple):
@@ -53,6 +69,17 @@ class LocatedDocument(NamedTuple):
     document: Document
     line: int | None = None
     sheet: str = ""
+
+
+class InnerFile(NamedTuple):
+    """A file inside the one being read."""
+
+    name: str
+    #: An attachment's bytes; an archive's stream, whose size was checked; or why it cannot be had.
+    content: bytes | IO[bytes] | Message
+    #: The id of the document that it is attached to, if that is not the whole file.
+    parent: str = ""
+    metadata: Mapping[str, Any] = {}
 
 
 class ColumnError(InputError):
@@ -69,18 +96,39 @@ _EXTENSIONS = {
     "html:read_html": (".html", ".htm", ".xhtml"),
     "pdf:read_pdf": (".pdf",),
     "image:read_image": (".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2"),
-    "docx:read_docx": (".docx",),
+    "docx:read_docx": (".docx", ".docm", ".dotx"),
+    "archive:read_zip": (".zip",),
     "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS),
     "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl", ".xml", ".sgml"),
 }
 READERS = {extension: f"{__name__}.{reader}" for reader, group in _EXTENSIONS.items() for extension in group}
+#: Files that are text, which Python reads as a stream, however large.
+_STREAMED = {*_EXTENSIONS["plain:read_plain"], *_EXTENSIONS["plain:read_analysed"], ".csv", ".tsv", *JSON}
+#: Extensions that are also put on web pages, mail and plain text, which Word opens all the same.
+_LOOSE = (".doc", ".dot", ".rtf")
 
 
-def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument]]:
-    """The reader of a file's extension. A named file without one, such as a pipe, goes by its content."""
+def needs_watching(source: Source) -> bool:
+    """Whether reading it may take far more than its size, or run a native library."""
     extension = source.path.suffix.lower()
-    if not extension and not source.in_folder:
-        return resolve_name(f"{__name__}.plain:read_plain")
+    packed = extension in READERS and extension not in _STREAMED
+    return packed or signature(source.path, _may_be_markup(extension)) is not None
+
+
+def _may_be_markup(extension: str) -> bool:
+    return extension in ("", ".docx", ".odt", ".pdf", ".msg", ".eml", *_LOOSE)
+
+
+def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument | InnerFile]]:
+    """The reader of what a file is; where its content does not show that, of its extension."""
+    extension = source.path.suffix.lower()
+    kind = kind_of(source.path, _may_be_markup(extension))
+    if kind in SPREADSHEETS and extension not in SPREADSHEETS:
+        raise InputError(source.path, "reading.misnamed-sheet", extension=kind)
+    if kind and kind != ".zip":  # many a program's own files are ZIP archives
+        extension = kind
+    elif (extension in _LOOSE and not signature(source.path, False)) or not (extension or source.in_folder):
+        extension = ".txt"
     if extension not in READERS:
         code = "formats.unread-kind" if extension else "formats.no-extension"
         code = code if source.in_folder else "formats.unread-named-kind"
@@ -88,14 +136,16 @@ def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument]]:
     return resolve_name(READERS[extension])
 
 
-def read_source(source: Source) -> Iterator[LocatedDocument]:
-    """A file's documents, each with its origin."""
+def read_source(source: Source) -> Iterator[LocatedDocument | InnerFile]:
+    """A file's documents, each with its origin, and its inner files. `formats.reading` runs this safely."""
     whole = None
     for found in reader_for(source)(source):
-        document, line, sheet = found
-        if document.origin is not None:
+        if isinstance(found, InnerFile) or (found.document.origin is not None and not source.inherited):
             yield found
             continue
+        document, line, sheet = found
         whole = whole or source.origin()
-        origin = whole._replace(row=line, id_given=not document.id.startswith(f"{source.name}#"))
-        yield LocatedDocument(replace(document, origin=origin), line, sheet)
+        given = not document.id.startswith(f"{source.name}#")
+        origin = document.origin or whole._replace(row=line, id_given=given)
+        metadata = {**source.inherited, **document.metadata}
+        yield LocatedDocument(replace(document, metadata=metadata, origin=origin), line, sheet)
