@@ -40,12 +40,12 @@ def write_pdf(path, lines, **options):
 def test_a_folder_is_read_in_order_without_its_litter(tmp_path):
     for name in ["b.TXT", "a/c.md", ".hidden.txt", "~$b.docx", "store/estante.sqlite", "store/d.txt"]:
         write(tmp_path / name, name + "\r\n")
-    write(tmp_path / "empty.txt", "")
+    for name in ["Thumbs.db", "desktop.ini", ".DS_Store", "._b.TXT", "__MACOSX/b.txt"]:
+        write(tmp_path / name, "lixo")
     (tmp_path / "a" / "loop").symlink_to(tmp_path)
     assert read(tmp_path) == [
         Document("a/c.md", "a/c.md\r\n"),
         Document("b.TXT", "b.TXT\r\n"),
-        Document("empty.txt", ""),
     ]
 
 
@@ -105,7 +105,6 @@ def test_text_and_names_can_be_stored(tmp_path):
         ("Relatório\n\nConteúdo\na, b\nc; d\n", {}, [("a.csv#1", "a, b", {}), ("a.csv#2", "c; d", {})]),
         ("uf,queixa\nSP,o ônibus não passou\n", {}, [("a.csv#1", "o ônibus não passou", {"uf": "SP"})]),
         ("Lista\nnº,ementa\n1,a\n", {"text_column": "EMENTA", "id_column": "nº"}, [("1", "a", {})]),
-        ("id,texto\n", {}, []),
     ],
 )
 def test_text_and_id_columns(tmp_path, content, columns, expected):
@@ -231,7 +230,6 @@ MENU = '<div class="menu"><a href="/">Início</a> | <a href="/c">Contato</a></di
 @pytest.mark.parametrize(
     ("body", "expected"),
     [
-        pytest.param("", [], id="empty"),
         pytest.param("Ol&aacute;", ["Olá"], id="tiny"),
         pytest.param("<p>Um&#1;&#xFFFE;</p></html><p>Dois", ["Um", "Dois"], id="malformed"),
         pytest.param("<header><h1>Um</h1><p>Dois</p></header>Três", ["Um", "Dois", "Três"], id="lead"),

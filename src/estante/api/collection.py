@@ -16,8 +16,8 @@ from estante.formats.text import StrPath, open_text, storable
 from estante.messages import Message
 from estante.progress import inform, log, track, warn
 
-#: Skipped files beyond this many are only counted.
-NAMED_SKIPS = 50
+#: Skipped files beyond this many reasons, or this many for one reason, are only counted.
+NAMED_SKIPS, NAMED_ALIKE = 50, 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,11 +31,14 @@ class Added:
     #: The answers that left with a text that an unrelated one replaced, and those that returned with theirs.
     set_aside: int = 0
     brought_back: int = 0
+    #: The files that were added, but some of whose pages, sheets or cells gave no text.
+    incomplete: tuple[Skipped, ...] = ()
 
     def warn_of_skipped(self) -> None:
-        """Name and count the files that gave no document, on the ``estante`` logger."""
-        if self.skipped:
-            log.warning(_describe(self.skipped))
+        """Name and count what gave no text, on the ``estante`` logger."""
+        for heading, files in (("collection.skipped", self.skipped), ("reading.incomplete", self.incomplete)):
+            if files:
+                log.warning(_describe(files, heading))
 
 
 def open_collection(
@@ -108,7 +111,9 @@ def add_documents(
                 yield from exports[-1].documents()
             else:
                 paths.append(source)
-        for found in read_files(paths, text_column, id_column, skipped):
+        for found in read_files(
+            paths, text_column, id_column, skipped, workers=collection.layers.runner.workers
+        ):
             count += 1 if isinstance(found, Document) else -found.count
             yield found
         if paths and not count and not exports:
@@ -164,7 +169,8 @@ def add_batch(
         inform("collection.replaced", n=changes.replaced)
     _after_change(collection, changes.set_aside, changes.brought_back)
     counts = changes.added, changes.replaced, changes.unchanged
-    return Added(*counts, tuple(skipped), changes.set_aside, changes.brought_back)
+    whole, in_part = (tuple(file for file in skipped if file.in_part is kind) for kind in (False, True))
+    return Added(*counts, whole, changes.set_aside, changes.brought_back, in_part)
 
 
 def last_addition(collection: Collection) -> Addition | None:
@@ -257,10 +263,16 @@ def read_ids(path: StrPath) -> list[str]:
     return [row["id"] for row in read_rows(path, {"id": (*ID_NAMES, *FILE_NAMES)}) if row["id"]]
 
 
-def _describe(skipped: Sequence[Skipped]) -> Message:
-    """A line for each file. Each message holds the ones above it, so that all can be translated."""
-    told = Message("collection.skipped", n=len(skipped))
-    for file in skipped[:NAMED_SKIPS]:
-        told = Message("collection.skipped-file", above=told, path=file.path, reason=file.reason)
-    more = len(skipped) - NAMED_SKIPS
-    return Message("collection.skipped-more", above=told, n=more) if more > 0 else told
+def _describe(skipped: Sequence[Skipped], heading: str = "collection.skipped") -> Message:
+    """A line for each reason. Each message holds the ones above it, so that all can be translated."""
+    paths: dict[Message, list[str]] = {}
+    for file in skipped:
+        paths.setdefault(file.reason.values["gaps"] if file.in_part else file.reason, []).append(file.path)
+    told, more = Message(heading, n=len(skipped)), len(skipped)
+    for reason, alike in list(paths.items())[:NAMED_SKIPS]:
+        named: Any = alike[:NAMED_ALIKE]
+        if len(alike) > NAMED_ALIKE:
+            named = Message("reading.and-others", paths=named, n=len(alike) - NAMED_ALIKE)
+        told = Message("collection.skipped-file", above=told, path=named, reason=reason)
+        more -= len(alike)
+    return Message("collection.skipped-more", above=told, n=more) if more else told

@@ -1,29 +1,28 @@
 """Reading files that were handed over one by one: which tables to ask about, and what can go in."""
 
 import unicodedata
-from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import islice
-from logging import LogRecord
 from pathlib import Path, PurePosixPath
 
 from estante.collection import Collection
 from estante.collection.documents import SHARD_DOCUMENTS
 from estante.collection.identity import Clash
 from estante.errors import InputError
+from estante.formats.containers import is_litter
 from estante.formats.document import Document, Retraction, Skipped
 from estante.formats.grid import PROSE_WORDS
+from estante.formats.isolation import Readers
 from estante.formats.limits import FILE_BYTES, MIB
 from estante.formats.own_outputs import is_own_table
-from estante.formats.preview import preview
-from estante.formats.readers import NO_ID, READERS, Source, read_source
-from estante.formats.scans.pages import Unread
-from estante.formats.scans.queue import finished
-from estante.formats.text import source_name, storable
+from estante.formats.preview import SheetPreview, preview
+from estante.formats.readers import NO_ID, READERS, LocatedDocument, Source
+from estante.formats.reading import read_sources
+from estante.formats.text import storable
 from estante.messages import Message
-from estante.progress import Advance, log, track
+from estante.progress import Advance, track
 
 _PREFIXES, _KEPT_PREFIXES = "upload_prefixes", 1000
 
@@ -72,9 +71,9 @@ class TableGroup:
 
 
 def screen_file(name: str, size: int) -> str | Skipped | None:
-    """The id of a file worth sending, or why it is not. A folder's hidden files are passed over: None."""
+    """The id of a file worth sending, or why it is not. A folder's litter is passed over: None."""
     path = PurePosixPath(name := unicodedata.normalize("NFC", storable(name)))
-    if any(part.startswith((".", "~$")) and part != ".." for part in path.parts[1:]):
+    if any(map(is_litter, path.parts[1:])):
         return None
     if path.suffix.lower() not in READERS:
         return Skipped(name, Message("formats.unread-kind", extension=path.suffix))
@@ -87,12 +86,11 @@ def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[
     """The files' sheets by their columns, each group with a proposal; and the files that cannot be read."""
     groups: dict[tuple[str, ...], TableGroup] = {}
     skipped = []
-    with track("web.intake.looking", len(files)) as advance:
+    with track("web.intake.looking", len(files)) as advance, closing(Readers(1)) as readers:
         for file in files:
             try:
                 file.check_arrived()
-                with _called_by_name(file):
-                    sheets = [sheet for sheet in preview(file.path, file.name) if sheet.rows]
+                sheets = [sheet for sheet in _previews(file, readers, lambda: advance(0)) if sheet.rows]
                 if not sheets:
                     raise InputError(file.name, "formats.empty")
                 if "/" in file.name and any(is_own_table(sheet.columns) for sheet in sheets):
@@ -110,6 +108,12 @@ def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[
                     group.id_column = None
             advance(1)
     return list(groups.values()), skipped
+
+
+def _previews(file: UploadedFile, readers: Readers, waiting: Callable[[], None]) -> list[SheetPreview]:
+    """Notices are left for when the file is read."""
+    found = readers.submit(file.path, preview, file.path, file.name).results(waiting)
+    return [each for each in found if isinstance(each, SheetPreview)]
 
 
 def count_labelled(collection: Collection) -> int:
@@ -143,9 +147,15 @@ def file_prefix(name: str) -> str:
 class Reading:
     """One pass over files, for `add_batch`. A file is given whole or not at all, and never stops the rest."""
 
-    def __init__(self, files: Sequence[UploadedFile], groups: Sequence[TableGroup], by_file: bool) -> None:
+    def __init__(
+        self,
+        files: Sequence[UploadedFile],
+        groups: Sequence[TableGroup],
+        by_file: bool,
+        workers: int | None = None,
+    ) -> None:
         """With `by_file`, a table's name goes in front of its rows' ids."""
-        self._files, self._by_file = files, by_file
+        self._files, self._by_file, self._workers = files, by_file, workers
         self._columns: dict[UploadedFile, dict[str, tuple[str, str] | None]] = {}
         for group in groups:
             chosen = None if group.text_column is None else (group.text_column, group.id_column or NO_ID)
@@ -161,39 +171,41 @@ class Reading:
         self.repeated: dict[UploadedFile, str] = {}
 
     def __iter__(self) -> Iterator[Document | Retraction]:
-        return finished(self._read(), self._note)
-
-    def _note(self, unread: Unread) -> None:
-        name = next(file.name for file in self._files if source_name(file.path) == unread.path)
-        unread._replace(path=name).note(self.skipped)
-
-    def _read(self) -> Iterator[Document | Retraction]:
         with track("web.start.reading", len(self._files)) as advance:
-            for file in self._files:
-                ids: set[str] = set()
-                try:
-                    with _called_by_name(file):
-                        whole = yield from self._documents(file, ids, advance)
-                except InputError as error:
-                    self.skipped.append(Skipped.because(file.name, error))
-                    whole = False
-                if whole:
-                    self._ids |= ids
-                    self.taken.append(file.name)
-                elif ids:
-                    yield Retraction(len(ids))
-                advance(1)
+            files = {file.path: file for file in self._files}
+            sources = map(self._source, self._files)
+            with closing(read_sources(sources, self.skipped, self._workers, lambda: advance(0))) as read:
+                for source, located in read:
+                    file, ids = files[source.path], set[str]()
+                    try:
+                        whole = yield from self._documents(file, located, ids, advance)
+                    except InputError as error:
+                        self.skipped.append(Skipped.because(file.name, error))
+                        whole = False
+                    if whole:
+                        self._ids |= ids
+                        if ids:
+                            self.taken.append(file.name)
+                    elif ids:
+                        yield Retraction(len(ids))
+                    advance(1)
+
+    def _source(self, file: UploadedFile) -> Source | Skipped:
+        sheets = self._columns.get(file, {})
+        try:
+            file.check_arrived()
+        except InputError as error:
+            return Skipped.because(file.name, error)
+        if sheets and not any(sheets.values()):
+            return Skipped(file.name, Message("web.intake.left-by-you"))
+        return Source(file.path, file.name, in_folder="/" in file.name, sheets=sheets, shown=file.name)
 
     def _documents(
-        self, file: UploadedFile, ids: set[str], advance: Advance
+        self, file: UploadedFile, located: Iterable[LocatedDocument], ids: set[str], advance: Advance
     ) -> Generator[Document, None, bool]:
         """A file's documents, whose ids join `ids`. It returns whether they were all of them."""
-        file.check_arrived()
         sheets = self._columns.get(file, {})
-        if sheets and not any(sheets.values()):
-            raise InputError(file.name, "web.intake.left-by-you")
-        source = Source(file.path, file.name, in_folder="/" in file.name, sheets=sheets)
-        for document, line, *_ in read_source(source):
+        for document, line, _ in located:
             advance(0)  # where someone may stop a long table
             given = document.id
             if self._by_file and sheets and not given.startswith(f"{file.name}#"):
@@ -210,27 +222,4 @@ class Reading:
                 return False
             ids.add(document.id)
             yield document
-        if not ids:
-            raise InputError(file.name, "formats.empty")
         return True
-
-
-@contextmanager
-def _called_by_name(file: UploadedFile) -> Iterator[None]:
-    log.addFilter(naming := partial(_name_in_notice, file))
-    try:
-        yield
-    finally:
-        log.removeFilter(naming)
-
-
-def _name_in_notice(file: UploadedFile, record: LogRecord) -> bool:
-    """A reader knows a file by where it lies, and its owner by its name."""
-
-    def named(value: object) -> object:
-        if isinstance(value, Message):
-            return Message(value.code, **{place: named(each) for place, each in value.values.items()})
-        return file.name if str(value) == str(file.path) else value
-
-    record.msg = named(record.msg)
-    return True

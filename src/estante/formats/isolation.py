@@ -14,16 +14,15 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import closing, suppress
+from contextlib import suppress
+from contextvars import copy_context
 from pathlib import Path
 from queue import SimpleQueue
-from typing import IO, Any, NamedTuple, TypeVar
+from typing import IO, Any, NamedTuple
 
 from estante.errors import EstanteError, InputError
 from estante.formats import limits
 from estante.progress import log
-
-T = TypeVar("T")
 
 #: A further process starts for each so many bytes, where a file counts for at least `_LEAST_BYTES`.
 _BYTES_PER_PROCESS, _LEAST_BYTES = 2 * limits.MIB, 2**16
@@ -90,23 +89,6 @@ class Readers:
             shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-def isolated(function: Callable[..., Iterable[T]], path: Path, *arguments: Any) -> list[T]:
-    """`list(function(path, *arguments))`, in a watched process of its own."""
-    with closing(Readers(1)) as readers:
-        return without_notices(readers.submit(path, function, path, *arguments).results())
-
-
-def without_notices(results: Iterable[Any]) -> list[Any]:
-    """A job's results, its notices having gone to the log."""
-    found = []
-    for result in results:
-        if isinstance(result, logging.LogRecord):
-            log.log(result.levelno, result.msg)
-        else:
-            found.append(result)
-    return found
-
-
 def _default_size() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, limits.READING_PROCESSES)
@@ -123,9 +105,10 @@ class _Child:
         #: Why the watch killed the process.
         self._verdict: InputError | None = None
         self._turn = threading.Lock()
-        self._feeder = threading.Thread(target=self._feed, args=[jobs], daemon=True)
+        # The context holds the language in which errors are worded.
+        self._feeder = threading.Thread(target=copy_context().run, args=[self._feed, jobs], daemon=True)
         self._feeder.start()
-        threading.Thread(target=self._watch, daemon=True).start()
+        threading.Thread(target=copy_context().run, args=[self._watch], daemon=True).start()
 
     def stop(self) -> None:
         while self._feeder.is_alive():
@@ -233,7 +216,7 @@ def _too_much_memory(job: Job) -> InputError:
 
 
 def serve() -> None:
-    """The child's life. It answers each call with pickled results, then None, an error or a failure's name."""
+    """The child's life: it answers each call with pickled results, then None, an error or its name."""
     replies, calls = os.fdopen(os.dup(1), "wb"), SimpleQueue[bytes]()
     os.dup2(2, 1)  # libraries print
     replies.write(b" %d\n" % os.getpid())

@@ -18,7 +18,7 @@ _SIGNATURES = {
 #: Text that is marked up. A text file may quote these, so they only count where the name promises no text.
 _MARKUP = {
     ".docx": rb"(?s)(?:\xef\xbb\xbf)?\s*<\?xml.*<w:wordDocument",
-    ".html": rb"(?is)(?:\xef\xbb\xbf|\xff\xfe)?\s*(?=<).*?<(?:!doctype html|html|head|body|meta|table|div|p)\b",
+    ".html": rb"(?is)(?:\xef\xbb\xbf|\xff\xfe)?(?:\s|<[?!].*?>)*+<(?:html|head|body|meta|table|div|p|h1)\b",
     ".mbox": rb"From \S.*\r?\n[\w-]+: ",
     ".eml": rb"(?i)(?=[\w-]+:)(?:.+\r?\n)*?(?:MIME-Version|Message-ID|Received|Return-Path): ",
 }

@@ -3,8 +3,8 @@
 import os
 import shutil
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import reduce
 from itertools import count, islice
@@ -46,20 +46,23 @@ class _Started(NamedTuple):
 
 
 def read_sources(
-    sources: Iterable[Source],
+    sources: Iterable[Source | Skipped],
     skipped: list[Skipped],
     workers: int | None = None,
     waiting: Callable[[], object] = lambda: None,
-) -> Iterator[tuple[Source, Iterator[LocatedDocument]]]:
+) -> Generator[tuple[Source, Iterator[LocatedDocument]], None, None]:
     """Each file with its documents, which raise `InputError` if it breaks or gives none.
 
     The parts and inner files that gave no text go to `skipped`. While a file is awaited, `waiting` is called.
     """
     unread: list[Unread] = []
-    with closing(Readers(workers)) as readers:
-        events = finished(_Stream(readers, waiting).of(sources), unread.append)
+    with closing(Readers(workers)) as readers, ExitStack() as stack:
+        events: Any = finished(_Stream(readers, waiting).of(sources), unread.append)
+        stack.callback(events.close)
         for source in events:
-            assert isinstance(source, Source)
+            if isinstance(source, Skipped):
+                skipped.append(source)
+                continue
             own = _until_end(events)
             yield source, _documents(own, unread, skipped)
             deque(own, maxlen=0)
@@ -73,7 +76,9 @@ def _until_end(events: Iterator[Any]) -> Iterator[Any]:
             return
 
 
-def _documents(events: Iterator[Any], unread: list[Unread], skipped: list[Skipped]) -> Iterator[LocatedDocument]:
+def _documents(
+    events: Iterator[Any], unread: list[Unread], skipped: list[Skipped]
+) -> Iterator[LocatedDocument]:
     """One file's documents. Each file in it is accounted for as it ends."""
     notes: list[Skipped] = []
     #: For the file and each open file in it, whether it has given a document or an inner file.
@@ -156,11 +161,13 @@ class _Stream:
         yield _End(source, [_renamed(gap, source) for gap in gaps], error)
 
 
-def _batches(source: Source, gaps: list[Message], on_notice: Callable[[LogRecord], bool]) -> Iterator[list[Any]]:
+def _batches(
+    source: Source, gaps: list[Message], on_notice: Callable[[LogRecord], bool]
+) -> Iterator[list[Any]]:
     """What a reader yields, less blank documents that are no rows. Gaps are heard only while it runs."""
     found = read_source(source)
     while True:
-        batch, characters, more = [], 0, False
+        batch, characters, more, broken = [], 0, False, None
         log.filters.insert(0, on_notice)
         try:
             with collecting_gaps(gaps):
@@ -175,9 +182,13 @@ def _batches(source: Source, gaps: list[Message], on_notice: Callable[[LogRecord
                         batch.append(item)
                     if more := more or (characters := characters + len(text)) > _BATCH_CHARACTERS:
                         break
+        except InputError as error:
+            broken = error
         finally:
             log.removeFilter(on_notice)
         yield batch
+        if broken:
+            raise broken
         if not more:
             return
 
@@ -196,7 +207,9 @@ def _packed(source: Source, folder: Path) -> Iterator[Any]:
         for document, line, sheet in batch:
             origin = document.origin
             place = (*origin[:5], layouts.setdefault(origin.layout, len(layouts)), *origin[6:])
-            rows.append((document.id, document.text, document.metadata, document.analysis, place, line, sheet))
+            rows.append(
+                (document.id, document.text, document.metadata, document.analysis, place, line, sheet)
+            )
         yield rows
         if last is not None:
             yield unpacker.take(last) if isinstance(last, InnerFile) else last

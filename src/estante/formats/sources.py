@@ -3,86 +3,93 @@
 import os
 import sqlite3
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from estante.errors import InputError
+from estante.formats.containers import is_litter
 from estante.formats.document import Document, Retraction, Skipped
 from estante.formats.output import COLLECTION_FILE
 from estante.formats.own_outputs import own_files
-from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source, read_source
-from estante.formats.scans.queue import finished
+from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
+from estante.formats.reading import read_sources
 from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
 from estante.messages import Message
 from estante.progress import inform
 
-_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+_REPEATED = ("formats.repeated-name", "formats.repeated-id", "collection.sources-share-id")
 _NAMED = 20
 
 
 def read_documents(
     sources: Iterable[StrPath],
     *,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     id_column: str | None = None,
+    encoding: str | None = None,
     skipped: list[Skipped],
 ) -> Iterator[Document]:
     """Stream the documents of files, folders and ``-``, in the order given.
 
     Where there are several files, one that gives no document is added to `skipped` and the rest go on.
     """
-    found = read_files(sources, text_column, id_column, skipped, retracting=False)
+    found = read_files(sources, text_column, id_column, skipped, encoding=encoding, retracting=False)
     return (document for document in found if isinstance(document, Document))
 
 
 def read_files(
     sources: Iterable[StrPath],
-    text_column: str | None,
+    text_column: str | Sequence[str] | None,
     id_column: str | None,
     skipped: list[Skipped],
     *,
+    encoding: str | None = None,
+    workers: int | None = None,
     retracting: bool = True,
 ) -> Iterator[Document | Retraction]:
     """`read_documents` for whoever can take rows back: it skips a folder's half-broken file too."""
-    found = _read_files(sources, text_column, id_column, skipped, retracting)
-    return finished(found, lambda unread: unread.note(skipped))
-
-
-def _read_files(
-    sources: Iterable[StrPath],
-    text_column: str | None,
-    id_column: str | None,
-    skipped: list[Skipped],
-    retracting: bool,
-) -> Iterator[Document | Retraction]:
     named = {os.path.realpath(source): Path(source) for source in sources}
     paths = list(named.values())
     for path in (path for path in paths if str(path) != STDIN):
         _check(path)
     own: list[Path] = []
-    with closing(SeenIds()) as ids:
-        for path in paths:
-            in_folder = str(path) != STDIN and path.is_dir()
-            for file in _walk(path, skipped, own, set()) if in_folder else [path]:
-                name = storable(file.relative_to(path if in_folder else file.parent).as_posix())
-                # Accents are composed, as people type them, though macOS stores them apart.
-                name = "stdin" if str(file) == STDIN else unicodedata.normalize("NFC", name)
-                source = Source(file, name, text_column, id_column, in_folder)
-                located = _read(source, skipped if in_folder or len(paths) > 1 else None)
-                count = 0
-                try:
-                    for document in ids.distinct(located, source):
-                        count += 1
-                        yield document
-                except InputError as error:
-                    if not (retracting and in_folder) or isinstance(error, ColumnError):
-                        raise
-                    ids.forget()
-                    skipped.append(Skipped.because(source_name(file), error))
+    options = Source(Path(), "", text_column, id_column, encoding=encoding)
+    files = (file for path in paths for file in _files(path, options, own))
+    with closing(SeenIds()) as ids, closing(read_sources(files, skipped, workers)) as read:
+        for source, located in read:
+            count = 0
+            try:
+                for document in ids.distinct(located, source):
+                    count += 1
+                    yield document
+            except InputError as error:
+                unclear = isinstance(error, ColumnError)
+                if count or error.code in _REPEATED:  # part of a file must not pass for the whole
+                    goes_on = retracting and source.in_folder and not unclear
+                else:
+                    goes_on = source.in_folder or (len(paths) > 1 and not unclear)
+                if not goes_on:
+                    raise
+                ids.forget()
+                skipped.append(Skipped.because(source.called, error))
+                if count:
                     yield Retraction(count)
     if own := [file for file in own if os.path.realpath(file) not in named]:
         inform("formats.own-outputs", n=len(own), paths=[source_name(file) for file in own[:_NAMED]])
+
+
+def _files(path: Path, options: Source, own: list[Path]) -> Iterator[Source | Skipped]:
+    in_folder = str(path) != STDIN and path.is_dir()
+    for file in _walk(path, own, set()) if in_folder else [path]:
+        if isinstance(file, Skipped):
+            yield file
+            continue
+        name = storable(file.relative_to(path if in_folder else file.parent).as_posix())
+        # Accents are composed, as people type them, though macOS stores them apart.
+        name = "stdin" if str(file) == STDIN else unicodedata.normalize("NFC", name)
+        yield replace(options, path=file, name=name, in_folder=in_folder)
 
 
 def _check(path: Path) -> None:
@@ -94,7 +101,7 @@ def _check(path: Path) -> None:
         raise InputError(path, "formats.is-collection")
 
 
-def _walk(folder: Path, skipped: list[Skipped], own: list[Path], visited: set[Path]) -> Iterator[Path]:
+def _walk(folder: Path, own: list[Path], visited: set[Path]) -> Iterator[Path | Skipped]:
     """The files under a folder in order of name, entering each real folder once. Estante's go to `own`."""
     if folder.resolve() in visited:
         return
@@ -102,36 +109,23 @@ def _walk(folder: Path, skipped: list[Skipped], own: list[Path], visited: set[Pa
     try:
         entries = {entry.name: (entry.is_dir(), entry.is_file()) for entry in folder.iterdir()}
     except OSError as error:
-        skipped.append(Skipped.because(source_name(folder), unreadable(folder, error)))
+        yield Skipped.because(source_name(folder), unreadable(folder, error))
         return
     if COLLECTION_FILE in entries:
         own.append(folder)
         return
     is_own = own_files(folder)
     for name, (is_folder, is_file) in sorted(entries.items()):
-        if name.startswith((".", "~$")) or name.lower() in _LITTER:
+        if is_litter(name):
             continue
         if is_folder:
-            yield from _walk(folder / name, skipped, own, visited)
+            yield from _walk(folder / name, own, visited)
         elif is_file and is_own(name):
             own.append(folder / name)
         elif is_file:
             yield folder / name
         else:
-            skipped.append(Skipped(source_name(folder / name), Message("formats.special-file")))
-
-
-def _read(source: Source, skipped: list[Skipped] | None) -> Iterator[LocatedDocument]:
-    """A file that fails half-way is never skipped: part of it would pass for the whole."""
-    started = False
-    try:
-        for found in read_source(source):
-            started = True
-            yield found
-    except InputError as error:
-        if started or skipped is None or (isinstance(error, ColumnError) and not source.in_folder):
-            raise
-        skipped.append(Skipped.because(source_name(source.path), error))
+            yield Skipped(source_name(folder / name), Message("formats.special-file"))
 
 
 class SeenIds:

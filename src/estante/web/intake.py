@@ -109,7 +109,8 @@ class Intake:
 
     def _attempt(self, upload: Upload, decision: Decision) -> tuple[Added | None, Upload]:
         """One addition. It also gives the files that need another."""
-        reading, rest = Reading(upload.files, upload.tables, decision.by_file), Upload([])
+        workers = self._collection.layers.runner.workers
+        reading, rest = Reading(upload.files, upload.tables, decision.by_file, workers), Upload([])
         before = addition.number if (addition := last_addition(self._collection)) else 0
         self._uploads.hold(upload, before)
 

@@ -26,7 +26,7 @@ class Source:
     path: Path
     #: The path relative to the folder that the user named: the id of a file that is one document.
     name: str
-    text_column: str | None = None
+    text_column: str | Sequence[str] | None = None
     id_column: str | None = None
     #: Whether it was found in a folder, and so may hold something other than documents.
     in_folder: bool = False
@@ -40,7 +40,7 @@ class Source:
     encoding: str | None = None
     #: What messages call it, if it is a copy that its owner knows by another name.
     shown: str = ""
-    #: For an inner file: how many hold it, the bytes that it may unpack to, and what they pass on as metadata.
+    #: For an inner file: how many hold it, the bytes that it may unpack to, and the metadata they pass on.
     depth: int = 0
     room: int | None = None
     inherited: Mapping[str, Any] = field(default_factory=dict)
@@ -116,7 +116,7 @@ def needs_watching(source: Source) -> bool:
 
 
 def _may_be_markup(extension: str) -> bool:
-    return extension in ("", ".docx", ".odt", ".pdf", ".msg", ".eml", *_LOOSE)
+    return extension in ("", ".docx", ".odt", ".pdf", ".msg", *_LOOSE)
 
 
 def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument | InnerFile]]:

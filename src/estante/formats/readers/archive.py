@@ -56,5 +56,7 @@ def _names(members: Sequence[zipfile.ZipInfo]) -> list[str]:
     try:
         joined.decode(encoding := "utf-8")
     except UnicodeDecodeError:
-        encoding = max(_CODE_PAGES, key=lambda page: len(_LATIN_LETTERS.findall(joined.decode(page, "replace"))))
+        encoding = max(
+            _CODE_PAGES, key=lambda page: len(_LATIN_LETTERS.findall(joined.decode(page, "replace")))
+        )
     return [raw[each].decode(encoding, "replace") if each in raw else each.filename for each in members]

@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from estante.errors import InputError
-from estante.formats.document import Document, Skipped
+from estante.formats.document import Document
 from estante.formats.pages.reflow import reflow
 from estante.formats.text import source_name
 from estante.messages import Message
-from estante.progress import warn
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -48,13 +47,6 @@ class Unread(NamedTuple):
     pages: tuple[int, ...]
     #: Whether the file gave no document at all.
     whole: bool
-
-    def note(self, skipped: list[Skipped]) -> None:
-        """Count a file that gave nothing among the `skipped`, and warn of any other."""
-        if self.whole:
-            skipped.append(Skipped(self.path, self.reason))
-        else:
-            warn("common.in-file", source=self.path, problem=self.reason)
 
 
 def paged_document(
