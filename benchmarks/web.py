@@ -20,6 +20,7 @@ import estante
 from benchmarks.generate import documents
 from benchmarks.measure import DATA, ESTANTE, print_table
 from estante.api import discourse, entities, judging, review, search, thesaurus
+from estante.api.concordance import concordance
 from estante.web.app import create_app
 from estante.web.site import Site
 
@@ -84,7 +85,7 @@ def pages(category, answer, related):
         ("Search, expanded", f"GET /search?q={QUERY}&expand=1", found(expand=True)),
         ("Search in a category", f"GET /search?q={QUERY}&category={category}", found(within=among)),
         ("Search with a name", f"GET /search?q={QUERY}&entity={NAME}", found(within=naming)),
-        ("Concordance", "GET /concordance?q=juros", lambda c: search.concordance(c, "juros", limit=50)),
+        ("Concordance", "GET /concordance?q=juros", lambda c: concordance(c, "juros", limit=50)),
         ("Names", "GET /names", lambda c: entities.list_entities(c, top=100)),
         ("Document", f"GET /document?id={DOCUMENT}", lambda c: review.label_of(c, DOCUMENT)),
         (
