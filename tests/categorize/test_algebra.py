@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from estante.categorize import algebra
 from estante.categorize.default.views import Ridge
-from estante.categorize.parameters import PARAMETERS
 from estante.text.algebra import unit
 from estante.text.bags import read_bags
 from estante.text.svd import truncated_svd
@@ -26,7 +25,7 @@ def test_ridge_leaves_each_row_out(random):
     for row in range(12):
         others, theirs = np.delete(rows, row, 0), np.delete(deviations, row, 0)
         expected.append(rows[row] @ np.linalg.solve(others.T @ others + 2 * np.eye(4), others.T @ theirs))
-    assert np.allclose(Ridge(rows, 2.0, PARAMETERS).predict(targets, 2.0), expected, atol=1e-4)
+    assert np.allclose(Ridge(rows, np.ones(12), 2.0).predict(targets), expected, atol=1e-4)
 
 
 def test_the_latent_space_has_the_largest_singular_values(random):

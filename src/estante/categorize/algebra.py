@@ -14,20 +14,25 @@ def softmax(scores: np.ndarray) -> np.ndarray:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
+def sigmoid(values: np.ndarray) -> np.ndarray:
+    """``1 / (1 + exp(-x))``, in a form that cannot overflow."""
+    return np.asarray(0.5 + 0.5 * np.tanh(values / 2))
+
+
 def fit_probability(support: np.ndarray, midpoint: float, scale: float) -> np.ndarray:
     """``sigmoid((support - midpoint) / scale)``, but never quite 0."""
-    return np.asarray(np.maximum(0.5 + 0.5 * np.tanh((support - midpoint) / scale / 2), 1e-3))
+    return np.asarray(np.maximum(sigmoid((support - midpoint) / scale), 1e-3))
 
 
-def spread(scores: np.ndarray) -> float:
-    """The standard deviation of (documents, categories) scores about each row's mean; 1 if that is 0."""
-    deviation = float((scores - scores.mean(axis=1, keepdims=True)).std())
+def spread(scores: np.ndarray, weights: np.ndarray | None = None) -> float:
+    """The standard deviation of (documents, categories) scores about each row's mean; 1 if that is 0.
+
+    It is one number for all categories: scaling each by its own would even out their sizes.
+    """
+    deviations = scores - scores.mean(axis=1, keepdims=True)
+    variances = np.einsum("ij,ij->i", deviations, deviations) / scores.shape[1]
+    deviation = float(np.sqrt(np.average(variances, weights=weights)))
     return deviation if deviation > 1e-6 else 1.0
-
-
-def standardised(scores: np.ndarray) -> np.ndarray:
-    """``(s - row mean) / spread``. One factor serves all categories: scaling each would even their sizes."""
-    return np.asarray((scores - scores.mean(axis=1, keepdims=True)) / spread(scores))
 
 
 def ridge_weights(

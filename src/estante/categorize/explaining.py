@@ -7,6 +7,7 @@ import numpy as np
 from estante.text.algebra import best_first
 from estante.text.bags import Bags
 from estante.text.features import DocumentFeatures
+from estante.text.sparse import summed
 
 DECIDING, LEARNED = 5, 20
 #: A word is left out if it weighs less than this share of the heaviest.
@@ -24,12 +25,12 @@ def deciding_words(
 
     The weights are (terms, categories) and (dimensions, categories).
     """
-    by_term, by_vector = term_weights[features.word_terms], features.word_vectors @ vector_weights
-    by_term, by_vector = (weights - weights.mean(axis=1, keepdims=True) for weights in (by_term, by_vector))
     word, starts = features.in_terms.indices, features.in_terms.indptr
     text = np.repeat(np.arange(len(bags)), np.diff(starts))
-    weight = features.in_terms.data * by_term[word, best[text]]
-    weight = weight + features.in_vectors.data * by_vector[word, best[text]]
+    term, by_vector = features.word_terms[word], features.word_vectors @ vector_weights
+    weight = features.in_terms.data * (term_weights[term, best[text]] - term_weights.mean(axis=1)[term])
+    weight = weight + features.in_vectors.data * (by_vector[word, best[text]] - by_vector.mean(axis=1)[word])
+    weight *= bags.content[word]
     heaviest = np.maximum.reduceat(np.pad(weight, (0, 1)), starts[:-1])
     kept = np.flatnonzero(weight > FAINT * np.abs(heaviest[text]))
     kept = kept[np.lexsort([-weight[kept].round(4), text[kept]])]
@@ -42,10 +43,11 @@ def learned_words(
     bags: Bags, features: DocumentFeatures, best: np.ndarray, categories: int
 ) -> list[list[str]]:
     """For each category, the top words by ``sqrt(p) log(p / q)``: in p of its documents, q of others."""
-    members = np.eye(categories, dtype=np.float32)[best]
-    inside = features.in_terms.sign().T @ members
-    sizes = members.sum(axis=0)
-    share = inside / np.maximum(sizes, 1)
-    elsewhere = (inside.sum(axis=1, keepdims=True) - inside + 1) / (len(best) - sizes + 1)
-    telling = np.sqrt(share) * np.log(np.maximum(share / elsewhere, 1))
-    return [bags.distinct(best_first(column)[: 3 * LEARNED].tolist(), LEARNED) for column in telling.T]
+    members = summed(np.ones(len(best)), best, np.arange(len(best)), (categories, len(best)))
+    inside = (members @ features.in_terms.sign()).sorted_indices()
+    word, sizes = inside.indices, np.repeat(members.sum(axis=1), np.diff(inside.indptr))
+    share = inside.data / sizes
+    elsewhere = (inside.sum(axis=0)[word] - inside.data + 1) / (len(best) - sizes + 1)
+    telling = np.sqrt(share) * np.log(np.maximum(share / elsewhere, 1)) * bags.content[word]
+    ranked = (word[start:end][best_first(telling[start:end])] for start, end in pairwise(inside.indptr))
+    return [bags.distinct(words[: 3 * LEARNED].tolist(), LEARNED) for words in ranked]

@@ -45,10 +45,12 @@ class Predictions:
     multi_label_mask: np.ndarray
     #: The words that weighed most for the best category.
     words: Sequence[tuple[str, ...]]
+    #: (documents,): whether it is in another language than the model's.
+    foreign: np.ndarray
 
     def take(self, rows: np.ndarray) -> "Predictions":
-        words = [self.words[row] for row in rows]
-        return Predictions(self.probabilities[rows], self.fit[rows], self.multi_label_mask[rows], words)
+        words, mask = [self.words[row] for row in rows], self.multi_label_mask[rows]
+        return Predictions(self.probabilities[rows], self.fit[rows], mask, words, self.foreign[rows])
 
     def smoothed(self) -> np.ndarray:
         """``fit * p + (1 - fit) / categories``: the probabilities when there must be a category."""
@@ -64,9 +66,9 @@ ModelState = tuple[dict[str, Any], dict[str, np.ndarray]]
 
 def concatenate(parts: Sequence[Predictions]) -> Predictions:
     """Several batches' predictions as one."""
-    arrays = zip(*((part.probabilities, part.fit, part.multi_label_mask) for part in parts), strict=True)
-    probabilities, fit, mask = map(np.concatenate, arrays)
-    return Predictions(probabilities, fit, mask, [words for part in parts for words in part.words])
+    arrays = zip(*((x.probabilities, x.fit, x.multi_label_mask, x.foreign) for x in parts), strict=True)
+    probabilities, fit, mask, foreign = map(np.concatenate, arrays)
+    return Predictions(probabilities, fit, mask, [words for part in parts for words in part.words], foreign)
 
 
 class Model(Protocol):

@@ -1,7 +1,11 @@
-"""Every number that the default and the neural method go by. `docs/categorize.md` describes the steps."""
+"""Every number that the default and the neural method go by. `docs/categorize.md` describes the steps.
+
+A `half_…` is the count n at which ``n / (n + half)`` halves a weight. C is the number of categories.
+"""
 
 from dataclasses import dataclass, field
 
+from estante.text.boilerplate import BoilerplateParameters
 from estante.text.encoder import MAX_TOKENS
 from estante.text.features import FeatureParameters
 from estante.text.sampling import SamplingParameters
@@ -11,85 +15,178 @@ from estante.text.sampling import SamplingParameters
 class PredictionParameters:
     """What a fitted model needs of them. They are saved with it."""
 
-    #: ``probabilities = softmax(scores / temperature)``.
-    temperature: float = 1.15
-    #: ``fit = sigmoid((support - support_midpoint) / support_scale)``; a typical document's support is 1.
-    support_midpoint: float = 0.38
-    support_scale: float = 0.17
-    #: A further category must win this share of the passages, which `Bags.passages` cuts by the next three.
-    multi_label_threshold: float = 0.27
-    passage_words: int = 20
-    max_passages: int = 4
-    min_words_to_cut: int = 6
+    #: Two words match by as much as their cosine is above this.
+    match_floor: float = 0.15
+    #: ``probabilities = softmax(knee * asinh(scores / knee) / (temperature + temperature_slope * log C))``.
+    #: Beyond the knee a score counts by its log, for a high one is often an echo among near neighbours.
+    knee: float = 3.0
+    temperature: float = 0.82
+    temperature_slope: float = 0.055
+    #: In the log odds of fitting, the weight of a document's own cosine to its category's description.
+    cosine_weight: float = 16.0
+    #: Added to those log odds: a document that hardly fits still has its category right more often than not.
+    fit_offset: float = 0.66
+    #: A further category must stand this share as high above the median as a typical best one does.
+    multi_label_share: float = 0.45
     encoder_tokens: int = MAX_TOKENS
+    #: A text is encoded anew, without its boilerplate, if that is this share of so many opening words.
+    reencoding_share: float = 0.3
+    reencoding_words: int = 50
 
 
 @dataclass(frozen=True, slots=True)
-class SorterParameters:
-    """In the order of the steps. A `half_…` is the count n at which ``n / (n + half)`` halves a weight."""
+class GraphParameters:
+    """The latent semantic analysis (LSA) of the sample, and its graph of nearest neighbours."""
 
-    sampling: SamplingParameters = field(default_factory=SamplingParameters)
-    features: FeatureParameters = field(default_factory=FeatureParameters)
-    prediction: PredictionParameters = field(default_factory=PredictionParameters)
-    #: The terms are capped so that neither they nor their weights for all categories outgrow these numbers.
-    max_terms: int = 120_000
-    max_weights: int = 20_000_000
-    #: The dimensions of the latent semantic analysis (LSA); those that seed; those that compare examples.
-    lsa_rank: int = 160
-    seed_rank: int = 40
-    example_rank: int = 60
+    lsa_rank: int = 100
+    neighbours: int = 10
+    partition_size: int = 5_000
+    #: Similarity is this share of the cosine in LSA and the rest of that in the vectors, plus the tf-idf
+    #: product over the terms of at most `rare_df` documents, which LSA misses.
+    lsa_share: float = 0.35
+    rare_df: int = 60
+    #: A document's sample weight is one over the number of those this similar to it, itself included.
+    duplicate_similarity: float = 1.1
+    #: Documents at the origin counted into the mean vector, so that a small sample keeps its subject.
+    centre_smoothing: int = 20
 
-    #: The seed scores' weights: word vectors, LSA, the category's own words, and the encoder if there is one.
-    vector_weight: float = 1.5
-    lsa_weight: float = 0.7
-    keyword_weight: float = 0.35
-    encoder_weight: float = 0.3
-    #: Documents in the sample, for LSA's weight; and documents with a phrase, for its place in LSA.
+
+@dataclass(frozen=True, slots=True)
+class SeedParameters:
+    """The first scores, from the scheme's text and the examples."""
+
+    #: The parts of a description, beside the name's 1. Exclusions count against.
+    ancestor_weight: float = 0.4
+    definition_weight: float = 1.0
+    exclusion_weight: float = 0.3
+    #: What a function word or a number weighs in a description: "Card not working", "Xbox 360".
+    function_word_weight: float = 0.4
+    #: However many words describe a category, together they match no more than this many would.
+    max_keywords: int = 16
+
+    #: The signals, beside the 1 of the word vectors' cosine: soft matches, tf-idf, LSA, contexts, encoder.
+    match_weight: float = 0.7
+    term_weight: float = 0.35
+    lsa_weight: float = 0.3
+    context_weight: float = 0.3
+    encoder_weight: float = 1.0
+    #: A keyword's matches are divided by their mean to this power.
+    match_idf_power: float = 0.25
+    lsa_rank: int = 60
+    #: Documents in the sample, for the signals learned from it; and documents with a term, for its context.
     half_documents: int = 200
-    half_phrase_df: int = 3
-    #: What the words of a phrase count for alone.
-    unigram_weight: float = 0.3
-    #: The ridge regression that spreads the examples' errors, and the lead that an example's category keeps.
-    example_weight: float = 3.0
+    half_term_df: int = 3
+    #: The part of each category's mean score that is taken off: it tames those that are near everything.
+    hubness_correction: float = 0.2
+
+    #: The kernel ridge regression that spreads the examples' errors; its weight is for each unit of log C.
+    example_weight: float = 1.5
     example_penalty: float = 2.0
     max_examples: int = 2_000
-    example_margin: float = 6.0
 
-    rounds: int = 16
-    #: The seed scores' weight at the start of self-training, and in every round.
-    initial_weight: float = 2.0
-    anchor_weight: float = 0.66
+
+@dataclass(frozen=True, slots=True)
+class TrainingParameters:
+    """Self-training."""
+
+    rounds: int = 10
+    #: The views' weights, beside the seeds' 1; halved in a sample of ``half_documents + half_per_category C``
+    bayes_weight: float = 3.4
+    ridge_weight: float = 1.7
+    graph_weight: float = 1.1
+    half_documents: int = 320
+    half_per_category: int = 18
+    #: The spread of the scores at the start and in every round.
+    initial_scale: float = 1.2
+    scale: float = 2.2
     #: The log-priors' weight, and the documents added to every category so that none dies out by chance.
-    prior_weight: float = 1.35
-    prior_smoothing: int = 1
+    prior_weight: float = 1.0
+    prior_smoothing: float = 2.0
     #: Soft labels are raised to this power before they teach, so that sure documents teach most.
     sharpening: float = 1.5
     #: The part of the last round's labels that stays; without it neighbours swap labels for ever.
     momentum: float = 0.2
-    #: The views' weights when they correlate with the labels by `usual_agreement`.
-    bayes_view_weight: float = 1.65
-    vector_view_weight: float = 1.3
-    lsa_view_weight: float = 0.45
-    usual_agreement: float = 0.8
-    half_documents_per_category: int = 15
-    bayes_smoothing: float = 0.1
-    vector_penalty: float = 0.8
-    lsa_penalty: float = 1.0
     #: Counts and scores are divided by ``share ** balance``, so that large categories do not win by size.
     bayes_balance: float = 0.95
-    ridge_balance: float = 1.3
+    ridge_balance: float = 1.0
+    graph_balance: float = 0.5
     #: Added to each share, or the noise of an all but empty category would drown the others.
     share_smoothing: float = 0.1
+    bayes_smoothing: float = 0.1
+    #: Naive Bayes learns from each document's best few categories, so that its cost hardly grows with C.
+    bayes_top: int = 3
+    ridge_penalty: float = 0.8
+    #: The lead that an example's category keeps.
+    example_margin: float = 6.0
 
-    #: The ridge penalties of the final model and of the neighbours' support; the solver's steps.
-    distillation_penalty: float = 0.2
-    neighbour_penalty: float = 10.0
-    gradient_steps: int = 12
-    #: The least part of a document's support that its own words give; its neighbours give the rest.
-    min_own_support: float = 0.2
+
+@dataclass(frozen=True, slots=True)
+class RelevanceParameters:
+    """Whether a document fits the scheme at all. A *typical* value is the sample's `typical_quantile`."""
+
+    typical_quantile: float = 0.75
+    #: The background class's seed score, as a share of a typical best one; the rounds in which it competes.
+    background_share: float = 0.35
+    rounds: int = 6
+    #: Documents in the sample, for the neighbours' part in a document's evidence.
+    half_documents: int = 150
+    #: The log odds of belonging: by the margin over the background, the seeds' support, and against log C.
+    margin_weight: float = 0.45
+    support_weight: float = 2.0
+    category_penalty: float = 0.65
     #: Support is counted against this quantile of the sample's, or against the floor if that is higher.
     support_quantile: float = 0.85
     support_floor: float = 0.5
+    #: The scheme suits the sample by ``sigmoid((typical cosine - midpoint - slope * log C) / scale)``: the
+    #: nearest of many descriptions is near by chance. A document's own cosine counts, less the handicap.
+    cosine_midpoint: float = 0.145
+    cosine_slope: float = 0.052
+    cosine_scale: float = 0.022
+    cosine_handicap: float = 0.15
+    #: An outlier does not belong, and has less than this share of the typical cosine.
+    outlier_cosine: float = 0.55
+    #: Up to the first share, outliers are more likely a vaguely named category's documents, and teach in
+    #: full; from the second they hardly do.
+    few_outliers: float = 0.15
+    many_outliers: float = 0.24
+    #: A document teaches in full if it is no outlier with this probability, and never by less than the next.
+    full_weight_probability: float = 0.7
+    min_weight: float = 0.03
+
+
+@dataclass(frozen=True, slots=True)
+class DistillationParameters:
+    """The ridge regression that turns the sample's scores into a model."""
+
+    #: The seeds' share in the weights from which it starts.
+    anchor_weight: float = 0.7
+    penalty: float = 0.2
+    gradient_steps: int = 12
+    #: The penalty of the regression on vectors alone, which scores documents in another language.
+    foreign_penalty: float = 1.0
+    #: The probability of fitting is kept this far from 0 and 1 before its log odds are taken.
+    fit_clip: float = 0.002
+
+
+@dataclass(frozen=True, slots=True)
+class SorterParameters:
+    """In the order of the steps."""
+
+    sampling: SamplingParameters = field(default_factory=SamplingParameters)
+    boilerplate: BoilerplateParameters = field(default_factory=BoilerplateParameters)
+    features: FeatureParameters = field(default_factory=FeatureParameters)
+    graph: GraphParameters = field(default_factory=GraphParameters)
+    seeds: SeedParameters = field(default_factory=SeedParameters)
+    training: TrainingParameters = field(default_factory=TrainingParameters)
+    relevance: RelevanceParameters = field(default_factory=RelevanceParameters)
+    distillation: DistillationParameters = field(default_factory=DistillationParameters)
+    prediction: PredictionParameters = field(default_factory=PredictionParameters)
+    #: Caps on the terms, on terms times categories, and on the documents that teach times categories.
+    max_terms: int = 120_000
+    max_weights: int = 16_000_000
+    max_scores: int = 6_000_000
+    #: A cap on the documents that teach times the scheme's distinct words.
+    max_matches: int = 30_000_000
 
 
 PARAMETERS = SorterParameters()

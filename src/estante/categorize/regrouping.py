@@ -56,7 +56,8 @@ class _Regrouped:
         kept = summed.sum(axis=1)
         explained = members[old.probabilities.argmax(axis=1), summed.argmax(axis=1)]
         words = [each if still else () for each, still in zip(old.words, explained, strict=True)]
-        return Predictions(summed / kept[:, None], old.fit * kept, old.multi_label_mask @ members, words)
+        mask = old.multi_label_mask @ members
+        return Predictions(summed / kept[:, None], old.fit * kept, mask, words, old.foreign)
 
     def state(self) -> ModelState:
         self._members()

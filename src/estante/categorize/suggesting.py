@@ -6,10 +6,10 @@ from itertools import chain, zip_longest
 import numpy as np
 
 from estante.categorize.categories import Category
-from estante.categorize.default.seeds import read_phrases
 from estante.text.algebra import best_first, unit
 from estante.text.analyser import analyser_for
 from estante.text.bags import read_bags
+from estante.text.sparse import summed
 from estante.text.vectors import shipped_vectors
 from estante.text.words import split
 
@@ -23,9 +23,9 @@ def nearest_words(
 ) -> list[list[str]]:
     """For each category, the texts' words nearest to its own and to no other's; common ones come first."""
     bags, vectors = read_bags(texts, language), shipped_vectors(language)
-    phrases = read_phrases(categories, language)
-    said = phrases.bags
-    meanings = unit(phrases.owners[said.text].T @ vectors.of(said.words)[said.word])
+    said = read_bags([" ".join([x.name, *x.words, x.definition]) for x in categories], language)
+    owned = summed(np.ones(len(said.word)), said.text, said.word, (len(said), len(said.words)))
+    meanings = unit(owned @ vectors.of(said.words))
     cosines = vectors.of(bags.words) @ meanings.T
     uses = np.bincount(bags.word, minlength=len(bags.words))
     nearest = cosines >= np.maximum(cosines.max(axis=1, keepdims=True), LEAST_COSINE)

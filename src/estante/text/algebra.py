@@ -9,10 +9,16 @@ def unit(matrix: np.ndarray) -> np.ndarray:
     return np.asarray(matrix / np.where(lengths > 0, lengths, 1))
 
 
-def centred(rows: np.ndarray) -> np.ndarray:
-    """(rows, dimensions): ``unit(u - mean(u))`` for ``u = unit(rows)``, the directions from the mean one."""
+def centred(rows: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """(rows, dimensions): ``unit(u - weighted mean(u))`` for ``u = unit(rows)``; a row of zeros stays so."""
     rows = unit(rows)
-    return unit(rows - rows.mean(axis=0))
+    mean = rows.mean(axis=0) if weights is None else weights @ rows / weights.sum()
+    return np.asarray(unit(rows - mean) * rows.any(axis=1, keepdims=True))
+
+
+def reciprocal(values: np.ndarray) -> np.ndarray:
+    """``1 / x``, and 1 for 0."""
+    return 1 / np.where(values > 0, values, 1)
 
 
 def best_first(scores: np.ndarray) -> np.ndarray:
@@ -31,3 +37,12 @@ def principal_axes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For ``matrix = U S Vᵀ`` of shape (rows, n): V (n, k) and the diagonal of S (k,), largest first."""
     squares, axes = eigenpairs(matrix.T @ matrix, 1e-6)
     return axes.astype(np.float32), np.sqrt(squares).astype(np.float32)
+
+
+def on_grid(rows: np.ndarray) -> np.ndarray:
+    """Rows of length 1, rounded to multiples of 2⁻¹¹.
+
+    Single precision then holds their dot products exactly, so the order of a sum, which a matrix product
+    chooses by its arguments' shapes, leaves no trace.
+    """
+    return np.asarray(np.rint(rows * 2048) / 2048)

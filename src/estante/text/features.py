@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.text.algebra import unit
+from estante.text.algebra import reciprocal, unit
 from estante.text.bags import Bags, Vocabulary
+from estante.text.sparse import row_norms, scaled, summed
 from estante.text.vectors import WordVectors
 
 
@@ -20,8 +21,34 @@ class FeatureParameters:
     pair_weight: float = 0.7
     #: The word at place p counts ``1 + exp(-p / lead_length)``: titles and leads name the subject.
     lead_length: int = 10
-    #: The word of rank r in the language weighs ``r / (r + half_rank)`` in a document's vector.
+    #: The word of rank r in the language weighs ``idf ** idf_power * r / (r + half_rank)`` in a vector.
     half_rank: int = 200
+    idf_power: float = 0.75
+    #: Function words and short numbers ("not working", "Xbox 360") count only among so many content words.
+    opening_length: int = 12
+    max_digits: int = 4
+    #: What they then weigh as terms, and in a vector.
+    function_term_weight: float = 0.6
+    function_vector_weight: float = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Embeddings:
+    """The words of some `Bags` in a table of vectors."""
+
+    #: (words,): each one's rank by frequency in the language, or -1.
+    ranks: np.ndarray
+    #: (words, dimensions): of length 1, or 0 for a word that the table lacks.
+    vectors: np.ndarray
+
+    @classmethod
+    def of(cls, bags: Bags, table: WordVectors) -> "Embeddings":
+        ranks = table.rows(bags.words, bags.stems, bags.hashes)
+        return cls(ranks, table.at(ranks))
+
+    def rarity(self, half_rank: int) -> np.ndarray:
+        """(words,): ``rank / (rank + half_rank)``, near 0 for the commonest words and 1 for unknown ones."""
+        return np.where(self.ranks < 0, 1, self.ranks / (np.abs(self.ranks) + half_rank))
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +65,8 @@ class DocumentFeatures:
     #: For each of the batch's words: its term (-1 for none) and its vector.
     word_terms: np.ndarray
     word_vectors: np.ndarray
+    #: Documents by the batch's words: ``1 + log tf``, in which the lead weighs more.
+    counts: csr_array
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +80,11 @@ class FeatureSpace:
     idf: np.ndarray
     parameters: FeatureParameters
 
-    def features(self, bags: Bags, table: WordVectors) -> DocumentFeatures:
-        """``terms = unit((1 + log tf) * idf)``; in ``vectors`` a word weighs ``(1 + log tf) sqrt(idf)``."""
-        word_terms, stems = self.vocabulary.columns(bags), len(self.vocabulary.stems)
-        weight = (1 + np.exp(-bags.place / self.parameters.lead_length)).astype(np.float32)
+    def features(self, bags: Bags, embeddings: Embeddings) -> DocumentFeatures:
+        """``terms = unit((1 + log tf) * idf)``; ``vectors`` is the mean of the words' by tf, idf and rank."""
+        p, word_terms, stems = self.parameters, self.vocabulary.columns(bags), len(self.vocabulary.stems)
+        bags = _counted(bags, p)
+        weight = (1 + np.exp(-bags.places() / p.lead_length)).astype(np.float32)
         stem = word_terms[bags.word]
         known = stem >= 0
         pair_texts, codes = _pairs(stem, bags.text, stems)
@@ -68,22 +98,21 @@ class FeatureSpace:
             (len(bags), stems + len(self.pairs)),
         )
         terms.data *= self.idf[terms.indices]
-        term_scale = _inverse(np.sqrt(terms.power(2).sum(axis=1)))
+        term_scale = reciprocal(row_norms(terms))
 
-        ranks = table.rows(bags.words, bags.stems)
-        word_vectors = table.at(ranks)
-        words = _sublinear(weight, bags.text, bags.word, (len(bags), len(bags.words)))
+        counts = _sublinear(weight, bags.text, bags.word, (len(bags), len(bags.words)))
         idf = self.idf[word_terms]
-        rarity = np.sqrt(idf) * np.maximum(ranks, 0) / (ranks + self.parameters.half_rank)
-        in_vectors = _scaled(words, columns=rarity)
-        sums = in_vectors @ word_vectors
+        rarity = np.where(bags.content, embeddings.rarity(p.half_rank), p.function_vector_weight)
+        in_vectors = scaled(counts, columns=idf**p.idf_power * rarity)
+        sums = in_vectors @ embeddings.vectors
         return DocumentFeatures(
-            _scaled(terms, rows=term_scale),
+            scaled(terms, rows=term_scale),
             unit(sums),
-            _scaled(words, term_scale, idf * (word_terms >= 0)),
-            _scaled(in_vectors, rows=_inverse(np.linalg.norm(sums, axis=1))),
+            scaled(counts, term_scale, idf * (word_terms >= 0)),
+            scaled(in_vectors, rows=reciprocal(np.linalg.norm(sums, axis=1))),
             word_terms,
-            word_vectors,
+            embeddings.vectors,
+            counts,
         )
 
 
@@ -91,11 +120,11 @@ def learn_space(
     bags: Bags, seeds: Bags, language: str, most: int, parameters: FeatureParameters
 ) -> FeatureSpace:
     """Up to about `most` terms, and all those of `seeds`, with ``idf = 1 + log((1 + n) / (1 + df))``."""
+    bags, seeds = _counted(bags, parameters), _counted(seeds, parameters)
     stems = sorted({*bags.stems, *seeds.stems})
     number = {stem: index for index, stem in enumerate(stems)}
-    stem, seed_stem = (
-        np.array([number[name] for name in part.stems], np.int64)[part.word] for part in (bags, seeds)
-    )
+    of_word, of_seed = (np.array([number[name] for name in part.stems], np.int64) for part in (bags, seeds))
+    stem, seed_stem = of_word[bags.word], of_seed[seeds.word]
     names, counts = _commonest(stem, bags.text, seed_stem, parameters.min_df, most * 2 // 3)
     renumbered = np.full(len(stems), -1)
     renumbered[names] = np.arange(len(names))
@@ -104,8 +133,16 @@ def learn_space(
     pairs, pair_counts = _commonest(codes, texts, seed_codes, parameters.min_pair_df, most - len(names))
     idf = 1 + np.log((1 + len(bags)) / (1 + np.concatenate([counts, pair_counts, [1]])))
     idf[len(names) : -1] *= parameters.pair_weight
+    content = np.isin(names, np.concatenate([of_word[bags.content], of_seed[seeds.content]]))
+    idf[: len(names)] *= np.where(content, 1, parameters.function_term_weight)
     vocabulary = Vocabulary.of(language, [stems[name] for name in names], bags, seeds)
     return FeatureSpace(vocabulary, pairs, idf.astype(np.float32), parameters)
+
+
+def _counted(bags: Bags, p: FeatureParameters) -> Bags:
+    """The content words, and the others of the opening. A long number may identify a person, and goes."""
+    short = np.array([len(word) <= p.max_digits or not word.isdigit() for word in bags.words], bool)
+    return bags.where(bags.content[bags.word] | (short[bags.word] & (bags.places() < p.opening_length)))
 
 
 def _commonest(
@@ -132,18 +169,6 @@ def _pairs(stem: np.ndarray, text: np.ndarray, stems: int) -> tuple[np.ndarray, 
 def _sublinear(
     weights: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]
 ) -> csr_array:
-    counts = csr_array((weights, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
+    counts = summed(weights, rows, columns, shape)
     counts.data = 1 + np.log(counts.data)
     return counts
-
-
-def _scaled(
-    matrix: csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None
-) -> csr_array:
-    data = matrix.data if rows is None else matrix.data * np.repeat(rows, np.diff(matrix.indptr))
-    data = data if columns is None else data * columns[matrix.indices]
-    return csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def _inverse(lengths: np.ndarray) -> np.ndarray:
-    return 1 / np.where(lengths > 0, lengths, 1)

@@ -17,13 +17,14 @@ from estante.cache import cache_folder
 from estante.errors import EstanteError
 from estante.formats.output import replacing
 from estante.language.models import Language, spacy_vocabulary
-from estante.language.profile import profile
+from estante.language.profile import LANGUAGES, profile
 from estante.text.algebra import unit
 from estante.text.analyser import analyser_for
 from estante.text.words import fold
 
 #: Marks the key under which a stem finds its commonest word.
 STEM = "~"
+ALIGNED_FILE = "aligned-vectors.npz"
 #: The step, in standard deviations, at which 16 even levels lose least of a normal value (Max 1960).
 _STEP = 0.335
 _LEVELS = np.stack([np.arange(256) >> 4, np.arange(256) & 15], axis=1).astype(np.float32) - 7.5
@@ -42,9 +43,11 @@ class WordVectors:
     #: The language whose stems have keys too, if any have.
     stemmed: str | None = None
 
-    def rows(self, words: Sequence[str], stems: Sequence[str] | None = None) -> np.ndarray:
-        """Each word's row: as spelt, else folded, else by its stem; or -1. Known `stems` save time."""
-        rows = self._find(words)
+    def rows(
+        self, words: Sequence[str], stems: Sequence[str] | None = None, hashes: np.ndarray | None = None
+    ) -> np.ndarray:
+        """Each word's row: as spelt, else folded, else by its stem; or -1. `stems` and `hashes` save time."""
+        rows = self._find(words) if hashes is None else self.rows_of_keys(hashes)
         missing = np.flatnonzero(rows < 0).tolist()
         rows[missing] = self._find(fold(words[index]) for index in missing)
         if self.stemmed is not None:
@@ -64,9 +67,13 @@ class WordVectors:
         """(words, dimensions): each word's vector at length 1; zeros where there is none."""
         return self.at(self.rows(words))
 
-    def _find(self, words: Iterable[str]) -> np.ndarray:
-        places = find_keys(self.keys, words)
+    def rows_of_keys(self, hashes: np.ndarray) -> np.ndarray:
+        """The row of each `hashed` spelling, or -1."""
+        places = find_sorted(self.keys, hashes)
         return np.where(places >= 0, self.key_rows[places].astype(np.int64), -1)
+
+    def _find(self, words: Iterable[str]) -> np.ndarray:
+        return self.rows_of_keys(hashed(words))
 
 
 def hashed(strings: Iterable[str]) -> np.ndarray:
@@ -76,7 +83,11 @@ def hashed(strings: Iterable[str]) -> np.ndarray:
 
 def find_keys(keys: np.ndarray, strings: Iterable[str]) -> np.ndarray:
     """Each string's place among ascending `hashed` keys, or -1."""
-    wanted = hashed(strings)
+    return find_sorted(keys, hashed(strings))
+
+
+def find_sorted(keys: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The place of each of `wanted` among ascending `keys`, or -1."""
     places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
     return np.where(keys[places] == wanted, places, -1)
 
@@ -96,7 +107,25 @@ def quantise(vectors: np.ndarray) -> np.ndarray:
 @cache
 def shipped_vectors(language: str) -> WordVectors:
     """Estante's own vectors of a language's lower-case words. A word's row is its rank by frequency."""
-    with np.load(profile(language).folder / "vectors.npz") as stored:
+    return _stored(profile(language).folder / "vectors.npz", language)
+
+
+@cache
+def aligned_languages() -> tuple[str, ...]:
+    """The languages whose `aligned_vectors` lie in one space, so that translations are near each other."""
+    return tuple(code for code in LANGUAGES if (profile(code).folder / ALIGNED_FILE).is_file())
+
+
+@cache
+def aligned_vectors(language: str) -> WordVectors:
+    """The vectors that the default sorter goes by. A language without them has its `shipped_vectors`."""
+    if language not in aligned_languages():
+        return shipped_vectors(language)
+    return _stored(profile(language).folder / ALIGNED_FILE, language)
+
+
+def _stored(path: Path, language: str) -> WordVectors:
+    with np.load(path) as stored:
         return WordVectors(stored["keys"], stored["rows"], stored["codes"], language)
 
 

@@ -1,75 +1,167 @@
 """Fitting the default and the neural method."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 import numpy as np
 
-from estante.categorize.algebra import standardised
-from estante.categorize.default import training
-from estante.categorize.default.distilling import distil, document_support
-from estante.categorize.default.seeds import read_phrases, seed, with_examples
-from estante.categorize.default.views import NaiveBayes, Ridge, View
+from estante.categorize.categories import is_catch_all
+from estante.categorize.default.corpus import TrainingCorpus, build_corpus
+from estante.categorize.default.descriptions import (
+    Descriptions,
+    description_parts,
+    encoder_text,
+    featurise,
+    read_descriptions,
+)
+from estante.categorize.default.distilling import distil
+from estante.categorize.default.inputs import Inputs, embed, own_encodings, soft_matches
+from estante.categorize.default.model import LinearModel
+from estante.categorize.default.relevance import estimate_relevance
+from estante.categorize.default.seeds import seed
+from estante.categorize.default.training import SelfTrainer
 from estante.categorize.explaining import learned_words
-from estante.categorize.linear import LinearModel
 from estante.categorize.model import Predictions, ShardPredictions, SortingTask, concatenate
 from estante.collection import Batch, Collection
 from estante.errors import EstanteError
 from estante.progress import warn
-from estante.text.algebra import centred, unit
 from estante.text.bags import read_bags
+from estante.text.boilerplate import (
+    boilerplate_tokens,
+    find_boilerplate,
+    repeated_form_letters,
+    topical_words,
+)
 from estante.text.encoder import DEFAULT_ENCODER, encode_kept, encoder_layer, stored_vectors
-from estante.text.features import learn_space
+from estante.text.features import FeatureSpace, learn_space
+from estante.text.foreign import text_languages
+from estante.text.quotations import own_text
 from estante.text.sampling import Sample
-from estante.text.svd import truncated_svd
-from estante.text.vectors import shipped_vectors
 
 restore = LinearModel.restore
 
 
+@dataclass(frozen=True, slots=True)
+class _Prepared:
+    """A task as numbers."""
+
+    #: The rows of the sample that teach, and whether each is in another language, as an example may be.
+    rows: np.ndarray
+    foreign: np.ndarray
+    #: The examples, by their place among those rows.
+    examples: Mapping[int, int]
+    boilerplate: np.ndarray
+    space: FeatureSpace
+    described: Descriptions
+    corpus: TrainingCorpus
+
+
 def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPredictions | None]:
-    language, categories, sample, p = task.language.code, task.categories, task.sample, task.parameters
-    encoder = (task.options.encoder or DEFAULT_ENCODER) if task.options.method == "neural" else None
-    bags, phrases = read_bags(sample.texts, language), read_phrases(categories, language)
-    if not bags.words:
-        raise EstanteError("categorize.no-words")
-    space = learn_space(
-        bags, phrases.bags, language, min(p.max_terms, p.max_weights // len(categories)), p.features
-    )
-    features = space.features(bags, shipped_vectors(language))
-    lsa = truncated_svd(features.terms, p.lsa_rank, oversampling=0)
-    latent, names = lsa.coordinates, [category.path for category in categories]
-
-    seeds = seed(phrases, space, features, (latent, lsa.values), p)
-    for place in sorted(set(seeds.unknown) - set(task.examples.values())):
-        warn("categorize.unknown-words", name=names[place])
-    first, dense, directions = seeds.scores, features.vectors, centred(features.vectors)
-    if encoder is not None:
-        layer = encoder_layer(encoder, p.prediction.encoder_tokens)
-        encoded = stored_vectors(collection.layers.read(layer), sample.keys)
-        lines = encode_kept(collection, [", ".join([each.name, *each.words]) for each in categories], encoder)
-        first = standardised(first + p.encoder_weight * standardised(encoded @ centred(lines).T))
-        dense, directions = np.hstack([dense, encoded]), unit(np.hstack([directions, centred(encoded)]))
-    first = with_examples(
-        first, np.hstack([directions, centred(latent[:, : p.example_rank])]), task.examples, p
-    )
-
-    ridges = Ridge(directions, p.vector_penalty, p), Ridge(centred(latent), p.lsa_penalty, p)
-    views: list[tuple[float, View]] = [(p.bayes_view_weight, NaiveBayes(features.terms, p))]
-    views += [(p.vector_view_weight, ridges[0]), (p.lsa_view_weight, ridges[1])]
-    scores = training.self_train(first, views, task.examples, p)
-    weights = distil(
-        scores, document_support(scores, first, ridges, p), seeds, (features.terms, dense, latent), p
-    )
-    keywords = learned_words(bags, features, scores.argmax(axis=1), len(categories))
-    model = LinearModel(names, keywords, encoder, task.options.multi_label, space, p.prediction, *weights)
-    if encoder is not None or not sample.whole:  # to an encoder, texts that share a row may differ
+    encoder, sample = None, task.sample
+    stored, names = (np.zeros((len(each), 0), np.float32) for each in (sample.texts, task.categories))
+    if task.options.method == "neural":
+        encoder = task.options.encoder or DEFAULT_ENCODER
+        layer = encoder_layer(encoder, task.parameters.prediction.encoder_tokens)
+        stored = stored_vectors(collection.layers.read(layer), sample.keys)
+        names = encode_kept(collection, list(map(encoder_text, task.categories)), encoder)
+    prepared = _prepare(task, encoder, stored)
+    _warn_of_unknown_words(task, prepared)
+    model = _learn(task, prepared, encoder, names)
+    # To an encoder, texts that share a row may differ.
+    if encoder is not None or not sample.whole or 2 * len(prepared.rows) < len(sample.texts):
         return model, None
-    empty = model.predict(Batch([0], [""], [None], {}))
-    return model, _by_shard(
-        collection, sample, concatenate([model.predict_features(bags, features, None), empty])
+    rows = np.where(prepared.foreign, -1, prepared.rows)
+    return model, _by_shard(collection, sample, model, rows, model.predict_inputs(prepared.corpus.inputs))
+
+
+def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Prepared:
+    """Choose the documents that teach, and read them. `stored` is the encoder's (sample, dimensions)."""
+    language, p = task.language.code, task.parameters
+    texts = [(text, own_text(text)) for text in task.sample.texts]
+    bags = read_bags([own for _, own in texts], language, every_word=True)
+    if not bags.content.any():
+        raise EstanteError("categorize.no-words")
+    scheme = read_descriptions([description_parts(each, task.scheme) for each in task.categories], language)
+    embeddings, foreign = embed(bags, language), text_languages(bags, language) != language
+    topical = topical_words(bags, embeddings, language, p.boilerplate)
+    distinct = ~repeated_form_letters(bags, topical, p.boilerplate)
+    rarity = embeddings.rarity(p.features.half_rank)
+    boilerplate = find_boilerplate(
+        bags.of_texts(distinct), topical, embeddings.vectors, rarity, p.boilerplate
+    )
+
+    teaches = distinct & ~foreign if (distinct & ~foreign).any() else distinct
+    most = min(p.max_scores // len(task.categories), p.max_matches // max(len(scheme.words), 1))
+    teaches &= np.cumsum(teaches) <= max(most - len(task.examples), 1)
+    teaches[list(task.examples)] = True
+    rows, bags = np.flatnonzero(teaches), bags.of_texts(teaches)
+    unread = boilerplate_tokens(bags, topical, boilerplate, p.boilerplate)
+    encoded = own_encodings(stored[rows], [texts[row] for row in rows], bags, unread, encoder, p.prediction)
+    bags = bags.where(~unread)
+
+    terms = min(p.max_terms, p.max_weights // len(task.categories))
+    space = learn_space(bags, scheme, language, terms, p.features)
+    described, features = featurise(scheme, space, p.seeds), space.features(bags, embeddings)
+    keywords = described.keyword_terms, described.keyword_vectors
+    matches = soft_matches(bags, features, *keywords, p.prediction.match_floor)
+    corpus = build_corpus(Inputs(bags, features, encoded, matches), p.graph)
+    examples = {int(np.searchsorted(rows, row)): place for row, place in task.examples.items()}
+    return _Prepared(rows, foreign[rows], examples, boilerplate, space, described, corpus)
+
+
+def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded: np.ndarray) -> LinearModel:
+    """`encoded` is the encoder's (categories, dimensions)."""
+    p, corpus, described, examples = task.parameters, prepared.corpus, prepared.described, prepared.examples
+    seeds, trainer = seed(corpus, described, encoded, examples, p), SelfTrainer(corpus, p.training)
+    relevance = estimate_relevance(corpus, trainer, seeds.scores, described.vectors, examples, p.relevance)
+    if relevance.weights.min() < 1:
+        corpus = corpus.reweighted(relevance.weights, p.graph)
+        seeds, trainer = seed(corpus, described, encoded, examples, p), SelfTrainer(corpus, p.training)
+    scores = trainer.train(seeds.scores, examples, p.training.rounds)
+    scores -= scores.mean(axis=1, keepdims=True)
+
+    inputs, best = corpus.inputs, scores.argmax(axis=1)
+    fit = np.clip(relevance.fit, p.distillation.fit_clip, 1 - p.distillation.fit_clip)
+    cosines = (inputs.features.vectors * described.vectors[best]).sum(axis=1)
+    odds = np.log(fit / (1 - fit)) - p.prediction.cosine_weight * cosines
+    catch_alls = (place for place, x in enumerate(task.categories) if not x.parents and is_catch_all(x))
+    return LinearModel(
+        names=[category.path for category in task.categories],
+        keywords=learned_words(inputs.bags, inputs.features, best, len(task.categories)),
+        encoder=encoder,
+        catch_all=next(catch_alls, None),
+        typical_lead=float(np.median(scores.max(axis=1) - np.median(scores, axis=1))),
+        boilerplate=prepared.boilerplate,
+        centre=corpus.centre,
+        category_vectors=described.vectors,
+        keyword_terms=described.keyword_terms,
+        keyword_vectors=described.keyword_vectors,
+        space=prepared.space,
+        weights=distil(corpus, seeds, np.column_stack([scores, odds]), p.distillation),
+        boilerplate_parameters=p.boilerplate,
+        parameters=p.prediction,
     )
 
 
-def _by_shard(collection: Collection, sample: Sample, predictions: Predictions) -> ShardPredictions:
-    """The sample's predictions, which saves reading every text again. The last row is an empty document's."""
+def _warn_of_unknown_words(task: SortingTask, prepared: _Prepared) -> None:
+    """Name each category that has no example, and no word that is in the documents or has a vector."""
+    described, used = prepared.described, prepared.corpus.terms.sum(axis=0)
+    unknown = ~described.vectors.any(axis=1) & (described.terms @ used == 0)
+    for place in sorted(set(np.flatnonzero(unknown).tolist()) - set(task.examples.values())):
+        if not is_catch_all(task.categories[place]):
+            warn("categorize.unknown-words", name=task.categories[place].path)
+
+
+def _by_shard(
+    collection: Collection, sample: Sample, model: LinearModel, rows: np.ndarray, known: Predictions
+) -> ShardPredictions:
+    """Every document's predictions. Those of these `rows` of the sample are `known`, and not made again."""
+    place_of = {row: place for place, row in enumerate(rows.tolist())}
     for shard in collection.documents.shards():
-        if keys := collection.documents.keys(shard.number):
-            yield keys, predictions.take(np.array([sample.rows.get(key, -1) for key in keys]))
+        keys = collection.documents.keys(shard.number)
+        places = {key: place_of[sample.rows[key]] for key in keys if sample.rows.get(key) in place_of}
+        parts, rest = [known.take(np.array(list(places.values()), int))], [x for x in keys if x not in places]
+        if rest:
+            texts = [sample.texts[sample.rows[key]] if key in sample.rows else "" for key in rest]
+            parts.append(model.predict(Batch(rest, texts, [None] * len(rest), {})))
+        yield [*places, *rest], concatenate(parts)

@@ -1,111 +1,102 @@
-"""First scores, from nothing but the categories' names and words, and any examples."""
+"""First scores, from nothing but the scheme's text and any examples."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from estante.categorize.algebra import softmax, spread, standardised
-from estante.categorize.categories import Category
-from estante.categorize.parameters import SorterParameters
-from estante.text.algebra import centred, unit
-from estante.text.bags import Bags, read_bags
-from estante.text.features import DocumentFeatures, FeatureSpace
-from estante.text.vectors import shipped_vectors
-
-
-@dataclass(frozen=True, slots=True)
-class CategoryPhrases:
-    """Every category's name and words, each as a small text."""
-
-    bags: Bags
-    #: (phrases, categories): 1 where the phrase is the category's.
-    owners: np.ndarray
+from estante.categorize.algebra import softmax, spread
+from estante.categorize.default.corpus import TrainingCorpus
+from estante.categorize.default.descriptions import Descriptions
+from estante.categorize.parameters import SeedParameters, SorterParameters
+from estante.text.algebra import centred, reciprocal, unit
+from estante.text.sparse import scaled
 
 
 @dataclass(frozen=True, slots=True)
 class Seeds:
-    #: (documents, categories).
+    #: (documents, categories), of spread 1 before the examples move them.
     scores: np.ndarray
-    #: The part of the scores that any new document has too: weights of the terms and of the dimensions.
+    #: The part of the scores that any new document has too: terms, dimensions and keywords by categories.
     term_weights: np.ndarray
-    vector_weights: np.ndarray
-    #: The categories none of whose words is in the collection or has a vector.
-    unknown: Sequence[int]
-
-
-def read_phrases(categories: Sequence[Category], language: str) -> CategoryPhrases:
-    listed = [(index, phrase) for index, each in enumerate(categories) for phrase in (each.name, *each.words)]
-    owners = np.eye(len(categories), dtype=np.float32)[[index for index, _ in listed]]
-    return CategoryPhrases(read_bags([phrase for _, phrase in listed], language), owners)
+    dense_weights: np.ndarray
+    keyword_weights: np.ndarray
 
 
 def seed(
-    phrases: CategoryPhrases,
-    space: FeatureSpace,
-    documents: DocumentFeatures,
-    latent: tuple[np.ndarray, np.ndarray],
-    p: SorterParameters,
+    corpus: TrainingCorpus,
+    described: Descriptions,
+    encoded: np.ndarray,
+    examples: Mapping[int, int],
+    parameters: SorterParameters,
 ) -> Seeds:
-    """The weighted sum of three standardised signals: the cosines in the word vectors and in LSA, and tf-idf.
+    """The weighted sum of the signals, each divided by its spread.
 
-    None is centred by category, which would even out a skewed collection.
+    `encoded` is the encoder's (categories, dimensions), with no columns if there is none.
     """
-    described = space.features(phrases.bags, shipped_vectors(space.vocabulary.language))
-    terms = _phrase_terms(described.terms, phrases.owners, len(space.vocabulary.stems), p.unigram_weight)
-    shares = 1 / np.maximum(1, np.count_nonzero(described.in_vectors.T @ phrases.owners, axis=1))
-    centroids = unit(
-        phrases.owners.T @ unit(described.in_vectors.sign() @ (shares[:, None] * described.word_vectors))
-    )
-    vector_weights = unit(centroids - centroids.mean(axis=0)).T.astype(np.float32)
-    term_weights = terms.T @ phrases.owners
+    p, weights, matches = parameters.seeds, corpus.weights, corpus.inputs.matches
+    vectors, encodings = np.hsplit(corpus.dense, [described.vectors.shape[1]])
+    directions = centred(described.vectors).T
+    mean_match = weights @ matches / weights.sum()
+    mean_match += 1e-3 + mean_match.sum() / max(len(mean_match), 1) / len(weights) ** 0.5
+    keywords = scaled(described.keywords, columns=mean_match**-p.match_idf_power)
+    scores, maps = np.zeros((len(weights), len(encoded)), np.float32), []
+    for weight, rows, columns in (
+        (p.term_weight, corpus.terms, described.terms.T.toarray()),
+        (1.0, vectors, directions),
+        (p.encoder_weight, encodings, centred(encoded).T),
+        (p.match_weight, matches, keywords.T.toarray()),
+    ):
+        signal = rows @ columns
+        scale = weight / spread(signal, weights)
+        scores += scale * signal
+        maps.append(scale * columns)
 
-    by_vectors, by_keywords = documents.vectors @ vector_weights, documents.terms @ term_weights
-    vector_weights *= p.vector_weight / spread(by_vectors)
-    term_weights *= p.keyword_weight / spread(by_keywords)
-    count = documents.terms.shape[0]
-    by_lsa = _lsa_scores(documents.terms @ terms.T, phrases.owners, latent, p)
-    scores = p.vector_weight * standardised(by_vectors) + p.keyword_weight * standardised(by_keywords)
-    scores += p.lsa_weight * count / (count + p.half_documents) * standardised(by_lsa)
-    unknown = np.flatnonzero(~centroids.any(axis=1) & ~by_keywords.any(axis=0)).tolist()
-    scale = np.float32(spread(scores))
-    return Seeds(scores / scale, term_weights / scale, vector_weights / scale, unknown)
+    trust = float(weights.sum() / (weights.sum() + p.half_documents))
+    for weight, signal in (
+        (p.lsa_weight, _lsa_scores(corpus, described, p)),
+        (p.context_weight, _context_scores(corpus, vectors @ directions, p)),
+    ):
+        scores += trust * weight / spread(signal, weights) * signal
+    scores -= trust * p.hubness_correction * (weights @ scores / weights.sum())
+    scores -= scores.mean(axis=1, keepdims=True)
+    overall = spread(scores, weights)
+    scores /= overall
+    if examples:
+        scores += _example_corrections(corpus, scores, examples, parameters)
+    by_term, by_vector, by_encoding, by_keyword = ((each / overall).astype(np.float32) for each in maps)
+    return Seeds(scores, by_term, np.vstack([by_vector, by_encoding]), by_keyword)
 
 
-def with_examples(
-    scores: np.ndarray, rows: np.ndarray, examples: Mapping[int, int], p: SorterParameters
+def _lsa_scores(corpus: TrainingCorpus, described: Descriptions, p: SeedParameters) -> np.ndarray:
+    """(documents, categories): the cosine in LSA to each description, folded in as ``q V / S``."""
+    rank = min(p.lsa_rank, max(len(corpus.weights) // 4, 2))
+    coordinates, values = corpus.lsa.coordinates[:, :rank], corpus.lsa.values[:rank]
+    folded = described.terms @ (corpus.terms.T @ (coordinates * corpus.weights[:, None])) / values**2
+    return np.asarray(centred(coordinates, corpus.weights) @ unit(folded).T)
+
+
+def _context_scores(corpus: TrainingCorpus, cosines: np.ndarray, p: SeedParameters) -> np.ndarray:
+    """(documents, categories): the mean over a document's terms of the mean `cosines` of their documents."""
+    holders = scaled(corpus.terms.sign(), corpus.weights)
+    by_term = holders.T @ cosines
+    by_term /= holders.sum(axis=0)[:, None] + p.half_term_df
+    return np.asarray(corpus.terms @ by_term * reciprocal(corpus.terms.sum(axis=1))[:, None])
+
+
+def _example_corrections(
+    corpus: TrainingCorpus, scores: np.ndarray, examples: Mapping[int, int], parameters: SorterParameters
 ) -> np.ndarray:
     """Move the documents that resemble an example by as much as the seed scores had that example wrong.
 
-    ``scores + weight * X Eᵀ (E Eᵀ + penalty I)⁻¹ errors``, for (documents, n) `rows` X and the examples' E.
+    ``weight log(C + 1) X Eᵀ (E Eᵀ + penalty I)⁻¹ errors``, for all dense rows X and the examples' E.
     """
-    if not examples:
-        return scores
+    p = parameters.seeds
+    rows = np.hstack([corpus.dense, centred(corpus.lsa.coordinates[:, : p.lsa_rank], corpus.weights)])
     places = sorted(examples)[: p.max_examples]
-    errors = np.eye(scores.shape[1])[[examples[place] for place in places]] - softmax(scores[places])
+    errors = -softmax(parameters.training.scale * scores[places])
+    errors[np.arange(len(places)), [examples[place] for place in places]] += 1
     known = rows[places]
     dual = np.linalg.solve(known @ known.T + p.example_penalty * np.eye(len(places)), errors)
-    return standardised(scores + p.example_weight * (rows @ (known.T @ dual)).astype(np.float32))
-
-
-def _phrase_terms(terms: csr_array, owners: np.ndarray, stems: int, unigram_weight: float) -> csr_array:
-    """(phrases, terms). A phrase counts by its word pairs, and a term of several categories is shared."""
-    weights = terms.sign().tocoo()
-    pairs = np.bincount(weights.row[weights.col >= stems], minlength=terms.shape[0])[weights.row]
-    sharers = np.count_nonzero(terms.T @ owners, axis=1)[weights.col]
-    weights.data = (
-        np.where(weights.col >= stems, 1 / np.maximum(pairs, 1), np.where(pairs, unigram_weight, 1)) / sharers
-    )
-    return csr_array(weights, dtype=np.float32)
-
-
-def _lsa_scores(
-    hits: csr_array, owners: np.ndarray, latent: tuple[np.ndarray, np.ndarray], p: SorterParameters
-) -> np.ndarray:
-    """(documents, categories): the LSA cosine to the phrases, folded in from (documents, phrases) `hits`."""
-    rank = min(p.seed_rank, max(hits.shape[0] // 4, 2))
-    coordinates, values = latent[0][:, :rank], latent[1][:rank]
-    df = np.bincount(hits.indices, minlength=hits.shape[1])
-    places = unit(hits.T @ coordinates / values) * (df / (df + p.half_phrase_df))[:, None]
-    return np.asarray(centred(coordinates) @ (places.T @ owners / np.sqrt(owners.sum(axis=0))), np.float32)
+    weight = p.example_weight * float(np.log(scores.shape[1] + 1))
+    return np.asarray(weight * (rows @ (known.T @ dual.astype(np.float32))))

@@ -1,52 +1,55 @@
 """Self-training: from seed scores to the scores on which the views agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from estante.categorize.algebra import TINY, softmax, standardised
-from estante.categorize.default.views import View
-from estante.categorize.parameters import SorterParameters
+from estante.categorize.algebra import softmax, spread
+from estante.categorize.default.corpus import TrainingCorpus
+from estante.categorize.default.views import NaiveBayes, Ridge
+from estante.categorize.parameters import TrainingParameters
 from estante.progress import track
 
 
-def trust(scores: np.ndarray, p: SorterParameters) -> float:
-    """How much a sample with these (documents, categories) scores can teach, from 0 to 1."""
-    return float(len(scores) / (len(scores) + p.half_documents_per_category * scores.shape[1]))
+class SelfTrainer:
+    """Three views of a corpus: naive Bayes on its terms, ridge on its vectors, and its graph."""
 
+    def __init__(self, corpus: TrainingCorpus, p: TrainingParameters) -> None:
+        self._weights, self._graph, self._p = corpus.weights, corpus.transitions(), p
+        self._bayes = NaiveBayes(corpus.terms, p)
+        self._ridge = Ridge(corpus.dense, corpus.weights, p.ridge_penalty)
 
-def self_train(
-    seeds: np.ndarray, views: Sequence[tuple[float, View]], examples: Mapping[int, int], p: SorterParameters
-) -> np.ndarray:
-    """(documents, categories) scores, like the `seeds`. `examples` fixes the category of some rows.
+    def train(self, seeds: np.ndarray, examples: Mapping[int, int], rounds: int) -> np.ndarray:
+        """(documents, categories) scores, like the `seeds`. `examples` fixes the category of some rows.
 
-    Each round: ``anchor * seeds + sqrt(trust) * prior * log P(c) + trust * Σ weight * reliability * view``.
-    """
-    documents, categories = seeds.shape
-    given = np.eye(categories, dtype=np.float32)[list(examples.values())]
-    labels, scores, trusted = softmax(p.initial_weight * seeds), seeds, trust(seeds, p)
-    with track("categorize.learning", p.rounds) as advance:
-        for _ in range(p.rounds):
-            labels[list(examples)] = given
-            priors = (labels.sum(axis=0) + p.prior_smoothing) / (documents + categories * p.prior_smoothing)
-            sharp = labels ** np.float32(p.sharpening)
-            sharp /= sharp.sum(axis=1, keepdims=True)
-            scores = p.anchor_weight * seeds + trusted**0.5 * p.prior_weight * np.log(priors)
-            for weight, view in views:
-                predicted = standardised(view.scores(sharp, priors * categories))
-                scores += trusted * weight * _reliability(predicted, sharp, p) * predicted
-            labels = p.momentum * labels + (1 - p.momentum) * softmax(scores)
-            advance(1)
-    for row, place in examples.items():
-        rival = np.delete(scores[row], place).max()
-        scores[row, place] = max(scores[row, place], rival + p.example_margin)
-    return scores
+        Each round: ``scale * standardised(seeds + trust * Σ weight * view) + trust^¼ prior_weight log P(c)``,
+        where trust grows from 0 to 1 with the documents for each category.
+        """
+        p, weights, categories = self._p, self._weights, seeds.shape[1]
+        rows, given, total = list(examples), list(examples.values()), float(weights.sum())
+        trust = total / (total + p.half_documents + p.half_per_category * categories)
+        labels = softmax(p.initial_scale * seeds)
+        with track("categorize.learning", rounds) as advance:
+            for _ in range(rounds):
+                labels[rows] = 0
+                labels[rows, given] = 1
+                priors = (weights @ labels + p.prior_smoothing) / (total + p.prior_smoothing * categories)
+                scores = seeds.copy()
+                for weight, view in self.views(labels, priors * categories + p.share_smoothing):
+                    scores += trust * weight / spread(view, weights) * view
+                scores -= scores.mean(axis=1, keepdims=True)
+                scores *= p.scale / spread(scores, weights)
+                scores += p.prior_weight * trust**0.25 * np.log(priors)
+                labels = p.momentum * labels + (1 - p.momentum) * softmax(scores)
+                advance(1)
+        scores[rows, given] = -np.inf
+        scores[rows, given] = scores[rows].max(axis=1) + p.example_margin
+        return scores
 
-
-def _reliability(predicted: np.ndarray, labels: np.ndarray, p: SorterParameters) -> float:
-    """``(r / usual_agreement) ** 2``, r being the leave-one-out scores' correlation with the labels."""
-    deviations = labels - labels.mean(axis=0)
-    correlation = (predicted * deviations).sum() / (
-        np.linalg.norm(deviations) * np.sqrt(predicted.size) + TINY
-    )
-    return (max(float(correlation), 0) / p.usual_agreement) ** 2
+    def views(self, labels: np.ndarray, shares: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+        """Each view's weight and scores, from soft labels and the categories' sizes against an even split."""
+        p, sharp = self._p, labels**self._p.sharpening
+        sharp /= sharp.sum(axis=1, keepdims=True)
+        yield p.bayes_weight, self._bayes.scores(sharp, self._weights * labels.max(axis=1) ** 2)
+        yield p.ridge_weight, self._ridge.predict(sharp) / shares**p.ridge_balance
+        yield p.graph_weight, self._graph @ sharp / shares**p.graph_balance

@@ -46,7 +46,7 @@ def count(bags: Bags, vocabulary: Vocabulary) -> DocumentFeatures:
     terms = csr_array((ones, (text, word_terms[word])), (len(bags), len(vocabulary.stems)))
     words = csr_array((ones, (text, word)), (len(bags), len(bags.words)))
     vectors, word_vectors = np.zeros((len(bags), 0)), np.zeros((len(bags.words), 0))
-    return DocumentFeatures(terms, vectors, words, words, word_terms, word_vectors)
+    return DocumentFeatures(terms, vectors, words, words, word_terms, word_vectors, words)
 
 
 def memberships(labels: np.ndarray, categories: int) -> np.ndarray:

@@ -54,6 +54,7 @@ class EndModel:
             np.where(filled, probability_of_fitting(support, best), np.nan),
             multi_label_mask(support, probabilities),
             deciding_words(bags, features, self.scorer.influence(), np.zeros((0, len(self.names))), best),
+            np.zeros(len(bags), bool),
         )
 
     def state(self) -> ModelState:

@@ -1,0 +1,56 @@
+"""A text without what is not its own wording: links, e-mail addresses and quoted messages."""
+
+import re
+from functools import cache
+from itertools import islice
+
+from estante.language.profile import LANGUAGES, profile
+from estante.text.words import WORD
+
+#: A reply of fewer words than this ("Thanks, Ann") has its subject in what it quotes.
+_MIN_REPLY_WORDS = 4
+_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.-]+", re.I)
+#: What sets "On 3/5/2024 at 10:15, Ann wrote:" apart from "In 1881 Machado wrote:".
+_DATED = r"(?=.{0,200}?(?:\d[:h]\d\d|\d/\d\d?/\d\d|@))"
+
+
+def own_text(text: str) -> str:
+    """The text without addresses and quoted messages, unless next to nothing would be left."""
+    if ">" in text or "---" in text or ("\n" in text and _header_end().search(text)):
+        reply = _quoted().sub(" ", text)
+        text = reply if _has_words(reply, _MIN_REPLY_WORDS) else text
+    if "@" in text or "://" in text or "www." in text or "WWW." in text:
+        rest = _ADDRESS.sub(" ", text)
+        text = rest if _has_words(rest, 1) else text
+    return text
+
+
+def _has_words(text: str, count: int) -> bool:
+    return len(list(islice(WORD.finditer(text), count))) == count
+
+
+@cache
+def _header_end() -> re.Pattern[str]:
+    """A colon that may belong to a header. Starting at the sign makes it many times as quick as `_quoted`."""
+    words = [*_phrases("wrote"), *_phrases("sent")]
+    return re.compile(f":(?:{'|'.join(f'(?<=(?i:{word}):)' for word in words)})")
+
+
+@cache
+def _quoted() -> re.Pattern[str]:
+    """Lines that start with ">", and all that follows the header of an earlier message."""
+    sections = ("wrote", "original-message", "sender", "sent")
+    wrote, original, sender, sent = (f"(?:{'|'.join(_phrases(name))})" for name in sections)
+    headers = [
+        rf"^{_DATED}.{{0,200}}\b{wrote}:[ \t\r]*$(?!\s*>)",
+        rf"(?<!-)-{{3,}}+ ?{original} ?-{{3,}}",
+        rf"^{sender}: .{{1,200}}\n{sent}: ",
+    ]
+    marked = rf"^[ \t]*>.*|^.{{0,200}}\b{wrote}:[ \t\r]*$(?=\s*>)"
+    return re.compile(rf"{marked}|(?:{'|'.join(headers)})(?s:.*)", re.I | re.M)
+
+
+def _phrases(section: str) -> list[str]:
+    """Those of every language: a mail program does not speak that of the message."""
+    lists = (profile(code).sections("boilerplate")[section] for code in LANGUAGES)
+    return [re.escape(entry.replace("_", " ")) for entries in lists for entry in entries]

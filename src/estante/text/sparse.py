@@ -1,0 +1,34 @@
+"""Making and scaling sparse matrices, in single precision."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from estante.text.algebra import reciprocal
+
+
+def summed(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
+    """The matrix with each value at its row and column; those that share a cell add up."""
+    cells = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
+    return csr_array((values.astype(np.float32, copy=False), cells), shape=shape)
+
+
+def scaled(matrix: csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> csr_array:
+    """``diag(rows) @ matrix @ diag(columns)``, with the same cells in the same order."""
+    data = matrix.data if rows is None else matrix.data * np.repeat(rows, np.diff(matrix.indptr))
+    data = data if columns is None else data * columns[matrix.indices]
+    return csr_array((data.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def row_norms(matrix: csr_array) -> np.ndarray:
+    """(rows,): the Euclidean length of each."""
+    return np.asarray(np.sqrt(matrix.power(2).sum(axis=1)))
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    """Each row at length 1; a row of zeros stays so."""
+    return scaled(matrix, reciprocal(row_norms(matrix)))
+
+
+def row_means(weights: csr_array) -> csr_array:
+    """Each row divided by its sum, so that multiplying by the result takes weighted means."""
+    return scaled(weights, reciprocal(weights.sum(axis=1)))
