@@ -6,6 +6,8 @@ With ``--keep`` the parsed collections stay in that folder for the next run.
 import argparse
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from unittest.mock import patch
@@ -17,7 +19,8 @@ import estante
 from benchmarks.measure import DATA, ESTANTE, print_table, run
 from estante.api.experiments import run_experiment
 from estante.categorize import algebra
-from estante.categorize.default import training
+from estante.categorize.default import method
+from estante.categorize.default.training import SelfTrainer
 from estante.categorize.default.views import NaiveBayes
 from estante.categorize.end.bootstrapping import characteristic_words, expand, relevance_to_categories
 from estante.categorize.end.classifiers import CLASSIFIERS
@@ -30,8 +33,8 @@ from estante.text.recognition import language_for
 from estante.text.sampling import draw_sample
 
 SETS = ("folha-1994", "publico", "oab", "portugal-2014", "sib200-pt")
-#: The weights at which each discourse view joins the default method's, whose terms weigh 1.65.
-VIEW_WEIGHTS = (0.3, 1.0)
+#: The weights at which each discourse view joins the default method's, whose terms weigh 3.4.
+VIEW_WEIGHTS = (0.6, 2.0)
 
 
 def accuracy(folder: Path) -> None:
@@ -74,14 +77,15 @@ def studies(folder: Path) -> None:
 
 def views(folder: Path) -> None:
     """The default method, given the discourse as one more view of its self-training or in its seeds."""
-    rows, self_train = {}, training.self_train
+    rows = {}
     for collection, source in _sets(folder):
         language, categories = language_for(collection), estante.read_categories(source / "categories.txt")
         trees, rewritten = read_trees(
             collection, language, draw_sample(collection, [], PARAMETERS.sampling), [2, 4]
         )
         words = characteristic_words(trees, [expand(each, None) for each in categories], language.code)
-        seeds = algebra.standardised(np.sqrt(relevance_to_categories(trees.relevance, words, 0)))
+        seeds = np.sqrt(relevance_to_categories(trees.relevance, words, 0))
+        seeds = (seeds - seeds.mean(axis=1, keepdims=True)) / algebra.spread(seeds)
         nouns, resolved = (
             count_sample(texts, categories, language.code).counts[: len(texts)]
             for texts in rewritten.values()
@@ -94,15 +98,10 @@ def views(folder: Path) -> None:
         }
         trials = {"the default method": (0, [])}
         for weight in VIEW_WEIGHTS:
-            trials |= {f"{name}, {weight}": (0, [(weight, _view(each))]) for name, each in extras.items()}
-            trials[f"VR in the seeds, {weight}"] = (weight, [])
+            trials |= {f"{name}, {weight}": (0, [(weight, each)]) for name, each in extras.items()}
+            trials[f"VR in the seeds, {weight / 2}"] = (weight / 2, [])
         for name, (share, added) in trials.items():
-
-            def widened(first, own, examples, p, extra=share * seeds, added=added):
-                mixed = algebra.standardised(first + extra).astype(np.float32)
-                return self_train(mixed, [*own, *added], examples, p)
-
-            with patch.object(training, "self_train", widened):
+            with _widened(share * seeds, added):
                 rows.setdefault(name, []).append(_evaluate(collection, source).accuracy)
     _print("view, weight", rows)
 
@@ -136,11 +135,36 @@ def _evaluate(collection: Collection, source: Path, **options: object):
         return estante.evaluate_labels(labels, source / "gold.csv")
 
 
+@contextmanager
+def _widened(extra_seeds: np.ndarray, added: list[tuple[float, csr_array]]) -> Iterator[None]:
+    """The default method with more seed scores and weighted views. Both have a row for each sample text."""
+    rows, prepare, seed = [], method._prepare, method.seed
+
+    def noting_rows(*arguments):
+        prepared = prepare(*arguments)
+        rows[:] = prepared.rows
+        return prepared
+
+    def mixed(*arguments):
+        seeds = seed(*arguments)
+        scores = (seeds.scores + extra_seeds[rows]).astype(np.float32)
+        return replace(seeds, scores=scores / algebra.spread(scores))
+
+    class Trainer(SelfTrainer):
+        def views(self, labels, shares):
+            yield from super().views(labels, shares)
+            for weight, values in added:
+                yield weight, _view(values[rows]).scores(labels, labels.max(axis=1) ** 2)
+
+    with patch.multiple(method, _prepare=noting_rows, seed=mixed, SelfTrainer=Trainer):
+        yield
+
+
 def _view(values: csr_array) -> NaiveBayes:
     """Damped tf-idf of the terms in two documents or more, as the default method weighs its own."""
     users = values.sign().sum(axis=0)
     idf = 1 + np.log(values.shape[0] / users[users > 1])
-    return NaiveBayes(unit_tfidf(values[:, users > 1].sqrt(), idf).astype(np.float32), PARAMETERS)
+    return NaiveBayes(unit_tfidf(values[:, users > 1].sqrt(), idf).astype(np.float32), PARAMETERS.training)
 
 
 def _print(title: str, rows: dict[str, list[float]]) -> None:

@@ -63,7 +63,7 @@ def results(tmp_path_factory):
         "es/stop.txt": "el la los las un una del al a con y en para",
         "es/plurals.txt": "added: s> es>",
         "es/irregular.txt": "",
-        "es/boilerplate.txt": "wrote: escribió original-message: sender: sent: given-names: surnames: towns:",
+        "es/boilerplate.txt": "given-names: surnames: towns:",
     }
     for name, text in files.items():
         (folder / name).parent.mkdir(exist_ok=True)

@@ -99,6 +99,14 @@ def profile(code: str) -> Profile:
 
 
 @cache
+def phrases_of_all_languages(name: str, section: str) -> tuple[str, ...]:
+    """The entries under a heading of ``NAME.txt``, in each language that has that file; ``_`` is a space."""
+    paths = (profile(code).folder / f"{name}.txt" for code in LANGUAGES)
+    lists = (read_sections(path).get(section, []) for path in paths if path.is_file())
+    return tuple(entry.replace("_", " ") for entries in lists for entry in entries)
+
+
+@cache
 def plural_endings(code: str, kind: str | None = None) -> list[tuple[str, str]]:
     """Each plural ending with its singular: all in the order of ``plurals.txt``, or those of one section."""
     entries = _headed(_list_file(code, "plurals"))

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from itertools import islice
 
-from estante.language.profile import LANGUAGES, profile
+from estante.language.profile import phrases_of_all_languages
 from estante.text.words import WORD
 
 #: A reply of fewer words than this ("Thanks, Ann") has its subject in what it quotes.
@@ -52,5 +52,4 @@ def _quoted() -> re.Pattern[str]:
 
 def _phrases(section: str) -> list[str]:
     """Those of every language: a mail program does not speak that of the message."""
-    lists = (profile(code).sections("boilerplate")[section] for code in LANGUAGES)
-    return [re.escape(entry.replace("_", " ")) for entries in lists for entry in entries]
+    return list(map(re.escape, phrases_of_all_languages("boilerplate", section)))

@@ -6,17 +6,15 @@ from functools import cache
 from estante.collection.scheme import Category
 from estante.formats.grid import column_key
 from estante.formats.text import typed_key
-from estante.language.profile import LANGUAGES, profile
+from estante.language.profile import phrases_of_all_languages
 
 #: What a column, a key or a labelled line may say of a category.
 FIELDS = ("code", "words", "description", "definition", "exclusions")
 
 
-@cache
 def phrases(section: str) -> tuple[str, ...]:
     """The entries under one heading of each language's ``schemes.txt``."""
-    lists = (profile(code).sections("schemes")[section] for code in LANGUAGES)
-    return tuple(entry.replace("_", " ") for entries in lists for entry in entries)
+    return phrases_of_all_languages("schemes", section)
 
 
 @cache
