@@ -70,7 +70,7 @@ def tag_texts(
     *,
     language: str | None = None,
     model: StrPath | None = None,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
 ) -> list[list[Entity]]:
     """The names in each text, in its order, with no collection.
 

@@ -42,7 +42,7 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         language: str | None = None,
         allow_none: bool = False,
         multi_label: bool = False,
-        text_column: str | None = None,
+        text_column: str | Sequence[str] | None = None,
         method_options: dict[str, Any] | None = None,
     ) -> None:
         self.categories = categories

@@ -15,6 +15,7 @@ from estante.collection.scheme import LEVEL
 from estante.collection.sheets import Sheets, StoredSheet
 from estante.formats.document import Formats
 from estante.formats.grid import cell_text
+from estante.formats.readers.records import last_cell
 from estante.formats.table_writers import (
     CELL_CHARACTERS,
     Formatted,
@@ -112,7 +113,8 @@ class _LabelTable:
             places = {row.id: row for row in sheet.rows}
             for document, label in labelled:
                 place, cells = places[document.id], list(map(document.metadata.get, layout.keys))
-                cells[text_at], *rest = in_cells(document.text) if more else [document.text]
+                text = last_cell(document, layout.leading_columns)
+                cells[text_at], *rest = in_cells(text) if more else [text]
                 if id_at is not None and id_at != text_at:
                     cells[id_at] = place.id_cell
                 row = [*_formatted(cells, place.formats), label.category, *self._levelled(label)]

@@ -108,7 +108,7 @@ class Placer:
 
 
 def _json(layout: Layout, styles: Iterable[Formats]) -> str:
-    names = ("header", "keys", "header_row", "margin", "text_column", "id_column")
+    names = ("header", "keys", "header_row", "margin", "text_column", "leading_columns", "id_column")
     fields = {name: getattr(layout, name) for name in names}
     others = [(number, *row) for number, row in layout.other_rows.items()]
     return json.dumps({**fields, "other_rows": others, "styles": list(styles)}, default=str)

@@ -22,6 +22,8 @@ _DECLARED = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _FENCE = re.compile(r"```\w*")
 # Apostrophes count as part of the pattern so that a text which really starts with '= comes back whole.
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@])")
+_CODE = re.compile(r"[A-Za-z_#-]{0,12}\d[\w./:-]{0,40}(?: [\d:]+)?")
+_FEW_LINES = 3
 _NEEDED_QUOTES = re.compile(r'(?:^|\t)"[^"\t\r\n,;]*(?:""|[\t\r\n,;])')
 
 
@@ -89,13 +91,35 @@ def _quotes_cells(stream: TextIO, source: str) -> bool:
 def _rows(text: Iterable[str], source: str, separator: str, quoted: bool, first: int) -> Iterator[Cells]:
     quote = '"' if quoted else None
     reader = csv.reader(text, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True)
-    line = 1
+    line, width = 1, 0
     try:
         for number, cells in enumerate(reader, first):
             if any(map(str.strip, cells)) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
+                if reader.line_num > line and _swallows_rows(cells, separator, width):
+                    raise InputError(source, "tables.stray-quote", line, last=reader.line_num)
                 row = SheetRow([unguard(cell) if cell[:1] == "'" else cell for cell in cells])
-                row.number, row.formats = number, ()
+                row.number, row.formats, width = number, (), len(cells)
                 yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
-        raise InputError(source, "formats.open-quote", line) from error
+        code = "formats.line-too-long" if "field limit" in str(error) else "formats.open-quote"
+        raise InputError(source, code, line, limit=limits.RECORD_CHARACTERS) from error
+
+
+def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
+    """Whether the lines of a quoted cell are the table's own rows, between two marks that are text.
+
+    Each is then as wide as a row. A letter's lines may be that too, but they have no figure in the column
+    where this row has one, and a space after each comma.
+    """
+    joined = separator.join(cells)
+    if width < 2 or '"' in joined or separator not in joined.partition("\n")[2]:
+        return False
+    rows = [line.split(separator) for line in re.split("[\r\n]+", joined) if line.strip()]
+    regular = [row for row in rows if len(row) == width]
+    if len(rows) < 2 or len(regular) < REGULAR * len(rows):
+        return False
+    if any(all(map(_CODE.fullmatch, column)) for column in zip(*regular, strict=True)):
+        return True
+    unspaced = sum(all(cell[:1] != " " for cell in row) and row[-1] != "" for row in regular)
+    return unspaced > max(_FEW_LINES, REGULAR * len(rows))

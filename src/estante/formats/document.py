@@ -26,6 +26,8 @@ class Layout:
     #: The empty columns to its left.
     margin: int = 0
     text_column: str = ""
+    #: The columns whose cells were put before that one's in each text. They are in the metadata too.
+    leading_columns: Sequence[str] = ()
     id_column: str | None = None
     #: The titles, totals and other filled rows that are no document, by number.
     other_rows: dict[int, tuple[Sequence[Any], Formats]] = field(default_factory=dict)

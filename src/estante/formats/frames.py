@@ -17,7 +17,7 @@ from estante.formats import limits
 from estante.formats.document import Document, Origin, is_missing
 from estante.formats.grid import Table, cell_text
 from estante.formats.readers import READERS, Source
-from estante.formats.readers.records import documents_in, find_text_column, text_in
+from estante.formats.readers.records import as_columns, documents_in, find_text_columns, joined_text
 from estante.formats.sources import SeenIds
 from estante.formats.text import storable
 from estante.progress import warn
@@ -33,18 +33,20 @@ _ROOTED = re.compile(r"(?:\.{0,2}|~|[A-Za-z]:)[/\\]\S")
 _PROSE = re.compile(r"\S\s*\n|\s\S*[^\s.][.!?…]+[\"'”»)]?\s*$|^.{256}")
 
 
-def as_texts(values: Any, text_column: str | None = None) -> list[str]:
+def as_texts(values: Any, text_column: str | Sequence[str] | None = None) -> list[str]:
     """One text for each string, dict, `Document` or row of a frame. A missing value is an empty text.
 
-    Among several columns or keys, the text's is `text_column`, or is found as in a file's table.
+    Among several columns or keys, the text is in `text_column`, which may be a list, or found as usual.
     """
     items = list(items_of(values))
     if not any(isinstance(item, Mapping) for item in items):
         return list(map(as_text, items))
     table = _as_table(items)
     records = [record for _, record in table.records]
-    column = find_text_column(table, records[: limits.HEADER_ROWS], _source(table, text_column))
-    return [text_in(table, table.value(x, column, row), row) if x else "" for row, x in enumerate(records, 1)]
+    columns = find_text_columns(table, records[: limits.HEADER_ROWS], _source(table, text_column))
+    return [
+        joined_text(table, record, columns, row) if record else "" for row, record in enumerate(records, 1)
+    ]
 
 
 def as_text(value: Any) -> str:
@@ -80,10 +82,12 @@ def _as_table(rows: Iterable[Any]) -> Table:
     return Table(NAME, list({key: None for _, record in top for key in record}), chain(top, records))
 
 
-def _source(table: Table, text_column: str | None, id_column: str | None = None) -> Source:
+def _source(table: Table, text_column: str | Sequence[str] | None, id_column: str | None = None) -> Source:
     """A table's only column is its text."""
     only = table.header[0] if len(table.header) == 1 else None
-    return Source(Path(NAME), UNNAMED, text_column or only, id_column, option="{}_column", on_disk=False)
+    return Source(
+        Path(NAME), UNNAMED, as_columns(text_column) or only, id_column, option="{}_column", on_disk=False
+    )
 
 
 def plain(value: Any) -> Any:
@@ -125,10 +129,12 @@ def _rows(native: Any) -> Iterator[dict[str, Any]]:
     return rows
 
 
-def paths_and_documents(given: Any, text_column: str | None, id_column: str | None) -> Iterator[Any]:
+def paths_and_documents(
+    given: Any, text_column: str | Sequence[str] | None, id_column: str | None
+) -> Iterator[Any]:
     """Paths and `Document`s as they are; texts, dicts and a frame's rows as a table's documents."""
     if getattr(given, "ndim", 0) == 1 and getattr(getattr(given, "index", None), "name", None):
-        given = given.to_frame(text_column or "text")  # a pandas column keeps its named index
+        given = given.to_frame((*as_columns(text_column), "text")[0])  # a pandas column keeps its named index
     items = iter([given]) if isinstance(given, str | os.PathLike | Document) else items_of(given)
     top = list(islice(items, limits.HEADER_ROWS))
     items, is_column = chain(top, items), hasattr(given, "shape") or hasattr(given, "to_pylist")
@@ -178,7 +184,9 @@ def _is_path(string: str) -> bool:
     return os.path.exists(string) or os.path.isdir(os.path.dirname(string))  # noqa: PTH110, PTH112, PTH120
 
 
-def _documents(rows: Iterable[Any], text_column: str | None, id_column: str | None) -> Iterator[Document]:
+def _documents(
+    rows: Iterable[Any], text_column: str | Sequence[str] | None, id_column: str | None
+) -> Iterator[Document]:
     table = _as_table(rows)
     source = _source(table, text_column, id_column)
     table = replace(table, records=((row, record) for row, record in table.records if record))

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain, islice, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from estante.errors import InputError
 from estante.formats import limits
@@ -28,6 +28,13 @@ class Record(dict[str, Any]):
 
     __slots__ = ("row",)
     row: SheetRow
+
+
+class Fault(NamedTuple):
+    """A cell that reads as empty: its name, and the error that it shows or "" if it was never computed."""
+
+    cell: str
+    error: str
 
 
 #: A row's line number and its cells.
@@ -52,6 +59,11 @@ class Grid:
     sheet: str = ""
     #: The empty columns to the left of all rows.
     margin: int = 0
+    hidden: bool = False
+    #: By row number and a cell's index, filled in as the rows are read.
+    faults: dict[int, dict[int, Fault]] = field(default_factory=dict)
+    #: Likewise, the cells that only continue a merged one above them.
+    copies: dict[int, list[int]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +76,7 @@ class Table:
     sheet: str = ""
     #: Of a table read from a grid, whose records are then `Record`s.
     layout: Layout | None = None
+    grid: Grid | None = None
 
     def column(self, names: Sequence[str]) -> str | None:
         """The column that goes by the earliest of `names`, in any case and with or without accents."""
@@ -79,6 +92,8 @@ class Table:
         """A record's value in a column that every record must have."""
         if column in record:
             return record[column]
+        if type(record) is Record:  # an empty cell under no heading
+            return ""
         for key, value in record.items():
             if column_key(key) == column_key(column):
                 return value
@@ -89,6 +104,16 @@ class Table:
 def column_key(name: str) -> str:
     """A column's name without case, accents or punctuation."""
     return re.sub(r"[\W_]+", "", typed_key(name[:_LONGEST_NAME])) or name
+
+
+def column_letters(index: int) -> str:
+    """A spreadsheet's name for a column: 0 is A, and 26 is AA."""
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
+
+
+def sheet_source(source: str, sheet: str, sheets: int) -> str:
+    """What messages call one of a file's sheets."""
+    return Message("formats.sheet", source=source, sheet=sheet) if sheets > 1 else source
 
 
 def listed(names: Iterable[str]) -> str:
@@ -157,7 +182,7 @@ def under_header(grid: Grid, names: Names) -> Table:
     """
     top = list(islice(grid.rows, limits.HEADER_ROWS))
     if not top:
-        return Table(grid.source, (), iter(()), grid.sheet)
+        return Table(grid.source, (), iter(()), grid.sheet, grid=grid)
     rows = [cells for _, cells in top]
     index = find_header(rows, names)
     header: Sequence[Any] = rows[index]
@@ -165,10 +190,12 @@ def under_header(grid: Grid, names: Names) -> Table:
     if not recognised(header, names) and starts_with_record(rows[index:]):
         header = [f"column {number}" for number in range(1, len(header) + 1)]
         titles, body, header_row = [], top, 0
+    if grid.sheet:  # a sheet's rows may differ in length, with no separator to be mistaken for
+        header = [*header, *[""] * (max(map(len, rows)) - len(header))]
     layout = Layout(list(header), distinct_names(header), header_row, grid.margin)
     layout.other_rows = {row.number: (row, row.formats) for row in titles}
     records = _records(grid.source, layout, chain(body, grid.rows))
-    return Table(grid.source, list(map(cell_text, header)), records, grid.sheet, layout)
+    return Table(grid.source, list(map(cell_text, header)), records, grid.sheet, layout, grid)
 
 
 def distinct_names(header: Sequence[Any]) -> list[str]:

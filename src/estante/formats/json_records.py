@@ -29,8 +29,9 @@ def read_table(stream: TextIO, source: str, names: Names) -> Table:
     if _one_a_line(stream):
         numbered = enumerate(lines(stream, source), 1)
         values = chain.from_iterable(_in_sequence(line.rstrip(), source, at) for at, line in numbered)
-    else:
-        values = chain(_in_sequence(_unlisted(read_whole(stream, source)), source))
+    else:  # a list of any number of records may be on one line
+        whole = read_whole(stream, source, long_lines=source.lower().endswith(".json"))
+        values = chain(_in_sequence(_unlisted(whole), source))
     top = list(islice(values, limits.HEADER_ROWS))
     if len(top) == 1:
         top = [(top[0][0], _unwrapped(top[0][1], names))]

@@ -10,7 +10,7 @@ MIB = 2**20
 
 #: A file that is read whole. JSON Lines, CSV, TSV and IRaMuTeQ files stream, and may be of any size.
 FILE_BYTES = 512 * MIB
-#: One line or cell of a file that streams.
+#: One line of a text file, or one cell of a table.
 RECORD_CHARACTERS = 64_000_000
 #: The contents of a DOCX, XLSX or ODS file once unpacked.
 EXPANDED_BYTES = 2048 * MIB
@@ -24,6 +24,11 @@ IMAGE_PIXELS = 80_000_000
 OCR_PIXELS = 36_000_000
 #: The time that Tesseract has for one page.
 OCR_SECONDS = 180
+#: The same for a sheet that fills under a tenth of it, without its empty rows.
+SPARSE_SHEET_CELLS = 20_000_000
+#: A table's texts, counted once for each cell that repeats them: this much, or so many times the file's size.
+REPEATED_BYTES = 512 * MIB
+REPETITION = 50
 #: Lists and objects inside one another in JSON.
 NESTING = 100
 #: Filled rows among which a table's header is looked for.

@@ -34,13 +34,18 @@ class SheetPreview:
 
 
 def preview(
-    path: Path, name: str, text_column: str | None = None, id_column: str | None = None, rows: int = 5
+    path: Path,
+    name: str,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    rows: int = 5,
+    encoding: str | None = None,
 ) -> list[SheetPreview]:
     """Each table of a file, whose `name` holds a ``/`` if it came in a folder. Only the top is read."""
     source = Source(path, name, text_column, id_column, in_folder="/" in name)
     tops = [
         (table, [record for _, record in islice(table.records, limits.HEADER_ROWS)])
-        for table in read_tables(path, column_names(source), top_only=True)
+        for table in read_tables(path, column_names(source), top_only=True, encoding=encoding)
     ]
     guess = may_guess([table for table, _ in tops], source)
     return [_preview(table, sample, source, guess, rows) for table, sample in tops]

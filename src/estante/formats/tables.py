@@ -1,4 +1,4 @@
-"""Rows by column name from CSV, TSV, XLSX, ODS, JSON and JSON Lines, as people really save them."""
+"""Rows by column name from CSV, TSV, workbooks, Parquet, JSON and JSON Lines, as people really save them."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,10 +9,11 @@ from typing import TextIO
 from estante.errors import InputError
 from estante.formats import delimited, json_records
 from estante.formats.grid import Grid, Names, Table, cell_text, listed, recognised, under_header
-from estante.formats.text import StrPath, open_text, source_name, typed_key
+from estante.formats.text import StrPath, open_text, read_whole, source_name, typed_key, unreadable
 
 JSON = (".json", ".jsonl", ".ndjson")
 SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+PARQUET = ".parquet"
 ID_NAMES = ("id", "identificador", "identifier", "doc id", "document id", "id do documento", "código")
 FILE_NAMES = ("arquivo", "ficheiro", "file", "filename", "nome do arquivo", "nome do ficheiro")
 CATEGORY_NAMES = ("category", "categoria", "label", "rótulo", "etiqueta", "class", "classe", "tema", "topic")
@@ -22,6 +23,8 @@ LABEL_COLUMNS = {
     "category": (*CATEGORY_NAMES, "gold"),
 }
 _Aliases = Mapping[str, Sequence[str]]
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_MARKUP = re.compile(r"\s*<[?!a-zA-Z]")
 _JSON = re.compile(r'\s*(?:\[\s*(?:\]\s*$|[\["])|(?:\[\s*)?\{\s*["}\'])')
 
 
@@ -63,29 +66,60 @@ def read_rows(path: StrPath, columns: _Aliases, optional: _Aliases | None = None
         raise refusals[0] if refusals else empty
 
 
-def read_tables(path: StrPath, names: Names, top_only: bool = False) -> Iterator[Table]:
-    """Each table of a file that is not empty. `names` help to find the header and the separator.
+def read_tables(
+    path: StrPath, names: Names, top_only: bool = False, encoding: str | None = None, empty: bool = False
+) -> Iterator[Table]:
+    """Each table of a file, but for `empty` sheets. `names` help to find the header and the separator.
 
     With `top_only`, a sheet may end early.
     """
-    if Path(path).suffix.lower() in SPREADSHEETS:
-        grids = read_grids(path, names, top_only)
-        yield from (table for grid in grids if (table := under_header(grid, names)).header)
-        return
-    with open_text(path) as stream:
-        if (table := text_table(stream, source_name(path), names)).header:
-            yield table
+    if Path(path).suffix.lower() == PARQUET:
+        from estante.formats import parquet
+
+        yield from parquet.read_table(Path(path))
+    elif Path(path).suffix.lower() in SPREADSHEETS or is_workbook(path):
+        tables = (under_header(grid, names) for grid in read_grids(path, names, top_only, encoding))
+        yield from (table for table in tables if table.header or empty)
+    else:
+        with open_text(path, encoding) as stream:
+            if (table := text_table(stream, source_name(path), names)).header:
+                yield table
 
 
-def read_grids(path: StrPath, names: Names, top_only: bool = False) -> Iterator[Grid]:
+def read_grids(
+    path: StrPath, names: Names, top_only: bool = False, encoding: str | None = None
+) -> Iterator[Grid]:
     """The bare rows of a delimited file or of each sheet, for tables that may have no header."""
-    if Path(path).suffix.lower() in SPREADSHEETS:
-        from estante.formats.office import read_sheets
+    if is_workbook(path):
+        from estante.formats.workbooks import read_sheets
 
         yield from read_sheets(Path(path), top_only)
         return
-    with open_text(path) as stream:
-        yield delimited.read_grid(stream, source_name(path), names)
+    with open_text(path, encoding) as stream:
+        if Path(path).suffix.lower() in SPREADSHEETS and _MARKUP.match(stream.read(4096)):
+            from estante.formats import markup_tables
+
+            yield from markup_tables.read_grids(read_whole(stream, source_name(path)), source_name(path))
+        else:
+            yield delimited.read_grid(stream, source_name(path), names)
+
+
+def is_workbook(path: StrPath) -> bool:
+    """Whether it is a spreadsheet's own file. As in Excel, a text or a web page may be called ``.xls``."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (*SPREADSHEETS, ".csv") or not Path(path).is_file():
+        return False
+    try:
+        with Path(path).open("rb") as file:
+            start = file.read(512)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if suffix == ".csv" or start.startswith(_WORKBOOKS):
+        return start.startswith(_WORKBOOKS)
+    is_text = start.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in start
+    return not (
+        is_text and (_MARKUP.match(start.decode("utf-8-sig", "ignore")) or (suffix == ".xls" and start))
+    )
 
 
 def text_table(stream: TextIO, source: str, names: Names) -> Table:

@@ -1,5 +1,6 @@
 """Bytes to text. The text comes back as given: same line endings, same form of accents."""
 
+import codecs
 import io
 import os
 import re
@@ -7,21 +8,33 @@ import shutil
 import sys
 import tempfile
 import unicodedata
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import BinaryIO, TextIO
 
-from estante.errors import InputError
+from estante.errors import InputError, UnknownNameError
 from estante.formats import limits
 from estante.formats.output import cause_of
 from estante.messages import Message
+from estante.progress import warn
 
 StrPath = str | os.PathLike[str]
 
 STDIN = "-"
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "iso-8859-1")
 
+#: Those offered to a user. Any other that Python knows may be named too.
+NAMED_ENCODINGS = ("utf-8", "windows-1252", "cp850", "cp860", "mac-roman", "iso-8859-15", "utf-16")
+
+#: Offered these, chardet misreads some Windows files with few accents, "£8m" as "ú8m": it only advises.
+_OLD = ("cp850", "mac-roman")
+_MARKS = (
+    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+    ((codecs.BOM_UTF8,), "utf-8-sig"),
+)
 _BLOCK = 2**16
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -32,9 +45,12 @@ def read_text(path: StrPath, encoding: str | None = None) -> str:
         return read_whole(stream, source_name(path))
 
 
-def read_whole(stream: TextIO, source: str) -> str:
-    """All the text of a stream from `open_text`, if it is within the limit of size."""
-    limits.check_size(source, os.fstat(stream.fileno()).st_size)
+def read_whole(stream: TextIO, source: str, long_lines: bool = False) -> str:
+    """All the text of a stream from `open_text`, if it and its lines are within the limits."""
+    limits.check_size(source, size := os.fstat(stream.fileno()).st_size)
+    if size > limits.RECORD_CHARACTERS and not long_lines:
+        stream.seek(0)
+        deque(lines(stream, source), maxlen=0)
     stream.seek(0)
     return stream.read()
 
@@ -54,20 +70,22 @@ def open_text(path: StrPath, encoding: str | None = None) -> Iterator[TextIO]:
                 raw = copy
         except OSError as error:
             raise unreadable(path, error) from error
-        encoding = encoding or _detected(raw, source_name(path))
+        encoding = _codec(encoding, raw) if encoding else _detected(raw, source_name(path))
         raw.seek(0)
         stream = stack.enter_context(io.TextIOWrapper(raw, encoding, newline=""))
         try:
             yield stream
         except UnicodeDecodeError as error:
             raise _undecodable(stream, source_name(path), error) from error
+        except UnicodeError as error:
+            raise InputError(source_name(path), "formats.mixed-encodings", encoding=encoding) from error
 
 
 def lines(stream: TextIO, source: str) -> Iterator[str]:
     """The lines of a stream with their endings, refusing one that is past the limit."""
     try:
         for number, line in enumerate(iter(partial(stream.readline, limits.RECORD_CHARACTERS + 1), ""), 1):
-            if len(line) > limits.RECORD_CHARACTERS:
+            if len(line) > limits.RECORD_CHARACTERS and line[-1] not in "\r\n":
                 raise InputError(source, "formats.line-too-long", number, limit=limits.RECORD_CHARACTERS)
             yield line
     except UnicodeDecodeError as error:
@@ -95,14 +113,36 @@ def typed_key(name: str) -> str:
     return " ".join("".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).split())
 
 
+def check_encoding(name: str) -> str:
+    """Python's name for an encoding that the user named."""
+    try:
+        "a".encode(name)  # refuses the codecs that are not of text, such as "hex"
+        return codecs.lookup(name).name
+    except (LookupError, ValueError) as error:
+        raise UnknownNameError("tables.unknown-encoding", name, NAMED_ENCODINGS) from error
+
+
+def _codec(name: str, raw: BinaryIO) -> str:
+    """A byte-order mark outranks the name, as in a browser: the files of a folder need not be alike."""
+    raw.seek(0)
+    start = raw.read(4)
+    return next((codec for marks, codec in _MARKS if start.startswith(marks)), None) or check_encoding(name)
+
+
 def _detected(raw: BinaryIO, source: str) -> str:
     from chardet import detect
 
     sample = _sample(raw)
-    guess = detect(sample, include_encodings=ENCODINGS, max_bytes=2 * _BLOCK, prefer_superset=True)
-    if (encoding := guess["encoding"]) is None:
+    among = partial(detect, sample, max_bytes=2 * _BLOCK, prefer_superset=True)
+    if (encoding := among(include_encodings=ENCODINGS)["encoding"]) is None:
         raise InputError(source, "formats.binary")
-    return "utf-8" if not encoding.lower().startswith("utf") and _mostly_utf8(sample) else encoding
+    if encoding.lower().startswith("utf") or sample.isascii():
+        return encoding
+    if _mostly_utf8(sample):
+        return "utf-8"
+    if (rival := check_encoding(among(include_encodings=ENCODINGS + _OLD)["encoding"] or encoding)) in _OLD:
+        warn("tables.maybe-old-encoding", source=source, encoding=rival)
+    return encoding
 
 
 def _mostly_utf8(sample: bytes) -> bool:

@@ -27,7 +27,9 @@ def token_layer(language: Language) -> Layer:
     return Layer("tokens", version, partial(_compute, language), doing="language.parsing", cost=8.0)
 
 
-def parse_texts(language: Language, texts: Iterable[Any], *, text_column: str | None = None) -> "pa.Table":
+def parse_texts(
+    language: Language, texts: Iterable[Any], *, text_column: str | Sequence[str] | None = None
+) -> "pa.Table":
     """Parse texts that are in no collection into an Arrow table with a row for each word.
 
     `texts` are strings, dicts, or a pandas or Polars frame or column; a missing value is an empty text.

@@ -18,6 +18,7 @@ from estante.thesaurus.model import Concept
 
 _SKOSXL = Namespace("http://www.w3.org/2008/05/skos-xl#")
 _NAMING = (SKOS.prefLabel, _SKOSXL.prefLabel, RDFS.label)
+_HELD_TEXT = _SKOSXL.literalForm | RDF.value
 _BASE = "urn:glossary:"
 _XML = re.compile(r"\s*<(?:[?!]|[\w.-]+(?::[\w.-]+)?\s)")
 # rdflib's Turtle parser fails by assertion or index on a file that is cut short.
@@ -61,9 +62,11 @@ class Ontology:
 
     def _literals(self, node: URIRef, properties: Sequence[URIRef]) -> list[Literal]:
         values = [
-            self.graph.value(value, _SKOSXL.literalForm) or value
+            literal
             for name in properties
             for value in sorted(self.graph.objects(node, name), key=str)
+            # A label or a note may be a resource that holds its text (SKOS Primer, 4.2).
+            for literal in sorted(self.graph.objects(value, _HELD_TEXT), key=str) or [value]
         ]
         return [value for value in values if isinstance(value, Literal)]
 
