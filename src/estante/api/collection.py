@@ -12,7 +12,7 @@ from estante.collection import Collection, Runner
 from estante.collection.additions import Addition, Undone
 from estante.errors import BusyError, EstanteError
 from estante.formats.document import Document, Retraction, Skipped
-from estante.formats.text import StrPath, open_text, storable
+from estante.formats.text import StrPath, check_encoding, open_text, storable
 from estante.messages import Message
 from estante.progress import inform, log, track, warn
 
@@ -79,8 +79,9 @@ def add_documents(
     collection: Collection,
     sources: Any,
     *,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
     id_column: str | None = None,
+    encoding: str | None = None,
     prefix: str = "",
     replace: bool = False,
 ) -> Added:
@@ -89,12 +90,14 @@ def add_documents(
     An edit of a document replaces it and keeps its answers. An unrelated text under a known id raises
     `IdClashError`: put a `prefix` before the new ids to keep both, or `replace` the old and set its answers
     aside. Rows without ids are known by their text. Strings are paths unless they read as prose. A folder
-    that `export_collection` wrote brings people's work too.
+    that `export_collection` wrote brings people's work too. Several `text_column`s are joined in order. `encoding`
+    names that of text files, such as ``cp850``, where it is not recognised.
     """
     from estante.collection.exports import Export, is_export
     from estante.formats.frames import paths_and_documents
     from estante.formats.sources import read_files
 
+    encoding = check_encoding(encoding) if encoding else None
     skipped: list[Skipped] = []
     exports: list[Export] = []
     names: list[str] = []
@@ -112,7 +115,12 @@ def add_documents(
             else:
                 paths.append(source)
         for found in read_files(
-            paths, text_column, id_column, skipped, workers=collection.layers.runner.workers
+            paths,
+            text_column,
+            id_column,
+            skipped,
+            encoding=encoding,
+            workers=collection.layers.runner.workers,
         ):
             count += 1 if isinstance(found, Document) else -found.count
             yield found

@@ -27,7 +27,7 @@ class Categorizer(ClassifierMixin, BaseEstimator):
     """Sorts texts into `categories`, learning from the unlabelled texts given to `fit`.
 
     Texts are a list of strings or dicts, an array, or a pandas or Polars column or frame; `text_column` names
-    the text among several. A missing text is an empty one, and has the category "".
+    the text among several, or lists those to join. A missing text is an empty one, and has the category "".
     `method_options` are the further fields of `estante.SortOptions`, such as ``{"encoder": ...}``.
     """
 

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
@@ -20,7 +21,8 @@ from estante.formats.own_outputs import is_own_table
 from estante.formats.preview import SheetPreview, preview
 from estante.formats.readers import NO_ID, READERS, LocatedDocument, Source
 from estante.formats.reading import read_sources
-from estante.formats.text import storable
+from estante.formats.tables import is_unicode_text
+from estante.formats.text import NAMED_ENCODINGS, storable
 from estante.messages import Message
 from estante.progress import Advance, track
 
@@ -37,7 +39,8 @@ class UploadedFile:
 
     @property
     def is_table(self) -> bool:
-        return READERS.get(self.path.suffix, "").endswith(":read_records")
+        by_name = READERS.get(self.path.suffix, "").endswith(":read_records")
+        return by_name or (self.path.suffix == ".txt" and is_unicode_text(self.path))
 
     def check_arrived(self) -> None:
         if not self.path.is_file() or self.path.stat().st_size != self.size:
@@ -54,6 +57,11 @@ class TableGroup:
     text_column: str | None
     id_column: str | None
     sheets: list[tuple[UploadedFile, str]] = field(default_factory=list)
+    #: The column that goes before the text's.
+    title_column: str | None = None
+    #: The encodings that may be named for them, none for a workbook's sheets, and the one that was.
+    encodings: tuple[str, ...] = ()
+    encoding: str | None = None
 
     @property
     def wordiest(self) -> str:
@@ -82,7 +90,9 @@ def screen_file(name: str, size: int) -> str | Skipped | None:
     return name
 
 
-def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[Skipped]]:
+def group_tables(
+    files: Sequence[UploadedFile], encoding: str | None = None
+) -> tuple[list[TableGroup], list[Skipped]]:
     """The files' sheets by their columns, each group with a proposal; and the files that cannot be read."""
     groups: dict[tuple[str, ...], TableGroup] = {}
     skipped = []
@@ -90,7 +100,9 @@ def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[
         for file in files:
             try:
                 file.check_arrived()
-                sheets = [sheet for sheet in _previews(file, readers, lambda: advance(0)) if sheet.rows]
+                sheets = [
+                    sheet for sheet in _previews(file, encoding, readers, lambda: advance(0)) if sheet.rows
+                ]
                 if not sheets:
                     raise InputError(file.name, "formats.empty")
                 if "/" in file.name and any(is_own_table(sheet.columns) for sheet in sheets):
@@ -100,6 +112,8 @@ def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[
                 sheets = []
             for sheet in sheets:
                 proposal = TableGroup(sheet.columns, sheet.rows, sheet.text_column, sheet.id_column)
+                if sheet.encoded:
+                    proposal.encodings, proposal.encoding = NAMED_ENCODINGS, encoding
                 group = groups.setdefault(tuple(sheet.columns), proposal)
                 group.sheets.append((file, sheet.sheet))
                 if not any(each.text_column for each in sheets):
@@ -110,9 +124,29 @@ def group_tables(files: Sequence[UploadedFile]) -> tuple[list[TableGroup], list[
     return list(groups.values()), skipped
 
 
-def _previews(file: UploadedFile, readers: Readers, waiting: Callable[[], None]) -> list[SheetPreview]:
+def in_encoding(group: TableGroup, encoding: str | None) -> list[TableGroup]:
+    """A group as it reads in another encoding; None has it recognised. Columns that remain stay chosen."""
+    if encoding == group.encoding:
+        return [group]
+    groups, unread = group_tables(list(dict.fromkeys(file for file, _ in group.sheets)), encoding)
+    if unread:
+        raise InputError(unread[0].path, unread[0].reason)
+    return [
+        replace(group, rows=each.rows, sheets=sheets, encoding=encoding)
+        if each.columns == group.columns
+        else replace(each, sheets=sheets)
+        for each in groups
+        if (sheets := [sheet for sheet in each.sheets if sheet in group.sheets])
+    ]
+
+
+def _previews(
+    file: UploadedFile, encoding: str | None, readers: Readers, waiting: Callable[[], None]
+) -> list[SheetPreview]:
     """Notices are left for when the file is read."""
-    found = readers.submit(file.path, preview, file.path, file.name).results(waiting)
+    found = readers.submit(file.path, partial(preview, encoding=encoding), file.path, file.name).results(
+        waiting
+    )
     return [each for each in found if isinstance(each, SheetPreview)]
 
 
@@ -156,9 +190,11 @@ class Reading:
     ) -> None:
         """With `by_file`, a table's name goes in front of its rows' ids."""
         self._files, self._by_file, self._workers = files, by_file, workers
-        self._columns: dict[UploadedFile, dict[str, tuple[str, str] | None]] = {}
+        self._columns: dict[UploadedFile, dict[str, tuple[list[str], str] | None]] = {}
+        self._encodings = {file: group.encoding for group in groups for file, _ in group.sheets}
         for group in groups:
-            chosen = None if group.text_column is None else (group.text_column, group.id_column or NO_ID)
+            texts = list(filter(None, (group.title_column, group.text_column)))
+            chosen = None if group.text_column is None else (texts, group.id_column or NO_ID)
             for file, sheet in group.sheets:
                 self._columns.setdefault(file, {})[sheet] = chosen
         self._ids: set[str] = set()
@@ -198,7 +234,8 @@ class Reading:
             return Skipped.because(file.name, error)
         if sheets and not any(sheets.values()):
             return Skipped(file.name, Message("web.intake.left-by-you"))
-        return Source(file.path, file.name, in_folder="/" in file.name, sheets=sheets, shown=file.name)
+        source = Source(file.path, file.name, in_folder="/" in file.name, sheets=sheets, shown=file.name)
+        return replace(source, encoding=self._encodings.get(file))
 
     def _documents(
         self, file: UploadedFile, located: Iterable[LocatedDocument], ids: set[str], advance: Advance

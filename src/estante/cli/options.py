@@ -44,8 +44,9 @@ class Workspace(NamedTuple):
 
     path: Path | None
     sources: tuple[Path, ...] = ()
-    text_column: str | None = None
+    text_column: tuple[str, ...] = ()
     id_column: str | None = None
+    encoding: str | None = None
     language: str | None = None
     language_model: Path | None = None
     workers: int | None = None
@@ -61,7 +62,7 @@ class Workspace(NamedTuple):
         return estante.open_collection(self.path, create=create or bool(self.sources), **how)
 
     def add_to(self, collection: "estante.Collection") -> "estante.Added":
-        how = {name: getattr(self, name) for name in ("text_column", "id_column", "replace")}
+        how = {name: getattr(self, name) for name in ("text_column", "id_column", "encoding", "replace")}
         return estante.add_documents(collection, self.sources, prefix=self.prefix or "", **how)
 
     @contextmanager
@@ -94,8 +95,9 @@ def workspace(*, sources: bool = False, required: bool = True) -> Callable[[Call
     if sources:
         options[:0] = [
             argument("sources", metavar="[SOURCE]...", nargs=-1, type=SOURCE),
-            option("--text-column", metavar="NAME"),
+            option("--text-column", metavar="NAME", multiple=True),
             option("--id-column", metavar="NAME"),
+            option("--encoding", metavar="NAME"),
             option("--prefix", metavar="TEXT"),
             flag("--replace"),
         ]

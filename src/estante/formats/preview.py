@@ -1,6 +1,6 @@
 """A table's first rows with the columns that would be taken, before anything is added."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from estante.formats import limits
 from estante.formats.grid import Table, cell_text
 from estante.formats.readers import ColumnError, Source
 from estante.formats.readers.records import choose_text_column, column_names, find_id_column, may_guess
-from estante.formats.tables import read_tables
+from estante.formats.tables import PARQUET, is_workbook, read_tables
 from estante.messages import Message
 
 #: A preview shows this much of each cell.
@@ -27,6 +27,8 @@ class SheetPreview:
     id_column: str | None
     #: Why its rows would not be read, if a column is unclear.
     problem: Message | None
+    #: Whether it is in a text file, whose encoding may be named.
+    encoded: bool = False
 
     @property
     def read(self) -> bool:
@@ -48,7 +50,8 @@ def preview(
         for table in read_tables(path, column_names(source), top_only=True, encoding=encoding)
     ]
     guess = may_guess([table for table, _ in tops], source)
-    return [_preview(table, sample, source, guess, rows) for table, sample in tops]
+    encoded = path.suffix.lower() != PARQUET and not is_workbook(path)
+    return [replace(_preview(table, sample, source, guess, rows), encoded=encoded) for table, sample in tops]
 
 
 def _preview(

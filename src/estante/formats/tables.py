@@ -1,6 +1,10 @@
 """Rows by column name from CSV, TSV, workbooks, Parquet, JSON and JSON Lines, as people really save them."""
 
+import csv
+import io
+import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,6 +28,7 @@ LABEL_COLUMNS = {
 }
 _Aliases = Mapping[str, Sequence[str]]
 _WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
+_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 _MARKUP = re.compile(r"\s*<[?!a-zA-Z]")
 _JSON = re.compile(r'\s*(?:\[\s*(?:\]\s*$|[\["])|(?:\[\s*)?\{\s*["}\'])')
 
@@ -77,7 +82,7 @@ def read_tables(
         from estante.formats import parquet
 
         yield from parquet.read_table(Path(path))
-    elif Path(path).suffix.lower() in SPREADSHEETS or is_workbook(path):
+    elif Path(path).suffix.lower() in SPREADSHEETS:
         tables = (under_header(grid, names) for grid in read_grids(path, names, top_only, encoding))
         yield from (table for table in tables if table.header or empty)
     else:
@@ -107,19 +112,32 @@ def read_grids(
 def is_workbook(path: StrPath) -> bool:
     """Whether it is a spreadsheet's own file. As in Excel, a text or a web page may be called ``.xls``."""
     suffix = Path(path).suffix.lower()
-    if suffix not in (*SPREADSHEETS, ".csv") or not Path(path).is_file():
+    if suffix not in SPREADSHEETS:
         return False
+    start = _first_bytes(path)
+    if start.startswith(_WORKBOOKS) or not (start.startswith(_UTF_16) or b"\0" not in start):
+        return True
+    return not (_MARKUP.match(start.decode("utf-8-sig", "ignore")) or (suffix == ".xls" and start))
+
+
+def is_unicode_text(path: StrPath) -> bool:
+    """Whether it is a sheet that Excel saved as "Unicode text": UTF-16, with tabs between its columns."""
+    if not os.path.isfile(path) or not (start := _first_bytes(path, 2**16)).startswith(_UTF_16):  # noqa: PTH113
+        return False
+    rows = list(csv.reader(io.StringIO(start.decode("utf-16", "ignore"), newline=""), delimiter="\t"))
+    rows = [row for row in (rows[:-1] if len(start) == 2**16 else rows) if row]
+    widths = Counter(map(len, rows))
+    regular = len(rows) > 1 and max(widths.values()) >= delimited.REGULAR * len(rows)
+    # Indented paragraphs have tabs too, but fill one column.
+    return regular and 2 * sum(sum(map(bool, row)) > 1 for row in rows) > len(rows)
+
+
+def _first_bytes(path: StrPath, size: int = 512) -> bytes:
     try:
         with Path(path).open("rb") as file:
-            start = file.read(512)
+            return file.read(size)
     except OSError as error:
         raise unreadable(path, error) from error
-    if suffix == ".csv" or start.startswith(_WORKBOOKS):
-        return start.startswith(_WORKBOOKS)
-    is_text = start.startswith((b"\xff\xfe", b"\xfe\xff")) or b"\0" not in start
-    return not (
-        is_text and (_MARKUP.match(start.decode("utf-8-sig", "ignore")) or (suffix == ".xls" and start))
-    )
 
 
 def text_table(stream: TextIO, source: str, names: Names) -> Table:

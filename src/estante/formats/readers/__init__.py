@@ -11,7 +11,7 @@ from estante.errors import InputError
 from estante.formats.document import Document, Origin
 from estante.formats.grid import listed
 from estante.formats.kinds import kind_of, signature
-from estante.formats.tables import JSON, SPREADSHEETS
+from estante.formats.tables import JSON, PARQUET, SPREADSHEETS
 from estante.formats.text import STDIN, source_name, storable
 from estante.messages import Message
 
@@ -35,7 +35,7 @@ class Source:
     #: False for a program's rows, none of which is a sheet's total or credit.
     on_disk: bool = True
     #: The text and id columns chosen for some sheets, by name; None leaves a sheet out.
-    sheets: Mapping[str, tuple[str | None, str | None] | None] = field(default_factory=dict)
+    sheets: Mapping[str, tuple[str | Sequence[str] | None, str | None] | None] = field(default_factory=dict)
     #: That of a text file, if the user named one.
     encoding: str | None = None
     #: What messages call it, if it is a copy that its owner knows by another name.
@@ -98,7 +98,7 @@ _EXTENSIONS = {
     "image:read_image": (".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2"),
     "docx:read_docx": (".docx", ".docm", ".dotx"),
     "archive:read_zip": (".zip",),
-    "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS),
+    "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS, PARQUET),
     "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl", ".xml", ".sgml"),
 }
 READERS = {extension: f"{__name__}.{reader}" for reader, group in _EXTENSIONS.items() for extension in group}

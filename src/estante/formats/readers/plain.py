@@ -7,7 +7,7 @@ from typing import TextIO
 from estante.formats import analysed, delimited
 from estante.formats.document import Document
 from estante.formats.readers import LocatedDocument, Source, records
-from estante.formats.tables import looks_like_json, text_table
+from estante.formats.tables import is_unicode_text, looks_like_json, text_table
 from estante.formats.text import lines, open_text, read_whole, source_name
 
 _START = 2**14
@@ -25,7 +25,8 @@ def read_plain(source: Source) -> Iterator[LocatedDocument]:
     A named one may be JSON or tab-separated; with no extension, as the standard input, any table.
     """
     separators = "" if source.in_folder else "\t" if source.path.suffix else delimited.SEPARATORS
-    with open_text(source.path) as stream:
+    is_sheet = is_unicode_text(source.path)
+    with open_text(source.path, source.encoding) as stream:
         where, start = source_name(source.path), stream.read(_START)
         stream.seek(0)
         if _CORPUS.match(start):
@@ -34,7 +35,7 @@ def read_plain(source: Source) -> Iterator[LocatedDocument]:
             yield from _harem(stream, source)
         elif analysed.looks_analysed(start):
             yield from _analysed(stream, source)
-        elif separators and (looks_like_json(start) or _is_table(start, separators, source)):
+        elif is_sheet or (separators and (looks_like_json(start) or _is_table(start, separators, source))):
             yield from records.documents_in([text_table(stream, where, records.column_names(source))], source)
         else:
             yield LocatedDocument(Document(source.name, read_whole(stream, where)))
@@ -42,7 +43,7 @@ def read_plain(source: Source) -> Iterator[LocatedDocument]:
 
 def read_analysed(source: Source) -> Iterator[LocatedDocument]:
     """CoNLL-U or PALAVRAS output, unless an XML or SGML file is a HAREM collection."""
-    with open_text(source.path) as stream:
+    with open_text(source.path, source.encoding) as stream:
         harem = source.path.suffix.lower() in (".xml", ".sgml") and _HAREM.search(stream.read(_START))
         yield from (_harem if harem else _analysed)(stream, source)
 

@@ -12,6 +12,7 @@ from starlette.responses import Response
 
 from estante import EstanteError, Skipped, last_addition, undo_addition
 from estante.api.collection import cancel_removal
+from estante.api.intake import in_encoding
 from estante.api.messages import Message
 from estante.web.intake import Decision, Intake
 from estante.web.uploads import Upload
@@ -23,6 +24,7 @@ PREFIX_CHARACTERS = 200
 
 #: A column's place for each group of tables, or nothing.
 Places = Annotated[list[str], Form()]
+Choices = Annotated[list[str] | None, Form()]
 
 
 class AnnouncedFile(BaseModel):
@@ -70,17 +72,25 @@ def stop_sending(visit: Visiting, upload_id: str) -> None:
 
 
 @router.post("/questions/{upload_id}/columns")
-def choose_columns(visit: Visiting, upload_id: str, text: Places, id: Places) -> Response:
-    """Tables without a column for the text are left out."""
+def choose_columns(
+    visit: Visiting, upload_id: str, text: Places, id: Places, title: Choices = None, encoding: Choices = None
+) -> Response:
+    """Tables without a column for the text are left out. Those given another encoding are shown again."""
     if (upload := visit.site.uploads.question(upload_id)) is None or upload.clash:
         return go("/")
-    if not len(text) == len(id) == len(upload.tables):
+    title, encoding = title or [""] * len(text), encoding or [x.encoding or "" for x in upload.tables]
+    if not len(text) == len(id) == len(title) == len(encoding) == len(upload.tables):
         raise EstanteError("web.intake.choose-columns")
-    for table, text_place, id_place in zip(upload.tables, text, id, strict=True):
+    for table, *places in zip(upload.tables, title, text, id, strict=True):
         names = {str(place): name for place, name in enumerate(table.columns)}
-        table.text_column, table.id_column = names.get(text_place), names.get(id_place)
-        if table.text_column and table.text_column == table.id_column:
-            raise EstanteError("web.intake.choose-columns")
+        table.title_column, table.text_column, table.id_column = map(names.get, places)
+    if encoding != [table.encoding or "" for table in upload.tables]:
+        groups = zip(upload.tables, encoding, strict=True)
+        upload.tables = [each for table, name in groups for each in in_encoding(table, name or None)]
+        visit.site.uploads.ask(upload)
+        return go("/")
+    if any(table.text_column and table.text_column == table.id_column for table in upload.tables):
+        raise EstanteError("web.intake.choose-columns")
     return _add(visit, upload, Decision())
 
 

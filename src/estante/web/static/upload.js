@@ -93,11 +93,11 @@ sending.querySelector("button").addEventListener("click", () => current.stopper?
 
 /** Mark the columns chosen for a table, and bring the text's into view. */
 function mark(group) {
-  const [text, id] = Array.from(group.querySelectorAll("select"), (select) => select.value);
+  const [text, id, title] = Array.from(group.querySelectorAll("select"), (select) => select.value);
   for (const row of group.querySelectorAll("tr")) {
     for (const cell of row.cells) {
       const place = String(cell.cellIndex);
-      cell.className = place === text ? "as-text" : text && place === id ? "as-id" : "";
+      cell.className = place === text || (text && place === title) ? "as-text" : text && place === id ? "as-id" : "";
     }
   }
   const doubt = group.querySelector("[data-doubted]");
@@ -108,6 +108,8 @@ function mark(group) {
 
 for (const group of document.querySelectorAll(".columns")) {
   group.addEventListener("change", () => mark(group));
+  // The reply shows the rows again, in that encoding.
+  group.querySelector("select[name=encoding]")?.addEventListener("change", () => group.form.requestSubmit());
   addEventListener("pageshow", () => mark(group));
 }
 for (const field of document.querySelectorAll("input[name=prefix]")) {
