@@ -208,3 +208,11 @@ def test_a_prefix_leaves_the_users_ids_as_typed_and_an_undoing_the_earlier_sheet
     collection.additions.undo()
     [sheet] = written(collection, tmp_path / "l.xlsx")
     assert values(sheet, 2) == [["id", "texto"], ["1", HEALTH], ["2", SCHOOL]]
+
+
+def test_joined_columns_come_back_apart(collection, tmp_path):
+    rows = [["id", "corpo", "título"], ["1", HEALTH, "Posto"], ["2", SCHOOL, ""], ["3", "", "Só o título"]]
+    content = "".join(",".join(row) + "\n" for row in rows)
+    add(collection, tmp_path / "a.csv", content, text_column=["título", "corpo"])
+    assert [each.text for each in collection.documents] == [f"Posto\n\n{HEALTH}", SCHOOL, "Só o título"]
+    assert [row[:3] for row in written(collection, tmp_path / "b.csv")] == rows

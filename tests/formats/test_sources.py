@@ -186,7 +186,10 @@ def test_every_sheet_with_a_text_column_is_read(tmp_path):
         for row in rows:
             sheet.append(row)
     book.save(tmp_path / "a.xlsx")
-    assert read(tmp_path / "a.xlsx") == [Document("a.xlsx#1", "a"), Document("a.xlsx#2", "b")]
+    skipped = []
+    documents = list(read_documents([tmp_path / "a.xlsx"], skipped=skipped))
+    assert documents == [Document("a.xlsx#1", "a"), Document("a.xlsx#2", "b")]
+    assert "Sheet 'Notas' was left out" in skipped[0].reason
 
 
 def test_ods(tmp_path):

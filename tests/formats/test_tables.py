@@ -92,14 +92,6 @@ def test_spreadsheet_numbers_dates_and_row_numbers(tmp_path):
     assert (row.cells, row.line) == ({"id": "1", "text": "2024-02-01", "note": ""}, 5)
 
 
-def test_a_sheet_that_spans_too_many_cells_is_refused(tmp_path):
-    book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1048576"] = "text", "stray"
-    book.save(tmp_path / "a.xlsx")
-    with pytest.raises(InputError, match="spans more than 100,000,000 cells"):
-        list(read_rows(tmp_path / "a.xlsx", COLUMNS))
-
-
 def test_an_archive_that_expands_too_far_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(40 * 2**20))

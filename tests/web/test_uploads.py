@@ -165,6 +165,9 @@ def test_a_failure_after_the_storing_does_not_deny_the_addition(empty, monkeypat
         pytest.param("t.csv", f"{TEXT}\n{OTHER}\n", id="no-header"),
         pytest.param("t.csv", f"Relatório\n\n<b>n</b>;o quê\n1;{TEXT}\n2;{OTHER}\n", id="title-and-markup"),
         pytest.param("p/t.csv", f"n;assunto\n1;{TEXT}\n2;{OTHER}\n", id="in-a-folder"),
+        pytest.param("t.csv", f"n,,nota,nota\n1,{TEXT},x,x\n2,{OTHER},y,y\n", id="unnamed-column"),
+        pytest.param("t.csv", f"n,nota,nota\n1,{TEXT},x\n2,{OTHER},y\n", id="repeated-column"),
+        pytest.param("p/t.txt", f"n\trelato\n1\t{TEXT}\n2\t{OTHER}\n".encode("utf-16"), id="unicode-text"),
         pytest.param(
             "t.jsonl", f'{{"text": "{TEXT}", "x": "\\ud800"}}\n{{"text": "{OTHER}"}}', id="surrogate"
         ),
@@ -175,6 +178,19 @@ def test_what_is_shown_of_an_untidy_table_is_what_goes_in(empty, name, content):
     (table,) = question(empty).tables
     empty.choose(question(empty), (table.columns[table.rows[0].index(TEXT)], None))
     assert list(empty.texts().values()) == [TEXT, OTHER]
+
+
+def test_an_encoding_is_shown_before_it_is_confirmed_and_a_title_joins_the_text(empty):
+    text = "A educação e a saúde não são opção."
+    empty.drop({"t.csv": f"id;título;texto\n1;Atenção;{text}\n".encode("cp850")})
+    address, answer = (
+        f"/questions/{question(empty).id}/columns",
+        {"text": "2", "id": "0", "encoding": "cp850"},
+    )
+    assert text in empty.post(address, data=answer, follow_redirects=True).text
+    assert question(empty).tables[0].columns == ["id", "título", "texto"]
+    empty.work(address, **answer, title="1")
+    assert empty.texts() == {"1": f"Atenção\n\n{text}"}
 
 
 def test_an_edit_needs_no_question(empty):

@@ -90,8 +90,8 @@ def add_documents(
     An edit of a document replaces it and keeps its answers. An unrelated text under a known id raises
     `IdClashError`: put a `prefix` before the new ids to keep both, or `replace` the old and set its answers
     aside. Rows without ids are known by their text. Strings are paths unless they read as prose. A folder
-    that `export_collection` wrote brings people's work too. Several `text_column`s are joined in order. `encoding`
-    names that of text files, such as ``cp850``, where it is not recognised.
+    that `export_collection` wrote brings people's work too. Several `text_column`s are joined in order.
+    `encoding` names that of text files, such as ``cp850``, where it is not recognised.
     """
     from estante.collection.exports import Export, is_export
     from estante.formats.frames import paths_and_documents

@@ -109,17 +109,23 @@ def _rows(text: Iterable[str], source: str, separator: str, quoted: bool, first:
 def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
     """Whether the lines of a quoted cell are the table's own rows, between two marks that are text.
 
-    Each is then as wide as a row. A letter's lines may be that too, but they have no figure in the column
-    where this row has one, and a space after each comma.
+    Each is then as wide as a row. A letter's lines may be that too, but they have a space after each comma,
+    and do not go on with a column of numbers or dates.
     """
     joined = separator.join(cells)
     if width < 2 or '"' in joined or separator not in joined.partition("\n")[2]:
         return False
     rows = [line.split(separator) for line in re.split("[\r\n]+", joined) if line.strip()]
-    regular = [row for row in rows if len(row) == width]
+    regular = [row for row in rows if len(row) == width and f"{separator} " not in separator.join(row)]
     if len(rows) < 2 or len(regular) < REGULAR * len(rows):
         return False
-    if any(all(map(_CODE.fullmatch, column)) for column in zip(*regular, strict=True)):
-        return True
-    unspaced = sum(all(cell[:1] != " " for cell in row) and row[-1] != "" for row in regular)
-    return unspaced > max(_FEW_LINES, REGULAR * len(rows))
+    many = sum(row[-1] != "" for row in regular) > max(_FEW_LINES, REGULAR * len(rows))
+    return many or any(map(_is_series, zip(*regular, strict=True)))
+
+
+def _is_series(cells: tuple[str, ...]) -> bool:
+    """Whether they count up, or are codes or dates of one length."""
+    if not all(map(_CODE.fullmatch, cells)):
+        return False
+    counts = all(map(str.isdecimal, cells)) and int(cells[-1]) - int(cells[0]) == len(cells) - 1
+    return counts or (len(set(map(len, cells))) == 1 and len(cells[0]) > 2)

@@ -57,6 +57,9 @@ PROSE_NAMES += ("mensagem", "message", "comentário", "comment", "manifestação
 BETWEEN_COLUMNS = "\n\n"
 #: The mean words of a column that holds documents wherever its table lies.
 _LONG_TEXT = 8
+#: What a scheme, a glossary or a data dictionary describes, one to a row.
+_DEFINED: tuple[str, ...] = (*CATEGORY_NAMES, "termo", "term", "campo", "field", "variável", "variable")
+_DEFINED += ("coluna", "column", "atributo", "attribute", "nome do campo", "nome da variável")
 _NAMED_CELLS = 20
 _UNUSED_SHEET = re.compile(r"(?:sheet|plan|planilha|folha|hoja|feuil)? ?\d*", re.IGNORECASE)
 
@@ -305,13 +308,15 @@ def _is_prose_name(column: str) -> bool:
 
 
 def _holds_documents(table: Table, main: list[str], sample: Sample) -> bool:
-    """Whether a table that nobody named has a column of long texts, and is no list of categories."""
+    """Whether a table that nobody named has a column of long texts, and is no page of notes or glossary."""
     if len(main) != 1 or not (cells := _filled(main[0], sample)):
         return False
+    named = _is_prose_name(main[0])
     for column in table.header:
-        if recognised([column], [CATEGORY_NAMES]) and len(set(_filled(column, sample))) == len(sample):
-            return len(table.header) > 2 and bool(_called(table, ["id"]))
-    return _is_prose_name(main[0]) or sum(len(cell.split()) for cell in cells) >= _LONG_TEXT * len(cells)
+        if recognised([column], [_DEFINED]) and len(set(_filled(column, sample))) == len(sample):
+            return named and recognised(table.header, [["id"]]) > 0
+    long = sum(len(cell.split()) for cell in cells) >= _LONG_TEXT * len(cells)
+    return named or (long and len(cells) > 1 and len(table.header) > 1)
 
 
 def _announce(table: Table, source: Source, text: TextColumn, id_column: str | None) -> None:
