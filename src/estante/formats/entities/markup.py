@@ -192,7 +192,8 @@ class _Scanner:
         morphology = _MORPHOLOGY.fullmatch(given.get("MORF", "").upper())
         if morphology is None and given.get("MORF", "").strip():
             self._fail("formats.harem.morphology", value=given["MORF"][:20])
-        return Entity(start, start + len(text), text, labels, *(morphology.groups() if morphology else ()))
+        gender, number = morphology.groups() if morphology else (None, None)
+        return Entity(start, start + len(text), text, labels, gender, number)
 
     def _end_alternatives(self) -> None:
         spellings = ["".join(reading.pieces) for reading in self.readings]

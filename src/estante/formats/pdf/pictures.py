@@ -52,10 +52,10 @@ def is_scan(page: pypdfium2.PdfPage, layer: pypdfium2.PdfTextPage, text: str) ->
     lefts, bottoms, rights, tops = zip(*large, strict=True)
     across, down = _MARGIN * (sheet.right - sheet.left), _MARGIN * sheet.height
     over = layer.get_text_bounded(
-        max(*lefts, sheet.left + across),
-        max(*bottoms, sheet.bottom + down),
-        min(*rights, sheet.right - across),
-        min(*tops, sheet.top - down),
+        max(min(lefts), sheet.left + across),
+        max(min(bottoms), sheet.bottom + down),
+        min(max(rights), sheet.right - across),
+        min(max(tops), sheet.top - down),
     )
     return len(over) < _LABEL_CHARACTERS and not _was_recognised(page)
 

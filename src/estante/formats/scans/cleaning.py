@@ -39,7 +39,7 @@ def _evenly_lit(page: Image.Image, factor: int) -> Image.Image:
     if np.median(levels) < min(100, levels.mean()):
         return page
     paper = sketch.filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.BoxBlur(2))
-    darkest, brightest = np.percentile(paper, [2, 98])
+    darkest, brightest = np.percentile(np.asarray(paper), [2, 98])
     if darkest > 0.85 * brightest and darkest > 200:
         return page
     light = np.maximum(np.asarray(paper.resize(page.size, Image.Resampling.BILINEAR)), 64)
