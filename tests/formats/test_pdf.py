@@ -2,7 +2,9 @@
 
 import io
 import unicodedata
+from contextlib import closing
 
+import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -112,7 +114,7 @@ def test_answers_stand_beside_their_questions(canvas, read):
     canvas.drawString(170, 560, "Anônima")
     canvas.drawString(50, 520, "Senha:")
     canvas.drawString(50, 400, "Fim.")
-    form.textfield(name="c", value="Falta médico", x=50, y=600, width=300, height=40)
+    form.textfield(name="c", value="Falta\rmédico", x=50, y=600, width=300, height=40)
     form.textfield(name="a", value="João", x=90, y=695, width=150, height=18)
     form.choice(name="b", value="2", options=[("Sul", "1"), ("Centro", "2")], x=340, y=695, height=18)
     form.checkbox(name="d", checked=True, x=50, y=557, size=14)
@@ -124,6 +126,29 @@ def test_answers_stand_beside_their_questions(canvas, read):
         "Nome: João Bairro: Centro Queixa: Falta médico [x] Urgente [ ] Anônima "
         "Senha: Visto pelo fiscal. Fim."
     )
+
+
+def holding(cover, files):
+    canvas = Canvas(io.BytesIO())
+    canvas.drawString(50, 700, cover)
+    with closing(pypdfium2.PdfDocument(canvas.getpdfdata())) as pdf:
+        for name, content in files.items():
+            pdf.new_attachment(name).set_data(content)
+        pdf.save(saved := io.BytesIO())
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("cover", "own"),
+    [("Segue o ofício.", True), ("", False), ("Open this PDF portfolio in Acrobat X or later.", False)],
+)
+def test_inner_files_are_documents(tmp_path, cover, own):
+    files = {"<0>ata.pdf": holding("A ata.", {}), "nota.txt": b"A nota.", "vazio.pdf": b""}
+    (tmp_path / "a.pdf").write_bytes(holding(cover, files))
+    found = read_documents([tmp_path], skipped=(skipped := []))
+    inner = [("a.pdf/ata.pdf", "A ata.", "a.pdf"), ("a.pdf/nota.txt", "A nota.", "a.pdf")]
+    assert [(x.id, x.text, x.metadata.get("parent")) for x in found] == [("a.pdf", cover, None)] * own + inner
+    assert [file.path.endswith("a.pdf/vazio.pdf") for file in skipped] == [True]
 
 
 OWN = """ex-ministro ex-presidente ex-aluno ex-companheiro ex-técnico vice-prefeito pós-graduação pré-escola

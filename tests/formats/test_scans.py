@@ -83,6 +83,18 @@ def test_only_the_scanned_pages_of_a_pdf_are_recognised(tmp_path, runs, caplog):
     assert "a.pdf: page 3 of 4 gave no text" in caplog.text
 
 
+def test_a_stamped_scan_in_strips_is_told_from_a_background(tmp_path, runs):
+    for name, lines in {"scan.pdf": [STAMP], "slide.pdf": [STAMP, *SCHOOL, *SCHOOL]}.items():
+        canvas, page = Canvas(str(tmp_path / name), SIZE), scan(BRIDGE)
+        for half in (0, 1):
+            strip = page.crop((0, half * page.height // 2, page.width, (half + 1) * page.height // 2))
+            canvas.drawImage(ImageReader(strip), 0, (1 - half) * SIZE[1] / 2, SIZE[0], SIZE[1] / 2)
+        for number, line in enumerate(lines):
+            canvas.drawString(25, 5 + 20 * number, line)
+        canvas.save()
+    assert ["rachaduras" in text for text in read(tmp_path)[0]] == [True, False]
+
+
 def test_a_stamped_scan_is_read_and_its_stamp_comes_once(tmp_path, runs):
     (tmp_path / "a.pdf").write_bytes(pdf(scan(BRIDGE), stamp=STAMP))
     assert read(tmp_path / "a.pdf") == ([" ".join([*BRIDGE, STAMP])], [])

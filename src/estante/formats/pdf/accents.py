@@ -32,7 +32,8 @@ _LIGATURES = {
     for codes in ("\x0b\x0c\r\x0e\x0f", "\x1b\x1c\x1d\x1e\x1f", "ﬀﬁﬂﬃﬄ")
     for code, letters in zip(codes, ("ff", "fi", "fl", "ffi", "ffl"), strict=True)
 }
-_LIGATURE = re.compile(rf"[{''.join(_LIGATURES)}](?<!\r(?=\n))(?:(?=[^\W\d_])|(?<=[^\W\d_].))")
+# A return is a line's end before a line feed, and the ring of TeX's "©" before a "c".
+_LIGATURE = re.compile(rf"[{''.join(_LIGATURES)}](?<!\r(?=[\nc]))(?:(?=[^\W\d_])|(?<=[^\W\d_].))")
 
 LOOSE_ACCENT = re.compile(f"[{re.escape(''.join(_MARKS))}]")
 _TAKEN = "\uffff"

@@ -51,7 +51,7 @@ def entries(page: pypdfium2.PdfPage) -> list[Entry]:
         left, right = sorted((rectangle.left, rectangle.right))
         bottom, top = sorted((rectangle.bottom, rectangle.top))
         if text.strip():
-            found.append(Entry(text.strip(), Box(left, bottom, right, top)))
+            found.append(Entry("\n".join(text.strip().splitlines()), Box(left, bottom, right, top)))
     return sorted(found, key=lambda entry: (-entry.box.top, entry.box.left))
 
 

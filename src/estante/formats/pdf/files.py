@@ -1,7 +1,8 @@
 """Opening a PDF file, and the files inside it."""
 
+import re
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from threading import RLock
 
 import pypdfium2
@@ -11,6 +12,11 @@ from estante.formats.pdf.annotations import annotations
 
 # PDFium must not be entered by two threads at once.
 _PDFIUM = RLock()
+# A portfolio puts the number of a file's folder before its name.
+_FOLDER_NUMBER = re.compile(r"^<\d+>")
+
+#: A file's name, and its bytes; none if they cannot be had.
+Attachment = tuple[str, bytes]
 
 
 @contextmanager
@@ -20,13 +26,22 @@ def opened(content: bytes) -> Iterator[pypdfium2.PdfDocument]:
         yield pdf
 
 
-def attachments(pdf: pypdfium2.PdfDocument) -> list[pypdfium2.PdfAttachment]:
+def attachments(pdf: pypdfium2.PdfDocument) -> Iterator[Attachment]:
     """The files of a portfolio, or those attached to a document as a whole."""
-    return [pdf.get_attachment(index) for index in range(pdf.count_attachments())]
+    return (_unpacked(pdf.get_attachment(index)) for index in range(pdf.count_attachments()))
 
 
-def pinned_files(page: pypdfium2.PdfPage) -> Iterator[pypdfium2.PdfAttachment]:
-    """The files attached to one page. Each can be read until the next is asked for."""
+def pinned_files(page: pypdfium2.PdfPage) -> Iterator[Attachment]:
+    """The files attached to one page."""
     for annotation in annotations(page, raw.FPDF_ANNOT_FILEATTACHMENT):
         if file := raw.FPDFAnnot_GetFileAttachment(annotation):
-            yield pypdfium2.PdfAttachment(file, page.pdf)
+            yield _unpacked(pypdfium2.PdfAttachment(file, page.pdf))
+
+
+def _unpacked(file: pypdfium2.PdfAttachment) -> Attachment:
+    name, content = "", b""
+    with suppress(pypdfium2.PdfiumError, UnicodeError):
+        name = _FOLDER_NUMBER.sub("", file.get_name())
+    with suppress(pypdfium2.PdfiumError):
+        content = bytes(file.get_data())
+    return name, content
