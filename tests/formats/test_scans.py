@@ -70,9 +70,9 @@ def read(path):
     return [" ".join(x.text.split()) for x in read_documents([path], skipped=skipped)], skipped
 
 
-def test_only_the_scanned_pages_of_a_pdf_are_recognised(tmp_path, runs, caplog):
+def test_only_the_scanned_pages_of_a_pdf_are_recognised(tmp_path, runs):
     (tmp_path / "a.pdf").write_bytes(pdf(["Capa."], scan(BRIDGE), [], scan(SCHOOL)))
-    [document] = read_documents([tmp_path / "a.pdf"], skipped=[])
+    [document] = read_documents([tmp_path / "a.pdf"], skipped=(skipped := []))
     assert [page.strip() for page in document.text.split("\f")] == [
         "Capa.",
         " ".join(BRIDGE),
@@ -80,7 +80,7 @@ def test_only_the_scanned_pages_of_a_pdf_are_recognised(tmp_path, runs, caplog):
         " ".join(SCHOOL),
     ]
     assert len(runs) == 2
-    assert "a.pdf: page 3 of 4 gave no text" in caplog.text
+    assert "page 3 of 4 gave no text" in skipped[0].reason
 
 
 def test_a_stamped_scan_in_strips_is_told_from_a_background(tmp_path, runs):
@@ -182,7 +182,7 @@ def test_without_tesseract_the_pages_are_counted_and_come_later_as_an_edit(
             lacking.setattr(install, "_installed", lambda _: [])
             lacking.setenv("ESTANTE_CACHE", str(tmp_path / "cache"))
             added = estante.add_documents(collection, folder)
-        told = "\n".join([caplog.text, *(file.reason for file in added.skipped)])
+        told = "\n".join([caplog.text, *(file.reason for file in added.skipped + added.incomplete)])
         assert added.added == 1 and told.count("Could not fetch Tesseract") == 1
         assert "2 pages of 3 were not read (pages 2-3)" in told and "1 page of 1 was not read" in told
         assert "apt install tesseract-ocr-por" in told
@@ -191,12 +191,22 @@ def test_without_tesseract_the_pages_are_counted_and_come_later_as_an_edit(
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.pdf"])
-@pytest.mark.parametrize(
-    ("limit", "said"), [("IMAGE_PIXELS", "million pixels"), ("OCR_SECONDS", "took more")]
-)
-def test_limits_hold(tmp_path, runs, monkeypatch, name, limit, said):
-    scan(BRIDGE).save(tmp_path / name)
-    monkeypatch.setattr(Tesseract, "works", lambda _: True)
-    monkeypatch.setattr(limits, limit, 0)
+def test_too_many_pixels_are_refused(tmp_path, runs, name):
+    Image.new("1", (9000, 9000)).save(tmp_path / name)
     texts, [skipped] = read(tmp_path)
-    assert not texts and said in skipped.reason
+    assert not texts and not runs and "80 million pixels" in skipped.reason
+
+
+def test_a_page_has_only_so_much_time(tmp_path, runs, monkeypatch):
+    scan(BRIDGE).save(tmp_path / "a.png")
+    monkeypatch.setattr(Tesseract, "works", lambda _: True)
+    monkeypatch.setattr(limits, "OCR_SECONDS", 0)
+    texts, [skipped] = read(tmp_path)
+    assert not texts and "took more than" in skipped.reason
+
+
+def test_a_picture_cut_short_is_named(tmp_path, runs):
+    scan(BRIDGE).save(file := tmp_path / "a.png")
+    file.write_bytes(file.read_bytes()[:2000])
+    texts, [skipped] = read(tmp_path)
+    assert not texts and "damaged" in skipped.reason

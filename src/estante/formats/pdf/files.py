@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from pathlib import Path
 from threading import RLock
 
 import pypdfium2
@@ -20,9 +21,9 @@ Attachment = tuple[str, bytes]
 
 
 @contextmanager
-def opened(content: bytes) -> Iterator[pypdfium2.PdfDocument]:
+def opened(file: bytes | Path) -> Iterator[pypdfium2.PdfDocument]:
     """The document, for this thread alone. Its scripts are never run."""
-    with _PDFIUM, closing(pypdfium2.PdfDocument(content)) as pdf:
+    with _PDFIUM, closing(pypdfium2.PdfDocument(file)) as pdf:
         yield pdf
 
 

@@ -3,6 +3,7 @@
 import math
 import re
 from contextlib import closing
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pypdfium2
@@ -78,9 +79,9 @@ def _area(box: Box) -> float:
     return (box.right - box.left) * box.height
 
 
-def draw_page(content: bytes, index: int) -> "Image":
+def draw_page(file: Path, index: int) -> "Image":
     """A page in grey, without the text that its layer gives already."""
-    with opened(content) as pdf, closing(pdf[index]) as page:
+    with opened(file) as pdf, closing(pdf[index]) as page:
         sizes = [image.get_px_size() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
         if sum(width * height for width, height in sizes) > limits.IMAGE_PIXELS:
             raise EstanteError("scans.too-many-pixels", limit=limits.IMAGE_PIXELS // 10**6)

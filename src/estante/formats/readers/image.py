@@ -4,6 +4,7 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 
 from PIL import Image, ImageOps
 
@@ -31,9 +32,9 @@ def read_image(source: Source) -> Iterator[LocatedDocument]:
     yield LocatedDocument(paged_document(source.name, source.path, [""] * count, range(count), content, draw))
 
 
-def draw(content: bytes, index: int) -> Image.Image:
+def draw(file: Path, index: int) -> Image.Image:
     """A page in grey, the way up that its camera noted, with square pixels and on white."""
-    image: Image.Image = Image.open(io.BytesIO(content), formats=_FORMATS)
+    image: Image.Image = Image.open(io.BytesIO(file.read_bytes()), formats=_FORMATS)
     if index:
         image.seek(index)
     if image.width * image.height > limits.IMAGE_PIXELS:

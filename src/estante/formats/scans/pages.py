@@ -15,8 +15,8 @@ from estante.messages import Message
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-#: Given a file's bytes and a page's index, it gives that page in grey. It travels between processes.
-Draw = Callable[[bytes, int], "Image"]
+#: Given a file and a page's index, it gives that page in grey. It travels between processes.
+Draw = Callable[[Path, int], "Image"]
 _RANGES_NAMED = 30
 
 
@@ -43,10 +43,6 @@ class Unread(NamedTuple):
     path: str
     #: It names the pages.
     reason: Message
-    #: From 1.
-    pages: tuple[int, ...]
-    #: Whether the file gave no document at all.
-    whole: bool
 
 
 def paged_document(
