@@ -388,3 +388,43 @@ def test_an_export_whose_labels_a_spreadsheet_saved_still_brings_its_answers(col
         assert (shown(copy, "s0", "s2"), stranded(copy)) == (["Desporto", "Economia"], {"Famosos": 1})
     assert "is not as it was exported" in caplog.text
     assert "no longer a category" in caplog.text
+
+
+def test_names_exchanged_in_a_file_move_no_answer(collection):
+    health, sport, famous, economy = SCHEME
+    swapped = [health, sport.replace("Desporto", "Famosos"), famous.replace("Famosos", "Desporto"), economy]
+    estante.save_categories(collection, swapped)
+    assert stranded(collection) == {"Desporto (2)": 1, "Famosos (2)": 1}
+    estante.merge_categories(collection, "Desporto (2)", "Famosos")
+    estante.save_categories(collection, swapped)
+    assert (shown(collection, "s0"), stranded(collection)) == (["Famosos"], {"Famosos (2)": 1})
+
+
+def test_other_words_under_the_same_name_keep_the_answers(collection):
+    estante.save_categories(collection, [SCHEME[0], "Desporto: ténis, natação", *SCHEME[2:]])
+    assert (shown(collection, "s0"), stranded(collection)) == (["Desporto"], {})
+
+
+@pytest.mark.parametrize("beneath", [True, False])
+def test_undoing_an_imported_answer_shows_the_models_label(collection, tmp_path, beneath):
+    estante.export_collection(collection, tmp_path / "out")
+    if not beneath:  # as in format 1
+        manifest = json.loads((path := tmp_path / "out" / "estante.json").read_bytes())
+        del manifest["sorting"]["overruled"]
+        path.write_text(json.dumps(manifest))
+    with estante.open_collection() as copy:
+        estante.add_documents(copy, tmp_path / "out")
+        assert all(estante.undo_correction(each, "s0") for each in (collection, copy))
+        assert shown(copy, "s0") == ["Saúde"]
+        assert not beneath or list(copy.labels) == list(collection.labels)
+
+
+def test_a_thesaurus_of_categories_is_saved_in_the_documents_language(collection, tmp_path):
+    (path := tmp_path / "scheme.ttl").write_text(
+        "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
+        '<urn:a> a s:Concept ; s:prefLabel "Health"@en, "Saúde"@pt ; s:altLabel "care"@en .\n'
+        '<urn:b> a s:Concept ; s:prefLabel "Sport"@en, "Desporto"@pt .\n'
+        '<urn:c> a s:Concept ; s:prefLabel "Weather"@en .\n',
+        "utf-8",
+    )
+    assert {"Saúde", "Desporto"} < {each.name for each in estante.save_categories(collection, path).scheme}

@@ -104,9 +104,9 @@ def test_a_document_without_text_is_empty(empty):
 
 
 def test_skipped_files_can_be_told_in_another_language(empty, tmp_path, caplog):
-    (tmp_path / "atas de 2020" / "b.doc").write_text("x")
+    (tmp_path / "atas de 2020" / "b.dwg").write_text("x")
     added = estante.add_documents(empty, "atas de 2020")
-    assert added.skipped[0].reason.translated("pt") == "o Estante não lê arquivos .doc."
+    assert added.skipped[0].reason.translated("pt") == "o Estante não lê arquivos .dwg."
     added.warn_of_skipped()
     assert caplog.records[0].msg.translated("pt").startswith("1 arquivo ficou de fora:\n  atas de 2020")
     with pytest.raises(InputError) as refusal:

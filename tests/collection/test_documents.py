@@ -72,7 +72,7 @@ def test_the_command_adds_replaces_and_leaves(run, tmp_path):
     for name in "ab":
         (source / f"{name}.txt").write_text(name)
     add = ("add", source, "--collection", tmp_path / "c", "--json")
-    rest = {"skipped": [], "set_aside": 0, "brought_back": 0}
+    rest = {"skipped": [], "set_aside": 0, "brought_back": 0, "incomplete": []}
     assert json.loads(run(*add).stdout) == {"added": 2, "replaced": 0, "unchanged": 0, **rest}
     (source / "a.txt").write_text("A.")
     (source / "c.txt").write_text("c")

@@ -73,6 +73,10 @@ def january(empty, tmp_path):
         pytest.param(STORY, STORY[:20], False, id="cut-short"),
         pytest.param("Sim", "Não", False, id="short"),
         pytest.param("Gostei", "Não gostei", False, id="negated"),
+        pytest.param("Gostei do produto", "Não gostei do produto", False, id="negated-phrase"),
+        pytest.param("Muito satisfeito com tudo", "Muito insatisfeito com tudo", False, id="opposite"),
+        pytest.param("Legal", "Ilegal", False, id="opposite-word"),
+        pytest.param("Lixo acumulado na praça", f"Lixo acumulado na praça. {STORY}", True, id="continued"),
         pytest.param("Altera a Lei nº 8.666.", "Altera a Lei nº 8.669.", False, id="another-law"),
         pytest.param(LETTER.format("Rui Dias", 17), LETTER.format("Ivo Melo", 18), False, id="form-letter"),
         pytest.param(*map(LETTERHEAD.format, prose(0, 2)), False, id="letterhead"),
@@ -85,6 +89,40 @@ def test_an_edit_is_told_from_an_unrelated_text(old, new, expected):
 def test_what_other_documents_share_is_no_evidence():
     old, new, other = (LETTERHEAD.format(f"Tratou-se de {x}.") for x in ("obras", "vacinação", "impostos"))
     assert not EditTest(lambda: [old, new, other]).is_edit(old, new)
+
+
+def test_a_text_of_common_words_may_be_continued():
+    others = [f"{STORY} {each}" for each in prose(0, 3)]
+    assert EditTest(lambda: others).is_edit(STORY, f"{STORY} Ninguém ficou ferido.")
+
+
+def test_a_sheet_that_is_mostly_as_it_was_takes_ordinary_corrections(empty, tmp_path):
+    def send(*first, **options):
+        rows = enumerate([*first, *prose(1, 20)])
+        return estante.add_documents(empty, sheet(tmp_path / "a.csv", ["id", "text"], rows), **options)
+
+    bus = "O ônibus da linha {} não passa no horário desde {} e ninguém responde"
+    send(bus.format(42, 2021), "Buraco na rua", STORY, "Falta de água no bairro inteiro")
+    empty.labels.correct({"0": "A", "1": "B", "2": "C"})
+    edited = bus.format(43, 2022), "Buraco na rua em frente à escola"
+    assert send(*edited, STORY, "Falta de água no bairro inteiro").replaced == 2
+    assert send(edited[0] + " Fim.", edited[1], *prose(2, 2), replace=True).set_aside == 1
+    assert answers(empty) == {edited[0] + " Fim.": "A", edited[1]: "B"}
+
+
+def test_rows_that_were_numbered_again_are_no_edits_of_their_neighbours(empty, tmp_path):
+    alike = [f"Falta de {what} no bairro desde ontem" for what in ("água", "luz", "transporte")]
+    estante.add_documents(empty, sheet(tmp_path / "a.csv", ["id", "text"], enumerate(prose(1, 20) + alike)))
+    rows = enumerate(prose(1, 20) + alike[::-1])
+    with pytest.raises(IdClashError):
+        estante.add_documents(empty, sheet(tmp_path / "a.csv", ["id", "text"], rows))
+
+
+def test_a_file_sent_again_is_offered_the_prefix_that_it_had(january, tmp_path):
+    estante.add_documents(january, tmp_path / "fev.csv", prefix="fev-")
+    with pytest.raises(IdClashError, match="already here") as refusal:
+        estante.add_documents(january, tmp_path / "fev.csv")
+    assert refusal.value.prefix == "fev-"
 
 
 def test_february_is_refused_and_both_can_be_kept(january, tmp_path, run):
@@ -147,8 +185,8 @@ def test_two_years_of_minutes_do_not_meet(empty, tmp_path, run):
 def test_two_sources_of_one_addition_cannot_share_ids(empty, tmp_path):
     files = [sheet(tmp_path / f"{n}.csv", ["id", "text"], enumerate(prose(n, 3))) for n in (1, 2)]
     for sources in (files, [Document("a", STORY), Document("a", "Outro texto.")]):
-        with pytest.raises(EstanteError, match=r"--prefix.*--replace"):
-            estante.add_documents(empty, sources)
+        with pytest.raises(EstanteError, match="--prefix auto"):
+            estante.add_documents(empty, sources, replace=True)
     assert contents(empty) == []
 
 
@@ -158,6 +196,8 @@ def test_an_exports_answers_land_only_on_its_texts(january, tmp_path):
         estante.add_documents(other, tmp_path / "fev.csv")
         with pytest.raises(IdClashError):
             estante.add_documents(other, tmp_path / "out")
+        with pytest.raises(IdClashError):
+            estante.add_documents(other, [tmp_path / "out", tmp_path / "fev.csv"], replace=True)
         assert answers(other) == {}
         estante.add_documents(other, tmp_path / "out", prefix="jan-")
         assert answers(other) == answers(january)

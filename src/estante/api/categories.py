@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -58,7 +59,6 @@ def save_categories(
     or else by its code or name where that is safe. `merges` goes from an id left out to the id that takes its
     answers. The answers of any other that is left out are kept, and return with it.
     """
-    from estante.categorize.categories import as_categories
     from estante.categorize.identities import identify
 
     if not isinstance(categories, str | PathLike | Mapping):
@@ -68,12 +68,13 @@ def save_categories(
         [each for each in categories if isinstance(each, Category)] if isinstance(categories, list) else None
     )
     if given is None or given != categories:
-        given = as_categories(categories, collection.database.setting("language"))
+        given = _read(collection, categories)
     scheme, merges = _checked(given), merges or {}
     stored = collection.labels.scheme
     with collection.database.transaction():
         before = stored.tree()
-        stored.write(scheme, identify(scheme, before, merges), merges)
+        doubtful = _traded(scheme, before) & answer_counts(collection).keys()
+        stored.write(scheme, identify(scheme, before, {*merges, *doubtful}), merges)
         if merges:
             collection.labels.settle_merges()
         return _changes(before, stored.tree(), stranded_answers(collection))
@@ -166,6 +167,18 @@ def warn_of_stranded(collection: Collection) -> None:
         warn("categories.stranded-more", n=len(stranded) - _NAMED)
 
 
+def _read(collection: Collection, categories: "Categories") -> list[Category]:
+    """A scheme in any form. One with labels in several languages is read in that of the documents."""
+    from estante.categorize.categories import as_categories
+    from estante.text.recognition import language_for
+
+    language = None
+    if isinstance(categories, str | PathLike):
+        with suppress(EstanteError):  # there are no documents yet, or none in a language that Estante reads
+            language = language_for(collection).code
+    return as_categories(categories, language)
+
+
 def _find(collection: Collection, category: int | str) -> Category:
     """A category by its id or whole path, in the scheme or not, or else by its name or code."""
     from estante.categorize.categories import find_category
@@ -229,6 +242,25 @@ def _checked(categories: Sequence[Category]) -> list[Category]:
     if len(leaves(scheme)) > CATEGORIES:
         raise EstanteError("categorize.too-many", limit=CATEGORIES)
     return scheme
+
+
+def _traded(scheme: Sequence[Category], stored: CategoryTree) -> set[int]:
+    """The stored leaves whose path has none of its words left, since they or it went to another category.
+
+    Either the names or the words were exchanged, and only their owner knows which.
+    """
+
+    def words(category: Category) -> frozenset[str]:
+        return frozenset(filter(None, map(path_key, (*category.words, category.definition))))
+
+    before, after = ({words(each) for each in side} for side in (stored.leaves.values(), scheme))
+    unnamed, traded = stored.leaves.keys() - {each.id for each in scheme}, set()
+    for new in scheme:
+        if new.id is None and (old := stored.find(new.path)) and old.id in unnamed:
+            ours, theirs = words(old), words(new)
+            if ours and theirs and ours.isdisjoint(theirs) and (ours in after or theirs in before):
+                traded.add(old.id or 0)
+    return traded
 
 
 def _as_called(tree: CategoryTree, id_: int) -> Category:

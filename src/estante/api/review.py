@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from estante.api.arrivals import label_new_documents
 from estante.api.categorize import relearn as relearn
 from estante.api.search import Filters, Hit, SearchResults, allowed_keys
 from estante.categorize.categories import Category, find_category
@@ -11,7 +12,7 @@ from estante.categorize.sorter import Sorter
 from estante.categorize.sorting import MODEL_FILE, SortingProduct
 from estante.categorize.sorting import required_sorting as required_sorting
 from estante.collection import Collection
-from estante.collection.labels import Label
+from estante.collection.labels import NOT_SORTED, Label
 from estante.collection.products import Product
 from estante.errors import EstanteError, UnknownNameError
 from estante.language.models import Language
@@ -127,7 +128,11 @@ def undo_correction(collection: Collection, document_id: str, number: int | None
 
     With the `number` that `correct_label` returned, no other is taken back, however often it is asked.
     """
-    return collection.labels.answers.undo(document_id, number) is not None
+    if collection.labels.answers.undo(document_id, number) is None:
+        return False
+    if label_of(collection, document_id).reason == NOT_SORTED:  # it came answered, in an export
+        label_new_documents(collection)
+    return True
 
 
 def correction_number(collection: Collection, document_id: str) -> int | None:

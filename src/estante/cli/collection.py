@@ -57,7 +57,6 @@ def _undo(workspace: Workspace, as_json: bool) -> None:
 @_collection
 @as_json
 def info(path: Path, as_json: bool) -> None:
-
     with estante.open_collection(path) as collection:
         found = estante.describe_collection(collection)
     if as_json:
@@ -108,7 +107,6 @@ def remove(ids: tuple[str, ...], listed: Path | None, path: Path, as_json: bool)
 @option("--what", type=click.Choice(["documents", "labels", "corrections", "judgements"], False))
 @as_json
 def export(path: Path, output: Path | None, what: str | None, as_json: bool) -> None:
-
     with estante.open_collection(path) as collection:
         if output is None or str(output) == "-":
             estante.export_table(collection, None, what or "documents")

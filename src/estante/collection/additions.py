@@ -17,7 +17,7 @@ from estante.messages import Message
 
 #: The documents that taking an addition back would displace, given its boundary.
 _DISPLACED = (
-    "SELECT id FROM documents WHERE position > ?1 UNION SELECT id FROM earlier_versions WHERE unrelated"
+    "SELECT id FROM documents WHERE position > ?1 UNION ALL SELECT id FROM earlier_versions WHERE unrelated"
 )
 
 

@@ -3,8 +3,8 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
-from operator import itemgetter
+from itertools import chain, islice
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any, cast
 
@@ -29,6 +29,7 @@ def _dump(collection: Collection) -> Manifest:
     sorting = summary and {
         "multi_label": summary.get("multi_label"),
         "options": _portable(summary.get("options")),
+        "overruled": [attrgetter(*_COLUMNS, "also")(label) for label in labels.overruled()],
     }
     return {"categories": labels.scheme.rows(), "answers": labels.answers.rows(), "sorting": sorting}
 
@@ -86,7 +87,10 @@ def _restore_labels(
     used, seen = set[str | None](), {"multi_label": False, "allow_none": False}
 
     def keyed() -> Iterator[tuple[int, Label]]:
-        for label, listed in _labels(manifest):
+        overruled = (
+            (Label(*row[:5], tuple(row[5]), tuple(row[6])), False) for row in summary.get("overruled", ())
+        )
+        for label, listed in chain(overruled, _labels(manifest)):
             seen["multi_label"] |= listed
             seen["allow_none"] |= label.category is None and label.runner_up is not None
             if (key := keys.get(id_ := id_here(label.id) or "")) is None:
@@ -97,10 +101,10 @@ def _restore_labels(
                 used.add(label.category)
                 yield key, label
 
-    answered = labels.answers.latest()
+    answered, summary = labels.answers.latest(), manifest.get("sorting") or {}
     rows = keyed()
     labels.store(iter(lambda: list(islice(rows, _BATCH)), []), {}, ids=ids)
-    tree, summary = labels.scheme.tree(), manifest.get("sorting") or {}
+    tree = labels.scheme.tree()
     labels.scheme.host(ids.get(name) or labels.scheme.id_for(name) for name in used if name)
     options = summary.get("options", seen if manifest["format"] == 1 else None)
     labels.amend(

@@ -18,9 +18,11 @@ from rapidfuzz.distance import Indel, Levenshtein
 #: Two stretches whose letters are this alike are one stretch, mistyped or misread.
 RESPELT = 0.7
 #: The words of their own that two texts must share for each word, and each figure or name, that was swapped.
-PER_WORD, PER_PARTICULAR = 6, 25
-#: A text of this many words may gain `GROWTH` for each that is its own; a shorter one, one.
+PER_WORD, PER_PARTICULAR, PER_WORD_IF_LIKELY = 6, 25, 3
+#: A text of this many words may gain `GROWTH` for each that is its own.
 SUBSTANTIAL, GROWTH = 8, 20
+#: So may a shorter one, at its end, if it has this many of its own; otherwise it may gain one for each.
+DISTINCT = 4
 #: Among this many texts, a run of words that only one other has is chance.
 _CROWD = 100
 #: Aligning takes time by the square of this.
@@ -41,6 +43,8 @@ class _Difference:
     respelt_name: bool = False
     #: The places where one figure or name took another's.
     particulars: int = 0
+    #: The first position, in the old text, at which words were lost or gained.
+    first_change: int = _MOST_WORDS
 
 
 class EditTest:
@@ -49,8 +53,11 @@ class EditTest:
     def __init__(self, background: Callable[[], Iterable[str]]) -> None:
         self._background = background
 
-    def is_edit(self, old: str, new: str, *, strict: bool = False) -> bool:
-        """Whether `new` is a version of `old`. If `strict`, no figure or name may have changed."""
+    def is_edit(self, old: str, new: str, *, strict: bool = False, likely: bool = False) -> bool:
+        """Whether `new` is a version of `old`. If `strict`, no figure or name may have changed.
+
+        An edit is `likely` in a file that is otherwise as it was, and then takes less evidence.
+        """
         (written, before), (rewritten, after) = _words(old), _words(new)
         if not before or not after:  # a text may be filled in; emptying one would lose it
             return not old.strip() or old.split() == new.split()
@@ -62,13 +69,22 @@ class EditTest:
             return True
         # A text that is misread throughout has misread figures and names too.
         particulars = max(0, found.particulars - found.respelt // 3)
-        if particulars > (0 if strict else 1):
+        continued = not found.lost and found.first_change >= len(before)
+        whole = continued and not found.respelt_name and len(before) >= (2 if likely else SUBSTANTIAL)
+        if whole and gained <= GROWTH * len(before):  # all of it is there, however common its words
+            return True
+        if likely:
+            needed = max(2, PER_WORD_IF_LIKELY * (min(lost, gained) + particulars), lost)
+        elif particulars > (0 if strict else 1):
             return False
-        needed = max(3, PER_WORD * min(lost, gained) + PER_PARTICULAR * particulars, lost)
-        if len(found.kept) < needed:
+        else:
+            needed = max(3, PER_WORD * min(lost, gained) + PER_PARTICULAR * particulars, lost)
+        # One word before or within a few, as "not", makes another text of them. Words after them do not.
+        roomy = likely or len(before) >= SUBSTANTIAL
+        if len(found.kept) < needed or (gained > lost and not (roomy or continued)):
             return False
         own = self._own_words(before, found.kept, {hash(old), hash(new)})
-        return own >= needed and gained <= own * (GROWTH if len(before) >= SUBSTANTIAL else 1)
+        return own >= needed and gained <= own * (GROWTH if roomy or own >= DISTINCT else 1)
 
     def _own_words(self, words: Sequence[str], kept: Sequence[int], pair: set[int]) -> int:
         """How many of the `kept` words are in no run of three that other texts have."""
@@ -109,11 +125,12 @@ def _compare(before: list[str], after: list[str], written: list[str], rewritten:
         renumbered = bool(figures[0] - figures[1] and figures[1] - figures[0])
         named = all(any(word[0].isupper() for word in side) for side in (old, new))
         spellings = "".join(before[start:end]), "".join(after[new_start:new_end])
-        if not renumbered and _respelt(*spellings, alone=len(before) < 3):
+        if not renumbered and _respelt(*spellings, len(before)):
             found.kept += range(start, end)
             found.respelt += not named
             found.respelt_name |= named and start > 0
         else:
+            found.first_change = min(found.first_change, start)
             found.lost.update(before[start:end])
             found.gained.update(after[new_start:new_end])
             found.particulars += renumbered or named
@@ -133,9 +150,17 @@ def _gaps(before: list[str], after: list[str], kept: list[int]) -> list[tuple[in
     return gaps
 
 
-def _respelt(old: str, new: str, *, alone: bool) -> bool:
-    """One wrong letter in a short word is a slip too, unless that word is nearly all the text."""
-    if not old or not new or max(len(old), len(new)) > 200:
+def _respelt(old: str, new: str, words: int) -> bool:
+    """Whether a stretch of a text of so many `words` was only mistyped or misread.
+
+    One wrong letter in a short word is a slip too, unless that word is nearly all the text. In a short text,
+    letters put before a word are none: they make "insatisfeito" of "satisfeito".
+    """
+    shorter, longer = sorted((old, new), key=len)
+    if not shorter or len(longer) > 200:
         return False
-    slip = not alone and max(len(old), len(new)) > 1 and Indel.distance(old, new) <= 2
+    alone = words < 3
+    if words < SUBSTANTIAL and longer.endswith(shorter) and len(longer) - len(shorter) > (0 if alone else 1):
+        return False
+    slip = not alone and len(longer) > 1 and Indel.distance(old, new) <= 2
     return slip or Indel.normalized_similarity(old, new) >= RESPELT

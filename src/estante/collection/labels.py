@@ -149,6 +149,12 @@ class Labels:
         found = self._select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
         return {label.id: label for label in found}
 
+    def overruled(self) -> list[Label]:
+        """The model's labels of the answered documents, which show again if an answer is taken back."""
+        tree = self.scheme.tree()
+        rows = self._database.query(f"SELECT {_FIELDS} FROM {_ANSWERED} WHERE category NOT NULL")
+        return [_label(row, tree) for row in rows]
+
     def least_sure(self, count: int, category: int | str | None = None, skip: int = 0) -> list[Label]:
         """The documents most in need of a look, under one category or in all.
 

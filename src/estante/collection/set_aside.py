@@ -18,8 +18,12 @@ class SetAside:
 
     def count_on(self, ids: str, parameters: Sequence[Any] = ()) -> int:
         """The answers that these documents have; one that was changed counts once."""
-        each = [f"SELECT DISTINCT '{home}', id FROM {home} WHERE id IN ({ids})" for home in self._homes()]
-        return int(self._database.value(f"SELECT count(*) FROM ({' UNION '.join(each)})", parameters))
+        # Answers are few and documents many, so each answer is looked up, and the ids are never listed.
+        value, among = self._database.value, f"EXISTS (SELECT 1 FROM ({ids}) AS d WHERE d.id = answer.id)"
+        return sum(
+            value(f"SELECT count(DISTINCT id) FROM {home} AS answer WHERE {among}", parameters)
+            for home in self._homes()
+        )
 
     def take(self, ids: str, parameters: Sequence[Any] = ()) -> int:
         """Set these documents' answers aside, while their texts are still here, and count them."""
@@ -50,7 +54,9 @@ class SetAside:
         sql = f"SELECT id, digest, characters FROM documents WHERE id IN ({arrived}) ORDER BY position"
         found = [row for row in self._database.stream(sql) if row[1] in waiting]
         for id_, digest, characters in sorted(found, key=lambda row: row[0] not in waiting[row[1]]):
-            if id_ not in (owners := waiting[digest]) and (not characters or self.count_on("?1", [id_])):
+            if id_ not in (owners := waiting[digest]) and (
+                not characters or self.count_on("SELECT ?1 AS id", [id_])
+            ):
                 continue
             answers = owners.pop(id_ if id_ in owners else next(iter(owners), ""), [])
             for number, home, stored in answers:
