@@ -190,6 +190,40 @@ def test_two_sources_of_one_addition_cannot_share_ids(empty, tmp_path):
     assert contents(empty) == []
 
 
+def test_the_automatic_prefix_keeps_every_source(january, tmp_path, monkeypatch, run):
+    monkeypatch.chdir(tmp_path)
+    for year in ("2023", "2024"):
+        (folder := tmp_path / year / "atas").mkdir(parents=True)
+        (folder / "1.txt").write_text(prose(year, 1)[0])
+    estante.export_collection(january, "out")
+    run(
+        "add",
+        "jan.csv",
+        "fev.csv",
+        "2023/atas",
+        "2024/atas",
+        "out",
+        "--prefix",
+        "auto",
+        "--collection",
+        "all",
+    )
+    with estante.open_collection("all") as both:
+        firsts = [each.id for each in both.documents if "/1." in f"{each.id}."]
+        assert firsts == ["out/1", "jan/1", "fev/1", "2023/atas/1.txt", "2024/atas/1.txt"]
+        assert both.labels.corrections() == {"out/1": "A", "out/2": "B"}
+        again = estante.add_documents(both, [tmp_path / "fev.csv", "2024/atas/1.txt"], prefix="auto")
+        assert (again.added, again.unchanged) == (0, 102)
+
+
+def test_a_sheet_whose_ids_a_spreadsheet_changed_is_not_doubled_in_silence(empty, tmp_path, caplog):
+    for form, texts in (("{:03}", prose(1, 20)), ("b{}", prose(2, 20)), ("{}", prose(1, 20))):
+        assert caplog.messages == []
+        rows = [(form.format(number), text) for number, text in enumerate(texts)]
+        estante.add_documents(empty, sheet(tmp_path / "a.csv", ["id", "text"], rows))
+    assert "'0' has the text of '000'" in caplog.text
+
+
 def test_an_exports_answers_land_only_on_its_texts(january, tmp_path):
     estante.export_collection(january, tmp_path / "out")
     with estante.open_collection() as other:

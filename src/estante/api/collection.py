@@ -89,18 +89,25 @@ def add_documents(
 
     An edit of a document replaces it and keeps its answers. An unrelated text under a known id raises
     `IdClashError`: put a `prefix` before the new ids to keep both, or `replace` the old and set its answers
-    aside. Rows without ids are known by their text. Strings are paths unless they read as prose. A folder
-    that `export_collection` wrote brings people's work too. Several `text_column`s are joined in order.
+    aside. The prefix ``auto`` is each file's own path. Rows without ids are known by their text.
+    Strings are paths unless they read as prose. A folder that `export_collection` wrote brings people's
+    work too. Several `text_column`s are joined in order.
     `encoding` names that of text files, such as ``cp850``, where it is not recognised.
     """
     from estante.collection.exports import Export, is_export
+    from estante.collection.prefixes import AUTO, folder_prefix, read_by_file
     from estante.formats.frames import paths_and_documents
     from estante.formats.sources import read_files
 
     encoding = check_encoding(encoding) if encoding else None
     skipped: list[Skipped] = []
-    exports: list[Export] = []
+    exports: list[tuple[Export, str]] = []
     names: list[str] = []
+    by_file, prefix = prefix == AUTO, "" if prefix == AUTO else prefix
+    workers = collection.layers.runner.workers
+
+    def read(paths: Sequence[StrPath]) -> Iterator[Document | Retraction]:
+        return read_files(paths, text_column, id_column, skipped, encoding=encoding, workers=workers)
 
     def documents() -> Iterator[Document | Retraction]:
         paths, count = [], 0
@@ -110,18 +117,12 @@ def add_documents(
                 continue
             names.append(storable(os.fspath(source)))
             if is_export(source):
-                exports.append(Export(Path(source)))
-                yield from exports[-1].documents()
+                export, front = Export(Path(source)), folder_prefix(source) if by_file else ""
+                exports.append((export, prefix + front))
+                yield from export.documents(front)
             else:
                 paths.append(source)
-        for found in read_files(
-            paths,
-            text_column,
-            id_column,
-            skipped,
-            encoding=encoding,
-            workers=collection.layers.runner.workers,
-        ):
+        for found in read_by_file(paths, read) if by_file else read(paths):
             count += 1 if isinstance(found, Document) else -found.count
             yield found
         if paths and not count and not exports:
@@ -129,10 +130,10 @@ def add_documents(
             raise EstanteError("collection.none-found", paths=names, reason=reason)
 
     def restore_work() -> None:
-        for export in exports:
+        for export, front in exports:
             from estante.api.export import PARTS
 
-            export.restore_work(collection, PARTS, prefix)
+            export.restore_work(collection, PARTS, front)
         if exports:
             from estante.api.categories import warn_of_stranded
 
@@ -173,6 +174,8 @@ def add_batch(
         changes = collection.additions.add(
             documents, sources=sources, prefix=prefix, replace=replace, advance=advance, finish=record
         )
+    if changes.added and not prefix and (copy := collection.additions.copied(changes.added)):
+        warn("collection.added-twice", new=copy[0], old=copy[1])
     if changes.replaced:
         inform("collection.replaced", n=changes.replaced)
     _after_change(collection, changes.set_aside, changes.brought_back)

@@ -11,10 +11,13 @@ from estante.collection.identity import UNRELATED, Identifier
 from estante.collection.set_aside import SetAside
 from estante.collection.sheets import Sheets
 from estante.collection.staging import Stage, staging
+from estante.collection.unnamed import DISTINCTIVE
 from estante.errors import EstanteError
 from estante.formats.document import Document, Retraction, Skipped
 from estante.messages import Message
 
+#: The fewest new documents of which `copied` tells.
+_CHECKED = 10
 #: The documents that taking an addition back would displace, given its boundary.
 _DISPLACED = (
     "SELECT id FROM documents WHERE position > ?1 UNION ALL SELECT id FROM earlier_versions WHERE unrelated"
@@ -89,6 +92,22 @@ class Additions:
         """The documents that the last addition brought or replaced."""
         new = "SELECT id FROM documents WHERE position > (SELECT max(boundary) FROM additions)"
         return [id_ for (id_,) in self._database.query(f"{new} UNION ALL SELECT id FROM earlier_versions")]
+
+    def copied(self, added: int) -> tuple[str, str] | None:
+        """If most of the documents just `added` were here under other ids, the two ids of one.
+
+        It reads every digest, so an addition that is small, or small beside the collection, is not checked.
+        """
+        if not (added >= _CHECKED and 0 < len(self._documents) - added <= 100 * added):
+            return None
+        query, boundary = self._database.query, self._database.value("SELECT max(boundary) FROM additions")
+        sql = "SELECT digest, id FROM documents WHERE position > ? AND characters >= ? LIMIT 100"
+        new = dict(query(sql, [boundary, DISTINCTIVE]))
+        sql = (
+            f"SELECT digest, id FROM documents WHERE position <= ? AND digest IN ({','.join('?' * len(new))})"
+        )
+        old = dict(query(sql, [boundary, *new]))
+        return next((new[x], old[x]) for x in old) if 2 * len(old) > len(new) else None
 
     def undo(self, number: int | None = None) -> Undone:
         """Take back the last addition, if it is the one of this `number`."""

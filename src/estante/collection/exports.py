@@ -167,7 +167,7 @@ class Export:
                 given = read_labels(folder / CORRECTIONS) if CORRECTIONS in self._files else {}
                 manifest["corrections"] = [{"id": id_, "category": name} for id_, name in given.items()]
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self, prefix: str = "") -> Iterator[Document]:
         """The documents in their order, exactly as written, with the analyses of those that came analysed."""
         analyses = self._analyses()
         id_, analysis = next(analyses, (None, None))
@@ -181,7 +181,7 @@ class Export:
                     document = replace(document, analysis=analysis)
                     id_, analysis = next(analyses, (None, None))
                 self._ids.append(document.id)
-                yield document
+                yield replace(document, id=prefix + document.id) if prefix else document
         if id_ is not None:
             raise InputError(self._folder / ANALYSES, "collection.stray-analysis", id=id_, file=DOCUMENTS)
 
