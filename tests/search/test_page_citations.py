@@ -48,6 +48,7 @@ def test_in_the_command(shelf, run, tmp_path):
         run(*command, "--collection", shelf, "--output", tmp_path / "out.csv")
         with (tmp_path / "out.csv").open(encoding="utf-8-sig") as table:
             assert [row["page"] for row in csv.DictReader(table) if "Recife" in str(row)] == ["3"]
+    assert "Carlos Alberto Souza" in (tmp_path / "out.csv").read_text("utf-8")
     documents = map(json.loads, run("entities", "--collection", shelf, "--json").stdout.splitlines())
     assert [x["page"] for each in documents for x in each["entities"] if x["text"] == "Recife"] == [3]
 

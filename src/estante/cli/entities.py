@@ -58,7 +58,7 @@ def tag(
             _highlight(documents, output)
         elif format == "table" and output:
             found = ((each.id, entity) for each in documents for entity in each.entities)
-            rows = ([id_, *(getattr(entity, name) for name in _COLUMNS)] for id_, entity in found)
+            rows = ([id_, *_cells(entity)] for id_, entity in found)
             estante.write_table(output, ["id", *_COLUMNS], rows)
         else:
             write_annotated(documents, output, format)
@@ -123,6 +123,12 @@ def _report(trained: "estante.TrainedTagger", as_json: bool) -> None:
     print_table(headings("cli.table.learnt"), trained.categories.items())
     click.echo()
     say("cli.entities.learnt", n=trained.words, model=trained.model)
+
+
+def _cells(entity: "estante.Entity") -> list[Any]:
+    """A spreadsheet would show the page break within a name as a sign."""
+    text = " ".join(entity.text.split()) if "\f" in entity.text else entity.text
+    return [text if name == "text" else getattr(entity, name) for name in _COLUMNS]
 
 
 def _highlight(documents: "Iterable[estante.AnnotatedText]", output: Path | None) -> None:

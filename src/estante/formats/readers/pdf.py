@@ -11,7 +11,6 @@ from pypdfium2.raw import FPDF_ERR_PASSWORD
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.containers import room_for
 from estante.formats.office import opening
 from estante.formats.pdf.files import Attachment, attachments, opened, pinned_files
 from estante.formats.pdf.layer import page_text
@@ -40,7 +39,7 @@ def read_pdf(source: Source) -> Iterator[LocatedDocument | InnerFile]:
                 pages = [_read_page(pdf, index) for index in range(len(pdf))]
                 for file in chain(attachments(pdf), *(page.files for page in pages)):
                     files[file], size = None, size + len(file[1])  # a file may be attached in both ways
-                    if size > room_for(source):
+                    if size > limits.unpacked_bytes(len(content)):
                         raise InputError(source.path, "reading.unpacks-too-large", times=limits.EXPANSION)
         except pypdfium2.PdfiumError as error:
             if error.err_code == FPDF_ERR_PASSWORD:
