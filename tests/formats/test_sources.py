@@ -206,7 +206,7 @@ def test_ods(tmp_path):
 def test_iramuteq(tmp_path):
     corpus = write(tmp_path / "a.txt", "\n**** *sexo_f *idade_30_40\n-*tema\nUm.\n\n**** *id_b\nDois.\n")
     assert read(corpus) == [
-        Document("a.txt#1", "Um.", {"sexo": "f", "idade": "30_40"}),
+        Document("a.txt#1", "Um.", {"sexo": "f", "idade": "30_40", "tema": ""}),
         Document("b", "Dois."),
     ]
 

@@ -97,6 +97,20 @@ _EXTENSIONS = {
     "pdf:read_pdf": (".pdf",),
     "image:read_image": (".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2"),
     "docx:read_docx": (".docx", ".docm", ".dotx"),
+    "office_text:read_office_text": (
+        ".doc",
+        ".rtf",
+        ".odt",
+        ".pptx",
+        ".ppsx",
+        ".ppt",
+        ".pps",
+        ".odp",
+        ".epub",
+    ),
+    "mail:read_eml": (".eml", ".mht", ".mhtml"),
+    "mail:read_mbox": (".mbox", ".mbx"),
+    "outlook:read_msg": (".msg",),
     "archive:read_zip": (".zip",),
     "records:read_records": (".csv", ".tsv", *JSON, *SPREADSHEETS, PARQUET),
     "plain:read_analysed": (".conllu", ".conll-u", ".palavras", ".cg", ".ad", ".visl", ".xml", ".sgml"),
@@ -105,7 +119,7 @@ READERS = {extension: f"{__name__}.{reader}" for reader, group in _EXTENSIONS.it
 #: Files that are text, which Python reads as a stream, however large.
 _STREAMED = {*_EXTENSIONS["plain:read_plain"], *_EXTENSIONS["plain:read_analysed"], ".csv", ".tsv", *JSON}
 #: Extensions that are also put on web pages, mail and plain text, which Word opens all the same.
-_LOOSE = (".doc", ".dot", ".rtf")
+_LOOSE = (".doc", ".rtf")
 
 
 def needs_watching(source: Source) -> bool:

@@ -15,7 +15,8 @@ _OUTSIDE = re.compile(r"^/|^[A-Za-z]:/|(?:^|/)\.\.(?:/|$)")
 _LINK = 0o12
 #: Windows writes names in the MS-DOS code page of its country, and some programs in its own.
 _CODE_PAGES = ("cp850", "cp1252", "cp860", "cp437")
-_LATIN_LETTERS = re.compile("[À-ÏÑ-ÖÙ-Üà-ïñ-öù-üºª]")
+#: The commoner accented letters of western Europe. The wrong code page makes rarer ones, and signs.
+_LATIN_LETTERS = re.compile("[àáâãçéêíóôõúüºª]", re.IGNORECASE)
 
 
 def read_zip(source: Source) -> Iterator[InnerFile]:

@@ -1,36 +1,44 @@
-"""Web pages: the article, without menus."""
+"""Web pages: all of the body but what is unseen, or is surely the site's furniture."""
 
+import codecs
 import re
-import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import lxml.html
+import webencodings
 from lxml import etree
 
 from estante.errors import InputError
+from estante.formats import limits
 from estante.formats.document import Document
 from estante.formats.readers import LocatedDocument, Source
-from estante.formats.text import read_text
+from estante.formats.text import StrPath, read_text, unreadable
 
-with warnings.catch_warnings():
-    # Trafilatura's downloader, which is never used here, warns that it lacks an optional library.
-    warnings.filterwarnings("ignore", "SOCKS support")
-    import trafilatura
-
-_FURNITURE = (
-    "//head | //script | //style | //template | //noscript | //svg | //nav | //select | //button"
-    " | //*[@hidden or @role='navigation']"
-    " | (//header[not(.//h1)] | //footer | //aside)[not(ancestor::article or ancestor::main)]"
+_UNSEEN = ("title", "script", "style", "template", "svg", "xml", "select", "datalist", "iframe", "rp")
+_HIDING = re.compile(r"(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden|mso-hide\s*:\s*all)", re.I)
+#: What browsers set on lines of their own (HTML Living Standard, 15.3), and what they set in boxes.
+_BLOCKS = (
+    "address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset"
+    " figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li listing main menu nav"
+    " noscript ol p plaintext pre search section summary table textarea tr ul xmp"
 )
-_ONLY_LINKS = (
-    ".//a[@href] and not(.//h1 or .//h2 or .//text()[not(ancestor::a)][string-length(normalize-space()) > 1])"
-)
-_BLOCKS = "p div br li tr dt dd h1 h2 h3 h4 h5 h6 blockquote pre section article figcaption caption table"
+_BOXES = ("td", "th", "button", "input", "label", "img", "rt")
 _BREAK = "\u2029"
-#: Trafilatura gives up on tiny pages and may keep one article of several; below this share it has done so.
-_LEAST_KEPT = 0.6
-_ENOUGH_TO_MATCH = 60
+
+_CONTENT = "self::main or self::article or @role='main'"
+_CONTROLS = ("navigation", "search", "menu", "menubar", "toolbar")
+_MARGINS = ("header", "footer", "aside", "banner", "contentinfo", "complementary")
+_SITE_PART = re.compile(r"menu|nav|breadcrumb|sidebar|footer|rodape|share|social|related|relacionad", re.I)
+_CONSENT = re.compile(r"cookie|consent", re.I)
+#: No banner or credit is longer than this, and no menu's entries have more words than this on average.
+_NOTICE_CHARACTERS, _ENTRY_WORDS = 500, 3
+
+_CHARSET = re.compile(
+    rb"""<(?:meta\b[^>]{0,300}?charset|\?xml[^>]{0,50}?encoding)\s*=\s*["']?([\w:.-]+)""", re.I
+)
+_DECLARED_WITHIN = 2**14
 #: Control characters, which lxml will not hold, and closing tags after which it drops text.
 _UNWANTED = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1?[0-9a-f]|fff[ef])|0*(?:[12]?\d|3[01]|6553[45]))\b;?"
@@ -40,47 +48,140 @@ _UNWANTED = re.compile(
 
 
 def read_html(source: Source) -> Iterator[LocatedDocument]:
-    """One document: the page's heading and main text, with its title as metadata."""
+    """One document, a block a line, with the page's title as metadata."""
+    try:
+        limits.check_size(source.path, source.path.stat().st_size)
+        content = source.path.read_bytes()
+    except OSError as error:
+        raise unreadable(source.path, error) from error
+    if _legacy_encoding(content, declared := declared_charset(content)) and not source.encoding:
+        markup = decoded(content, declared)
+    else:
+        markup = read_text(source.path, source.encoding)
+    page = _parsed(markup, source.path)
+    title = _spaced(page.xpath("string(//title[not(ancestor::svg)])"))
+    _drop_unseen(page)
+    _drop_furniture(page)
+    yield LocatedDocument(Document(source.name, _lines(page), {"title": title} if title else {}))
+
+
+def html_text(markup: str, where: StrPath) -> str:
+    """All that is seen of HTML which is no site's page, such as a message."""
+    page = _parsed(markup, where)
+    _drop_unseen(page)
+    return _lines(page)
+
+
+def declared_charset(content: bytes) -> str | None:
+    found = _CHARSET.search(content, 0, _DECLARED_WITHIN)
+    return found[1].decode() if found else None
+
+
+def decoded(content: bytes, charset: str | None) -> str:
+    """Text as browsers read it: by its byte-order mark, else its charset's label, else as Windows-1252.
+
+    Bytes that are valid UTF-8 are that whatever the label, which programs often leave stale.
+    """
+    named = webencodings.lookup(charset or "")
+    seven_bits = named and named.name in ("iso-2022-jp", "utf-16le", "utf-16be")
+    encoding = named if seven_bits else _legacy_encoding(content, charset)
+    if encoding is None:
+        text = content.decode("utf-8", "replace")
+        stray = text.count("\ufffd")
+        encoding = "utf-8" if len(text) - len(content.decode("ascii", "ignore")) >= 2 * stray else "cp1252"
+    return str(webencodings.decode(content, encoding)[0])
+
+
+def _legacy_encoding(content: bytes, charset: str | None) -> Any:
+    """The encoding of that label, if it is not Unicode and neither are the bytes."""
+    named = webencodings.lookup(charset or "")
+    if named is None and re.fullmatch(r"(?:cp|ibm)\d+", charset or "", re.I):  # of MS-DOS, in old mail
+        with suppress(LookupError):
+            named = webencodings.Encoding(str(charset), codecs.lookup(str(charset)))
+    if named is None or named.name.startswith(("utf", "replacement")):
+        return None
+    try:
+        content.decode("utf-8")
+    except UnicodeDecodeError:
+        return named
+    return None
+
+
+def _parsed(markup: str, where: StrPath) -> Any:
     parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    page: Any = etree.fromstring(_UNWANTED.sub(" ", read_text(source.path)).encode() or b" ", parser)
-    if page is None:
-        return iter([LocatedDocument(Document(source.name, ""))])
+    page = etree.fromstring(_UNWANTED.sub(" ", markup).encode(errors="replace") or b" ", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
-        raise InputError(source.path, "formats.html-too-deep")
-    title = _spaced(page.findtext(".//title") or "")
-    return iter([LocatedDocument(Document(source.name, _article(page), {"title": title} if title else {}))])
+        raise InputError(where, "formats.html-too-deep")
+    return lxml.html.Element("html") if page is None else page
 
 
-def _article(page: Any) -> str:
-    """Every block from the first to the last that trafilatura takes for the main text, under the heading."""
-    heading = _spaced(page.xpath("string((//article//h1 | //main//h1)[1])") or page.xpath("string(//h1)"))
-    _drop_menus(page)
-    markup = lxml.html.tostring(page, encoding="unicode")
-    extracted = trafilatura.extract(markup, include_comments=False, favor_recall=True, fast=True)
-    main, blocks = "".join((extracted or "").split()), _blocks(page)
-    inside = [at for at, block in enumerate(blocks) if "".join(block.split())[:_ENOUGH_TO_MATCH] in main]
-    article = blocks[inside[0] : inside[-1] + 1] if inside else []
-    if sum(map(len, article)) < _LEAST_KEPT * sum(map(len, blocks)):
-        article = blocks
-    headless = heading and heading not in _spaced(" ".join(article))
-    return "\n".join([heading, *article] if headless else article)
-
-
-def _drop_menus(page: Any) -> None:
-    for element in page.xpath(_FURNITURE):
-        if element is not page:
+def _drop_unseen(page: Any) -> None:
+    """A page that hides most of its text is waiting for a script to show it."""
+    etree.strip_elements(page, *_UNSEEN, with_tail=False)
+    most = max(_size(page) / 2, _NOTICE_CHARACTERS)
+    for element in page.xpath("//body//*[@hidden or @style or self::noscript]"):
+        hidden = element.get("hidden") not in (None, "until-found") or _HIDING.search(
+            element.get("style", "")
+        )
+        if (hidden or element.tag == "noscript") and _size(element) < most:
             element.drop_tree()
-    for block in reversed(list(page.iter("ul", "ol", "div"))):
-        if block.xpath(_ONLY_LINKS):
-            block.drop_tree()
 
 
-def _blocks(page: Any) -> list[str]:
-    for block in page.iter(*_BLOCKS.split()):
-        block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
-    for cell in page.iter("td", "th"):
-        cell.tail = " " + (cell.tail or "")
-    return list(filter(None, map(_spaced, page.text_content().split(_BREAK))))
+def _drop_furniture(page: Any) -> None:
+    content = page.xpath(f"//*[{_CONTENT}]")
+    holders = {holder for element in [*content, *page.iter("h1")] for holder in element.iterancestors()}
+    holders.update(content)
+    waiting = [(child, False) for child in page]
+    while waiting:
+        element, inside = waiting.pop()
+        if element not in holders and element.tag != "body" and _is_furniture(element, inside, bool(content)):
+            element.tail = _BREAK + (element.tail or "")
+            element.drop_tree()
+        else:
+            inside = inside or element.tag in ("main", "article", "section") or element.get("role") == "main"
+            waiting += [(child, inside) for child in element]
+
+
+def _is_furniture(element: Any, inside: bool, marked: bool) -> bool:
+    """`inside` is whether it lies in the content, and `marked` whether the page says where that is."""
+    tag, role = element.tag, element.get("role")
+    if tag == "button":  # one in a heading opens the answer to its question
+        return element.get("aria-expanded") is None and _size(element) < _NOTICE_CHARACTERS
+    if tag == "nav" or role in _CONTROLS:
+        return _size(element) < _NOTICE_CHARACTERS or _link_share(element) > 0.5
+    if not inside and (tag in _MARGINS or role in _MARGINS):
+        brief = _size(element) < _NOTICE_CHARACTERS and (marked or tag == "footer" or role == "contentinfo")
+        return brief or _link_share(element) > 0.5
+    if tag not in ("div", "ul", "ol", "section", "dialog"):
+        return False
+    names = f"{element.get('class', '')} {element.get('id', '')}"
+    if _CONSENT.search(names) and "cookie" in element.text_content().lower():
+        return not inside and _size(element) < _NOTICE_CHARACTERS
+    if _SITE_PART.search(names):
+        return _link_share(element) > 0.75
+    links = [] if inside else element.findall(".//a[@href]")
+    brief = len(links) > 2 and len(element.text_content().split()) <= _ENTRY_WORDS * len(links)
+    return brief and _link_share(element) == 1
+
+
+def _size(element: Any) -> int:
+    return sum(map(len, re.findall(r"\w+", element.text_content())))
+
+
+def _link_share(element: Any) -> float:
+    return sum(map(_size, element.iterfind(".//a[@href]"))) / max(_size(element), 1)
+
+
+def _lines(page: Any) -> str:
+    for element in page.iter("pre", "textarea", "listing", "xmp", "plaintext"):
+        for part in element.iter():
+            part.text = (part.text or "").replace("\n", _BREAK)
+            part.tail = part.tail if part is element else (part.tail or "").replace("\n", _BREAK)
+    for tags, gap in ((_BLOCKS.split(), _BREAK), (_BOXES, " ")):
+        for element in page.iter(*tags):
+            element.text, element.tail = gap + (element.text or ""), gap + (element.tail or "")
+    text = page.text_content().replace("\xad", "")
+    return "\n".join(filter(None, map(_spaced, text.split(_BREAK))))
 
 
 def _spaced(text: str) -> str:

@@ -13,10 +13,10 @@ from estante.formats.text import lines, open_text, read_whole, source_name
 _START = 2**14
 _HAREM = re.compile(r"<DOC(?:>\s*+<|\s++)DOCID")
 # In a corpus at most a title comes before the first document. Alceste numbers them instead of starring them.
-_CORPUS = re.compile(r"\s*+(?:[^\r\n]{1,100}[\r\n]\s*+)?(?:\*{4}[ \t]*|\d{4}[ \t]+)\*[^\W_]+(?:_|\s)")
+_CORPUS = re.compile(r"\s*+(?:[^\r\n]{1,100}[\r\n]\s*+)?(?:\*{4}[ \t]*|\d{4}[ \t]+)\*[^\W_]++[_=\s-]")
 _HEAD = re.compile(r"\s*(?:\*{4}(?:\s*$|\s*\*\w)|\d{4}\s+\*\w)")
-_VARIABLE = re.compile(r"\*([^\s*_]+)_?([^\s*]*)")
-_THEME = re.compile(r"-\*\S+\s*$")
+_VARIABLE = re.compile(r"\*([^\s*_=]+)[_=]?([^\s*]*)")
+_THEME = re.compile(r"[ \t]*-\*[^\s*]+\s*$")
 
 
 def read_plain(source: Source) -> Iterator[LocatedDocument]:
@@ -73,23 +73,30 @@ def _is_table(start: str, separators: Iterable[str], source: Source) -> bool:
 
 
 def _iramuteq(stream: TextIO, source: Source) -> Iterator[LocatedDocument]:
-    """IRaMuTeQ's ``**** *sexo_f`` starts a document. Variables are metadata, but for that of the id."""
+    """IRaMuTeQ's ``**** *sexo_f`` starts a document. Variables are metadata, but for that of the id.
+
+    A theme's line, ``-*tema_saude``, is one more variable. One with several values has a list of them.
+    """
     wanted = (source.id_column or "id").casefold()
-    for number, (line, head, body) in enumerate(_sections(stream, source_name(source.path)), 1):
-        variables = dict(_VARIABLE.findall(head))
-        id_ = next((variables.pop(name) for name in list(variables) if name.casefold() == wanted), "")
+    for number, (line, marks, body) in enumerate(_sections(stream, source_name(source.path)), 1):
+        values: dict[str, dict[str, None]] = {}
+        for name, value in _VARIABLE.findall(" ".join(marks)):
+            values.setdefault(name, {})[value] = None
+        id_ = next(("-".join(values.pop(name)) for name in list(values) if name.casefold() == wanted), "")
+        variables = {name: list(each) if len(each) > 1 else next(iter(each)) for name, each in values.items()}
         document = Document(id_ or f"{source.name}#{number}", "".join(body).strip(), variables)
         yield LocatedDocument(document, line)
 
 
-def _sections(stream: TextIO, source: str) -> Iterator[tuple[int, str, list[str]]]:
-    section: tuple[int, str, list[str]] | None = None
+def _sections(stream: TextIO, source: str) -> Iterator[tuple[int, list[str], list[str]]]:
+    """Each document's line number, its starred lines and its text."""
+    section: tuple[int, list[str], list[str]] | None = None
     for number, line in enumerate(lines(stream, source), 1):
         if _HEAD.match(line):
             if section:
                 yield section
-            section = number, line, []
-        elif section and not _THEME.match(line):
-            section[2].append(line)
+            section = number, [line], []
+        elif section:
+            section[1 if _THEME.match(line) else 2].append(line)
     if section:
         yield section

@@ -1,0 +1,59 @@
+"""Old Word, RTF, OpenDocument, PowerPoint and EPUB files, through anydoc.
+
+Only its `to_document` is called, which has no way to send a file anywhere; its Markdown and its hosted OCR
+are never used.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import anydoc
+
+from estante.errors import InputError
+from estante.formats.document import Document
+from estante.formats.office import opening
+from estante.formats.readers import LocatedDocument, Source
+
+
+def read_office_text(source: Source) -> Iterator[LocatedDocument]:
+    """One document, a paragraph or table cell a line, with the notes at the end."""
+    with opening(source.path, "document"):
+        content = source.path.read_bytes()
+        try:
+            text = text_of(content, anydoc.format_from_bytes(content) or anydoc.format_from_path(source.path))
+        except anydoc.EncryptedError as error:
+            raise InputError(source.path, "formats.encrypted") from error
+        except anydoc.ResourceLimitError as error:
+            raise InputError(source.path, "reading.too-intricate") from error
+    yield LocatedDocument(Document(source.name, text))
+
+
+def text_of(content: bytes, kind: Any) -> str:
+    """The plain text of a file of one of anydoc's kinds."""
+    document = anydoc.to_document(content, kind)
+    blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
+    return "\n".join(filter(None, map(str.strip, _paragraphs(blocks)))).replace("\xad", "")
+
+
+def _paragraphs(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
+    for block in blocks:
+        if (content := block.content) is not None:
+            yield "".join(_pieces(content))
+        elif (listed := block.list) is not None:
+            yield from _paragraphs(inner for item in listed.items for inner in item.blocks)
+        elif (table := block.table) is not None:
+            cells = (slot.cell for row in table.grid for slot in row)
+            yield from _paragraphs(inner for cell in cells if cell for inner in cell.blocks)
+        else:
+            yield block.text or ""
+            yield from _paragraphs(block.blocks or ())
+
+
+def _pieces(inlines: Iterable[anydoc.Inline]) -> Iterator[str]:
+    for inline in inlines:
+        if inline.kind == "link":
+            yield from _pieces(inline.content or ())
+        elif inline.kind == "checkbox":
+            yield "☒ " if inline.checked else "☐ "
+        else:
+            yield {"line_break": "\n", "image": " "}.get(inline.kind) or inline.text or ""
