@@ -248,6 +248,23 @@ def test_a_name_that_could_label_a_note_is_a_category():
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("below.txt", "Saúde:\nvacina, leito\n\nEnsino\nescola, aluno\nObras: ponte"),
+        ("equals.txt", "Saúde = vacina, leito\nEnsino = escola, aluno\nObras = ponte"),
+        ("across.csv", "Saúde;Ensino;Obras\nvacina;escola;ponte\nleito;aluno;"),
+        (
+            "note.csv",
+            "Nome;Palavras\nSaúde;vacina, leito\nEnsino;escola, aluno\nObras;ponte\n;\nFonte: IBGE;",
+        ),
+    ],
+)
+def test_words_and_notes_are_never_categories(read, name, content):
+    found = {each.path: each.words for each in read(name, content)}
+    assert found == {"Saúde": ("vacina", "leito"), "Ensino": ("escola", "aluno"), "Obras": ("ponte",)}
+
+
 def test_comments_and_a_stray_space_make_no_levels():
     assert paths(parse_categories("# Social\nSaúde\n Ensino\n# Resto\nArte")) == ["Saúde", "Ensino", "Arte"]
 

@@ -87,6 +87,6 @@ def divide(text: str) -> tuple[str, str]:
             not (found and found[0] == ":") and (is_sentence(rest) or is_short_sentence(rest))
         ):
             found = dash
-    found = found or re.search(r"\s[-–—=]\s(?=[^,]{1,200},)", text)
+    found = found or re.search(r"\s[-–—=]\s(?=[^,]{1,200},)|\s=\s(?=[a-zà-ÿ])", text)
     name, rest = (text[: found.start()], text[found.end() :]) if found else (text, "")
     return name.strip().replace("\\:", ":"), rest.strip()

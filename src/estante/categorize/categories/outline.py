@@ -206,13 +206,22 @@ def _continues(item: _Item, line: Line, *, alternate: bool) -> bool:
         item.code = rest
     elif role in FIELDS and role != "code":
         item.texts.append((role, [rest]))
-    elif not line.bullet and not rest and line.text[0].islower() and _is_unfinished(item):
+    elif (
+        not (line.bullet or rest) and line.text[0].islower() and (_is_unfinished(item) or _lists(item, line))
+    ):
         parts.append(line.text)
     elif _is_definition(line, head, below=below, alternate=alternate):
         item.texts.append(("definition", [line.text]))
     else:
         return False
     return True
+
+
+def _lists(item: _Item, line: Line) -> bool:
+    """Whether a line is a list, right below a capitalised name that has no words beside it."""
+    head = item.line
+    bare = head.body[:1].isupper() and not divide(head.body)[1] and item.texts == [("description", [])]
+    return bare and line.indent == head.indent and "," in line.text and not re.search("[:>]", line.text)
 
 
 def _is_unfinished(item: _Item) -> bool:

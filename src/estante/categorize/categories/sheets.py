@@ -90,6 +90,11 @@ def read_sheet(rows: _Rows, source: str, *, records: bool = False) -> list[Entry
     body = [row for row in rows[at + 1 :] if row[1] != header] if recognised else _without_title(rows)
     if body and "path" not in map(role_of, header) and _is_total(body[-1][1]):
         body.pop()
+    if recognised > 1 and not records and _ends_in_note(body):
+        inform("schemes.footnote", source=source, note="".join(body.pop()[1]).strip()[:80])
+    if not recognised and _runs_across(body):
+        inform("schemes.across", source=source)
+        body = [(body[0][0], list(cells)) for cells in zip_longest(*(row for _, row in body), fillvalue="")]
     lines = [line for line, _ in body]
     columns = [
         _Column(heading.strip(), role_of(heading.strip()), cells, [cell.strip() for cell in cells])
@@ -134,6 +139,24 @@ def _without_title(rows: _Rows) -> _Rows:
 def _is_total(row: Sequence[str]) -> bool:
     first, *others = [cell.strip() for cell in row if cell.strip()] or [""]
     return typed_key(first) in phrases("total") and bool(others) and all(map(is_code, others))
+
+
+def _ends_in_note(rows: _Rows) -> bool:
+    """Whether the last row stands apart and is like "Source: ...", in a column with no other colon."""
+    if len(rows) < 3 or rows[-1][0] == rows[-2][0] + 1:
+        return False
+    (at, cell), *others = [(at, cell) for at, cell in enumerate(rows[-1][1]) if cell.strip()]
+    return not others and ": " in cell and not any(":" in "".join(row[at : at + 1]) for _, row in rows[:-1])
+
+
+def _runs_across(rows: _Rows) -> bool:
+    """Whether capitalised names are side by side in the first row, each above its words in lower case."""
+    if len(rows) < 2:
+        return False
+    names = [cell.strip() for cell in rows[0][1]]
+    words = [cell.strip() for _, row in rows[1:] for cell in row if cell.strip()]
+    named = len(names) > 2 and all(name[:1].isupper() for name in names)
+    return named and 5 * sum(word[0].islower() for word in words) >= 4 * len(words)
 
 
 def _settle_roles(columns: Sequence[_Column], *, plain: bool) -> None:
