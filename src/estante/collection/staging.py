@@ -6,7 +6,8 @@ collection is not locked, and a kill leaves nothing behind.
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from operator import add
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
@@ -29,8 +30,9 @@ _FATE = (
     "CASE WHEN documents.id IS NULL THEN 'new' WHEN rows.digest != documents.digest THEN 'edit' "
     "WHEN rows.metadata != documents.metadata THEN 'metadata' ELSE 'same' END"
 )
+_SETTINGS = ("page_size = 16384", "cache_size = -16000", "journal_mode = MEMORY")
 #: Python binds None several times more slowly than "".
-_INSERT = "INSERT INTO rows VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, nullif(?, ''), ?)"
+_INSERT = "INSERT INTO rows VALUES (?, ?, nullif(?, ''), ?, ?, ?, ?, ?, ?, ?12, nullif(?10, ''), ?11)"
 _BATCH_ROWS, _BATCH_CHARACTERS = 2_000, 1_000_000
 #: How much text, from each of the collection and the addition, shows what is common.
 _SAMPLE_TEXTS, _SAMPLE_CHARACTERS = 2_000, 300_000
@@ -48,24 +50,26 @@ class Stage:
 
     def fill(self, documents: Iterable[Document | Retraction], advance: Callable[[int], object]) -> None:
         pending: list[tuple[Any, ...]] = []
+        metadata: list[dict[str, Any]] = []
         characters, digest = 0, digester()
         with explaining(Path(gettempdir())):  # where readers keep the ids that they have seen
             for document in documents:
                 if isinstance(document, Retraction):
-                    self._write(pending)
+                    self._write(pending, metadata)
                     self._retract(document.count)
                     continue
                 _check(document)
                 self.count += 1
                 id_, text, analysis = self.prefix + document.id, document.text, document.analysis
-                content = len(text), digest(text, analysis), _json(document), analysis or "", text
-                pending.append((self.count, id_, *self._locate(id_, document.origin), *content))
+                place, size = self._locate(id_, document.origin), len(text)
+                pending.append((self.count, id_, *place, size, digest(text, analysis), analysis or "", text))
+                metadata.append(dict(document.metadata or ()))
+                characters += size
                 advance(1)
-                characters += len(text)
                 if len(pending) >= _BATCH_ROWS or characters >= _BATCH_CHARACTERS:
-                    self._write(pending)
+                    self._write(pending, metadata)
                     characters = 0
-            self._write(pending)
+            self._write(pending, metadata)
 
     def plan(self) -> None:
         """Give each row a fate by its id: its own, unless ids are planned. Of repeats, the last holds."""
@@ -108,20 +112,22 @@ class Stage:
         """A row's columns from `name` to `typed`."""
         if origin is None or origin.row is None:
             return "", 0, -1, 0, ""
+        file, path, _, row, id_given, layout, formats, typed = origin
         name, place = "", -1
-        if not origin.id_given:
+        if not id_given:
             name = id_.rstrip("0123456789")
             self.unnamed.setdefault(name, [self.count, 0])[1] = self.count
-        if origin.layout is not None:
-            place, _ = self._places.setdefault((origin.layout, origin.formats), (len(self._places), origin))
-        file = self._files.setdefault(origin[:2], len(self._files) + 1)
-        typed = origin.id_cell
-        return name, file, place, origin.row, "" if typed is None else typed
+        if layout is not None:
+            known = self._places.get((layout, formats))
+            place, _ = known or self._places.setdefault((layout, formats), (len(self._places), origin))
+        number = self._files.get((file, path)) or self._files.setdefault((file, path), len(self._files) + 1)
+        return name, number, place, row, "" if typed is None else typed
 
-    def _write(self, pending: list[tuple[Any, ...]]) -> None:
+    def _write(self, pending: list[tuple[Any, ...]], metadata: list[dict[str, Any]]) -> None:
         with self.database.snapshot() as connection:
-            connection.executemany(_INSERT, pending)
+            connection.executemany(_INSERT, map(add, pending, zip(_each_as_json(metadata))))
         pending.clear()
+        metadata.clear()
 
     def _retract(self, count: int) -> None:
         self.count -= count
@@ -138,6 +144,8 @@ def staging(database: Database, prefix: str = "") -> Iterator[Stage]:
     database.check_writable()
     database.query("ATTACH '' AS stage")
     try:
+        for setting in _SETTINGS:
+            database.query(f"PRAGMA stage.{setting}")
         for table in _TABLES:
             database.query(f"CREATE TABLE stage.{table}")
         yield Stage(database, prefix)
@@ -156,10 +164,18 @@ def digester() -> Callable[[str, str | None], bytes]:
 _encode = json.JSONEncoder(ensure_ascii=False, default=str, allow_nan=False).encode
 
 
-def _json(document: Document) -> str:
-    metadata = dict(document.metadata or {})
+def _each_as_json(batch: list[dict[str, Any]]) -> list[str]:
+    """One call for all, cut at a mark put between them, takes half the time of a call for each."""
+    with suppress(ValueError):
+        marked = _encode([part for metadata in batch for part in (metadata, "\0")])
+        if len(pieces := f"{marked[1:-1]}, ".split(', "\\u0000", ')) == len(batch) + 1:
+            return pieces[:-1]
+    return list(map(_json, batch))
+
+
+def _json(metadata: dict[str, Any]) -> str:
     try:
-        return _encode(metadata) if metadata else "{}"
+        return _encode(metadata)
     except ValueError:  # NaN is a data frame's empty cell, and JSON has no such number
         return _encode(json.loads(json.dumps(metadata, default=str), parse_constant=lambda name: None))
 

@@ -97,7 +97,7 @@ def _rows(text: Iterable[str], source: str, separator: str, quoted: bool, first:
             if any(map(str.strip, cells)) and not (len(cells) == 1 and _FENCE.fullmatch(cells[0])):
                 if reader.line_num > line and _swallows_rows(cells, separator, width):
                     raise InputError(source, "tables.stray-quote", line, last=reader.line_num)
-                row = SheetRow([unguard(cell) if cell[:1] == "'" else cell for cell in cells])
+                row = SheetRow(map(unguard, cells) if "'" in "".join(cells) else cells)
                 row.number, row.formats, width = number, (), len(cells)
                 yield line, row
             line = reader.line_num + 1
@@ -113,7 +113,7 @@ def _swallows_rows(cells: list[str], separator: str, width: int) -> bool:
     and do not go on with a column of numbers or dates.
     """
     joined = separator.join(cells)
-    if width < 2 or '"' in joined or separator not in joined.partition("\n")[2]:
+    if not 0 < 2 * (width - 1) <= joined.count(separator) - joined.count(f"{separator} ") or '"' in joined:
         return False
     rows = [line.split(separator) for line in re.split("[\r\n]+", joined) if line.strip()]
     regular = [row for row in rows if len(row) == width and f"{separator} " not in separator.join(row)]

@@ -21,6 +21,7 @@ from estante.progress import inform
 
 _REPEATED = ("formats.repeated-name", "formats.repeated-id", "collection.sources-share-id")
 _NAMED = 20
+_HELD_IDS = 2**17
 
 
 def read_documents(
@@ -129,11 +130,12 @@ def _walk(folder: Path, own: list[Path], visited: set[Path]) -> Iterator[Path | 
 
 
 class SeenIds:
-    """Where each id was first seen, kept in a temporary database so that memory does not grow."""
+    """Where each id was first seen, kept past `_HELD_IDS` in a temporary database to bound memory."""
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, place INT, line INT) WITHOUT ROWID")
+        self._held: dict[str, tuple[int, int | None]] = {}
         self._places: list[str] = []
         #: The first place of the source being read.
         self._start = 0
@@ -141,23 +143,33 @@ class SeenIds:
     def distinct(self, located: Iterable[LocatedDocument], source: Source) -> Iterator[Document]:
         """One source's documents, up to one whose id was seen before."""
         current, file, execute = None, source_name(source.path), self._database.execute
-        self._start = len(self._places)
+        held, place = self._held, len(self._places)
+        self._start = place
         for document, line, sheet in located:
             if sheet != current:
                 current = sheet
                 self._places.append(Message("formats.sheet", source=file, sheet=sheet) if sheet else file)
-            try:
-                execute("INSERT INTO seen VALUES (?, ?, ?)", (document.id, len(self._places) - 1, line))
-            except sqlite3.IntegrityError:
-                raise self._repeated(document, line, source) from None
+                place = len(self._places) - 1
+            if (first := held.get(document.id)) is not None:
+                raise self._repeated(document, line, source, *first)
+            if len(held) < _HELD_IDS and not self._database.total_changes:
+                held[document.id] = place, line
+            elif not execute(
+                "INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", (document.id, place, line)
+            ).rowcount:
+                [first] = execute("SELECT place, line FROM seen WHERE id = ?", [document.id])
+                raise self._repeated(document, line, source, *first)
             yield document
 
     def forget(self) -> None:
         """Free the ids of the last source."""
         self._database.execute("DELETE FROM seen WHERE place >= ?", [self._start])
+        while self._held and next(reversed(self._held.values()))[0] >= self._start:
+            self._held.popitem()
 
-    def _repeated(self, document: Document, line: int | None, source: Source) -> ColumnError:
-        [(place, at)] = self._database.execute("SELECT place, line FROM seen WHERE id = ?", [document.id])
+    def _repeated(
+        self, document: Document, line: int | None, source: Source, place: int, at: int | None
+    ) -> ColumnError:
         first = Message("formats.line", source=self._places[place], line=at) if at else self._places[place]
         code = "formats.repeated-name" if document.id.startswith(source.name) else "formats.repeated-id"
         if place < self._start and code == "formats.repeated-id":

@@ -196,7 +196,13 @@ def _write_sheet(path: StrPath, workbook: Any, table: Sheet, rows: Rows) -> None
         for column, cell in enumerate(row, margin):
             if cell is None or cell == "":
                 continue
-            if type(cell) is Formatted:
+            if (kind := type(cell)) is float:
+                sheet.write_number(number, column, cell)
+                continue
+            if kind is str and cell[0] != "<" and len(cell) <= CELL_CHARACTERS:  # most cells, at once
+                sheet.write_string(number, column, cell)
+                continue
+            if kind is Formatted:
                 if (moment := _moment(cell)) is not None:
                     sheet.write_datetime(number, column, moment, style(cell.code))
                     continue

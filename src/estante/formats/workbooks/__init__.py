@@ -94,7 +94,7 @@ class _Sheet:
                 if line in known:
                     for column in known[line].keys() & self._index.keys():
                         self._fault(row, line, self._index[column], known[line][column])
-                elif type(cells[0]) is str and not any(map(cell_text, cells)):
+                elif type(cells[0]) is str and not cells[0].strip() and not any(map(cell_text, cells)):
                     continue
                 for index, cell in enumerate(row):
                     if (kind := type(cell)) is str or kind is bool:

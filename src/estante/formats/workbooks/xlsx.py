@@ -97,12 +97,13 @@ class _Workbook:
                 columns[letters][int(row)] = numbers[style]
             if durations and not edits and endless.search(block):
                 edits.append(lambda block: endless.sub(b"", block))
-            found.merged += [(int(top), int(end), _column(x)) for x, top, end in _MERGED.findall(block)]
             self._find_uncomputed(block, found)
             cells, rows = cells + block.count(b"c>"), rows + block.count(b"row>")
             self._count_text(block)
             height = max([height, *(int(row) for _, row in _PLACE.findall(block, block.rfind(b' r="')))])
             width = max(width, _column(max({b"Z", *_FAR_COLUMN.findall(block)}, key=_column)) + 1)
+        # They follow the last row, and so are in the last block.
+        found.merged = [(int(top), int(end), _column(x)) for x, top, end in _MERGED.findall(block)]
         found.formats = {_column(letters): rows for letters, rows in columns.items()}
         if is_sparse(area := height * width, cells + 2 * rows):
             edits.append(self._compacting(part, found))
@@ -111,7 +112,7 @@ class _Workbook:
         return found, edits
 
     def _find_uncomputed(self, block: bytes, found: Survey) -> None:
-        if b"<f" not in block and b":f>" not in block:
+        if b"f>" not in block:
             return
         for attributes, content in _CELL.findall(block):
             if _FORMULA.search(content) and (place := _PLACE.search(attributes)):
