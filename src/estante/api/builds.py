@@ -1,10 +1,12 @@
 """Asking whether an index, a thesaurus or a layer is ready, and building it before it is needed."""
 
+from itertools import filterfalse
 from pkgutil import resolve_name
 
 from estante.collection import Collection
 from estante.collection.products import BuildStatus, Product
 from estante.errors import UnknownNameError
+from estante.language.mixture import given_up
 from estante.text.recognition import language_for
 
 #: The function that gives each product or layer, imported only when it is asked for.
@@ -30,13 +32,16 @@ def build_status(collection: Collection, product: str, subject: str | None = Non
 
 
 def awaits_download(collection: Collection, product: str) -> bool:
-    """Whether building a product would begin by fetching the language's model."""
+    """Whether building a product would begin by fetching a language's model."""
     _check(product)
     if not len(collection.documents):
         return False
-    language = language_for(collection)
-    tagged_by_spacy = product in ("names", "entities") and language.profile.tagger is None
-    return (product == "discourse" or tagged_by_spacy) and not language.is_fetched
+    main, *others = language_for(collection).each()
+    return any(
+        (product == "discourse" or (product in ("names", "entities") and language.profile.tagger is None))
+        and not language.is_fetched
+        for language in (main, *filterfalse(given_up, others))
+    )
 
 
 def build(collection: Collection, product: str, subject: str | None = None) -> None:

@@ -28,7 +28,7 @@ from estante.formats.output import replacing
 from estante.formats.pages import PAGE_BREAK, page_finder
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
-from estante.text.recognition import SAMPLE_TEXTS, language_for, recognise
+from estante.text.recognition import SAMPLE_TEXTS, language_for, language_of_texts, recognise
 
 R = TypeVar("R")
 
@@ -75,8 +75,8 @@ def tag_texts(
     """The names in each text, in its order, with no collection.
 
     `texts` are strings, dicts, or a pandas or Polars frame or column; a missing value is an empty text.
-    `text_column` names the key or column that has the text, where that is not clear. The `language` is
-    recognised when absent. `model` is the file of a tagger from `train_tagger`.
+    `text_column` names the key or column that has the text, where that is not clear. Without a `language`,
+    each text's own is recognised. `model` is the file of a tagger from `train_tagger`.
     """
     texts = as_texts(texts, text_column)
     if not any(text.strip() for text in texts):
@@ -176,7 +176,7 @@ def stored_names(collection: Collection, model: StrPath | None = None) -> Derive
     """The collection's index of names as a product."""
     language = _language(collection, model)
     layers, layer = collection.layers, entity_layer(language, model)
-    count = partial(index.count_names, language.code)
+    count = partial(index.count_names, language)
     return DerivedDatabase(
         collection,
         f"{layer.name}-index",
@@ -189,7 +189,7 @@ def stored_names(collection: Collection, model: StrPath | None = None) -> Derive
 
 
 def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameIndex], R]) -> R:
-    language = _language(collection, model).code
+    language = _language(collection, model)
     return stored_names(collection, model).read(lambda connection: ask(NameIndex(connection, language)))
 
 

@@ -22,7 +22,7 @@ OLDEST_SQLITE = (3, 35)
 
 _UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 #: What a reader of a read-only collection may note for itself, until it closes.
-_PASSING = ("recognised", "language", "language_model", "thesauri", "thesaurus_identifiers")
+_PASSING = ("recognised", "languages", "language", "language_model", "thesauri", "thesaurus_identifiers")
 #: A log that a large addition has swollen is cut back to this.
 _LOG_BYTES = 64 * 2**20
 _LACKING = re.compile(r"no such (?:module|function|table): (fts5|json)")
@@ -152,7 +152,7 @@ class Database:
 
     def set(self, name: str, value: Any) -> None:
         """Store a JSON value, as part of the open transaction if there is one."""
-        if name not in _PASSING:
+        if name.partition("/")[0] not in _PASSING:
             self.check_writable()
         self.query("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value, ensure_ascii=False)])
 

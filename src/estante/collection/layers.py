@@ -4,7 +4,7 @@ A worker is sent text and Parquet bytes, never a database.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -57,11 +57,19 @@ class Layer:
     #: Roughly the CPU seconds for a million characters; it decides whether to start workers (never at 0).
     cost: float
     needs: "tuple[Layer, ...]" = ()
+    #: What some shards add to the version, such as another language's model. The others do not depend on it.
+    variants: Mapping[int, str] = field(default_factory=dict, hash=False)
 
     @property
     def lineage(self) -> str:
         """The version, with those of the layers that it is made from."""
-        return "+".join([self.version, *(f"({need.lineage})" for need in self.needs)])
+        own = self.version + "".join(sorted(set(self.variants.values())))
+        return "+".join([own, *(f"({need.lineage})" for need in self.needs)])
+
+    def lineage_at(self, shard: int) -> str:
+        """The same for one shard."""
+        own = self.version + self.variants.get(shard, "")
+        return "+".join([own, *(f"({need.lineage_at(shard)})" for need in self.needs)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +162,8 @@ class StoredLayer(Product):
         layer, parts, wanted = self._layer, self._parts.of_layer(self.name), self._wanted
         shards = [x for x in self._layers.documents.shards() if wanted is None or x.number in wanted]
         backlog = [shard for shard in shards if not _holds(parts.get(shard.number), layer, shard)]
-        return BuildStatus(not backlog or any(x.version == layer.lineage for x in parts.values()), backlog)
+        usable = any(part.version == layer.lineage_at(number) for number, part in parts.items())
+        return BuildStatus(not backlog or usable, backlog)
 
     def _inputs(self, status: BuildStatus) -> list[Product]:
         return [self._layers.product(need, status.backlog) for need in self._layer.needs]
@@ -170,16 +179,17 @@ class StoredLayer(Product):
 
     def _work(self, shard: Shard) -> _Work:
         layer, part = self._layer, self._parts.find(self.name, shard.number)
-        earlier = self._parts.load(part) if part is not None and part.version == layer.lineage else None
+        lineage = layer.lineage_at(shard.number)
+        earlier = self._parts.load(part) if part is not None and part.version == lineage else None
         after = part.last_key if part is not None and earlier is not None else 0
         job = self._layers.job(shard.number, layer.needs, after)
         last_key = job.rows[-1][0] if job.rows else after
-        updated = Part(layer.name, shard.number, layer.lineage, shard.revision, last_key)
+        updated = Part(layer.name, shard.number, lineage, shard.revision, last_key)
         return updated, job, earlier, self._layers.documents.keys(shard.number)
 
 
 def _holds(part: Part | None, layer: Layer, shard: Shard) -> bool:
-    return part is not None and part.version == layer.lineage and part.revision >= shard.revision
+    return part is not None and part.version == layer.lineage_at(shard.number) and part.revision >= shard.revision
 
 
 def _run(function: Callable[[Batch], R], job: ShardJob) -> R:

@@ -10,6 +10,7 @@ from estante.discourse.lexicon import lexicon_for
 from estante.discourse.rules import load_rules
 from estante.discourse.structure import Structure, to_table
 from estante.discourse.tree import interpret
+from estante.language.mixture import by_language
 from estante.language.models import Language
 from estante.language.tokens import token_layer
 
@@ -25,10 +26,12 @@ def discourse_layer(language: Language, rules: str = "full", names: Layer | None
     """
     load_rules(rules)
     tokens = token_layer(language)
+    inputs = rules, tokens.name, None if names is None else names.name
+    computes = {code: partial(_compute, code, *inputs) for code in (language.code, *language.others)}
     return Layer(
         f"discourse-{rules}" if names is None else f"discourse-{rules}-{names.name}",
         f"{VERSION}-{language.code}",
-        partial(_compute, language.code, rules, tokens.name, None if names is None else names.name),
+        partial(by_language, computes, language),
         doing="discourse.resolving",
         cost=1.5,
         needs=(tokens,) if names is None else (tokens, names),

@@ -16,6 +16,7 @@ from estante.entities.model_file import fingerprint, load_tagger, shipped_tagger
 from estante.entities.tokens import passages
 from estante.errors import EstanteError
 from estante.formats.entities import Entity, EntityLabel
+from estante.language.mixture import by_language, model_version, shard_variants
 from estante.language.models import Language
 from estante.language.names import spacy_entities
 
@@ -32,12 +33,15 @@ def entity_layer(language: Language, model: str | PathLike[str] | None = None) -
     """
     path = None if model is None else Path(model).resolve()
     ours = _tagger_file(language, path)
+    variants, lacking = shard_variants(language, _tagger_version)
+    computes = {x.code: partial(_compute, x, path) for x in language.each() if x.code not in lacking}
     return Layer(
         name="entities" if path is None else "own-entities",
         version=f"{VERSION}-{fingerprint(ours) if ours else language.model_name()}",
-        compute=partial(_compute, language, path),
+        compute=partial(by_language, computes, language),
         doing="entities.finding",
         cost=5 if ours else 15,
+        variants=variants,
     )
 
 
@@ -45,6 +49,11 @@ def find_entities(
     language: Language, texts: Sequence[str], model: str | PathLike[str] | None = None
 ) -> list[list[Entity]]:
     """Each text's names: by the user's tagger, else by Estante's own for the language, else by spaCy's."""
+    if language.others:
+        codes = language.codes(texts)
+        own = {x.code: [t for t, code in zip(texts, codes, strict=True) if code == x.code] for x in language.each()}
+        names_in = {x.code: iter(find_entities(x, own[x.code])) for x in language.each() if own[x.code]}
+        return [next(names_in[code]) for code in codes]
     if ours := _tagger_file(language, model):
         return load_tagger(ours).tag(texts)
     parts = [(owner, *passage) for owner, text in enumerate(texts) for passage in passages(text)]
@@ -62,6 +71,11 @@ def entities_in(table: pa.Table) -> list[Entity]:
         Entity(start, end, text, (EntityLabel(category, kind or None),), gender or None, number or None)
         for start, end, text, category, kind, gender, number in rows
     ]
+
+
+def _tagger_version(language: Language) -> str:
+    ours = _tagger_file(language, None)
+    return fingerprint(ours) if ours else model_version(language)
 
 
 def _tagger_file(language: Language, model: str | PathLike[str] | None) -> str | PathLike[str] | None:

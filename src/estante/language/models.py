@@ -1,7 +1,8 @@
 """Finding and loading a language's spaCy model: from a named folder, an installed package or the cache."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,19 @@ from estante.language.profile import Profile, profile
 if TYPE_CHECKING:
     import spacy
 
-from collections.abc import Sequence
+
+@dataclass(frozen=True, slots=True)
+class Mixture:
+    """Those of Estante's languages, besides the main one, that some documents are in."""
+
+    #: From texts to the language that each is read in, and the version of that function.
+    recognise: Callable[[Sequence[str]], list[str]]
+    version: str
+    #: For each language: how many documents, and the ids of the first.
+    counts: Mapping[str, int]
+    examples: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: The languages in each shard that has any.
+    shards: Mapping[int, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +35,8 @@ class Language:
 
     code: str
     folder: Path | None = None
+    #: Set for the main language of documents that are not all in it.
+    mixture: Mixture | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         profile(self.code)
@@ -30,6 +45,19 @@ class Language:
     def profile(self) -> Profile:
         """Its rules and word lists."""
         return profile(self.code)
+
+    @property
+    def others(self) -> tuple[str, ...]:
+        """The codes of the other languages that some of the documents are read in."""
+        return tuple(sorted(self.mixture.counts)) if self.mixture else ()
+
+    def each(self) -> "list[Language]":
+        """This language and those others, each by itself."""
+        return [Language(self.code, self.folder), *map(Language, self.others)]
+
+    def codes(self, texts: Sequence[str]) -> list[str]:
+        """The language that each of those documents' texts is read in."""
+        return self.mixture.recognise(texts) if self.mixture else [self.code] * len(texts)
 
     @property
     def is_fetched(self) -> bool:

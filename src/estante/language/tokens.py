@@ -1,12 +1,13 @@
 """The token table: one row for each word, with the same columns and labels in every language."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence, Set
 from functools import partial
 from itertools import groupby
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from estante.collection.layers import Batch, Layer
+from estante.language.mixture import by_language, model_version, shard_variants
 from estante.language.models import Language
 
 if TYPE_CHECKING:
@@ -24,22 +25,18 @@ def token_layer(language: Language) -> Layer:
     Its columns are doc, sentence, start, end, form, lemma, pos, gender, number, feats, dep and head.
     """
     version = f"{VERSION}-{language.model_name()}"
-    return Layer("tokens", version, partial(_compute, language), doing="language.parsing", cost=8.0)
+    variants, lacking = shard_variants(language, model_version)
+    return Layer("tokens", version, _parser(language, lacking), "language.parsing", 8.0, variants=variants)
 
 
-def parse_texts(
-    language: Language, texts: Iterable[Any], *, text_column: str | Sequence[str] | None = None
-) -> "pa.Table":
-    """Parse texts that are in no collection into an Arrow table with a row for each word.
+def parse_texts(language: Language, texts: Sequence[str]) -> "pa.Table":
+    """The layer's rows for texts that are in no collection. `doc` is a text's index."""
+    return _parser(language)(Batch(range(len(texts)), texts, [None] * len(texts), {}))
 
-    `texts` are strings, dicts, or a pandas or Polars frame or column; a missing value is an empty text.
-    `text_column` names the key or column that has the text, where that is not clear. The table's columns
-    are doc (the text's index), sentence, start, end, form, lemma, pos, gender, number, feats, dep and head.
-    """
-    from estante.formats.frames import as_texts
 
-    texts = as_texts(texts, text_column)
-    return _compute(language, Batch(range(len(texts)), texts, [None] * len(texts), {}))
+def _parser(language: Language, lacking: Set[str] = frozenset()) -> "Callable[[Batch], pa.Table]":
+    computes = {x.code: partial(_compute, x) for x in language.each() if x.code not in lacking}
+    return partial(by_language, computes, language)
 
 
 def _compute(language: Language, batch: Batch) -> "pa.Table":

@@ -1,16 +1,23 @@
-"""Which language a collection is in, told from its function words or else from its vocabulary."""
+"""Which language a collection is mainly in, and which of its documents are surely in another.
 
+Both are told from function words. A document's language depends on its text and the main language alone,
+so every layer and index that asks gets the same answer.
+"""
+
+import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
 from estante.collection import Collection
 from estante.errors import EstanteError
-from estante.language.models import Language
+from estante.language.models import Language, Mixture
 from estante.language.profile import FOREIGN_WORDS, LANGUAGES, profile, read_sections
 from estante.messages import Message
-from estante.progress import warn
+from estante.progress import inform, warn
+from estante.text.census import Census
 from estante.text.words import split
 
 SAMPLE_TEXTS = 300
@@ -23,21 +30,136 @@ FEW_MARKERS = 5
 #: The share of such words that a language must have, and the place by frequency of one that it lacks.
 KNOWN_SHARE = 0.7
 UNKNOWN_RANK = 10**6
+#: The least share of a collection that must be in one of our languages for it to be read.
+LEAST_OURS = 0.1
+
+#: Raised whenever a text would get another language: a change here, in a ``stop.txt`` or in ``foreign.txt``.
+VERSION = "1"
+#: The code of a text in another alphabet.
+UNDETERMINED = "und"
+#: The characters in each of the stretches, spread over a long text, by which it is judged.
+STRETCH, STRETCHES = 200, 12
+#: Running text has at least this share of its language's listed words. A list of names or titles has fewer.
+RUNNING_SHARE = 0.15
+#: One telling word is enough in a text of this many words, if none speaks against it.
+SENTENCE = 5
+_SPELT = re.compile(r"(?<![\w./@'\u2019-])[^\W\d_]+(?![\w/@-]|\.\w)")
+_SENTENCE_START = re.compile(r"(?:^\W*|[.!?]\s+)[A-ZÀ-Ý](?=\w*\s+[a-zà-ÿ])")
 
 
-def language_for(collection: Collection) -> Language:
-    """The language that the user gave the collection, else that of its texts."""
-    database = collection.database
-    code = database.setting("language")
-    if code is None:
-        # Recognised again as the collection doubles, so that the first document does not settle it for good.
-        code, size = database.setting("recognised", [None, 0])
-        if (count := len(collection.documents)) == 0:
-            raise EstanteError("text.empty-collection", path=collection.path)
-        if code is None or (size < SAMPLE_TEXTS and count >= 2 * size):
-            code = recognise(collection.documents.sample(SAMPLE_TEXTS, SAMPLE_CHARACTERS))
-            database.set("recognised", [code, count])
-    return Language(code, language_model_of(collection))
+def language_for(collection: Collection, main: str | None = None) -> Language:
+    """The language that the user gave the collection, else its main one, with the others of its documents.
+
+    Asked for with another `main`, as a saved model may, it is that language alone.
+    """
+    given, folder = collection.database.setting("language"), language_model_of(collection)
+    try:
+        code = given or _main_language(collection)
+    except EstanteError:
+        if main is None:
+            raise
+        return Language(main, folder)
+    if given or main not in (None, code):
+        return Language(main or code, folder)
+    census = census_of(collection, code)
+    if not (counts := {other: count for other, count in census.counts().items() if other in LANGUAGES}):
+        return Language(code, folder)
+    examples = {other: census.examples(other) for other in counts}
+    shards = {shard: ours for shard, own in census.shards.items() if (ours := sorted(own.keys() & counts))}
+    return Language(code, folder, Mixture(partial(reading_languages, main=code), VERSION, counts, examples, shards))
+
+
+def language_of_texts(texts: Sequence[str]) -> Language:
+    """`language_for`, of texts that are in no collection."""
+    main = recognise(texts[:: len(texts) // SAMPLE_TEXTS + 1])
+    counts = Counter(code for code in reading_languages(texts, main) if code != main)
+    return Language(main, None, Mixture(partial(reading_languages, main=main), VERSION, counts) if counts else None)
+
+
+def census_of(collection: Collection, main: str) -> Census:
+    """The documents that are not in the main language. New ones are counted and named to the user."""
+    census = Census(collection, main, VERSION, recogniser(main))
+    for code in census.grown:
+        which = {"n": census.counts()[code], "ids": census.examples(code), "main": profile(main).name}
+        if code in LANGUAGES:
+            inform("language.also", language=profile(code).name, **which)
+        else:
+            warn("language.foreign-documents", language=Message(f"language.name.{code}"), **which)
+    return census
+
+
+def reading_languages(texts: Iterable[str], main: str) -> list[str]:
+    """The one of `LANGUAGES` that each text is read in: `main`, unless it is surely in another of them."""
+    return [code if code in LANGUAGES else main for code in map(recogniser(main), texts)]
+
+
+@cache
+def recogniser(main: str) -> Callable[[str], str]:
+    """A function from a text to its language, which may be a foreign one. In doubt it is `main`."""
+    telling = frozenset[str]().union(*_markers().values()) - _markers()[main]
+    spellings = {x.encode() for word in telling for x in (word, word.upper(), word.capitalize())}
+
+    def language(text: str) -> str:
+        # Most texts end here, in a few microseconds: no word of a glance at them is another language's.
+        middle = len(text) // 2
+        glance = text if middle <= STRETCH else f"{text[:STRETCH]} {text[middle : middle + STRETCH]}"
+        encoded = glance.encode(errors="replace")
+        if len(encoded) > 1.4 * len(glance) and _in_another_alphabet(_stretches(text)):
+            return UNDETERMINED
+        return main if spellings.isdisjoint(encoded.split()) else _weighed(_stretches(text), main)
+
+    return language
+
+
+def _stretches(text: str) -> str:
+    """A short text whole; of a long one, stretches from all over it, without the words that they cut."""
+    if len(text) <= STRETCH * STRETCHES:
+        return text
+    starts = range(0, len(text) - STRETCH, len(text) // STRETCHES)
+    return " ".join(word for at in starts for word in text[at : at + STRETCH].split()[1:-1] or [text[at]])
+
+
+def _in_another_alphabet(text: str) -> bool:
+    alphabets = Counter(unicodedata.name(letter, "").partition(" ")[0] for letter in text if letter.isalpha())
+    ours = alphabets["LATIN"] + alphabets["MATHEMATICAL"] + alphabets["FULLWIDTH"]
+    return alphabets.total() - ours > max(ours, SENTENCE)
+
+
+def _weighed(text: str, main: str) -> str:
+    """The language with the most function words, if those that `main` lacks are twice its own."""
+    text = unicodedata.normalize("NFC", text)
+    # A capital marks a name or a title ("The Times", "Los Angeles"), except at the start of a sentence.
+    plain = text.lower() if text.isupper() else _SENTENCE_START.sub(lambda start: start[0].lower(), text)
+    words, markers = Counter(filter(str.islower, spelt := _SPELT.findall(plain))), _markers()
+
+    def count(among: Iterable[str]) -> int:
+        return sum(map(words.__getitem__, among))
+
+    found = {code: words.keys() & listed for code, listed in markers.items()}
+    best = max(found, key=lambda code: (count(found[code]), code == main))
+    telling, against = found[best] - found[main], count(found[main] - found[best])
+    if count(telling) <= 2 * against or count(found[best]) < RUNNING_SHARE * words.total():
+        return main
+    if best not in LANGUAGES:
+        return best if len(telling) > 2 or (len(telling) == 2 and not against) else main
+    accented = [word for word in words if not word.isascii() and _by_letters(word) == main]
+    if count(telling) <= 2 * (against + count(accented)):
+        return main
+    # Lone letters also number items and name variables.
+    strong = sum(len(word) > 1 for word in telling)
+    enough = strong > 1 or (strong and len(spelt) >= SENTENCE and not against)
+    return best if enough and count(found[best]) >= RUNNING_SHARE * len(spelt) else main
+
+
+def _main_language(collection: Collection) -> str:
+    """Recognised again as the collection doubles, so that the first document does not settle it for good."""
+    code, size = collection.database.setting("recognised", [None, 0])
+    if (count := len(collection.documents)) == 0:
+        raise EstanteError("text.empty-collection", path=collection.path)
+    if code is None or (size < SAMPLE_TEXTS and count >= 2 * size):
+        code = recognise(collection.documents.sample(SAMPLE_TEXTS, SAMPLE_CHARACTERS))
+        collection.database.set("recognised", [code, count])
+    return str(code)
 
 
 def other_language(collection: Collection, expected: str) -> str | None:
@@ -55,7 +177,7 @@ def language_model_of(collection: Collection) -> Path | None:
     return None if folder is None else Path(folder)
 
 
-def recognise(texts: Iterable[str]) -> str:
+def recognise(texts: Sequence[str]) -> str:
     """The code of the language that most of the texts are in; an error names any other language."""
     votes: Counter[str] = Counter()
     sample: list[str] = []
@@ -83,9 +205,11 @@ def recognise(texts: Iterable[str]) -> str:
         raise EstanteError("text.too-little", **ours)
     code = min(votes, key=lambda name: (-votes[name], name not in LANGUAGES, name))
     if code not in LANGUAGES:
-        raise EstanteError("text.foreign", found=Message(f"language.name.{code}"), **ours)
-    if (others := 1 - votes[code] / votes.total()) > 0.2 and votes.total() >= 20:
-        warn("text.mixed-languages", share=others, language=profile(code).name)
+        # Related languages share many function words, so only a sure answer speaks for one of ours.
+        sure = Counter(_weighed(text[:SAMPLE_CHARACTERS], code) for text in texts)
+        if sure[best := max(LANGUAGES, key=sure.__getitem__)] < LEAST_OURS * len(texts):
+            raise EstanteError("text.foreign", found=Message(f"language.name.{code}"), **ours)
+        return best
     return code
 
 

@@ -15,6 +15,8 @@ from estante.collection.database import Database, explaining
 from estante.errors import EstanteError
 from estante.formats.output import replacing
 from estante.language.models import Language
+from estante.language.profile import profile
+from estante.progress import warn
 from estante.text.algebra import unit
 from estante.text.words import chunks
 from estante.thesaurus.corpus import Corpus, Neighbourhoods
@@ -38,8 +40,10 @@ class TooSmallError(EstanteError):
 
 def read_corpus(collection: Collection, language: Language, glossary: Set[str]) -> Corpus:
     """The collection's terms, if it has enough text for them."""
+    for code, count in language.mixture.counts.items() if language.mixture else ():
+        warn("language.left-out-of-thesaurus", n=count, language=profile(code).name, main=language.profile.name)
     words = 0
-    for document in collection.documents:
+    for document in (each for each in collection.documents if language.codes([each.text]) == [language.code]):
         if (words := words + len(chunks(document.text))) >= LEAST_WORDS:
             break
     else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -90,13 +90,14 @@ def _path(collection: Collection, method: str) -> Path:
 
 def _about(collection: Collection, method: str, settings: ThesaurusSettings) -> dict[str, Any]:
     language = language_for(collection)
-    return {
+    left_out = {"left_out": language.mixture.counts} if language.mixture else {}
+    return left_out | {
         "format": FORMAT,
         "method": method,
         "language": language.code,
         "settings": asdict(settings),
         "revision": collection.documents.revision,
-        "tokens": tokens.token_layer(language).lineage,
+        "tokens": tokens.token_layer(replace(language, mixture=None)).lineage,
         "analyser": analyser_for(language.code).version,
         "glossary": Glossary(collection).digest,
     }

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from estante.collection import Batch, Layer
 from estante.collection.arrays import from_numpy, from_strings
+from estante.language.mixture import by_language
 from estante.language.models import Language
 from estante.language.tokens import token_layer
 from estante.text.words import WORD
@@ -32,7 +33,7 @@ MOST_BITS = 2**31
 
 
 def mention_layer(language: Language) -> Layer:
-    """One row for each occurrence of a noun or phrase.
+    """One row for each occurrence of a noun or phrase, in the documents of the main language.
 
     `start` and `end` count characters; `first` and `last` count words, articles apart. `key` is its lemmas,
     `written` its text, and `head` the place of its head among the words of `key`. `whole` is 1 for a noun or
@@ -40,7 +41,7 @@ def mention_layer(language: Language) -> Layer:
     the mention and its surroundings, and `contexts` a list.
     """
     tokens = token_layer(language)
-    compute = partial(_compute, language.code, tokens.name)
+    compute = partial(by_language, {language.code: partial(_compute, language.code, tokens.name)}, language)
     return Layer("mentions", "7", compute, "thesaurus.finding-terms", cost=0.4, needs=(tokens,))
 
 
