@@ -74,12 +74,12 @@ def test_calls_give_a_code_every_value_that_it_needs():
 
 
 def test_a_message_can_be_said_again_in_another_language():
-    error = InputError("a.csv", "text.mixed-languages", 3, share=0.25, language=Message("language.name.en"))
+    error = InputError("a.csv", "language.page.count", 3, n=2500, language=Message("language.name.en"))
     copy = pickle.loads(pickle.dumps(error))
-    assert (type(copy), copy.code, copy.line) == (InputError, "text.mixed-languages", 3)
-    assert str(copy).startswith("a.csv, line 3: About 25% of the documents are not in English")
+    assert (type(copy), copy.code, copy.line) == (InputError, "language.page.count", 3)
+    assert str(copy).startswith("a.csv, line 3: 2,500 in English")
     with speaking("pt_BR"):
-        assert str(copy).startswith("a.csv, linha 3: Cerca de 25% dos documentos não estão em inglês")
+        assert str(copy).startswith("a.csv, linha 3: 2.500 em inglês")
 
 
 def test_a_users_braces_stay_text():

@@ -61,6 +61,9 @@ from .api.judging import judging_sheet as judging_sheet
 from .api.judging import record_comment as record_comment
 from .api.judging import record_verdict as record_verdict
 from .api.judging import set_up_study as set_up_study
+from .api.languages import count_languages as count_languages
+from .api.languages import document_language as document_language
+from .api.languages import parse_texts as parse_texts
 from .api.models import fetch_language as fetch_language
 from .api.review import Doubt as Doubt
 from .api.review import correct_label as correct_label
@@ -147,7 +150,6 @@ from .formats.entities.model import EntityLabel as EntityLabel
 from .formats.table_writers import write_table as write_table
 from .formats.tables import read_labels as read_labels
 from .language.models import Language as Language
-from .language.tokens import parse_texts as parse_texts
 from .messages import Message as Message
 from .reports.report import Chart as Chart
 from .reports.report import Report as Report

@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from estante.api.collection import add_documents, open_collection
+from estante.api.languages import parse_texts
 from estante.formats.analysed.assembly import in_cycle
 from estante.formats.document import Document
 from estante.language.models import Language
 from estante.language.parsing import network, pipeline
-from estante.language.tokens import parse_texts, token_layer
+from estante.language.tokens import token_layer
 
 PT, EN = Language("pt"), Language("en")
 CONLL_U = """1 Gatos Gato NOUN _ Gender=Masc|Number=Plur 2 nsubj _ _

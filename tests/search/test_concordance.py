@@ -107,7 +107,7 @@ def test_nothing_reaches_into_the_next_document(make):
 
 def test_a_changed_document_keeps_its_place(houses):
     estante.concordance(houses, "casa")
-    estante.add_documents(houses, [estante.Document("a", "Outra casa.")])
+    estante.add_documents(houses, [estante.Document("a", "Outra casa.")], replace=True)
     assert [line.left for line in estante.concordance(houses, "casa").lines] == ["Outra ", "😀 Bela "]
 
 

@@ -41,7 +41,7 @@ def test_an_updated_index_equals_a_new_one(make):
     collection = make(TEXTS)
     before = answers(collection)
     changes = {"d3": "novidade", "d4": "", "d39": "lei de obras", "new": "voto novidade", "newer": "de"}
-    estante.add_documents(collection, [estante.Document(*item) for item in changes.items()])
+    estante.add_documents(collection, [estante.Document(*item) for item in changes.items()], replace=True)
     assert before != answers(collection) == answers(make(TEXTS | changes, name="fresh"))
 
 

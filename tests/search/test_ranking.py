@@ -171,7 +171,7 @@ def test_the_best_are_those_of_a_full_sort(modules, postings, phrases, typed, on
     }
     tokens = [(weight, array("I", codes), array("I", codes.values())) for weight, codes in postings]
     exact = [[keys] for _, keys, _ in tokens[:typed]]
-    query = bm25.QueryPostings(tokens, [(0.5, keys) for keys in phrases], exact, only, without)
+    query = bm25.QueryPostings(tokens, [(0.5, keys) for keys in phrases], [exact], only, without)
     with patch.object(bm25, "sys", SimpleNamespace(modules=modules)):
         found = bm25.best_matches(query, count, 2.5, 13)
     assert found.total == len(scores)

@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import estante
-from estante.text.recognition import language_for, recognise
+from estante.text.recognition import language_for, reading_languages, recognise, recogniser
 
 
 @pytest.mark.parametrize(
@@ -48,3 +50,65 @@ def test_the_first_document_does_not_settle_a_collections_language():
             collection, [estante.Document(f"{n}", f"Esta é a ata {n} da câmara.") for n in (1, 2)]
         )
         assert language_for(collection).code == "pt"
+
+
+PORTUGUESE = "O conselho aprovou ontem o orçamento da cidade, que prevê mais verbas para as escolas. "
+ENGLISH = "The council approved the budget of the city, which gives more money to its schools. "
+SURE = [
+    ("pt", PORTUGUESE),
+    ("pt", "A COMISSAO NAO APROVOU O PLANO DA EMPRESA"),
+    ("pt", "As eleições municipais foram adiadas."),
+    ("pt", ENGLISH * 5 + PORTUGUESE * 60),
+    ("en", ENGLISH),
+    ("en", "The university opened a new library."),
+    ("en", "Conceição Araújo was born in São Paulo and lives in Luanda."),
+    ("en", PORTUGUESE * 5 + ENGLISH * 60),
+    ("es", "El consejo aprobó ayer el presupuesto de la ciudad, que prevé más fondos para las escuelas."),
+    ("es", "Los vecinos se quejan del ruido y piden una solución."),
+    ("fr", "Le conseil a approuvé hier le budget de la ville, qui prévoit plus de fonds pour les écoles."),
+    ("fr", "Nous avons reçu votre lettre et nous vous en remercions."),
+    ("it", "Il consiglio ha approvato il bilancio della città, che prevede più fondi per le scuole."),
+    ("de", "Der Rat hat gestern den Haushalt der Stadt gebilligt, der mehr Geld für die Schulen vorsieht."),
+    ("nl", "De raad heeft gisteren de begroting van de stad goedgekeurd, met meer geld voor het onderwijs."),
+    ("ca", "El consell va aprovar ahir el pressupost de la ciutat, amb més diners per a les escoles."),
+    ("gl", "O concello aprobou onte unha norma que xa recibiu máis críticas, pero non se aplica."),
+    ("und", "Совет вчера утвердил бюджет города."),
+    ("und", "市议会昨天批准了城市预算"),
+]
+
+
+@pytest.mark.parametrize("main", ["pt", "en"])
+@pytest.mark.parametrize(("code", "text"), SURE, ids=[f"{code}-{at}" for at, (code, _) in enumerate(SURE)])
+def test_a_sentence_has_its_own_language_whatever_the_main_one(main, code, text):
+    assert recogniser(main)(text) == code
+    assert reading_languages([text], main) == [code if code in ("pt", "en") else main]
+
+
+@pytest.mark.parametrize(
+    ("main", "text"),
+    [
+        pytest.param("pt", "", id="empty"),
+        pytest.param("pt", "Stocks fell sharply", id="no-function-word"),
+        pytest.param("pt", "Estreia hoje The Lord Of The Rings", id="title"),
+        pytest.param("pt", "Produto top 😀😀😀😀😀😀😀😀", id="emoji"),
+        pytest.param("pt", "Veja www.the.com/of/and", id="address"),
+        pytest.param("en", "Rio de Janeiro beat Vasco da Gama", id="names"),
+        pytest.param("en", "Let e = 2 and o = 3", id="variables"),
+        pytest.param("pt", (PORTUGUESE + ENGLISH) * 20, id="bilingual-pt"),
+        pytest.param("en", (PORTUGUESE + ENGLISH) * 20, id="bilingual-en"),
+    ],
+)
+def test_a_doubtful_text_has_the_main_language(main, text):
+    assert recogniser(main)(text) == main
+
+
+@given(st.lists(st.text() | st.sampled_from([text for _, text in SURE])).map(" ".join))
+def test_any_text_is_read_in_one_of_our_languages(text):
+    assert set(reading_languages([text], "pt")) <= {"pt", "en"}
+
+
+def test_a_foreign_majority_is_refused_only_if_next_to_nothing_else_is_there():
+    spanish = dict(SURE)["es"]
+    assert recognise([spanish] * 7 + [PORTUGUESE] * 3) == "pt"
+    with pytest.raises(estante.EstanteError, match="Spanish"):
+        recognise([spanish] * 30 + [PORTUGUESE])

@@ -111,7 +111,7 @@ def test_a_job_speaks_to_whoever_looks_at_it(empty):
 
     def work(collection):
         with track("web.start.reading", 1):
-            warn("text.mixed-languages", share=0.25, language=Message("language.name.en"))
+            warn("language.page.count", n=25, language=Message("language.name.en"))
             begun.set()
             go_on.wait(60)
             estante.search_collection(collection, "a")
@@ -120,8 +120,8 @@ def test_a_job_speaks_to_whoever_looks_at_it(empty):
     begun.wait(60)
     english, portuguese = empty.get(address).text, empty.get(address, headers=PORTUGUESE).text
     go_on.set()
-    assert "Reading the files" in english and "are not in English" in english
-    assert "Lendo os arquivos" in portuguese and "não estão em inglês" in portuguese
+    assert "Reading the files" in english and "25 in English" in english
+    assert "Lendo os arquivos" in portuguese and "25 em inglês" in portuguese
     assert "Add documents first" in empty.finish(address).text
     assert "Adicione documentos primeiro" in empty.get(address, headers=PORTUGUESE).text
 

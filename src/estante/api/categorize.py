@@ -18,10 +18,9 @@ from estante.collection.documents import SHARD_CHARACTERS
 from estante.collection.scheme import LEVEL, leaves
 from estante.errors import EstanteError
 from estante.formats.text import StrPath
-from estante.language.models import Language
 from estante.language.profile import profile
 from estante.progress import inform, warn
-from estante.text.recognition import language_for, language_model_of, other_language
+from estante.text.recognition import language_for, other_language
 from estante.text.sampling import draw_sample
 
 __all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
@@ -97,7 +96,7 @@ def catch_up(collection: Collection, *, quickly: bool = False) -> None:
     status, slow = product.status(), EstanteError("categories.slow-model", path=collection.path)
     if status.built:
         model = sorting.sorter.model
-        language = Language(model.language, language_model_of(collection))
+        language = language_for(collection, model.language)
         if quickly and (sorting.sorter.method == "neural" or model.layers(language)):
             if status.characters > _QUICK_CHARACTERS or not (
                 sorting.sorter.method == "neural" or language.is_fetched

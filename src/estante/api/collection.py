@@ -53,11 +53,13 @@ def open_collection(
 ) -> Collection:
     """Open the collection in a folder, or a temporary one. Use it in a ``with`` block.
 
-    A `language` (``pt`` or ``en``) or a `language_model` (a spaCy model's folder) is remembered by the
-    collection. Long work runs on `workers` processes, every core by default, or on a Dask `scheduler`.
+    A `language` (``pt`` or ``en``) has every document read in it, and ``auto`` each in its own, as at first.
+    The collection remembers that, and a `language_model` (a spaCy model's folder).
+    Long work runs on `workers` processes, every core by default, or on a Dask `scheduler`.
     A removal that was asked for and never done is done now, unless `finish_removals` is false.
     """
     folder = None if language_model is None else Path(language_model).resolve()
+    forget, language = language == "auto", None if language == "auto" else language
     if folder is not None or language is not None:
         from estante.language.models import Language, language_of, model_in
 
@@ -66,7 +68,7 @@ def open_collection(
         elif language is not None:
             Language(language)
     collection = Collection(path, create=create, runner=Runner(workers, scheduler))
-    if language is not None and language != collection.database.setting("language"):
+    if (forget or language is not None) and language != collection.database.setting("language"):
         collection.database.set("language", language)
     if folder is not None:
         collection.database.set("language_model", str(folder))

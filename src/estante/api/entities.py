@@ -81,8 +81,9 @@ def tag_texts(
     texts = as_texts(texts, text_column)
     if not any(text.strip() for text in texts):
         return [[] for _ in texts]
-    code = load_tagger(model).language if model else language or recognise(texts[:SAMPLE_TEXTS])
-    return list(map(_with_pages, find_entities(Language(code), texts, model), texts))
+    code = load_tagger(model).language if model else language
+    found = find_entities(Language(code) if code else language_of_texts(texts), texts, model)
+    return list(map(_with_pages, found, texts))
 
 
 def list_entities(

@@ -5,7 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from estante.api.languages import count_languages, given_language
 from estante.collection import Collection
+from estante.errors import EstanteError
 from estante.thesaurus.judging.store import Judgements
 
 
@@ -24,7 +26,7 @@ class CollectionInfo:
 
     path: str
     format: int
-    #: As given or last recognised; None until a command has needed it.
+    #: The main language, as given or recognised; None if it cannot be told.
     language: str | None
     documents: int
     characters: int
@@ -39,6 +41,8 @@ class CollectionInfo:
     #: The bytes of each product of the whole collection, such as the search index.
     derived: dict[str, int]
     database_bytes: int
+    #: The documents in each language.
+    languages: dict[str, int]
 
 
 def describe_collection(collection: Collection) -> CollectionInfo:
@@ -51,10 +55,14 @@ def describe_collection(collection: Collection) -> CollectionInfo:
         current = sum(shard.documents for part, shard in stored if part.revision >= shard.revision)
         layers.append(LayerInfo(name, current, _size((parts.folder / name).glob("*"))))
     counts = {name: count for name, count in collection.labels.counts().items() if count}
+    languages: dict[str, int] = {}
+    with suppress(EstanteError):
+        languages = count_languages(collection)
     return CollectionInfo(
         path=str(collection.path),
         format=database.format,
-        language=database.setting("language") or database.setting("recognised", [None])[0],
+        language=next(iter(languages), given_language(collection)),
+        languages=languages,
         documents=sum(shard.documents for shard in shards.values()),
         characters=sum(shard.characters for shard in shards.values()),
         shards=len(shards),

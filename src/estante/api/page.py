@@ -4,6 +4,7 @@ from importlib.resources import files
 
 from estante.api.judging import LONGEST_COMMENT as LONGEST_COMMENT
 from estante.api.judging import LONGEST_NAME as LONGEST_NAME
+from estante.api.languages import given_language as given_language
 from estante.categorize.categories import as_categories as as_categories
 from estante.collection import Collection
 from estante.collection.documents import SHARD_CHARACTERS as SHARD_CHARACTERS

@@ -12,14 +12,17 @@ from estante.messages import Message
 from estante.progress import track, warn
 from estante.search.bm25 import Matches
 from estante.search.index import with_index
-from estante.search.query import Query, parse_query
-from estante.search.ranking import Ranker
+from estante.search.query import Query, in_each_language, parse_query, plain_query
+from estante.search.ranking import Ranker, best_of
 from estante.search.reader import Index
 from estante.search.snippets import Snippet, snippet
 from estante.text.analyser import Phrase, form_of
 
 if TYPE_CHECKING:
     from estante.search.expansion import AddedTerm, Expander
+
+    #: The terms that joined a query in each language.
+    _Added = dict[str, dict[Phrase, AddedTerm]]
 
 #: The words of a document by which others like it are sought.
 SIMILAR_TERMS = 25
@@ -36,9 +39,11 @@ class Filters:
     where: Mapping[str, Any] = field(default_factory=dict)
     #: A name that the document mentions, in any of its variants. Names are tagged on first use.
     entity: str | None = None
+    #: The language that it is in, by its code, such as ``en``.
+    language: str | None = None
 
     def __bool__(self) -> bool:
-        return self.category is not None or bool(self.where) or self.entity is not None
+        return bool(self.where) or any(x is not None for x in (self.category, self.entity, self.language))
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +65,10 @@ def allowed_keys(collection: Collection, within: Filters | None) -> set[int] | N
     passing = [with_metadata(collection, name, value) for name, value in within.where.items()]
     if within.category is not None:
         passing.append(in_category(collection, within.category))
+    if within.language is not None:
+        from estante.api.languages import in_language
+
+        passing.append(in_language(collection, within.language))
     if within.entity is not None:
         from estante.api.entities import documents_mentioning
 
@@ -115,17 +124,22 @@ def search_collection(
     page, allowed = _page(skip, limit), allowed_keys(collection, within)
 
     def search(index: Index) -> SearchResults:
-        ranker, parsed = Ranker(index, allowed), parse_query(query, index.analyser)
-        with _matcher(collection, ranker, expand, rank) as match:
-            matches, added = match(parsed, page.stop)
-        words = index.analyser.content(parsed.words)
-        terms = {phrase: each.weight for phrase, each in added.items()}
-        terms |= dict.fromkeys([*parsed.required, *((word,) for word in words)], 1.0)
-        hits = _hits(collection, ranker, matches, terms, page)
-        notice = _why_none(parsed, words, allowed is not None) if not matches.total else None
-        own = {index.analyser.key([word]) for word in words}
-        new = tuple(each for phrase, each in added.items() if index.analyser.key(phrase) not in own)
-        return SearchResults(matches.total, hits, new, notice)
+        queries = in_each_language(query, index, parse_query)
+        with _matcher(collection, index, allowed, expand, rank) as match:
+            matches, added = match(queries, page.stop)
+        terms: dict[str, dict[Phrase, float]] = {}
+        new: dict[str, AddedTerm] = {}
+        for code, parsed in queries.items():
+            analyser = index.views[code].analyser
+            words = [(word,) for word in analyser.content(parsed.words)]
+            terms[code] = {phrase: each.weight for phrase, each in added[code].items()}
+            terms[code] |= dict.fromkeys([*parsed.required, *words], 1.0)
+            own = set(map(analyser.key, words))
+            new |= {x.term: x for phrase, x in added[code].items() if analyser.key(phrase) not in own}
+        hits = _hits(collection, index, matches, terms, page)
+        notice = _why_none(parse_query(query, index.analyser), index, allowed is not None)
+        heaviest_first = tuple(sorted(new.values(), key=lambda each: -each.weight))
+        return SearchResults(matches.total, hits, heaviest_first, None if matches.total else notice)
 
     return with_index(collection, search)
 
@@ -133,20 +147,22 @@ def search_collection(
 def similar_documents(
     collection: Collection, document_id: str, *, within: Filters | None = None, limit: int = 10, skip: int = 0
 ) -> SearchResults:
-    """Find more documents like one of the collection's, by the words that most characterise it."""
+    """Find more documents like one of the collection's, in its language, by its most characteristic words."""
     from estante.search.expansion import AddedTerm, characteristic_words
 
     document = collection.documents[document_id]
     page, allowed = _page(skip, limit), allowed_keys(collection, within)
 
     def search(index: Index) -> SearchResults:
-        ranker = Ranker(index, allowed, barred={document.key})
-        words = characteristic_words(index, [(document.text, 1.0)])[:SIMILAR_TERMS]
+        view = index.view_of(document.text)
+        ranker = Ranker(view, allowed, barred={document.key})
+        words = characteristic_words(view, [(document.text, 1.0)])[:SIMILAR_TERMS]
         terms: dict[Phrase, float] = {(token,): score / words[0][1] for token, score in words}
         matches = ranker.match(Query(()), terms, page.stop)
         added = tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items())
         notice = None if matches.total else Message("search.nothing-alike", id=document_id)
-        return SearchResults(matches.total, _hits(collection, ranker, matches, terms, page), added, notice)
+        hits = _hits(collection, index, matches, {view.analyser.language: terms}, page)
+        return SearchResults(matches.total, hits, added, notice)
 
     return with_index(collection, search)
 
@@ -164,10 +180,10 @@ def run_queries(
     allowed = allowed_keys(collection, within)
 
     def search(index: Index) -> dict[str, dict[int, float]]:
-        matcher, run = _matcher(collection, Ranker(index, allowed), expand, rank), {}
+        matcher, run = _matcher(collection, index, allowed, expand, rank), {}
         with matcher as match, track("search.searching", len(queries)) as advance:
             for name, text in queries.items():
-                run[name] = match(Query(tuple(index.analyser.tokens(text))), _page(0, limit).stop)[0].best
+                run[name] = match(in_each_language(text, index, plain_query), _page(0, limit).stop)[0].best
                 advance(1)
         return run
 
@@ -178,25 +194,35 @@ def run_queries(
 
 @contextmanager
 def _matcher(
-    collection: Collection, ranker: Ranker, expand: bool | Expansion, rank: str
-) -> "Iterator[Callable[[Query, int], tuple[Matches, dict[Phrase, AddedTerm]]]]":
-    """A function from a query and a count to its best matches and the terms that were added."""
+    collection: Collection, index: Index, allowed: set[int] | None, expand: bool | Expansion, rank: str
+) -> "Iterator[Callable[[Mapping[str, Query], int], tuple[Matches, _Added]]]":
+    """A function from a query in each language, and a count, to its best matches and the added terms."""
     if rank not in RANKINGS:
         raise UnknownNameError("unknown.ranking", rank, RANKINGS)
+    rankers = {code: Ranker(view, allowed) for code, view in index.views.items()}
 
-    def match(query: Query, count: int) -> "tuple[Matches, dict[Phrase, AddedTerm]]":
-        added = expander.expand(query) if expander else {}
-        weights = {phrase: each.weight for phrase, each in added.items()}
+    def match(queries: Mapping[str, Query], count: int) -> "tuple[Matches, _Added]":
+        best = 0.0
+        if len(expanders) > 1:
+            plain = (rankers[code].postings(query, {}, exact_first=False) for code, query in queries.items())
+            best = max(best_of(plain, index, 1).best.values(), default=0.0)
+        added = {code: expanders[code].expand(x, best) if expanders else {} for code, x in queries.items()}
+        weights = {code: {phrase: x.weight for phrase, x in own.items()} for code, own in added.items()}
+        postings = (rankers[code].postings(query, weights[code]) for code, query in queries.items())
         if rank == "bm25":
-            return ranker.match(query, weights, count), added
+            return best_of(postings, index, count), added
         from estante.api.discourse import stored_discourse
-        from estante.search.relevance import by_relevance
+        from estante.search.relevance import by_relevance, term_weights
 
-        return by_relevance(collection, stored_discourse(collection), ranker, query, weights, count), added
+        terms: dict[str, float] = {}
+        for code, query in queries.items():
+            terms |= term_weights(query, weights[code], index.views[code].analyser)
+        matches = best_of(postings, index, index.documents)
+        return by_relevance(collection, stored_discourse(collection), index, matches, terms, count), added
 
     expansion = Expansion() if expand is True else expand
     with ExitStack() as opened:
-        expander = _expander(collection, ranker, expansion, opened) if expansion else None
+        expanders = _expanders(collection, rankers, expansion, opened) if expansion else {}
         yield match
 
 
@@ -207,45 +233,59 @@ def _page(skip: int, limit: int) -> slice:
 
 
 def _hits(
-    collection: Collection, ranker: Ranker, matches: Matches, terms: Mapping[Phrase, float], page: slice
+    collection: Collection,
+    index: Index,
+    matches: Matches,
+    terms: Mapping[str, Mapping[Phrase, float]],
+    page: slice,
 ) -> tuple[Hit, ...]:
-    index = ranker.index
     scores = dict(list(matches.best.items())[page])
     documents = collection.documents.by_keys(scores)
     labels = collection.labels.of([document.id for document in documents])
-    marked = [(index.slots(phrase), weight * ranker.idf(phrase)) for phrase, weight in terms.items()]
+    marked = {
+        view: [(view.slots(x), weight * Ranker(view).idf(x)) for x, weight in terms.get(code, {}).items()]
+        for code, view in index.views.items()
+    }
     hits = []
     for rank, document in enumerate(documents, page.start + 1):
-        passage, cited = snippet(index.analyser.locate(document.text), marked)
+        view = index.view_of(document.text)
+        passage, cited = snippet(view.analyser.locate(document.text), marked[view])
         category = labels[document.id].category if document.id in labels else None
         hits.append(Hit(rank, document.id, scores[document.key], passage, category, document.metadata, cited))
     return tuple(hits)
 
 
-def _why_none(query: Query, words: list[str], filtered: bool) -> Message:
-    if words or query.required:
+def _why_none(query: Query, index: Index, filtered: bool) -> Message:
+    stops = frozenset[str]().union(*(view.analyser.stop_forms for view in index.views.values()))
+    if not stops.issuperset(map(form_of, query.words)) or query.required:
         return Message("search.no-filtered-match" if filtered else "search.no-match")
     if query.words:
         return Message("search.only-stop-words")
     return Message("search.only-exclusions" if query.excluded else "search.no-words")
 
 
-def _expander(collection: Collection, ranker: Ranker, expansion: Expansion, opened: ExitStack) -> "Expander":
-    """Open the collection's sources of links. A thesaurus is used as it was last built."""
+def _expanders(
+    collection: Collection, rankers: Mapping[str, Ranker], expansion: Expansion, opened: ExitStack
+) -> "dict[str, Expander]":
+    """Open the collection's sources of links. A thesaurus is used as it was last built, in the main language."""
     from estante.api.thesaurus import stored_thesaurus
-    from estante.search.expansion import Expander, synonym_links, thesaurus_links
+    from estante.search.expansion import Expander, Links, synonym_links, thesaurus_links
     from estante.thesaurus.judging.store import Judgements
 
-    sources = []
+    sources: dict[str, list[Links]] = {code: [] for code in rankers}
     if expansion.synonyms is not None:
         from estante.thesaurus.synonym_files import read_synonyms
 
-        sources.append(synonym_links(read_synonyms(expansion.synonyms), ranker.index.analyser))
+        synonyms = read_synonyms(expansion.synonyms)
+        for code, ranker in rankers.items():
+            sources[code].append(synonym_links(synonyms, ranker.index.analyser))
     if (thesaurus := stored_thesaurus(collection)) is not None:
-        sources.append(thesaurus_links(opened.enter_context(thesaurus)))
+        sources[next(iter(rankers))].append(thesaurus_links(opened.enter_context(thesaurus)))
     links = [expansion.links] if isinstance(expansion.links, str) else expansion.links
-    vetoed = Judgements(collection.database).vetoed()
-    expander = Expander(ranker, collection.documents, sources, links, vetoed)
-    if not sources and "related" not in links:
+    vetoed = list(Judgements(collection.database).vetoed())
+    expanders = {
+        code: Expander(x, collection.documents, sources[code], links, vetoed) for code, x in rankers.items()
+    }
+    if not any(sources.values()) and "related" not in links:
         warn("search.no-links")
-    return expander
+    return expanders

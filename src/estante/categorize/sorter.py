@@ -16,7 +16,7 @@ from estante.collection.labels import Label
 from estante.formats.document import Document
 from estante.language.models import Language
 from estante.text.analyser import analyser_for
-from estante.text.recognition import language_model_of
+from estante.text.recognition import language_for
 
 #: The format in which a new sorter is saved.
 FORMAT = 2
@@ -55,7 +55,7 @@ class Sorter:
         return digest.hexdigest()
 
     def _layers(self, collection: Collection) -> tuple[Layer, ...]:
-        return self.model.layers(Language(self.model.language, language_model_of(collection)))
+        return self.model.layers(language_for(collection, self.model.language))
 
     def predict_texts(self, texts: Sequence[str]) -> Predictions:
         """The predictions for a few texts, in order."""

@@ -72,6 +72,9 @@ def info(path: Path, as_json: bool) -> None:
     ]
     title, *names = headings("cli.table.facts")
     print_table([title, found.path], zip(names, facts, strict=True))
+    if len(found.languages) > 1:
+        spoken = [(f"{Message(f'language.name.{code}')} ({code})", n) for code, n in found.languages.items()]
+        print_table(headings("language.table.counts"), spoken, above="")
     if sizes := [(name or Message("cli.no-category"), n) for name, n in found.categories.items()]:
         print_table(headings("cli.table.categories"), sizes, above="")
     stored = [

@@ -32,19 +32,26 @@ def refuse_options(words: Sequence[str]) -> None:
 
 
 def filters(callback: Callback) -> Callback:
-    """Give a command --category, --where and --entity, gathered in its `within` argument."""
+    """Give a command --category, --where, --entity and --in-language, gathered in its `within` argument."""
 
     @option("--category", metavar="NAME")
     @option("--where", metavar="KEY=VALUE", multiple=True)
     @option("--entity", metavar="NAME")
+    @option("--in-language", metavar="CODE")
     @wraps(callback)
-    def gathered(category: str | None, where: tuple[str, ...], entity: str | None, **given: Any) -> Any:
+    def gathered(
+        category: str | None,
+        where: tuple[str, ...],
+        entity: str | None,
+        in_language: str | None,
+        **given: Any,
+    ) -> Any:
         values: dict[str, list[str]] = {}
         for pair in where:
             key, sign, value = pair.partition("=")
             if not sign:
                 raise click.BadParameter(Message("cli.bad-where", given=pair), param_hint="--where")
             values.setdefault(key.strip(), []).append(value)
-        return callback(within=estante.Filters(category, values, entity), **given)
+        return callback(within=estante.Filters(category, values, entity, in_language), **given)
 
     return gathered

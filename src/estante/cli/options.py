@@ -87,7 +87,7 @@ def workspace(*, sources: bool = False, required: bool = True) -> Callable[[Call
     """
     options = [
         option("--collection", "path", type=FOLDER, required=required and not sources),
-        option("--language", type=LANGUAGE),
+        option("--language", type=Registered(choices.languages, "auto")),
         option("--language-model", type=FOLDER),
         option("--workers", type=POSITIVE),
         option("--scheduler", metavar="ADDRESS"),

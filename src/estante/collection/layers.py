@@ -189,7 +189,11 @@ class StoredLayer(Product):
 
 
 def _holds(part: Part | None, layer: Layer, shard: Shard) -> bool:
-    return part is not None and part.version == layer.lineage_at(shard.number) and part.revision >= shard.revision
+    return (
+        part is not None
+        and part.version == layer.lineage_at(shard.number)
+        and part.revision >= shard.revision
+    )
 
 
 def _run(function: Callable[[Batch], R], job: ShardJob) -> R:

@@ -12,6 +12,7 @@ from estante.collection.layers import Batch
 from estante.entities.layer import entities_in
 from estante.entities.roots import Roots, commonest, ending
 from estante.entities.variants import NOT_NAMES, ORGANISATION, PERSON, name_key, resolve
+from estante.language.models import Language
 
 #: Raised whenever the same entities would give another index.
 VERSION = 3
@@ -57,16 +58,24 @@ class ListedName:
     variants: dict[str, int]
 
 
-def count_names(language: str, batch: Batch) -> Counts:
+def count_names(language: Language, batch: Batch) -> Counts:
     """A shard's part of the index, from its one layer of entities."""
     (table,) = batch.tables.values()
     counts: Counts = defaultdict(Counter)
-    for doc in batch.keys:
+    for doc, code in zip(batch.keys, language.codes(batch.texts), strict=True):
         entities = entities_in(parquet.rows_of(table, doc))
-        for entity, (key, name) in zip(entities, resolve(entities, language), strict=True):
+        for entity, keys in zip(entities, resolve(entities, code), strict=True):
+            key, name = keys if entity.category in NOT_NAMES else (_shared(x, code, language) for x in keys)
             written = normalize("NFC", " ".join(entity.text.split()))
             counts[name, key, written, entity.category or ""][doc] += 1
     return counts
+
+
+def _shared(key: str, code: str, language: Language) -> str:
+    """A key of one language as the others would have it: "Universidade do Porto" is one name in all."""
+    for other in (language.code, *language.others):
+        key = key if other == code else name_key(key, None, other)
+    return key
 
 
 def write_shards(connection: sqlite3.Connection, parts: Iterable[tuple[int, Counts]]) -> None:
@@ -91,17 +100,21 @@ def write_shards(connection: sqlite3.Connection, parts: Iterable[tuple[int, Coun
 class NameIndex:
     """Answers from an index that is up to date."""
 
-    def __init__(self, connection: sqlite3.Connection, language: str) -> None:
+    def __init__(self, connection: sqlite3.Connection, language: Language) -> None:
         self._connection, self._query, self._language = connection, connection.execute, language
 
     def documents(self, written: str) -> list[int]:
         """The keys, ascending, of the documents that have this name in any of its variants."""
-        keys = (name_key(written, it, self._language) for it in (None, PERSON, ORGANISATION, NOT_NAMES[0]))
+        language, kinds = self._language, (None, PERSON, ORGANISATION)
+        keys = [
+            _shared(name_key(written, it, x.code), x.code, language) for x in language.each() for it in kinds
+        ]
+        keys.append(name_key(written, NOT_NAMES[0], language.code))
         known = "SELECT 1 FROM variants WHERE key = ?"
         key = next((key for key in keys if self._query(known, [key]).fetchone()), None)
         if key is None:
             return []
-        root = Roots(self._connection, self._language)[key]
+        root = Roots(self._connection, language.code)[key]
         variants = self._query("SELECT variant FROM variants WHERE key = ? OR root = ?", [key, root])
         return sorted(self._holding(variant for (variant,) in variants))
 

@@ -51,7 +51,10 @@ def find_entities(
     """Each text's names: by the user's tagger, else by Estante's own for the language, else by spaCy's."""
     if language.others:
         codes = language.codes(texts)
-        own = {x.code: [t for t, code in zip(texts, codes, strict=True) if code == x.code] for x in language.each()}
+        own = {
+            x.code: [t for t, code in zip(texts, codes, strict=True) if code == x.code]
+            for x in language.each()
+        }
         names_in = {x.code: iter(find_entities(x, own[x.code])) for x in language.each() if own[x.code]}
         return [next(names_in[code]) for code in codes]
     if ours := _tagger_file(language, model):

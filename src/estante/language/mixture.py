@@ -31,7 +31,9 @@ def model_version(language: Language) -> str:
     return language.model_name()
 
 
-def shard_variants(language: Language, version_of: Callable[[Language], str]) -> tuple[dict[int, str], set[str]]:
+def shard_variants(
+    language: Language, version_of: Callable[[Language], str]
+) -> tuple[dict[int, str], set[str]]:
     """`Layer.variants` for the shards that hold other languages, and those languages whose model is lacking.
 
     `version_of` names a language's model, fetching it if need be. The documents of a language without one

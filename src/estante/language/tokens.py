@@ -34,6 +34,14 @@ def parse_texts(language: Language, texts: Sequence[str]) -> "pa.Table":
     return _parser(language)(Batch(range(len(texts)), texts, [None] * len(texts), {}))
 
 
+def no_rows() -> "pa.Table":
+    import pyarrow as pa
+
+    from estante.language.parsing.rows import SCHEMA
+
+    return pa.Table.from_batches([], SCHEMA)
+
+
 def _parser(language: Language, lacking: Set[str] = frozenset()) -> "Callable[[Batch], pa.Table]":
     computes = {x.code: partial(_compute, x) for x in language.each() if x.code not in lacking}
     return partial(by_language, computes, language)
@@ -42,14 +50,14 @@ def _parser(language: Language, lacking: Set[str] = frozenset()) -> "Callable[[B
 def _compute(language: Language, batch: Batch) -> "pa.Table":
     import pyarrow as pa
 
-    from estante.language.parsing.rows import SCHEMA, from_analyses
+    from estante.language.parsing.rows import from_analyses
 
     tables, documents = [], zip(batch.keys, batch.texts, batch.analyses, strict=True)
     for raw, group in groupby(documents, key=lambda document: document[2] is None):
         keys, texts, analyses = zip(*group, strict=True)
         if rows := _parsed(language, keys, texts) if raw else from_analyses(keys, analyses):
             tables.append(rows.table())
-    whole = pa.concat_tables(tables or [pa.Table.from_batches([], SCHEMA)])
+    whole = pa.concat_tables(tables or [no_rows()])
     return whole.unify_dictionaries().combine_chunks()
 
 

@@ -48,11 +48,17 @@ class QueryPostings:
     tokens: Sequence[tuple[float, Sequence[int], Sequence[int]]]
     #: For each phrase: what it adds, and the documents that have it.
     phrases: Sequence[tuple[float, Set[int]]]
-    #: For each word of the query: the keys in the postings of its exact forms.
-    typed: Sequence[Sequence[Sequence[int]]]
+    #: For each language and each of its words of the query: the keys in the postings of the exact forms.
+    typed: Sequence[Sequence[Sequence[Sequence[int]]]]
     #: The only documents that may match, if not all, and those that may not.
     only: Set[int] | None
     without: Set[int]
+
+    def __or__(self, other: "QueryPostings") -> "QueryPostings":
+        """The query in two languages, each of which finds its own documents."""
+        only = None if self.only is None or other.only is None else self.only | other.only
+        tokens, phrases = [*self.tokens, *other.tokens], [*self.phrases, *other.phrases]
+        return QueryPostings(tokens, phrases, [*self.typed, *other.typed], only, self.without | other.without)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,10 +87,11 @@ def best_matches(query: QueryPostings, count: int, mean_length: float, size: int
     if query.only is not None:
         found = scores.restricted(found, [array("I", filter(size.__gt__, query.only))])
     best = scores.top(found, count)
-    if query.typed and best:
-        exact, highest = found, max(best.values())
+    highest = max(best.values(), default=0.0)
+    for words in filter(None, query.typed) if best else ():
+        exact = found
         # The rarest words mostly leave no document for which the others need be read.
-        for lists in sorted(query.typed, key=lambda lists: sum(map(len, lists))):
+        for lists in sorted(words, key=lambda lists: sum(map(len, lists))):
             exact = scores.restricted(exact, lists) if 1 in exact else exact
         best |= {key: score + highest for key, score in scores.top(exact, count).items()}
     ranked = sorted(sorted(best), key=best.__getitem__, reverse=True)[:count]

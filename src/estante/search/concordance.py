@@ -1,7 +1,7 @@
 """A term's occurrences in their context (Granada 2011, section 5.3), and the words that keep it company."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log2
@@ -92,8 +92,11 @@ class Occurrences:
 
     def forms(self) -> dict[str, int]:
         """The forms that were matched, in lower case, and how often; commonest first."""
-        found = zip(self._written(_MATCH, range(len(self._matches))), self._counts[1].tolist(), strict=False)
-        return dict(sorted(found, key=lambda item: (-item[1], item[0])))
+        found: Counter[str] = Counter()
+        forms = self._written(_MATCH, range(len(self._matches)))
+        for form, count in zip(forms, self._counts[1].tolist(), strict=False):
+            found[form] += count  # two languages may have the same form
+        return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
 
     def collocates(self, count: int) -> list[Collocate]:
         """The most typical neighbours, stop words apart. One meeting is chance, unless there is one line."""
@@ -101,11 +104,17 @@ class Occurrences:
         together = left + right
         met = np.flatnonzero(together[1:] >= (1 if self.total == 1 else 2)) + 1
         common = met[np.argsort(-together[met], kind="stable")[:_CANDIDATES]].tolist()
-        found = []
+        by_form: dict[str, Numbers] = {}
         for at, token, alone in zip(common, index.tokens(common), index.occurrences(common), strict=True):
-            if not index.analyser.is_stop(token):
-                score = log_dice(min(int(together[at]), self.total, alone), self.total, alone)
-                found.append(Collocate(form_of(token), int(left[at]), int(right[at]), score))
+            if not index.is_stop(token):
+                by_form[form_of(token)] = np.array([left[at], right[at], alone]) + by_form.get(
+                    form_of(token), 0
+                )
+        found = []
+        for form, counts in by_form.items():
+            before, after, alone = counts.tolist()
+            score = log_dice(min(before + after, self.total, alone), self.total, alone)
+            found.append(Collocate(form, before, after, score))
         return sorted(found, key=lambda each: (-each.log_dice, each.word))[:count]
 
     def lines(self, context: int, skip: int = 0) -> Iterator[ConcordanceLine]:

@@ -33,6 +33,8 @@ FEEDBACK_DOCUMENTS, FEEDBACK_TERMS = 20, 30
 FEEDBACK_POWER = 6
 #: The weight of all the feedback terms together, beside 1 for all the words of the query.
 FEEDBACK_WEIGHT = 0.6
+#: A language whose results count for less than this share adds no terms.
+LEAST_FEEDBACK = 0.05
 #: How much of a long document is read.
 OPENING = 100_000
 
@@ -107,15 +109,18 @@ class Expander:
             self._vetoed.setdefault(one, set()).add(other)
             self._vetoed.setdefault(other, set()).add(one)
 
-    def expand(self, query: Query) -> dict[Phrase, AddedTerm]:
-        """The terms to add, heaviest first. Those that the query has already only gain weight."""
+    def expand(self, query: Query, best: float = 0.0) -> dict[Phrase, AddedTerm]:
+        """The terms to add, heaviest first. Those that the query has already only gain weight.
+
+        `best` is the query's best score in any language: weak results in this one add as little.
+        """
         terms = query_terms(query, self._analyser)
         own = {self._analyser.key(term) for term in terms}
         barred = {self._analyser.key(phrase) for phrase in query.excluded}
         barred.update(*(self._vetoed.get(key, ()) for key in own))
         barred -= own
         chosen: dict[Phrase, tuple[Phrase, AddedTerm]] = {}
-        found = [*self._linked(terms, barred | own), *self._feedback(query, barred)]
+        found = [*self._linked(terms, barred | own), *self._feedback(query, barred, best)]
         for phrase, added in sorted(found, key=lambda item: -item[1].weight):
             chosen.setdefault(self._analyser.key(phrase), (phrase, added))
         return dict(chosen.values())
@@ -140,12 +145,14 @@ class Expander:
                 rarity = idf(holding, documents) / self._ranker.idf(term)
                 yield phrase, replace(link, weight=link.weight / max(rarity, 1))
 
-    def _feedback(self, query: Query, barred: set[Phrase]) -> Iterator[tuple[Phrase, AddedTerm]]:
+    def _feedback(self, query: Query, barred: set[Phrase], best: float) -> Iterator[tuple[Phrase, AddedTerm]]:
         """Pseudo-relevance feedback: the words that characterise the plain query's best results."""
         if "related" not in self._relations:
             return
         top = self._ranker.match(query, {}, FEEDBACK_DOCUMENTS, exact_first=False).best
         most = max(top.values(), default=0.0) or 1.0
+        if (share := (most / max(most, best)) ** FEEDBACK_POWER) < LEAST_FEEDBACK:
+            return
         texts = [(x.text, (top[x.key] / most) ** FEEDBACK_POWER) for x in self._documents.by_keys(top)]
         own = set(self._analyser.key(query.words))
         # The words of a barred term stay out too, or they would bring it back in pieces.
@@ -154,7 +161,7 @@ class Expander:
         words = [(token, score) for token, score in scored if stem_of(token) not in unwanted][:FEEDBACK_TERMS]
         if total := sum(score for _, score in words):
             for token, score in words:
-                weight = FEEDBACK_WEIGHT * max(len(own), 1) * score / total
+                weight = share * FEEDBACK_WEIGHT * max(len(own), 1) * score / total
                 yield (token,), AddedTerm(form_of(token), weight, "collection")
 
 

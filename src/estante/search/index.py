@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 from estante.collection import Collection, Shard
 from estante.collection.derived import DerivedDatabase
-from estante.search.reader import Index
-from estante.text.analyser import analyser_for
+from estante.search.reader import Index, analysis_version
 from estante.text.recognition import language_for
 
 R = TypeVar("R")
@@ -37,7 +36,7 @@ CREATE TABLE streams (shard INTEGER PRIMARY KEY, keys BLOB, keys_crc INTEGER, pa
 
 def stored_index(collection: Collection) -> DerivedDatabase[Any]:
     """The collection's index as a product. Only building it imports `indexing`, and with it NumPy."""
-    language = language_for(collection).code
+    language = language_for(collection)
 
     def read(shards: Sequence[Shard]) -> Iterator[Any]:
         from estante.search.indexing import read_shard
@@ -50,11 +49,11 @@ def stored_index(collection: Collection) -> DerivedDatabase[Any]:
 
         write_shards(language, connection, parts)
 
-    version = f"{FORMAT} {analyser_for(language).version} {sys.byteorder}"
+    version = f"{FORMAT} {analysis_version(language)} {sys.byteorder}"
     return DerivedDatabase(collection, "index", version, _SCHEMA, read, write)
 
 
 def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
     """Run `work` on the collection's index, first indexing the documents that changed."""
-    language = language_for(collection).code
+    language = language_for(collection)
     return stored_index(collection).read(lambda connection: work(Index(connection, language)))

@@ -4,15 +4,16 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import compress, groupby, pairwise
 from zlib import crc32
 
 import numpy as np
 
 from estante.collection import Batch
+from estante.language.models import Language
 from estante.search.reader import BLOCK, Index, checked
 from estante.search.streams import TokenStream, distinct
-from estante.text.analyser import stem_of
+from estante.text.analyser import MARK, stem_of
 from estante.text.numbering import Numbering, Numbers, number_tokens
 
 #: The most that a posting can say of a document's length and of a stem's occurrences in it.
@@ -24,13 +25,21 @@ _APPEND = """INSERT INTO postings VALUES (?1, ?2, ?3, ?4)
 Tokenised = tuple[TokenStream, list[str]]
 
 
-def read_shard(language: str, batch: Batch) -> Tokenised:
-    tokens = number_tokens(batch.texts, language)
-    return TokenStream(np.array(batch.keys, np.uint32), tokens.sizes, tokens.numbers), tokens.vocabulary
+def read_shard(language: Language, batch: Batch) -> Tokenised:
+    """Each language's documents, one language after another."""
+    codes, streams, vocabulary = language.codes(batch.texts), [], list[str]()
+    for code in (language.code, *language.others):
+        own = [each == code for each in codes]
+        tokens = number_tokens(list(compress(batch.texts, own)), code)
+        keys = np.fromiter(compress(batch.keys, own), np.uint32)
+        streams.append(TokenStream(keys, tokens.sizes, tokens.numbers + len(vocabulary)))
+        marked = (f"{code}{MARK}{token}" for token in tokens.vocabulary)
+        vocabulary += tokens.vocabulary if code == language.code else marked
+    return TokenStream.joined(streams), vocabulary
 
 
 def write_shards(
-    language: str, connection: sqlite3.Connection, parts: Iterable[tuple[int, Tokenised]]
+    language: Language, connection: sqlite3.Connection, parts: Iterable[tuple[int, Tokenised]]
 ) -> None:
     """Take out the documents that left each shard, and put in those that came."""
     index = Index(connection, language)
@@ -95,7 +104,7 @@ def _count(
     """Each token's postings and the documents in which it stands for its stem; and the documents' length."""
     documents = max(len(stream.keys), 1)
     owners = np.repeat(np.arange(len(stream.keys)), stream.sizes)
-    content = np.array([not index.analyser.is_stop(token) for token in names], bool)[tokens]
+    content = np.array([not index.is_stop(token) for token in names], bool)[tokens]
     tokens, owners = tokens[content], owners[content]
     lengths = np.minimum(np.bincount(owners, minlength=documents), MAX_LENGTH)
     pairs, counts = np.unique(tokens * documents + owners, return_counts=True)

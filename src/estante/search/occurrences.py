@@ -12,7 +12,6 @@ from estante.search.reader import Index, Slots
 from estante.search.streams import TokenStream, distinct
 from estante.text.analyser import Phrase, form_of
 from estante.text.numbering import Numbers
-from estante.text.recognition import language_for
 from estante.text.words import fold
 
 
@@ -64,8 +63,10 @@ def _indexed(
     choose: Callable[[Index, Phrase], Slots], scope: SearchScope, term: str
 ) -> Iterator[ShardOccurrences]:
     index = scope.index
-    slots = choose(index, tuple(index.analyser.tokens(term)))
-    keys, (first, *others) = index.perhaps_holding(slots), map(index.numbers, slots)
+    in_each = [choose(view, tuple(view.analyser.tokens(term))) for view in index.views.values()]
+    # A document has one language's tokens only, so the languages' slots can be sought at once.
+    slots = [frozenset[str]().union(*same) for same in zip(*in_each, strict=True)]
+    keys, (first, *others) = set[int]().union(*map(index.perhaps_holding, in_each)), map(index.numbers, slots)
     for _, stream in index.streams(keys if scope.allowed is None else keys & scope.allowed):
         bounds = stream.bounds()
         places = np.flatnonzero(_among(stream.words, first))
@@ -87,17 +88,18 @@ def _by_lemma(scope: SearchScope, term: str) -> Iterator[ShardOccurrences]:
     from estante.language.tokens import parse_texts, token_layer
 
     collection, index = scope.collection, scope.index
-    language = language_for(collection)
-    layer = token_layer(language)
+    layer, plain = token_layer(index.language), lru_cache(maxsize=100_000)(fold)
     # The parser splits a term as it split the texts: "do" is two words.
-    forms = parse_texts(language, [term])["form"].to_pylist() if " " in term else [term]
-    wanted, plain = [fold(form) for form in forms], lru_cache(maxsize=100_000)(fold)
+    parsers = [each for each in index.language.each() if each.is_fetched]
+    split = [parse_texts(each, [term])["form"].to_pylist() for each in parsers] if " " in term else [[term]]
+    readings = {tuple(map(fold, forms)) for forms in split}
     collection.layers.product(layer).build()
     for shard, stream in index.streams(scope.allowed):
         table = collection.layers.table(layer, shard, ["start", "end", "form", "lemma"]).to_pydict()
         names = list(zip(map(plain, table["form"]), map(plain, table["lemma"]), strict=True))
         spans: dict[int, list[tuple[int, int]]] = {}
-        for at in (at for at in range(len(names) - len(wanted) + 1) if wanted[0] in names[at]):
+        starts = ((at, x) for x in readings for at in range(len(names) - len(x) + 1) if x[0] in names[at])
+        for at, wanted in sorted(starts):
             last = at + len(wanted) - 1
             whole = all(word in names[at + step] for step, word in enumerate(wanted))
             if whole and table["doc"][at] == table["doc"][last]:

@@ -1,9 +1,11 @@
 """Reading a query. Every string is one: what is not an operator is text."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from estante.text.analyser import Analyser, Phrase
+from estante.search.reader import Index
+from estante.text.analyser import Analyser, Phrase, form_of, stem_of
 
 #: The most words in a term that is looked up.
 LONGEST_TERM = 6
@@ -37,6 +39,33 @@ def query_terms(query: Query, analyser: Analyser) -> list[Phrase]:
         if not is_stop(words[start]) and not is_stop(words[end])
     )
     return list(dict.fromkeys(runs))
+
+
+def plain_query(text: str, analyser: Analyser) -> Query:
+    """A query with no operators."""
+    return Query(tuple(analyser.tokens(text)))
+
+
+def in_each_language(text: str, index: Index, read: Callable[[str, Analyser], Query]) -> dict[str, Query]:
+    """The query as each of the index's languages reads it.
+
+    It is taken to be in the language whose documents have its words most, and that language's stop words
+    are dropped in all: "eleição de prefeito" does not find "Rio de Janeiro" in an English text.
+    """
+    queries = {code: read(text, view.analyser) for code, view in index.views.items()}
+    if len(queries) == 1:
+        return queries
+    stops = {code: view.analyser.stop_forms for code, view in index.views.items()}
+    anywhere = frozenset[str]().union(*stops.values())
+    held = {
+        code: sum(index.frequencies(stem_of(x) for x in query.words if form_of(x) not in anywhere).values())
+        for code, query in queries.items()
+    }
+    if held[home := max(held, key=held.__getitem__)]:
+        for code in queries.keys() - {home}:
+            words = tuple(word for word in queries[code].words if form_of(word) not in stops[home])
+            queries[code] = replace(queries[code], words=words)
+    return queries
 
 
 def parse_query(text: str, analyser: Analyser) -> Query:

@@ -3,12 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence, Set
+from copy import copy
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from estante.collection.derived import value
-from estante.text.analyser import Phrase, analyser_for, form_of, stem_of
+from estante.language.models import Language
+from estante.text.analyser import MARK, Phrase, analyser_for, analysers_for, form_of, stem_of, written
 from estante.text.words import fold
 
 if TYPE_CHECKING:
@@ -21,18 +23,46 @@ BLOCK = 16
 Slots = Sequence[frozenset[str]]
 
 
-class Index:
-    """An open index. It names documents by their keys."""
+def analysis_version(language: Language) -> str:
+    """Changes whenever a document would get other tokens."""
+    versions = [analyser_for(each.code).version for each in language.each()]
+    return " ".join([*versions, language.mixture.version] if language.mixture else versions)
 
-    def __init__(self, connection: sqlite3.Connection, language: str) -> None:
+
+class Index:
+    """An open index, as its main language sees it. It names documents by their keys.
+
+    No two languages share a token, so what one of the `views` looks up is only in its own documents.
+    """
+
+    def __init__(self, connection: sqlite3.Connection, language: Language) -> None:
         self._connection = connection
-        self.analyser = analyser_for(language)
+        self.language, self.analyser = language, analyser_for(language.code)
         self.documents, length, self.last_key = connection.execute("SELECT * FROM totals").fetchall()[0]
         #: A document's length is the number of its words that are not stop words.
         self.mean_length: float = length / self.documents if length else 1.0
         self._forms: dict[str, dict[str, int]] = {}
         self._holding = lru_cache(maxsize=16)(self._find)
         self._blocks = value(connection, f"SELECT json_group_array(DISTINCT shard / {BLOCK}) FROM shards")
+        #: The index as each language sees it, the main one first.
+        self.views = {language.code: self}
+        for code in language.others:
+            self.views[code] = copy(self)
+            self.views[code].analyser = analysers_for(language.code, language.others)[code]
+
+    def view_of(self, text: str) -> "Index":
+        """The view that has a document's words."""
+        return self.views[self.language.codes([text])[0]]
+
+    def is_stop(self, token: str) -> bool:
+        """Whether a token of any of the languages is one of that language's stop words."""
+        code, marked, _ = token.partition(MARK)
+        return self.views[code if marked else self.language.code].analyser.is_stop(token)
+
+    def elsewhere(self, phrase: Phrase) -> "list[tuple[Index, Phrase]]":
+        """The same words in each other view."""
+        others = (view for view in self.views.values() if view is not self)
+        return [(view, tuple(view.analyser.tokens(written(phrase)))) for view in others]
 
     def forms(self, stem: str) -> dict[str, int]:
         """The tokens that have this stem, with their occurrences."""

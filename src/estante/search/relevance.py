@@ -8,10 +8,11 @@ from estante.collection import Batch, Collection, Layer
 from estante.collection.derived import DerivedDatabase
 from estante.discourse.relevance import mention_terms, relevance_values
 from estante.discourse.structure import structures
+from estante.language.models import Language
 from estante.search.bm25 import Matches
 from estante.search.query import Query, query_terms
-from estante.search.ranking import Ranker
-from estante.text.analyser import Phrase, analyser_for
+from estante.search.reader import Index, analysis_version
+from estante.text.analyser import Analyser, Phrase, analysers_for
 
 _SCHEMA = """
 CREATE TABLE relevance (
@@ -22,20 +23,23 @@ CREATE TABLE relevance (
 _Rows = list[tuple[str, int, float]]
 
 
+def term_weights(query: Query, added: Mapping[Phrase, float], analyser: Analyser) -> dict[str, float]:
+    """The weight of each term of a query, by its key in the index of trees."""
+    terms = {**added, **dict.fromkeys(query_terms(query, analyser), 1.0)}
+    return {" ".join(analyser.key(phrase)): weight for phrase, weight in terms.items()}
+
+
 def by_relevance(
     collection: Collection,
     trees: Layer,
-    ranker: Ranker,
-    query: Query,
-    added: Mapping[Phrase, float],
+    index: Index,
+    matches: Matches,
+    weights: Mapping[str, float],
     count: int,
 ) -> Matches:
-    """The matches ordered by Σ_t weight(t) · VR(t, d); equals keep their order by BM25."""
-    analyser, matches = ranker.index.analyser, ranker.match(query, added, ranker.index.documents)
-    terms = {**added, **dict.fromkeys(query_terms(query, analyser), 1.0)}
-    weights = {" ".join(analyser.key(phrase)): weight for phrase, weight in terms.items()}
-    version = f"{analyser.version} {trees.name} {trees.lineage}"
-    of_shard = partial(_relevance, analyser.language)
+    """All the `matches` ordered by Σ_t weight(t) · VR(t, d); equals keep their order by BM25."""
+    version = f"{analysis_version(index.language)} {trees.name} {trees.lineage}"
+    of_shard = partial(_relevance, index.language)
     read = partial(collection.layers.map, of_shard, trees, doing="search.trees", cost=0.3)
     store = DerivedDatabase(collection, "relevance-index", version, _SCHEMA, lambda x: read(shards=x), _write)
 
@@ -52,13 +56,16 @@ def by_relevance(
     return Matches(matches.total, dict(sorted(values.items(), key=lambda item: -item[1])[:count]))
 
 
-def _relevance(language: str, batch: Batch) -> _Rows:
-    analyser = analyser_for(language)
-    key_of = cache(lambda term: " ".join(analyser.key(analyser.tokens(term))))
+def _relevance(language: Language, batch: Batch) -> _Rows:
+    analysers = analysers_for(language.code, language.others)
+    key_of = cache(lambda code, term: " ".join(analysers[code].key(analysers[code].tokens(term))))
+    codes = dict(zip(batch.keys, language.codes(batch.texts), strict=True))
     (table,) = batch.tables.values()
     rows: _Rows = []
     for doc, structure in zip(table["doc"].to_pylist(), structures(table), strict=True):
-        keys = [dict.fromkeys(map(key_of, terms)) for terms in mention_terms(structure)]
+        keys = [
+            dict.fromkeys(key_of(codes[doc], term) for term in terms) for terms in mention_terms(structure)
+        ]
         rows += [(term, doc, value) for term, value in relevance_values(structure, keys).items() if term]
     return sorted(rows)
 

@@ -22,6 +22,9 @@ _CACHED_CHUNKS = 500_000
 #: A word that is its own form, as most are.
 _PLAIN_LATIN = re.compile("[0-9a-zà-öø-ÿ]+")
 
+#: No word has this sign, and FTS5 does not cut at it.
+MARK = "\N{MIDDLE DOT}"
+
 #: The tokens of words that follow one another.
 Phrase = tuple[str, ...]
 
@@ -139,6 +142,19 @@ class Analyser:
         if not (stem.isascii() and stem.isalnum()):
             stem = letters(fold(stem)) or form
         return f"{stem}_{form}"
+
+
+class MarkedAnalyser(Analyser):
+    """For a language that shares an index with the main one: its stems start with its code, as in ``en·``."""
+
+    def _token(self, form: str) -> str:
+        return f"{self.language}{MARK}{super()._token(form)}"
+
+
+@cache
+def analysers_for(main: str, others: tuple[str, ...]) -> dict[str, Analyser]:
+    """Each language's analyser, such that no two give the same token."""
+    return {main: analyser_for(main)} | {code: MarkedAnalyser(code) for code in others}
 
 
 @cache

@@ -17,7 +17,9 @@ class Census:
     keys, so that a command reads little however many there are.
     """
 
-    def __init__(self, collection: Collection, main: str, version: str, recognise: Callable[[str], str]) -> None:
+    def __init__(
+        self, collection: Collection, main: str, version: str, recognise: Callable[[str], str]
+    ) -> None:
         self._collection, self._database = collection, collection.database
         stored = self._database.setting(_SETTING, {})
         if stored.get("version") != (version := f"{version} {main}"):
@@ -34,7 +36,9 @@ class Census:
                     if keys:
                         self.shards[shard] = {code: len(own) for code, own in keys.items()}
                 revision = max(shard.revision for shard in changed)
-                self._database.set(_SETTING, {"version": version, "revision": revision, "shards": self.shards})
+                self._database.set(
+                    _SETTING, {"version": version, "revision": revision, "shards": self.shards}
+                )
         #: The languages that have just gained documents.
         self.grown = list(self.counts() - earlier)
 

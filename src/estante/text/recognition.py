@@ -44,6 +44,8 @@ RUNNING_SHARE = 0.15
 #: One telling word is enough in a text of this many words, if none speaks against it.
 SENTENCE = 5
 _SPELT = re.compile(r"(?<![\w./@'\u2019-])[^\W\d_]+(?![\w/@-]|\.\w)")
+#: "Rio de Janeiro" and "Bank of England" are at home in any language.
+_LINK_IN_NAME = re.compile(r"\b[A-ZÀ-Ý]\w+ [a-z]{2,3} (?=[A-ZÀ-Ý])")
 _SENTENCE_START = re.compile(r"(?:^\W*|[.!?]\s+)[A-ZÀ-Ý](?=\w*\s+[a-zà-ÿ])")
 
 
@@ -66,14 +68,18 @@ def language_for(collection: Collection, main: str | None = None) -> Language:
         return Language(code, folder)
     examples = {other: census.examples(other) for other in counts}
     shards = {shard: ours for shard, own in census.shards.items() if (ours := sorted(own.keys() & counts))}
-    return Language(code, folder, Mixture(partial(reading_languages, main=code), VERSION, counts, examples, shards))
+    return Language(
+        code, folder, Mixture(partial(reading_languages, main=code), VERSION, counts, examples, shards)
+    )
 
 
 def language_of_texts(texts: Sequence[str]) -> Language:
     """`language_for`, of texts that are in no collection."""
     main = recognise(texts[:: len(texts) // SAMPLE_TEXTS + 1])
     counts = Counter(code for code in reading_languages(texts, main) if code != main)
-    return Language(main, None, Mixture(partial(reading_languages, main=main), VERSION, counts) if counts else None)
+    return Language(
+        main, None, Mixture(partial(reading_languages, main=main), VERSION, counts) if counts else None
+    )
 
 
 def census_of(collection: Collection, main: str) -> Census:
@@ -96,19 +102,30 @@ def reading_languages(texts: Iterable[str], main: str) -> list[str]:
 @cache
 def recogniser(main: str) -> Callable[[str], str]:
     """A function from a text to its language, which may be a foreign one. In doubt it is `main`."""
-    telling = frozenset[str]().union(*_markers().values()) - _markers()[main]
-    spellings = {x.encode() for word in telling for x in (word, word.upper(), word.capitalize())}
+    others = frozenset[str]().union(*(words for code, words in _markers().items() if code != main))
+    telling, own = (
+        {spelling.encode() for word in words for spelling in (word, word.upper(), word.capitalize())}
+        for words in (others - _markers()[main], _markers()[main] - others)
+    )
 
     def language(text: str) -> str:
-        # Most texts end here, in a few microseconds: no word of a glance at them is another language's.
+        # Most texts end here, in a few microseconds: a glance shows next to no word of another language.
         middle = len(text) // 2
         glance = text if middle <= STRETCH else f"{text[:STRETCH]} {text[middle : middle + STRETCH]}"
         encoded = glance.encode(errors="replace")
         if len(encoded) > 1.4 * len(glance) and _in_another_alphabet(_stretches(text)):
             return UNDETERMINED
-        return main if spellings.isdisjoint(encoded.split()) else _weighed(_stretches(text), main)
+        words = encoded.split()
+        if not (found := telling.intersection(words)) or len(own.intersection(words)) > 2 * len(found):
+            return main
+        return _weighed(_stretches(text), main)
 
     return language
+
+
+def known_codes() -> list[str]:
+    """Every language that a document may be found to be in."""
+    return [*_markers(), UNDETERMINED]
 
 
 def _stretches(text: str) -> str:
@@ -130,7 +147,8 @@ def _weighed(text: str, main: str) -> str:
     text = unicodedata.normalize("NFC", text)
     # A capital marks a name or a title ("The Times", "Los Angeles"), except at the start of a sentence.
     plain = text.lower() if text.isupper() else _SENTENCE_START.sub(lambda start: start[0].lower(), text)
-    words, markers = Counter(filter(str.islower, spelt := _SPELT.findall(plain))), _markers()
+    spelt, markers = _SPELT.findall(_LINK_IN_NAME.sub(" ", plain)), _markers()
+    words = Counter(filter(str.islower, spelt))
 
     def count(among: Iterable[str]) -> int:
         return sum(map(words.__getitem__, among))

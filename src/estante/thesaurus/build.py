@@ -41,7 +41,9 @@ class TooSmallError(EstanteError):
 def read_corpus(collection: Collection, language: Language, glossary: Set[str]) -> Corpus:
     """The collection's terms, if it has enough text for them."""
     for code, count in language.mixture.counts.items() if language.mixture else ():
-        warn("language.left-out-of-thesaurus", n=count, language=profile(code).name, main=language.profile.name)
+        warn(
+            "language.left-out-of-thesaurus", n=count, language=profile(code).name, main=language.profile.name
+        )
     words = 0
     for document in (each for each in collection.documents if language.codes([each.text]) == [language.code]):
         if (words := words + len(chunks(document.text))) >= LEAST_WORDS:

@@ -174,11 +174,12 @@ def search(
     expand: bool = False,
     category: str | None = None,
     entity: str | None = None,
+    language: str | None = None,
     limit: Count = 10,
     skip: Skip = 0,
 ) -> object:
     """Find documents, best first. A query may have a "phrase", a +required word and an -excluded one."""
-    within = filters(visit, category, entity)
+    within = filters(visit, category, entity, language)
     visit.require("index")
     return search_collection(visit.collection, q, expand=expand, within=within, limit=limit, skip=skip)
 

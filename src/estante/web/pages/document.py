@@ -1,12 +1,22 @@
 """One document. Its text shows at once; each analysis arrives as a part of the page."""
 
 from collections import Counter, defaultdict
+from contextlib import suppress
 from typing import Literal
 
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante import Discourse, discourse_of, document_entities, last_sorting, similar_documents, tree_svg
+from estante import (
+    Discourse,
+    EstanteError,
+    discourse_of,
+    document_entities,
+    document_language,
+    last_sorting,
+    similar_documents,
+    tree_svg,
+)
 from estante.api.collection import owe_removal
 from estante.api.page import TREE_SENTENCES, page_starts
 from estante.api.review import deciding_spans, label_of
@@ -36,9 +46,12 @@ def document(
     skip = start // PART * PART if end else skip
     deciding = deciding_spans(visit.collection, label, stored.text[skip : skip + PART])
     spans = [(start, end, "found")] if end else [(skip + a, skip + b, "deciding") for a, b in deciding]
-    shown = pieces(stored.text, spans, skip)
+    shown, language = pieces(stored.text, spans, skip), None
+    with suppress(EstanteError):  # a document can be read before the collection's language is known
+        language = document_language(visit.collection, id)
     return visit.page(
         "document",
+        language=language,
         document=stored,
         label=label,
         is_sorted=last_sorting(visit.collection) is not None,

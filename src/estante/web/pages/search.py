@@ -1,12 +1,13 @@
 """Ranked search, the concordance and the list of names, under the same filters."""
 
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel
 from starlette.responses import Response
 
-from estante import last_sorting, list_entities
+from estante import EstanteError, count_languages, last_sorting, list_entities
 from estante.api.categories import stored_categories
 from estante.api.concordance import Concordancing, concordance, export_concordance
 from estante.api.review import browse_documents
@@ -26,6 +27,7 @@ class SearchForm(BaseModel):
     q: str = ""
     category: str = ""
     entity: str = ""
+    language: str = ""
     skip: Skip = 0
     expand: bool = False
     match: str = MATCHES[0]
@@ -36,17 +38,20 @@ class SearchForm(BaseModel):
 Asking = Annotated[SearchForm, Query()]
 
 
-def filters(visit: Visit, category: str | None, entity: str | None) -> Filters:
+def filters(visit: Visit, category: str | None, entity: str | None, language: str | None) -> Filters:
     """The filters, once it is known that the names need no tagging."""
     if entity := (entity or "").strip():
         visit.require("names")
-    return Filters(category or None, entity=entity or None)
+    return Filters(category or None, entity=entity or None, language=language or None)
 
 
 @router.get("/search")
 def search(visit: Visiting, asked: Asking) -> Response:
     visit.require_documents()
-    page: dict[str, Any] = {"within": filters(visit, asked.category, asked.entity), "skip": asked.skip}
+    page: dict[str, Any] = {
+        "within": filters(visit, asked.category, asked.entity, asked.language),
+        "skip": asked.skip,
+    }
     if asked.q.strip():
         visit.require("index")
         results = search_collection(visit.collection, asked.q, expand=asked.expand, limit=HITS, **page)
@@ -81,9 +86,14 @@ def names(visit: Visiting, asked: Asking) -> Response:
 def _how(visit: Visit, asked: SearchForm) -> Concordancing:
     visit.require("index")
     match = asked.match if asked.match in MATCHES else MATCHES[0]
-    return Concordancing(match, asked.sort, within=filters(visit, asked.category, asked.entity))
+    return Concordancing(
+        match, asked.sort, within=filters(visit, asked.category, asked.entity, asked.language)
+    )
 
 
 def _page(visit: Visit, template: str, asked: SearchForm, **values: Any) -> Response:
     scheme = stored_categories(visit.collection) if last_sorting(visit.collection) else []
-    return visit.page(template, asked=asked, categories=scheme, **values)
+    languages: dict[str, int] = {}
+    with suppress(EstanteError):  # documents can be browsed before their language is known
+        languages = count_languages(visit.collection)
+    return visit.page(template, asked=asked, categories=scheme, languages=languages, **values)

@@ -5,9 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
-from estante import EstanteError, last_addition, last_sorting
+from estante import EstanteError, count_languages, last_addition, last_sorting
 from estante.api.messages import locales
-from estante.api.page import FILE_BYTES, MIB, language_for
+from estante.api.page import FILE_BYTES, MIB, given_language
 from estante.web.intake import Intake, Outcome
 from estante.web.pages.adding import fingerprint
 from estante.web.site import local
@@ -27,16 +27,17 @@ def start(visit: Visiting, job: str = "", skip: Skip = 0) -> Response:
     collection, site = visit.collection, visit.site
     if site.jobs.idle and not collection.read_only:
         Intake(site.uploads, collection).list_lost()
-    count, language, doubt = len(collection.documents), None, None
+    count, languages, doubt = len(collection.documents), {}, None
     try:
-        language = language_for(collection).code if count else None
+        languages = count_languages(collection)
     except EstanteError as error:
         doubt = error.message
     last = site.jobs.last("add", "undo")
     return visit.page(
         "start",
         count=count,
-        language=language,
+        language=given_language(collection),
+        languages=languages,
         doubt=doubt,
         sorting=last_sorting(collection),
         read_only=collection.read_only,
