@@ -12,11 +12,11 @@ import estante
 from benchmarks import coreference, summit
 from benchmarks.measure import DATA, ESTANTE, print_table, run
 from estante.api.discourse import analyse_discourse
+from estante.api.languages import parse_texts
 from estante.collection import Batch
 from estante.discourse.layer import discourse_layer
 from estante.entities.layer import entity_layer
 from estante.language.models import Language
-from estante.language.tokens import parse_texts
 
 SYSTEMS = {"`thesis`": {"rules": "thesis"}, "`full`": {}, "`full --names`": {"names": True}}
 SETS = {"folha-1994": "pt", "bbc": "en"}

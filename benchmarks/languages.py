@@ -1,17 +1,16 @@
 """How often a document's language is recognised, and how fast, on the one-language evaluation sets."""
 
 import json
-import os
 import time
-from pathlib import Path
 
+from benchmarks.measure import DATA
 from estante.language.profile import LANGUAGES
 from estante.text.recognition import recogniser
 
 
 def main() -> None:
     print("set | documents | characters | left their language | found as a minority | µs each")
-    for marker in sorted(Path(os.environ.get("ESTANTE_DATA", "../shared/data")).glob("*/*/lang")):
+    for marker in sorted(DATA.glob("*/*/lang")):
         code = marker.read_text().strip()
         with marker.with_name("docs.jsonl").open(encoding="utf-8") as lines:
             texts = [json.loads(line)["text"] for line in lines]

@@ -26,7 +26,7 @@ JOBS = {
     "Thesaurus": "thesaurus",
     "Search and concordance": "search concordance",
     "Names": "entities",
-    "Discourse and parsing": "discourse language models",
+    "Languages, parsing and discourse": "discourse language models",
     "Evaluating": "evaluation experiments audit",
     "Sorting": "categorize estimator review labels scheme categories demo",
     "Collections": "estante",

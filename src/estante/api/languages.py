@@ -1,6 +1,6 @@
 """The language of each document, and parsing texts in theirs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from estante.collection import Collection
@@ -54,7 +54,7 @@ def parse_texts(
     language: Language | str | Iterable[Any] | None = None,
     texts: Iterable[Any] | None = None,
     *,
-    text_column: str | None = None,
+    text_column: str | Sequence[str] | None = None,
 ) -> "pa.Table":
     """Parse texts that are in no collection into an Arrow table with a row for each word.
 
