@@ -144,10 +144,10 @@ def _in_another_alphabet(text: str) -> bool:
 
 def _weighed(text: str, main: str) -> str:
     """The language with the most function words, if those that `main` lacks are twice its own."""
-    text = unicodedata.normalize("NFC", text)
+    text = _LINK_IN_NAME.sub(" ", unicodedata.normalize("NFC", text))
     # A capital marks a name or a title ("The Times", "Los Angeles"), except at the start of a sentence.
     plain = text.lower() if text.isupper() else _SENTENCE_START.sub(lambda start: start[0].lower(), text)
-    spelt, markers = _SPELT.findall(_LINK_IN_NAME.sub(" ", plain)), _markers()
+    spelt, markers = _SPELT.findall(plain), _markers()
     words = Counter(filter(str.islower, spelt))
 
     def count(among: Iterable[str]) -> int:
