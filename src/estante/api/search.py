@@ -267,7 +267,7 @@ def _why_none(query: Query, index: Index, filtered: bool) -> Message:
 def _expanders(
     collection: Collection, rankers: Mapping[str, Ranker], expansion: Expansion, opened: ExitStack
 ) -> "dict[str, Expander]":
-    """Open the collection's sources of links. A thesaurus is used as it was last built, in the main language."""
+    """Open the collection's sources of links. The thesaurus, as last built, serves the main language."""
     from estante.api.thesaurus import stored_thesaurus
     from estante.search.expansion import Expander, Links, synonym_links, thesaurus_links
     from estante.thesaurus.judging.store import Judgements

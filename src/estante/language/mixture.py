@@ -73,9 +73,9 @@ def by_language(
     tables = []
     for code, compute in computes.items():
         if own := places[code]:
-            keys, texts, analyses = ([x[at] for at in own] for x in (batch.keys, batch.texts, batch.analyses))
+            keys, texts = [batch.keys[at] for at in own], [batch.texts[at] for at in own]
             rows = {name: only(table, keys) for name, table in batch.tables.items()}
-            tables.append(compute(Batch(keys, texts, analyses, rows)))
+            tables.append(compute(Batch(keys, texts, [batch.analyses[at] for at in own], rows)))
     if not tables:
         nothing = {name: table.slice(0, 0) for name, table in batch.tables.items()}
         return computes[language.code](Batch([], [], [], nothing))

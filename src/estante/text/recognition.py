@@ -45,7 +45,7 @@ RUNNING_SHARE = 0.15
 SENTENCE = 5
 _SPELT = re.compile(r"(?<![\w./@'\u2019-])[^\W\d_]+(?![\w/@-]|\.\w)")
 #: "Rio de Janeiro" and "Bank of England" are at home in any language.
-_LINK_IN_NAME = re.compile(r"\b[A-ZÀ-Ý]\w+ [a-z]{2,3} (?=[A-ZÀ-Ý])")
+_LINK_IN_NAME = re.compile(r"\b[A-ZÀ-Ý]\w+ [a-z]{2,3} (?=[A-ZÀ-Ý]\w)")
 _SENTENCE_START = re.compile(r"(?:^\W*|[.!?]\s+)[A-ZÀ-Ý](?=\w*\s+[a-zà-ÿ])")
 
 
