@@ -1,10 +1,13 @@
 """Word files, web pages, corpora and the other files that are one document."""
 
 import io
+from pathlib import Path
 
 import pytest
 from odf import opendocument
-from odf.text import H, List, ListItem, P
+from odf.office import Annotation
+from odf.style import Style, TextProperties
+from odf.text import H, List, ListItem, P, Span
 
 from estante.formats.document import collecting_gaps
 from estante.formats.readers import Source, read_source
@@ -222,6 +225,27 @@ def test_plain_text_comes_of_each_kind_whatever_its_name(tmp_path, kind):
     content, expected = OTHER_KINDS[kind]
     for name in (f"a.{kind}", "a.doc", "sem extensão"):
         assert text_of(tmp_path, name, content) == expected
+
+
+def test_old_word_files_give_what_their_reader_sees(tmp_path):
+    """Model-written and saved by LibreOffice, with hidden and deleted words, a comment and a text box."""
+    content = (Path(__file__).parents[1] / "fixtures" / "word-97.doc").read_bytes()
+    assert all(word.encode("utf-16-le") in content for word in ("OCULTO", "APAGADO", "COMENTARIO"))
+    expected = "Título “ação” 😊 Visível fim. Nome Data linha Antes depois c1 c2 Último Rodapé Caixa"
+    assert text_of(tmp_path, "a.doc", content).split() == expected.split()
+
+
+def test_rtf_and_odt_lose_hidden_text_deletions_and_comments(tmp_path):
+    rtf = rb"{\rtf1 a {\v x\'e9{\b\u233?}}b \deleted x\deleted0 c \v x\plain d}"
+    assert text_of(tmp_path, "a.rtf", rtf) == "a b c d"
+    document = opendocument.OpenDocumentText()
+    TextProperties(display="none", parent=Style(name="H", family="text", parent=document.automaticstyles))
+    line = P(text="a ", parent=document.text)
+    Span(stylename="H", text="x", parent=line)
+    P(text="x", parent=Annotation(parent=line))
+    line.addText("b")
+    document.write(packed := io.BytesIO())
+    assert text_of(tmp_path, "a.odt", packed.getvalue()) == "a b"
 
 
 def test_text_and_old_xml_called_doc(tmp_path):

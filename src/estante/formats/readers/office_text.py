@@ -4,8 +4,11 @@ Only its `to_document` is called, which has no way to send a file anywhere; its 
 are never used.
 """
 
+import struct
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
+from zipfile import BadZipFile
 
 import anydoc
 
@@ -13,6 +16,9 @@ from estante.errors import InputError
 from estante.formats.document import Document
 from estante.formats.office import opening
 from estante.formats.readers import LocatedDocument, Source
+from estante.formats.readers.unseen import seen_doc, seen_odf, seen_rtf
+
+_DAMAGE = (OSError, LookupError, ValueError, SyntaxError, struct.error, BadZipFile)
 
 
 def read_office_text(source: Source) -> Iterator[LocatedDocument]:
@@ -30,9 +36,16 @@ def read_office_text(source: Source) -> Iterator[LocatedDocument]:
 
 def text_of(content: bytes, kind: Any) -> str:
     """The plain text of a file of one of anydoc's kinds."""
+    boxes = ""
+    with suppress(*_DAMAGE):  # anydoc reads what it can, or says what is wrong
+        if kind == "doc":
+            content, boxes = seen_doc(content)
+        elif kind in ("odt", "odp", "rtf"):
+            content = seen_rtf(content) if kind == "rtf" else seen_odf(content)
     document = anydoc.to_document(content, kind)
     blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
-    return "\n".join(filter(None, map(str.strip, _paragraphs(blocks)))).replace("\xad", "")
+    lines = "\n".join([*_paragraphs(blocks), boxes]).replace("\xad", "").split("\n")
+    return "\n".join(filter(None, map(str.strip, lines)))
 
 
 def _paragraphs(blocks: Iterable[anydoc.Block]) -> Iterator[str]:
