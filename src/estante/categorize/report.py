@@ -1,12 +1,15 @@
 """A sorting as a report."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping
 
+from estante.categorize.findings import findings
 from estante.categorize.model import Model
 from estante.categorize.sheet import excerpt
 from estante.collection import Collection
+from estante.collection.scheme import LEVEL
 from estante.messages import Message, format_number
-from estante.reports.report import Bar, Cell, Chips, Percent, Quotation, Report, Section
+from estante.reports.report import Bar, Cell, Chips, Indented, Percent, Quotation, Report, Section
 
 LEAST_SURE = 30
 #: A confidence from which a label is called sure.
@@ -14,12 +17,13 @@ SURE = 0.8
 
 
 def sorting_report(collection: Collection, counts: Mapping[str, int], model: Model) -> Report:
-    """The distribution, each category's words and the least sure documents, in the locale in force."""
-    total, largest, none = sum(counts.values()), max(1, *counts.values()), Message("categorize.report.none")
+    """The findings, the distribution, each category's words and the least sure documents."""
+    total, none = sum(counts.values()), Message("categorize.report.none")
     confidences = [label.confidence or 0 for label in collection.labels if label.category is not None]
+    sizes = list(_sizes(counts))
+    largest = max(1, *(count for _, count in sizes))
     distribution: list[list[Cell]] = [
-        [name or none, count, Percent(count / max(total, 1)), Bar(count / largest)]
-        for name, count in sorted(counts.items(), key=lambda item: -item[1])
+        [name or none, count, Percent(count / max(total, 1)), Bar(count / largest)] for name, count in sizes
     ]
     words: list[list[Cell]] = [
         [name, Chips(each, model.language) if each else Message("categorize.report.no-words")]
@@ -45,8 +49,23 @@ def sorting_report(collection: Collection, counts: Mapping[str, int], model: Mod
         _section("words", ["category", "words"], words),
         _section("doubts", ["document", "category", "runner-up", "opening", "words"], doubts),
     ]
+    warnings = findings(collection.labels, counts)
     title = Message("categorize.report.title", n=total, categories=len(model.names))
-    return Report(title, Message("categorize.report.lead"), sections, headline)
+    return Report(title, Message("categorize.report.lead"), sections, headline, warnings)
+
+
+def _sizes(counts: Mapping[str, int]) -> Iterator[tuple[str | Indented, int]]:
+    """A flat scheme's categories by size; a nested one's in its order, each parent with its whole branch."""
+    if not any(LEVEL in path for path in counts):
+        yield from sorted(counts.items(), key=lambda item: -item[1])
+        return
+    totals = Counter[tuple[str, ...]]()
+    for path, count in counts.items():
+        levels = tuple(path.split(LEVEL))
+        totals.update({levels[: depth + 1]: count for depth in range(len(levels))})
+    parents = {levels[:-1] for levels in totals}
+    for levels, count in totals.items():
+        yield levels[-1] and Indented(levels[-1], len(levels) - 1, levels in parents), count
 
 
 def _section(name: str, columns: list[str], rows: list[list[Cell]]) -> Section:

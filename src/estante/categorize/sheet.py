@@ -69,7 +69,7 @@ class _LabelTable:
         self._levels = [f"level {number}" for number in range(1, depth + 1) if depth > 1]
         self._scores = [*_SCORES, *["categories"] * multi_label]
         self._excerpt = ["excerpt"] * workbook
-        self._note = cache(lambda reason: reason and str(Message(f"formats.note.{reason}")))
+        self._note = cache(_note)
 
     def plain(
         self, labelled: _Labelled, ids: Sequence[str] | None = None
@@ -89,7 +89,7 @@ class _LabelTable:
                     row.append(excerpt(document.text))
                 row += map(document.metadata.get, keys)
                 row += self._levelled(label)
-                row.append(self._note(label.reason))
+                row.append(self._note(label.reason, label.flag))
                 yield [*row, document.text] if whole else row
 
         return header, rows()
@@ -119,7 +119,7 @@ class _LabelTable:
                     cells[id_at] = place.id_cell
                 row = [*_formatted(cells, place.formats), label.category, *self._levelled(label)]
                 row += self._scored(label)
-                row.append(self._note(label.reason) or (continued if rest else None))
+                row.append(self._note(label.reason, label.flag) or (continued if rest else None))
                 if not has_ids:
                     row.append(document.id)
                 if self._workbook:
@@ -159,6 +159,13 @@ class _LabelTable:
         if not self._levels:
             return []
         return [*label.levels, *[None] * (len(self._levels) - len(label.levels))]
+
+
+def _note(reason: str | None, flag: str | None) -> str | None:
+    """Why a document has no category, or why its category needs a look."""
+    if reason:
+        return str(Message(f"formats.note.{reason}"))
+    return flag and str(Message(f"findings.note.{flag}"))
 
 
 def _everything(collection: Collection) -> _Labelled:

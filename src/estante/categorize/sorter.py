@@ -12,7 +12,7 @@ import numpy as np
 from estante.categorize.model import Model, Predictions, ShardPredictions, concatenate
 from estante.collection import Batch, Collection, Layer, Shard
 from estante.collection.documents import SHARD_DOCUMENTS
-from estante.collection.labels import Label
+from estante.collection.labels import FITS_NOTHING, OTHER_LANGUAGE, Label
 from estante.formats.document import Document
 from estante.language.models import Language
 from estante.text.analyser import analyser_for
@@ -22,9 +22,11 @@ from estante.text.recognition import language_for
 FORMAT = 2
 #: With `allow_none`, a document less likely than this to belong anywhere is left without a category.
 MIN_FIT = 0.66
+#: Without it, a document less likely than this to belong anywhere is flagged.
+FLAGGED_FIT = 0.4
 DIGITS = 3
 #: Raised whenever the same model would give a document another label.
-VERSION = 1
+VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,21 +74,35 @@ class Sorter:
 
     def labels(self, ids: Sequence[str], predictions: Predictions) -> list[Label]:
         """One label for each id."""
-        names, fit, mask = self.model.names, predictions.fit.tolist(), predictions.multi_label_mask
+        names, fit, foreign = self.model.names, predictions.fit.tolist(), predictions.foreign.tolist()
         joint = predictions.probabilities * np.nan_to_num(predictions.fit)[:, None]
-        order = np.argsort(-predictions.probabilities, axis=1, kind="stable")
-        top = np.take_along_axis(joint if self.allow_none else predictions.smoothed(), order[:, :2], axis=1)
+        order = _best_two(predictions.probabilities)
+        top = np.take_along_axis(joint if self.allow_none else predictions.smoothed(), order, axis=1)
         confidences, labels = top.astype(float).round(DIGITS).tolist(), []
-        for row, (id_, (best, second)) in enumerate(zip(ids, order[:, :2].tolist(), strict=True)):
+        for row, (id_, (best, second)) in enumerate(zip(ids, order.tolist(), strict=True)):
             (high, low), words = confidences[row], predictions.words[row]
             if isnan(fit[row]):
                 labels.append(Label(id_, None))
             elif self.allow_none and fit[row] < MIN_FIT:
-                labels.append(Label(id_, None, high, names[best], high))
+                labels.append(Label(id_, None, high, names[best], high, flag=FITS_NOTHING))
             else:
-                also = tuple(names[x] for x in order[row, 1:] if mask[row, x]) if self.multi_label else ()
-                labels.append(Label(id_, names[best], high, names[second], low, words, also))
+                also = tuple(names[x] for x in _further(predictions, row, best)) if self.multi_label else ()
+                flag = OTHER_LANGUAGE if foreign[row] else FITS_NOTHING if fit[row] < FLAGGED_FIT else None
+                labels.append(Label(id_, names[best], high, names[second], low, words, also, flag=flag))
         return labels
+
+
+def _best_two(probabilities: np.ndarray) -> np.ndarray:
+    """(documents, 2): the likeliest category and the next; of equals, the first."""
+    best, rest = probabilities.argmax(axis=1), probabilities.copy()
+    rest[np.arange(len(best)), best] = -1
+    return np.column_stack([best, rest.argmax(axis=1)])
+
+
+def _further(predictions: Predictions, row: int, best: int) -> list[int]:
+    """The other categories that a document is about, the likeliest first."""
+    places = (place for place in np.flatnonzero(predictions.multi_label_mask[row]).tolist() if place != best)
+    return sorted(places, key=lambda place: -predictions.probabilities[row, place])
 
 
 def _predict(model: Model, batch: Batch) -> tuple[Sequence[int], Predictions]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from estante.categorize.findings import findings
 from estante.categorize.model import ShardPredictions
 from estante.categorize.options import SortOptions
 from estante.categorize.regrouping import regrouped
@@ -16,6 +17,7 @@ from estante.collection.labels import Label
 from estante.collection.products import BuildStatus, Product
 from estante.errors import EstanteError
 from estante.formats.text import StrPath
+from estante.messages import Message
 
 MODEL_FILE = "categorizer.model"
 
@@ -99,6 +101,19 @@ class Sorting:
         """How many documents have no category, for each of the reasons that a `Label` gives."""
         return self.collection.labels.blanks()
 
+    @property
+    def findings(self) -> list[Message]:
+        """What to know before trusting the labels: each is a sentence, with its `code` and `values`.
+
+        They tell of documents that fit nothing or are in another language, and of categories that are empty
+        or cannot be told apart.
+        """
+        return findings(self.collection.labels, self.counts())
+
+    def flagged(self) -> dict[str, list[str]]:
+        """The ids of the documents with each of the flags that a `Label` may have."""
+        return {flag: self.collection.labels.flagged(flag) for flag in self.collection.labels.flag_counts()}
+
     def keywords(self) -> dict[str, list[str]]:
         """The words learned for each category, the most telling first."""
         model = self.sorter.model
@@ -117,7 +132,7 @@ class Sorting:
         write_labels(self.collection, path, self.multi_label, own_sheet)
 
     def write_report(self, path: StrPath) -> None:
-        """Write one self-contained HTML page: the distribution, the words and the least sure documents."""
+        """Write one self-contained HTML page: findings, distribution, words and the least sure documents."""
         from estante.categorize.report import sorting_report
 
         sorting_report(self.collection, self.counts(), self.sorter.model).write_page(path)

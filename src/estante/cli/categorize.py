@@ -7,7 +7,7 @@ import click
 
 import estante
 from estante.api import choices
-from estante.api.messages import Message, inform
+from estante.api.messages import Message, inform, log
 from estante.cli.options import NATURAL, Registered, Workspace, as_json, mistake, together, workspace
 from estante.cli.paths import FILE, INPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table
@@ -100,12 +100,20 @@ def _deliver(
         sorting.write(output)
     if report is not None:
         sorting.write_report(report)
+    findings = sorting.findings
     if as_json:
         labels = {"labels": list(sorting)} if output is None else {}
         told = {"changed": sorting.changed if anew else 0, "blanks": sorting.blanks()}
-        print_json({"counts": sorting.counts(), "keywords": sorting.keywords(), **told, **labels})
-        return
-    if output is not None:
+        found = {"findings": list(map(_as_object, findings)), "flagged": sorting.flagged()}
+        print_json({"counts": sorting.counts(), "keywords": sorting.keywords(), **told, **found, **labels})
+    elif output is not None:
         summarise(sorting)
-    if anew and sorting.changed is not None:
+    for finding in findings:
+        log.warning(finding)
+    if anew and not as_json and sorting.changed is not None:
         inform("categories.changed", n=sorting.changed)
+
+
+def _as_object(finding: Message) -> dict[str, Any]:
+    values = {name: value for name, value in finding.values.items() if name != "shown"}
+    return {"code": finding.code, "message": str(finding), **values}

@@ -15,13 +15,21 @@ from estante.collection.scheme import LEVEL
 #: Why a label has no category.
 EMPTY_TEXT, FITS_NOTHING, NOT_SORTED = "empty-text", "fits-nothing", "not-sorted"
 REMOVED, DIVIDED = "category-removed", "category-divided"
+#: A label's flag is this or `FITS_NOTHING`.
+OTHER_LANGUAGE = "other-language"
+#: The labels from which the runners-up are counted.
+_RUNNERS_UP_SAMPLE = 50_000
 
-_FIELDS = "documents.id, category, confidence, runner_up, runner_up_confidence, words, also"
+_FIELDS = "documents.id, category, confidence, runner_up, runner_up_confidence, words, also, flag"
 #: Read within each statement, since another process may finish a sorting between two.
 _RUN = "coalesce((SELECT json_extract(value, '$.run') FROM settings WHERE name = 'sorting'), 0)"
 _WITH_LABELS = f"LEFT JOIN labels ON run = {_RUN} AND labels.key = documents.key"
 _ANSWERED = f"answers CROSS JOIN documents USING (id) {_WITH_LABELS}"
 _UNANSWERED = "id NOT IN (SELECT id FROM corrections) AND id NOT IN (SELECT id FROM examples)"
+_FLAGGED = (
+    "labels INDEXED BY labels_by_flag CROSS JOIN documents USING (key) "
+    f"WHERE run = {_RUN} AND flag IS NOT NULL AND {_UNANSWERED}"
+)
 _UNSORTED = f"NOT EXISTS (SELECT 1 FROM labels WHERE run = {_RUN} AND labels.key = documents.key)"
 #: Drops a text's label from the sorting that holds, the one before it and the one under way.
 FORGET_KEY = f"DELETE FROM labels WHERE key = ? AND run IN ({_RUN} - 1, {_RUN}, {_RUN} + 1)"
@@ -48,6 +56,8 @@ class Label:
     #: Why there is no category: ``empty-text``, ``fits-nothing``, ``not-sorted``, ``category-removed``, or
     #: ``category-divided`` if it has since been given subcategories.
     reason: str | None = None
+    #: Why the model's choice needs a look: the document ``fits-nothing``, or is in the ``other-language``.
+    flag: str | None = None
 
     def __post_init__(self) -> None:
         if self.category is None and self.reason is None:
@@ -133,7 +143,7 @@ class Labels:
             rows = {key: (run, key, *_columns(label, id_of)) for key, label in labels}
             here = "SELECT key FROM documents WHERE key IN (SELECT value FROM json_each(?))"
             kept = [rows[key] for (key,) in self._database.query(here, [json.dumps(list(rows))])]
-            connection.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?)", kept)
+            connection.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", kept)
 
     def amend(self, **values: Any) -> None:
         """Change what the sorting recorded about itself."""
@@ -195,6 +205,30 @@ class Labels:
         reasons[FITS_NOTHING] = tally[0] - reasons[EMPTY_TEXT]
         reasons[NOT_SORTED] = int(self._database.value("SELECT total(documents) FROM shards")) - tally.total()
         return dict(+reasons)
+
+    def flag_counts(self) -> dict[str, int]:
+        """How many unanswered documents have each flag."""
+        return dict(self._database.query(f"SELECT flag, count(*) FROM {_FLAGGED} GROUP BY 1"))
+
+    def flagged(self, flag: str, limit: int = -1) -> list[str]:
+        """The ids of the unanswered documents with this flag, or of the first few to be added."""
+        sql = f"SELECT id FROM {_FLAGGED} AND flag = ? ORDER BY labels.key LIMIT ?"
+        return [id_ for (id_,) in self._database.query(sql, [flag, limit])]
+
+    def highest_confidences(self) -> dict[str, float]:
+        """That of each category's surest document; 1 if a person has given it one."""
+        sql = f"SELECT category, max(confidence) FROM labels WHERE run = {_RUN} GROUP BY 1"
+        answered = [(answer[0], 1.0) for answer in self.answers.latest().values() if answer]
+        paths, rows = self.scheme.tree().paths, [*self._database.query(sql), *answered]
+        return {paths[id_]: top or 0 for id_, top in sorted(rows, key=lambda x: x[1] or 0) if id_ in paths}
+
+    def runners_up(self, ratio: float) -> list[tuple[str, str, int, int]]:
+        """Each category and runner-up, their documents, and those whose confidences are within `ratio`."""
+        some = f"SELECT * FROM labels WHERE run = {_RUN} AND flag IS NULL LIMIT {_RUNNERS_UP_SAMPLE}"
+        close = "total(runner_up_confidence >= ? * confidence)"
+        sql = f"SELECT category, runner_up, count(*), {close} FROM ({some}) GROUP BY 1, 2"
+        paths, rows = self.scheme.tree().paths, self._database.query(sql, [ratio])
+        return [(paths[a], paths.get(b, ""), n, int(near)) for a, b, n, near in rows if a in paths]
 
     def keys_in(self, category: int | str) -> set[int]:
         """The keys of the documents in or under a category, as answered; a further category counts too."""
@@ -331,11 +365,11 @@ def _listed(ids: Iterable[int]) -> str:
 
 def _columns(label: Label, id_of: Callable[[str | None], int]) -> tuple[Any, ...]:
     ranked = id_of(label.category), label.confidence, id_of(label.runner_up), label.runner_up_confidence
-    return *ranked, "\t".join(label.words), "\t".join(map(str, map(id_of, label.also)))
+    return *ranked, "\t".join(label.words), "\t".join(map(str, map(id_of, label.also))), label.flag
 
 
 def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
-    id_, first, confidence, second, probability, words, also = row[:7]
+    id_, first, confidence, second, probability, words, also, flag = row[:8]
     if first is None:
         return Label(id_, None, reason=NOT_SORTED)
     category, runner_up = tree.paths.get(first), tree.paths.get(second)
@@ -344,9 +378,8 @@ def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
         return Label(id_, None, None, runner_up, probability, reason=_lost(first, tree))
     if runner_up and runner_up == category:  # they were merged after the model was made
         confidence, runner_up, probability = min(1.0, round(confidence + probability, 3)), None, None
-    label = Label(
-        id_, category, confidence, runner_up, probability, tuple(words.split("\t")) if words else ()
-    )
+    deciding = tuple(words.split("\t")) if words else ()
+    label = Label(id_, category, confidence, runner_up, probability, deciding, flag=flag)
     if not also:
         return label
     further = dict.fromkeys(tree.paths.get(int(each)) for each in also.split("\t"))

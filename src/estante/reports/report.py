@@ -44,8 +44,16 @@ class Chips(NamedTuple):
     language: str
 
 
-#: A file gets only the first field of a `Bar`, a `Percent`, a `Quotation` or `Chips`.
-Cell = str | int | float | Bar | Percent | Quotation | Chips | None
+class Indented(NamedTuple):
+    """A cell with a node of a tree, `depth` levels below the top."""
+
+    name: str
+    depth: int
+    is_parent: bool
+
+
+#: A file gets only the first field of a cell that has several.
+Cell = str | int | float | Bar | Percent | Quotation | Chips | Indented | None
 
 
 @dataclass(frozen=True, slots=True)

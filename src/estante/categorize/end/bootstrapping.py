@@ -11,6 +11,7 @@ from estante.categorize.categories import Category
 from estante.categorize.end.trees import TreeTables
 from estante.text.algebra import best_first
 from estante.text.analyser import analyser_for
+from estante.text.words import split
 
 #: The label of a document that no category's words touch.
 UNLABELLED = -1
@@ -28,9 +29,13 @@ class CategoryTerms:
 
 
 def expand(category: Category, synonyms: Mapping[str, Sequence[str]] | None) -> list[str]:
-    """The expanded set: the name, the related words and their synonyms."""
+    """The expanded set: the name, the related words and their synonyms.
+
+    The thesis knows no tree and no definitions. Here the parent's name and a definition's words join the set.
+    """
     given = [category.name, *category.words]
-    return [*given, *(other for word in given for other in (synonyms or {}).get(word, ()))]
+    more = [*category.parents[-1:], *split(category.definition)]
+    return [*given, *(other for word in given for other in (synonyms or {}).get(word, ())), *more]
 
 
 def characteristic_words(

@@ -16,7 +16,7 @@ MOST_STEMS, MOST_WEIGHTS = 120_000, 10_000_000
 
 @dataclass(frozen=True, slots=True)
 class SampleCounts:
-    """A sample's texts, followed by one more for each category: its name and words."""
+    """A sample's texts, followed by one more for each category: its path, words and definition."""
 
     bags: Bags
     vocabulary: Vocabulary
@@ -29,7 +29,7 @@ class SampleCounts:
 
 def count_sample(texts: Sequence[str], categories: Sequence[Category], language: str) -> SampleCounts:
     """Choose the stems, the most frequent if there are too many, and count them."""
-    lines = [" ".join([category.name, *category.words]) for category in categories]
+    lines = [" ".join([*x.levels, *x.words, x.definition]) for x in categories]
     bags = read_bags([*texts, *lines], language)
     distinct, stem = np.unique(np.array(bags.stems, object), return_inverse=True)
     uses = np.bincount(stem[bags.word], np.where(bags.text < len(texts), 1, np.inf))

@@ -53,7 +53,7 @@ def fit(collection: Collection, task: SortingTask) -> tuple[EndModel, None]:
     labels[list(examples)] = list(examples.values())
     for place, category in enumerate(task.categories):
         if not words[place].expanded and place not in examples.values():
-            warn("categorize.no-nouns", name=category.name)
+            warn("categorize.no-nouns", name=category.path)
 
     counted, members = count_sample(texts, task.categories, language), memberships(labels, count)
     members[list(examples)] *= EXAMPLE_WEIGHT

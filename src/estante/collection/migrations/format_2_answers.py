@@ -23,7 +23,7 @@ def migrate(database: Any) -> None:
     )
     database.query(
         f"INSERT INTO labels SELECT run, key, {_ID('category')}, confidence, {_ID('runner_up')}, "
-        "runner_up_confidence, words, also FROM old_labels WHERE run = ?",
+        "runner_up_confidence, words, also, NULL FROM old_labels WHERE run = ?",
         [run],
     )
     for key, also in database.query("SELECT key, also FROM labels WHERE also != ''"):

@@ -31,10 +31,12 @@ CREATE TABLE labels (
     runner_up_confidence REAL,
     words      TEXT NOT NULL,  -- tab-separated
     also       TEXT NOT NULL,  -- further categories, tab-separated
+    flag       TEXT,  -- see Label.flag
     PRIMARY KEY (run, key)
 ) WITHOUT ROWID;
 CREATE INDEX labels_by_confidence ON labels (run, confidence);
 CREATE INDEX labels_by_category ON labels (run, category, confidence);
+CREATE INDEX labels_by_flag ON labels (run, flag) WHERE flag IS NOT NULL;
 
 -- People's work. An answer is a JSON list of categories, the main one first, and [] for none.
 

@@ -160,7 +160,7 @@ def _page(
         rows=_json(rows),
         state=state,
         sorting=sorting,
-        findings=(),  # a sorter's notices about the whole pile, shown above all else
+        findings=sorting.findings if sorting else (),
         options={name: last.get(name) if options.get(name) is None else options[name] for name in OPTIONS},
         stranded=stranded,
         heirs=review_categories(collection) if stranded else [],

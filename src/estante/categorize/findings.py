@@ -1,0 +1,71 @@
+"""What a person should know of a sorting as a whole. It is read from the labels, so any method has it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from estante.categorize.categories import is_catch_all
+from estante.collection.labels import FITS_NOTHING, OTHER_LANGUAGE, Labels
+from estante.messages import Message
+
+#: From these shares of the documents, those that fit nothing are worth a word, and are much of it.
+SOME_UNFIT, MUCH_UNFIT = 0.05, 0.35
+#: A category may well be empty if none of its documents has this confidence.
+SURE = 0.5
+#: A document is torn between two categories if its runner-up has this share of its confidence.
+TORN = 0.4
+#: Two categories cannot be told apart if this many of their documents, and this share, are torn between them.
+MIN_TORN, MIN_TORN_SHARE = 5, 0.2
+#: How many ids, categories or pairs a finding spells out. Its values hold all the categories.
+SHOWN_IDS, SHOWN_NAMES, SHOWN_PAIRS = 3, 8, 5
+
+
+def findings(labels: Labels, counts: Mapping[str, int]) -> list[Message]:
+    """At most one finding of each kind, the gravest first. `counts` has every category's documents."""
+    flags, total = labels.flag_counts(), sum(counts.values())
+    found, unfit = [], flags.get(FITS_NOTHING, 0) / max(total, 1)
+    if unfit >= SOME_UNFIT:
+        code = "findings.much-fits-nothing" if unfit >= MUCH_UNFIT else "findings.some-fit-nothing"
+        found.append(_of_documents(code, labels, FITS_NOTHING, flags[FITS_NOTHING], unfit))
+    if foreign := flags.get(OTHER_LANGUAGE):
+        found.append(
+            _of_documents("findings.other-language", labels, OTHER_LANGUAGE, foreign, foreign / total)
+        )
+    sizes = {name: count for name, count in counts.items() if name}
+    if total >= len(sizes):  # or most categories are bound to be empty
+        found += _empty_categories(labels, sizes, doubtful_too=unfit < MUCH_UNFIT)
+    if unfit < MUCH_UNFIT and (pairs := _confused_pairs(labels)):
+        shown = [Message("findings.pair", first=first, second=second) for first, second in pairs]
+        found.append(Message("findings.confused", n=len(pairs), pairs=pairs, shown=_few(shown, SHOWN_PAIRS)))
+    return found
+
+
+def _of_documents(code: str, labels: Labels, flag: str, count: int, share: float) -> Message:
+    return Message(code, n=count, share=share, ids=labels.flagged(flag, SHOWN_IDS))
+
+
+def _empty_categories(labels: Labels, sizes: Mapping[str, int], doubtful_too: bool) -> Iterator[Message]:
+    catch_alls = {leaf.path for leaf in labels.scheme.tree().leaves.values() if is_catch_all(leaf)}
+    named, surest = [name for name in sizes if name not in catch_alls], labels.highest_confidences()
+    empty = [name for name in named if not sizes[name]]
+    doubtful = [name for name in named if doubtful_too and sizes[name] and surest.get(name, 0) < SURE]
+    for code, names in (("findings.empty", empty), ("findings.only-doubtful", doubtful)):
+        if names:
+            shown = [Message("findings.name", name=name) for name in names]
+            yield Message(code, n=len(names), categories=names, shown=_few(shown, SHOWN_NAMES))
+
+
+def _confused_pairs(labels: Labels) -> list[tuple[str, ...]]:
+    """The pairs with the greatest share of torn documents first."""
+    sizes, torn = Counter[str](), Counter[tuple[str, ...]]()
+    for category, runner_up, count, close in labels.runners_up(TORN):
+        sizes[category] += count
+        if runner_up not in ("", category):
+            torn[tuple(sorted([category, runner_up]))] += close
+    shares = {pair: n / sum(map(sizes.__getitem__, pair)) for pair, n in torn.items() if n >= MIN_TORN}
+    return sorted((pair for pair in shares if shares[pair] >= MIN_TORN_SHARE), key=lambda x: (-shares[x], x))
+
+
+def _few(items: Sequence[Message], most: int) -> Sequence[Message] | Message:
+    if len(items) <= most + 1:
+        return items
+    return Message("findings.and-more", first=items[:most], n=len(items) - most)
