@@ -12,7 +12,6 @@ from estante.collection import Collection
 from estante.collection.documents import SHARD_DOCUMENTS
 from estante.collection.identity import Clash
 from estante.errors import InputError
-from estante.formats.containers import is_litter
 from estante.formats.document import Document, Retraction, Skipped
 from estante.formats.grid import PROSE_WORDS
 from estante.formats.isolation import Readers
@@ -20,6 +19,7 @@ from estante.formats.limits import FILE_BYTES, MIB
 from estante.formats.own_outputs import is_own_table
 from estante.formats.preview import SheetPreview, preview
 from estante.formats.readers import NO_ID, READERS, LocatedDocument, Source
+from estante.formats.readers.containers import is_litter
 from estante.formats.reading import read_sources
 from estante.formats.tables import is_unicode_text
 from estante.formats.text import NAMED_ENCODINGS, storable

@@ -152,10 +152,16 @@ class _Child:
         finally:
             with self._turn:
                 self._job = None
-            if self._verdict:  # it was killed just as it finished
+            if self._verdict or self._is_swollen():  # a verdict may come just as it finishes
                 self._end()
         if reply is not None:
             raise InputError(job.path, "reading.failed", cause=reply) if isinstance(reply, str) else reply
+
+    def _is_swollen(self) -> bool:
+        """Memory that one file leaves behind must not count against the next."""
+        with suppress(Exception):  # it may have ended
+            return bool(self._process.memory_info().rss > limits.READING_BYTES // 4)
+        return True
 
     def _start(self) -> subprocess.Popen[bytes]:
         settings = {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "TMPDIR": str(self._scratch)}

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.containers import Unpacker, room_for
 from estante.formats.document import Document, Layout, Origin, Skipped, collecting_gaps
 from estante.formats.isolation import Job, Readers
 from estante.formats.readers import InnerFile, LocatedDocument, Source, needs_watching, read_source
+from estante.formats.readers.containers import Unpacker, room_for
 from estante.formats.scans.pages import Unfinished, Unread
 from estante.formats.scans.queue import finished
 from estante.messages import Message
@@ -86,7 +86,7 @@ def _documents(
     for event in events:
         if type(event) is LocatedDocument or isinstance(event, Document):
             fruitful[-1] = True
-            yield event if type(event) is LocatedDocument else LocatedDocument(event)
+            yield event if isinstance(event, LocatedDocument) else LocatedDocument(event)
         elif isinstance(event, Source | Skipped):
             fruitful[-1] = True
             if isinstance(event, Source):

@@ -9,11 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from estante.errors import InputError
-from estante.formats.containers import is_litter
 from estante.formats.document import Document, Retraction, Skipped
 from estante.formats.output import COLLECTION_FILE
 from estante.formats.own_outputs import own_files
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
+from estante.formats.readers.containers import is_litter
 from estante.formats.reading import read_sources
 from estante.formats.text import STDIN, StrPath, source_name, storable, unreadable
 from estante.messages import Message

@@ -91,23 +91,14 @@ class ColumnError(InputError):
         super().__init__(source, code, line, columns=listed(self.columns), **values)
 
 
+_SLIDES = (".pptx", ".ppsx", ".ppt", ".pps", ".odp")
 _EXTENSIONS = {
     "plain:read_plain": (".txt", ".text", ".md", ".markdown"),
     "html:read_html": (".html", ".htm", ".xhtml"),
     "pdf:read_pdf": (".pdf",),
     "image:read_image": (".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".bmp", ".gif", ".webp", ".jp2"),
     "docx:read_docx": (".docx", ".docm", ".dotx"),
-    "office_text:read_office_text": (
-        ".doc",
-        ".rtf",
-        ".odt",
-        ".pptx",
-        ".ppsx",
-        ".ppt",
-        ".pps",
-        ".odp",
-        ".epub",
-    ),
+    "office_text:read_office_text": (".doc", ".rtf", ".odt", ".epub", *_SLIDES),
     "mail:read_eml": (".eml", ".mht", ".mhtml"),
     "mail:read_mbox": (".mbox", ".mbx"),
     "outlook:read_msg": (".msg",),

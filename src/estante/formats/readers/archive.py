@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Iterator, Sequence
 
 from estante.errors import InputError
-from estante.formats.containers import check_room, is_litter
 from estante.formats.readers import InnerFile, Source
+from estante.formats.readers.containers import check_room, is_litter
 from estante.formats.text import unreadable
 from estante.messages import Message
 

@@ -97,6 +97,6 @@ def _sections(stream: TextIO, source: str) -> Iterator[tuple[int, list[str], lis
                 yield section
             section = number, [line], []
         elif section:
-            section[1 if _THEME.match(line) else 2].append(line)
+            (section[1] if _THEME.match(line) else section[2]).append(line)
     if section:
         yield section
