@@ -1,5 +1,6 @@
 """Looking through a collection's documents, and correcting their categories."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -93,19 +94,24 @@ def deciding_spans(collection: Collection, label: Label, text: str) -> list[tupl
 
 
 def correct_label(
-    collection: Collection, document_id: str, category: int | str | None, *, version: int | None = None
+    collection: Collection,
+    document_id: str,
+    category: int | str | Sequence[int | str] | None,
+    *,
+    version: int | None = None,
 ) -> int:
-    """Give a document a category, by its id or path, or none. It is on disk when this returns.
+    """Give a document a category, by its id or path; several, the main one first; or none.
 
-    Returns the correction's number; the same answer again records nothing. With the `version` of a `Doubt`,
-    it is refused if the text has changed since.
+    Returns the correction's number, once it is on disk; the same answer again records nothing. With the
+    `version` of a `Doubt`, it is refused if the text has changed since.
     """
     required_sorting(collection)
     with collection.database.transaction():
         document = collection.documents[document_id]
         if version is not None and version != document.key:
             raise EstanteError("categories.text-changed", id=document_id)
-        answer = () if category is None else (_in_force(collection, category),)
+        given = [category] if isinstance(category, int | str) else category or ()
+        answer = tuple(dict.fromkeys(_in_force(collection, each) for each in given))
         return collection.labels.answers.correct(document.id, answer)
 
 

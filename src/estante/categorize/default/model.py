@@ -61,6 +61,11 @@ class LinearModel:
         return (encoder_layer(self.encoder, self.parameters.encoder_tokens),) if self.encoder else ()
 
     def predict(self, batch: Batch) -> Predictions:
+        parts, order = self.read(batch)
+        return concatenate([self.predict_inputs(*part) for part in parts]).take(order)
+
+    def read(self, batch: Batch) -> tuple[list[tuple[Inputs, bool]], np.ndarray]:
+        """The texts of each language, and whether it is foreign; then each text's row among them all."""
         texts = [(text, own_text(text)) for text in batch.texts]
         stored = np.zeros((len(texts), 0), np.float32)
         if self.encoder:
@@ -73,8 +78,8 @@ class LinearModel:
             part = (
                 read_bags([x for _, x in some], code, every_word=True) if foreign else bags.of_texts(chosen)
             )
-            parts.append(self.predict_inputs(self._inputs(part, code, some, stored[chosen]), foreign))
-        return concatenate(parts).take(np.argsort(np.argsort(languages, kind="stable")))
+            parts.append((self._inputs(part, code, some, stored[chosen]), foreign))
+        return parts, np.argsort(np.argsort(languages, kind="stable"))
 
     def _inputs(
         self, bags: Bags, language: str, texts: Sequence[tuple[str, str]], stored: np.ndarray
