@@ -216,6 +216,14 @@ def test_the_automatic_prefix_keeps_every_source(january, tmp_path, monkeypatch,
         assert (again.added, again.unchanged) == (0, 102)
 
 
+def test_the_automatic_prefix_tells_apart_the_tables_of_one_folder(empty, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for number, month in enumerate(("fev", "jan")):
+        sheet(tmp_path / "meses" / f"{month}.csv", ["id", "text"], enumerate(prose(number, 1)))
+    estante.add_documents(empty, "meses", prefix="auto")
+    assert [each.id for each in empty.documents] == ["meses/fev/0", "meses/jan/0"]
+
+
 def test_a_sheet_whose_ids_a_spreadsheet_changed_is_not_doubled_in_silence(empty, tmp_path, caplog):
     for form, texts in (("{:03}", prose(1, 20)), ("b{}", prose(2, 20)), ("{}", prose(1, 20))):
         assert caplog.messages == []

@@ -88,7 +88,7 @@ def test_a_file_that_fails_half_way_is_not_skipped(tmp_path):
 def test_repeated_ids_name_both_places(tmp_path):
     with pytest.raises(InputError, match=r"a\.csv, line 4: the id '1' is repeated: .*a\.csv, line 2"):
         read(write(tmp_path / "a.csv", "id,text\n1,a\n2,b\n1,c\n"))
-    with pytest.raises(InputError, match=r"y/a\.txt: .*x/a\.txt.*a folder that holds both"):
+    with pytest.raises(InputError, match=r"y/a\.txt: .*x/a\.txt.*--prefix auto"):
         read(write(tmp_path / "x/a.txt", "a").parent, write(tmp_path / "y/a.txt", "b").parent)
 
 
@@ -163,7 +163,7 @@ def test_the_tables_of_a_folder_need_not_be_alike(tmp_path):
 def test_tables_that_number_their_rows_alike(tmp_path):
     for name in "ab":
         write(tmp_path / f"{name}.csv", f"ID;Texto\n1;{name}\n")
-    with pytest.raises(InputError, match="--id-column none"):
+    with pytest.raises(InputError, match="--prefix auto"):
         read(tmp_path)
     assert read(tmp_path, id_column="none") == [Document(f"{x}.csv#1", x, {"ID": "1"}) for x in "ab"]
 

@@ -97,7 +97,7 @@ def add_documents(
     `encoding` names that of text files, such as ``cp850``, where it is not recognised.
     """
     from estante.collection.exports import Export, is_export
-    from estante.collection.prefixes import AUTO, folder_prefix, read_by_file
+    from estante.collection.prefixes import AUTO, folder_prefix, named_by_file
     from estante.formats.frames import paths_and_documents
     from estante.formats.sources import read_files
 
@@ -106,10 +106,7 @@ def add_documents(
     exports: list[tuple[Export, str]] = []
     names: list[str] = []
     by_file, prefix = prefix == AUTO, "" if prefix == AUTO else prefix
-    workers = collection.layers.runner.workers
-
-    def read(paths: Sequence[StrPath]) -> Iterator[Document | Retraction]:
-        return read_files(paths, text_column, id_column, skipped, encoding=encoding, workers=workers)
+    rename, workers = named_by_file if by_file else None, collection.layers.runner.workers
 
     def documents() -> Iterator[Document | Retraction]:
         paths, count = [], 0
@@ -124,7 +121,9 @@ def add_documents(
                 yield from export.documents(front)
             else:
                 paths.append(source)
-        for found in read_by_file(paths, read) if by_file else read(paths):
+        for found in read_files(
+            paths, text_column, id_column, skipped, encoding=encoding, workers=workers, rename=rename
+        ):
             count += 1 if isinstance(found, Document) else -found.count
             yield found
         if paths and not count and not exports:

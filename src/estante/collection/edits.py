@@ -23,6 +23,8 @@ PER_WORD, PER_PARTICULAR, PER_WORD_IF_LIKELY = 6, 25, 3
 SUBSTANTIAL, GROWTH = 8, 20
 #: So may a shorter one, at its end, if it has this many of its own; otherwise it may gain one for each.
 DISTINCT = 4
+#: A text of fewer words than this may gain words only at its end.
+FEW = 6
 #: Among this many texts, a run of words that only one other has is chance.
 _CROWD = 100
 #: Aligning takes time by the square of this.
@@ -81,7 +83,7 @@ class EditTest:
             needed = max(3, PER_WORD * min(lost, gained) + PER_PARTICULAR * particulars, lost)
         # One word before or within a few, as "not", makes another text of them. Words after them do not.
         roomy = likely or len(before) >= SUBSTANTIAL
-        if len(found.kept) < needed or (gained > lost and not (roomy or continued)):
+        if len(found.kept) < needed or (gained > lost and len(before) < FEW and not (likely or continued)):
             return False
         own = self._own_words(before, found.kept, {hash(old), hash(new)})
         return own >= needed and gained <= own * (GROWTH if roomy or own >= DISTINCT else 1)

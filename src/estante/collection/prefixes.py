@@ -2,11 +2,12 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from estante.formats.document import Document, Retraction
+from estante.formats.document import Origin
+from estante.formats.readers import LocatedDocument, Source
 from estante.formats.text import StrPath, storable
 
 #: As a prefix, it gives each document that of its own file.
@@ -20,19 +21,11 @@ def folder_prefix(folder: StrPath) -> str:
     return unicodedata.normalize("NFC", storable("".join(f"{name}/" for name in names)))
 
 
-def read_by_file(
-    paths: Iterable[StrPath], read: Callable[[Sequence[StrPath]], Iterator[Document | Retraction]]
-) -> Iterator[Document | Retraction]:
-    """Each source's documents, with its path before their ids."""
-    for path in {os.path.realpath(path): Path(path) for path in paths}.values():
-        folder = folder_prefix(path if path.is_dir() else path.parent)
-        for found in read([path]):
-            yield _named(found, folder) if isinstance(found, Document) else found
-
-
-def _named(document: Document, folder: str) -> Document:
-    """An id that does not name its file gets that, and its sheet: ``fev/7``."""
-    file, sheet = (document.origin.file, document.origin.sheet) if document.origin else ("", "")
-    if document.id.startswith(file):
-        return replace(document, id=folder + document.id)
-    return replace(document, id=folder + "/".join(filter(None, [file.rsplit(".", 1)[0], sheet, document.id])))
+def named_by_file(source: Source, located: Iterable[LocatedDocument]) -> Iterator[LocatedDocument]:
+    """A file's documents under its path. An id that does not name the file gets that and its sheet."""
+    folder = folder_prefix(source.path.parents[source.name.count("/")])
+    for document, line, sheet in located:
+        origin = document.origin or Origin(source.name)
+        within = [] if document.id.startswith(origin.file) else [origin.file.rsplit(".", 1)[0], origin.sheet]
+        id_ = folder + "/".join(filter(None, [*within, document.id]))
+        yield LocatedDocument(replace(document, id=id_), line, sheet)

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -49,8 +49,12 @@ def read_files(
     encoding: str | None = None,
     workers: int | None = None,
     retracting: bool = True,
+    rename: Callable[[Source, Iterator[LocatedDocument]], Iterator[LocatedDocument]] | None = None,
 ) -> Iterator[Document | Retraction]:
-    """`read_documents` for whoever can take rows back: it skips a folder's half-broken file too."""
+    """`read_documents` for whoever can take rows back: it skips a folder's half-broken file too.
+
+    `rename` may give a file's documents other ids, before repeated ones are looked for.
+    """
     named = {os.path.realpath(source): Path(source) for source in sources}
     paths = list(named.values())
     for path in (path for path in paths if str(path) != STDIN):
@@ -62,7 +66,7 @@ def read_files(
         for source, located in read:
             count = 0
             try:
-                for document in ids.distinct(located, source):
+                for document in ids.distinct(rename(source, located) if rename else located, source):
                     count += 1
                     yield document
             except InputError as error:
@@ -172,7 +176,7 @@ class SeenIds:
     ) -> ColumnError:
         first = Message("formats.line", source=self._places[place], line=at) if at else self._places[place]
         code = "formats.repeated-name" if document.id.startswith(source.name) else "formats.repeated-id"
-        if place < self._start and code == "formats.repeated-id":
+        if place < len(self._places) - 1 and code == "formats.repeated-id":  # another file or sheet
             code = "collection.sources-share-id"
         values = {"id": document.id, "first": first, "option": source.option.format("id"), "none": NO_ID}
         return ColumnError(self._places[-1], code, line, columns=document.metadata, **values)
