@@ -125,7 +125,7 @@ def test_the_layer_is_stored_and_follows_its_documents(tmp_path, links):
         estante.add_documents(collection, [estante.Document(*item) for item in texts.items()])
         assert links(discourse_of(collection, "b")) == ["Ela > Marta"]
         assert not collection.layers.product(stored_discourse(collection)).status().backlog
-        estante.add_documents(collection, [estante.Document("a", "Jorge chegou. Ele sorriu.")])
+        estante.add_documents(collection, [estante.Document("a", "Jorge chegou. Ele sorriu.")], replace=True)
         assert list(map(links, analyse_discourse(collection))) == [["Ele > Jorge"], ["Ela > Marta"]]
         with pytest.raises(estante.EstanteError, match="full, thesis"):
             analyse_discourse(collection, rules="other")

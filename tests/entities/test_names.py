@@ -154,7 +154,7 @@ def test_a_short_form_across_documents(uses, expected):
         connection.executescript(index.SCHEMA)
         index.write_shards(connection, [(0, counts)])
         settle_roots("en", connection)
-        assert index.NameIndex(connection, "en").documents("George Washington") == expected
+        assert index.NameIndex(connection, estante.Language("en")).documents("George Washington") == expected
 
 
 def test_surnames_join_the_full_name_across_documents():

@@ -112,3 +112,12 @@ def test_a_foreign_majority_is_refused_only_if_next_to_nothing_else_is_there():
     assert recognise([spanish] * 7 + [PORTUGUESE] * 3) == "pt"
     with pytest.raises(estante.EstanteError, match="Spanish"):
         recognise([spanish] * 30 + [PORTUGUESE])
+
+
+def test_a_settled_main_language_gives_way_to_two_thirds(monkeypatch):
+    monkeypatch.setattr("estante.text.recognition.SAMPLE_TEXTS", 2)
+    with estante.open_collection() as collection:
+        for text, count, main in ((ENGLISH, 2, "en"), (PORTUGUESE, 3, "en"), (PORTUGUESE * 2, 1, "pt")):
+            estante.add_documents(collection, [estante.Document(f"{text}{n}", text) for n in range(count)])
+            assert language_for(collection).code == main
+        assert estante.count_languages(collection) == {"pt": 4, "en": 2}

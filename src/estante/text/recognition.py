@@ -32,6 +32,8 @@ KNOWN_SHARE = 0.7
 UNKNOWN_RANK = 10**6
 #: The least share of a collection that must be in one of our languages for it to be read.
 LEAST_OURS = 0.1
+#: The share at which another becomes the main one. It is well over half, as all is then analysed again.
+TAKING_OVER = 2 / 3
 
 #: Raised whenever a text would get another language: a change here, in a ``stop.txt`` or in ``foreign.txt``.
 VERSION = "1"
@@ -66,6 +68,10 @@ def language_for(collection: Collection, main: str | None = None) -> Language:
     census = census_of(collection, code)
     if not (counts := {other: count for other, count in census.counts().items() if other in LANGUAGES}):
         return Language(code, folder)
+    commonest, total = max(counts, key=counts.__getitem__), len(collection.documents)
+    if counts[commonest] >= TAKING_OVER * total:
+        collection.database.set("recognised", [commonest, total])
+        return language_for(collection, main)
     examples = {other: census.examples(other) for other in counts}
     shards = {shard: ours for shard, own in census.shards.items() if (ours := sorted(own.keys() & counts))}
     return Language(
@@ -202,8 +208,8 @@ def recognise(texts: Sequence[str]) -> str:
     known, lettered = 0, None
     for text in texts:
         words = split(text[:SAMPLE_CHARACTERS])
-        hits = {name: sum(word in markers for word in words) for name, markers in _markers().items()}
-        best = max(hits, key=hits.__getitem__)
+        hits = Counter(code for word in words for code in _languages_of().get(word, ()))
+        best = max(_markers(), key=hits.__getitem__)
         if hits[best]:
             votes[best] += 1
         sample += words
@@ -246,6 +252,16 @@ def _by_vocabulary(words: list[str]) -> str | None:
     ranks = {code: shipped_vectors(code).rows(spelt) for code in LANGUAGES}
     code = min(ranks, key=lambda code: np.log1p(np.where(ranks[code] < 0, UNKNOWN_RANK, ranks[code])).sum())
     return code if np.count_nonzero(ranks[code] >= 0) > KNOWN_SHARE * len(spelt) else None
+
+
+@cache
+def _languages_of() -> dict[str, list[str]]:
+    """The languages that have each function word."""
+    found: dict[str, list[str]] = {}
+    for code, words in _markers().items():
+        for word in words:
+            found.setdefault(word, []).append(code)
+    return found
 
 
 @cache
