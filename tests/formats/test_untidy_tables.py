@@ -195,6 +195,7 @@ def test_far_cells_cost_nothing_and_keep_their_names(tmp_path):
     def far(sheet):
         sheet["A900000"], sheet["B900000"], sheet["B900001"], sheet["XFD1048576"] = 7, SCHOOL, "#N/A", " "
         sheet["A900000"].number_format = "000"
+        sheet.row_dimensions[1048576].height = 30
 
     path = xlsx(tmp_path / "a.xlsx", [["id", "texto"], [1, HEALTH]], far)
     assert read(path, gaps := []) == [("1", HEALTH, {}), ("007", SCHOOL, {})]
@@ -232,6 +233,11 @@ def test_one_text_repeated_past_the_limit_is_refused(tmp_path, monkeypatch, suff
         pq.write_table(pa.table({"texto": texts}), path)
     with pytest.raises(InputError, match="repeat texts"):
         read(path)
+
+
+def test_a_short_row_repeated_a_million_times_is_refused(tmp_path):
+    with pytest.raises(InputError, match="repeat the one above"):
+        read(ods(tmp_path / "a.ods", row("texto"), row("sim", times=10**6)))
 
 
 @pytest.mark.parametrize("last", [4, 5, 90])

@@ -17,7 +17,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from contextvars import copy_context
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import IO, Any, NamedTuple
 
 from estante.errors import EstanteError, InputError
@@ -26,6 +26,8 @@ from estante.progress import log
 
 #: A further process starts for each so many bytes, where a file counts for at least `_LEAST_BYTES`.
 _BYTES_PER_PROCESS, _LEAST_BYTES = 2 * limits.MIB, 2**16
+#: Once this many wait in memory for their reader, the rest go to the spool.
+_EARLY_RESULTS = 128
 _TICK_SECONDS = 0.03
 
 
@@ -37,9 +39,16 @@ class Job(NamedTuple):
     memory: int
     seconds: float
     spool: Future[IO[bytes]]
+    #: If its reader does not wait for the end: each result as it comes, which then skips the spool.
+    early: SimpleQueue[bytes] | None = None
 
     def results(self, waiting: Callable[[], object] = lambda: None) -> Iterator[Any]:
-        """What the function yielded, and its notices as `LogRecord`s. Its error comes before any of them."""
+        """What the function yielded, with notices as `LogRecord`s: all or none, unless `early`."""
+        while self.early and not (self.spool.done() and self.early.empty()):
+            try:
+                yield pickle.loads(self.early.get(timeout=_TICK_SECONDS))
+            except Empty:
+                waiting()
         while wait([self.spool], timeout=0.5).not_done:
             waiting()
         with self.spool.result() as spool:
@@ -66,7 +75,9 @@ class Readers:
         self._scratch = self._scratch or tempfile.mkdtemp(prefix="estante-")
         return Path(self._scratch)
 
-    def submit(self, path: Path, function: Callable[..., Iterable[Any]], *arguments: Any) -> Job:
+    def submit(
+        self, path: Path, function: Callable[..., Iterable[Any]], *arguments: Any, early: bool = False
+    ) -> Job:
         """Queue a call that reads `path`, whose size sets the memory and time that it may take."""
         size = 0
         with suppress(OSError):
@@ -75,6 +86,7 @@ class Readers:
             self._children.append(_Child(self._jobs, self.scratch, self._closed))
         self._bytes += max(size, _LEAST_BYTES)
         job = Job(path, pickle.dumps((function, arguments)), *limits.allowance(size), Future())
+        job = job._replace(early=SimpleQueue()) if early else job
         self._jobs.put(job)
         return job
 
@@ -134,6 +146,9 @@ class _Child:
             pickle.dump(job.call, pipes.stdin)
             pipes.stdin.flush()
             while isinstance(reply := pickle.load(pipes.stdout), bytes):
+                if job.early and not spool.tell() and job.early.qsize() < _EARLY_RESULTS:
+                    job.early.put(reply)
+                    continue
                 spool.write(reply)
                 if spool.tell() > job.memory:
                     raise MemoryError

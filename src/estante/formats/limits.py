@@ -29,6 +29,8 @@ SPARSE_SHEET_CELLS = 20_000_000
 #: A table's texts, counted once for each cell that repeats them: this much, or so many times the file's size.
 REPEATED_BYTES = 512 * MIB
 REPETITION = 50
+#: The filled cells of an ODS file that stand in rows written once for many.
+REPEATED_CELLS = 200_000
 #: Lists and objects inside one another in JSON.
 NESTING = 100
 #: Filled rows among which a table's header is looked for.

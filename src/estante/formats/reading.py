@@ -20,6 +20,7 @@ from estante.formats.readers import InnerFile, LocatedDocument, Source, needs_wa
 from estante.formats.readers.containers import Unpacker, room_for
 from estante.formats.scans.pages import Unfinished, Unread
 from estante.formats.scans.queue import finished
+from estante.formats.tables import SPREADSHEETS
 from estante.messages import Message
 from estante.progress import log
 
@@ -128,17 +129,21 @@ class _Stream:
             if not ahead and type(item) is not Source:
                 yield item
                 continue
-            ahead.append(self._start(item) if type(item) is Source else item)
+            ahead.append(self._start(item, first=not ahead) if type(item) is Source else item)
             while ahead and (len(ahead) > most or type(ahead[0]) is not _Started):
                 yield from self._events(ahead.popleft())
         while ahead:
             yield from self._events(ahead.popleft())
 
-    def _start(self, source: Source) -> _Started:
+    def _start(self, source: Source, first: bool) -> _Started:
         if not source.depth and not needs_watching(source):
             return _Started(source, None, None)
         folder = self._readers.scratch / str(next(self._numbers))
-        return _Started(source, self._readers.submit(source.path, _packed, source, folder), folder)
+        # A table's rows are stored while later ones are read. Only one file's may so wait in memory.
+        early = first and not source.depth and source.path.suffix.lower() in SPREADSHEETS
+        return _Started(
+            source, self._readers.submit(source.path, _packed, source, folder, early=early), folder
+        )
 
     def _events(self, started: Any) -> Iterator[Any]:
         if type(started) is not _Started:

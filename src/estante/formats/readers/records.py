@@ -182,7 +182,9 @@ def _rows(table: Table, layout: Layout, source: Source, numbers: Iterator[int]) 
     for position, (line, record) in enumerate(table.records, 2):
         if leading:
             text = joined_text(table, record, (*leading, text_column), line)
-        elif type(text := record.get(text_column)) is not str:
+        elif type(cell := record.get(text_column)) is str:
+            text = cell
+        else:
             text = text_in(table, table.value(record, text_column, line), line)
         id_ = ""
         if id_column:

@@ -86,10 +86,9 @@ class _Sheet:
     def _rows(self) -> Iterator[Cells]:
         formats = [self._survey.formats.get(column, {}) for column in self._columns]
         known, line = self._survey.faults, 0
+        values: Iterator[list[Any]] = self._cells.iter_rows(preserve_errors=True)
         try:
-            for line, cells in zip(
-                self._survey.rows, self._cells.iter_rows(preserve_errors=True), strict=False
-            ):
+            for line, cells in zip(self._survey.rows, values, strict=False):
                 row, codes = SheetRow(cells), []
                 if line in known:
                     for column in known[line].keys() & self._index.keys():

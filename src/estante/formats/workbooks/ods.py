@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import IO
 from xml.etree import ElementTree
 
+from estante.errors import InputError
+from estante.formats import limits
 from estante.formats.workbooks.survey import Survey, check_area, check_text, is_sparse
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -99,7 +101,7 @@ class _Sheet:
 def _sheets(path: Path, *parts: bytes) -> dict[str, _Sheet]:
     """Styles come before the cells, whose own style, or else their column's, names a number style."""
     codes: dict[str | None, str] = {}
-    sheets, sheet, size = {}, _Sheet(), 0
+    sheets, sheet, size, copies = {}, _Sheet(), 0, 0
     for part in parts:
         for _, element in ElementTree.iterparse(io.BytesIO(part)):
             tag, own = element.tag, element.get(f"{_STYLE}name")
@@ -108,6 +110,9 @@ def _sheets(path: Path, *parts: bytes) -> dict[str, _Sheet]:
                 size += len(rows) * sum(len(columns) * _size(cell) for columns, cell in _filled(element))
                 if len(rows) > 1 or not rows[0] % 1000:
                     check_text(path, size)
+                    copies += (len(rows) - 1) * sum(len(columns) for columns, _ in _filled(element))
+                    if copies > limits.REPEATED_CELLS:
+                        raise InputError(path, "tables.repeated-rows", limit=limits.REPEATED_CELLS)
                 sheet.add(element, rows, codes)
                 sheet.next_row = rows.stop
                 element.clear()

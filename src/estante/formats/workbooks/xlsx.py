@@ -21,6 +21,7 @@ _PLACE = re.compile(rb' r="([A-Z]{1,3})(\d+)"')
 _CELL = re.compile(rb"<(?:\w+:)?c\b([^<>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)", re.DOTALL)
 #: Most sheets have no column past Z, and are taken to be that wide.
 _FAR_COLUMN = re.compile(rb'r="([A-Z]{2,3})\d')
+_FAR_ROW = re.compile(rb'row r="(\d{4,})')
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):[A-Z]+(\d+)"')
 _SHARED = re.compile(rb"""t=["']s["'][^<>]*>\s*<(?:\w+:)?v>\s*(\d+)""")
 _STRING_END = re.compile(rb"si(?:>(?<=[/:]si>)|\s*/>)")
@@ -83,7 +84,7 @@ class _Workbook:
 
     def survey(self, part: str) -> tuple[Survey, list[Edit]]:
         """A sheet's survey, and what must be done to its XML."""
-        found, edits = Survey(), []
+        found, edits = Survey(), list[Edit]()
         numbers = {style: code for style, code in self.codes.items() if not is_date(code)}
         durations = [style for style, code in self.codes.items() if _ELAPSED.search(code)]
         # No duration is this long: the number is a telephone's, and Python's timedelta could not hold it.
@@ -100,7 +101,10 @@ class _Workbook:
             self._find_uncomputed(block, found)
             cells, rows = cells + block.count(b"c>"), rows + block.count(b"row>")
             self._count_text(block)
-            height = max([height, *(int(row) for _, row in _PLACE.findall(block, block.rfind(b' r="')))])
+            last = block[block.rfind(b' r="') :]
+            height = max(
+                [height, *map(int, _FAR_ROW.findall(block)), *(int(x) for _, x in _PLACE.findall(last))]
+            )
             width = max(width, _column(max({b"Z", *_FAR_COLUMN.findall(block)}, key=_column)) + 1)
         # They follow the last row, and so are in the last block.
         found.merged = [(int(top), int(end), _column(x)) for x, top, end in _MERGED.findall(block)]
@@ -168,7 +172,7 @@ def _rest_of_tag(file: IO[bytes]) -> bytes:
 
 def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
     """A part's XML, in pieces that end with a row."""
-    pieces = []
+    pieces: list[bytes] = []
     with archive.open(part) as file:
         while block := file.read(_BLOCK):
             whole, end, rest = block.rpartition(b"row>")
