@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, islice
 from operator import attrgetter, itemgetter
 from pathlib import Path
@@ -30,6 +31,7 @@ def _dump(collection: Collection) -> Manifest:
         "multi_label": summary.get("multi_label"),
         "options": _portable(summary.get("options")),
         "overruled": [attrgetter(*_COLUMNS, "also")(label) for label in labels.overruled()],
+        "flags": {id_: flag for flag in labels.flag_counts() for id_ in labels.flagged(flag)},
     }
     return {"categories": labels.scheme.rows(), "answers": labels.answers.rows(), "sorting": sorting}
 
@@ -88,7 +90,8 @@ def _restore_labels(
 
     def keyed() -> Iterator[tuple[int, Label]]:
         overruled = (
-            (Label(*row[:5], tuple(row[5]), tuple(row[6])), False) for row in summary.get("overruled", ())
+            (Label(id_, first, high, second, low, tuple(words), tuple(also)), False)
+            for id_, first, high, second, low, words, also in summary.get("overruled", ())
         )
         for label, listed in chain(overruled, _labels(manifest)):
             seen["multi_label"] |= listed
@@ -99,10 +102,10 @@ def _restore_labels(
                 continue  # it had no label
             if label.runner_up or label.confidence != 1 or id_ not in answered:  # else an answer hides it
                 used.add(label.category)
-                yield key, label
+                yield key, replace(label, flag=flags[label.id]) if label.id in flags else label
 
     answered, summary = labels.answers.latest(), manifest.get("sorting") or {}
-    rows = keyed()
+    flags, rows = summary.get("flags", {}), keyed()
     labels.store(iter(lambda: list(islice(rows, _BATCH)), []), {}, ids=ids)
     tree = labels.scheme.tree()
     labels.scheme.host(ids.get(name) or labels.scheme.id_for(name) for name in used if name)

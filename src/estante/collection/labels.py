@@ -152,7 +152,7 @@ class Labels:
     def __iter__(self) -> Iterator[Label]:
         """Every document's label, in the collection's order."""
         for (shard,) in self._database.query("SELECT shard FROM shards ORDER BY shard"):
-            yield from self._select("shard = ? ORDER BY position", shard)
+            yield from self._select("shard = ?", shard)
 
     def of(self, ids: Sequence[str]) -> dict[str, Label]:
         """The labels of these documents."""
@@ -337,18 +337,29 @@ class Labels:
                 pass
 
     def _select(self, condition: str, parameter: Any) -> Iterator[Label]:
-        correction = "SELECT categories FROM corrections WHERE id = documents.id ORDER BY number DESC LIMIT 1"
-        example = "SELECT categories FROM examples WHERE id = documents.id"
-        sql = f"SELECT {_FIELDS}, ({correction}), ({example}) FROM documents {_WITH_LABELS} WHERE {condition}"
-        rows, tree = self._database.query(sql, [parameter]), self.scheme.tree()
-        for row in rows:
-            label, stored = _label(row, tree), row[-2] or row[-1]
-            if stored and _holds(answer := decode(stored), tree):
-                names = list(dict.fromkeys(filter(None, map(tree.paths.get, answer))))
-                first, also = names[0] if names else None, names[1:]
-                words = label.words if first == label.category else ()
-                label = Label(label.id, first, 1.0, words=words, also=tuple(also), corrected=bool(row[-2]))
-            yield label
+        """In the collection's order. Answers are few, and reading them apart keeps the many rows narrow."""
+        query, tree = self._database.query, self.scheme.tree()
+        answers = {
+            id_: (decode(stored), table == "corrections")
+            for table, order in (("examples", "id"), ("corrections", "number"))
+            for id_, stored in query(
+                f"SELECT id, categories FROM {table} JOIN documents USING (id) WHERE {condition} "
+                f"ORDER BY {order}",
+                [parameter],
+            )
+        }
+        sql = f"SELECT {_FIELDS} FROM documents {_WITH_LABELS} WHERE {condition} ORDER BY position"
+        for row in query(sql, [parameter]):
+            label = _label(row, tree)
+            yield _as_answered(label, *answers[label.id], tree) if label.id in answers else label
+
+
+def _as_answered(label: Label, answer: Answer, corrected: bool, tree: CategoryTree) -> Label:
+    if not _holds(answer, tree):
+        return label
+    first, *also = [*dict.fromkeys(filter(None, map(tree.paths.get, answer)))] or [None]
+    words = label.words if first == label.category else ()
+    return Label(label.id, first, 1.0, words=words, also=tuple(filter(None, also)), corrected=corrected)
 
 
 def _holds(answer: Answer, tree: CategoryTree) -> bool:
@@ -369,7 +380,7 @@ def _columns(label: Label, id_of: Callable[[str | None], int]) -> tuple[Any, ...
 
 
 def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
-    id_, first, confidence, second, probability, words, also, flag = row[:8]
+    id_, first, confidence, second, probability, words, also, flag = row
     if first is None:
         return Label(id_, None, reason=NOT_SORTED)
     category, runner_up = tree.paths.get(first), tree.paths.get(second)
@@ -379,8 +390,8 @@ def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
     if runner_up and runner_up == category:  # they were merged after the model was made
         confidence, runner_up, probability = min(1.0, round(confidence + probability, 3)), None, None
     deciding = tuple(words.split("\t")) if words else ()
-    label = Label(id_, category, confidence, runner_up, probability, deciding, flag=flag)
-    if not also:
+    label = Label(id_, category, confidence, runner_up, probability, deciding)  # a keyword costs a tenth more
+    if not (also or flag):
         return label
-    further = dict.fromkeys(tree.paths.get(int(each)) for each in also.split("\t"))
-    return replace(label, also=tuple(name for name in further if name and name != category))
+    further = dict.fromkeys(tree.paths.get(int(each)) for each in also.split())
+    return replace(label, flag=flag, also=tuple(name for name in further if name and name != category))
