@@ -117,14 +117,14 @@ def test_an_archive_is_read_as_a_folder(tmp_path):
         book.active.append(row)
     book.save(sheet := io.BytesIO())
     litter = dict.fromkeys(["__MACOSX/._a.txt", "p/Thumbs.db", ".DS_Store", "p/"], "")
-    files = {"z.txt": "Z", "p\\a.txt": "A", "t.xlsx": sheet.getvalue(), "v.txt": "", "w.docx": "x"}
+    files = {"z.txt": "Z", "p\\a.txt": "A", "t.csv": sheet.getvalue(), "v.txt": "", "w.docx": "x"}
     documents, reasons = read(tmp_path, {"a.zip": zipped(files | litter)})
     assert list(documents) == ["a.zip/p/a.txt", *map(str, range(600)), "a.zip/z.txt"]
     assert reasons == {"a.zip/v.txt": "reading.no-text", "a.zip/w.docx": "formats.damaged"}
     first, last = documents["0"].origin, documents["599"].origin
     assert first.layout is last.layout
     assert (first.file, first.layout.text_column, list(first.layout.other_rows)) == (
-        "a.zip/t.xlsx",
+        "a.zip/t.csv",
         "texto",
         [602],
     )

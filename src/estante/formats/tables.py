@@ -13,6 +13,7 @@ from typing import TextIO
 from estante.errors import InputError
 from estante.formats import delimited, json_records
 from estante.formats.grid import Grid, Names, Table, cell_text, listed, recognised, under_header
+from estante.formats.kinds import kind_of
 from estante.formats.text import StrPath, open_text, read_whole, source_name, typed_key, unreadable
 
 JSON = (".json", ".jsonl", ".ndjson")
@@ -82,7 +83,7 @@ def read_tables(
         from estante.formats import parquet
 
         yield from parquet.read_table(Path(path))
-    elif Path(path).suffix.lower() in SPREADSHEETS:
+    elif Path(path).suffix.lower() in SPREADSHEETS or is_workbook(path):
         tables = (under_header(grid, names) for grid in read_grids(path, names, top_only, encoding))
         yield from (table for table in tables if table.header or empty)
     else:
@@ -113,7 +114,7 @@ def is_workbook(path: StrPath) -> bool:
     """Whether it is a spreadsheet's own file. As in Excel, a text or a web page may be called ``.xls``."""
     suffix = Path(path).suffix.lower()
     if suffix not in SPREADSHEETS:
-        return False
+        return kind_of(Path(path), markup=False) in SPREADSHEETS
     start = _first_bytes(path)
     if start.startswith(_WORKBOOKS) or not (start.startswith(_UTF_16) or b"\0" not in start):
         return True

@@ -128,8 +128,6 @@ def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument | 
     """The reader of what a file is; where its content does not show that, of its extension."""
     extension = source.path.suffix.lower()
     kind = kind_of(source.path, _may_be_markup(extension))
-    if kind in SPREADSHEETS and extension not in SPREADSHEETS:
-        raise InputError(source.path, "reading.misnamed-sheet", extension=kind)
     if kind and kind != ".zip":  # many a program's own files are ZIP archives
         extension = kind
     elif (extension in _LOOSE and not signature(source.path, False)) or not (extension or source.in_folder):

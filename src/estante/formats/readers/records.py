@@ -25,7 +25,6 @@ from estante.formats.tables import (
     CATEGORY_NAMES,
     FILE_NAMES,
     ID_NAMES,
-    SPREADSHEETS,
     is_workbook,
     read_tables,
 )
@@ -81,7 +80,7 @@ def read_records(source: Source) -> Iterator[LocatedDocument]:
     tables: Iterable[Table] = read_tables(
         source.path, column_names(source), False, source.encoding, empty=True
     )
-    if source.path.suffix.lower() not in SPREADSHEETS or not is_workbook(source.path):
+    if not is_workbook(source.path):
         return documents_in(tables, source, guess=not source.in_folder)
     tables = list(tables)
     return documents_in(tables, source, guess=may_guess(tables, source))
