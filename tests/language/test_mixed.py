@@ -205,3 +205,10 @@ def test_texts_in_no_collection_are_each_recognised():
         for x, code in zip(texts, ("pt", "en", "pt", "pt"), strict=True)
     ]
     assert estante.tag_texts(texts) == alone
+
+
+def test_a_named_model_serves_its_own_language(mixed):
+    english, portuguese = (Language(code).model().resolve() for code in ("en", "pt"))
+    for named, folders in ((english, [None, english]), (portuguese, [portuguese, english])):
+        with estante.open_collection(mixed.path, language_model=named) as collection:
+            assert [each.folder for each in language_for(collection).each()] == folders

@@ -71,7 +71,8 @@ def open_collection(
     if (forget or language is not None) and language != collection.database.setting("language"):
         collection.database.set("language", language)
     if folder is not None:
-        collection.database.set("language_model", str(folder))
+        for name in ("language_model", f"language_model/{language_of(model_in(folder))}"):
+            collection.database.set(name, str(folder))
     if finish_removals:
         _try_to_finish_removals(collection)
     return collection

@@ -42,7 +42,7 @@ def shard_variants(
     if (mixture := language.mixture) is None:
         return {}, set()
     versions: dict[str, str] = {}
-    for other in map(Language, language.others):
+    for other in language.each()[1:]:
         try:
             versions[other.code] = version_of(other)
         except EstanteError as error:

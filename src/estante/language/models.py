@@ -27,6 +27,8 @@ class Mixture:
     examples: Mapping[str, Sequence[str]] = field(default_factory=dict)
     #: The languages in each shard that has any.
     shards: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    #: The spaCy models that the user named for them.
+    folders: Mapping[str, Path | None] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +55,8 @@ class Language:
 
     def each(self) -> "list[Language]":
         """This language and those others, each by itself."""
-        return [Language(self.code, self.folder), *map(Language, self.others)]
+        folders = self.mixture.folders if self.mixture else {}
+        return [Language(self.code, self.folder), *(Language(x, folders.get(x)) for x in self.others)]
 
     def codes(self, texts: Sequence[str]) -> list[str]:
         """The language that each of those documents' texts is read in."""

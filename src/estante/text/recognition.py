@@ -74,9 +74,10 @@ def language_for(collection: Collection, main: str | None = None) -> Language:
         return language_for(collection, main)
     examples = {other: census.examples(other) for other in counts}
     shards = {shard: ours for shard, own in census.shards.items() if (ours := sorted(own.keys() & counts))}
-    return Language(
-        code, folder, Mixture(partial(reading_languages, main=code), VERSION, counts, examples, shards)
-    )
+    folders = {each: language_model_of(collection, each) for each in (code, *counts)}
+    mixture = Mixture(partial(reading_languages, main=code), VERSION, counts, examples, shards, folders)
+    # The model that was named last may be another language's.
+    return Language(code, folders[code] if folder and folder in folders.values() else folder, mixture)
 
 
 def language_of_texts(texts: Sequence[str]) -> Language:
@@ -195,9 +196,9 @@ def other_language(collection: Collection, expected: str) -> str | None:
     return None if code == expected else profile(code).name
 
 
-def language_model_of(collection: Collection) -> Path | None:
-    """The folder of the spaCy model that the user named for the collection."""
-    folder = collection.database.setting("language_model")
+def language_model_of(collection: Collection, code: str | None = None) -> Path | None:
+    """The folder of the spaCy model that the user last named for the collection, or for one language."""
+    folder = collection.database.setting(f"language_model/{code}" if code else "language_model")
     return None if folder is None else Path(folder)
 
 
