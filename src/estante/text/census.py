@@ -2,8 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
+from itertools import islice
 
 from estante.collection import Collection
+from estante.errors import BusyError
 
 #: The documents of each language that a message names.
 EXAMPLES = 5
@@ -27,18 +30,14 @@ class Census:
         #: The documents of each other language in each shard that has any.
         self.shards: dict[int, dict[str, int]] = {int(shard): own for shard, own in stored["shards"].items()}
         earlier = self.counts()
-        if changed := collection.documents.shards(stored["revision"]):
-            found = {shard.number: self._others(shard.number, main, recognise) for shard in changed}
-            with self._database.transaction():
-                for shard, keys in found.items():
-                    if self.shards.pop(shard, None) or keys:
-                        self._database.set(f"{_SETTING}/{shard}", keys)
-                    if keys:
-                        self.shards[shard] = {code: len(own) for code, own in keys.items()}
-                revision = max(shard.revision for shard in changed)
-                self._database.set(
-                    _SETTING, {"version": version, "revision": revision, "shards": self.shards}
-                )
+        changed = collection.documents.shards(stored["revision"])
+        self._found = {shard.number: self._others(shard.number, main, recognise) for shard in changed}
+        for shard, keys in self._found.items():
+            self.shards[shard] = {code: len(own) for code, own in keys.items()}
+        self.shards = {shard: own for shard, own in self.shards.items() if own}
+        if changed:
+            with suppress(BusyError):  # a long addition elsewhere must not stop a search
+                self._save(version, max(shard.revision for shard in changed))
         #: The languages that have just gained documents.
         self.grown = list(self.counts() - earlier)
 
@@ -52,12 +51,21 @@ class Census:
     def keys(self, code: str) -> Iterator[int]:
         """The keys of the documents of one other language."""
         for shard in sorted(shard for shard, own in self.shards.items() if code in own):
-            yield from self._database.setting(f"{_SETTING}/{shard}", {}).get(code, ())
+            keys = self._found.get(shard) or self._database.setting(f"{_SETTING}/{shard}", {})
+            yield from keys.get(code, ())
 
     def examples(self, code: str) -> list[str]:
         """The ids of its first documents."""
-        keys = [key for key, _ in zip(self.keys(code), range(EXAMPLES), strict=False)]
+        keys = list(islice(self.keys(code), EXAMPLES))
         return list(self._collection.documents.ids_of(keys).values())
+
+    def _save(self, version: str, revision: int) -> None:
+        """A read-only collection has no transactions, and keeps these settings until it closes."""
+        database = self._database
+        with nullcontext() if database.read_only else database.transaction():
+            for shard in self._found.keys() & self.shards:
+                database.set(f"{_SETTING}/{shard}", self._found[shard])
+            database.set(_SETTING, {"version": version, "revision": revision, "shards": self.shards})
 
     def _others(self, shard: int, main: str, recognise: Callable[[str], str]) -> dict[str, list[int]]:
         keys = defaultdict[str, list[int]](list)
