@@ -27,7 +27,15 @@ def sorted_set(name, kept):
     """The labels, confidences and right categories of the documents that have a gold label."""
     (folder,), file = DATA.glob(f"*/{name}"), kept / f"{name}.csv"
     if not file.exists():
-        run(*ESTANTE, "categorize", folder / "docs.jsonl", "--categories", folder / "categories.txt", "-o", file)
+        run(
+            *ESTANTE,
+            "categorize",
+            folder / "docs.jsonl",
+            "--categories",
+            folder / "categories.txt",
+            "-o",
+            file,
+        )
     rows, gold = (csv.DictReader(x.read_text("utf-8-sig").splitlines()) for x in (file, folder / "gold.csv"))
     right = {row["id"]: tuple(x.strip() for x in row["category"].split(";")) for row in gold}
     found = [(x["category"], float(x["confidence"] or 0), right[x["id"]]) for x in rows if x["id"] in right]
@@ -79,8 +87,16 @@ def simulate(labels, confidences, truth, answers, draws):
     covered = [mean["accuracy"], mean["shares"].mean(), small.mean() if len(small) else None]
     covered += [mean["shares"].min(), mean["precision"], mean["recall"]]
     error = np.sqrt(np.square(seen["error"]).mean() / np.square(seen["plain error"]).mean())
-    percents = ["–" if x is None else f"{x:.1%}" for x in (right.mean(), *covered, mean["unread"], mean["safe"])]
-    return [len(leaves), *percents[:-2], f"{error:.2f}", f"{mean['width'] / mean['plain width']:.2f}", *percents[-2:]]
+    percents = [
+        "–" if x is None else f"{x:.1%}" for x in (right.mean(), *covered, mean["unread"], mean["safe"])
+    ]
+    return [
+        len(leaves),
+        *percents[:-2],
+        f"{error:.2f}",
+        f"{mean['width'] / mean['plain width']:.2f}",
+        *percents[-2:],
+    ]
 
 
 def main():

@@ -1,3 +1,12 @@
+from .api.audit import AuditItem as AuditItem
+from .api.audit import answer_audit as answer_audit
+from .api.audit import audit_sample as audit_sample
+from .api.audit import draw_audit as draw_audit
+from .api.audit import report_audit as report_audit
+from .api.audit import score_audit as score_audit
+from .api.audit import undo_audit_answer as undo_audit_answer
+from .api.audit_files import read_audit_answers as read_audit_answers
+from .api.audit_files import write_audit_sample as write_audit_sample
 from .api.builds import build as build
 from .api.builds import build_status as build_status
 from .api.categories import SchemeChanges as SchemeChanges
@@ -114,6 +123,9 @@ from .entities.index import ListedName as ListedName
 from .errors import BusyError as BusyError
 from .errors import EstanteError as EstanteError
 from .errors import InputError as InputError
+from .evaluation.audit import Audit as Audit
+from .evaluation.audit import Unread as Unread
+from .evaluation.estimates import Estimate as Estimate
 from .evaluation.harem.comparison import HaremComparison as HaremComparison
 from .evaluation.harem.comparison import RankedRun as RankedRun
 from .evaluation.harem.comparison import TestedPair as TestedPair

@@ -13,6 +13,7 @@ from estante.collection.audits import Audits, Drawn
 from estante.collection.categories import CategoryTree
 from estante.errors import EstanteError
 from estante.evaluation.audit import NONE, Audit, Audited, Population, audit_figures
+from estante.evaluation.audit_report import audit_findings as audit_findings
 from estante.evaluation.audit_report import audit_notes as audit_notes
 from estante.evaluation.audit_report import report_audit as report_audit
 from estante.evaluation.sampling import bands_of, priorities

@@ -37,7 +37,9 @@ def write_audit_sample(collection: Collection, path: StrPath | None) -> int:
     ids = [each.id for each in audit_sample(collection) if each.number is None]
     texts = (collection.documents[id_].text for id_ in ids)
     header = ["id", "text", "category"]
-    rows = ([id_, x if len(x) <= _SHOWN else f"{x[:_SHOWN]}…", None] for id_, x in zip(ids, texts, strict=True))
+    rows = (
+        [id_, x if len(x) <= _SHOWN else f"{x[:_SHOWN]}…", None] for id_, x in zip(ids, texts, strict=True)
+    )
     if is_workbook(path):
         choices = [*collection.labels.names(), Message("audit.none"), Message("audit.undecided")]
         write_sheets(path, [Sheet("audit", header, rows, choices={2: choices})])
@@ -65,7 +67,9 @@ def read_audit_answers(collection: Collection, path: StrPath) -> int:
                 answers[row["id"]] = read(row["category"])
             except EstanteError as error:
                 special = {"none": Message("audit.none"), "undecided": Message("audit.undecided")}
-                raise InputError(row.source, "audit.bad-answer", row.line, problem=error, **special) from error
+                raise InputError(
+                    row.source, "audit.bad-answer", row.line, problem=error, **special
+                ) from error
         if not answers:
             raise InputError(path, "audit.no-drawn-row" if rows else "audit.empty-answers")
         for id_, answer in answers.items():
@@ -104,7 +108,10 @@ def _answer_reader(collection: Collection) -> Callable[[str], Answer | None]:
     """From a cell to an answer. A category may go by the name that it had at the draw."""
     tree, plan = collection.labels.scheme.tree(), Audits(collection).plan or {}
     scheme = list((tree.listed | tree.in_force).values())
-    find, former = category_finder(scheme, leaf=True), {typed_key(x): y for x, y in plan["categories"].items()}
+    find, former = (
+        category_finder(scheme, leaf=True),
+        {typed_key(x): y for x, y in plan["categories"].items()},
+    )
     split = cell_splitter([*plan["categories"], *(form for x in scheme for form in (x.path, x.name))])
     special: dict[str, Answer | None] = {}
     for code, answer in (("audit.none-words", ()), ("audit.undecided-words", None)):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from estante.collection import Collection, answers_export, exports
+from estante.collection import Collection, answers_export, audits, exports
 from estante.collection.exports import (
     ANALYSES,
     CORRECTIONS,
@@ -102,6 +102,7 @@ def _lacking_set_aside(collection: Collection, manifest: Manifest) -> int:
 
 PARTS = [
     answers_export.PART,
+    audits.PART,
     # Answers about texts that have left.
     ExportPart(
         lambda collection: {"set_aside": SetAside(collection.database).rows()},

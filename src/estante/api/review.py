@@ -111,11 +111,11 @@ def correct_label(
         if version is not None and version != document.key:
             raise EstanteError("categories.text-changed", id=document_id)
         given = [category] if isinstance(category, int | str) else category or ()
-        answer = tuple(dict.fromkeys(_in_force(collection, each) for each in given))
+        answer = tuple(dict.fromkeys(in_force(collection, each) for each in given))
         return collection.labels.answers.correct(document.id, answer)
 
 
-def _in_force(collection: Collection, category: int | str) -> int:
+def in_force(collection: Collection, category: int | str) -> int:
     tree = collection.labels.scheme.tree()
     if (found := tree.find(category)) and found.id in tree.paths:
         return found.id or 0

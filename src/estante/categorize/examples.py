@@ -32,7 +32,7 @@ def gather_examples(
                 source, "categorize.unlisted-category", id=id_, name=category, known=known
             ) from error
     keys = collection.documents.keys_of(given)
-    keys = _respelt(collection, given.keys() - keys.keys()) | keys
+    keys = respelt(collection, given.keys() - keys.keys()) | keys
     if absent := [id_ for id_ in given if id_ not in keys]:
         if not keys:
             raise InputError(source, "categorize.no-known-id", id=absent[0])
@@ -49,7 +49,7 @@ def teaching_answers(collection: Collection, categories: Sequence[Category]) -> 
     return {key: place for id_, key in keys.items() if (place := given[id_]) is not None}
 
 
-def _respelt(collection: Collection, ids: Iterable[str]) -> dict[str, int]:
+def respelt(collection: Collection, ids: Iterable[str]) -> dict[str, int]:
     """The keys of ids that a spreadsheet or a typist has changed, as "007" to 7, where only one fits."""
     wanted = {_loosely(id_): id_ for id_ in ids}
     fitting = defaultdict(list)

@@ -35,7 +35,9 @@ def draw(workspace: Workspace, size: int, seed: int | None, output: Path | None)
 @setting("--margin", type=_SHARE, default=0.05)
 @setting("--error-rate", type=_SHARE, default=0.05)
 @as_json
-def score(workspace: Workspace, answers: Path | None, margin: float, error_rate: float, as_json: bool) -> None:
+def score(
+    workspace: Workspace, answers: Path | None, margin: float, error_rate: float, as_json: bool
+) -> None:
     with workspace.open() as collection:
         if answers is not None:
             estante.read_audit_answers(collection, answers)

@@ -23,6 +23,7 @@ COMMANDS = (
         "classify",
         "categories",
         "suggest",
+        "audit",
         "evaluate",
         "serve",
         "add",

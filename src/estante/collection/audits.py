@@ -43,7 +43,7 @@ class Audits:
 
     @property
     def plan(self) -> dict[str, Any] | None:
-        """The ``seed``, how many ``waves`` there are, and the ``categories``' ids by their paths at the draws."""
+        """The ``seed``, the count of ``waves``, and the ``categories``' ids by their paths when it began."""
         plan: dict[str, Any] | None = self._database.setting(_SETTING)
         return plan
 
@@ -133,7 +133,11 @@ def _restore(collection: Collection, manifest: Manifest, ids: Mapping[str, str])
     """A collection that has an audit of its own keeps it, and takes only the answers."""
     if not (audit := manifest.get("audit")):
         return
-    database, here, seed = collection.database, category_ids(collection, manifest) | {0: 0}, int(audit["seed"])
+    database, here, seed = (
+        collection.database,
+        category_ids(collection, manifest) | {0: 0},
+        int(audit["seed"]),
+    )
     with database.transaction() as connection:
         if Audits(collection).plan is None:
             categories = {path: here[id_] for path, id_ in audit["categories"].items()}

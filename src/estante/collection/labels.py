@@ -23,12 +23,12 @@ _RUNNERS_UP_SAMPLE = 50_000
 _FIELDS = "documents.id, category, confidence, runner_up, runner_up_confidence, words, also, flag"
 #: Read within each statement, since another process may finish a sorting between two.
 _RUN = "coalesce((SELECT json_extract(value, '$.run') FROM settings WHERE name = 'sorting'), 0)"
-_WITH_LABELS = f"LEFT JOIN labels ON run = {_RUN} AND labels.key = documents.key"
-_ANSWERED = f"answers CROSS JOIN documents USING (id) {_WITH_LABELS}"
-_UNANSWERED = "id NOT IN (SELECT id FROM corrections) AND id NOT IN (SELECT id FROM examples)"
+WITH_LABELS = f"LEFT JOIN labels ON run = {_RUN} AND labels.key = documents.key"
+_ANSWERED = f"answers CROSS JOIN documents USING (id) {WITH_LABELS}"
+UNANSWERED = "id NOT IN (SELECT id FROM corrections) AND id NOT IN (SELECT id FROM examples)"
 _FLAGGED = (
     "labels INDEXED BY labels_by_flag CROSS JOIN documents USING (key) "
-    f"WHERE run = {_RUN} AND flag IS NOT NULL AND {_UNANSWERED}"
+    f"WHERE run = {_RUN} AND flag IS NOT NULL AND {UNANSWERED}"
 )
 _UNSORTED = f"NOT EXISTS (SELECT 1 FROM labels WHERE run = {_RUN} AND labels.key = documents.key)"
 #: Drops a text's label from the sorting that holds, the one before it and the one under way.
@@ -99,9 +99,7 @@ class Labels:
 
     def unsorted(self) -> int:
         """How many documents have neither a label nor an answer."""
-        return int(
-            self._database.value(f"SELECT count(*) FROM documents WHERE {_UNSORTED} AND {_UNANSWERED}")
-        )
+        return int(self._database.value(f"SELECT count(*) FROM documents WHERE {_UNSORTED} AND {UNANSWERED}"))
 
     def last_key(self) -> int:
         """Texts that come from now on have a higher key."""
@@ -175,14 +173,14 @@ class Labels:
         answered = f"SELECT {_FIELDS} FROM {_ANSWERED} WHERE {within}"
         labelled = f"SELECT {_FIELDS} FROM labels CROSS JOIN documents USING (key) WHERE run = {_RUN}"
         parts = [
-            f"{labelled} AND confidence IS NOT NULL AND {within} AND {_UNANSWERED} ORDER BY confidence, key"
+            f"{labelled} AND confidence IS NOT NULL AND {within} AND {UNANSWERED} ORDER BY confidence, key"
         ]
         if lost := {*tree.categories, *tree.merged} - tree.paths.keys():
             stranded = f"json_extract(categories, '$[0]') IN ({_listed(lost)})"
             parts.insert(0, f"{answered} AND {stranded} ORDER BY position")
         if category is None and self.sorting:
-            unsorted = f"SELECT {_FIELDS} FROM documents {_WITH_LABELS} WHERE category IS NULL"
-            parts.append(f"{unsorted} AND {_UNANSWERED} ORDER BY position")
+            unsorted = f"SELECT {_FIELDS} FROM documents {WITH_LABELS} WHERE category IS NULL"
+            parts.append(f"{unsorted} AND {UNANSWERED} ORDER BY position")
         rows = chain.from_iterable(self._database.query(f"{sql} LIMIT ?", [skip + count]) for sql in parts)
         return [_label(row, tree) for row in islice(rows, skip, skip + count)]
 
@@ -348,7 +346,7 @@ class Labels:
                 [parameter],
             )
         }
-        sql = f"SELECT {_FIELDS} FROM documents {_WITH_LABELS} WHERE {condition} ORDER BY position"
+        sql = f"SELECT {_FIELDS} FROM documents {WITH_LABELS} WHERE {condition} ORDER BY position"
         for row in query(sql, [parameter]):
             label = _label(row, tree)
             yield _as_answered(label, *answers[label.id], tree) if label.id in answers else label

@@ -9,6 +9,9 @@ from typing import Any
 
 from estante.collection.database import Database
 
+#: Its rows leave and return with their documents as answers do, but are nobody's work.
+_FRAME = "audit_frame"
+
 
 class SetAside:
     """Whatever writes here does so in its caller's transaction. `ids` is a query that selects them."""
@@ -22,7 +25,7 @@ class SetAside:
         value, among = self._database.value, f"EXISTS (SELECT 1 FROM ({ids}) AS d WHERE d.id = answer.id)"
         return sum(
             value(f"SELECT count(DISTINCT id) FROM {home} AS answer WHERE {among}", parameters)
-            for home in self._homes()
+            for home in self._homes().keys() - {_FRAME}
         )
 
     def take(self, ids: str, parameters: Sequence[Any] = ()) -> int:
@@ -65,7 +68,7 @@ class SetAside:
                 sql = f"INSERT OR IGNORE INTO {home} ({names}) VALUES ({marks}) RETURNING 1"
                 if query(sql, list({**row, "id": id_}.values())):
                     query("DELETE FROM set_aside WHERE number = ?", [number])
-            count += len({home for _, home, _ in answers})
+            count += len({home for _, home, _ in answers} - {_FRAME})
         return count
 
     def rows(self) -> list[dict[str, Any]]:
@@ -74,11 +77,12 @@ class SetAside:
         return [
             {"id": id_, "digest": digest, "home": home, "row": json.loads(row)}
             for id_, digest, home, row in self._database.query(sql)
+            if home != _FRAME
         ]
 
     def lacking(self, rows: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
         """Those of an export's `rows` about texts that have no answer here, waiting or not."""
-        homes = self._homes()
+        homes = self._homes().keys() - {_FRAME}
         answered = [f"SELECT hex(digest) FROM {home} JOIN documents USING (id)" for home in homes]
         sql = " UNION ".join(["SELECT hex(digest) FROM set_aside", *answered])
         known = {digest for (digest,) in self._database.query(sql)}

@@ -80,6 +80,27 @@ class AuditFigures:
     unread: Unread | None
 
 
+@dataclass(frozen=True, slots=True)
+class Audit(AuditFigures):
+    """An audit's figures, and how far they hold."""
+
+    #: As asked for: they decide `more_answers` and `unread`.
+    margin: float
+    error_rate: float
+    #: The sample's documents, those with no answer, and those of these that come before an answered one.
+    drawn: int
+    unanswered: int
+    skipped: int
+    #: Answers whose category was removed or divided. They count as `undecided` until they are given again.
+    stranded: int
+    #: Answered documents that have had an example or a correction since the draw.
+    taught: int
+    #: The documents that the figures are not about: those added since the draw.
+    uncovered: int
+    #: The categories that the scheme has gained since the audit began.
+    new_categories: tuple[str, ...]
+
+
 def audit_figures(
     paths: Sequence[str], population: Population, sample: Sequence[Audited], margin: float, error_rate: float
 ) -> AuditFigures:
@@ -114,7 +135,9 @@ def audit_figures(
     more = {x: estimates.answers_needed(now, margin, len(decided), drawable) for x, now in margins.items()}
     none, unread = shares.pop(NONE), _unread(population, sample, all_weights, error_rate)
     counts = documents, known, len(decided), int(undecided.sum())
-    return AuditFigures(accuracy.allowing_for(unknown), shares, none, precision, recall, *counts, more, unread)
+    return AuditFigures(
+        accuracy.allowing_for(unknown), shares, none, precision, recall, *counts, more, unread
+    )
 
 
 def _weights(sizes: Floats, sample: Sequence[Audited]) -> Floats:

@@ -6,9 +6,9 @@ import json
 import math
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from itertools import chain, count, islice, zip_longest
 from pathlib import Path
@@ -57,6 +57,8 @@ class Sheet:
     #: The rows above the header, and the empty columns to its left.
     titles: Sequence[Sequence[Any]] = ()
     margin: int = 0
+    #: In a workbook, the drop-down list of each column that is to be filled in. Rows then wrap, to be read.
+    choices: Mapping[int, Sequence[str]] = field(default_factory=dict)
 
 
 def write_table(path: StrPath | None, header: Sequence[str], rows: Rows) -> None:
@@ -186,9 +188,11 @@ def _write_sheet(path: StrPath, workbook: Any, table: Sheet, rows: Rows) -> None
     header, margin, header_row = table.header, table.margin, len(table.titles)
     style = cache(lambda code: workbook.add_format({"num_format": _BUILT_IN.get(code, code)}))
     top = list(islice(rows, _MEASURED_ROWS))
+    wrapped = workbook.add_format({"text_wrap": True, "valign": "top"}) if table.choices else None
     for column, cells in enumerate(zip_longest(header, *top), margin):
         longest = max(len(str(_as_typed(cell) or "")) for cell in cells)
-        sheet.set_column(column, column, min(max(longest + 3, _NARROWEST), _WIDEST))
+        longest = max([longest, *map(len, table.choices.get(column - margin, ()))])
+        sheet.set_column(column, column, min(max(longest + 3, _NARROWEST), _WIDEST), wrapped)
     sheet.set_row(header_row, None, workbook.add_format({"bold": True}))
     if header_row < _MOST_FROZEN:
         sheet.freeze_panes(header_row + 1, 0)
@@ -214,6 +218,18 @@ def _write_sheet(path: StrPath, workbook: Any, table: Sheet, rows: Rows) -> None
                 place = {"path": path, "column": header[column - margin], "row": number + 1}
                 raise EstanteError("formats.cell-too-long", limit=CELL_CHARACTERS, n=len(flat(cell)), **place)
     sheet.autofilter(header_row, margin, number, margin + len(header) - 1)
+    for column, choices in table.choices.items() if number > header_row else ():
+        rule = {"validate": "list", "source": _hidden_list(workbook, choices), "show_error": False}
+        sheet.data_validation(header_row + 1, margin + column, number, margin + column, rule)
+
+
+def _hidden_list(workbook: Any, choices: Sequence[str]) -> str:
+    """The range of a new hidden sheet that holds these, since a list within a rule ends at 255 characters."""
+    sheet = workbook.add_worksheet(_sheet_name("choices", {name.lower() for name in workbook.sheetnames}))
+    sheet.hide()
+    for row, choice in enumerate(choices):
+        _write_cell(sheet, row, 0, str(choice))
+    return f"='{sheet.name}'!$A$1:$A${len(choices)}"
 
 
 def _sheet_name(wanted: str, taken: set[str]) -> str | None:

@@ -20,7 +20,18 @@ from estante.web import endpoints
 from estante.web.builds import NotBuiltError
 from estante.web.guard import BODY_BYTES, Access, Guard
 from estante.web.once import ACTION, Once
-from estante.web.pages import adding, categories, document, judging, review, search, start, thesaurus, work
+from estante.web.pages import (
+    adding,
+    audit,
+    categories,
+    document,
+    judging,
+    review,
+    search,
+    start,
+    thesaurus,
+    work,
+)
 from estante.web.site import Site
 from estante.web.visit import MissingError, from_program, problem, render
 from estante.web.wording import explained, locale_of
@@ -48,7 +59,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     app.state.site, app.state.access = site, access or Access()
     app.add_middleware(Once)
     app.add_middleware(Guard, access=app.state.access)
-    for page in (start, adding, work, categories, review, search, document, thesaurus, judging):
+    for page in (start, adding, work, categories, review, audit, search, document, thesaurus, judging):
         app.include_router(page.router, include_in_schema=False)
     app.include_router(endpoints.router)
     app.add_route("/static/report.css", lambda _: FileResponse(HOUSE_STYLE), include_in_schema=False)

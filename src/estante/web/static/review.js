@@ -8,7 +8,7 @@ const BOUNCE_MS = 300;
 
 const part = (id) => document.getElementById(id);
 const finder = document.querySelector("#finder .picker");
-const answering = () => underWay("/review/correct");
+const answering = () => underWay(part("review").dataset.answers ?? "/review/correct");
 let lastKey = {};
 let undoAfter = false;
 

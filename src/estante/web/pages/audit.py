@@ -1,0 +1,108 @@
+"""The audit: drawing a sample, answering it without the model's choice in sight, and its figures."""
+
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, UploadFile
+from starlette.responses import Response
+
+from estante import last_sorting, read_audit_answers, write_audit_sample
+from estante.api import audit as audits
+from estante.api.review import review_categories
+from estante.web.marking import PART, pieces
+from estante.web.visit import MissingError, Visiting, download, from_script, go
+
+router = APIRouter()
+
+#: Up to this many categories have a button and a digit. More are found by typing: a short list would hint.
+KEYED = 9
+SIZE = 200
+#: With fewer answers the figures would mislead, unless they are the whole sample.
+FEWEST = 20
+MARGINS, ERROR_RATES = (10, 5, 3, 2, 1), (2, 5, 10, 15, 20)
+
+Percent = Annotated[int, Query(ge=1, le=50)]
+
+
+@router.get("/audit")
+def overview(visit: Visiting, margin: Percent = 5, errors: Percent = 5, read: int = 0) -> Response:
+    """`read` counts the answers that a file has just brought."""
+    visit.require_documents()
+    if last_sorting(collection := visit.collection) is None:
+        raise MissingError("sorting", "/categories")
+    sample = audits.audit_sample(collection)
+    answered = sum(each.number is not None for each in sample)
+    result = audits.last_audit(collection, margin=margin / 100, error_rate=errors / 100)
+    if result and result.drawn - result.unanswered < min(FEWEST, result.drawn):
+        result = None
+    return visit.page(
+        "audit",
+        drawn=len(sample),
+        answered=answered,
+        size=min(SIZE, len(collection.documents)),
+        seed=audits.audit_seed(collection) or 0,
+        result=result,
+        findings=result and audits.audit_findings(result),
+        notes=result and audits.audit_notes(result),
+        read=read,
+        fewest=min(FEWEST, len(sample)),
+        options={"margin": (margin, MARGINS), "errors": (errors, ERROR_RATES)},
+    )
+
+
+@router.post("/audit/draw")
+def draw(
+    visit: Visiting, size: Annotated[int, Form(ge=1, le=10**9)], beyond: int = 0, seed: int | None = None
+) -> Response:
+    """It names the sample's size as it was shown, or the new seed, so that a second click draws no more."""
+    audits.draw_audit(visit.collection, beyond + size, seed=seed)
+    return go("/audit")
+
+
+@router.get("/audit/answer")
+def question(visit: Visiting, id: str | None = None) -> Response:
+    """The first drawn document that has no answer, or the one with this `id`."""
+    collection = visit.collection
+    if not (sample := audits.audit_sample(collection)):
+        return go("/audit")
+    waiting = [each for each in sample if each.number is None]
+    item = next((each for each in waiting if each.id == id), waiting[0] if waiting else None)
+    text, answerable = collection.documents[item.id].text if item else "", review_categories(collection)
+    many = len(answerable) > KEYED
+    return visit.page(
+        "audit_answer",
+        item=item,
+        pieces=pieces(text, ()),
+        rest=text[PART:],
+        many=many,
+        findable=answerable if many and not from_script(visit.request) else [],
+        offered=[] if many else answerable,
+        last=max((each for each in sample if each.number), key=lambda x: x.number or 0, default=None),
+        drawn=len(sample),
+        answered=len(sample) - len(waiting),
+    )
+
+
+@router.post("/audit/answer")
+def answer(
+    visit: Visiting, id: str, version: int, category: int | None = None, undecided: bool = False
+) -> Response:
+    audits.answer_audit(visit.collection, id, category, undecided=undecided, version=version)
+    return go("/audit/answer")
+
+
+@router.post("/audit/undo")
+def undo(visit: Visiting, id: str, number: int) -> Response:
+    audits.undo_audit_answer(visit.collection, number)
+    return go("/audit/answer", id=id)
+
+
+@router.get("/audit/sample.xlsx")
+def sample_sheet(visit: Visiting) -> Response:
+    return download("audit.xlsx", partial(write_audit_sample, visit.collection))
+
+
+@router.post("/audit/file")
+def answers_file(visit: Visiting, file: UploadFile) -> Response:
+    with visit.site.uploads.as_file(file.filename or "", file.file) as path:
+        return go("/audit", read=read_audit_answers(visit.collection, path))
