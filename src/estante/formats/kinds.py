@@ -15,6 +15,7 @@ _SIGNATURES = {
     ".jpg": rb"\xff\xd8\xff",
     ".tif": rb"II\*\0|MM\0\*",
 }
+_ANY_SIGNATURE = re.compile(b"|".join(b"(%s)" % pattern for pattern in _SIGNATURES.values()))
 #: Text that is marked up. A text file may quote these, so they only count where the name promises no text.
 _MARKUP = {
     ".docx": rb"(?s)(?:\xef\xbb\xbf)?\s*<\?xml.*<w:wordDocument",
@@ -34,9 +35,10 @@ def signature(path: Path, markup: bool) -> str | None:
     head = b""
     with suppress(OSError):
         if path.is_file():
-            with path.open("rb") as file:
+            with path.open("rb", buffering=0) as file:
                 head = file.read(_HEAD)
-    kind = next((kind for kind, pattern in _SIGNATURES.items() if re.match(pattern, head)), None)
+    found = _ANY_SIGNATURE.match(head)
+    kind = list(_SIGNATURES)[found.lastindex - 1] if found and found.lastindex else None
     if kind is None and markup:
         head = head.replace(b"\0", b"") if head.startswith(b"\xff\xfe") else head
         kind = next((kind for kind, pattern in _MARKUP.items() if re.match(pattern, head)), None)

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import count, islice
 from logging import LogRecord
 from pathlib import Path
@@ -157,7 +157,7 @@ class _Stream:
             if job and folder:
                 yield from self.of(_unpacked(job.results(self._waiting), source, folder, gaps))
             else:
-                for batch in _batches(source, gaps, lambda record: _rename(record, source)):
+                for batch in _batches(source, gaps, watched=False):
                     yield from batch
         except InputError as caught:
             error = caught
@@ -166,11 +166,9 @@ class _Stream:
         yield _End(source, [_renamed(gap, source) for gap in gaps], error)
 
 
-def _batches(
-    source: Source, gaps: list[Message], on_notice: Callable[[LogRecord], bool]
-) -> Iterator[list[Any]]:
+def _batches(source: Source, gaps: list[Message], watched: bool) -> Iterator[list[Any]]:
     """What a reader yields, less blank documents that are no rows. Gaps are heard only while it runs."""
-    found = read_source(source)
+    found, on_notice = read_source(source, is_text=not watched), partial(_rename, source=source)
     while True:
         batch, characters, more, broken = [], 0, False, None
         log.filters.insert(0, on_notice)
@@ -206,7 +204,7 @@ def _packed(source: Source, folder: Path) -> Iterator[Any]:
     gaps: list[Message] = []
     layouts: dict[Layout | None, int] = {None: 0}
     unpacker = Unpacker(source, folder)
-    for batch in _batches(source, gaps, lambda record: True):
+    for batch in _batches(source, gaps, watched=True):
         last = batch.pop() if batch and not _is_plain(batch[-1]) else None
         rows = []
         for document, line, sheet in batch:
@@ -250,7 +248,7 @@ def _unpacked(results: Iterator[Any], source: Source, folder: Path, gaps: list[M
             share = result.path.stat().st_size / inner_bytes
             yield replace(result, room=int(share * (room_for(source) - inner_bytes)))
         elif isinstance(result, LogRecord):
-            log.log(result.levelno, _renamed(result.msg, source))
+            log.log(result.levelno, result.msg)
         elif isinstance(result, Message):
             gaps.append(result)
         else:

@@ -124,10 +124,12 @@ def _may_be_markup(extension: str) -> bool:
     return extension in ("", ".docx", ".odt", ".pdf", ".msg", *_LOOSE)
 
 
-def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument | InnerFile]]:
+def reader_for(
+    source: Source, is_text: bool = False
+) -> Callable[[Source], Iterator[LocatedDocument | InnerFile]]:
     """The reader of what a file is; where its content does not show that, of its extension."""
     extension = source.path.suffix.lower()
-    kind = kind_of(source.path, _may_be_markup(extension))
+    kind = None if is_text else kind_of(source.path, _may_be_markup(extension))
     if kind and kind != ".zip":  # many a program's own files are ZIP archives
         extension = kind
     elif (extension in _LOOSE and not signature(source.path, False)) or not (extension or source.in_folder):
@@ -139,10 +141,13 @@ def reader_for(source: Source) -> Callable[[Source], Iterator[LocatedDocument | 
     return resolve_name(READERS[extension])
 
 
-def read_source(source: Source) -> Iterator[LocatedDocument | InnerFile]:
-    """A file's documents, each with its origin, and its inner files. `formats.reading` runs this safely."""
+def read_source(source: Source, is_text: bool = False) -> Iterator[LocatedDocument | InnerFile]:
+    """A file's documents, each with its origin, and its inner files. `formats.reading` runs this safely.
+
+    `is_text` spares a second look at a file that `needs_watching` has cleared.
+    """
     whole = None
-    for found in reader_for(source)(source):
+    for found in reader_for(source, is_text)(source):
         if isinstance(found, InnerFile) or (found.document.origin is not None and not source.inherited):
             yield found
             continue
