@@ -38,6 +38,10 @@ def survey(path: Path, archive: zipfile.ZipFile) -> tuple[dict[str, Survey], IO[
     """Each sheet's survey and, if one has far cells, a copy in which each run of empty rows is one row."""
     content = archive.read("content.xml")
     styles = archive.read("styles.xml") if "styles.xml" in archive.namelist() else b"<none/>"
+    if not all(
+        f'"{space[1:-1]}"'.encode() in content[:8192].replace(b"'", b'"') for space in (_TABLE, _OFFICE)
+    ):
+        raise ValueError(path)  # Calamine goes by prefixes, and would read cells that the survey cannot see
     if not _is_notable(content) and b"data-style-name=" not in styles:
         return {}, None
     sheets = _sheets(path, styles, content)
