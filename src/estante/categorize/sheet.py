@@ -45,7 +45,7 @@ def write_labels(
 ) -> None:
     """A row for each document. A workbook, or with `own_sheet` a CSV file, is the user's own table."""
     workbook, suffix = is_workbook(path), Path(path or "").suffix.lower()
-    table = _LabelTable(collection, multi_label, workbook)
+    table = _LabelTable(collection, multi_label or collection.labels.answers.has_several(), workbook)
     if not workbook and (not own_sheet or suffix == ".jsonl"):
         write_table(path, *table.plain(_everything(collection)))
         return

@@ -48,6 +48,19 @@ class Answers:
             counts.update(dict.fromkeys(decode(answer), count))
         return counts
 
+    def has_several(self) -> bool:
+        """Whether any of the `latest` answers names more than one category."""
+        return bool(self._database.value("SELECT 1 FROM answers WHERE instr(categories, ',') LIMIT 1"))
+
+    def mark(self) -> list[int]:
+        """The corrections' last number and their count, for `since`."""
+        return list(self._database.query("SELECT coalesce(max(number), 0), count(*) FROM corrections")[0])
+
+    def since(self, mark: Sequence[int]) -> int:
+        """How many corrections were made or taken back after a `mark`."""
+        sql = "SELECT total(number > ?1) + abs(?2 - total(number <= ?1)) FROM corrections"
+        return int(self._database.value(sql, list(mark)))
+
     def last(self, document_id: str | None = None) -> tuple[int, str, Answer] | None:
         """The number, document and answer of the last correction, or of that document's last."""
         which = "?1 IS NULL" if document_id is None else "id = ?1"
