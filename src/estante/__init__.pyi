@@ -28,6 +28,7 @@ from .api.collection import last_addition as last_addition
 from .api.collection import open_collection as open_collection
 from .api.collection import remove_documents as remove_documents
 from .api.collection import undo_addition as undo_addition
+from .api.columns import column_names as column_names
 from .api.concordance import Concordance as Concordance
 from .api.concordance import Concordancing as Concordancing
 from .api.concordance import concordance as concordance
@@ -52,6 +53,7 @@ from .api.evaluation import report_labels as report_labels
 from .api.experiments import run_experiment as run_experiment
 from .api.export import export_collection as export_collection
 from .api.export import export_table as export_table
+from .api.final_report import write_report as write_report
 from .api.frames import to_frame as to_frame
 from .api.harem import Randomisation as Randomisation
 from .api.harem import compare_harem as compare_harem
@@ -90,6 +92,9 @@ from .api.search_runs import RunEvaluation as RunEvaluation
 from .api.search_runs import evaluate_run as evaluate_run
 from .api.search_runs import read_queries as read_queries
 from .api.search_runs import write_run as write_run
+from .api.tabulate import TableCell as TableCell
+from .api.tabulate import Tabulation as Tabulation
+from .api.tabulate import tabulate as tabulate
 from .api.thesaurus import TermDescription as TermDescription
 from .api.thesaurus import build_thesaurus as build_thesaurus
 from .api.thesaurus import describe_term as describe_term
@@ -170,6 +175,9 @@ from .search.concordance import Collocate as Collocate
 from .search.concordance import ConcordanceLine as ConcordanceLine
 from .search.expansion import AddedTerm as AddedTerm
 from .search.snippets import Snippet as Snippet
+from .tabulation.conditions import format_where as format_where
+from .tabulation.conditions import parse_where as parse_where
+from .tabulation.spelling import Spelling as Spelling
 from .thesaurus.judging.results import Agreement as Agreement
 from .thesaurus.judging.results import JudgeResults as JudgeResults
 from .thesaurus.judging.results import StudyResults as StudyResults

@@ -1,7 +1,7 @@
 """Finding the names in documents, listing them, and training a tagger of one's own."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -28,6 +28,8 @@ from estante.formats.output import replacing
 from estante.formats.pages import PAGE_BREAK, page_finder
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
+from estante.tabulation.conditions import meeting
+from estante.tabulation.spelling import Spelling
 from estante.text.recognition import SAMPLE_TEXTS, language_for, language_of_texts, recognise
 
 R = TypeVar("R")
@@ -92,6 +94,8 @@ def list_entities(
     top: int | None = 50,
     kind: str | Iterable[str] = (),
     category: str | None = None,
+    where: Mapping[str, Any] | None = None,
+    spelling: Spelling | None = None,
     document: str | None = None,
     model: StrPath | None = None,
 ) -> list[ListedName]:
@@ -99,6 +103,7 @@ def list_entities(
 
     `kind` keeps entity categories such as ``PESSOA``; without it, dates and amounts are left out.
     `category` keeps the documents that were sorted into it, and `document` the one with that id.
+    `where` and `spelling` choose documents by their columns, as in `Filters`.
     """
     kinds = [label_name(name) for name in ([kind] if isinstance(kind, str) else kind)]
     known = load_tagger(model).scheme.categories if model else harem.TYPES
@@ -111,6 +116,8 @@ def list_entities(
         if (meant := label_name(category or "")) not in known:
             raise
         raise EstanteError("entities.kind-for-category", kind=meant) from None
+    for keys in meeting(collection, where or {}, spelling or Spelling()):
+        docs = keys if docs is None else docs & keys
     if document is not None:
         one = {collection.documents[document].key}
         docs = one if docs is None else docs & one

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from estante.api.search import Filters, allowed_keys
 from estante.collection import Collection, answers_export, audits, exports
 from estante.collection.exports import (
     ANALYSES,
@@ -52,35 +53,48 @@ def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
     return [folder / name for name in (*written, MANIFEST)]
 
 
-def export_table(collection: Collection, path: StrPath | None, what: str = "documents") -> None:
+def export_table(
+    collection: Collection, path: StrPath | None, what: str = "documents", *, within: Filters | None = None
+) -> None:
     """Write the ``documents``, ``labels``, ``corrections`` or ``judgements`` as one table.
 
     The extension names the format. With None, documents are printed as JSON Lines and the rest as CSV.
+    `within` keeps the rows of some documents.
     """
     if what not in TABLES:
         raise UnknownNameError("unknown.table", what, TABLES)
     if path is not None and str(path) != "-":
         check_outside(Path(path))
-    TABLES[what](collection, "-" if path is None else path)
+    if not within:
+        TABLES[what](collection, "-" if path is None else path)
+    elif what == "judgements":
+        raise EstanteError("tabulation.filtered-judgements")
+    else:
+        TABLES[what](collection, "-" if path is None else path, allowed_keys(collection, within))
 
 
-def _labels(collection: Collection, path: StrPath) -> None:
-    from estante.categorize.sorting import Sorting, last_sorting
+def _labels(collection: Collection, path: StrPath, keys: set[int] | None = None) -> None:
+    from estante.categorize.sheet import write_labels
+    from estante.categorize.sorting import Sorting
 
     if collection.labels.sorting is None and not collection.labels.corrections():
         raise EstanteError("collection.no-labels", path=collection.path)
-    (last_sorting(collection) or Sorting(collection)).write(path)
+    write_labels(collection, path, Sorting(collection).multi_label, keys=keys)
 
 
-def _corrections(collection: Collection, path: StrPath) -> None:
-    write_table(path, ["id", "category"], collection.labels.corrections().items())
+def _corrections(collection: Collection, path: StrPath, keys: set[int] | None = None) -> None:
+    rows = collection.labels.corrections()
+    if keys is not None:
+        chosen = set(collection.documents.ids_of(keys).values())
+        rows = {id_: category for id_, category in rows.items() if id_ in chosen}
+    write_table(path, ["id", "category"], rows.items())
 
 
 def _judgements(collection: Collection, path: StrPath) -> None:
     write_study(path, Judgements(collection.database).everything())
 
 
-TABLES: dict[str, Callable[[Collection, StrPath], None]] = {
+TABLES: dict[str, Callable[..., None]] = {
     "documents": exports.write_documents,
     "labels": _labels,
     "corrections": _corrections,

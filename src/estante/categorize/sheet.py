@@ -41,11 +41,21 @@ _Labelled = Iterator[tuple[StoredDocument, Label]]
 
 
 def write_labels(
-    collection: Collection, path: StrPath | None, multi_label: bool, own_sheet: bool = False
+    collection: Collection,
+    path: StrPath | None,
+    multi_label: bool,
+    own_sheet: bool = False,
+    keys: set[int] | None = None,
 ) -> None:
-    """A row for each document. A workbook, or with `own_sheet` a CSV file, is the user's own table."""
+    """A row for each document. A workbook, or with `own_sheet` a CSV file, is the user's own table.
+
+    With `keys`, only those documents, in a plain table.
+    """
     workbook, suffix = is_workbook(path), Path(path or "").suffix.lower()
     table = _LabelTable(collection, multi_label or collection.labels.answers.has_several(), workbook)
+    if keys is not None:
+        write_table(path, *table.plain(each for each in _everything(collection) if each[0].key in keys))
+        return
     if not workbook and (not own_sheet or suffix == ".jsonl"):
         write_table(path, *table.plain(_everything(collection)))
         return

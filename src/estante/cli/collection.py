@@ -6,6 +6,7 @@ import click
 
 import estante
 from estante.api.messages import Message, format_number, inform
+from estante.cli.filters import filters
 from estante.cli.options import Workspace, as_json, mistake, workspace
 from estante.cli.paths import FOLDER, SOURCE
 from estante.cli.printing import headings, print_json, print_table, say
@@ -108,15 +109,20 @@ def remove(ids: tuple[str, ...], listed: Path | None, path: Path, as_json: bool)
 @_collection
 @option("--output", "-o", type=click.Path(path_type=Path, allow_dash=True))
 @option("--what", type=click.Choice(["documents", "labels", "corrections", "judgements"], False))
+@filters
 @as_json
-def export(path: Path, output: Path | None, what: str | None, as_json: bool) -> None:
+def export(
+    path: Path, output: Path | None, what: str | None, within: "estante.Filters", as_json: bool
+) -> None:
     with estante.open_collection(path) as collection:
         if output is None or str(output) == "-":
-            estante.export_table(collection, None, what or "documents")
+            estante.export_table(collection, None, what or "documents", within=within)
             return
         if what or (output.suffix[1:].isalpha() and not output.is_dir()):
-            estante.export_table(collection, output, what or "documents")
+            estante.export_table(collection, output, what or "documents", within=within)
             written = [output]
+        elif within:
+            raise estante.EstanteError("tabulation.filtered-folder", path=output)
         else:
             written = estante.export_collection(collection, output)
     if as_json:

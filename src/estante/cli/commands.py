@@ -25,6 +25,8 @@ COMMANDS = (
         "suggest",
         "audit",
         "evaluate",
+        "tabulate",
+        "report",
         "serve",
         "add",
         "info",
@@ -34,6 +36,7 @@ COMMANDS = (
     *("search", "concordance", "thesaurus", "entities", "discourse", "experiment", "fetch", "harem"),
 )
 _MODULES = dict.fromkeys(["classify", "suggest"], "categorize")
+_MODULES["report"] = "tabulate"
 _MODULES |= dict.fromkeys(["add", "info", "remove", "export"], "collection")
 
 

@@ -9,6 +9,7 @@ from zlib import crc32
 import click
 
 import estante
+from estante.cli.filters import conditions
 from estante.cli.options import LANGUAGE, NATURAL, POSITIVE, Workspace, as_json, mistake, workspace
 from estante.cli.paths import FOLDER, INPUT, OUTPUT, TABLE
 from estante.cli.printing import cited, headings, print_json, print_table, printable, say
@@ -68,6 +69,7 @@ def tag(
 @workspace(sources=True)
 @option("--kind", multiple=True, metavar="KIND")
 @option("--category", metavar="NAME")
+@conditions
 @option("--document", metavar="ID")
 @setting("--top", type=NATURAL, default=50)
 @option("--output", "-o", type=TABLE)

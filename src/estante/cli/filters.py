@@ -1,4 +1,4 @@
-"""What `search` and `concordance` share: a query among the options, and the options that choose documents."""
+"""A query among the options, and the options that choose documents."""
 
 import re
 from collections.abc import Sequence
@@ -31,27 +31,40 @@ def refuse_options(words: Sequence[str]) -> None:
         raise click.NoSuchOption(word)
 
 
+def spelling(callback: Callback) -> Callback:
+    """Give a command --date-order and --decimal, gathered in its `spelling` argument."""
+
+    @option("--date-order", type=click.Choice(["dmy", "mdy", "ymd"], False))
+    @option("--decimal", type=click.Choice(["comma", "point"], False))
+    @wraps(callback)
+    def gathered(date_order: str | None, decimal: str | None, **given: Any) -> Any:
+        return callback(spelling=estante.Spelling(date_order, decimal), **given)
+
+    return gathered
+
+
+def conditions(callback: Callback) -> Callback:
+    """Give a command --where, as a mapping, and `spelling`."""
+
+    def parsed(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, list[str]]:
+        try:
+            return estante.parse_where(given) if given else {}
+        except estante.EstanteError as error:
+            raise click.BadParameter(Message("cli.bad-where", **error.message.values)) from error
+
+    return option("--where", metavar="KEY=VALUE", multiple=True, callback=parsed)(spelling(callback))
+
+
 def filters(callback: Callback) -> Callback:
-    """Give a command --category, --where, --entity and --in-language, gathered in its `within` argument."""
+    """Give a command --category, `conditions`, --entity and --in-language, gathered in `within`."""
 
     @option("--category", metavar="NAME")
-    @option("--where", metavar="KEY=VALUE", multiple=True)
+    @conditions
     @option("--entity", metavar="NAME")
     @option("--in-language", metavar="CODE")
     @wraps(callback)
-    def gathered(
-        category: str | None,
-        where: tuple[str, ...],
-        entity: str | None,
-        in_language: str | None,
-        **given: Any,
-    ) -> Any:
-        values: dict[str, list[str]] = {}
-        for pair in where:
-            key, sign, value = pair.partition("=")
-            if not sign:
-                raise click.BadParameter(Message("cli.bad-where", given=pair), param_hint="--where")
-            values.setdefault(key.strip(), []).append(value)
-        return callback(within=estante.Filters(category, values, entity, in_language), **given)
+    def gathered(**given: Any) -> Any:
+        chosen = [given.pop(name) for name in ("category", "where", "entity", "in_language", "spelling")]
+        return callback(within=estante.Filters(*chosen), **given)
 
     return gathered

@@ -83,6 +83,11 @@ class Documents:
         """A number that grows whenever a text is added, changed or removed."""
         return int(self._database.value("SELECT max(revision) FROM shards") or 0)
 
+    @property
+    def metadata_edition(self) -> int:
+        """A number that grows when metadata change and their texts do not, which no `revision` shows."""
+        return int(self._database.setting("metadata_edition", 0))
+
     def shards(self, since: int = 0) -> list[Shard]:
         """The shards in order, emptied ones too; with `since`, those changed after that revision."""
         rows = self._database.query("SELECT * FROM shards WHERE revision > ? ORDER BY shard", [since])
@@ -175,10 +180,11 @@ class Documents:
     def rewrite(self, versions: str) -> None:
         """Put the rows of a query in place of the documents with their ids. A NULL text stays as it is."""
         with self._database.transaction() as connection:
-            connection.execute(
+            if connection.execute(
                 f"UPDATE documents SET metadata = new.metadata FROM ({versions}) AS new "
                 "WHERE new.id = documents.id AND new.text IS NULL"
-            )
+            ).rowcount:
+                self._database.set("metadata_edition", self.metadata_edition + 1)
             changed = f"FROM ({versions}) AS new CROSS JOIN documents USING (id) WHERE new.text NOT NULL"
             shards = {shard for (shard,) in connection.execute(f"SELECT DISTINCT shard {changed}")}
             connection.executemany(FORGET_KEY, connection.execute(f"SELECT key {changed}"))

@@ -100,15 +100,19 @@ def write_manifest(collection: Collection, folder: Path, files: Sequence[str], *
         json.dump(manifest, stream, ensure_ascii=False, indent=1)
 
 
-def write_documents(collection: Collection, path: StrPath) -> None:
-    """The ids, texts and metadata, as JSON Lines or in the table format that the extension names."""
+def write_documents(collection: Collection, path: StrPath, keys: set[int] | None = None) -> None:
+    """The ids, texts and metadata, as JSON Lines or in the table format that the extension names.
+
+    With `keys`, only those documents.
+    """
+    documents = (each for each in _tracked(collection) if keys is None or each.key in keys)
     names = _column_names(collection.documents.metadata_keys())
     if str(path) != "-" and Path(path).suffix.lower() != ".jsonl":
-        rows = ([each.id, each.text, *map(each.metadata.get, names)] for each in _tracked(collection))
+        rows = ([each.id, each.text, *map(each.metadata.get, names)] for each in documents)
         write_table(path, ["id", "text", *names.values()], rows)
         return
     with text_output(path) as stream:
-        for each in _tracked(collection):
+        for each in documents:
             metadata = {names.get(key, key): value for key, value in each.metadata.items()}
             stream.write(_encode({"id": each.id, "text": each.text, **metadata}) + "\n")
 

@@ -1,14 +1,10 @@
-"""Which documents a category, or some values of the metadata, leave to be searched."""
-
-import json
-from functools import lru_cache
-from typing import Any
+"""Which documents a category leaves to be searched."""
 
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
-from estante.formats.grid import cell_text
-from estante.formats.text import typed_key
 
+#: Stands for the documents that are in no category.
+NO_CATEGORY = "(none)"
 _NAMED = 50
 
 
@@ -21,31 +17,9 @@ def in_category(collection: Collection, name: str) -> set[int]:
     known = tree.listed | tree.in_force
     if not known:
         raise EstanteError("collection.no-categories", path=collection.path)
+    if name == NO_CATEGORY and not tree.fitting(name):
+        tops = [id_ for id_, category in known.items() if id_ not in tree.listed or not category.parents]
+        return {key for _, key in collection.documents.ids()}.difference(*map(labels.keys_in, tops))
     if len(found := tree.fitting(name)) != 1:
         raise UnknownNameError("unknown.category", name, [tree.names[id_] for id_ in found or known][:_NAMED])
     return labels.keys_in(found[0])
-
-
-def with_metadata(collection: Collection, field: str, wanted: Any) -> set[int]:
-    """The keys of the documents whose `field` is, or lists, a `wanted` value. Case and accents may differ."""
-    database, plain = collection.database, lru_cache(maxsize=10_000)(typed_key)
-    fields = collection.documents.metadata_keys()
-    if not fields:
-        raise EstanteError("collection.no-metadata")
-    named = [name for name in fields if plain(name) == plain(field)]
-    if not named:
-        raise UnknownNameError("unknown.field", field, map(str, fields[:_NAMED]))
-    listed = wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
-    values = {plain(cell_text(value)) for value in listed}
-    keys = set()
-    for shard in collection.documents.shards():
-        rows = database.query(
-            "SELECT documents.key, entry.type, entry.value FROM documents, json_each(metadata) AS entry "
-            "WHERE shard = ? AND entry.key IN (SELECT value FROM json_each(?))",
-            [shard.number, json.dumps(named)],
-        )
-        for key, kind, value in rows:
-            held = json.loads(value) if kind == "array" else [kind if kind in ("true", "false") else value]
-            if any(plain(cell_text(each)) in values for each in held):
-                keys.add(key)
-    return keys

@@ -228,6 +228,34 @@ class Labels:
         paths, rows = self.scheme.tree().paths, self._database.query(sql, [ratio])
         return [(paths[a], paths.get(b, ""), n, int(near)) for a, b, n, near in rows if a in paths]
 
+    def memberships(self) -> tuple[list[tuple[Answer, str]], dict[int, Answer]]:
+        """Categories' ids with the comma-separated keys that were given them; and the answers, by key.
+
+        An answer takes the place of all that its document was given.
+        """
+        tree, rows = self.scheme.tree(), f"FROM labels WHERE run = {_RUN}"
+        with self._database.snapshot():
+            main = self._database.query(f"SELECT category, group_concat(key) {rows} GROUP BY 1")
+            given: list[tuple[Answer, str]] = [((id_,), keys) for id_, keys in main]
+            if (self.sorting or {}).get("multi_label"):
+                further = self._database.query(
+                    f"SELECT also, group_concat(key) {rows} AND also != '' GROUP BY 1"
+                )
+                given += [(tuple(map(int, also.split("\t"))), keys) for also, keys in further]
+            answers = self._database.query("SELECT key, categories FROM answers JOIN documents USING (id)")
+        return given, {key: decode(stored) for key, stored in answers if _holds(decode(stored), tree)}
+
+    def surest(self, category: int, count: int) -> list[Label]:
+        """Of the documents that the sorting was surest to put in a category, those that are still in it."""
+        sql = (
+            f"SELECT key FROM labels WHERE run = {_RUN} AND category = {category:d} ORDER BY confidence DESC"
+        )
+        path, found = (
+            self.scheme.tree().paths.get(category),
+            self._select(f"documents.key IN ({sql} LIMIT ?)", count),
+        )
+        return sorted((x for x in found if x.category == path), key=lambda x: (-(x.confidence or 0), x.id))
+
     def keys_in(self, category: int | str) -> set[int]:
         """The keys of the documents in or under a category, as answered; a further category counts too."""
         tree = self.scheme.tree()

@@ -1,14 +1,15 @@
 """A result laid out once as tables and charts, for the terminal, a folder of files or a page."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from os import PathLike
 from pathlib import Path
+from textwrap import wrap
 from typing import TYPE_CHECKING, NamedTuple
 
 from estante.formats.output import text_output
-from estante.formats.table_writers import write_table
+from estante.formats.table_writers import Formatted, Sheet, write_sheets, write_table
 from estante.messages import SOURCE_LOCALE, Message, current_locale, format_number
 from estante.reports.plots import draw_bars, figure, inline_svg, save_figure
 
@@ -87,6 +88,16 @@ class Section:
     digits: int = 4
     #: Left out at the terminal, and folded on the page.
     detail: bool = False
+    #: ``page`` or ``workbook``, if the other has no use for it.
+    only: str | None = None
+
+    def sheet(self, locale: str) -> Sheet:
+        """The table as a sheet, with shares as percentages and no bars."""
+        kept = [
+            at for at in range(len(self.header)) if not any(isinstance(row[at], Bar) for row in self.rows)
+        ]
+        header, *rows = ([_for_sheet(row[at], locale) for at in kept] for row in (self.header, *self.rows))
+        return Sheet(self.name, header, rows)
 
     def write_table(self, path: str | PathLike[str] | None) -> None:
         """Write the table in the format that the extension names, the same in every locale."""
@@ -111,6 +122,23 @@ class Report:
         with text_output(path) as stream:
             stream.write(page)
 
+    def write_workbook(self, path: str | PathLike[str]) -> None:
+        """Write the headline figures and the prose on a first sheet, and each table on its own."""
+        locale, sections = current_locale(), [x for x in self.sections if x.only != "page"]
+        prose = [self.lead, *self.warnings, *(f"{name}: {value}" for name, value in self.headline.items())]
+        prose += [text for x in sections if not x.header for text in ("", x.title, x.note)]
+        sheets = [
+            Sheet(
+                Message("reports.summary"),
+                [self.title],
+                [[line] for x in prose for line in wrap(x, 110) or [""]],
+            )
+        ]
+        for section in (x for x in sections if x.header):
+            titles = [[section.title], [section.note], []]
+            sheets.append(replace(section.sheet(locale), name=section.title, titles=titles))
+        write_sheets(path, sheets)
+
     def write_folder(self, folder: str | PathLike[str]) -> None:
         """Write each table as CSV and each plot as PNG."""
         for section in self.sections:
@@ -131,6 +159,12 @@ def bar_chart(axis: str, names: Sequence[str], series: Mapping[str, Sequence[flo
             axes.xaxis.set_major_formatter("{x:.0%}")
 
     return Chart(draw, min(1.1 + len(names[:40]) * (0.12 + 0.14 * len(series)), 20))
+
+
+def _for_sheet(cell: Cell, locale: str) -> Cell | Formatted:
+    if isinstance(cell, Percent):
+        return Formatted(cell.share, f"{0:.{cell.digits}%}")
+    return cell.translated(locale) if isinstance(cell, Message) else _plain(cell)
 
 
 def _plain(cell: Cell) -> Cell:

@@ -29,6 +29,7 @@ from estante.web.pages import (
     review,
     search,
     start,
+    tables,
     thesaurus,
     work,
 )
@@ -59,7 +60,19 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     app.state.site, app.state.access = site, access or Access()
     app.add_middleware(Once)
     app.add_middleware(Guard, access=app.state.access)
-    for page in (start, adding, work, categories, review, audit, search, document, thesaurus, judging):
+    for page in (
+        start,
+        adding,
+        work,
+        categories,
+        review,
+        audit,
+        search,
+        tables,
+        document,
+        thesaurus,
+        judging,
+    ):
         app.include_router(page.router, include_in_schema=False)
     app.include_router(endpoints.router)
     app.add_route("/static/report.css", lambda _: FileResponse(HOUSE_STYLE), include_in_schema=False)

@@ -1,17 +1,28 @@
 """Ranked search, the concordance and the list of names, under the same filters."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
 from starlette.responses import Response
 
-from estante import EstanteError, count_languages, last_sorting, list_entities
+from estante import (
+    Concordance,
+    EstanteError,
+    ListedName,
+    column_names,
+    count_languages,
+    export_table,
+    last_sorting,
+    list_entities,
+)
 from estante.api.categories import stored_categories
 from estante.api.concordance import Concordancing, concordance, export_concordance
 from estante.api.review import browse_documents
-from estante.api.search import Filters, search_collection
+from estante.api.search import Filters, SearchResults, search_collection, why_nothing_passes
+from estante.web.filters import FilterForm
 from estante.web.visit import Skip, Visit, Visiting, download
 
 router = APIRouter()
@@ -21,11 +32,10 @@ HITS, LINES, NAMES = 20, 50, 100
 MATCHES = ("inflected", "exact", "stem")
 
 
-class SearchForm(BaseModel):
+class SearchForm(FilterForm):
     """What the three screens' forms hold."""
 
     q: str = ""
-    category: str = ""
     entity: str = ""
     language: str = ""
     skip: Skip = 0
@@ -47,26 +57,30 @@ def filters(visit: Visit, category: str | None, entity: str | None, language: st
 
 @router.get("/search")
 def search(visit: Visiting, asked: Asking) -> Response:
-    visit.require_documents()
-    page: dict[str, Any] = {
-        "within": filters(visit, asked.category, asked.entity, asked.language),
-        "skip": asked.skip,
-    }
-    if asked.q.strip():
+    def find(within: Filters) -> SearchResults:
+        page: dict[str, Any] = {"within": within, "skip": asked.skip, "limit": HITS}
+        if not asked.q.strip():
+            return browse_documents(visit.collection, **page)
         visit.require("index")
-        results = search_collection(visit.collection, asked.q, expand=asked.expand, limit=HITS, **page)
-    else:
-        results = browse_documents(visit.collection, limit=HITS, **page)
-    return _page(visit, "search", asked, results=results, size=HITS)
+        return search_collection(visit.collection, asked.q, expand=asked.expand, **page)
+
+    return _page(visit, "search", asked, find, size=HITS)
+
+
+@router.get("/search.xlsx")
+def filtered_documents(visit: Visiting, asked: Asking) -> Response:
+    what, within = "labels" if last_sorting(visit.collection) else "documents", _within(visit, asked)
+    return download(f"{what}.xlsx", lambda path: export_table(visit.collection, path, what, within=within))
 
 
 @router.get("/concordance")
 def occurrences(visit: Visiting, asked: Asking) -> Response:
-    visit.require_documents()
-    found = None
-    if asked.q.strip():
-        found = concordance(visit.collection, asked.q, _how(visit, asked), limit=LINES, skip=asked.skip)
-    return _page(visit, "concordance", asked, found=found, size=LINES, matches=MATCHES)
+    def find(_: Filters) -> Concordance | None:
+        if not asked.q.strip():
+            return None
+        return concordance(visit.collection, asked.q, _how(visit, asked), limit=LINES, skip=asked.skip)
+
+    return _page(visit, "concordance", asked, find, size=LINES, matches=MATCHES)
 
 
 @router.get("/concordance.{extension}")
@@ -77,23 +91,46 @@ def all_occurrences(visit: Visiting, extension: Literal["xlsx", "csv"], asked: A
 
 @router.get("/names")
 def names(visit: Visiting, asked: Asking) -> Response:
-    visit.require_documents()
-    visit.require("names")
-    found = list_entities(visit.collection, top=NAMES, kind=asked.kind or (), category=asked.category or None)
-    return _page(visit, "names", asked, found=found)
+    def find(within: Filters) -> list[ListedName]:
+        visit.require("names")
+        chosen: dict[str, Any] = {
+            "category": within.category,
+            "where": within.where,
+            "spelling": within.spelling,
+        }
+        return list_entities(visit.collection, top=NAMES, kind=asked.kind or (), **chosen)
+
+    return _page(visit, "names", asked, find)
+
+
+def _within(visit: Visit, asked: SearchForm) -> Filters:
+    named = filters(visit, asked.category, asked.entity, asked.language)
+    return replace(asked.filters(), entity=named.entity, language=named.language)
 
 
 def _how(visit: Visit, asked: SearchForm) -> Concordancing:
     visit.require("index")
     match = asked.match if asked.match in MATCHES else MATCHES[0]
-    return Concordancing(
-        match, asked.sort, within=filters(visit, asked.category, asked.entity, asked.language)
-    )
+    return Concordancing(match, asked.sort, within=_within(visit, asked))
 
 
-def _page(visit: Visit, template: str, asked: SearchForm, **values: Any) -> Response:
+def _page(
+    visit: Visit, template: str, asked: SearchForm, find: Callable[[Filters], Any], **values: Any
+) -> Response:
+    """A fault of a condition is shown beside the form, where it can be mended."""
+    visit.require_documents()
+    found, notices = None, []
+    try:
+        found = find(within := _within(visit, asked))
+        if not getattr(found, "total", found):
+            notices = why_nothing_passes(visit.collection, within)
+    except EstanteError as error:
+        if not error.code.startswith(("tabulation.", "unknown.field")):
+            raise
+        notices = [error.message]
     scheme = stored_categories(visit.collection) if last_sorting(visit.collection) else []
     languages: dict[str, int] = {}
     with suppress(EstanteError):  # documents can be browsed before their language is known
         languages = count_languages(visit.collection)
+    values |= {"found": found, "notices": notices, "columns": column_names(visit.collection)}
     return visit.page(template, asked=asked, categories=scheme, languages=languages, **values)

@@ -1,0 +1,1 @@
+"""The documents' columns: their dates and numbers, filters on them, and their tables by category."""
