@@ -33,6 +33,7 @@ def evaluate_labels(
 
     Each is a table with the columns ``id`` and ``category``; `iterations` and `seed` are those of the test.
     Category names match whatever their case and accents, and come back as the gold spells them.
+    Documents whose label is an example or a correction are left out: they taught the model.
     With the scheme in `categories`, the files may give codes, and the names of leaves that no label uses.
     """
     files = [read_label_file(path) for path in (gold, labels, against) if path is not None]
@@ -43,8 +44,15 @@ def evaluate_labels(
         raise InputError(gold, "evaluation.no-gold")
     if len(wanted) < len(every):
         warn("evaluation.blank-gold", path=gold, count=len(every) - len(wanted))
+    if taught := wanted.keys() & set().union(*(file.answered for file in files[1:])):
+        wanted = {id_: right for id_, right in wanted.items() if id_ not in taught}
+        if not wanted:
+            raise InputError(gold, "evaluation.all-taught")
+        warn("evaluation.taught", path=gold, n=len(taught))
     right = list(wanted.values())
-    given, *rival = (_answers(file, read, wanted) for file, read in zip(files[1:], readers[1:], strict=True))
+    given, *rival = (
+        _answers(file, read, wanted, taught) for file, read in zip(files[1:], readers[1:], strict=True)
+    )
     truth = measures.nearest_gold(right, given)
     listed = any(
         file.categories or any(";" in cell for cell in set(file.category.values())) for file in files[:2]
@@ -65,7 +73,8 @@ def evaluate_labels(
         if rival
         else None,
         measures.level_scores(right, given),
-        *(measures.micro_scores(*sets) if several else ()),
+        *(measures.micro_scores(*sets) if several else (None, None, None)),
+        len(taught),
     )
 
 
@@ -97,7 +106,9 @@ def _readers(files: Sequence[LabelFile], categories: "Categories | None") -> lis
     return list(map(reader, paths))
 
 
-def _answers(file: LabelFile, read: _Reader, wanted: Mapping[str, Sequence[str]]) -> list[str | None]:
+def _answers(
+    file: LabelFile, read: _Reader, wanted: Mapping[str, Sequence[str]], taught: set[str]
+) -> list[str | None]:
     path, labels = file.path, file.category
     lacking = [name for name in wanted if name not in labels]
     if len(lacking) == len(wanted):
@@ -106,7 +117,7 @@ def _answers(file: LabelFile, read: _Reader, wanted: Mapping[str, Sequence[str]]
         raise InputError(path, "evaluation.other-ids", wanted=lacking[0], found=next(iter(labels)))
     if lacking:
         warn("evaluation.lacking", path=path, count=len(lacking), example=lacking[0])
-    if extra := len(labels) - len(wanted) + len(lacking):
+    if extra := len(labels) - len(wanted) + len(lacking) - len(taught & labels.keys()):
         inform("evaluation.unscored", path=path, count=extra)
     answers = [next(iter(read(labels.get(name, ""))), None) for name in wanted]
     if strange := sorted(set(filter(None, answers)).difference(*wanted.values())):

@@ -20,6 +20,9 @@ OTHER_LANGUAGE = "other-language"
 #: The labels from which the runners-up are counted.
 _RUNNERS_UP_SAMPLE = 50_000
 
+#: In a labels file, a confidence of 1 with no runner-up marks a person's answer, so no merge may reach it.
+_SUREST = 0.999
+
 _FIELDS = "documents.id, category, confidence, runner_up, runner_up_confidence, words, also, flag"
 #: Read within each statement, since another process may finish a sorting between two.
 _RUN = "coalesce((SELECT json_extract(value, '$.run') FROM settings WHERE name = 'sorting'), 0)"
@@ -311,7 +314,7 @@ class Labels:
         """A doubt between two categories that are now one is no doubt, and leaves the head of the queue."""
         heir = "coalesce((SELECT merged_into FROM categories WHERE id = {0}), {0})".format
         self._database.query(
-            "UPDATE labels SET confidence = min(1, round(confidence + runner_up_confidence, 3)), "
+            f"UPDATE labels SET confidence = min({_SUREST}, round(confidence + runner_up_confidence, 3)), "
             "runner_up = 0, runner_up_confidence = NULL "
             f"WHERE run = {_RUN} AND category != 0 AND {heir('category')} = {heir('runner_up')}"
         )
@@ -414,7 +417,7 @@ def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
     if first and category is None:
         return Label(id_, None, None, runner_up, probability, reason=_lost(first, tree))
     if runner_up and runner_up == category:  # they were merged after the model was made
-        confidence, runner_up, probability = min(1.0, round(confidence + probability, 3)), None, None
+        confidence, runner_up, probability = min(_SUREST, round(confidence + probability, 3)), None, None
     deciding = tuple(words.split("\t")) if words else ()
     label = Label(id_, category, confidence, runner_up, probability, deciding)  # a keyword costs a tenth more
     if not (also or flag):

@@ -118,17 +118,19 @@ def audit_figures(
     margins = {"shares": max(each.margin for each in shares.values())}
     shares = {path: each.allowing_for(unknown * (1 - known / documents)) for path, each in shares.items()}
 
-    scoring = _untaught(decided, weights, population.taught)
+    scoring, taught = _untaught(decided, weights, population.taught), np.array([x.taught for x in decided])
+    if not scoring.any():  # no other document is left to speak for
+        scoring, taught = weights, np.zeros_like(taught)
     labels = [each.drawn_label if each.taught else each.label for each in decided]
     truth = [label if label in x.truth else x.truth[0] for label, x in zip(labels, decided, strict=True)]
-    accuracy = proportion(np.array(labels) == np.array(truth), scoring) or Estimate(0.5, 0, 1)
+    accuracy = proportion(np.array(labels) == np.array(truth), scoring, outside=taught) or Estimate(0, 0, 1)
     margins = {"accuracy": accuracy.margin, **margins}
     precision, recall = {}, {}
     given, right = _members(paths, labels), _members(paths, truth)
     doubted = _members(paths, [each.label for each in sample]) @ (all_weights * undecided)
     for path, labelled, belongs, doubt in zip(paths, given, right, doubted.tolist(), strict=True):
         for figures, hits, among in ((precision, belongs, labelled), (recall, labelled, belongs)):
-            found = proportion(hits[among], scoring[among])
+            found = proportion(hits[among], scoring[among], outside=taught[among])
             figures[path] = found and found.allowing_for(doubt / (doubt + float(scoring[among].sum())))
 
     drawable = documents - known
@@ -184,7 +186,7 @@ def _untaught(sample: Sequence[Audited], weights: Floats, taught: int) -> Floats
 def _unread(
     population: Population, sample: Sequence[Audited], weights: Floats, error_rate: float
 ) -> Unread | None:
-    """Here "cannot tell" counts as an error."""
+    """Here "cannot tell" is an error. A document that has taught the model can count only against it."""
     if not (counts := Counter(population.confidences)):
         return None
     levels = np.array(sorted(counts, reverse=True))
@@ -192,6 +194,6 @@ def _unread(
     candidates = levels[np.searchsorted(reached, _PARTS * reached[-1])]
     confidences = np.array([each.confidence for each in sample])
     wrong = np.array([(x.drawn_label if x.taught else x.label) not in x.truth for x in sample])
-    scoring = _untaught(sample, weights, population.taught)
+    scoring = _untaught(sample, weights, population.taught) * (wrong | [not x.taught for x in sample])
     safe = estimates.safe_confidence(candidates, confidences, wrong, scoring, error_rate)
     return None if safe is None else Unread(safe, int(reached[levels >= safe][-1]))

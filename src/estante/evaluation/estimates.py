@@ -33,16 +33,19 @@ class Estimate:
         return Estimate(self.estimate, self.low * (1 - unknown), self.high + (1 - self.high) * unknown)
 
 
-def proportion(hits: Flags, weights: Floats, leniency: float = 0.0) -> Estimate | None:
+def proportion(
+    hits: Flags, weights: Floats, leniency: float = 0.0, outside: Flags | bool = False
+) -> Estimate | None:
     """p = Σ w·hit / Σ w, with a binomial interval at the effective size p(1 - p) / var(p).
 
     That is Korn and Graubard's interval. var(p) = Σ w(w - 1)(hit - p)² / (Σ w)², and both take one more hit
     and one more miss of average weight, so that a sample with no error does not pass for certainty.
+    An answer from `outside` the documents that it stands for settles none of them, and has w(w + 1).
     """
     if not (total := weights.sum()):
         return None
     share, count = min(1.0, float(weights @ hits / total)), len(weights)
-    spread = weights * np.maximum(weights - 1, 0)
+    spread = weights * np.where(outside, weights + 1, np.maximum(weights - 1, 0))
     if not spread.any():  # every document was read
         return Estimate(share, share, share)
     smooth = (share * count + 1) / (count + 2)

@@ -26,6 +26,13 @@ class LabelFile:
     runners_up: set[str] = field(default_factory=set)
     #: With the sheet and line that it stands on.
     confidence: dict[str, tuple[str, str, int]] = field(default_factory=dict)
+    #: The ids with a confidence of 1 and no runner-up.
+    certain: set[str] = field(default_factory=set)
+
+    @property
+    def answered(self) -> set[str]:
+        """The documents whose label is a person's example or correction, if Estante wrote the file."""
+        return self.certain if any(self.runners_up) else set()
 
     def confidences(self, ids: Iterable[str]) -> dict[str, float]:
         """Those of these documents that have one; none at all, with a warning, if one is no share."""
@@ -71,6 +78,8 @@ def _read(path: StrPath, columns: Mapping[str, Sequence[str]]) -> LabelFile:
                 file.categories[cells["id"]] = cells["categories"]
             if cells["confidence"]:
                 file.confidence[cells["id"]] = cells["confidence"], row.source, row.line
+                if not cells["runner_up"] and _share(cells["confidence"]) == 1:
+                    file.certain.add(cells["id"])
             file.runners_up.add(cells["runner_up"])
             yield row, _category(cells)
 

@@ -16,6 +16,7 @@ def report_labels(result: LabelEvaluation, name: str = "A", rival: str = "B") ->
     """Lay out what `evaluate_labels` gave as tables and charts; `name` and `rival` call the labellings."""
     figures = {
         "documents": result.documents,
+        "taught": result.taught or None,
         "without-a-category": result.unlabelled or None,
         "accuracy": result.accuracy,
         "macro_f1": result.macro_f1,

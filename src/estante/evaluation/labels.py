@@ -139,6 +139,8 @@ class LabelEvaluation:
     micro_precision: float | None = None
     micro_recall: float | None = None
     micro_f1: float | None = None
+    #: The gold's documents that are left out, since their label is a person's answer.
+    taught: int = 0
 
 
 def compare_labellings(

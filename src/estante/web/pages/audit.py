@@ -19,6 +19,8 @@ KEYED = 9
 SIZE = 200
 #: With fewer answers the figures would mislead, unless they are the whole sample.
 FEWEST = 20
+#: A figure with a wider margin than this says nothing, and is not shown.
+VAGUE = 0.35
 MARGINS, ERROR_RATES = (10, 5, 3, 2, 1), (2, 5, 10, 15, 20)
 
 Percent = Annotated[int, Query(ge=1, le=50)]
@@ -45,6 +47,8 @@ def overview(visit: Visiting, margin: Percent = 5, errors: Percent = 5, read: in
         findings=result and audits.audit_findings(result),
         notes=result and audits.audit_notes(result),
         read=read,
+        more=max(FEWEST, max(result.more_answers.values()) - result.unanswered) if result else FEWEST,
+        vague=VAGUE,
         fewest=min(FEWEST, len(sample)),
         options={"margin": (margin, MARGINS), "errors": (errors, ERROR_RATES)},
     )
