@@ -81,6 +81,8 @@ from .api.review import correct_label as correct_label
 from .api.review import relearn as relearn
 from .api.review import review_queue as review_queue
 from .api.review import undo_correction as undo_correction
+from .api.review_files import read_review_answers as read_review_answers
+from .api.review_files import write_review as write_review
 from .api.search import Expansion as Expansion
 from .api.search import Filters as Filters
 from .api.search import Hit as Hit

@@ -23,6 +23,7 @@ COMMANDS = (
         "classify",
         "categories",
         "suggest",
+        "review",
         "audit",
         "evaluate",
         "tabulate",

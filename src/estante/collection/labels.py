@@ -194,6 +194,13 @@ class Labels:
             counts[tree.paths.get(id_, "")] += count
         return dict(+counts)
 
+    def further_counts(self) -> dict[str, int]:
+        """How many people's answers give each category besides their main one, which `counts` has."""
+        tree = self.scheme.tree()
+        rows = self._database.query("SELECT id, categories FROM answers WHERE instr(categories, ',')")
+        labels = (_as_answered(Label(id_, None), decode(answer), True, tree) for id_, answer in rows)
+        return dict(Counter(path for label in labels for path in label.also).most_common())
+
     def blanks(self) -> dict[str, int]:
         """How many documents have no category, for each of `Label`'s reasons."""
         tree = self.scheme.tree()

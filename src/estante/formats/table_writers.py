@@ -59,6 +59,8 @@ class Sheet:
     margin: int = 0
     #: In a workbook, the drop-down list of each column that is to be filled in. Rows then wrap, to be read.
     choices: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    #: Whether rows wrap even without `choices`.
+    wrap: bool = False
 
 
 def write_table(path: StrPath | None, header: Sequence[str], rows: Rows) -> None:
@@ -188,7 +190,9 @@ def _write_sheet(path: StrPath, workbook: Any, table: Sheet, rows: Rows) -> None
     header, margin, header_row = table.header, table.margin, len(table.titles)
     style = cache(lambda code: workbook.add_format({"num_format": _BUILT_IN.get(code, code)}))
     top = list(islice(rows, _MEASURED_ROWS))
-    wrapped = workbook.add_format({"text_wrap": True, "valign": "top"}) if table.choices else None
+    wrapped = (
+        workbook.add_format({"text_wrap": True, "valign": "top"}) if table.choices or table.wrap else None
+    )
     for column, cells in enumerate(zip_longest(header, *top), margin):
         longest = max(len(str(_as_typed(cell) or "")) for cell in cells)
         longest = max([longest, *map(len, table.choices.get(column - margin, ()))])
