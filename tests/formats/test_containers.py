@@ -6,8 +6,12 @@ import zipfile
 import openpyxl
 import pytest
 from compressed_rtf import compress
+from hypothesis import given
+from hypothesis import strategies as st
 
 from estante.formats import limits
+from estante.formats.readers import InnerFile, Source
+from estante.formats.readers.containers import Unpacker
 from estante.formats.readers.mail import parse_mail
 from tests.formats.packages import compound, message, outlook, read, zipped
 
@@ -87,6 +91,13 @@ def test_ids_stay_when_a_mailbox_grows_or_is_reordered(tmp_path):
     assert reasons == {"Inbox": "reading.in-part"}  # the copy
 
 
+def test_a_sentence_that_opens_with_from_does_not_cut_a_message(tmp_path):
+    content = mbox(message("Ata", "Um.\n\nFrom 10:00 to 11:30.\n>From here."), message("Outra", "Dois."))
+    documents, reasons = read(tmp_path, {"a.mbox": content})
+    texts = ["Ata\n\nUm.\n\nFrom 10:00 to 11:30.\nFrom here.", "Outra\n\nDois."]
+    assert ([each.text for each in documents.values()], reasons) == (texts, {})
+
+
 def test_outlook(tmp_path):
     old = outlook({"0037001E": b"Sa\xa3de", "10090102": compress(rb"{\rtf1 Corpo}")}, 24, [(0x3FFD0003, 850)])
     texts = {"0037": "Ação", "0C1A": "Secretaria de Saúde", "5D01": "saude@example.org"}
@@ -164,3 +175,14 @@ def test_a_damaged_member_costs_only_itself(tmp_path):
         archive.writestr("b.txt", "segundo")
     documents, reasons = read(tmp_path, {"a.zip": packed.getvalue().replace(b"primeiro", b"trocados")})
     assert (list(documents), reasons) == (["a.zip/b.txt"], {"a.zip/a.txt": "reading.not-unpacked"})
+
+
+@given(st.lists(st.text("aA./\\ (2)é\n", max_size=8), max_size=12))
+def test_inner_files_get_distinct_ids_and_stay_in_their_folder(tmp_path_factory, names):
+    folder = tmp_path_factory.mktemp("inner")
+    unpacker = Unpacker(Source(folder / "a.eml", "a.eml", room=limits.MIB), folder)
+    copies = [unpacker.take(InnerFile(name, name.encode())) for name in names]
+    assert len({copy.name for copy in copies}) == len(names)
+    assert [(copy.path.parent, copy.path.read_bytes()) for copy in copies] == [
+        (folder, x.encode()) for x in names
+    ]

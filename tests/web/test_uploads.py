@@ -10,6 +10,7 @@ import pytest
 from estante.api.intake import UploadedFile
 from estante.formats.limits import FILE_BYTES
 from estante.web.uploads import Upload
+from tests.formats.packages import word, zipped
 
 TEXT = "O hospital da cidade recebeu as vacinas."
 OTHER = "Ontem um time venceu seu jogo por dois gols."
@@ -254,3 +255,12 @@ def test_an_unrecognised_language_can_be_chosen(empty):
     assert "choose it as the documents" in empty.upload({"a.txt": "vacina xyzzy"}).text
     assert "choose it as" not in empty.post("/language", data={"language": "pt"}).text
     assert empty.get("/api/search?q=vacinas").json()["total"] == 1
+
+
+def test_inner_files_go_in_and_what_gave_no_text_is_named(empty):
+    ata = word(f'<w:p><w:r><w:t>{TEXT}</w:t></w:r></w:p><w:altChunk r:id="gone"/>')
+    page = empty.upload({"a.zip": zipped({"ata.docx": ata, "vazio.txt": "", "Thumbs.db": "x"})}).text
+    assert empty.texts() == {"a.zip/ata.docx": TEXT}
+    assert "2 files were left out, or read only in part" in page
+    assert "a.zip/ata.docx</b>: Added, but not whole" in page
+    assert "a.zip/vazio.txt</b>: The file is empty" in page

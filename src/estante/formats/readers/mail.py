@@ -1,11 +1,11 @@
 """E-mail: a message is a document, and its attachments are files inside it."""
 
 import hashlib
-import mailbox
 import mimetypes
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from email import message_from_bytes, policy
@@ -27,6 +27,8 @@ ORNAMENT_BYTES = 20_000
 _SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
 _SEALED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
 _HEADERS = ("from", "to", "subject", "date", "message-id", "received", "mime-version", "content-type")
+#: The line that opens a message in a mailbox: a sender and a time, or in Thunderbird nothing more.
+_ENVELOPE = re.compile(rb"From (?:[\s-]*$|.{0,300}\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? .{0,30}\d:\d\d)")
 _QUOTED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 #: A plain version this many times shorter than the HTML one only says to read that.
 _STUB = 4
@@ -71,41 +73,53 @@ def read_eml(source: Source) -> Iterator[LocatedDocument | InnerFile]:
 
 def read_mbox(source: Source) -> Iterator[LocatedDocument | InnerFile]:
     """A mailbox of any size. A message's id comes from its content, so it stays as the mailbox changes."""
-    try:
-        with source.path.open("rb") as file:
-            start = file.read(2**10).lstrip()
-        box = mailbox.mbox(source.path, create=False)
-    except OSError as error:
-        raise unreadable(source.path, error) from error
     seen: set[str] = set()
     textless, repeated = [], []
-    with closing(box):
-        if start and not start.startswith(b"From "):
-            raise InputError(source.path, "formats.damaged", kind=Message("formats.kind.mailbox"))
-        for number, key in enumerate(box.iterkeys(), 1):
-            try:
-                mail = parse_mail(_QUOTED_FROM.sub(rb"\1", box.get_bytes(key)), source.path)
-            except MemoryError:
-                raise
-            except Exception:  # the parsers of headers raise all kinds
-                mail = Mail()
-            id_ = f"{source.name}/{f'{mail.date.date()}-' if mail.date else ''}{mail.digest.hexdigest()[:12]}"
-            if not (mail.subject or mail.body.strip() or mail.attachments):
-                textless.append(number)
-            elif id_ in seen:
-                repeated.append(number)
-            else:
-                seen.add(id_)
-                yield from mail.contents(id_, source.name)
+    for number, content in enumerate(_messages(source), 1):
+        try:
+            mail = parse_mail(_QUOTED_FROM.sub(rb"\1", content), source.path)
+        except MemoryError:
+            raise
+        except Exception:  # the parsers of headers raise all kinds
+            mail = Mail()
+        day = f"{mail.date.date()}-" if mail.date else ""
+        id_ = f"{source.name}/{day}{mail.digest.hexdigest()[:12]}"
+        if not (mail.subject or mail.body.strip() or mail.attachments):
+            textless.append(number)
+        elif id_ in seen:
+            repeated.append(number)
+        else:
+            seen.add(id_)
+            yield from mail.contents(id_, source.name)
     for code, numbers in (("reading.messages-empty", textless), ("reading.messages-repeated", repeated)):
         if numbers:
             named = [*numbers[:30], *["…"] * (len(numbers) > 30)]
             report_gap(Message(code, n=len(numbers), numbers=named), str(source.path))
 
 
+def _messages(source: Source) -> Iterator[bytes]:
+    """Python's `mailbox` would also cut a message at any sentence that opens a line with "From"."""
+    lines: list[bytes] | None = None
+    try:
+        with source.path.open("rb") as file:
+            for line in file:
+                if lines is not None and not _ENVELOPE.match(line):
+                    lines.append(line)
+                elif line.removeprefix(BOM_UTF8).startswith(b"From "):
+                    if lines is not None:
+                        yield b"".join(lines)
+                    lines = []
+                elif line.strip():
+                    raise InputError(source.path, "formats.damaged", kind=Message("formats.kind.mailbox"))
+    except OSError as error:
+        raise unreadable(source.path, error) from error
+    if lines is not None:
+        yield b"".join(lines)
+
+
 def parse_mail(content: bytes, where: StrPath) -> Mail:
     """A message in the Internet's format (RFC 5322, MIME)."""
-    message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
+    message = message_from_bytes(content.removeprefix(BOM_UTF8).lstrip())
     if not any(header in message for header in _HEADERS):
         raise InputError(where, "formats.damaged", kind=Message("formats.kind.message"))
     return _mail(message, where, 0)
