@@ -29,12 +29,12 @@ class Cost:
     output: str
 
 
-def run(*command: object) -> Cost:
+def run(*command: object, cwd: Path | None = None, env: dict[str, str] | None = None) -> Cost:
     """Run a command as a whole process, start-up included."""
     with tempfile.NamedTemporaryFile("r") as report:
         start = time.perf_counter()
         launch = [sys.executable, "-S", "-c", _LAUNCHER, report.name, *map(str, command)]
-        done = subprocess.run(launch, capture_output=True, text=True)
+        done = subprocess.run(launch, capture_output=True, text=True, cwd=cwd, env=env)
         wall = time.perf_counter() - start
         if done.returncode:
             raise RuntimeError(f"{command} failed:\n{done.stderr}")

@@ -1,23 +1,36 @@
 """The commands and the main API calls, on a tiny input and on a large one that nothing was tuned to.
 
-    python -m benchmarks.speed
+    python -m benchmarks.speed [--against SRC] [--size tiny]
 
 A command is timed as a whole process, start-up included; an API call inside a process that has imported it.
-The large inputs are generated from the search sets' Portuguese sentences.
+A quick one is repeated from the same state, and its least time kept. With --against, the code in another
+checkout's src folder takes turns with this one, and a last table gives the ratios of their times.
+The inputs are generated from the search sets' Portuguese sentences.
 """
 
+import argparse
+import csv
+import json
 import os
 import shlex
+import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
+
+import xlsxwriter
 
 import estante
-from benchmarks.generate import generate
+from benchmarks.generate import documents
 from benchmarks.measure import DATA, ESTANTE, print_table, run
 
-TINY, LARGE, LARGE_PARSED, WORDS = 200, 20_000, 3_000, 80
+ROOT = Path(__file__).resolve().parents[1]
+#: The documents in all, and those that get parsed.
+SIZES, WORDS = {"tiny": (200, 200), "large": (20_000, 3_000)}, 80
+#: A step is repeated until it has taken so many CPU seconds, or been run so many times.
+ENOUGH_SECONDS, ROUNDS = 0.5, 5
 CATEGORIES = (
     "Petróleo: poço, plataforma\nPesca: peixe, espécie\nClima: temperatura, vento\nDireito: lei, política\n"
 )
@@ -27,45 +40,55 @@ HAREM = {
 }
 
 # In order: each step finds what those before it stored. `all` is the whole input; `some` is what gets parsed.
+# Each checkout works in a folder of its own, inside that of the inputs.
 COMMANDS = {
     "`demo`, always the same": "demo",
     "`fetch`, already there": "fetch pt",
-    "`add`": "add all.jsonl --collection all",
-    "`add`, nothing new": "add all.jsonl --collection all",
-    "`categorize`": "categorize --collection all --categories c.txt --output l.csv --save m",
-    "`classify`, to XLSX with a report": "classify all.jsonl --model m --output l.xlsx --report r.html",
+    "`add`": "add ../all.jsonl --collection all",
+    "`add`, nothing new": "add ../all.jsonl --collection all",
+    "`add`, from CSV": "add ../all.csv --collection from-csv",
+    "`add`, from XLSX": "add ../all.xlsx --collection from-xlsx",
+    "`categorize`": "categorize --collection all --categories ../c.txt --output l.csv --save m",
+    "`classify`, to XLSX with a report": "classify ../all.jsonl --model m --output l.xlsx --report r.html",
     "`suggest`": "suggest --collection all",
     "`evaluate`": "evaluate l.csv --gold l.csv",
     "`search`, building the index": "search 'exploração de petróleo' --collection all",
     "`search`": "search 'exploração de petróleo' --collection all",
     "`search --expand`": "search 'exploração de petróleo' --expand --collection all",
-    "`search --queries`, two": "search --queries q.tsv --collection all --output run.trec",
+    "`search --queries`, two": "search --queries ../q.tsv --collection all --output run.trec",
     "`search --like`": "search --like g7 --collection all",
     "`concordance`": "concordance petróleo --collection all",
     "`info`": "info --collection all",
     "`export`": "export --collection all --output exported",
+    "`add`, from that export": "add exported --collection imported",
+    "`categories list`": "categories list --collection all",
+    "`audit draw`": "audit draw --size 100 --collection all --output audit.xlsx",
+    "`audit score`": "audit score --answers l.csv --collection all",
+    "`tabulate`": "tabulate --by date:month --collection all",
+    "`report`": "report --collection all --output report.html",
+    "`categories rename`": "categories rename Clima Tempo --collection all",
     "`remove`": "remove g7 --collection all",
-    "`entities` †": "entities some.jsonl --collection some --format jsonl --output e.jsonl",
+    "`entities` †": "entities ../some.jsonl --collection some --format jsonl --output e.jsonl",
     "`entities list` †": "entities list --collection some",
     "`discourse`, with the parse †": "discourse --collection some --format json --output d.jsonl",
     "`thesaurus build`, parsed †": "thesaurus build --collection some",
     "`thesaurus show` †": "thesaurus show petróleo --collection some",
     "`thesaurus terms` †": "thesaurus terms --collection some",
-    "`thesaurus evaluate` †": "thesaurus evaluate --collection some --gold pairs.tsv",
+    "`thesaurus evaluate` †": "thesaurus evaluate --collection some --gold ../pairs.tsv",
     "`thesaurus export`, SKOS †": "thesaurus export --collection some --format skos --output t.ttl",
     "`search --rank vr`, first use †": "search petróleo --rank vr --collection some",
-    "`categorize --method end`, parsed †": "categorize --collection some --categories c.txt "
+    "`categorize --method end`, parsed †": "categorize --collection some --categories ../c.txt "
     "--method end --output x.csv",
-    "`experiment modes`, parsed †": "experiment modes --collection some --categories c.txt "
+    "`experiment modes`, parsed †": "experiment modes --collection some --categories ../c.txt "
     "--gold x.csv --output study",
-    "`experiment keywords` †": "experiment keywords --collection some --categories c.txt "
+    "`experiment keywords` †": "experiment keywords --collection some --categories ../c.txt "
     "--gold x.csv --output study",
-    "`experiment learning-curve` †": "experiment learning-curve --collection some --categories c.txt "
+    "`experiment learning-curve` †": "experiment learning-curve --collection some --categories ../c.txt "
     "--gold x.csv --output study",
-    "`harem convert` ‡": "harem convert gold.xml --format conll --output gold.conll",
-    "`harem score` ‡": "harem score gold.xml run.xml",
-    "`harem compare` ‡": "harem compare gold.xml run.xml gold.xml",
-    "`harem stats` ‡": "harem stats gold.xml",
+    "`harem convert` ‡": "harem convert ../gold.xml --format conll --output gold.conll",
+    "`harem score` ‡": "harem score ../gold.xml ../run.xml",
+    "`harem compare` ‡": "harem compare ../gold.xml ../run.xml ../gold.xml",
+    "`harem stats` ‡": "harem stats ../gold.xml",
 }
 
 
@@ -86,56 +109,149 @@ def api_calls(whole, some):
         "`discourse_of` †": lambda: estante.discourse_of(some, "g8").links(),
         "`describe_term` †": lambda: estante.describe_term(some, "petróleo"),
         "`evaluate_labels`": lambda: estante.evaluate_labels("l.csv", "l.csv"),
-        "`score_harem` ‡": lambda: estante.score_harem("gold.xml", "run.xml"),
+        "`score_harem` ‡": lambda: estante.score_harem("../gold.xml", "../run.xml"),
     }
 
 
-def measure(size, documents, parsed):
-    """The commands' costs and the calls' seconds, in the current folder."""
-    source = DATA / "search/pira-pt/docs.jsonl"
-    generate(source, Path("all.jsonl"), documents, WORDS)
-    generate(source, Path("some.jsonl"), parsed, WORDS)
-    Path("c.txt").write_text(CATEGORIES, "utf-8")
-    Path("q.tsv").write_text("id\ttext\n1\texploração de petróleo\n2\tpesca artesanal\n", "utf-8")
-    Path("pairs.tsv").write_bytes((DATA / "thesaurus/gold/tep2.tsv").read_bytes())
-    for name, origin in zip(("gold.xml", "run.xml"), HAREM[size], strict=True):
-        Path(name).write_bytes((DATA / "harem" / origin).read_bytes())
-    commands = {name: run(*ESTANTE, *shlex.split(line)) for name, line in COMMANDS.items()}
-    calls = {}
+def print_call_times():
+    """The seconds of each API call after its first, as JSON. It runs in a process of one checkout's."""
+    seconds = {}
     with estante.open_collection("all") as whole, estante.open_collection("some") as some:
         for name, call in api_calls(whole, some).items():
             call()
-            start = time.process_time()
-            call()
-            calls[name] = time.process_time() - start
-    return commands, calls
+            times = []
+            while sum(times) < ENOUGH_SECONDS and len(times) < 4 * ROUNDS:
+                start = time.process_time()
+                call()
+                times.append(time.process_time() - start)
+            seconds[name] = min(times)
+    print(json.dumps(seconds))
 
 
-def main():
-    results = []
-    for size, documents, parsed in (("tiny", TINY, TINY), ("large", LARGE, LARGE_PARSED)):
-        with tempfile.TemporaryDirectory() as scratch:
-            os.chdir(scratch)
-            results.append(measure(size, documents, parsed))
-            os.chdir("/")
-    (tiny, tiny_calls), (large, large_calls) = results
+class Checkout(NamedTuple):
+    source: Path
+    folder: Path
+
+    def python(self, *arguments):
+        paths = os.pathsep.join(map(str, (self.source, ROOT)))
+        settings = {"PYTHONPATH": paths, "PYTHONDONTWRITEBYTECODE": "", "ESTANTE_LOCALE": "en"}
+        return run(sys.executable, *arguments, cwd=self.folder, env=os.environ | settings)
+
+    def commands(self):
+        listing = "from estante.cli.commands import COMMANDS; print(*COMMANDS)"
+        return self.python("-c", listing).output.split()
+
+    def call_times(self):
+        timing = "from benchmarks.speed import print_call_times; print_call_times()"
+        return json.loads(self.python("-c", timing).output)
+
+
+def least_costs(checkouts, arguments):
+    """Each checkout's cheapest run of a command. They take turns, so that other load falls on all alike."""
+    costs = {checkout: [] for checkout in checkouts}
+    for checkout in checkouts:
+        _copy(checkout.folder, checkout.folder.with_suffix(".before"))
+    for repeat in range(ROUNDS):
+        for checkout, runs in costs.items():
+            if repeat:
+                _copy(checkout.folder.with_suffix(".before"), checkout.folder)
+            runs.append(checkout.python("-m", "estante", *arguments))
+        if sum(cost.cpu for cost in runs) >= ENOUGH_SECONDS:
+            break
+    return [min(runs, key=lambda cost: cost.cpu) for runs in costs.values()]
+
+
+def _copy(source, target):
+    shutil.rmtree(target, ignore_errors=True)
+    shutil.copytree(source, target)
+
+
+def write_inputs(folder, size):
+    source, (count, parsed) = DATA / "search/pira-pt/docs.jsonl", SIZES[size]
+    records = [
+        {**record, "date": f"2024-{1 + number % 12:02}-{1 + number % 28:02}"}
+        for number, record in enumerate(documents(source, count, WORDS))
+    ]
+    for name, chosen in (("all.jsonl", records), ("some.jsonl", documents(source, parsed, WORDS))):
+        lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in chosen)
+        (folder / name).write_text("".join(lines), "utf-8")
+    rows = [list(records[0]), *(list(record.values()) for record in records)]
+    with (folder / "all.csv").open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows(rows)
+    with xlsxwriter.Workbook(folder / "all.xlsx", {"strings_to_urls": False}) as workbook:
+        sheet = workbook.add_worksheet()
+        for number, row in enumerate(rows):
+            sheet.write_row(number, 0, row)
+    (folder / "c.txt").write_text(CATEGORIES, "utf-8")
+    (folder / "q.tsv").write_text("id\ttext\n1\texploração de petróleo\n2\tpesca artesanal\n", "utf-8")
+    shutil.copyfile(DATA / "thesaurus/gold/tep2.tsv", folder / "pairs.tsv")
+    for name, origin in zip(("gold.xml", "run.xml"), HAREM[size], strict=True):
+        shutil.copyfile(DATA / "harem" / origin, folder / name)
+
+
+def measure(folder, size, sources):
+    """Each command's costs and each call's seconds: one for each of `sources` that has it."""
+    write_inputs(folder, size)
+    checkouts = [Checkout(source, folder / str(number)) for number, source in enumerate(sources)]
+    for checkout in checkouts:
+        checkout.folder.mkdir()
+        checkout.python("-m", "compileall", "-q", checkout.source)
+    known, commands = {checkout: checkout.commands() for checkout in checkouts}, {}
+    for name, line in COMMANDS.items():
+        arguments = shlex.split(line)
+        commands[name] = least_costs([each for each in checkouts if arguments[0] in known[each]], arguments)
+        print(size, name, *(f"{cost.cpu:.3f}" for cost in commands[name]), file=sys.stderr)
+    times = [checkout.call_times() for checkout in checkouts]
+    return commands, {name: [each[name] for each in times] for name in times[0]}
+
+
+def print_tables(sizes, commands, calls):
+    """`commands` and `calls` hold what `measure` gave for each of `sizes`."""
     rows = [
-        [name, f"{tiny[name].cpu:.2f}", f"{large[name].cpu:.2f}", f"{large[name].memory:.0f}"]
+        [name, *(f"{each[name][0].cpu:.2f}" for each in commands), f"{commands[-1][name][0].memory:.0f}"]
         for name in COMMANDS
     ]
-    print_table(["command", "tiny, CPU s", "large, CPU s", "large, MiB"], rows)
-    rows = [
-        [name, f"{1000 * tiny_calls[name]:.1f}", f"{1000 * large_calls[name]:.1f}"] for name in tiny_calls
-    ]
-    print_table(["API call", "tiny, CPU ms", "large, CPU ms"], rows)
+    print_table(["command", *(f"{size}, CPU s" for size in sizes), f"{sizes[-1]}, MiB"], rows)
+    rows = [[name, *(f"{1000 * each[name][0]:.1f}" for each in calls)] for name in calls[0]]
+    print_table(["API call", *(f"{size}, CPU ms" for size in sizes)], rows)
     starts = {
         "`estante --help`": (*ESTANTE, "--help"),
         "`import spacy`": (sys.executable, "-c", "import spacy"),
     }
-    print_table(
-        ["start-up", "seconds"],
-        [[name, f"{min(run(*line).wall for _ in range(5)):.2f}"] for name, line in starts.items()],
-    )
+    rows = [[name, f"{min(run(*line).wall for _ in range(3)):.2f}"] for name, line in starts.items()]
+    print_table(["start-up", "seconds"], rows)
+
+
+def print_ratios(sizes, commands, calls):
+    seconds = [
+        {name: [cost.cpu for cost in costs] for name, costs in of_commands.items()} | of_calls
+        for of_commands, of_calls in zip(commands, calls, strict=True)
+    ]
+    rows = []
+    for name in (name for name, times in seconds[0].items() if len(times) > 1):
+        rows.append(row := [name])
+        for this, other in (each[name] for each in seconds):
+            row += [f"{1000 * other:.1f}", f"{1000 * this:.1f}", f"{this / other:.2f}"]
+    columns = (f"{size}, {what}" for size in sizes for what in ("other ms", "this ms", "ratio"))
+    print_table(["command or call", *columns], rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--against", type=Path, metavar="SRC", help="another checkout's src folder")
+    parser.add_argument("--size", choices=SIZES, help="only this input")
+    given = parser.parse_args()
+    if given.against and not (given.against / "estante").is_dir():
+        parser.error(f"{given.against} holds no estante package")
+    sizes = [given.size] if given.size else list(SIZES)
+    sources = [ROOT / "src", *([given.against.resolve()] if given.against else [])]
+    results = []
+    for size in sizes:
+        with tempfile.TemporaryDirectory() as scratch:
+            results.append(measure(Path(scratch), size, sources))
+    print_tables(sizes, *zip(*results, strict=True))
+    if given.against:
+        print_ratios(sizes, *zip(*results, strict=True))
 
 
 if __name__ == "__main__":
