@@ -142,7 +142,7 @@ def last_audit(collection: Collection, *, margin: float = 0.05, error_rate: floa
     sample = [_audited(each, tree) for each in answered if each.wave in waves]
     figures = audit_figures(paths, population, sample, margin, error_rate)
     return Audit(
-        *(getattr(figures, field.name) for field in fields(figures)),
+        **{field.name: getattr(figures, field.name) for field in fields(figures)},
         margin=margin,
         error_rate=error_rate,
         drawn=len(drawn),

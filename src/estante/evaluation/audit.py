@@ -125,7 +125,8 @@ def audit_figures(
     truth = [label if label in x.truth else x.truth[0] for label, x in zip(labels, decided, strict=True)]
     accuracy = proportion(np.array(labels) == np.array(truth), scoring, outside=taught) or Estimate(0, 0, 1)
     margins = {"accuracy": accuracy.margin, **margins}
-    precision, recall = {}, {}
+    precision: dict[str, Estimate | None] = {}
+    recall: dict[str, Estimate | None] = {}
     given, right = _members(paths, labels), _members(paths, truth)
     doubted = _members(paths, [each.label for each in sample]) @ (all_weights * undecided)
     for path, labelled, belongs, doubt in zip(paths, given, right, doubted.tolist(), strict=True):

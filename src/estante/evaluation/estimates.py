@@ -12,7 +12,7 @@ from estante.evaluation.sampling import Flags, Floats, Ints
 RISK = 0.05
 #: From Clopper and Pearson's limits (0) towards Jeffreys's (0.5). Shares take it, since two exact intervals
 #: added together are wider than they need be.
-_SHARE_LENIENCY = 0.3
+_SHARE_LENIENCY = 0.15
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,9 @@ grow, or be answered only in part, and still be a stratified random sample.
 import numpy as np
 from numpy.typing import NDArray
 
-Floats, Ints, Flags = NDArray[np.float64], NDArray[np.int64], NDArray[np.bool_]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 #: The confidences that part the bands.
 CUTS = (0.5, 0.75, 0.9, 0.97)
