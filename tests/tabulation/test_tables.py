@@ -160,3 +160,15 @@ def test_an_unaudited_report_calls_its_shares_estimates(shelve, tmp_path):
     estante.write_report(collection, tmp_path / "r.xlsx")
     rows = list(openpyxl.load_workbook(tmp_path / "r.xlsx")["Distribution"].values)
     assert rows[3:5] == [("category", "documents", "estimated share"), ("Obras", 3, 0.6)]
+
+
+def test_an_audited_report_has_the_audits_intervals_at_every_level(shelve, tmp_path):
+    collection = shelve([(name, {}) for name in ("Obras", "Saúde > Vacinas") * 50])
+    for item in estante.draw_audit(collection, 30):
+        estante.answer_audit(collection, item.id, "Saúde > Vacinas" if int(item.id[1:]) % 4 else "Obras")
+    estante.write_report(collection, tmp_path / "r.xlsx")
+    workbook, shares = openpyxl.load_workbook(tmp_path / "r.xlsx"), estante.score_audit(collection).shares
+    rows = {row[0]: row[3:] for row in workbook["Distribution at every level"].values}
+    for path, share in shares.items():
+        assert rows[path] == pytest.approx((share.estimate, share.low, share.high))
+    assert "(30 in all)" in " ".join(line or "" for (line,) in workbook["Summary"].values)

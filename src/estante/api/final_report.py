@@ -28,7 +28,7 @@ from estante.tabulation.spelling import Spelling
 
 #: Typical documents for each category, chosen among the surest; a page of a larger scheme has one of each.
 TYPICAL, _CANDIDATES, _SMALL_SCHEME = 3, 20, 12
-#: The largest categories whose typical documents a page shows. The workbook has all.
+#: The rows that fill a page, and the categories whose typical documents it shows. The workbook has all.
 _ON_PAGE = 40
 #: A shorter text says too little to stand for its category.
 _TELLING_CHARACTERS = 60
@@ -59,10 +59,14 @@ def write_report(
     tables = [tabulate(collection, each, level=level, within=within) for each in asked]
     counts, audit = _counts(collection), last_audit(collection)
     with speaking(locale or current_locale()):
-        sections = [*_distribution(counts, len(collection.documents), audit, sorting.multi_label)]
+        sections = [*_distribution(counts, len(collection.documents), audit, _has_several(sorting))]
         sections += [*report_sections(tables), *_typical(sorting, counts)]
         sections.append(
             Section("method", Message("tabulation.report.method"), (), (), " ".join(_method(sorting, audit)))
+        )
+        # A long tree goes last, so that the findings are on the first pages.
+        sections.sort(
+            key=lambda x: x.name == "distribution-tree" and x.only == "page" and len(x.rows) > _ON_PAGE
         )
         headline: dict[str, str] = {
             Message("tabulation.column.documents"): format_number(len(collection.documents)),
@@ -101,6 +105,10 @@ def _counts(collection: Collection) -> dict[str, int]:
     return counts
 
 
+def _has_several(sorting: Sorting) -> bool:
+    return sorting.multi_label or sorting.collection.labels.answers.has_several()
+
+
 def _depth(paths: Sequence[str]) -> int:
     return max((path.count(LEVEL) + 1 for path in paths), default=1)
 
@@ -134,7 +142,10 @@ def _distribution(
     names = ["category", "documents", *(["sorted", "audited", "low", "high"] if audit else ["estimated"])]
     header, paths = [*map(heading, names), ""], sorted(counts, key=place)
     note: str = Message("tabulation.report.audited-note" if audit else "tabulation.estimates")
-    note += f" {Message('tabulation.report.several-note')}" * several
+    if several:
+        note += " " + Message(
+            "tabulation.report.several-audited" if audit else "tabulation.report.several-note"
+        )
     top = [row(path, path) for path in paths if LEVEL not in path]
     yield Section("distribution", Message("tabulation.report.distribution"), header, top, note)
     if len(top) < len(paths):

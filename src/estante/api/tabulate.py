@@ -118,7 +118,7 @@ class Tabulation:
         return chart_of(self.parts[0]._table)[0].rendered(inline_svg) or ""
 
     @property
-    def caption(self) -> Message:
+    def caption(self) -> str:
         """What `plot` shows."""
         return chart_of(self.parts[0]._table)[1]
 

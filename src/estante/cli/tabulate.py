@@ -13,8 +13,8 @@ from estante.cli.paths import FILE, FOLDER, OUTPUT
 from estante.cli.printing import print_json, print_table, say
 from estante.cli.wording import command, option, setting
 
-#: The terminal shows so many columns, so many at a time, and so many of the cells that stand out.
-_COLUMNS, _ACROSS, _STANDING = 36, 6, 20
+#: The terminal shows so many columns, in blocks about so wide, and so many of the cells that stand out.
+_COLUMNS, _CHARACTERS, _STANDING = 36, 80, 20
 
 _collection = option("--collection", "path", type=FOLDER, required=True)
 _by = option("--by", metavar="COLUMN[:month|quarter|year]", multiple=True)
@@ -77,8 +77,9 @@ def _print_counts(table: "estante.Tabulation") -> None:
     rows, columns = table.shown(_COLUMNS)
     if len(columns) < len(table.columns):
         say("tabulation.some-columns", shown=len(columns), all=len(table.columns))
-    for start in range(0, len(columns), _ACROSS):
-        block = columns[start : start + _ACROSS]
+    across = max(1, _CHARACTERS // (max(5, *(len(table.columns[at]) for at in columns)) + 9))
+    for start in range(0, len(columns), across):
+        block = columns[start : start + across]
         header = [
             Message("tabulation.column.category"),
             *(x for at in block for x in (table.columns[at], "%")),

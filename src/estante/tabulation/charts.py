@@ -1,5 +1,7 @@
 """A table's plot: a panel for each category over time, or a heat map. Triangles are cells that stand out."""
 
+from functools import partial
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,6 +10,7 @@ from estante.messages import Message, format_number
 from estante.reports.plots import COLOURS, INK, MUTED, short
 from estante.reports.report import Chart
 from estante.tabulation.dates import PERIODS
+from estante.tabulation.groups import Group
 from estante.tabulation.table import Crosstab
 
 if TYPE_CHECKING:
@@ -22,19 +25,27 @@ _UNCLIPPED: dict[str, Any] = {"clip_on": False, "in_layout": False}
 SIGNS = {1: "▲", -1: "▼", 0: ""}
 
 
-def chart_of(table: Crosstab) -> tuple[Chart, Message]:
-    """The plot of a table with one grouping, and its caption."""
-    groups, filled = table.by[0].groups, len(table.largest_rows())
-    if table.by[0].unit in PERIODS and any(not group.residual for group in groups):
-        rows = table.largest_rows(PANELS)
-        chart = Chart(
-            lambda drawing: _draw_trends(drawing, table, rows), 1.5 + 1.45 * -(-len(rows) // _ACROSS)
-        )
-        return chart, Message("tabulation.caption-trends", shown=len(rows), all=filled)
-    rows, columns = table.largest_rows(ROWS), table.largest_columns(COLUMNS)
-    chart = Chart(lambda drawing: _draw_heat(drawing, table, rows, columns), 1.5 + 0.27 * len(rows))
-    shown = {"shown": len(rows), "all": filled, "columns": len(columns), "all_columns": len(groups)}
-    return chart, Message("tabulation.caption-heat", **shown)
+def chart_of(table: Crosstab) -> tuple[Chart, str]:
+    """The plot of a table with one grouping, and its caption, which says what the plot leaves out."""
+    groups = table.by[0].groups
+    if table.by[0].unit in PERIODS and sum(not group.residual for group in groups) > 1:
+        rows, caption = table.largest_rows(PANELS), [Message("tabulation.caption-trends")]
+        chart = Chart(partial(_draw_trends, table=table, rows=rows), 1.5 + 1.55 * -(-len(rows) // _ACROSS))
+        if undated := int(table.column_totals[[group.residual for group in groups]].sum()):
+            caption.append(Message("tabulation.caption-undated", n=undated))
+    else:
+        rows, caption = table.largest_rows(ROWS), [Message("tabulation.caption-heat")]
+        columns = table.largest_columns(COLUMNS)
+        chart = Chart(partial(_draw_heat, table=table, rows=rows, columns=columns), 1.5 + 0.27 * len(rows))
+        if len(columns) < len(groups):
+            caption.append(Message("tabulation.some-columns", shown=len(columns), all=len(groups)))
+    if len(rows) < (filled := len(table.largest_rows())):
+        caption.append(Message("tabulation.caption-largest", shown=len(rows), all=filled))
+    return chart, " ".join(caption)
+
+
+def _label(group: Group, limit: int) -> str:
+    return short(group.name.translated() if isinstance(group.name, Message) else group.name, limit)
 
 
 def _draw_trends(drawing: "Figure", table: Crosstab, rows: list[int]) -> None:
@@ -61,7 +72,9 @@ def _draw_trends(drawing: "Figure", table: Crosstab, rows: list[int]) -> None:
         axes.set_ylim(0, top)
         axes.locator_params(axis="y", nbins=3, steps=[1, 2, 5, 10])
         axes.yaxis.set_major_formatter("{x:.0%}" if top >= 0.03 else "{x:.1%}")
-        _frame(axes, short(table.categories.groups[row].name, 84 // across), names, 9 // across)
+        _frame(
+            axes, fill(_label(table.categories.groups[row], 144 // across), 78 // across), names, 9 // across
+        )
 
 
 def _frame(axes: "Axes", title: str, names: list[str], ticks: int) -> None:
@@ -85,14 +98,12 @@ def _draw_heat(drawing: "Figure", table: Crosstab, rows: list[int], columns: lis
                 "white" if share > 0.6 * top else INK,
             )
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", fontsize=7.5, color=colour)
-    names = [short(table.by[0].groups[column].name, 22) for column in columns]
+    names = [_label(table.by[0].groups[column], 26) for column in columns]
     slanted = max(map(len, names)) * len(names) > 60
     slant = {"rotation": 40, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
     axes.xaxis.tick_top()
     axes.set_xticks(np.arange(len(columns)) + 0.5, names, **slant)
-    axes.set_yticks(
-        np.arange(len(rows)) + 0.5, [short(table.categories.groups[row].name, 34) for row in rows]
-    )
+    axes.set_yticks(np.arange(len(rows)) + 0.5, [_label(table.categories.groups[row], 40) for row in rows])
     axes.invert_yaxis()
     axes.tick_params(length=0, labelsize=8)
     axes.grid(visible=False)

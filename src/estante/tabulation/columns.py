@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from itertools import chain, compress, count
 from typing import Any
 
+import msgpack
+
 from estante.collection import Collection, Shard
 from estante.collection.derived import DerivedDatabase
 from estante.errors import EstanteError, UnknownNameError
@@ -23,7 +25,7 @@ CREATE TABLE parts (
     name TEXT NOT NULL, shard INTEGER NOT NULL,
     keys BLOB NOT NULL,  -- a document's key, once for each of its values
     codes BLOB NOT NULL,  -- where each of those stands in `items`
-    items TEXT NOT NULL  -- JSON: the shard's distinct values
+    items BLOB NOT NULL  -- MessagePack: the shard's distinct values
 );
 CREATE INDEX parts_by_name ON parts (name, shard);
 CREATE INDEX parts_by_shard ON parts (shard);
@@ -32,7 +34,7 @@ _ABSENT = object()
 _PLAIN = {str, int, float}
 
 #: A shard's keys, and the name, keys, codes and items of each of its columns.
-_Part = tuple[bytes, list[tuple[str, bytes, bytes, str]]]
+_Part = tuple[bytes, list[tuple[str, bytes, bytes, bytes]]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +59,7 @@ class Columns(DerivedDatabase[_Part]):
     """A collection's columns."""
 
     def __init__(self, collection: Collection) -> None:
-        version = f"1-{collection.documents.metadata_edition}"
+        version = f"2-{collection.documents.metadata_edition}"
         super().__init__(collection, "columns", version, _SCHEMA, self._split, _write)
 
     def names(self) -> list[str]:
@@ -80,7 +82,7 @@ class Columns(DerivedDatabase[_Part]):
         column = Column(named[0], [], [])
         for keys, codes, items in self.read(lambda x: x.execute(sql, [json.dumps(named)]).fetchall()):
             column.parts.append((array("q", keys), array("i", codes), len(column.values)))
-            column.values.extend(json.loads(items))
+            column.values.extend(msgpack.unpackb(items))
         return column
 
     def keys(self) -> Sequence[int]:
@@ -102,14 +104,14 @@ class Columns(DerivedDatabase[_Part]):
             yield array("q", keys).tobytes(), columns
 
 
-def _encoded(keys: list[int], cells: list[Any]) -> tuple[bytes, bytes, str]:
+def _encoded(keys: list[int], cells: list[Any]) -> tuple[bytes, bytes, bytes]:
     if not set(map(type, cells)) <= _PLAIN:
         listed = [() if x is _ABSENT else x if isinstance(x, list) else (x,) for x in cells]
         keys = [key for key, items in zip(keys, listed, strict=True) for _ in items]
         cells = [x if type(x) in _PLAIN else _as_text(x) for x in chain.from_iterable(listed)]
     places = dict(zip(dict.fromkeys(cells), count()))
     codes = array("i", map(places.__getitem__, cells))
-    return array("q", keys).tobytes(), codes.tobytes(), json.dumps(list(places))
+    return array("q", keys).tobytes(), codes.tobytes(), msgpack.packb(list(places), default=str)
 
 
 def _as_text(value: Any) -> str:

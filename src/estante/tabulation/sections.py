@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from estante.formats.text import typed_key
 from estante.messages import Message
 from estante.reports.report import Cell, Percent, Section
 from estante.tabulation.charts import chart_of
@@ -34,7 +35,7 @@ def subject(table: Crosstab) -> str:
     return joined(
         [
             Message("tabulation.in-periods", column=x.name, unit=Message(f"tabulation.unit.{x.unit}"))
-            if x.unit in PERIODS
+            if x.unit in PERIODS and typed_key(x.name) != typed_key(Message(f"tabulation.unit.{x.unit}"))
             else x.name
             for x in table.by
         ]
@@ -58,7 +59,7 @@ def counts_section(table: Crosstab, name: str = "counts") -> Section:
     ]
     rows.append([heading("total"), *table.column_totals.tolist(), table.total])
     title = Message("tabulation.counts", by=subject(table))
-    return Section(name, title, _header(table), rows, Message("tabulation.estimates"), only="workbook")
+    return Section(name, title, _header(table), rows, _note(table), only="workbook")
 
 
 def shares_section(table: Crosstab, name: str = "shares") -> Section:
@@ -74,7 +75,7 @@ def shares_section(table: Crosstab, name: str = "shares") -> Section:
         for row, group in enumerate(table.categories.groups)
     ]
     title = Message("tabulation.shares", by=subject(table))
-    return Section(name, title, _header(table), rows, Message("tabulation.estimates"), only="workbook")
+    return Section(name, title, _header(table), rows, _note(table), only="workbook")
 
 
 def plot_section(table: Crosstab, name: str) -> Section:
@@ -85,7 +86,7 @@ def plot_section(table: Crosstab, name: str) -> Section:
         title,
         (),
         (),
-        " ".join(note.translated() for note in (caption, *table.by[0].notes)),
+        " ".join([caption, *(note.translated() for note in table.by[0].notes)]),
         chart,
         only="page",
     )
@@ -116,6 +117,10 @@ def standing_section(table: Crosstab, name: str = "standing out", only: str | No
 def standing_note(found: int, shown: int) -> Message:
     code = "tabulation.standing-some" if shown < found else "tabulation.standing-all"
     return Message(code if found else "tabulation.standing-none", n=found, shown=shown, alpha=ALPHA)
+
+
+def _note(table: Crosstab) -> str:
+    return " ".join(note.translated() for note in (Message("tabulation.estimates"), *table.notes))
 
 
 def _header(table: Crosstab) -> list[str]:

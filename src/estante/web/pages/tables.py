@@ -1,13 +1,14 @@
 """The categories by the documents' columns, and the report to hand in."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
 from pydantic import Field
 from starlette.responses import Response
 
 import estante
-from estante.api.messages import current_locale
+from estante.api.messages import Message
 from estante.web.filters import FilterForm
 from estante.web.visit import MissingError, Visit, Visiting, download, picture
 
@@ -46,22 +47,10 @@ def tables(visit: Visiting, asked: Asking) -> Response:
     visit.require_documents()
     if estante.last_sorting(visit.collection) is None:
         raise MissingError("sorting", "/categories")
-    scheme, table, notices = estante.stored_categories(visit.collection), None, []
     try:
-        table = _table(visit, asked) if asked.columns else None
+        return _page(visit, asked, _table(visit, asked) if asked.columns else None)
     except estante.EstanteError as error:
-        notices = [error.message]
-    return visit.page(
-        "tables",
-        asked=asked,
-        table=table,
-        notices=notices,
-        categories=scheme,
-        depth=max((len(each.levels) for each in scheme), default=1),
-        columns=estante.column_names(visit.collection),
-        width=table and max(10, min(COLUMNS, CELLS // len(table.categories))),
-        listed=STANDING,
-    )
+        return _page(visit, asked, None, error.message)
 
 
 @router.get("/tables.svg")
@@ -76,17 +65,33 @@ def whole_table(visit: Visiting, extension: Literal["xlsx", "csv"], asked: Askin
 
 @router.get("/report.{extension}")
 def report(visit: Visiting, extension: Literal["html", "xlsx"], asked: Asking) -> Response:
-    return download(
-        f"report.{extension}",
-        lambda path: estante.write_report(
-            visit.collection,
-            path,
-            by=asked.columns or None,
-            level=asked.level,
-            spelling=asked.filters().spelling,
-            title=asked.title.strip() or None,
-            locale=asked.locale or current_locale(),
-        ),
+    def write(path: Path) -> None:
+        how: dict[str, Any] = {
+            "by": asked.columns or None,
+            "level": asked.level,
+            "title": asked.title.strip(),
+        }
+        spelling, locale = asked.filters().spelling, asked.locale or None
+        estante.write_report(visit.collection, path, spelling=spelling, locale=locale, **how)
+
+    try:
+        return download(f"report.{extension}", write)
+    except estante.EstanteError as error:  # the form is where the order of dates can be chosen
+        return _page(visit, asked, None, error.message)
+
+
+def _page(visit: Visit, asked: TableForm, table: "Tabulation | None", *notices: Message) -> Response:
+    scheme = estante.stored_categories(visit.collection)
+    return visit.page(
+        "tables",
+        asked=asked,
+        table=table,
+        notices=notices,
+        categories=scheme,
+        depth=max((len(each.levels) for each in scheme), default=1),
+        columns=estante.column_names(visit.collection),
+        width=table and max(10, min(COLUMNS, CELLS // len(table.categories))),
+        listed=STANDING,
     )
 
 
