@@ -97,7 +97,7 @@ def _date_column(collection: Collection) -> list[str]:
 
 def _counts(collection: Collection) -> dict[str, int]:
     """The documents in or under each category of every level; under "", those in none."""
-    allowed, counts = allowed_mask(collection, Filters()), {}
+    allowed, counts = allowed_mask(collection, Filters()), dict[str, int]()
     for level in range(1, _depth(collection.labels.names()) + 1):
         rows = by_category(collection, allowed, level)
         sizes = np.bincount(rows.codes, minlength=len(rows.groups)).tolist()

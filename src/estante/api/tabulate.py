@@ -20,7 +20,7 @@ from estante.formats.table_writers import WRITERS, Sheet, write_sheets, write_ta
 from estante.formats.text import StrPath, typed_key
 from estante.messages import SOURCE_LOCALE, Message
 from estante.reports.plots import inline_svg, save_figure
-from estante.reports.report import Report, Section
+from estante.reports.report import Report, Section, as_sheet
 from estante.tabulation import sections
 from estante.tabulation.charts import SIGNS, chart_of
 from estante.tabulation.columns import Columns
@@ -177,12 +177,12 @@ class Tabulation:
                 sections.counts_section(each, f"counts{by}"),
                 sections.shares_section(each, f"shares{by}"),
             )
-            sheets += [section.sheet(SOURCE_LOCALE) for section in laid_out]
+            sheets += [as_sheet(section, SOURCE_LOCALE) for section in laid_out]
         standing = sections.standing_section(table, only="workbook")
         notes = [[note] for note in (Message("tabulation.estimates"), *self.notes, standing.note)]
         header, rows = self._long()
         filled = Sheet("cells", header, (row for row in rows if row[len(table.by) + 1] or row[-2]))
-        return [*sheets, standing.sheet(SOURCE_LOCALE), filled, Sheet("notes", ["note"], notes)]
+        return [*sheets, as_sheet(standing, SOURCE_LOCALE), filled, Sheet("notes", ["note"], notes)]
 
     def _long(self) -> tuple[list[str], Iterator[list[Any]]]:
         header = distinct_names(["category", *(each.name for each in self._table.by), *_FIGURES, "filter"])

@@ -91,14 +91,6 @@ class Section:
     #: ``page`` or ``workbook``, if the other has no use for it.
     only: str | None = None
 
-    def sheet(self, locale: str) -> Sheet:
-        """The table as a sheet, with shares as percentages and no bars."""
-        kept = [
-            at for at in range(len(self.header)) if not any(isinstance(row[at], Bar) for row in self.rows)
-        ]
-        header, *rows = ([_for_sheet(row[at], locale) for at in kept] for row in (self.header, *self.rows))
-        return Sheet(self.name, header, rows)
-
     def write_table(self, path: str | PathLike[str] | None) -> None:
         """Write the table in the format that the extension names, the same in every locale."""
         header = [str(_plain(name)) for name in self.header]
@@ -136,7 +128,7 @@ class Report:
         ]
         for section in (x for x in sections if x.header):
             titles = [[section.title], [section.note], []]
-            sheets.append(replace(section.sheet(locale), name=section.title, titles=titles))
+            sheets.append(replace(as_sheet(section, locale), name=section.title, titles=titles))
         write_sheets(path, sheets)
 
     def write_folder(self, folder: str | PathLike[str]) -> None:
@@ -159,6 +151,14 @@ def bar_chart(axis: str, names: Sequence[str], series: Mapping[str, Sequence[flo
             axes.xaxis.set_major_formatter("{x:.0%}")
 
     return Chart(draw, min(1.1 + len(names[:40]) * (0.12 + 0.14 * len(series)), 20))
+
+
+def as_sheet(section: Section, locale: str) -> Sheet:
+    """A section's table, with shares as percentages and no bars."""
+    columns = range(len(section.header))
+    kept = [at for at in columns if not any(isinstance(row[at], Bar) for row in section.rows)]
+    header, *rows = ([_for_sheet(row[at], locale) for at in kept] for row in (section.header, *section.rows))
+    return Sheet(section.name, header, rows)
 
 
 def _for_sheet(cell: Cell, locale: str) -> Cell | Formatted:

@@ -94,13 +94,13 @@ def _draw_heat(drawing: "Figure", table: Crosstab, rows: list[int], columns: lis
     for (y, x), share in np.ndenumerate(shares):
         if not np.isnan(share):
             text, colour = (
-                format_number(100 * share, ".0f") + SIGNS[marks[y, x]],
+                format_number(100 * share, ".0f") + SIGNS[marks.item(y, x)],
                 "white" if share > 0.6 * top else INK,
             )
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", fontsize=7.5, color=colour)
     names = [_label(table.by[0].groups[column], 26) for column in columns]
     slanted = max(map(len, names)) * len(names) > 60
-    slant = {"rotation": 40, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
+    slant: dict[str, Any] = {"rotation": 40, "ha": "left", "rotation_mode": "anchor"} if slanted else {}
     axes.xaxis.tick_top()
     axes.set_xticks(np.arange(len(columns)) + 0.5, names, **slant)
     axes.set_yticks(np.arange(len(rows)) + 0.5, [_label(table.categories.groups[row], 40) for row in rows])

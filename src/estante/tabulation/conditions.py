@@ -185,7 +185,7 @@ class ColumnReader:
 
     def _within(self, bounds: Bounds) -> list[bool]:
         if self.kind != "date" and all(is_number(text) for _, text in bounds):
-            limits = [(_OPERATORS[sign], self.numbers.bound(text)) for sign, text in bounds]
+            limits = [(_OPERATORS[sign], self.numbers.bound(text) or 0) for sign, text in bounds]
             numbers = self.numbers.numbers().items()
             holds = {x: n is not None and all(test(n, limit) for test, limit in limits) for x, n in numbers}
             return list(map(holds.__getitem__, self.column.values))

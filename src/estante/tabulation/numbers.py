@@ -8,6 +8,8 @@ from estante.tabulation.columns import Value
 from estante.tabulation.spelling import DECIMAL_MARKS, only_reading, proven
 
 _UNITS = re.compile(r"(?:R|US)?\$|[€£%]|\b(?:BRL|EUR|USD|GBP)\b", re.IGNORECASE)
+#: The minus sign, and the full-width forms of ASCII.
+_PLAIN = {ord("−"): ord("-")} | {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
 _FORM = r"(?:\d+|[1-9]\d{{0,2}}(?:[{thousands} '’]\d{{3}})+|(?=[{mark}]\d))(?:[{mark}]\d+)?(?:[eE][+-]?\d+)?"
 #: For each of `DECIMAL_MARKS`, a number's form and what turns it into Python's.
 _FORMS = [
@@ -50,7 +52,7 @@ def is_number(value: Value) -> bool:
 
 def readings(text: str) -> Readings:
     """Both readings of a value. As in accounts, (5) and 5- are negative."""
-    text = " ".join(_UNITS.sub("", text).replace("−", "-").split())
+    text = " ".join(_UNITS.sub("", text.translate(_PLAIN)).split())
     negative = text.startswith("-") or text.endswith("-") or (text[:1], text[-1:]) == ("(", ")")
     digits = (text[1:-1] if negative and text[0] == "(" else re.sub("^[+-]|-$", "", text, count=1)).strip()
     found = (float(digits.translate(plain)) if form.fullmatch(digits) else math.nan for form, plain in _FORMS)
