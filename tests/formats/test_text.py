@@ -71,3 +71,14 @@ def test_limits_of_size(tmp_path, monkeypatch):
 
 def test_fold_ignores_case_accents_and_spacing():
     assert typed_key(" SAU\u0301DE\xa0 Pública") == "saude publica"
+
+
+def test_a_last_byte_that_could_begin_a_utf8_character_is_not_taken_for_one():
+    assert decode("Bebi um café".encode("cp1252")) == "Bebi um café"
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_utf8_needs_no_detector_wherever_the_sample_cuts_it(shift, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chardet", None)
+    text = "a" * shift + "€" * 50_000
+    assert decode(text.encode()) == text

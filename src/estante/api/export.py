@@ -75,11 +75,10 @@ def export_table(
 
 def _labels(collection: Collection, path: StrPath, keys: set[int] | None = None) -> None:
     from estante.categorize.sheet import write_labels
-    from estante.categorize.sorting import Sorting
 
-    if collection.labels.sorting is None and not collection.labels.corrections():
+    if (summary := collection.labels.sorting) is None and not collection.labels.corrections():
         raise EstanteError("collection.no-labels", path=collection.path)
-    write_labels(collection, path, Sorting(collection).multi_label, keys=keys)
+    write_labels(collection, path, bool(summary and summary.get("multi_label")), keys=keys)
 
 
 def _corrections(collection: Collection, path: StrPath, keys: set[int] | None = None) -> None:

@@ -7,11 +7,9 @@ from typing import Any
 
 from estante.collection.database import Database
 from estante.collection.documents import Changes, Documents
-from estante.collection.identity import UNRELATED, Identifier
 from estante.collection.set_aside import SetAside
 from estante.collection.sheets import Sheets
 from estante.collection.staging import Stage, staging
-from estante.collection.unnamed import DISTINCTIVE
 from estante.errors import EstanteError
 from estante.formats.document import Document, Retraction, Skipped
 from estante.messages import Message
@@ -65,6 +63,8 @@ class Additions:
         finish: Callable[[], None] = lambda: None,
     ) -> Changes:
         """Read and compare with no lock held, then store in one transaction, which also runs `finish`."""
+        from estante.collection.identity import Identifier  # most commands only read
+
         if "\0" in prefix:
             raise EstanteError("collection.null-in-id", id=prefix)
         with staging(self._database, prefix) as stage:
@@ -98,6 +98,8 @@ class Additions:
 
         It reads every digest, so an addition that is small, or small beside the collection, is not checked.
         """
+        from estante.collection.unnamed import DISTINCTIVE
+
         if not (added >= _CHECKED and 0 < len(self._documents) - added <= 100 * added):
             return None
         query, boundary = self._database.query, self._database.value("SELECT max(boundary) FROM additions")
@@ -168,6 +170,8 @@ class Additions:
         )
 
     def _commit(self, stage: Stage, sources: Sequence[str]) -> Changes:
+        from estante.collection.identity import UNRELATED
+
         query, changes = self._database.query, Changes.of(stage)
         if changes.added or changes.replaced:  # sending the same again leaves the last addition as it is
             self._close()

@@ -1,7 +1,6 @@
 """The most that Estante reads. Each limit lies well above what real collections need."""
 
 import os
-import zipfile
 from pathlib import Path
 
 from estante.errors import InputError
@@ -70,6 +69,8 @@ def check_size(source: str | os.PathLike[str], size: int) -> None:
 
 def check_archive(path: Path) -> None:
     """Refuse an office file that would unpack to too much, by the sizes that its index declares."""
+    import zipfile  # every command imports the limits
+
     with zipfile.ZipFile(path) as archive:
         expanded = sum(member.file_size for member in archive.infolist())
     allowed = min(EXPANDED_BYTES, max(SMALL_ARCHIVE_BYTES, EXPANSION * path.stat().st_size))

@@ -36,6 +36,8 @@ _MARKS = (
     ((codecs.BOM_UTF8,), "utf-8-sig"),
 )
 _BLOCK = 2**16
+#: Text seldom has these bytes; UTF-16 and binary files do.
+_CONTROLS = bytes(range(32)).translate(None, b"\t\n\f\r")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -130,9 +132,10 @@ def _codec(name: str, raw: BinaryIO) -> str:
 
 
 def _detected(raw: BinaryIO, source: str) -> str:
+    if _is_plain_utf8(sample := _sample(raw)):
+        return "utf-8-sig" if sample.startswith(codecs.BOM_UTF8) else "utf-8"
     from chardet import detect
 
-    sample = _sample(raw)
     among = partial(detect, sample, max_bytes=2 * _BLOCK, prefer_superset=True)
     if (encoding := among(include_encodings=ENCODINGS)["encoding"]) is None:
         raise InputError(source, "formats.binary")
@@ -143,6 +146,15 @@ def _detected(raw: BinaryIO, source: str) -> str:
     if (rival := check_encoding(among(include_encodings=ENCODINGS + _OLD)["encoding"] or encoding)) in _OLD:
         warn("tables.maybe-old-encoding", source=source, encoding=rival)
     return encoding
+
+
+def _is_plain_utf8(sample: bytes) -> bool:
+    """Most files leave no doubt, and chardet takes longer to start than a small one does to add."""
+    try:  # only a full sample may end inside a character
+        codecs.getincrementaldecoder("utf-8")().decode(sample, final=len(sample) <= 2 * _BLOCK)
+    except UnicodeDecodeError:
+        return False
+    return len(sample.translate(None, _CONTROLS)) == len(sample) and not sample.startswith(b"%PDF-")
 
 
 def _mostly_utf8(sample: bytes) -> bool:

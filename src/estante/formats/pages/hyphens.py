@@ -1,9 +1,7 @@
 """Whether a hyphen at a line's end is the word's own ("ex-ministro") or the typesetter's ("ex-plicar")."""
 
 import re
-import tomllib
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
 #: Stands for a hyphen together with the line's end that follows it.
@@ -72,6 +70,9 @@ def _is_own(head: str, tail: str, rest: str, words: set[str], unhyphenated: bool
 
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    import tomllib
+    from importlib.resources import files
+
     rules = tomllib.loads(files(__package__).joinpath("hyphens.toml").read_text("utf-8"))
     own, plain = ("|".join(p for table in rules.values() for p in table[kind]) for kind in ("own", "plain"))
     return re.compile(own), re.compile(plain)
