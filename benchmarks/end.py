@@ -151,8 +151,8 @@ def _widened(extra_seeds: np.ndarray, added: list[tuple[float, csr_array]]) -> I
         return replace(seeds, scores=scores / algebra.spread(scores))
 
     class Trainer(SelfTrainer):
-        def views(self, labels, shares):
-            yield from super().views(labels, shares)
+        def views(self, seeds, labels, shares):
+            yield from super().views(seeds, labels, shares)
             for weight, values in added:
                 yield weight, _view(values[rows]).scores(labels, labels.max(axis=1) ** 2)
 

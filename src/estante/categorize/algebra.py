@@ -35,6 +35,11 @@ def spread(scores: np.ndarray, weights: np.ndarray | None = None) -> float:
     return deviation if deviation > 1e-6 else 1.0
 
 
+def above_median(scores: np.ndarray) -> np.ndarray:
+    """(documents, categories) scores less each row's median."""
+    return np.asarray(scores - np.median(scores, axis=1, keepdims=True))
+
+
 def ridge_weights(
     terms: csr_array, dense: np.ndarray, latent: np.ndarray, targets: np.ndarray, penalty: float, steps: int
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -31,7 +31,7 @@ _WORD = re.compile(r"[^\W_]+")
 _UNRECORDED: dict[str, Any] = {"forms": (), "analyser": None}
 _FEATURES = FeatureParameters(lead_length=10, half_rank=200, idf_power=0.5)
 _TEMPERATURE, _SUPPORT_MIDPOINT, _SUPPORT_SCALE = 1.15, 0.38, 0.17
-#: A further category must win this share of the passages, which `_passages` cuts by the next three.
+#: A further category must win this share of the passages, which `Bags.passages` cuts by the next three.
 _MULTI_LABEL_SHARE = 0.27
 _PASSAGE_WORDS, _MAX_PASSAGES, _MIN_WORDS_TO_CUT = 20, 4, 6
 _VALUES, _ARRAYS = ("names", "keywords", "encoder", "multi_label"), ("term_weights", "dense_weights", "bias")
@@ -74,7 +74,7 @@ class _Format1Model:
         support = outputs[np.arange(len(best)), count + best] + outputs[:, -1]
         shares = np.zeros(scores.shape)
         if self.multi_label:
-            passages, owners = _passages(bags)
+            passages, owners = bags.passages(_PASSAGE_WORDS, _MAX_PASSAGES, _MIN_WORDS_TO_CUT)
             by_passage = self._outputs(self.space.features(passages, embeddings), encoded[owners])
             probabilities = softmax(by_passage[:, :count] / _TEMPERATURE)
             np.add.at(shares, owners, probabilities / np.bincount(owners)[owners, None])
@@ -108,16 +108,6 @@ def restore(method: str, values: Mapping[str, Any], arrays: Mapping[str, np.ndar
     from estante.categorize.end.model import EndModel
 
     return replace(EndModel.restore(values, arrays), reader=_read_bags)
-
-
-def _passages(bags: Bags) -> tuple[Bags, np.ndarray]:
-    """A text of n words cut into ``sqrt(n / _PASSAGE_WORDS)`` equal passages; and each one's text."""
-    lengths = bags.lengths()
-    cuts = np.clip(np.sqrt(lengths / _PASSAGE_WORDS).round().astype(int), 2, _MAX_PASSAGES)
-    cuts[lengths < _MIN_WORDS_TO_CUT] = 1
-    owners = np.repeat(np.arange(len(bags)), cuts)
-    passage = (np.cumsum(cuts) - cuts)[bags.text] + bags.places() * cuts[bags.text] // lengths[bags.text]
-    return replace(bags, text=passage, filled=bags.filled[owners]), owners
 
 
 def _read_bags(texts: Sequence[str], language: str) -> Bags:

@@ -17,17 +17,34 @@ class PredictionParameters:
 
     #: Two words match by as much as their cosine is above this.
     match_floor: float = 0.15
+    #: A keyword's match counts above this share of its mean, and saturates: ``tanh(gain * match / typical)``.
+    match_baseline: float = 0.7
+    match_gain: float = 1.2
     #: ``probabilities = softmax(knee * asinh(scores / knee) / (temperature + temperature_slope * log C))``.
     #: Beyond the knee a score counts by its log, for a high one is often an echo among near neighbours.
     knee: float = 3.0
     temperature: float = 0.82
     temperature_slope: float = 0.055
+    #: A document unlike those that its category was learned from has its scores multiplied by ``(cosine to
+    #: their centroid / familiar) ** novelty_power``. Familiar is this share of the median, or the cap.
+    familiar_share: float = 0.85
+    max_familiar: float = 0.55
+    novelty_power: float = 1.5
     #: In the log odds of fitting, the weight of a document's own cosine to its category's description.
     cosine_weight: float = 16.0
     #: Added to those log odds: a document that hardly fits still has its category right more often than not.
     fit_offset: float = 0.66
-    #: A further category must stand this share as high above the median as a typical best one does.
-    multi_label_share: float = 0.45
+    #: A nested catch-all takes the documents below these log odds of fitting, or below this quantile's.
+    sibling_odds: float = 2.3
+    sibling_quantile: float = 0.3
+    #: A category's *height* is its score above the median one, against that of a typical best category. A
+    #: regression learns which documents have each above the first number; the two must sum to the second.
+    multi_label_height: float = 0.45
+    multi_label_threshold: float = 0.75
+    #: Half of that height is the best passage's; `Bags.passages` cuts them by these.
+    passage_words: int = 40
+    max_passages: int = 4
+    min_words_to_cut: int = 10
     encoder_tokens: int = MAX_TOKENS
     #: A text is encoded anew, without its boilerplate, if that is this share of so many opening words.
     reencoding_share: float = 0.3
@@ -78,6 +95,9 @@ class SeedParameters:
     half_term_df: int = 3
     #: The part of each category's mean score that is taken off: it tames those that are near everything.
     hubness_correction: float = 0.2
+    #: Each row is divided by ``(its deviation + smoothing) ** power``, so that weak evidence counts too.
+    row_scaling_power: float = 0.3
+    row_scaling_smoothing: float = 0.1
 
     #: The kernel ridge regression that spreads the examples' errors; its weight is for each unit of log C.
     example_weight: float = 1.5
@@ -89,18 +109,27 @@ class SeedParameters:
 class TrainingParameters:
     """Self-training."""
 
-    rounds: int = 10
+    rounds: int = 12
     #: The views' weights, beside the seeds' 1; halved in a sample of ``half_documents + half_per_category C``
     bayes_weight: float = 3.4
     ridge_weight: float = 1.7
     graph_weight: float = 1.1
     half_documents: int = 320
     half_per_category: int = 18
+    #: Two more views help with broad categories, and one with narrow ones. Between these two numbers of
+    #: categories the first give way to the last.
+    lsa_weight: float = 0.45
+    centroid_weight: float = 0.35
+    consensus_weight: float = 1.0
+    few_categories: int = 12
+    many_categories: int = 36
+    #: The documents that a category's description counts for in its centroid.
+    centroid_smoothing: float = 3.0
     #: The spread of the scores at the start and in every round.
     initial_scale: float = 1.2
     scale: float = 2.2
     #: The log-priors' weight, and the documents added to every category so that none dies out by chance.
-    prior_weight: float = 1.0
+    prior_weight: float = 1.1
     prior_smoothing: float = 2.0
     #: Soft labels are raised to this power before they teach, so that sure documents teach most.
     sharpening: float = 1.5
@@ -109,6 +138,7 @@ class TrainingParameters:
     #: Counts and scores are divided by ``share ** balance``, so that large categories do not win by size.
     bayes_balance: float = 0.95
     ridge_balance: float = 1.0
+    lsa_balance: float = 1.3
     graph_balance: float = 0.5
     #: Added to each share, or the noise of an all but empty category would drown the others.
     share_smoothing: float = 0.1
@@ -116,6 +146,7 @@ class TrainingParameters:
     #: Naive Bayes learns from each document's best few categories, so that its cost hardly grows with C.
     bayes_top: int = 3
     ridge_penalty: float = 0.8
+    lsa_penalty: float = 1.0
     #: The lead that an example's category keeps.
     example_margin: float = 6.0
 
@@ -162,8 +193,8 @@ class DistillationParameters:
     anchor_weight: float = 0.7
     penalty: float = 0.2
     gradient_steps: int = 12
-    #: The penalty of the regression on vectors alone, which scores documents in another language.
-    foreign_penalty: float = 1.0
+    #: That of the regressions on vectors alone: for documents in another language, and for further labels.
+    dense_penalty: float = 1.0
     #: The probability of fitting is kept this far from 0 and 1 before its log odds are taken.
     fit_clip: float = 0.002
 

@@ -62,6 +62,16 @@ class Bags:
                 chosen.setdefault(self.stems[word], self.words[word])
         return list(chosen.values())
 
+    def passages(self, words: int, most: int, shortest: int) -> tuple["Bags", np.ndarray]:
+        """A text of n words cut into ``sqrt(n / words)`` equal passages, 2 to `most`; and each one's text."""
+        lengths = self.lengths()
+        cuts = np.clip(np.sqrt(lengths / words).round().astype(int), 2, most)
+        cuts[lengths < shortest] = 1
+        owners = np.repeat(np.arange(len(self)), cuts)
+        place = np.arange(len(self.text)) - (np.cumsum(lengths) - lengths)[self.text]
+        passage = (np.cumsum(cuts) - cuts)[self.text] + place * cuts[self.text] // lengths[self.text]
+        return replace(self, text=passage, filled=self.filled[owners]), owners
+
 
 def read_bags(texts: Sequence[str], language: str, *, every_word: bool = False) -> Bags:
     """Split texts. Function words, single letters and numbers are left out, unless `every_word` is set."""

@@ -24,15 +24,21 @@ class LinearWeights:
     bias: np.ndarray
     #: In place of the first two for a document in another language, whose terms were never learned.
     foreign_weights: np.ndarray
+    #: ``dense @ label_weights + label_bias`` is how far documents like this one are about each category.
+    label_weights: np.ndarray
+    label_bias: np.ndarray
+
+    def for_dense(self, foreign: bool) -> np.ndarray:
+        return self.foreign_weights if foreign else self.dense_weights
 
 
 def distil(
-    corpus: TrainingCorpus, seeds: Seeds, targets: np.ndarray, p: DistillationParameters
+    corpus: TrainingCorpus, seeds: Seeds, targets: np.ndarray, labels: np.ndarray, p: DistillationParameters
 ) -> LinearWeights:
     """The weights for (documents, outputs) `targets`, of which the categories' scores come first.
 
     They are the seeds' own weights, which are all that a very small collection leaves to go by, plus a ridge
-    regression on what those leave of the targets.
+    regression on what those leave of the targets. `labels` is 1 for every category that a document is about.
     """
     further = (0, 0), (0, targets.shape[1] - seeds.scores.shape[1])
     starts = seeds.term_weights, seeds.dense_weights, seeds.keyword_weights
@@ -40,12 +46,15 @@ def distil(
     without_terms = targets - corpus.inputs.matches @ by_keyword - corpus.dense @ by_dense
     residuals = without_terms - corpus.terms @ by_term
     bias = residuals.mean(axis=0)
-    foreign = Ridge(corpus.dense, corpus.weights, p.foreign_penalty).coefficients(without_terms - bias)
-    foreign += by_dense
+    ridge, shares = Ridge(corpus.dense, corpus.weights, p.dense_penalty), labels.mean(axis=0)
+    foreign = by_dense + ridge.coefficients(without_terms - bias)
+    del without_terms
     for start in range(0, len(bias), _COLUMNS):
         block = np.s_[..., start : start + _COLUMNS]
         rows = corpus.terms, corpus.dense, corpus.lsa.coordinates
         terms, dense = ridge_weights(*rows, residuals[block] - bias[block], p.penalty, p.gradient_steps)
         by_term[block] += terms
         by_dense[block] += dense
-    return LinearWeights(by_term, by_dense, by_keyword, bias, foreign)
+    return LinearWeights(
+        by_term, by_dense, by_keyword, bias, foreign, ridge.coefficients(labels - shares), shares
+    )

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from estante.categorize.algebra import TINY, above_median, softmax
 from estante.categorize.categories import is_catch_all
+from estante.categorize.default.catch_alls import find_catch_alls
 from estante.categorize.default.corpus import TrainingCorpus, build_corpus
 from estante.categorize.default.descriptions import (
     Descriptions,
@@ -15,16 +17,18 @@ from estante.categorize.default.descriptions import (
     read_descriptions,
 )
 from estante.categorize.default.distilling import distil
-from estante.categorize.default.inputs import Inputs, embed, own_encodings, soft_matches
-from estante.categorize.default.model import LinearModel
+from estante.categorize.default.inputs import Inputs, Keywords, embed, languages_of, own_encodings
+from estante.categorize.default.model import LinearModel, Norms
 from estante.categorize.default.relevance import estimate_relevance
-from estante.categorize.default.seeds import seed
+from estante.categorize.default.seeds import Seeds, seed
 from estante.categorize.default.training import SelfTrainer
 from estante.categorize.explaining import learned_words
 from estante.categorize.model import Predictions, ShardPredictions, SortingTask, concatenate
+from estante.categorize.parameters import SorterParameters
 from estante.collection import Batch, Collection
 from estante.errors import EstanteError
 from estante.progress import warn
+from estante.text.algebra import unit
 from estante.text.bags import read_bags
 from estante.text.boilerplate import (
     boilerplate_tokens,
@@ -34,7 +38,6 @@ from estante.text.boilerplate import (
 )
 from estante.text.encoder import DEFAULT_ENCODER, encode_kept, encoder_layer, stored_vectors
 from estante.text.features import FeatureSpace, learn_space
-from estante.text.foreign import text_languages
 from estante.text.quotations import own_text
 from estante.text.sampling import Sample
 
@@ -53,6 +56,7 @@ class _Prepared:
     boilerplate: np.ndarray
     space: FeatureSpace
     described: Descriptions
+    keywords: Keywords
     corpus: TrainingCorpus
 
 
@@ -82,7 +86,7 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Pre
     if not bags.content.any():
         raise EstanteError("categorize.no-words")
     scheme = read_descriptions([description_parts(each, task.scheme) for each in task.categories], language)
-    embeddings, foreign = embed(bags, language), text_languages(bags, language) != language
+    embeddings, foreign = embed(bags, language), languages_of([x for _, x in texts], language) != language
     topical = topical_words(bags, embeddings, language, p.boilerplate)
     distinct = ~repeated_form_letters(bags, topical, p.boilerplate)
     rarity = embeddings.rarity(p.features.half_rank)
@@ -102,42 +106,62 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Pre
     terms = min(p.max_terms, p.max_weights // len(task.categories))
     space = learn_space(bags, scheme, language, terms, p.features)
     described, features = featurise(scheme, space, p.seeds), space.features(bags, embeddings)
-    keywords = described.keyword_terms, described.keyword_vectors
-    matches = soft_matches(bags, features, *keywords, p.prediction.match_floor)
-    corpus = build_corpus(Inputs(bags, features, encoded, matches), p.graph)
+    words = described.keyword_terms, described.keyword_vectors
+    keywords, matches = Keywords.fitted(*words, bags, features, p.prediction)
+    corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), p.graph)
     examples = {int(np.searchsorted(rows, row)): place for row, place in task.examples.items()}
-    return _Prepared(rows, foreign[rows], examples, boilerplate, space, described, corpus)
+    return _Prepared(rows, foreign[rows], examples, boilerplate, space, described, keywords, corpus)
+
+
+def _self_train(
+    prepared: _Prepared, encoded: np.ndarray, p: SorterParameters
+) -> tuple[TrainingCorpus, Seeds, np.ndarray, np.ndarray]:
+    """The corpus with its last weights, its seeds, its scores, and each document's probability of fitting."""
+    corpus, described, examples = prepared.corpus, prepared.described, prepared.examples
+    seeds = seed(corpus, described, encoded, examples, p)
+    trainer = SelfTrainer(corpus, described.vectors, p.training)
+    relevance = estimate_relevance(corpus, trainer, seeds.scores, described.vectors, examples, p.relevance)
+    if relevance.weights.min() < 1:
+        corpus = corpus.reweighted(relevance.weights, p.graph)
+        seeds = seed(corpus, described, encoded, examples, p)
+        trainer = SelfTrainer(corpus, described.vectors, p.training)
+    scores = trainer.train(seeds.scores, examples, p.training.rounds)
+    return corpus, seeds, scores - scores.mean(axis=1, keepdims=True), relevance.fit
 
 
 def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded: np.ndarray) -> LinearModel:
     """`encoded` is the encoder's (categories, dimensions)."""
-    p, corpus, described, examples = task.parameters, prepared.corpus, prepared.described, prepared.examples
-    seeds, trainer = seed(corpus, described, encoded, examples, p), SelfTrainer(corpus, p.training)
-    relevance = estimate_relevance(corpus, trainer, seeds.scores, described.vectors, examples, p.relevance)
-    if relevance.weights.min() < 1:
-        corpus = corpus.reweighted(relevance.weights, p.graph)
-        seeds, trainer = seed(corpus, described, encoded, examples, p), SelfTrainer(corpus, p.training)
-    scores = trainer.train(seeds.scores, examples, p.training.rounds)
-    scores -= scores.mean(axis=1, keepdims=True)
-
-    inputs, best = corpus.inputs, scores.argmax(axis=1)
-    fit = np.clip(relevance.fit, p.distillation.fit_clip, 1 - p.distillation.fit_clip)
-    cosines = (inputs.features.vectors * described.vectors[best]).sum(axis=1)
-    odds = np.log(fit / (1 - fit)) - p.prediction.cosine_weight * cosines
-    catch_alls = (place for place, x in enumerate(task.categories) if not x.parents and is_catch_all(x))
+    p, described = task.parameters, prepared.described
+    corpus, seeds, scores, fit = _self_train(prepared, encoded, p)
+    vectors, best, q = corpus.inputs.features.vectors, scores.argmax(axis=1), p.prediction
+    fit = np.clip(fit, p.distillation.fit_clip, 1 - p.distillation.fit_clip)
+    odds, heights = np.log(fit / (1 - fit)), above_median(scores)
+    centroids = unit((softmax(scores) * corpus.weights[:, None]).T @ vectors + described.vectors)
+    familiar = q.familiar_share * float(np.median((vectors * centroids[best]).sum(axis=1)))
+    norms = Norms(
+        lead=max(float(np.median(heights.max(axis=1))), TINY),
+        familiar_cosine=min(max(familiar, TINY), q.max_familiar),
+        sibling_odds=min(float(np.quantile(odds, q.sibling_quantile)), q.sibling_odds),
+    )
+    labels = (heights > q.multi_label_height * norms.lead).astype(np.float32)
+    labels[np.arange(len(best)), best] = 1
+    odds -= q.cosine_weight * (vectors * described.vectors[best]).sum(axis=1)
+    catch_all, nested_catch_alls = find_catch_alls(task.categories)
     return LinearModel(
         names=[category.path for category in task.categories],
-        keywords=learned_words(inputs.bags, inputs.features, best, len(task.categories)),
+        keywords=learned_words(corpus.inputs.bags, corpus.inputs.features, best, len(task.categories)),
         encoder=encoder,
-        catch_all=next(catch_alls, None),
-        typical_lead=float(np.median(scores.max(axis=1) - np.median(scores, axis=1))),
+        multi_label=task.options.multi_label,
+        catch_all=catch_all,
+        nested_catch_alls=nested_catch_alls,
         boilerplate=prepared.boilerplate,
         centre=corpus.centre,
         category_vectors=described.vectors,
-        keyword_terms=described.keyword_terms,
-        keyword_vectors=described.keyword_vectors,
+        centroids=centroids,
+        norms=norms,
+        scheme_words=prepared.keywords,
         space=prepared.space,
-        weights=distil(corpus, seeds, np.column_stack([scores, odds]), p.distillation),
+        weights=distil(corpus, seeds, np.column_stack([scores, odds]), labels, p.distillation),
         boilerplate_parameters=p.boilerplate,
         parameters=p.prediction,
     )

@@ -6,9 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from estante.categorize.algebra import sigmoid, softmax
+from estante.categorize.algebra import above_median, sigmoid, softmax
+from estante.categorize.default.catch_alls import with_catch_alls
 from estante.categorize.default.distilling import LinearWeights
-from estante.categorize.default.inputs import Inputs, embed, own_encodings, soft_matches
+from estante.categorize.default.inputs import Inputs, Keywords, embed, languages_of, own_encodings
 from estante.categorize.explaining import deciding_words
 from estante.categorize.model import ModelState, Predictions, concatenate
 from estante.categorize.parameters import PredictionParameters
@@ -17,13 +18,22 @@ from estante.language.models import Language
 from estante.text.bags import Bags, Vocabulary, read_bags
 from estante.text.boilerplate import BoilerplateParameters, boilerplate_tokens, topical_words
 from estante.text.encoder import encoder_layer, stored_vectors
-from estante.text.features import FeatureParameters, FeatureSpace
-from estante.text.foreign import text_languages
+from estante.text.features import Embeddings, FeatureParameters, FeatureSpace
 from estante.text.quotations import own_text
 from estante.text.sparse import scaled
 
-_VALUES = ("names", "keywords", "encoder", "catch_all", "typical_lead")
-_ARRAYS = ("boilerplate", "centre", "category_vectors", "keyword_terms", "keyword_vectors")
+_VALUES = ("names", "keywords", "encoder", "multi_label", "catch_all")
+_ARRAYS = ("nested_catch_alls", "boilerplate", "centre", "category_vectors", "centroids")
+
+
+@dataclass(frozen=True, slots=True)
+class Norms:
+    """What was usual in the sample. `PredictionParameters` says how each is used."""
+
+    #: How far a typical document's best score stands above its median one.
+    lead: float
+    familiar_cosine: float
+    sibling_odds: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,17 +43,18 @@ class LinearModel:
     names: Sequence[str]
     keywords: Sequence[Sequence[str]]
     encoder: str | None
-    #: The place of the catch-all at the top of the scheme, which takes what fits nothing.
+    multi_label: bool
+    #: What `find_catch_alls` gives.
     catch_all: int | None
-    #: How far a typical document's best score stands above its median one.
-    typical_lead: float
+    nested_catch_alls: np.ndarray
     #: The hashes of the shingles that are not read.
     boilerplate: np.ndarray
-    #: The sample's mean vector, and those of `Descriptions`.
+    #: The sample's mean vector; and (categories, dimensions), the descriptions' vectors and the documents'.
     centre: np.ndarray
     category_vectors: np.ndarray
-    keyword_terms: np.ndarray
-    keyword_vectors: np.ndarray
+    centroids: np.ndarray
+    norms: Norms
+    scheme_words: Keywords
     space: FeatureSpace
     weights: LinearWeights
     boilerplate_parameters: BoilerplateParameters
@@ -70,67 +81,97 @@ class LinearModel:
         stored = np.zeros((len(texts), 0), np.float32)
         if self.encoder:
             stored = stored_vectors(batch.tables.values(), batch.keys)
-        bags = read_bags([own for _, own in texts], self.language, every_word=True)
-        languages, parts = text_languages(bags, self.language), []
+        languages, parts = languages_of([own for _, own in texts], self.language), []
         for code in sorted(set(languages)):
-            chosen, foreign = languages == code, code != self.language
-            some = [texts[row] for row in np.flatnonzero(chosen)]
-            part = (
-                read_bags([x for _, x in some], code, every_word=True) if foreign else bags.of_texts(chosen)
+            rows = np.flatnonzero(languages == code)
+            parts.append(
+                (self._read([texts[row] for row in rows], code, stored[rows]), code != self.language)
             )
-            parts.append((self._inputs(part, code, some, stored[chosen]), foreign))
         return parts, np.argsort(np.argsort(languages, kind="stable"))
 
-    def _inputs(
-        self, bags: Bags, language: str, texts: Sequence[tuple[str, str]], stored: np.ndarray
-    ) -> Inputs:
+    def _read(self, texts: Sequence[tuple[str, str]], language: str, stored: np.ndarray) -> Inputs:
+        """`texts` has each one as given and without its quotations; `stored`, the encoder's vectors."""
+        bags = read_bags([own for _, own in texts], language, every_word=True)
         embeddings, p = embed(bags, language), self.boilerplate_parameters
         unread = boilerplate_tokens(bags, topical_words(bags, embeddings, language, p), self.boilerplate, p)
         encoded = own_encodings(stored, texts, bags, unread, self.encoder, self.parameters)
-        bags = bags.where(~unread)
+        return self._inputs_of(bags.where(~unread), embeddings, encoded)
+
+    def _inputs_of(self, bags: Bags, embeddings: Embeddings, encoded: np.ndarray) -> Inputs:
         features = self.space.features(bags, embeddings)
-        keywords = self.keyword_terms, self.keyword_vectors
         return Inputs(
-            bags, features, encoded, soft_matches(bags, features, *keywords, self.parameters.match_floor)
+            bags, embeddings, features, encoded, self.scheme_words.matches(bags, features, self.parameters)
         )
 
     def predict_inputs(self, inputs: Inputs, foreign: bool = False) -> Predictions:
         """The predictions for texts that have been read, all in the model's language or all in another."""
-        p, weights, features, count = self.parameters, self.weights, inputs.features, len(self.names)
-        dense_weights = weights.foreign_weights if foreign else weights.dense_weights
+        p, vectors, (scores, odds) = self.parameters, inputs.features.vectors, self._outputs(inputs, foreign)
+        best = scores.argmax(axis=1)
+        odds += p.cosine_weight * (vectors * self.category_vectors[best]).sum(axis=1)
+        familiarity = np.clip(
+            (vectors * self.centroids[best]).sum(axis=1) / self.norms.familiar_cosine, 0.1, 1
+        )
+        temperature = (
+            p.temperature + p.temperature_slope * np.log(len(self.names))
+        ) / familiarity**p.novelty_power
+        probabilities = softmax(p.knee * np.arcsinh(scores / p.knee) / temperature[:, None])
+        mask = (
+            self._further_labels(inputs, scores, foreign)
+            if self.multi_label
+            else np.zeros(scores.shape, bool)
+        )
+        fit, places = sigmoid(odds + p.fit_offset), np.arange(len(self.names))
+        if (self.nested_catch_alls != places).any():
+            probabilities = with_catch_alls(
+                probabilities, odds - self.norms.sibling_odds, self.nested_catch_alls
+            )
+        if self.catch_all is not None:
+            probabilities = with_catch_alls(probabilities, odds, np.full_like(places, self.catch_all))
+            fit, mask[:, self.catch_all] = np.ones_like(fit), False
+        chosen = probabilities.argmax(axis=1)
+        mask[chosen != best] = False
+        words, fit = self._deciding_words(inputs, chosen, foreign), np.where(inputs.bags.filled, fit, np.nan)
+        return Predictions(probabilities, fit, mask, words, np.full(len(fit), foreign))
+
+    def _outputs(self, inputs: Inputs, foreign: bool) -> tuple[np.ndarray, np.ndarray]:
+        """(documents, categories) scores about their means, and the (documents,) last output."""
+        weights = self.weights
         # In double precision, so that no trace of the batch's shape outlives the rounding to single.
-        outputs = inputs.dense(self.centre) @ dense_weights.astype(float) + weights.bias
+        outputs = inputs.dense(self.centre) @ weights.for_dense(foreign).astype(float) + weights.bias
         outputs += inputs.matches @ weights.keyword_weights.astype(float)
         if not foreign:
-            outputs += features.terms @ weights.term_weights
-        outputs = outputs.astype(np.float32).astype(float)
-        scores = outputs[:, :count] - outputs[:, :count].mean(axis=1, keepdims=True)
-        cosines = (features.vectors * self.category_vectors[scores.argmax(axis=1)]).sum(axis=1)
-        odds = outputs[:, count] + p.cosine_weight * cosines
-        temperature = p.temperature + p.temperature_slope * np.log(count)
-        probabilities = softmax(p.knee * np.arcsinh(scores / p.knee) / temperature)
-        mask = scores - np.median(scores, axis=1, keepdims=True) > p.multi_label_share * self.typical_lead
-        fit = sigmoid(odds + p.fit_offset)
-        if self.catch_all is not None:
-            # It wins just where `allow_none` would leave the document out.
-            belongs = sigmoid(odds - np.log(probabilities.max(axis=1)))
-            probabilities *= belongs[:, None]
-            probabilities[:, self.catch_all] += 1 - belongs
-            mask[probabilities.argmax(axis=1) == self.catch_all] = mask[:, self.catch_all] = False
-            fit = np.ones_like(fit)
+            outputs += inputs.features.terms @ weights.term_weights
+        outputs[:] = outputs.astype(np.float32)
+        return outputs[:, :-1] - outputs[:, :-1].mean(axis=1, keepdims=True), outputs[:, -1].copy()
+
+    def _further_labels(self, inputs: Inputs, scores: np.ndarray, foreign: bool) -> np.ndarray:
+        """(documents, categories): whether it is about each, by its whole text, its passages and its like."""
+        p, weights = self.parameters, self.weights
+        passages, owners = inputs.bags.passages(p.passage_words, p.max_passages, p.min_words_to_cut)
+        by_passage, _ = self._outputs(
+            self._inputs_of(passages, inputs.embeddings, inputs.encoded[owners]), foreign
+        )
+        highest = np.maximum.reduceat(
+            above_median(by_passage), np.searchsorted(owners, np.arange(len(scores)))
+        )
+        heights = (above_median(scores) + highest) / (2 * self.norms.lead)
+        usual = inputs.dense(self.centre) @ weights.label_weights.astype(float) + weights.label_bias
+        return np.asarray(heights + usual > p.multi_label_threshold)
+
+    def _deciding_words(self, inputs: Inputs, chosen: np.ndarray, foreign: bool) -> list[tuple[str, ...]]:
+        features, weights = inputs.features, self.weights
         if foreign:
-            features = replace(features, in_terms=scaled(features.in_terms, np.zeros(len(fit))))
-        explaining = weights.term_weights[:, :count], dense_weights[: features.vectors.shape[1], :count]
-        words = deciding_words(inputs.bags, features, *explaining, probabilities.argmax(axis=1))
-        fit = np.where(inputs.bags.filled, fit, np.nan)
-        return Predictions(probabilities, fit, mask, words, np.full(len(fit), foreign))
+            features = replace(features, in_terms=scaled(features.in_terms, np.zeros(len(chosen))))
+        by_vector = weights.for_dense(foreign)[: features.vectors.shape[1], :-1]
+        return deciding_words(inputs.bags, features, weights.term_weights[:, :-1], by_vector, chosen)
 
     def state(self) -> ModelState:
         space = self.space
         values = {name: getattr(self, name) for name in _VALUES} | space.vocabulary.state()
         values |= {"features": asdict(space.parameters), "prediction": asdict(self.parameters)}
-        values |= {"boilerplate": asdict(self.boilerplate_parameters)}
+        values |= {"boilerplate": asdict(self.boilerplate_parameters), "norms": asdict(self.norms)}
         arrays = {name: getattr(self, name) for name in _ARRAYS} | {"pairs": space.pairs, "idf": space.idf}
+        arrays |= {f"scheme_{x.name}": getattr(self.scheme_words, x.name) for x in fields(Keywords)}
         return values, arrays | {x.name: getattr(self.weights, x.name) for x in fields(LinearWeights)}
 
     @classmethod
@@ -139,6 +180,8 @@ class LinearModel:
         return cls(
             space=FeatureSpace(Vocabulary.restore(values), arrays["pairs"], arrays["idf"], weighting),
             weights=LinearWeights(*(arrays[field.name] for field in fields(LinearWeights))),
+            scheme_words=Keywords(*(arrays[f"scheme_{field.name}"] for field in fields(Keywords))),
+            norms=Norms(**values["norms"]),
             boilerplate_parameters=BoilerplateParameters(**values["boilerplate"]),
             parameters=PredictionParameters(**values["prediction"]),
             **{name: values[name] for name in _VALUES},

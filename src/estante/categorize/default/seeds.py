@@ -61,7 +61,8 @@ def seed(
     scores -= trust * p.hubness_correction * (weights @ scores / weights.sum())
     scores -= scores.mean(axis=1, keepdims=True)
     overall = spread(scores, weights)
-    scores /= overall
+    scores /= (scores.std(axis=1, keepdims=True) / overall + p.row_scaling_smoothing) ** p.row_scaling_power
+    scores /= spread(scores, weights)
     if examples:
         scores += _example_corrections(corpus, scores, examples, parameters)
     by_term, by_vector, by_encoding, by_keyword = ((each / overall).astype(np.float32) for each in maps)

@@ -9,15 +9,23 @@ from estante.categorize.default.corpus import TrainingCorpus
 from estante.categorize.default.views import NaiveBayes, Ridge
 from estante.categorize.parameters import TrainingParameters
 from estante.progress import track
+from estante.text.algebra import centred, unit
 
 
 class SelfTrainer:
-    """Three views of a corpus: naive Bayes on its terms, ridge on its vectors, and its graph."""
+    """The views of a corpus, for categories described by (categories, dimensions) `vectors`.
 
-    def __init__(self, corpus: TrainingCorpus, p: TrainingParameters) -> None:
+    They are naive Bayes on the terms, ridge regressions on the vectors and on LSA, the neighbours' labels,
+    the cosine to each category's centroid, and the consensus: the mean seed scores of a document's category.
+    """
+
+    def __init__(self, corpus: TrainingCorpus, vectors: np.ndarray, p: TrainingParameters) -> None:
         self._weights, self._graph, self._p = corpus.weights, corpus.transitions(), p
         self._bayes = NaiveBayes(corpus.terms, p)
         self._ridge = Ridge(corpus.dense, corpus.weights, p.ridge_penalty)
+        self._lsa = Ridge(centred(corpus.lsa.coordinates), corpus.weights, p.lsa_penalty)
+        self._dense, self._described = corpus.dense, centred(vectors)
+        self._narrowness = float(np.interp(len(vectors), [p.few_categories, p.many_categories], [0, 1]))
 
     def train(self, seeds: np.ndarray, examples: Mapping[int, int], rounds: int) -> np.ndarray:
         """(documents, categories) scores, like the `seeds`. `examples` fixes the category of some rows.
@@ -35,7 +43,7 @@ class SelfTrainer:
                 labels[rows, given] = 1
                 priors = (weights @ labels + p.prior_smoothing) / (total + p.prior_smoothing * categories)
                 scores = seeds.copy()
-                for weight, view in self.views(labels, priors * categories + p.share_smoothing):
+                for weight, view in self.views(seeds, labels, priors * categories + p.share_smoothing):
                     scores += trust * weight / spread(view, weights) * view
                 scores -= scores.mean(axis=1, keepdims=True)
                 scores *= p.scale / spread(scores, weights)
@@ -46,10 +54,21 @@ class SelfTrainer:
         scores[rows, given] = scores[rows].max(axis=1) + p.example_margin
         return scores
 
-    def views(self, labels: np.ndarray, shares: np.ndarray) -> Iterator[tuple[float, np.ndarray]]:
+    def views(
+        self, seeds: np.ndarray, labels: np.ndarray, shares: np.ndarray
+    ) -> Iterator[tuple[float, np.ndarray]]:
         """Each view's weight and scores, from soft labels and the categories' sizes against an even split."""
         p, sharp = self._p, labels**self._p.sharpening
         sharp /= sharp.sum(axis=1, keepdims=True)
         yield p.bayes_weight, self._bayes.scores(sharp, self._weights * labels.max(axis=1) ** 2)
         yield p.ridge_weight, self._ridge.predict(sharp) / shares**p.ridge_balance
         yield p.graph_weight, self._graph @ sharp / shares**p.graph_balance
+        members = (sharp * self._weights[:, None]).T
+        if broadness := 1 - self._narrowness:
+            yield broadness * p.lsa_weight, self._lsa.predict(sharp) / shares**p.lsa_balance
+            sums, (count, width) = members @ self._dense, self._described.shape
+            sums[:count, :width] += p.centroid_smoothing * self._described
+            yield broadness * p.centroid_weight, self._dense @ unit(sums).T
+        if self._narrowness:
+            means = members @ seeds / (members.sum(axis=1, keepdims=True) + 1)
+            yield self._narrowness * p.consensus_weight, sharp @ means
