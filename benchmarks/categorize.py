@@ -1,8 +1,8 @@
-"""The categoriser beside keyword matching, the MiniLM peer and a supervised SVM, on every labelled set.
+"""The categoriser beside keyword matching, two encoders and a supervised SVM, on every labelled set.
 
     python -m benchmarks.categorize [--quick] [SET...]
 
-Every system is a process of its own. `--quick` leaves out the two slow ones, which need PyTorch.
+Every system is a process of its own. `--quick` leaves out the slow ones, which need PyTorch.
 """
 
 import argparse
@@ -34,7 +34,7 @@ def estante_process(folder, scratch, names_only):
 def measure_set(folder, quick):
     """Each system's accuracy (with words, then names only) and cost."""
     results = {}
-    for system in ["keywords", "svm"] + ([] if quick else ["minilm", "neural"]):
+    for system in ["keywords", "svm"] + ([] if quick else ["minilm", "granite", "neural"]):
         cost = run(sys.executable, "-m", "benchmarks.categorize_peers", system, folder)
         results[system] = {"cpu": cost.cpu, "memory": cost.memory, **json.loads(cost.output)}
     with tempfile.TemporaryDirectory() as scratch:
@@ -53,6 +53,7 @@ def measure_set(folder, quick):
 SYSTEMS = {
     "keywords": "keyword matching",
     "minilm": "MiniLM peer",
+    "granite": "granite peer",
     "estante": "Estante",
     "neural": "Estante, `--method neural`",
     "svm": "SVM, with labels",

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,11 @@ import numpy as np
 import estante
 
 PEER_DOCUMENTS = 1_000
+#: Each peer's model, and the precision in which it is run.
+ENCODERS = {
+    "minilm": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "float32"),
+    "granite": ("ibm-granite/granite-embedding-107m-multilingual", "bfloat16"),
+}
 
 
 def load(folder):
@@ -62,25 +68,31 @@ def svm(texts, gold, categories):
     }
 
 
-def minilm(texts, gold, categories):
-    """The cosine between the first documents and each category's line, on one thread."""
+def nearest_lines(peer, texts, *lists):
+    """Each text's nearest line of each list by an encoder's cosine, and the texts encoded per CPU second."""
     import torch
     from sentence_transformers import SentenceTransformer
 
     torch.set_num_threads(1)
-    model = SentenceTransformer("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", device="cpu")
+    name, precision = ENCODERS[peer]
+    model = SentenceTransformer(name, device="cpu").to(getattr(torch, precision))
+    model.max_seq_length = 128
+
+    def encode(some):
+        return model.encode(some, normalize_embeddings=True, convert_to_tensor=True).float().numpy()
+
     start = time.process_time()
-    vectors = model.encode(texts[:PEER_DOCUMENTS], normalize_embeddings=True)
-    rate = len(vectors) / (time.process_time() - start)
+    vectors = encode(texts)
+    rate = len(texts) / (time.process_time() - start)
+    return [(vectors @ encode(lines).T).argmax(axis=1) for lines in lists], rate
 
-    def accuracy(lines):
-        return np.mean(
-            (vectors @ model.encode(lines, normalize_embeddings=True).T).argmax(axis=1)
-            == gold[: len(vectors)]
-        )
 
+def encoder_peer(peer, texts, gold, categories):
+    """The cosine between the first documents and each category's line, on one thread."""
     lines = [f"{each.name}: {', '.join(each.words)}" for each in categories]
-    return {"words": accuracy(lines), "names": accuracy([each.name for each in categories]), "rate": rate}
+    found, rate = nearest_lines(peer, texts[:PEER_DOCUMENTS], lines, [each.name for each in categories])
+    words, names = (np.mean(best == gold[:PEER_DOCUMENTS]) for best in found)
+    return {"words": words, "names": names, "rate": rate}
 
 
 def neural(texts, gold, categories):
@@ -98,5 +110,6 @@ def neural(texts, gold, categories):
 
 
 if __name__ == "__main__":
-    system = {"keywords": keywords, "svm": svm, "minilm": minilm, "neural": neural}[sys.argv[1]]
+    systems = {"keywords": keywords, "svm": svm, "neural": neural}
+    system = systems.get(sys.argv[1]) or partial(encoder_peer, sys.argv[1])
     print(json.dumps(system(*load(Path(sys.argv[2])))))

@@ -149,7 +149,8 @@ def test_multi_label_finds_both_subjects(texts, categories, truth):
     mixed = model.explain(
         [f"{a}\n{b}" for a, b in zip(sport, health, strict=True) if 0.7 < len(a) / len(b) < 1.4]
     )
-    assert np.mean([{label.category, *label.also} == {"Esporte", "Saúde"} for label in mixed]) > 0.7
+    assert np.mean([{label.category, *label.also} >= {"Esporte", "Saúde"} for label in mixed]) > 0.8
+    assert np.mean([len(label.also) for label in mixed]) < 1.5
     assert np.mean([bool(label.also) for label in model.explain(texts)]) < 0.2
 
 

@@ -23,8 +23,8 @@ class PredictionParameters:
     #: ``probabilities = softmax(knee * asinh(scores / knee) / (temperature + temperature_slope * log C))``.
     #: Beyond the knee a score counts by its log, for a high one is often an echo among near neighbours.
     knee: float = 3.0
-    temperature: float = 0.82
-    temperature_slope: float = 0.055
+    temperature: float = 0.65
+    temperature_slope: float = 0.095
     #: A document unlike those that its category was learned from has its scores multiplied by ``(cosine to
     #: their centroid / familiar) ** novelty_power``. Familiar is this share of the median, or the cap.
     familiar_share: float = 0.85
@@ -43,7 +43,7 @@ class PredictionParameters:
     multi_label_threshold: float = 0.75
     #: Half of that height is the best passage's; `Bags.passages` cuts them by these.
     passage_words: int = 40
-    max_passages: int = 4
+    max_passages: int = 3
     min_words_to_cut: int = 10
     encoder_tokens: int = MAX_TOKENS
     #: A text is encoded anew, without its boilerplate, if that is this share of so many opening words.
@@ -109,7 +109,7 @@ class SeedParameters:
 class TrainingParameters:
     """Self-training."""
 
-    rounds: int = 12
+    rounds: int = 11
     #: The views' weights, beside the seeds' 1; halved in a sample of ``half_documents + half_per_category C``
     bayes_weight: float = 3.4
     ridge_weight: float = 1.7
@@ -137,14 +137,13 @@ class TrainingParameters:
     momentum: float = 0.2
     #: Counts and scores are divided by ``share ** balance``, so that large categories do not win by size.
     bayes_balance: float = 0.95
-    ridge_balance: float = 1.0
-    lsa_balance: float = 1.3
+    ridge_balance: float = 1.3
     graph_balance: float = 0.5
     #: Added to each share, or the noise of an all but empty category would drown the others.
     share_smoothing: float = 0.1
     bayes_smoothing: float = 0.1
     #: Naive Bayes learns from each document's best few categories, so that its cost hardly grows with C.
-    bayes_top: int = 3
+    bayes_top: int = 2
     ridge_penalty: float = 0.8
     lsa_penalty: float = 1.0
     #: The lead that an example's category keeps.
@@ -158,7 +157,7 @@ class RelevanceParameters:
     typical_quantile: float = 0.75
     #: The background class's seed score, as a share of a typical best one; the rounds in which it competes.
     background_share: float = 0.35
-    rounds: int = 6
+    rounds: int = 5
     #: Documents in the sample, for the neighbours' part in a document's evidence.
     half_documents: int = 150
     #: The log odds of belonging: by the margin over the background, the seeds' support, and against log C.

@@ -220,7 +220,7 @@ def recognise(texts: Sequence[str]) -> str:
     if not sample:
         raise EstanteError("text.no-words")
     few_markers = known < max(FEW_MARKERS, LEAST_SHARE * len(sample))
-    if few_markers and set(votes) <= set(LANGUAGES) and (code := _by_vocabulary(sample)):
+    if few_markers and set(votes) <= set(LANGUAGES) and (code := language_by_vocabulary(sample)):
         return code
     if len(sample) >= LONG_SAMPLE and known < LEAST_SHARE * len(sample) and not lettered:
         raise EstanteError("text.unknown-language", **ours)
@@ -243,7 +243,7 @@ def _by_letters(text: str) -> str | None:
     return next((code for code in LANGUAGES if not letters.isdisjoint(profile(code).own_letters)), None)
 
 
-def _by_vocabulary(words: list[str]) -> str | None:
+def language_by_vocabulary(words: list[str]) -> str | None:
     """The language in which the words are commoner, by Zipf's law, if it has most of them."""
     import numpy as np
 

@@ -14,8 +14,10 @@ from estante.categorize.default.inputs import embed
 from estante.categorize.parameters import SeedParameters
 from estante.text.algebra import unit
 from estante.text.bags import Bags, read_bags
-from estante.text.features import FeatureSpace
+from estante.text.features import Embeddings, FeatureSpace
+from estante.text.recognition import language_by_vocabulary
 from estante.text.sparse import scaled, unit_rows
+from estante.text.vectors import aligned_languages
 
 
 class DescriptionParts(NamedTuple):
@@ -28,6 +30,8 @@ class DescriptionParts(NamedTuple):
 
 
 _PARTS = len(DescriptionParts._fields)
+#: A scheme most of whose words are this common in the documents' language is surely in it.
+_COMMON_RANK = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +65,17 @@ def description_parts(category: Category, scheme: Sequence[Category]) -> Descrip
     )
 
 
-def read_descriptions(parts: Sequence[DescriptionParts], language: str) -> Bags:
-    """Every part of every category as a small text."""
-    return read_bags([text for each in parts for text in each], language, every_word=True)
+def read_descriptions(parts: Sequence[DescriptionParts], main: str) -> tuple[Bags, Embeddings]:
+    """Every part of every category as a small text, in the documents' `main` language or in its own."""
+    texts = [text for each in parts for text in each]
+    bags = read_bags(texts, main, every_word=True)
+    embeddings = embed(bags, main)
+    if 2 * np.count_nonzero((embeddings.ranks >= 0) & (embeddings.ranks < _COMMON_RANK)) < len(bags.words):
+        code = language_by_vocabulary(list(bags.words))
+        if code and code != main and {code, main} <= {*aligned_languages()}:
+            bags = read_bags(texts, code, every_word=True)
+            embeddings = embed(bags, code)
+    return bags, embeddings
 
 
 def encoder_text(category: Category) -> str:
@@ -72,14 +84,13 @@ def encoder_text(category: Category) -> str:
     return _joined(", ".join([path, *category.words]), category.definition)
 
 
-def featurise(bags: Bags, space: FeatureSpace, p: SeedParameters) -> Descriptions:
+def featurise(bags: Bags, embeddings: Embeddings, space: FeatureSpace, p: SeedParameters) -> Descriptions:
     """``name + ancestor_weight ancestors + definition_weight definition - exclusion_weight exclusions``.
 
     Each part has length 1. A term of n among C categories weighs ``sqrt(log((C + 1) / n) / log(C + 1))``,
     so the wording that all definitions share counts for nothing.
     """
-    embeddings, count = embed(bags, space.vocabulary.language), len(bags) // _PARTS
-    found = space.features(bags, embeddings)
+    found, count = space.features(bags, embeddings), len(bags) // _PARTS
     terms, words = ([x[part::_PARTS].sign() for part in range(_PARTS)] for x in (found.terms, found.counts))
     holders = np.maximum((terms[0] + terms[1] + terms[2]).sign().sum(axis=0), 1)
     specificity = np.sqrt(np.append(np.log((count + 1) / holders) / np.log(count + 1), 1))

@@ -85,7 +85,9 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Pre
     bags = read_bags([own for _, own in texts], language, every_word=True)
     if not bags.content.any():
         raise EstanteError("categorize.no-words")
-    scheme = read_descriptions([description_parts(each, task.scheme) for each in task.categories], language)
+    scheme, scheme_embeddings = read_descriptions(
+        [description_parts(each, task.scheme) for each in task.categories], language
+    )
     embeddings, foreign = embed(bags, language), languages_of([x for _, x in texts], language) != language
     topical = topical_words(bags, embeddings, language, p.boilerplate)
     distinct = ~repeated_form_letters(bags, topical, p.boilerplate)
@@ -105,7 +107,10 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Pre
 
     terms = min(p.max_terms, p.max_weights // len(task.categories))
     space = learn_space(bags, scheme, language, terms, p.features)
-    described, features = featurise(scheme, space, p.seeds), space.features(bags, embeddings)
+    described, features = (
+        featurise(scheme, scheme_embeddings, space, p.seeds),
+        space.features(bags, embeddings),
+    )
     words = described.keyword_terms, described.keyword_vectors
     keywords, matches = Keywords.fitted(*words, bags, features, p.prediction)
     corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), p.graph)

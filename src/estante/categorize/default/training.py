@@ -65,7 +65,7 @@ class SelfTrainer:
         yield p.graph_weight, self._graph @ sharp / shares**p.graph_balance
         members = (sharp * self._weights[:, None]).T
         if broadness := 1 - self._narrowness:
-            yield broadness * p.lsa_weight, self._lsa.predict(sharp) / shares**p.lsa_balance
+            yield broadness * p.lsa_weight, self._lsa.predict(sharp) / shares**p.ridge_balance
             sums, (count, width) = members @ self._dense, self._described.shape
             sums[:count, :width] += p.centroid_smoothing * self._described
             yield broadness * p.centroid_weight, self._dense @ unit(sums).T
