@@ -19,7 +19,7 @@ LETTERHEADS = {
         "Tribunal de Justiça do Estado. Comarca da Capital. Cartório da Vara Criminal. Processo {n}. "
         "Documento assinado digitalmente por {name} conforme a lei em {day}/{n}",
         "Banco Comercial S.A. Boletim diário de mercado, juros e investimentos. Edição {n}",
-        "Clube Atlético Municipal, departamento de futebol profissional, assessoria de imprensa do campeonato",
+        "Clube Atlético Municipal, departamento de futebol, assessoria de imprensa do campeonato",
     ],
     "en": [
         "DEPARTMENT OF HEALTH\nOffice of Disease Surveillance\nRegional Hospital, Medical Records\n"

@@ -22,21 +22,33 @@ class PredictionParameters:
     match_gain: float = 1.2
     #: ``probabilities = softmax(knee * asinh(scores / knee) / (temperature + temperature_slope * log C))``.
     #: Beyond the knee a score counts by its log, for a high one is often an echo among near neighbours.
-    knee: float = 3.0
-    temperature: float = 0.65
-    temperature_slope: float = 0.095
+    knee: float = 4.2
+    temperature: float = 0.75
+    temperature_slope: float = 0.142
     #: A document unlike those that its category was learned from has its scores multiplied by ``(cosine to
     #: their centroid / familiar) ** novelty_power``. Familiar is this share of the median, or the cap.
     familiar_share: float = 0.85
     max_familiar: float = 0.55
-    novelty_power: float = 1.5
+    novelty_power: float = 0.7
+    #: Below this quantile of the sample's ``cosine / familiar``, or the cap, it loses log odds of fitting too.
+    novelty_quantile: float = 0.02
+    max_novelty_threshold: float = 0.65
+    novelty_weight: float = 20.0
     #: In the log odds of fitting, the weight of a document's own cosine to its category's description.
     cosine_weight: float = 16.0
-    #: Added to those log odds: a document that hardly fits still has its category right more often than not.
+    #: ``fit = sigmoid(offset + slope * odds)``, with one slope above 0 and one below. A document that hardly
+    #: fits still has its category right more often than not.
     fit_offset: float = 0.66
+    fit_slope: float = 2.5
+    misfit_slope: float = 0.5
     #: A nested catch-all takes the documents below these log odds of fitting, or below this quantile's.
-    sibling_odds: float = 2.3
+    sibling_odds: float = 1.8
     sibling_quantile: float = 0.3
+    #: Those odds gain ``weight * (match / typical - midpoint)``, by the match with the sibling's own words;
+    #: typical is this quantile of the sibling's documents.
+    sibling_match_weight: float = 5.0
+    sibling_match_midpoint: float = 0.55
+    sibling_match_quantile: float = 0.75
     #: A category's *height* is its score above the median one, against that of a typical best category. A
     #: regression learns which documents have each above the first number; the two must sum to the second.
     multi_label_height: float = 0.45
@@ -196,6 +208,8 @@ class DistillationParameters:
     dense_penalty: float = 1.0
     #: The probability of fitting is kept this far from 0 and 1 before its log odds are taken.
     fit_clip: float = 0.002
+    #: Added to them. It sets the balance of `allow_none` between strays kept and members left out.
+    fit_intercept: float = -0.6
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,7 +49,7 @@ def sorting_report(collection: Collection, counts: Mapping[str, int], model: Mod
         _section("words", ["category", "words"], words),
         _section("doubts", ["document", "category", "runner-up", "opening", "words"], doubts),
     ]
-    warnings = findings(collection.labels, counts)
+    warnings = findings(collection, counts)
     title = Message("categorize.report.title", n=total, categories=len(model.names))
     return Report(title, Message("categorize.report.lead"), sections, headline, warnings)
 

@@ -108,7 +108,7 @@ class Sorting:
         They tell of documents that fit nothing or are in another language, and of categories that are empty
         or cannot be told apart.
         """
-        return findings(self.collection.labels, self.counts())
+        return findings(self.collection, self.counts())
 
     def flagged(self) -> dict[str, list[str]]:
         """The ids of the documents with each of the flags that a `Label` may have."""

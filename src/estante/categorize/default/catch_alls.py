@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from estante.categorize.algebra import sigmoid
+from estante.categorize.algebra import TINY, sigmoid
 from estante.categorize.categories import Category, is_catch_all
 
 
@@ -19,6 +19,19 @@ def find_catch_alls(leaves: Sequence[Category]) -> tuple[int | None, np.ndarray]
         branches = (leaf.parents[:depth] for depth in range(len(leaf.parents), 0, -1))
         nested[place] = next((by_parents[each] for each in branches if each in by_parents), place)
     return by_parents.get(()), nested
+
+
+def own_matches(matches: np.ndarray, keyword_weights: np.ndarray, best: np.ndarray) -> np.ndarray:
+    """(documents,): the (documents, keywords) `matches`, weighted as each one's `best` category has them."""
+    return np.asarray(np.einsum("dk,dk->d", matches, keyword_weights.T[best]))
+
+
+def typical_matches(own: np.ndarray, best: np.ndarray, categories: int, quantile: float) -> np.ndarray:
+    """(categories,): this quantile of `own_matches` among each one's documents; at least half that of all."""
+    overall = max(float(np.quantile(own, quantile)), TINY)
+    groups = (own[best == place] for place in range(categories))
+    typical = np.array([np.quantile(group, quantile) if len(group) else overall for group in groups])
+    return np.asarray(np.maximum(typical, overall / 2))
 
 
 def with_catch_alls(probabilities: np.ndarray, odds: np.ndarray, heirs: np.ndarray) -> np.ndarray:

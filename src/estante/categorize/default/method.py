@@ -7,7 +7,7 @@ import numpy as np
 
 from estante.categorize.algebra import TINY, above_median, softmax
 from estante.categorize.categories import is_catch_all
-from estante.categorize.default.catch_alls import find_catch_alls
+from estante.categorize.default.catch_alls import find_catch_alls, own_matches, typical_matches
 from estante.categorize.default.corpus import TrainingCorpus, build_corpus
 from estante.categorize.default.descriptions import (
     Descriptions,
@@ -140,17 +140,23 @@ def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded:
     corpus, seeds, scores, fit = _self_train(prepared, encoded, p)
     vectors, best, q = corpus.inputs.features.vectors, scores.argmax(axis=1), p.prediction
     fit = np.clip(fit, p.distillation.fit_clip, 1 - p.distillation.fit_clip)
-    odds, heights = np.log(fit / (1 - fit)), above_median(scores)
+    odds, heights = np.log(fit / (1 - fit)) + p.distillation.fit_intercept, above_median(scores)
     centroids = unit((softmax(scores) * corpus.weights[:, None]).T @ vectors + described.vectors)
-    familiar = q.familiar_share * float(np.median((vectors * centroids[best]).sum(axis=1)))
+    cosines = (vectors * centroids[best]).sum(axis=1)
+    familiar = float(np.clip(q.familiar_share * np.median(cosines), TINY, q.max_familiar))
     norms = Norms(
         lead=max(float(np.median(heights.max(axis=1))), TINY),
-        familiar_cosine=min(max(familiar, TINY), q.max_familiar),
+        familiar_cosine=familiar,
+        novelty_threshold=min(
+            float(np.quantile(cosines, q.novelty_quantile)) / familiar, q.max_novelty_threshold
+        ),
         sibling_odds=min(float(np.quantile(odds, q.sibling_quantile)), q.sibling_odds),
     )
     labels = (heights > q.multi_label_height * norms.lead).astype(np.float32)
     labels[np.arange(len(best)), best] = 1
     odds -= q.cosine_weight * (vectors * described.vectors[best]).sum(axis=1)
+    weights = distil(corpus, seeds, np.column_stack([scores, odds]), labels, p.distillation)
+    matches = own_matches(corpus.inputs.matches, weights.keyword_weights, best)
     catch_all, nested_catch_alls = find_catch_alls(task.categories)
     return LinearModel(
         names=[category.path for category in task.categories],
@@ -163,10 +169,11 @@ def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded:
         centre=corpus.centre,
         category_vectors=described.vectors,
         centroids=centroids,
+        typical_matches=typical_matches(matches, best, len(task.categories), q.sibling_match_quantile),
         norms=norms,
         scheme_words=prepared.keywords,
         space=prepared.space,
-        weights=distil(corpus, seeds, np.column_stack([scores, odds]), labels, p.distillation),
+        weights=weights,
         boilerplate_parameters=p.boilerplate,
         parameters=p.prediction,
     )

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from estante.categorize.algebra import above_median, sigmoid, softmax
-from estante.categorize.default.catch_alls import with_catch_alls
+from estante.categorize.default.catch_alls import own_matches, with_catch_alls
 from estante.categorize.default.distilling import LinearWeights
 from estante.categorize.default.inputs import Inputs, Keywords, embed, languages_of, own_encodings
 from estante.categorize.explaining import deciding_words
@@ -23,7 +23,7 @@ from estante.text.quotations import own_text
 from estante.text.sparse import scaled
 
 _VALUES = ("names", "keywords", "encoder", "multi_label", "catch_all")
-_ARRAYS = ("nested_catch_alls", "boilerplate", "centre", "category_vectors", "centroids")
+_ARRAYS = ("nested_catch_alls", "boilerplate", "centre", "category_vectors", "centroids", "typical_matches")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +33,7 @@ class Norms:
     #: How far a typical document's best score stands above its median one.
     lead: float
     familiar_cosine: float
+    novelty_threshold: float
     sibling_odds: float
 
 
@@ -53,6 +54,8 @@ class LinearModel:
     centre: np.ndarray
     category_vectors: np.ndarray
     centroids: np.ndarray
+    #: (categories,): see `typical_matches`.
+    typical_matches: np.ndarray
     norms: Norms
     scheme_words: Keywords
     space: FeatureSpace
@@ -107,31 +110,37 @@ class LinearModel:
         """The predictions for texts that have been read, all in the model's language or all in another."""
         p, vectors, (scores, odds) = self.parameters, inputs.features.vectors, self._outputs(inputs, foreign)
         best = scores.argmax(axis=1)
-        odds += p.cosine_weight * (vectors * self.category_vectors[best]).sum(axis=1)
-        familiarity = np.clip(
-            (vectors * self.centroids[best]).sum(axis=1) / self.norms.familiar_cosine, 0.1, 1
+        described, learned = (
+            (vectors * x[best]).sum(axis=1) for x in (self.category_vectors, self.centroids)
         )
-        temperature = (
+        familiarity = np.clip(learned / self.norms.familiar_cosine, 0.1, 1)
+        odds += p.cosine_weight * described
+        if not foreign:  # or it is unfamiliar for that alone
+            odds += p.novelty_weight * np.minimum(familiarity - self.norms.novelty_threshold, 0)
+        sharpness = familiarity**p.novelty_power / (
             p.temperature + p.temperature_slope * np.log(len(self.names))
-        ) / familiarity**p.novelty_power
-        probabilities = softmax(p.knee * np.arcsinh(scores / p.knee) / temperature[:, None])
-        mask = (
-            self._further_labels(inputs, scores, foreign)
-            if self.multi_label
-            else np.zeros(scores.shape, bool)
         )
-        fit, places = sigmoid(odds + p.fit_offset), np.arange(len(self.names))
-        if (self.nested_catch_alls != places).any():
-            probabilities = with_catch_alls(
-                probabilities, odds - self.norms.sibling_odds, self.nested_catch_alls
-            )
+        probabilities = softmax(sharpness[:, None] * p.knee * np.arcsinh(scores / p.knee))
+        probabilities = self._with_catch_alls(probabilities, odds, inputs)
+        fit = sigmoid(p.fit_offset + odds * np.where(odds > 0, p.fit_slope, p.misfit_slope))
+        chosen, mask = probabilities.argmax(axis=1), np.zeros(scores.shape, bool)
+        if self.multi_label:
+            mask = self._further_labels(inputs, scores, foreign) & (chosen == best)[:, None]
         if self.catch_all is not None:
-            probabilities = with_catch_alls(probabilities, odds, np.full_like(places, self.catch_all))
-            fit, mask[:, self.catch_all] = np.ones_like(fit), False
-        chosen = probabilities.argmax(axis=1)
-        mask[chosen != best] = False
+            fit[:], mask[:, self.catch_all] = 1, False
         words, fit = self._deciding_words(inputs, chosen, foreign), np.where(inputs.bags.filled, fit, np.nan)
         return Predictions(probabilities, fit, mask, words, np.full(len(fit), foreign))
+
+    def _with_catch_alls(self, probabilities: np.ndarray, odds: np.ndarray, inputs: Inputs) -> np.ndarray:
+        p, best, places = self.parameters, probabilities.argmax(axis=1), np.arange(len(self.names))
+        if (self.nested_catch_alls != places).any():
+            own = own_matches(inputs.matches, self.weights.keyword_weights, best)
+            specific = p.sibling_match_weight * (own / self.typical_matches[best] - p.sibling_match_midpoint)
+            sibling_odds = odds + specific - self.norms.sibling_odds
+            probabilities = with_catch_alls(probabilities, sibling_odds, self.nested_catch_alls)
+        if self.catch_all is None:
+            return probabilities
+        return with_catch_alls(probabilities, odds, np.full_like(places, self.catch_all))
 
     def _outputs(self, inputs: Inputs, foreign: bool) -> tuple[np.ndarray, np.ndarray]:
         """(documents, categories) scores about their means, and the (documents,) last output."""
