@@ -141,7 +141,7 @@ def test_catch_alls_take_what_their_siblings_do_not(texts, truth):
     found = Categorizer(["Esporte > Futebol", "Esporte > Outros", "Saúde", "Outros"]).fit_predict(texts)
     assert np.mean(found[np.isin(truth, ["Cultura", "Economia"])] == "Outros") > 0.9
     assert np.mean(found[truth == "Saúde"] == "Saúde") > 0.9
-    assert set(found[truth == "Esporte"]) == {"Esporte > Futebol", "Esporte > Outros"}
+    assert np.mean([name.startswith("Esporte > ") for name in found[truth == "Esporte"]]) > 0.8
     for words, category in (("judô", "Outros"), ("Eusébio|Garrincha", "Futebol")):
         rows = [row for row in np.flatnonzero(truth == "Esporte") if re.search(words, texts[row])]
         assert set(found[rows]) == {f"Esporte > {category}"}

@@ -23,8 +23,8 @@ class PredictionParameters:
     #: ``probabilities = softmax(knee * asinh(scores / knee) / (temperature + temperature_slope * log C))``.
     #: Beyond the knee a score counts by its log, for a high one is often an echo among near neighbours.
     knee: float = 4.2
-    temperature: float = 0.75
-    temperature_slope: float = 0.142
+    temperature: float = 0.84
+    temperature_slope: float = 0.128
     #: A document unlike those that its category was learned from has its scores multiplied by ``(cosine to
     #: their centroid / familiar) ** novelty_power``. Familiar is this share of the median, or the cap.
     familiar_share: float = 0.85
@@ -40,7 +40,7 @@ class PredictionParameters:
     #: fits still has its category right more often than not.
     fit_offset: float = 0.66
     fit_slope: float = 2.5
-    misfit_slope: float = 0.5
+    misfit_slope: float = 0.42
     #: A nested catch-all takes the documents below these log odds of fitting, or below this quantile's.
     sibling_odds: float = 1.8
     sibling_quantile: float = 0.3

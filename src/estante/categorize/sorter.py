@@ -23,7 +23,7 @@ FORMAT = 2
 #: With `allow_none`, a document less likely than this to belong anywhere is left without a category.
 MIN_FIT = 0.66
 #: Without it, a document less likely than this to belong anywhere is flagged.
-FLAGGED_FIT = 0.52
+FLAGGED_FIT = 0.55
 DIGITS = 3
 #: Raised whenever the same model would give a document another label.
 VERSION = 2
