@@ -30,7 +30,7 @@ class PredictionParameters:
     familiar_share: float = 0.85
     max_familiar: float = 0.55
     novelty_power: float = 0.7
-    #: Below this quantile of the sample's ``cosine / familiar``, or the cap, it loses log odds of fitting too.
+    #: Below this quantile of the sample's ``cosine / familiar``, or the cap, it loses log odds of fit too.
     novelty_quantile: float = 0.02
     max_novelty_threshold: float = 0.65
     novelty_weight: float = 20.0

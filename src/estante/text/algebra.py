@@ -3,10 +3,10 @@
 import numpy as np
 
 
-def unit(matrix: np.ndarray) -> np.ndarray:
+def unit(matrix: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
     """``x / |x|`` along the last axis; a row of zeros stays so."""
     lengths = np.sqrt(np.einsum("...i,...i->...", matrix, matrix))[..., None]
-    return np.asarray(matrix / np.where(lengths > 0, lengths, 1))
+    return np.asarray(np.divide(matrix, np.where(lengths > 0, lengths, 1), out=out))
 
 
 def centred(rows: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
@@ -40,9 +40,12 @@ def principal_axes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def on_grid(rows: np.ndarray) -> np.ndarray:
-    """Rows of length 1, rounded to multiples of 2⁻¹¹.
+    """Rows of length 1, rounded in place to multiples of 2⁻¹¹.
 
     Single precision then holds their dot products exactly, so the order of a sum, which a matrix product
     chooses by its arguments' shapes, leaves no trace.
     """
-    return np.asarray(np.rint(rows * 2048) / 2048)
+    rows *= 2048
+    np.rint(rows, out=rows)
+    rows /= 2048
+    return rows

@@ -61,7 +61,7 @@ class WordVectors:
         if values.dtype == np.uint8:
             values = _LEVELS.view(np.uint64)[:, 0].take(values).view(np.float32)
         values[rows < 0] = 0
-        return unit(values)
+        return unit(values, out=values)
 
     def of(self, words: Sequence[str]) -> np.ndarray:
         """(words, dimensions): each word's vector at length 1; zeros where there is none."""

@@ -1,7 +1,7 @@
 """Texts as the method reads them, in fitting and in predicting alike."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -87,7 +87,8 @@ def languages_of(texts: Sequence[str], main: str) -> np.ndarray:
 def embed(bags: Bags, language: str) -> Embeddings:
     """The words' vectors, such that their cosines are the same in any batch."""
     embeddings = Embeddings.of(bags, aligned_vectors(language))
-    return replace(embeddings, vectors=on_grid(embeddings.vectors))
+    on_grid(embeddings.vectors)
+    return embeddings
 
 
 def _soft_matches(

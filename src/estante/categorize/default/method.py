@@ -26,6 +26,7 @@ from estante.categorize.explaining import learned_words
 from estante.categorize.model import Predictions, ShardPredictions, SortingTask, concatenate
 from estante.categorize.parameters import SorterParameters
 from estante.collection import Batch, Collection
+from estante.collection.documents import SHARD_DOCUMENTS
 from estante.errors import EstanteError
 from estante.progress import warn
 from estante.text.algebra import unit
@@ -193,11 +194,13 @@ def _by_shard(
 ) -> ShardPredictions:
     """Every document's predictions. Those of these `rows` of the sample are `known`, and not made again."""
     place_of = {row: place for place, row in enumerate(rows.tolist())}
+    rest = [-1, *(row for row in range(len(sample.texts)) if row not in place_of)]  # -1: no words
+    place_of |= {row: len(rows) + place for place, row in enumerate(rest)}
+    texts, parts = ["", *(sample.texts[row] for row in rest[1:])], [known]
+    for start in range(0, len(texts), SHARD_DOCUMENTS):
+        some = texts[start : start + SHARD_DOCUMENTS]
+        parts.append(model.predict(Batch(range(len(some)), some, [None] * len(some), {})))
+    predictions = concatenate(parts)
     for shard in collection.documents.shards():
-        keys = collection.documents.keys(shard.number)
-        places = {key: place_of[sample.rows[key]] for key in keys if sample.rows.get(key) in place_of}
-        parts, rest = [known.take(np.array(list(places.values()), int))], [x for x in keys if x not in places]
-        if rest:
-            texts = [sample.texts[sample.rows[key]] if key in sample.rows else "" for key in rest]
-            parts.append(model.predict(Batch(rest, texts, [None] * len(rest), {})))
-        yield [*places, *rest], concatenate(parts)
+        if keys := collection.documents.keys(shard.number):
+            yield keys, predictions.take(np.array([place_of[sample.rows.get(key, -1)] for key in keys]))
