@@ -125,6 +125,17 @@ def test_answers_follow_the_categories(collection, audited, gold, tmp_path):
     assert estante.score_audit(collection).stranded == len(again) > 0
 
 
+def test_a_name_means_what_it_did_when_the_table_was_written(collection, tmp_path):
+    (item,) = estante.draw_audit(collection, 1)
+    filled = table(tmp_path / "filled.csv", [item.id, "Esporte"])
+    estante.rename_category(collection, "Esporte", "Desporto")
+    estante.rename_category(collection, "Cultura", "Esporte")
+    for expected in ("Desporto", "Esporte"):
+        estante.read_audit_answers(collection, filled)
+        assert estante.audit_sample(collection)[0].category == expected
+        estante.write_audit_sample(collection, tmp_path / "sample.csv")
+
+
 def test_added_documents_wait_for_the_next_draw_and_removed_ones_go(collection, audited):
     estante.add_documents(
         collection, [estante.Document(f"new{n}", f"O time fez {n} gols") for n in range(84)]

@@ -33,6 +33,9 @@ def write_audit_sample(collection: Collection, path: StrPath | None) -> int:
         write_sheets(path, [Sheet("audit", header, rows, choices={2: choices})])
     else:
         write_table(path, header, rows)
+    if not collection.read_only:
+        tree = collection.labels.scheme.tree()
+        Audits(collection).offer({tree.paths[id_]: id_ for id_ in tree.in_force})
     return len(ids)
 
 
@@ -47,7 +50,7 @@ def read_audit_answers(collection: Collection, path: StrPath) -> int:
     rows = list(read_rows(path, LABEL_COLUMNS, {"text": ("texto",)}))
     rows = [row for row in rows if row["category"]]
     tree, answers = collection.labels.scheme.tree(), {}
-    read = answer_reader(tree, as_offered(audits.plan["categories"], tree), undecided=True)
+    read = answer_reader(tree, as_offered(audits.offered, tree), undecided=True)
     with collection.database.transaction():
         found = list(_drawn_rows(collection, rows))
         labels_by_id((row, row["category"]) for row in found)  # refuses two answers for one document

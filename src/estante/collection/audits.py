@@ -57,6 +57,17 @@ class Audits:
         self._query("DELETE FROM set_aside WHERE home = 'audit_frame'")
         self._database.set(_SETTING, {"seed": seed, "waves": 0, "categories": categories})
 
+    @property
+    def offered(self) -> dict[str, int]:
+        """The category that each path stood for in the last table that offered it."""
+        plan = self.plan or {}
+        return {**plan.get("categories", {}), **plan.get("offered", {})}
+
+    def offer(self, categories: Mapping[str, int]) -> None:
+        with self._database.transaction():
+            if plan := self.plan:
+                self._database.set(_SETTING, plan | {"offered": {**self.offered, **categories}})
+
     def unframed(self) -> list[tuple[str, int, float]]:
         """The id, label and confidence of each document that has no answer and that no draw has met."""
         confidence = "iif(category, confidence, category NOT NULL AND confidence IS NULL)"  # 1 for no words
@@ -140,8 +151,10 @@ def _restore(collection: Collection, manifest: Manifest, ids: Mapping[str, str])
     )
     with database.transaction() as connection:
         if Audits(collection).plan is None:
-            categories = {path: here[id_] for path, id_ in audit["categories"].items()}
-            database.set(_SETTING, {"seed": seed, "waves": int(audit["waves"]), "categories": categories})
+            plan = {
+                key: {x: here[y] for x, y in audit.get(key, {}).items()} for key in ("categories", "offered")
+            }
+            database.set(_SETTING, {"seed": seed, "waves": int(audit["waves"]), **plan})
             connection.executemany(
                 "INSERT OR IGNORE INTO audit_frame SELECT id, ?, ?, ?, ?, ?, ? FROM documents WHERE id = ?",
                 (
