@@ -69,7 +69,9 @@ class GraphParameters:
 
     lsa_rank: int = 100
     neighbours: int = 10
-    partition_size: int = 5_000
+    #: Neighbours are sought within parts of this many documents for each category, kept within the bounds.
+    partition_per_category: int = 200
+    partition_bounds: tuple[int, int] = (2_400, 5_000)
     #: Similarity is this share of the cosine in LSA and the rest of that in the vectors, plus the tf-idf
     #: product over the terms of at most `rare_df` documents, which LSA misses.
     lsa_share: float = 0.35

@@ -29,6 +29,8 @@ ALIGNED_FILE = "aligned-vectors.npz"
 _STEP = 0.335
 _LEVELS = np.stack([np.arange(256) >> 4, np.arange(256) & 15], axis=1).astype(np.float32) - 7.5
 _INDEX_FORMAT = 3
+#: The rows unpacked at a time, few enough to stay in the processor's cache.
+_BLOCK = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +59,18 @@ class WordVectors:
 
     def at(self, rows: np.ndarray) -> np.ndarray:
         """(rows, dimensions): these rows at length 1; zeros for -1."""
-        values = self.table[rows]
-        if values.dtype == np.uint8:
-            values = _LEVELS.view(np.uint64)[:, 0].take(values).view(np.float32)
-        values[rows < 0] = 0
-        return unit(values, out=values)
+        packed = self.table.dtype == np.uint8
+        vectors = np.empty(
+            (len(rows), self.table.shape[1] * (1 + packed)), "f4" if packed else self.table.dtype
+        )
+        for start in range(0, len(rows), _BLOCK):
+            some = rows[start : start + _BLOCK]
+            values = self.table[some]
+            if packed:
+                values = _LEVELS.view(np.uint64)[:, 0].take(values).view(np.float32)
+            values[some < 0] = 0
+            unit(values, out=vectors[start : start + _BLOCK])
+        return vectors
 
     def of(self, words: Sequence[str]) -> np.ndarray:
         """(words, dimensions): each word's vector at length 1; zeros where there is none."""

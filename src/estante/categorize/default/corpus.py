@@ -40,14 +40,15 @@ class TrainingCorpus:
         return replace(self, weights=weights, centre=centre, dense=self.inputs.dense(centre))
 
 
-def build_corpus(inputs: Inputs, p: GraphParameters) -> TrainingCorpus:
+def build_corpus(inputs: Inputs, categories: int, p: GraphParameters) -> TrainingCorpus:
     """Near duplicates share one document's weight, or they would vouch for one another."""
     terms = inputs.features.terms
     lsa = truncated_svd(terms, p.lsa_rank, oversampling=0)
     vectors = unit(np.hstack([centred(inputs.features.vectors), centred(inputs.encoded)]))
     rows = np.hstack([(1 - p.lsa_share) ** 0.5 * vectors, p.lsa_share**0.5 * centred(lsa.coordinates)])
     rare = terms[:, np.bincount(terms.indices, minlength=terms.shape[1]) <= p.rare_df]
-    found = nearest_neighbours(rows, rare, p.neighbours, p.duplicate_similarity, p.partition_size)
+    size = int(np.clip(p.partition_per_category * categories, *p.partition_bounds))
+    found = nearest_neighbours(rows, rare, p.neighbours, p.duplicate_similarity, size)
     edges, weights = found.similarities.power(2), (1 / (1 + found.within_radius)).astype(np.float32)
     centre = _centre(inputs, weights, p)
     return TrainingCorpus(inputs, lsa, edges + edges.T, weights, centre, inputs.dense(centre))

@@ -114,7 +114,7 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Pre
     )
     words = described.keyword_terms, described.keyword_vectors
     keywords, matches = Keywords.fitted(*words, bags, features, p.prediction)
-    corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), p.graph)
+    corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), len(task.categories), p.graph)
     examples = {int(np.searchsorted(rows, row)): place for row, place in task.examples.items()}
     return _Prepared(rows, foreign[rows], examples, boilerplate, space, described, keywords, corpus)
 
