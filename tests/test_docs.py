@@ -74,3 +74,12 @@ def test_help_imports_no_heavy_library():
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"numpy", "spacy", "pyarrow", "sklearn", "fastapi", "rich"}.isdisjoint(loaded)
+
+
+def test_the_architecture_page_names_what_is_there():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = re.findall(r"`(?!tests|tools)(\w+/[\w/]+\.py)(?::(\w+))?`", page)
+    assert len(named) > 40
+    for path, name in named:
+        source = (ROOT / "src/estante" / path).read_text("utf-8")
+        assert not name or re.search(rf"^(?:def |class )?{name}\b", source, re.MULTILINE), name
