@@ -39,6 +39,12 @@ from .api.discourse import analyse_discourse as analyse_discourse
 from .api.discourse import discourse_of as discourse_of
 from .api.discourse import tree_svg as tree_svg
 from .api.discourse import write_discourse as write_discourse
+from .api.duplicates import Copy as Copy
+from .api.duplicates import DuplicateGroup as DuplicateGroup
+from .api.duplicates import Duplicates as Duplicates
+from .api.duplicates import Passage as Passage
+from .api.duplicates import compare_documents as compare_documents
+from .api.duplicates import find_duplicates as find_duplicates
 from .api.entities import TrainedTagger as TrainedTagger
 from .api.entities import Training as Training
 from .api.entities import document_entities as document_entities

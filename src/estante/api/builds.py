@@ -15,6 +15,7 @@ PRODUCTS = {
     "names": "api.entities:stored_names",
     "thesaurus": "api.thesaurus:thesaurus_product",
     "sorting": "api.review:sorting_product",
+    "duplicates": "text.duplicate_groups:StoredDuplicates",
     "entities": "entities.layer:entity_layer",
     "discourse": "api.discourse:stored_discourse",
 }
@@ -23,8 +24,9 @@ PRODUCTS = {
 def build_status(collection: Collection, product: str, subject: str | None = None) -> BuildStatus:
     """Whether a product is built and fresh, and how much text it lags by. Nothing is built or fetched.
 
-    `product` is ``index``, ``names``, ``thesaurus``, ``sorting``, ``entities`` or ``discourse``. The
-    `subject` of a thesaurus is its method; that of the last two is a document's id, if only one is wanted.
+    `product` is ``index``, ``names``, ``thesaurus``, ``sorting``, ``duplicates``, ``entities`` or
+    ``discourse``. The `subject` of a thesaurus is its method; that of the last two is a document's id, if
+    only one is wanted.
     """
     if awaits_download(collection, product) or not len(collection.documents):
         return BuildStatus(False, collection.documents.shards())
@@ -34,7 +36,7 @@ def build_status(collection: Collection, product: str, subject: str | None = Non
 def awaits_download(collection: Collection, product: str) -> bool:
     """Whether building a product would begin by fetching a language's model."""
     _check(product)
-    if not len(collection.documents):
+    if product == "duplicates" or not len(collection.documents):
         return False
     main, *others = language_for(collection).each()
     return any(

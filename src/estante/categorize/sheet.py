@@ -28,6 +28,7 @@ from estante.formats.table_writers import (
 from estante.formats.tables import is_label_column
 from estante.formats.text import StrPath
 from estante.messages import Message
+from estante.text.duplicate_groups import StoredDuplicates
 
 EXCERPT_CHARACTERS = 300
 #: More tables than this, such as a folder of small JSON files, are given back as one.
@@ -80,6 +81,8 @@ class _LabelTable:
         self._scores = [*_SCORES, *["categories"] * multi_label]
         self._excerpt = ["excerpt"] * workbook
         self._note = cache(_note)
+        self._groups = StoredDuplicates(collection).read().by_key()
+        self._group = ["duplicate group"] * bool(self._groups)
 
     def plain(
         self, labelled: _Labelled, ids: Sequence[str] | None = None
@@ -91,6 +94,7 @@ class _LabelTable:
         taken = [*own, *["text"] * whole]
         header = own + [f"source {x}" if x.lower() in taken or is_label_column(x) else x for x in keys]
         header += [*_yielding([*self._levels, "note"], header), *["text"] * whole]
+        header += _yielding(self._group, header)
 
         def rows() -> Iterator[list[Any]]:
             for document, label in labelled:
@@ -100,7 +104,7 @@ class _LabelTable:
                 row += map(document.metadata.get, keys)
                 row += self._levelled(label)
                 row.append(self._note(label.reason, label.flag))
-                yield [*row, document.text] if whole else row
+                yield [*row, *[document.text] * whole, *self._grouped(document)]
 
         return header, rows()
 
@@ -117,6 +121,7 @@ class _LabelTable:
         text_at = layout.keys.index(layout.text_column)
         id_at = layout.keys.index(layout.id_column) if layout.id_column else None
         continued = Message("formats.note.continued", column=header[-more])
+        header += _yielding(self._group, theirs)
 
         def documents() -> Iterator[tuple[int, list[Any]]]:
             labelled = _labelled(self._collection, [row.id for row in sheet.rows])
@@ -134,7 +139,7 @@ class _LabelTable:
                     row.append(document.id)
                 if self._workbook:
                     row.append(excerpt(document.text))
-                yield place.row, row + rest
+                yield place.row, [*row, *rest, *[None] * (more - len(rest)), *self._grouped(document)]
 
         others = [
             (number, header if cells == layout.header else _formatted(cells, formats))
@@ -164,6 +169,9 @@ class _LabelTable:
         return (
             [*cells, "; ".join(filter(None, [label.category, *label.also]))] if self._multi_label else cells
         )
+
+    def _grouped(self, document: StoredDocument) -> list[int | None]:
+        return [self._groups.get(document.key)] if self._groups else []
 
     def _levelled(self, label: Label) -> list[str | None]:
         if not self._levels:

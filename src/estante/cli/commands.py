@@ -25,6 +25,7 @@ COMMANDS = (
         "suggest",
         "review",
         "audit",
+        "duplicates",
         "evaluate",
         "tabulate",
         "report",

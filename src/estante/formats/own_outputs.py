@@ -24,6 +24,7 @@ _UNMARKED = (".txt", ".md", ".pdf", ".docx")
 _HEADERS = (
     {"category", "confidence", "runner_up", "runner_up_confidence"},
     {"id", "line", "left", "match", "right", "start", "end"},
+    {"id", "group", "kind", "similarity", "excerpt"},
     {"rank", "id", "score", "category", "snippet"},
     {"id", "start", "end", "text", "category", "type", "gender", "number"},
     {"name", "category", "mentions", "documents", "variants"},

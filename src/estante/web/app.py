@@ -25,6 +25,7 @@ from estante.web.pages import (
     audit,
     categories,
     document,
+    duplicates,
     judging,
     review,
     search,
@@ -70,6 +71,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
         search,
         tables,
         document,
+        duplicates,
         thesaurus,
         judging,
     ):

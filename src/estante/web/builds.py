@@ -11,6 +11,7 @@ ALLOWANCES = {
     "index": _ONE_SHARD,
     "entities": _ONE_SHARD,
     "discourse": _ONE_SHARD,
+    "duplicates": _ONE_SHARD,
     "names": 0,
     "thesaurus": 0,
 }
