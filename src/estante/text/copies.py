@@ -8,7 +8,7 @@ Under a letterhead they are a passage, and any third text that shares the rest h
 import re
 from collections.abc import Iterable
 from functools import cached_property, partial
-from itertools import filterfalse, groupby, pairwise
+from itertools import chain, filterfalse, groupby, pairwise
 
 from rapidfuzz.distance.Indel import normalized_similarity
 from rapidfuzz.process import extractOne
@@ -58,10 +58,10 @@ class Wording:
 
     @cached_property
     def unsigned(self) -> set[bytes]:
-        """The words outside signatures, greetings and datelines, which are mostly names and numbers."""
+        """The words between the greeting and the signature, which are mostly names and numbers."""
         parts = _SENTENCE_END.split(self.text)
-        prose = [x for x in parts if len(x.split()) > _TINY or _is_prose(x)]
-        return set(folded_words(" ".join(prose))) if prose else self.distinct
+        prose = [place for place, part in enumerate(parts) if _is_prose(part)] or [0, len(parts)]
+        return set(folded_words(" ".join(parts[prose[0] : prose[-1] + 1])))
 
 
 def similarity(first: Wording, second: Wording) -> float:
@@ -104,7 +104,8 @@ def are_copies(first: Wording, second: Wording, others: Iterable[Wording]) -> bo
 
 
 def _is_prose(sentence: str) -> bool:
-    return 2 * len(_LOWER_CASE.findall(sentence)) > len(sentence.split())
+    length = len(sentence.split())
+    return length > _TINY or 2 * len(_LOWER_CASE.findall(sentence)) > length
 
 
 def _own(text: Wording, other: Wording, names: bool) -> set[bytes]:
@@ -116,8 +117,8 @@ def _own(text: Wording, other: Wording, names: bool) -> set[bytes]:
         novel &= text.ordinary
     if not novel or not (novel := novel & text.unsigned):
         return novel
-    theirs = list(dict.fromkeys(filterfalse(text.distinct.__contains__, other.words)))
-    joined = b"".join(theirs)  # a scan breaks words, and runs them together
+    theirs = list(chain.from_iterable(_stretches(other, text)))
+    joined, theirs = b"".join(theirs), list(set(theirs))  # a scan breaks words, and runs them together
 
     def is_respelt(word: bytes) -> bool:
         like = partial(extractOne, scorer=normalized_similarity, score_cutoff=_RESPELT)
@@ -128,6 +129,10 @@ def _own(text: Wording, other: Wording, names: bool) -> set[bytes]:
 
 def _in_passages(text: Wording, other: Wording, own: set[bytes]) -> int:
     """The length of the stretches that the other text lacks, and that have two or more `own` words."""
-    stretches = groupby(pairwise([b"", *text.words]), other.pairs.__contains__)
-    passages = ([word for _, word in pairs] for shared, pairs in stretches if not shared)
-    return sum(len(words) for words in passages if len(own.intersection(words)) > 1)
+    return sum(len(words) for words in _stretches(text, other) if len(own.intersection(words)) > 1)
+
+
+def _stretches(text: Wording, other: Wording) -> list[list[bytes]]:
+    """The runs of words that do not follow in the other text as they do here."""
+    runs = groupby(pairwise([b"", *text.words]), other.pairs.__contains__)
+    return [[word for _, word in pairs] for shared, pairs in runs if not shared]
