@@ -83,6 +83,7 @@ from .api.languages import document_language as document_language
 from .api.languages import parse_texts as parse_texts
 from .api.models import fetch_language as fetch_language
 from .api.review import Doubt as Doubt
+from .api.review import correct_example as correct_example
 from .api.review import correct_label as correct_label
 from .api.review import relearn as relearn
 from .api.review import review_queue as review_queue
@@ -114,6 +115,7 @@ from .categorize.categories import find_category as find_category
 from .categorize.categories import format_categories as format_categories
 from .categorize.categories import read_categories as read_categories
 from .categorize.categories import write_categories as write_categories
+from .categorize.learning.suspects import Suspect as Suspect
 from .categorize.options import SortOptions as SortOptions
 from .categorize.saving import load_sorter as load_sorter
 from .categorize.sorter import Sorter as Sorter

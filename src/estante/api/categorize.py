@@ -1,15 +1,17 @@
 """Sorting a collection into categories, and classifying new documents."""
 
 from collections.abc import Mapping, Sequence
-from os import PathLike, fspath
+from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 from estante.api.categories import save_categories, stored_categories, warn_of_stranded
 from estante.categorize.categories import Categories, Category, as_categories
-from estante.categorize.examples import gather_examples, teaching_answers
-from estante.categorize.model import ShardPredictions, SortingTask, load_method
+from estante.categorize.examples import GivenExamples, example_rows, place_examples, scheme_of
+from estante.categorize.fitting import Fitted, fit_sorter
+from estante.categorize.learning.suspects import keep_suspects
+from estante.categorize.model import SortingTask
 from estante.categorize.options import SortOptions
-from estante.categorize.parameters import PARAMETERS
 from estante.categorize.saving import load_sorter
 from estante.categorize.sorter import Sorter
 from estante.categorize.sorting import Sorting, SortingProduct, last_sorting, required_sorting
@@ -21,7 +23,6 @@ from estante.formats.text import StrPath
 from estante.language.profile import profile
 from estante.progress import inform, warn
 from estante.text.recognition import language_for, other_language
-from estante.text.sampling import draw_sample
 
 __all__ = ["classify_documents", "last_sorting", "sort_documents", "stored_categories", "suggest_words"]
 
@@ -40,14 +41,21 @@ def sort_documents(
     """Give every document a category, learning from the collection itself.
 
     `categories` is a file, a mapping of names to words or a list of ``Name: word, word`` lines, and is saved
-    first, as by `save_categories`. `examples` (``id,category``) join those that the collection has, or with
+    first, as by `save_categories`. `examples` give a category to ids of the collection or to texts from
+    elsewhere, and name the categories if there are no others. They join the collection's, or with
     `replace_examples` take their place. Examples and corrections are kept as given and teach the rest.
     `options` are the fields of `estante.SortOptions`.
     """
-    chosen, scheme = SortOptions(**options), _categories(collection, categories)
-    given = gather_examples(collection, scheme, {} if examples is None else examples, "examples")
-    if not (given or examples is None or isinstance(examples, Mapping)):
-        warn("categorize.no-examples", source=fspath(examples))
+    chosen, rows = SortOptions(**options), example_rows(collection, {} if examples is None else examples)
+    labelled = bool(rows.texts) or any(rows.by_id.values())
+    if not (labelled or examples is None or isinstance(examples, Mapping)):
+        warn("categorize.no-examples", source=rows.source)
+    if labelled and categories is None and not stored_categories(collection):
+        categories = scheme_of(rows)
+    scheme = _categories(collection, categories)
+    given = place_examples(collection, scheme, rows)
+    if given.outside and chosen.method == "end":
+        raise EstanteError("learning.outside-and-end")
     with collection.locks.hold("sorting"):
         with collection.database.transaction():
             if categories is not None:
@@ -57,10 +65,13 @@ def sort_documents(
 
 
 def relearn(collection: Collection) -> Sorting:
-    """Sort again with the stored categories and the same options, learning from the answers."""
+    """Sort again with the stored categories and the same options, learning from the answers.
+
+    The result is that of a new sorting, and comes much sooner if nothing but answers has changed.
+    """
     options = required_sorting(collection).options
     with collection.locks.hold("sorting"):
-        return _sort(collection, options, _is_borrowed(collection))
+        return _sort(collection, options, _is_borrowed(collection), reuse=True)
 
 
 def classify_documents(collection: Collection, model: StrPath | Sorter | None = None) -> Sorting:
@@ -112,8 +123,8 @@ def catch_up(collection: Collection, *, quickly: bool = False) -> None:
     else:
         inform("categories.learning-again")
         with collection.locks.hold("sorting"):
-            sorter, ids, _ = _fit(collection, sorting.options, _is_borrowed(collection))
-            product.replace_model(sorter, ids)
+            fitted = _fit(collection, sorting.options, _is_borrowed(collection))
+            product.replace_model(fitted.sorter, fitted.ids)
     product.build()
 
 
@@ -148,14 +159,18 @@ def _categories(collection: Collection, given: Categories | None) -> list[Catego
 
 
 def _keep_examples(
-    collection: Collection, categories: Sequence[Category], given: Mapping[int, int], replace: bool
+    collection: Collection, categories: Sequence[Category], given: GivenExamples, replace: bool
 ) -> None:
-    answers, ids = collection.labels.answers, collection.documents.ids_of(given)
-    if given and not replace and (earlier := answers.examples().keys() - set(ids.values())):
-        inform("categories.earlier-examples", n=len(earlier))
-    answers.add_examples(
-        {id_: (categories[given[key]].id or 0,) for key, id_ in ids.items()}, replace=replace
-    )
+    def stored(places: Sequence[int]) -> tuple[int, ...]:
+        return tuple(categories[place].id or 0 for place in places)
+
+    answers, ids = collection.labels.answers, collection.documents.ids_of(given.documents)
+    answers.add_examples({id_: stored(given.documents[key]) for key, id_ in ids.items()}, replace=replace)
+    answers.delete_outside(ids.values())
+    answers.add_outside(example._replace(answer=stored(example.answer)) for example in given.outside)
+    new = len(ids) + len(given.outside)
+    if new and (earlier := len(answers.examples()) + answers.count_outside() - new):
+        inform("categories.earlier-examples", n=earlier)
 
 
 def _is_borrowed(collection: Collection) -> bool:
@@ -164,33 +179,36 @@ def _is_borrowed(collection: Collection) -> bool:
     return bool(summary.get("borrowed")) and not required_sorting(collection).outdated
 
 
-def _sort(collection: Collection, options: SortOptions, borrowed: bool) -> Sorting:
-    last_key, digest = collection.labels.last_key(), collection.labels.scheme.tree().digest
-    sorter, ids, predicted = _fit(collection, options, borrowed)
+def _sort(collection: Collection, options: SortOptions, borrowed: bool, reuse: bool = False) -> Sorting:
+    labels = collection.labels
+    last_key, digest, mark = labels.last_key(), labels.scheme.tree().digest, labels.answers.mark()
+    fitted = _fit(collection, options, borrowed, reuse)
     summary = {"options": options.portable(), "scheme": digest, "borrowed": borrowed}
-    sorting = SortingProduct(collection).record(sorter, ids, predicted, last_key, **summary)
+    summary |= {"answers": mark, "basis": fitted.basis}
+    sorting = SortingProduct(collection).record(
+        fitted.sorter, fitted.ids, fitted.predicted, last_key, **summary
+    )
+    keep_suspects(collection, fitted.doubted, fitted.ids)
     warn_of_stranded(collection)
     return sorting
 
 
-def _fit(
-    collection: Collection, options: SortOptions, borrowed: bool
-) -> tuple[Sorter, list[int], ShardPredictions | None]:
-    """A sorter for the stored categories and answers, their ids, and its predictions if it has made them."""
-    language, tree = language_for(collection), collection.labels.scheme.tree()
+def _fit(collection: Collection, options: SortOptions, borrowed: bool, reuse: bool = False) -> Fitted:
+    """A sorter for the stored categories and answers."""
+    tree = collection.labels.scheme.tree()
     scheme, listed = list(tree.listed.values()), list(tree.leaves.values())
     if borrowed:
         scheme = listed = list(filter(None, map(tree.find, collection.labels.names())))
     if len(listed) < 2:
         raise EstanteError("categories.too-few")
-    taught, synonyms = teaching_answers(collection, listed), None
-    sample = draw_sample(collection, list(taught), PARAMETERS.sampling)
-    rows = {sample.rows[key]: place for key, place in sorted(taught.items()) if key in sample.rows}
-    if options.method == "end":
+
+    def with_synonyms(task: SortingTask) -> SortingTask:
+        if options.method != "end":
+            return task
         from estante.api.synonyms import category_synonyms
 
-        synonyms = category_synonyms(collection, listed, sample.texts, options.synonyms)
-    task = SortingTask(listed, language, options, sample, rows, synonyms, PARAMETERS, scheme)
-    model, predicted = load_method(options.method).fit(collection, task)
-    sorter = Sorter(options.method, model, options.allow_none, options.multi_label)
-    return sorter, [category.id or 0 for category in listed], predicted
+        return replace(
+            task, synonyms=category_synonyms(collection, listed, task.sample.texts, options.synonyms)
+        )
+
+    return fit_sorter(collection, options, scheme, listed, prepare=with_synonyms, reuse=reuse)

@@ -1,6 +1,8 @@
 """The categoriser as a scikit-learn estimator."""
 
+import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 from typing import Any, Self
 
 import numpy as np
@@ -10,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from estante.api.categorize import sort_documents
 from estante.api.collection import open_collection
-from estante.categorize.categories import Categories, as_categories
+from estante.categorize.categories import Categories, as_categories, path_key
 from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sorter import Sorter
 from estante.collection.labels import Label
@@ -24,7 +26,7 @@ Texts = Iterable[Any]
 
 
 class Categorizer(ClassifierMixin, BaseEstimator):
-    """Sorts texts into `categories`, learning from the unlabelled texts given to `fit`.
+    """Sorts texts into `categories`, or into the classes of `y`, learning from all the texts given to `fit`.
 
     Texts are a list of strings or dicts, an array, or a pandas or Polars column or frame; `text_column` names
     the text among several, or lists those to join. A missing text is an empty one, and has the category "".
@@ -32,7 +34,7 @@ class Categorizer(ClassifierMixin, BaseEstimator):
     """
 
     classes_: np.ndarray
-    _no_class: str | int
+    _no_class: Any
 
     def __init__(
         self,
@@ -59,15 +61,22 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         Integers count the categories in sorted order, as `LabelEncoder` does, unless they are their names.
         Predictions are then integers too: -1 for no category if `y` has it or `allow_none` is set, and
         otherwise the commonest class.
+
+        Without `categories`, every value of `y` but None, NaN and "" is a class, -1 too, and predictions are
+        of its type. `suspects_` has the labels that look wrong, with their rows as ids.
         """
         texts = as_texts(X, self.text_column)
-        if not texts or self.categories is None:
+        if not texts or (self.categories is None and y is None):
             raise EstanteError("categorize.nothing-to-fit")
-        labels = [None] * len(texts) if y is None else _labels(y)
+        labels = [None] * len(texts) if y is None else _labels(y, self.categories is not None)
         if len(labels) != len(texts):
             raise EstanteError("categorize.label-count", texts=len(texts), labels=len(labels))
-        categories = as_categories(self.categories)
-        classes = _classes([category.path for category in leaves(categories)], labels)
+        if self.categories is None:
+            classes = _own_classes(labels)
+            categories = as_categories(dict.fromkeys(classes))
+        else:
+            categories = as_categories(self.categories)
+            classes = _classes([category.path for category in leaves(categories)], labels)
         names = {class_: name for name, class_ in classes.items()}
         examples = {str(row): str(names.get(x, x)) for row, x in enumerate(labels) if x is not None}
         options: dict[str, Any] = {"method": self.method, "allow_none": self.allow_none}
@@ -78,8 +87,10 @@ class Categorizer(ClassifierMixin, BaseEstimator):
             sorting = sort_documents(collection, categories, examples=examples, **options)
             self._adopt(sorting.sorter, classes)
             if self.classes_.dtype != object:
-                self._no_class = -1 if self.allow_none or None in labels else max(names, key=labels.count)
-            self.labels_ = self._as_classes(sorting)
+                blank = self.allow_none or (None in labels and self.categories is not None)
+                spare = self.classes_.dtype.kind != "b" and -1 not in names
+                self._no_class = -1 if blank and spare else max(names, key=labels.count)
+            self.labels_, self.suspects_ = self._as_classes(sorting), sorting.suspects()
         return self
 
     def fit_predict(self, X: Texts, y: Texts | None = None) -> np.ndarray:
@@ -123,7 +134,7 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         self.sorter_, self._class_of = sorter, classes
         self._no_class = ""
         named = isinstance(classes[sorter.model.names[0]], str)
-        self.classes_ = np.array(list(classes.values()), object if named else int)
+        self.classes_ = np.array(list(classes.values()), object if named else None)
         self.keywords_ = dict(zip(sorter.model.names, map(list, sorter.model.keywords), strict=True))
         return self
 
@@ -137,11 +148,31 @@ class Categorizer(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _labels(y: Texts) -> list[Any]:
-    """Names, integers, and None for no label. pandas makes floats of integers among missing values."""
+def _labels(y: Texts, named: bool) -> list[Any]:
+    """Names, integers, and None for no label, which -1 also is where the categories are `named`.
+
+    pandas makes floats of integers among missing values.
+    """
     values = (next(iter(x.values())) if isinstance(x, dict) and len(x) == 1 else x for x in items_of(y))
-    labels = (None if is_missing(x) or x in ("", -1) else x for x in values)
+    labels = (None if is_missing(x) or x == "" or (named and x == -1) else x for x in values)
     return [int(x) if isinstance(x, float | np.number) and float(x).is_integer() else x for x in labels]
+
+
+def _own_classes(labels: Sequence[Any]) -> dict[str, Any]:
+    """A category's name for each distinct label, in sorted order. Labels that read alike get a number."""
+    given = {x.item() if isinstance(x, np.generic) else x for x in labels} - {None}
+    if len({isinstance(x, str) for x in given}) > 1 or any(isinstance(x, float) for x in given):
+        raise EstanteError("learning.not-classes")
+    classes, taken = dict[str, Any](), {""}
+    for label in sorted(given):
+        name = plain = " ".join(re.sub(r"[>›]", " ", str(label)).split())
+        for number in count(2):
+            if path_key(name) not in taken:
+                break
+            name = f"{plain} ({number})".strip()
+        taken.add(path_key(name))
+        classes[name] = label
+    return classes
 
 
 def _classes(names: Sequence[str], labels: Sequence[Any]) -> dict[str, Any]:

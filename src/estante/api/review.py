@@ -42,12 +42,15 @@ class Doubt:
 def review_queue(
     collection: Collection, count: int = 10, *, category: int | str | None = None, skip: int = 0
 ) -> list[Doubt]:
-    """The documents that nobody has answered for, the least sure first, in or under one `category` or in all.
+    """The unanswered documents that would teach most, in or under one `category` or in all.
 
-    Those whose answer lost its category come before all, and those that are not sorted yet after all.
+    Those whose answer lost its category come before all, and those that are not sorted yet after all. The
+    order holds until the next sorting or `relearn`.
     """
+    from estante.categorize.learning.queue import queued
+
     labels, tree, doubts = collection.labels, collection.labels.scheme.tree(), []
-    for label in labels.least_sure(count, category, skip):
+    for label in queued(collection, category, skip + count)[skip:]:
         document, answer = collection.documents[label.id], labels.answers.of(label.id)
         former = tree.names[tree.heir(answer[0])] if answer else None
         doubts.append(Doubt(label, excerpt(document.text), document.key, former))
@@ -110,9 +113,27 @@ def correct_label(
         document = collection.documents[document_id]
         if version is not None and version != document.key:
             raise EstanteError("categories.text-changed", id=document_id)
-        given = [category] if isinstance(category, int | str) else category or ()
-        answer = tuple(dict.fromkeys(in_force(collection, each) for each in given))
-        return collection.labels.answers.correct(document.id, answer)
+        return collection.labels.answers.correct(document.id, _answer(collection, category))
+
+
+def correct_example(
+    collection: Collection, number: int, category: int | str | Sequence[int | str] | None
+) -> None:
+    """Correct or confirm the outside example with a `Suspect`'s `number`. With no category, forget it."""
+    with collection.database.transaction():
+        answer = _answer(collection, category)
+        if not collection.labels.answers.correct_outside(number, answer) and answer:
+            raise EstanteError("learning.no-such-example", number=number)
+
+
+def count_outside_examples(collection: Collection) -> int:
+    """How many examples the collection keeps that are none of its documents."""
+    return collection.labels.answers.count_outside()
+
+
+def _answer(collection: Collection, category: int | str | Sequence[int | str] | None) -> tuple[int, ...]:
+    given = [category] if isinstance(category, int | str) else category or ()
+    return tuple(dict.fromkeys(in_force(collection, each) for each in given))
 
 
 def in_force(collection: Collection, category: int | str) -> int:

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from estante.text.algebra import best_first
 from estante.text.bags import Bags
@@ -42,9 +43,17 @@ def deciding_words(
 def learned_words(
     bags: Bags, features: DocumentFeatures, best: np.ndarray, categories: int
 ) -> list[list[str]]:
-    """For each category, the top words by ``sqrt(p) log(p / q)``: in p of its documents, q of others."""
+    """For each category, the `telling_words` of the documents whose `best` it is."""
+    return telling_words(bags, features.in_terms, best, categories)
+
+
+def telling_words(bags: Bags, present: csr_array, best: np.ndarray, categories: int) -> list[list[str]]:
+    """The top words by ``sqrt(p) log(p / q)``: in p of a category's documents, and q of the others.
+
+    `present` is (documents, words), and not 0 where a document has a word.
+    """
     members = summed(np.ones(len(best)), best, np.arange(len(best)), (categories, len(best)))
-    inside = (members @ features.in_terms.sign()).sorted_indices()
+    inside = (members @ present.sign()).sorted_indices()
     word, sizes = inside.indices, np.repeat(members.sum(axis=1), np.diff(inside.indptr))
     share = inside.data / sizes
     elsewhere = (inside.sum(axis=0)[word] - inside.data + 1) / (len(best) - sizes + 1)

@@ -1,6 +1,6 @@
 """What every method of sorting takes and gives."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any, Protocol
@@ -31,6 +31,8 @@ class SortingTask:
     parameters: SorterParameters = PARAMETERS
     #: The whole tree, with the parents and what was said of them.
     scheme: Sequence[Category] = ()
+    #: The places of the categories that have answers, and so need no telling words.
+    taught: Set[int] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,10 @@ def load_sorter(path: StrPath) -> Sorter:
         method, values, version = description["method"], description["model"], description["format"]
         restore = partial(format1.restore, method) if version == 1 else load_method(method).restore
         model = restore(values, arrays)
+        if "taught" in values:
+            from estante.categorize.learning.model import TaughtModel
+
+            model = TaughtModel.restore(model, values, arrays)
         model = regrouped(model, model.names)
         return Sorter(method, model, description["allow_none"], description["multi_label"], version)
     except FileNotFoundError as error:

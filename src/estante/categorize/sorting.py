@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from estante.categorize.findings import findings
+from estante.categorize.learning.suspects import Suspect, stored_suspects
 from estante.categorize.model import ShardPredictions
 from estante.categorize.options import SortOptions
 from estante.categorize.regrouping import regrouped
@@ -88,6 +89,10 @@ class Sorting:
         held = {id_: paths[x[0]] for id_, x in given.items() if x and x[0] in paths and id_ not in corrected}
         keys = self.collection.documents.keys_of(held)
         return {id_: held[id_] for id_ in sorted(keys, key=keys.__getitem__)}
+
+    def suspects(self) -> list[Suspect]:
+        """The examples that look mislabelled, the most doubtful first. One that is answered goes."""
+        return stored_suspects(self.collection)
 
     def __iter__(self) -> Iterator[Label]:
         """Every document's label, in the collection's order."""
@@ -177,7 +182,7 @@ class SortingProduct(Product):
 
     def replace_model(self, sorter: Sorter, ids: Sequence[int]) -> None:
         """Keep a model in place of one that was erased, under the caller's lock. No label changes."""
-        self._collection.labels.amend(categories=list(ids), stamp=None)
+        self._collection.labels.amend(categories=list(ids), stamp=None, basis=None)
         self._collection.database.set("sorting_begun", None)
         save_sorter(sorter, self._path)
 

@@ -13,6 +13,8 @@ from estante.cli.paths import FILE, INPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table
 from estante.cli.wording import command, flag, option, setting
 
+SUSPECTS_SHOWN = 10
+
 categories = option("--categories", type=INPUT)
 output = option("--output", "-o", type=TABLE)
 report = option("--report", type=FILE)
@@ -100,18 +102,31 @@ def _deliver(
         sorting.write(output)
     if report is not None:
         sorting.write_report(report)
-    findings = sorting.findings
+    findings, suspects = sorting.findings, sorting.suspects() if anew else []
     if as_json:
         labels = {"labels": list(sorting)} if output is None else {}
         told = {"changed": sorting.changed if anew else 0, "blanks": sorting.blanks()}
         found = {"findings": list(map(_as_object, findings)), "flagged": sorting.flagged()}
+        found["suspects"] = suspects
         print_json({"counts": sorting.counts(), "keywords": sorting.keywords(), **told, **found, **labels})
     elif output is not None:
         summarise(sorting)
+    if suspects and not as_json:
+        _point_out(suspects)
     for finding in findings:
         log.warning(finding)
     if anew and not as_json and sorting.changed is not None:
         inform("categories.changed", n=sorting.changed)
+
+
+def _point_out(suspects: "list[estante.Suspect]") -> None:
+    shown = suspects[:SUSPECTS_SHOWN]
+    log.warning(Message("learning.suspects", n=len(suspects)))
+    places = (x.id or Message("learning.place", source=x.source, row=x.line) for x in shown)
+    rows = [[place, x.given, x.suggested, x.excerpt[:60]] for place, x in zip(places, shown, strict=True)]
+    print_table(headings("learning.table"), rows, err=True)
+    if len(suspects) > len(shown):
+        inform("learning.more-suspects", n=len(suspects) - len(shown))
 
 
 def _as_object(finding: Message) -> dict[str, Any]:

@@ -4,10 +4,12 @@ An answer hangs on a document's id, so it outlasts an edit of the text, and on c
 """
 
 import json
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from hashlib import sha256
+from typing import Any, NamedTuple
 
 from estante.collection.database import Database
 
@@ -17,6 +19,19 @@ Answer = tuple[int, ...]
 AnswerRows = Mapping[str, Sequence[Sequence[Any]]]
 
 _ORDER = {"corrections": "number", "examples": "id"}
+
+
+class OutsideExample(NamedTuple):
+    """A labelled text that is no document of the collection, with the file and line that it came from."""
+
+    text: str
+    answer: Answer
+    source: str
+    line: int | None
+    #: Whether a person has since corrected or confirmed it.
+    checked: bool = False
+    #: Given when it is stored.
+    number: int = 0
 
 
 class Answers:
@@ -42,9 +57,11 @@ class Answers:
         return self._mapping("SELECT id, categories FROM examples")
 
     def tally(self) -> Counter[int]:
-        """How many of the `latest` answers name each category."""
+        """How many of the `latest` answers and `outside` examples name each category."""
         counts = Counter[int]()
-        for answer, count in self._database.query("SELECT categories, count(*) FROM answers GROUP BY 1"):
+        both = "SELECT categories FROM answers UNION ALL SELECT categories FROM outside_examples"
+        sql = f"SELECT categories, count(*) FROM ({both}) GROUP BY 1"
+        for answer, count in self._database.query(sql):
             counts.update(dict.fromkeys(decode(answer), count))
         return counts
 
@@ -88,8 +105,41 @@ class Answers:
         """Each takes the place of its own document's example; with `replace`, all the others go too."""
         if replace:
             self._database.query("DELETE FROM examples")
+            self._database.query("DELETE FROM outside_examples")
         sql = "REPLACE INTO examples (id, categories) SELECT key, value FROM json_each(?)"
         self._database.query(sql, [json.dumps({id_: json.dumps(answer) for id_, answer in examples.items()})])
+
+    def outside(self) -> list[OutsideExample]:
+        """The examples that are no documents, in an order that depends on their texts alone."""
+        sql = "SELECT text, categories, source, line, checked, number FROM outside_examples ORDER BY digest"
+        return [OutsideExample(text, decode(x), *rest) for text, x, *rest in self._database.query(sql)]
+
+    def add_outside(self, examples: Iterable[OutsideExample], *, overrule: bool = True) -> None:
+        """Each takes the place of one with the same text, or without `overrule` yields to it."""
+        verb = "REPLACE" if overrule else "INSERT OR IGNORE"
+        sql = f"{verb} INTO outside_examples VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        for text, answer, source, line, checked, _ in examples:
+            self._database.query(sql, [text_digest(text), text, json.dumps(answer), source, line, checked])
+
+    def count_outside(self) -> int:
+        return int(self._database.value("SELECT count(*) FROM outside_examples"))
+
+    def correct_outside(self, number: int, answer: Answer) -> bool:
+        """Give an outside example this answer, or with none delete it. Returns whether it was there."""
+        change = (
+            "UPDATE outside_examples SET categories = ?2, checked = 1"
+            if answer
+            else "DELETE FROM outside_examples"
+        )
+        values = [number, json.dumps(answer)] if answer else [number]
+        return bool(self._database.query(f"{change} WHERE number = ?1 RETURNING 1", values))
+
+    def delete_outside(self, ids: Iterable[str]) -> None:
+        """Delete the outside examples that have the text of one of these documents."""
+        if self.count_outside():
+            sql = "SELECT text FROM documents WHERE id IN (SELECT value FROM json_each(?))"
+            for (text,) in self._database.query(sql, [json.dumps(list(ids))]):
+                self._database.query("DELETE FROM outside_examples WHERE digest = ?", [text_digest(text)])
 
     def rows(self) -> AnswerRows:
         """All the answers, as JSON values."""
@@ -116,6 +166,11 @@ class Answers:
 
     def _mapping(self, sql: str, *values: str) -> dict[str, Answer]:
         return {id_: decode(answer) for id_, answer in self._database.query(sql, values)}
+
+
+def text_digest(text: str) -> bytes:
+    """The same for texts that differ only in case or spacing."""
+    return sha256(" ".join(unicodedata.normalize("NFC", text).casefold().split()).encode()).digest()[:16]
 
 
 @lru_cache(maxsize=4096)

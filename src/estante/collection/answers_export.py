@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from estante.collection import Collection
-from estante.collection.answers import AnswerRows
+from estante.collection.answers import AnswerRows, OutsideExample, text_digest
 from estante.collection.categories import CategoryTree
 from estante.collection.exports import ExportPart, Manifest
 from estante.collection.labels import Label
@@ -33,7 +33,11 @@ def _dump(collection: Collection) -> Manifest:
         "overruled": [attrgetter(*_COLUMNS, "also")(label) for label in labels.overruled()],
         "flags": {id_: flag for flag in labels.flag_counts() for id_ in labels.flagged(flag)},
     }
-    return {"categories": labels.scheme.rows(), "answers": labels.answers.rows(), "sorting": sorting}
+    answers = {
+        "answers": labels.answers.rows(),
+        "outside_examples": [x[:-1] for x in labels.answers.outside()],
+    }
+    return {"categories": labels.scheme.rows(), **answers, "sorting": sorting}
 
 
 def _portable(options: Mapping[str, Any] | None) -> dict[str, Any] | None:
@@ -56,6 +60,11 @@ def _restore(collection: Collection, manifest: Manifest, ids: Mapping[str, str])
         for table, rows in answers.items()
     }
     labels.answers.attach(landed)
+    outside = (
+        OutsideExample(text, tuple(here[x] for x in answer), *place)
+        for text, answer, *place in _outside(manifest)
+    )
+    labels.answers.add_outside(outside, overrule=False)
     if adopted and labels.sorting is None and manifest["labels"]:
         _restore_labels(collection, manifest, ids.get, {name: here[x] for x, name in theirs.names.items()})
 
@@ -177,6 +186,10 @@ def _contents(manifest: Manifest) -> tuple[CategoryTree, AnswerRows]:
     return tree, {"corrections": answers(corrected), "examples": answers(examples)}
 
 
+def _outside(manifest: Manifest) -> list[list[Any]]:
+    return list(manifest.get("outside_examples", ()))
+
+
 def _lacking(collection: Collection, manifest: Manifest) -> int:
     """The export's answers that the collection was never given, or has taken back."""
     (theirs, answers), own = _contents(manifest), collection.labels.scheme.tree()
@@ -184,7 +197,11 @@ def _lacking(collection: Collection, manifest: Manifest) -> int:
     given = {(id_, *map(own.heir, answer)) for rows in held.values() for id_, answer, _ in rows}
     latest = {id_: answer for table in ("examples", "corrections") for id_, answer, _ in answers[table]}
     here = {id_: _own_id(id_, theirs, own, manifest) for id_ in theirs.categories}
-    return sum((id_, *(here[theirs.heir(x)] for x in answer)) not in given for id_, answer in latest.items())
+    texts = {text_digest(example.text) for example in collection.labels.answers.outside()}
+    outside = sum(text_digest(text) not in texts for text, *_ in _outside(manifest))
+    return outside + sum(
+        (id_, *(here[theirs.heir(x)] for x in answer)) not in given for id_, answer in latest.items()
+    )
 
 
 PART = ExportPart(_dump, _restore, _lacking)

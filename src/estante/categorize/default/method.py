@@ -184,7 +184,7 @@ def _warn_of_unknown_words(task: SortingTask, prepared: _Prepared) -> None:
     """Name each category that has no example, and no word that is in the documents or has a vector."""
     described, used = prepared.described, prepared.corpus.terms.sum(axis=0)
     unknown = ~described.vectors.any(axis=1) & (described.terms @ used == 0)
-    for place in sorted(set(np.flatnonzero(unknown).tolist()) - set(task.examples.values())):
+    for place in sorted(set(np.flatnonzero(unknown).tolist()) - task.taught):
         if not is_catch_all(task.categories[place]):
             warn("categorize.unknown-words", name=task.categories[place].path)
 

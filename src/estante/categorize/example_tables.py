@@ -1,0 +1,132 @@
+"""Reading a table of examples, which names the collection's documents or brings texts of its own."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from os import fspath
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from estante.collection import Collection
+from estante.errors import InputError
+from estante.formats.grid import Table, cell_text, column_key, listed
+from estante.formats.readers import Source
+from estante.formats.readers.records import OTHER_TEXT_NAMES, PROSE_NAMES, TEXT_NAMES, choose_text_column
+from estante.formats.tables import LABEL_COLUMNS, Row, labels_by_id, read_tables
+from estante.formats.text import StrPath, source_name
+from estante.progress import inform, warn
+from estante.text.words import has_words, normalise
+
+#: The texts that one file may bring.
+MAX_TEXTS = 50_000
+#: The rows that show what a table is.
+_SAMPLE = 200
+#: The letters from the start of a cell that are looked for in its document, since it may be an excerpt.
+_OPENING = 60
+_TEXT_NAMES = (*TEXT_NAMES, *OTHER_TEXT_NAMES)
+
+
+class TextRow(NamedTuple):
+    text: str
+    category: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, slots=True)
+class ExampleRows:
+    """Examples with their categories as typed."""
+
+    source: str
+    by_id: Mapping[str, str]
+    texts: Sequence[TextRow] = ()
+
+
+def read_examples(collection: Collection, path: StrPath) -> ExampleRows:
+    """The labelled rows of every sheet that has a category column, with an id or a text column."""
+    named, texts, unusable, usable = list[Row](), list[TextRow](), list[Table](), False
+    for table in read_tables(path, [*LABEL_COLUMNS.values(), (*_TEXT_NAMES, *PROSE_NAMES)]):
+        ids, category = (table.column(LABEL_COLUMNS[name]) for name in ("id", "category"))
+        if category is None:
+            unusable.append(table)
+            continue
+        records = [(line, x) for line, x in table.records if cell_text(table.value(x, category, line))]
+        sample = [record for _, record in records[:: len(records) // _SAMPLE + 1]]
+        text = _text_column(table, sample, path, ids, category)
+        if ids is None and text is None:
+            unusable.append(table)
+            continue
+        usable, rows = True, []
+        for line, record in records:
+            cells = {"id": ids and table.value(record, ids, line), "text": record.get(text or "")}
+            cells["category"] = table.value(record, category, line)
+            rows.append(Row({name: cell_text(cell) for name, cell in cells.items()}, line, table.source))
+        foreign = text is not None and not _names_documents(collection, rows, text)
+        known = {} if foreign else collection.documents.keys_of(row["id"] for row in rows)
+        brings = foreign or (
+            text is not None and _is_called(text, (*_TEXT_NAMES, *PROSE_NAMES)) and bool(known)
+        )
+        own = [row for row in rows if brings and row["id"] not in known and has_words(row["text"])]
+        lines = {row.line for row in own}
+        if not foreign:
+            named += [row for row in rows if row.line not in lines]
+        elif empty := [row.line for row in rows if row.line not in lines]:
+            warn("learning.empty-examples", source=table.source, n=len(empty), row=empty[0])
+        if own:
+            inform("learning.texts-taken", source=table.source, n=len(own), column=text)
+        file = (
+            f"{Path(path).name}, {table.sheet}"
+            if table.sheet and table.source != source_name(path)
+            else Path(path).name
+        )
+        texts += [TextRow(row["text"], row["category"], file, row.line) for row in own]
+    if not usable:
+        if not unusable:
+            raise InputError(source_name(path), "formats.empty-table", wanted=listed(LABEL_COLUMNS))
+        raise InputError(unusable[0].source, "learning.no-example-columns", header=listed(unusable[0].header))
+    if len(texts) > MAX_TEXTS:
+        raise InputError(source_name(path), "learning.too-many-examples", n=len(texts), limit=MAX_TEXTS)
+    return ExampleRows(fspath(path), labels_by_id((row, row["category"]) for row in named), texts)
+
+
+def _text_column(
+    table: Table, sample: Sequence[dict[str, Any]], path: StrPath, ids: str | None, category: str
+) -> str | None:
+    """Found as among documents. A column such as "documento" may hold either ids or texts."""
+    others = replace(table, header=[name for name in table.header if name not in (ids, category)])
+    for candidates in (others, replace(table, header=[ids])) if ids else (others,):
+        long = all(len(cell_text(record.get(ids or "")).split()) > 3 for record in sample)
+        if candidates.header and (candidates is others or (long and "id" not in column_key(ids or ""))):
+            try:
+                return choose_text_column(candidates, sample, Source(Path(path), Path(path).name)).column
+            except InputError:
+                continue
+    return None
+
+
+def _names_documents(collection: Collection, rows: Sequence[Row], text: str) -> bool:
+    """Whether a table's ids are the collection's. Last year's table may well have been numbered alike."""
+    sample = rows[:: len(rows) // _SAMPLE + 1]
+    known = [row for row in sample if row["id"] in collection.documents]
+    called = _is_called(text, _TEXT_NAMES)
+    if not known:  # a column of remarks or of file names is no text
+        return any(row["id"] for row in sample) and not called and not _holds_texts(sample)
+    filled = [row for row in known if has_words(row["text"])]
+    same = sum(_letters(x["text"])[:_OPENING] in _letters(collection.documents[x["id"]].text) for x in filled)
+    if 2 * same >= len(filled):
+        return True
+    return not called and not (
+        _holds_texts(sample) and (_is_called(text, PROSE_NAMES) or 2 * len(known) < len(sample))
+    )
+
+
+def _holds_texts(rows: Sequence[Row]) -> bool:
+    """Whether nearly every row has a sentence of its own."""
+    return len({row["text"] for row in rows if len(row["text"].split()) > 1}) >= 0.8 * len(rows)
+
+
+def _is_called(column: str, names: Sequence[str]) -> bool:
+    return column_key(column) in map(column_key, names)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, normalise(text[:20_000])))
