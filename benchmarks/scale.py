@@ -129,7 +129,9 @@ def sample(folder: Path) -> None:
             estante.add_documents(collection, source / "docs.jsonl")
             rows.append(row := [source.name, f"{len(collection.documents):,}"])
             for limit in limits:
-                with patch("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(limit))):
+                with patch(
+                    "estante.categorize.fitting.PARAMETERS", SorterParameters(SamplingParameters(limit))
+                ):
                     sorting = estante.sort_documents(collection, source / "categories.txt")
                 right = [label.category == gold[label.id] for label in sorting if label.id in gold]
                 row.append(f"{sum(right) / len(right):.3f}")

@@ -10,9 +10,9 @@ import pytest
 
 import estante
 from estante import Category, Document, EstanteError, Filters
-from estante.api import categorize
 from estante.api.categories import answer_counts
 from estante.api.review import browse_documents
+from estante.categorize import fitting
 from estante.categorize.categories import parse_categories
 
 SCHEME = [
@@ -226,7 +226,7 @@ def test_typed_words_outlast_a_stopped_sorting(collection, monkeypatch):
         replace(x, name=f"{x.name}!", words=(*x.words, "mais")) for x in estante.stored_categories(collection)
     ]
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(categorize, "draw_sample", stop)
+        patch.setattr(fitting, "draw_sample", stop)
         estante.sort_documents(collection, typed)
     assert estante.last_sorting(collection).outdated
     assert list(estante.relearn(collection).keywords()) == [each.name for each in typed]
@@ -306,13 +306,13 @@ def test_a_slow_method_waits_to_be_asked(collection, caplog):
 
 
 def test_a_document_that_comes_during_a_sorting_is_not_taken_for_empty(collection, monkeypatch):
-    def draw(*arguments, draw=categorize.draw_sample):
+    def draw(*arguments, draw=fitting.draw_sample):
         sample = draw(*arguments)
         collection.documents.add([NEWS])
         return sample
 
-    monkeypatch.setattr(categorize, "draw_sample", draw)
-    estante.relearn(collection)
+    monkeypatch.setattr(fitting, "draw_sample", draw)
+    estante.sort_documents(collection)
     assert shown(collection, "new") == ["Desporto"]
 
 

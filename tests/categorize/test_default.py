@@ -122,7 +122,7 @@ def test_the_model_gives_the_runs_own_labels_whatever_the_batch(fitted, texts, t
 
 
 def test_a_sample_stands_for_a_larger_collection(texts, categories, truth, monkeypatch):
-    monkeypatch.setattr("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(100)))
+    monkeypatch.setattr("estante.categorize.fitting.PARAMETERS", SorterParameters(SamplingParameters(100)))
     found = Categorizer(categories).fit_predict(texts)
     assert np.mean(found == truth) > 0.9
     assert list(Categorizer(categories).fit_predict(texts[::-1])) == list(found[::-1])

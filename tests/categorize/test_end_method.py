@@ -108,7 +108,7 @@ def test_accuracy_confidence_and_words_on_the_demo(demo):
 
 def test_order_and_a_bounded_sample_change_nothing(demo, monkeypatch):
     collection, categories, _ = demo
-    monkeypatch.setattr("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(30)))
+    monkeypatch.setattr("estante.categorize.fitting.PARAMETERS", SorterParameters(SamplingParameters(30)))
     monkeypatch.setattr("estante.collection.documents.SHARD_DOCUMENTS", 25)
     texts = [(document.id, document.text) for document in collection.documents][:60]
     texts += [(f"{id_} again", text.upper()) for id_, text in texts[:10]]

@@ -10,7 +10,7 @@ from estante.text.sampling import SamplingParameters
 
 def test_a_sorting_judges_only_the_shards_that_it_has_not(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "SHARD_DOCUMENTS", 50)
-    monkeypatch.setattr("estante.api.categorize.PARAMETERS", SorterParameters(SamplingParameters(100)))
+    monkeypatch.setattr("estante.categorize.fitting.PARAMETERS", SorterParameters(SamplingParameters(100)))
     estante.write_demo(tmp_path)
     judge, judged = sorter._predict, []
 

@@ -15,10 +15,10 @@ from estante.categorize.learning.ridge import MAX_EXACT, KernelRidge
 
 @dataclass(frozen=True, slots=True)
 class Belief:
-    """What is expected of the three weights (see `teach`) before any answer: a Gaussian, and its log odds."""
+    """What is expected of the four weights (see `teach`) before any answer: a Gaussian, and its log odds."""
 
-    mean: tuple[float, float, float]
-    deviation: tuple[float, float, float]
+    mean: tuple[float, float, float, float]
+    deviation: tuple[float, float, float, float]
     log_odds: float = 0.0
 
 
@@ -28,8 +28,12 @@ class LearningParameters:
     penalty: float = 2.0
     root_weight: float = 0.7
     floor: float = 1e-4
-    #: Either the categories' words say much, or they say nothing.
-    beliefs: tuple[Belief, ...] = (Belief((1, 7, 6), (0.2, 2, 2)), Belief((0, 8, 0), (0.15, 3, 1), -4))
+    #: The categories' words say much; they do, but mostly mistakes were answered; or they say nothing.
+    beliefs: tuple[Belief, ...] = (
+        Belief((1, 7, 6, 0), (0.2, 2, 2, 0.01)),
+        Belief((1, 4, 3, -4), (0.1, 1.5, 1.5, 2), -1),
+        Belief((0, 8, 0, 0), (0.15, 3, 1, 0.01), -8),
+    )
     #: The share of answered documents that may seem to fit nothing, and answers' worth of trust in the rest.
     usual_misfit: float = 0.1
     misfit_smoothing: float = 2.0
@@ -54,7 +58,8 @@ def teach(
 
     `answers` is an (examples, categories) mask, with an empty row for "none of these". For the label-free
     probabilities P and the ridge regression H, the scores are ``w₀ log P + w₁ H(answers) - w₂ H(P)``: near an
-    example, its answer takes the place of what the label-free model thought of it.
+    example, its answer takes the place of what the label-free model thought of it. People often answer
+    only where it was wrong, which must not discredit it: so in weighing alone, w₃ is added to its choice.
     """
     prior = _prior(examples, answers, p)
     probabilities, _ = prior.view(examples.prior)
@@ -63,7 +68,8 @@ def teach(
     used = np.flatnonzero(np.bincount(examples.grams.indices, minlength=1))
     ridge = KernelRidge(examples.grams[:, used], prior.dense(examples, probabilities), p.penalty)
     estimates = np.hsplit(ridge.left_out(np.hstack([targets, -probabilities], dtype=np.float32)), 2)
-    signals = np.stack([np.log(probabilities + p.floor), *estimates], axis=-1, dtype=np.float32)
+    chosen = probabilities == probabilities.max(axis=1, keepdims=True)
+    signals = np.stack([np.log(probabilities + p.floor), *estimates, chosen], axis=-1, dtype=np.float32)
     some = np.s_[:: -(-len(given) // MAX_EXACT)]
     _, weights = max((_weigh(signals[some], given[some], x) for x in p.beliefs), key=lambda fitted: fitted[0])
     left_out = softmax(signals @ weights)
@@ -87,8 +93,8 @@ def _prior(examples: Reading, answers: np.ndarray, p: LearningParameters) -> Pri
 def _weigh(signals: np.ndarray, given: np.ndarray, belief: Belief) -> tuple[float, np.ndarray]:
     """The log posterior and the weights w of ``softmax(signals @ w)``, by Newton's method.
 
-    `signals` is (examples, classes, 3). Any of the (examples, classes) `given` counts as right. No weight
-    falls under 0: with one example a category, leaving it out would suggest that examples mislead.
+    `signals` is (examples, classes, 4). Any of the (examples, classes) `given` counts as right. w₁ keeps half
+    its mean: with one example a category, leaving it out would suggest that examples mislead.
     """
     mean, precision = np.array(belief.mean, float), np.array(belief.deviation, float) ** -2
     weights, flat = mean.copy(), signals.reshape(-1, len(mean))
@@ -104,7 +110,7 @@ def _weigh(signals: np.ndarray, given: np.ndarray, belief: Belief) -> tuple[floa
         if np.abs(step).max() < 0.01:
             break
     posterior = np.log(likelihood).sum() - precision @ (weights - mean) ** 2 / 2 + belief.log_odds
-    return float(posterior), np.maximum(weights, [0, mean[1] / 2, 0])
+    return float(posterior), np.clip(weights, [0, mean[1] / 2, 0, 0], [np.inf, np.inf, np.inf, 0])
 
 
 def _further_ratio(probabilities: np.ndarray, answers: np.ndarray) -> float:
