@@ -160,7 +160,7 @@ def _weighed(text: str, main: str) -> str:
     def count(among: Iterable[str]) -> int:
         return sum(map(words.__getitem__, among))
 
-    found = {code: words.keys() & listed for code, listed in markers.items()}
+    found = {code: listed.intersection(words) for code, listed in markers.items()}
     best = max(found, key=lambda code: (count(found[code]), code == main))
     telling, against = found[best] - found[main], count(found[main] - found[best])
     if count(telling) <= 2 * against or count(found[best]) < RUNNING_SHARE * words.total():
