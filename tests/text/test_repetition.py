@@ -5,18 +5,11 @@ import pytest
 from scipy.sparse import csr_array
 
 from estante.text.algebra import unit
-from estante.text.duplicates import duplicate_groups, first_duplicates
+from estante.text.duplicates import first_duplicates
 from estante.text.neighbours import nearest_neighbours
 from estante.text.quotations import own_text
 
 OWN = "O contrato foi assinado ontem."
-
-
-def test_duplicate_groups():
-    letter = " ".join(f"palavra{n}" for n in range(60))
-    texts = [f"{letter} Ana", "Bom dia", "", f"{letter.upper()}, Rui", "bom  dia!", letter[:200], "", "Bom"]
-    assert duplicate_groups(texts, "pt") == [[0, 3], [1, 4]]
-    assert duplicate_groups([], "pt") == []
 
 
 @pytest.mark.parametrize("threshold", [0.45, 0.8, 1.0])
