@@ -4,6 +4,7 @@ A native library cannot be interrupted from within, so each process is watched f
 it yields waits in an unnamed temporary file: a job gives all of it or none, and never waits for its reader.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -255,6 +256,7 @@ def serve() -> None:
         return False
 
     _no_core_dumps()
+    gc.set_threshold(50_000)  # as the command does: rows are many objects and no cycles
     threading.Thread(target=listen, daemon=True).start()
     log.setLevel(logging.INFO)
     log.addFilter(send)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -146,6 +147,13 @@ def spacy_vocabulary(model: Path) -> tuple[list[str], list[int]]:
 
 
 def _meta(model: Path) -> dict[str, str]:
+    file = (model / "meta.json").stat()
+    return _read_meta(model, (file.st_ino, file.st_size, file.st_mtime_ns))
+
+
+@lru_cache(maxsize=8)
+def _read_meta(model: Path, edition: tuple[int, ...]) -> dict[str, str]:
+    """A page asks several times. `edition` changes with the file, which is then read again."""
     try:
         meta = json.loads((model / "meta.json").read_bytes())
         return {key: str(meta[key]) for key in ("lang", "name", "version")}

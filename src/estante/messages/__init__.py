@@ -98,7 +98,7 @@ class _Wording(Formatter):
         words = catalogue.ngettext(code, code, count) if isinstance(count, int) else code
         if words == code and (words := catalogue.gettext(code)) == code:
             return code
-        return self.vformat(words, (), values)
+        return self.vformat(words, (), values) if "{" in words or "}" in words else words
 
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, Exception):
