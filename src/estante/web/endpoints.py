@@ -16,7 +16,7 @@ from estante.api.collection import add_batch
 from estante.api.entities import list_entities, tag_texts
 from estante.api.messages import Message
 from estante.api.page import language_for, storable
-from estante.api.review import required_sorting
+from estante.api.review import Doubt, correct_label, label_of, required_sorting, review_queue
 from estante.api.search import search_collection
 from estante.api.thesaurus import glossary_entry
 from estante.web.pages.adding import PREFIX_CHARACTERS
@@ -109,6 +109,18 @@ class ClassifyResponse(BaseModel):
     labels: list[Label]
 
 
+class PostedAnswer(Identified):
+    id: Storable
+    categories: list[Storable] = Field(description="Paths, the main one first; empty for none of them.")
+    version: int | None = Field(None, description="From the review: refused if the text has changed since.")
+
+
+class AnswersRequest(BaseModel):
+    answers: list[PostedAnswer] = Field(
+        max_length=MOST_DOCUMENTS, examples=[[{"id": "a1", "categories": ["Saúde", "Economia"]}]]
+    )
+
+
 class SearchResponse(BaseModel):
     total: int
     hits: list[Hit]
@@ -165,6 +177,24 @@ def clash(_: Request, error: IdClashError) -> JSONResponse:
         detail=detail, code=error.code, count=error.count, ids=ids, answers=error.answers, prefix=error.prefix
     )
     return JSONResponse(failure.model_dump(), 409)
+
+
+@router.get("/review")
+def review(visit: Visiting, category: str | None = None, limit: Count = 10, skip: Skip = 0) -> list[Doubt]:
+    """The documents that most need a person's answer."""
+    required_sorting(visit.collection)
+    return review_queue(visit.collection, limit, category=category, skip=skip)
+
+
+@router.post("/answers")
+def answer(visit: Visiting, given: AnswersRequest) -> ClassifyResponse:
+    """Record all of these answers, or none. After a batch of them, the sorting learns in the background."""
+    collection = visit.collection
+    with collection.database.transaction():
+        for each in given.answers:
+            correct_label(collection, each.id, each.categories, version=each.version)
+    visit.site.learner.consider(collection)
+    return ClassifyResponse(labels=[label_of(collection, each.id) for each in given.answers])
 
 
 @router.get("/search", response_model=SearchResponse)

@@ -16,6 +16,9 @@ from estante.web.wording import explained
 #: The most jobs that are kept, and the most warnings of each.
 REMEMBERED, NOTICES = 100, 20
 
+#: The kind of job that nobody asked for. No page announces it, and it gives way to any other.
+UNASKED = "learn"
+
 Work = Callable[[Collection], Any]
 
 
@@ -91,6 +94,8 @@ class Jobs:
     def start(self, kind: str, work: Work, then: str, subject: str = "") -> Job:
         job = Job(kind, work, then, subject)
         with self._lock:
+            for each in self._waiting:
+                each.stopping |= each.kind == UNASKED
             self._waiting.append(job)
             self._jobs = [*self._jobs, job][-REMEMBERED - len(self._waiting) :]
             if len(self._waiting) == 1:
@@ -113,8 +118,9 @@ class Jobs:
 
     def noteworthy(self) -> Job | None:
         """The job that every page mentions: the one under way, else the last if its end went unseen."""
-        unseen = (job for job in self._jobs[-1:] if not job.seen)
-        return next((job for job in self._jobs if not job.ended), next(unseen, None))
+        asked = [job for job in self._jobs if job.kind != UNASKED]
+        unseen = (job for job in asked[-1:] if not job.seen)
+        return next((job for job in asked if not job.ended), next(unseen, None))
 
     def _drain(self) -> None:
         while True:

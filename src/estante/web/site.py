@@ -8,6 +8,7 @@ from estante import Collection, build, open_collection
 from estante.api.collection import finish_removals
 from estante.web.intake import Intake
 from estante.web.jobs import Job, Jobs
+from estante.web.learner import Learner
 from estante.web.uploads import Uploads
 
 
@@ -17,6 +18,7 @@ class Site:
     def __init__(self, path: Path, workers: int | None = None, scheduler: str | None = None) -> None:
         self.path, self._workers, self._scheduler = path, workers, scheduler
         self.jobs = Jobs(self.connect)
+        self.learner = Learner(self.jobs)
         self.uploads = Uploads(path)
 
     def resume(self) -> None:

@@ -12,8 +12,9 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import BinaryIO
 
@@ -214,6 +215,10 @@ class Uploads:
             raise InputError(name, error.problem, error.line) from error
         finally:
             path.unlink(missing_ok=True)
+
+    def for_later(self, name: str, stream: BinaryIO) -> AbstractContextManager[Path]:
+        """`as_file` for a job, which runs after the request has closed the stream."""
+        return self.as_file(name, BytesIO(stream.read()))
 
     def sweep(self) -> None:
         """Delete the bytes that no question needs: what a stopped server left."""

@@ -40,6 +40,12 @@ on("change", ({ target }) => {
   if (target.matches("[data-submit]")) target.form.requestSubmit();
 });
 
+// The second click of a double click sends no form again.
+on("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.form?.method === "post" && button.type === "submit") event.preventDefault();
+});
+
 const clicks = {
   "#alert": () => (notice.hidden = true),
   "[data-back]": () => (history.length > 1 ? history.back() : location.assign("/")),
