@@ -1,0 +1,129 @@
+"""Answers that teach: several categories, the workbook, learning unasked, and labels from elsewhere."""
+
+import threading
+
+import openpyxl
+import pytest
+from playwright.sync_api import expect
+
+import estante
+from estante.api.unlearned import unlearned_answers
+from estante.web import learner
+from tests.web.driving import button, saved
+
+
+def answers(shelf):
+    with estante.open_collection(shelf) as collection:
+        return {x.id: (x.category, *x.also) for x in collection.labels if x.corrected}
+
+
+def post_answers(client, count):
+    doubts = client.get("/api/review", params={"limit": count}).json()
+    given = [{"id": x["label"]["id"], "categories": ["Saúde"], "version": x["version"]} for x in doubts]
+    client.post("/api/answers", json={"answers": given}).raise_for_status()
+
+
+def waiting(client):
+    """The unlearned answers, once the learning has ended."""
+    if job := client.site.learner.last:
+        client.finish(f"/jobs/{job.id}")
+    with client.site.connect() as collection:
+        return unlearned_answers(collection)
+
+
+def test_several_categories_learning_and_the_workbook_in_a_browser(serve, tab, shelf, tmp_path):
+    with estante.open_collection(shelf) as collection:
+        for doubt in estante.review_queue(collection, learner.BATCH - 2):
+            estante.correct_label(collection, doubt.label.id, "Cultura")
+    page = tab(serve(shelf)[1])
+    page.goto("/review")
+    reviewed, before = page.locator("#reviewed"), answers(shelf)
+    first = reviewed.inner_text()
+    for key in "+321", "2":
+        page.keyboard.type(key)
+        page.wait_for_timeout(350)  # the same key sooner is a bounce
+    expect(page.locator("#picks li")).to_have_text(["Economia", "Saúde"])
+    page.keyboard.press("Enter")
+    expect(page.locator("#saved")).to_contain_text(f"{first} → Economia; Saúde")
+
+    second = reviewed.inner_text()
+    page.locator("[data-path=Esporte]").dblclick(modifiers=["Shift"])
+    page.locator("[data-path=Cultura]").click()
+    page.locator("#together").click()
+    expect(reviewed).not_to_have_text(second)
+    third, place = reviewed.inner_text(), page.locator("#sheet").bounding_box()
+    expect(page.locator("#learning")).to_contain_text("Learned from your answers")
+    assert (reviewed.inner_text(), page.locator("#sheet").bounding_box()) == (third, place)
+    assert answers(shelf) == before | {first: ("Economia", "Saúde"), second: ("Esporte", "Cultura")}
+    page.keyboard.press("u")
+    expect(reviewed).to_have_text(second)
+    expect(page.locator("#learning")).to_contain_text("Learn from 1 answer")
+    saved(page)
+
+    page.get_by_text("Answer in Excel instead").click()
+    with page.expect_download() as download:
+        button(page, "Download the workbook").click()
+    download.value.save_as(tmp_path / "doubts.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "doubts.xlsx")
+    book["review"]["E2"], book["review"]["F2"] = "justica", "Saúde"
+    book.save(tmp_path / "doubts.xlsx")
+    page.get_by_label("Send the answers").set_input_files(tmp_path / "doubts.xlsx")
+    expect(page.locator("#saved")).to_contain_text("Saved 1 new answer. Learned")
+    assert answers(shelf)[book["review"]["A2"].value] == ("Justiça", "Saúde")
+
+
+def test_slow_learning_holds_up_no_answer_and_misses_none(client, monkeypatch):
+    done = threading.Event()
+
+    def slowly(collection):
+        sorting = estante.relearn(collection)
+        learned.set()
+        done.wait(60)
+        return sorting
+
+    learned = threading.Event()
+    monkeypatch.setattr(learner, "relearn", slowly)
+    post_answers(client, learner.BATCH)
+    learned.wait(60)
+    post_answers(client, 2)
+    page = client.get("/review").text
+    done.set()
+    assert ("You can go on" in page, 'class="strip' in page, waiting(client)) == (True, False, 2)
+
+
+def test_a_restart_takes_up_the_batch_and_a_failure_is_not_repeated(shelf, visitor, monkeypatch):
+    tries = []
+
+    def failing(collection):
+        tries.append(collection)
+        raise estante.EstanteError("categories.too-few")
+
+    with visitor(shelf) as client, monkeypatch.context() as patch:
+        patch.setattr(learner, "relearn", failing)
+        post_answers(client, learner.BATCH)
+        assert waiting(client) == learner.BATCH
+        assert ("learning from them failed" in client.get("/review").text, len(tries)) == (True, 1)
+    with visitor(shelf) as client:
+        client.get("/review")
+        assert waiting(client) == 0
+
+
+def test_a_saved_model_is_not_replaced_unasked(client, tmp_path):
+    with client.site.connect() as collection:
+        estante.last_sorting(collection).save(tmp_path / "mine.model")
+        estante.classify_documents(collection, tmp_path / "mine.model")
+    post_answers(client, learner.BATCH)
+    assert client.site.learner.last is None
+
+
+@pytest.mark.parametrize("bad", [{"categories": ["Culinária"]}, {"version": 10**6}, {"id": "none"}])
+def test_the_api_records_all_answers_or_none(client, shelf, bad):
+    good = {"id": "001.txt", "categories": ["Saúde", "cultura"]}
+    assert client.post("/api/answers", json={"answers": [good, good | bad]}).is_client_error
+    assert answers(shelf) == {}
+    (label,) = client.post("/api/answers", json={"answers": [good]}).json()["labels"]
+    assert (label["category"], label["also"]) == ("Saúde", ["Cultura"])
+
+
+def test_the_address_of_a_removed_document_leads_to_the_next(client):
+    assert 'id="reviewed"' in client.get("/review?id=removed.txt").text
