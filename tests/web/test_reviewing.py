@@ -1,5 +1,6 @@
 """Answers that teach: several categories, the workbook, learning unasked, and labels from elsewhere."""
 
+import csv
 import threading
 
 import openpyxl
@@ -7,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import estante
-from estante.api.unlearned import unlearned_answers
+from estante.api.teaching import unlearned_answers
 from estante.web import learner
 from tests.web.driving import button, saved
 
@@ -127,3 +128,43 @@ def test_the_api_records_all_answers_or_none(client, shelf, bad):
 
 def test_the_address_of_a_removed_document_leads_to_the_next(client):
     assert 'id="reviewed"' in client.get("/review?id=removed.txt").text
+
+
+def test_last_year_s_labels_give_the_categories_and_their_mistakes_are_mended(serve, tab, shelf, tmp_path):
+    with estante.open_collection(shelf) as collection:
+        surest = sorted(collection.labels, key=lambda label: -label.confidence)
+        rows = [[collection.documents[x.id].text, x.category] for x in surest[:110]]
+        later = [estante.Document(x.id, collection.documents[x.id].text) for x in surest[110:]]
+    right = rows[0][1]
+    for row in rows[:3]:
+        row[1] = "Justiça" if row[1] != "Justiça" else "Esporte"
+    with (tmp_path / "2023.csv").open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream).writerows([["Relato", "Categoria"], *rows])
+    with estante.open_collection(tmp_path / "new", create=True, workers=1) as collection:
+        estante.add_documents(collection, later)
+    page = tab(serve(tmp_path / "new")[1])
+    page.goto("/categories")
+    page.get_by_label("Choose the table and sort").set_input_files(tmp_path / "2023.csv")
+    expect(page.locator("#scheme > li")).to_have_count(8)
+    expect(page.locator("#examples")).to_contain_text("keeps 110 examples")
+    for line, verdict in enumerate((f"Change to “{right}”", "Keep", "Forget"), 2):
+        suspect = page.locator("#suspects li", has=page.get_by_text(f"2023.csv, row {line}", exact=True))
+        suspect.get_by_role("button", name=verdict).press("Enter")
+        expect(suspect).to_have_count(0)
+    with estante.open_collection(tmp_path / "new") as collection:
+        paths = collection.labels.scheme.tree().paths
+        kept = {x.line: paths[x.answer[0]] for x in collection.labels.answers.outside()}
+    assert (kept[2], kept[3], 4 in kept) == (right, rows[1][1], False)
+
+
+def test_a_table_s_own_categories_join_the_scheme_only_if_asked(client):
+    def send(**options):
+        table = "text,category\nA receita leva alho,Culinária\nO hospital abriu,SAUDE\n"
+        reply = client.post("/categories/examples", files={"file": ("2023.csv", table)}, data=options)
+        page = client.finish(reply.url).text
+        with client.site.connect() as collection:
+            return page, [each.path for each in estante.stored_categories(collection)]
+
+    page, before = send()
+    assert ("2023.csv" in page, "Culinária" in before) == (True, False)
+    assert send(extend="on")[1] == send(extend="on")[1] == [*before, "Culinária"]

@@ -32,6 +32,7 @@ _EXACT_BELOW = 10**15
 
 _MEASURED_ROWS = 200
 _NARROWEST, _WIDEST = 8, 60
+_LINE_POINTS, _TALLEST = 15, 409
 # A fixed date, so that the same rows give the same bytes.
 _CREATED = datetime.datetime(2000, 1, 1)
 _MOST_FROZEN = 8
@@ -193,14 +194,20 @@ def _write_sheet(path: StrPath, workbook: Any, table: Sheet, rows: Rows) -> None
     wrapped = (
         workbook.add_format({"text_wrap": True, "valign": "top"}) if table.choices or table.wrap else None
     )
+    widths = []
     for column, cells in enumerate(zip_longest(header, *top), margin):
         longest = max(len(str(_as_typed(cell) or "")) for cell in cells)
+        if wrapped and longest < 2 * _WIDEST:  # two or three lines keep the column to fill in on the screen
+            longest = min(longest, _WIDEST // 2)
         longest = max([longest, *map(len, table.choices.get(column - margin, ()))])
-        sheet.set_column(column, column, min(max(longest + 3, _NARROWEST), _WIDEST), wrapped)
+        widths.append(min(max(longest + 3, _NARROWEST), _WIDEST))
+        sheet.set_column(column, column, widths[-1], wrapped)
     sheet.set_row(header_row, None, workbook.add_format({"bold": True}))
     if header_row < _MOST_FROZEN:
         sheet.freeze_panes(header_row + 1, 0)
     for number, row in enumerate(chain(table.titles, [header], top, rows)):
+        if wrapped and number > header_row:
+            sheet.set_row(number, _height(row, widths))
         for column, cell in enumerate(row, margin):
             if cell is None or cell == "":
                 continue
@@ -225,6 +232,13 @@ def _write_sheet(path: StrPath, workbook: Any, table: Sheet, rows: Rows) -> None
     for column, choices in table.choices.items() if number > header_row else ():
         rule = {"validate": "list", "source": _hidden_list(workbook, choices), "show_error": False}
         sheet.data_validation(header_row + 1, margin + column, number, margin + column, rule)
+
+
+def _height(row: Sequence[Any], widths: Sequence[int]) -> int:
+    """The points that a wrapped row needs, since not every program works them out."""
+    texts = ((cell, width) for cell, width in zip(row, widths, strict=False) if isinstance(cell, str))
+    lines = (sum(len(line) // (width - 2) + 1 for line in text.split("\n")) for text, width in texts)
+    return min(_LINE_POINTS * max(lines, default=1) + 6, _TALLEST)
 
 
 def _hidden_list(workbook: Any, choices: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ import threading
 import time
 
 from estante import Collection, relearn
-from estante.api.unlearned import learns_unasked, unlearned_answers
+from estante.api.teaching import learns_unasked, unlearned_answers
 from estante.web.jobs import UNASKED, Job, Jobs
 
 #: The answers, or answers taken back, after which it learns.

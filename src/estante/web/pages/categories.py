@@ -13,19 +13,28 @@ from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 
-from estante import EstanteError, Message, last_sorting, read_categories, sort_documents, write_categories
+from estante import (
+    Collection,
+    EstanteError,
+    Message,
+    last_sorting,
+    read_categories,
+    sort_documents,
+    write_categories,
+)
 from estante.api import draft
 from estante.api.categories import answer_counts, merge_categories, stored_categories, stranded_answers
 from estante.api.categorize import suggest_words
 from estante.api.page import language_for
-from estante.api.review import required_sorting, review_categories
+from estante.api.review import correct_example, correct_label, required_sorting, review_categories
+from estante.api.teaching import confirm_suspect, count_examples, sort_by_examples
 from estante.web.guard import BODY_BYTES
 from estante.web.visit import Visit, Visiting, download, go
 
 router = APIRouter()
 
 OPTIONS = ("allow_none", "multi_label")
-KEYWORDS, SUGGESTIONS = 6, 8
+KEYWORDS, SUGGESTIONS, SUSPECTS = 6, 8, 5
 _ROWS = TypeAdapter(list[draft.Row])
 
 
@@ -104,6 +113,56 @@ def give(visit: Visiting, form: Posted, source: int) -> Response:
     return go("/categories")
 
 
+@router.post("/categories/examples")
+def examples(visit: Visiting, form: Posted) -> Response:
+    """Sort with a table of labelled texts, and by the categories as they were typed."""
+    if not isinstance(file := form.get("file"), UploadFile):
+        raise HTTPException(400)
+    stored, rows = draft.draft_of(visit.collection)
+    if rows != stored and any(row.name.strip() for row in rows):
+        try:
+            draft.save_draft(visit.collection)
+        except EstanteError as error:
+            return _page(visit, {}, error.message, error.key if isinstance(error, draft.RowError) else None)
+    name, how = file.filename or "", {each: each in form for each in ("extend", "replace_examples")}
+    opened = visit.site.uploads.for_later(name, file.file)
+
+    def work(collection: Collection) -> None:
+        with opened as path:
+            sort_by_examples(collection, path, name, **how)
+
+    return visit.in_background("sort", work, "/categories")
+
+
+@router.post("/categories/suspect")
+def mend(
+    visit: Visiting,
+    id: str | None = None,
+    version: int | None = None,
+    number: int = 0,
+    category: int | None = None,
+    keep: bool = False,
+) -> Response:
+    """Keep or change the category of a document's example or an outside one. With neither, the latter goes."""
+    if keep:
+        confirm_suspect(visit.collection, id, number)
+    elif id is None:
+        correct_example(visit.collection, number, category)
+    else:
+        correct_label(visit.collection, id, category, version=version)
+    return visit.page("categories_suspects", **_suspects(visit.collection), mended=True)
+
+
+def _suspects(collection: Collection) -> dict[str, Any]:
+    suspects = sorting.suspects() if (sorting := last_sorting(collection)) else []
+    return {
+        "suspects": suspects,
+        "shown": SUSPECTS,
+        "ids": {each.path: each.id for each in review_categories(collection)},
+        "versions": collection.documents.keys_of(each.id for each in suspects[:SUSPECTS] if each.id),
+    }
+
+
 @router.get("/categories.{extension}")
 def scheme_file(visit: Visiting, extension: Literal["xlsx", "csv", "txt"]) -> Response:
     scheme = draft.scheme_of(visit.collection, draft.draft_of(visit.collection)[1])
@@ -162,6 +221,10 @@ def _page(
         sorting=sorting,
         findings=sorting.findings if sorting else (),
         options={name: last.get(name) if options.get(name) is None else options[name] for name in OPTIONS},
+        further=collection.labels.further_counts(),
+        examples=count_examples(collection),
+        **_suspects(collection),
+        mended=False,
         stranded=stranded,
         heirs=review_categories(collection) if stranded else [],
         problem=problem,

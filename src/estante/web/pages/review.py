@@ -25,7 +25,7 @@ from estante.api.review import (
     review_categories,
     undo_correction,
 )
-from estante.api.unlearned import learns_unasked, unlearned_answers
+from estante.api.teaching import learns_unasked, unlearned_answers
 from estante.web.learner import BATCH
 from estante.web.marking import PART, pieces
 from estante.web.site import url
