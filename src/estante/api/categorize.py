@@ -7,6 +7,7 @@ from typing import Any
 
 from estante.api.categories import save_categories, stored_categories, warn_of_stranded
 from estante.categorize.categories import Categories, Category, as_categories
+from estante.categorize.example_tables import ExampleRows
 from estante.categorize.examples import GivenExamples, example_rows, place_examples, scheme_of
 from estante.categorize.fitting import Fitted, fit_sorter
 from estante.categorize.learning.suspects import keep_suspects
@@ -47,10 +48,20 @@ def sort_documents(
     `options` are the fields of `estante.SortOptions`.
     """
     chosen, rows = SortOptions(**options), example_rows(collection, {} if examples is None else examples)
-    labelled = bool(rows.texts) or any(rows.by_id.values())
-    if not (labelled or examples is None or isinstance(examples, Mapping)):
+    if not (rows.labelled or examples is None or isinstance(examples, Mapping)):
         warn("categorize.no-examples", source=rows.source)
-    if labelled and categories is None and not stored_categories(collection):
+    return sort_with(collection, categories, rows, chosen, replace_examples)
+
+
+def sort_with(
+    collection: Collection,
+    categories: Categories | None,
+    rows: ExampleRows,
+    chosen: SortOptions,
+    replace_examples: bool,
+) -> Sorting:
+    """`sort_documents`, once its examples are read."""
+    if rows.labelled and categories is None and not stored_categories(collection):
         categories = scheme_of(rows)
     scheme = _categories(collection, categories)
     given = place_examples(collection, scheme, rows)

@@ -1,13 +1,12 @@
 """How the page teaches a sorting: the answers that it has yet to learn from, and tables of examples."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
-from pathlib import Path
 
-from estante.api.categorize import last_sorting, sort_documents, stored_categories
+from estante.api.categorize import last_sorting, sort_with, stored_categories
 from estante.categorize.categories import Category, category_finder
 from estante.categorize.example_tables import read_examples
 from estante.categorize.examples import scheme_of
+from estante.categorize.options import SortOptions
 from estante.collection import Collection
 from estante.collection.scheme import in_tree_order, leaves
 from estante.errors import EstanteError, InputError
@@ -32,16 +31,13 @@ def sort_by_examples(
 
     With `extend`, the categories that only the table has join the scheme; otherwise they are refused.
     """
-    rows, scheme = read_examples(collection, path), stored_categories(collection)
-    if not (rows.texts or any(rows.by_id.values())):
-        raise InputError(path, "audit.empty-answers")
-    texts = [row._replace(file=row.file.replace(Path(path).name, name)) for row in rows.texts]
-    rows, sorting = replace(rows, source=name, texts=texts), last_sorting(collection)
-    find = category_finder(scheme)
+    rows, scheme = read_examples(collection, path, name), stored_categories(collection)
+    if not rows.labelled:
+        raise InputError(name, "audit.empty-answers")
+    find, sorting = category_finder(scheme), last_sorting(collection)
     new = [each for each in leaves(scheme_of(rows)) if not _is_known(find, each)] if extend and scheme else []
-    options = asdict(sorting.options) if sorting else {}
     categories = in_tree_order([*scheme, *new]) if new else None
-    sort_documents(collection, categories, examples=rows, replace_examples=replace_examples, **options)
+    sort_with(collection, categories, rows, sorting.options if sorting else SortOptions(), replace_examples)
 
 
 def _is_known(find: Callable[[str], Category], category: Category) -> bool:

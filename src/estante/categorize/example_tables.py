@@ -40,9 +40,16 @@ class ExampleRows:
     by_id: Mapping[str, str]
     texts: Sequence[TextRow] = ()
 
+    @property
+    def labelled(self) -> bool:
+        return bool(self.texts) or any(self.by_id.values())
 
-def read_examples(collection: Collection, path: StrPath) -> ExampleRows:
-    """The labelled rows of every sheet that has a category column, with an id or a text column."""
+
+def read_examples(collection: Collection, path: StrPath, called: str = "") -> ExampleRows:
+    """The labelled rows of every sheet that has a category column, with an id or a text column.
+
+    An upload is `called` otherwise than its file on disk.
+    """
     named, texts, unusable, usable = list[Row](), list[TextRow](), list[Table](), False
     for table in read_tables(path, [*LABEL_COLUMNS.values(), (*_TEXT_NAMES, *PROSE_NAMES)]):
         ids, category = (table.column(LABEL_COLUMNS[name]) for name in ("id", "category"))
@@ -70,13 +77,13 @@ def read_examples(collection: Collection, path: StrPath) -> ExampleRows:
         if not foreign:
             named += [row for row in rows if row.line not in lines]
         elif empty := [row.line for row in rows if row.line not in lines]:
-            warn("learning.empty-examples", source=table.source, n=len(empty), row=empty[0])
+            warn("learning.empty-examples", source=called or table.source, n=len(empty), row=empty[0])
         if own:
-            inform("learning.texts-taken", source=table.source, n=len(own), column=text)
+            inform("learning.texts-taken", source=called or table.source, n=len(own), column=text)
         file = (
-            f"{Path(path).name}, {table.sheet}"
+            f"{called or Path(path).name}, {table.sheet}"
             if table.sheet and table.source != source_name(path)
-            else Path(path).name
+            else called or Path(path).name
         )
         texts += [TextRow(row["text"], row["category"], file, row.line) for row in own]
     if not usable:
@@ -85,7 +92,7 @@ def read_examples(collection: Collection, path: StrPath) -> ExampleRows:
         raise InputError(unusable[0].source, "learning.no-example-columns", header=listed(unusable[0].header))
     if len(texts) > MAX_TEXTS:
         raise InputError(source_name(path), "learning.too-many-examples", n=len(texts), limit=MAX_TEXTS)
-    return ExampleRows(fspath(path), labels_by_id((row, row["category"]) for row in named), texts)
+    return ExampleRows(called or fspath(path), labels_by_id((row, row["category"]) for row in named), texts)
 
 
 def _text_column(
