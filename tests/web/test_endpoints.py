@@ -68,7 +68,16 @@ def test_mistakes_are_named(empty, address, body, status, said):
 
 
 def test_the_description_holds_the_api_and_no_page(empty):
-    paths = ["classify", "documents", "search", "thesaurus", "thesaurus/terms", "entities"]
+    paths = [
+        "classify",
+        "documents",
+        "review",
+        "answers",
+        "search",
+        "thesaurus",
+        "thesaurus/terms",
+        "entities",
+    ]
     assert list(empty.get("/openapi.json").json()["paths"]) == [f"/api/{path}" for path in paths]
 
 

@@ -134,10 +134,11 @@ def test_last_year_s_labels_give_the_categories_and_their_mistakes_are_mended(se
     with estante.open_collection(shelf) as collection:
         surest = sorted(collection.labels, key=lambda label: -label.confidence)
         rows = [[collection.documents[x.id].text, x.category] for x in surest[:110]]
+        rows.sort(key=lambda row: row[1] != "Esporte")
         later = [estante.Document(x.id, collection.documents[x.id].text) for x in surest[110:]]
     right = rows[0][1]
-    for row in rows[:3]:
-        row[1] = "Justiça" if row[1] != "Justiça" else "Esporte"
+    for row, wrong in zip(rows, ("Justiça", "Cultura", "Tecnologia"), strict=False):
+        row[1] = wrong
     with (tmp_path / "2023.csv").open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream).writerows([["Relato", "Categoria"], *rows])
     with estante.open_collection(tmp_path / "new", create=True, workers=1) as collection:
