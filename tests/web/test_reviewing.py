@@ -133,7 +133,7 @@ def test_the_address_of_a_removed_document_leads_to_the_next(client):
 def test_last_year_s_labels_give_the_categories_and_their_mistakes_are_mended(serve, tab, shelf, tmp_path):
     with estante.open_collection(shelf) as collection:
         surest = sorted(collection.labels, key=lambda label: -label.confidence)
-        rows = [[collection.documents[x.id].text, x.category] for x in surest[:110]]
+        rows = [[" ".join(collection.documents[x.id].text.split()), x.category] for x in surest[:110]]
         rows.sort(key=lambda row: row[1] != "Esporte")
         later = [estante.Document(x.id, collection.documents[x.id].text) for x in surest[110:]]
     right = rows[0][1]
@@ -149,7 +149,7 @@ def test_last_year_s_labels_give_the_categories_and_their_mistakes_are_mended(se
     expect(page.locator("#scheme > li")).to_have_count(8)
     expect(page.locator("#examples")).to_contain_text("keeps 110 examples")
     for line, verdict in enumerate((f"Change to “{right}”", "Keep", "Forget"), 2):
-        suspect = page.locator("#suspects li", has=page.get_by_text(f"2023.csv, row {line}", exact=True))
+        suspect = page.locator("#suspects li", has=page.get_by_text(f"2023.csv, line {line}", exact=True))
         suspect.get_by_role("button", name=verdict).press("Enter")
         expect(suspect).to_have_count(0)
     with estante.open_collection(tmp_path / "new") as collection:

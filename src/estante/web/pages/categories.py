@@ -143,7 +143,7 @@ def mend(
     category: int | None = None,
     keep: bool = False,
 ) -> Response:
-    """Keep or change the category of a document's example or an outside one. With neither, the latter goes."""
+    """Keep or change an example's category. With neither, an outside example is forgotten."""
     if keep:
         confirm_suspect(visit.collection, id, number)
     elif id is None:

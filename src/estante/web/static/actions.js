@@ -219,6 +219,6 @@ addEventListener("click", (event) => {
 addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   // An answer may have replaced the form meanwhile, and only one in the page can be sent.
-  afterAnswers(event, () => (form.isConnected || notes.append(form), form.requestSubmit(submitter)));
+  afterAnswers(event, () => (form.isConnected || notes.append(form), form.requestSubmit(submitter?.form === form ? submitter : null)));
 });
 addEventListener("beforeunload", (event) => (queue.length || fields.some(edited)) && event.preventDefault());
