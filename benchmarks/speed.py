@@ -62,6 +62,8 @@ COMMANDS = {
     "`export`": "export --collection all --output exported",
     "`add`, from that export": "add exported --collection imported",
     "`categories list`": "categories list --collection all",
+    "`duplicates`": "duplicates --collection all --output copies.csv",
+    "`review`, to XLSX": "review --collection all --output review.xlsx",
     "`audit draw`": "audit draw --size 100 --collection all --output audit.xlsx",
     "`audit score`": "audit score --answers l.csv --collection all",
     "`tabulate`": "tabulate --by date:month --collection all",

@@ -1,6 +1,6 @@
 import pytest
 
-from estante import Document, Label
+from estante import Collection, Document, Label
 
 
 def sort(collection, categories, **summary):
@@ -101,3 +101,17 @@ def test_a_further_category_counts_only_by_its_whole_name(collection):
     labels = [(keys["a"], Label("a", "X", also=("Art", "Law"))), (keys["b"], Label("b", "X", also=("Lawn",)))]
     collection.labels.store([labels], {"multi_label": True})
     assert collection.labels.keys_in("Law") == {keys["a"]}
+
+
+def test_a_remembered_query_follows_every_write(tmp_path):
+    sql = "SELECT value FROM settings WHERE name = 'mark'"
+    with Collection(tmp_path, create=True) as mine, Collection(tmp_path) as theirs:
+        assert mine.database.remembered(sql) is mine.database.remembered(sql)
+        for number, writer in enumerate([mine, theirs]):
+            writer.database.set("mark", number)
+            assert mine.database.remembered(sql) == [(str(number),)]
+        with pytest.raises(KeyError), mine.database.transaction():
+            mine.database.set("mark", 9)
+            assert mine.database.remembered(sql) == [("9",)]
+            raise KeyError
+        assert mine.database.remembered(sql) == [("1",)]

@@ -35,6 +35,7 @@ class Database:
         """Given a `scratch` folder, the file is only read; an older format is migrated in a copy there."""
         self.path, self.format, self.read_only = path, FORMAT, scratch is not None
         self._streams: WeakSet[sqlite3.Cursor] = WeakSet()
+        self._remembered: dict[str, tuple[tuple[int, int], list[Any]]] = {}
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise EstanteError("collection.old-sqlite", found=sqlite3.sqlite_version)
         self._connection = _connect(path) if scratch is None else _connect_to_read(path, scratch)
@@ -96,6 +97,15 @@ class Database:
             if getattr(error.__cause__, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY:
                 self.check_writable()
             raise
+
+    def remembered(self, sql: str) -> list[Any]:
+        """`query`, for a long scan that is asked for often: it runs again only once anyone has written."""
+        if self._connection.in_transaction:  # what it sees may yet be rolled back
+            return self.query(sql)
+        state = self.value("PRAGMA data_version"), self._connection.total_changes
+        if sql not in self._remembered or self._remembered[sql][0] != state:
+            self._remembered[sql] = state, self.query(sql)
+        return self._remembered[sql][1]
 
     def stream(self, sql: str, parameters: Sequence[Any] = ()) -> Iterator[Any]:
         """The rows of one statement, one by one, inside a `snapshot` or a `transaction`."""

@@ -216,7 +216,13 @@ class Labels:
 
     def flag_counts(self) -> dict[str, int]:
         """How many unanswered documents have each flag."""
-        return dict(self._database.query(f"SELECT flag, count(*) FROM {_FLAGGED} GROUP BY 1"))
+        every = f"labels INDEXED BY labels_by_flag WHERE run = {_RUN} AND flag IS NOT NULL"
+        with self._database.snapshot():  # answers are few, and taking them off spares a look at each document
+            flagged, answered = (
+                Counter[str](dict(self._database.query(f"SELECT flag, count(*) FROM {rows} GROUP BY 1")))
+                for rows in (every, f"{_ANSWERED} WHERE flag IS NOT NULL")
+            )
+        return dict(flagged - answered)
 
     def flagged(self, flag: str, limit: int = -1) -> list[str]:
         """The ids of the unanswered documents with this flag, or of the first few to be added."""
@@ -225,7 +231,8 @@ class Labels:
 
     def highest_confidences(self) -> dict[str, float]:
         """That of each category's surest document; 1 if a person has given it one."""
-        sql = f"SELECT category, max(confidence) FROM labels WHERE run = {_RUN} GROUP BY 1"
+        own = f"FROM labels WHERE run = {_RUN} AND category = categories.id"  # a look in the index, no scan
+        sql = f"SELECT id, (SELECT max(confidence) {own}) FROM categories WHERE EXISTS (SELECT 1 {own})"
         answered = [(answer[0], 1.0) for answer in self.answers.latest().values() if answer]
         paths, rows = self.scheme.tree().paths, [*self._database.query(sql), *answered]
         return {paths[id_]: top or 0 for id_, top in sorted(rows, key=lambda x: x[1] or 0) if id_ in paths}
@@ -334,7 +341,7 @@ class Labels:
     def _tally(self, tree: CategoryTree) -> Counter[int]:
         """The documents by the id of their main category, as answered; 0 is none."""
         sql = f"SELECT category, count(*) FROM labels WHERE run = {_RUN} GROUP BY 1"
-        tally = Counter[int](dict(self._database.query(sql)))
+        tally = Counter[int](dict(self._database.remembered(sql)))
         sql = f"SELECT category, categories, count(*) FROM {_ANSWERED} GROUP BY 1, 2"
         for labelled, stored, count in self._database.query(sql):
             if _holds(answer := decode(stored), tree):
