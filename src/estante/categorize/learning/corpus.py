@@ -16,7 +16,7 @@ from estante.categorize.learning.grams import GramSpace
 from estante.categorize.learning.model import TaughtModel
 from estante.categorize.learning.reading import Reading, as_lexicon, read
 from estante.categorize.learning.suspects import Doubted, doubted
-from estante.categorize.learning.teaching import teach
+from estante.categorize.learning.teaching import presumed_right, teach
 from estante.categorize.model import Predictions, ShardPredictions, concatenate
 from estante.collection import Batch, Collection
 from estante.formats.document import Document
@@ -64,6 +64,10 @@ class LearningCorpus:
         answers = np.zeros((len(rows), len(self.base.names)), bool)
         for place, (_, _, answer) in zip(places, said, strict=True):
             answers[place, list(answer)] = True
+        pile, sampled = reading.prior.take(np.arange(len(self.keys))), rows < len(self.keys)
+        presumed = presumed_right(pile, rows[sampled], answers[sampled])
+        passed = pile.probabilities[presumed].argmax(axis=1)[:, None] == np.arange(answers.shape[1])
+        rows, answers = np.concatenate([rows, presumed]), np.vstack([answers, passed])
         with track("categorize.learning"):
             model, left_out = teach(self.base, self.spaces, reading.take(rows), answers)
             known = model.predict_reading(self.reading)

@@ -8,7 +8,7 @@ from estante.categorize.algebra import ridge_weights
 
 #: The examples solved for exactly, at a cost of their cube.
 MAX_EXACT = 4_000
-_STEPS = 30
+_STEPS, _HINGE_STEPS = 30, 6
 #: A gram in more than this share of the rows is multiplied faster as a dense column.
 _FREQUENT = 0.03
 
@@ -28,17 +28,28 @@ class KernelRidge:
         self._parts = -(-len(dense) // MAX_EXACT)
         self._inverse = self._invert(np.s_[:]) if self._parts == 1 else None
 
-    def left_out(self, targets: np.ndarray) -> np.ndarray:
-        """(rows, targets), each from the other rows: ``y - A y / diag(A)`` (Allen 1974).
+    def left_out(self, answers: np.ndarray, plain: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The `answers` as `_hinged` targets; then each row's estimate of those and `plain` by the rest.
 
-        Past `MAX_EXACT`, the rows are dealt into parts, and each is estimated from its own part.
+        All are (rows, classes). An estimate is ``y - A y / diag(A)`` (Allen 1974). Past `MAX_EXACT`, the rows
+        are dealt into parts, and each is estimated from its own part.
         """
-        estimates = np.empty_like(targets)
+        targets, estimates = np.empty_like(answers), np.empty((2, *answers.shape), np.float32)
         for first in range(self._parts):
             part = np.s_[first :: self._parts]
             inverse = self._invert(part) if self._inverse is None else self._inverse
-            estimates[part] = targets[part] - inverse @ targets[part] / np.diag(inverse)[:, None]
-        return estimates
+            targets[part] = self._hinged(answers[part], inverse)
+            both = np.stack([targets[part], plain[part]], dtype=np.float32)
+            estimates[:, part] = both - inverse @ both / np.diag(inverse)[:, None]
+        return targets, estimates[0], estimates[1]
+
+    def _hinged(self, answers: np.ndarray, inverse: np.ndarray) -> np.ndarray:
+        """Targets that follow a fitted value past its answer, so that the loss nears a squared hinge."""
+        targets = answers
+        for _ in range(_HINGE_STEPS):
+            fitted = targets - self._penalty * (inverse @ targets)
+            targets = np.where(answers > 0, np.maximum(answers, fitted), np.minimum(0, fitted))
+        return targets
 
     def weights(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """``Xᵀ A targets``, as (grams, targets) and (dimensions, targets)."""

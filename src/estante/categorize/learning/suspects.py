@@ -15,7 +15,7 @@ from estante.formats.output import text_output
 FILE = "suspects.json"
 #: An example is doubted if its category is less than this share as likely as the average other category,
 #: and as the likeliest one.
-MEAN_RATIO, BEST_RATIO = 0.3, 0.05
+MEAN_RATIO, BEST_RATIO = 0.2, 0.1
 
 
 @dataclass(frozen=True, slots=True)

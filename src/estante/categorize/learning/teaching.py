@@ -11,6 +11,7 @@ from estante.categorize.learning.grams import GramSpace
 from estante.categorize.learning.model import Prior, TaughtModel
 from estante.categorize.learning.reading import Reading
 from estante.categorize.learning.ridge import MAX_EXACT, KernelRidge
+from estante.categorize.model import Predictions
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,9 +26,10 @@ class Belief:
 @dataclass(frozen=True, slots=True)
 class LearningParameters:
     #: Words, character grams and vectors each have length 1; so a row's square is 3 and a little.
-    penalty: float = 2.0
+    penalty: float = 1.5
     root_weight: float = 0.7
-    floor: float = 1e-4
+    #: The probability that is spread over all the categories is the first, and comes to have the second too.
+    floor: tuple[float, float] = (0.002, 0.25)
     #: The categories' words say much; they do, but mostly mistakes were answered; or they say nothing.
     beliefs: tuple[Belief, ...] = (
         Belief((1, 7, 6, 0), (0.2, 2, 2, 0.01)),
@@ -42,6 +44,11 @@ class LearningParameters:
     half_answers: int = 50
     #: The answers with several categories from which further ones are learned.
     min_several: int = 5
+    #: The deviation of the log of the factor that calibrates the scores.
+    sharpening_deviation: float = 0.15
+    #: See `presumed_right`.
+    presumed_per_mistake: float = 12.0
+    max_presumed: int = 500
 
 
 LEARNING = LearningParameters()
@@ -64,17 +71,18 @@ def teach(
     prior = _prior(examples, answers, p)
     probabilities, _ = prior.view(examples.prior)
     given = np.column_stack([answers, ~answers.any(axis=1)]) if prior.none else answers
-    targets = given / np.sqrt(given.sum(axis=1, keepdims=True))
+    targets = (given / np.sqrt(given.sum(axis=1, keepdims=True))).astype(np.float32)
     used = np.flatnonzero(np.bincount(examples.grams.indices, minlength=1))
     ridge = KernelRidge(examples.grams[:, used], prior.dense(examples, probabilities), p.penalty)
-    estimates = np.hsplit(ridge.left_out(np.hstack([targets, -probabilities], dtype=np.float32)), 2)
+    targets, *estimates = ridge.left_out(targets, -probabilities)
     chosen = probabilities == probabilities.max(axis=1, keepdims=True)
-    signals = np.stack([np.log(probabilities + p.floor), *estimates, chosen], axis=-1, dtype=np.float32)
+    signals = np.stack([np.log(probabilities + prior.floor), *estimates, chosen], axis=-1, dtype=np.float32)
     some = np.s_[:: -(-len(given) // MAX_EXACT)]
     _, weights = max((_weigh(signals[some], given[some], x) for x in p.beliefs), key=lambda fitted: fitted[0])
+    if several := np.count_nonzero(answers.sum(axis=1) > 1) >= p.min_several:
+        weights *= _sharpening(signals[some] @ weights, given[some], p)
     left_out = softmax(signals @ weights)
     by_gram, by_dense = ridge.weights(weights[1] * targets - weights[2] * probabilities)
-    several = np.count_nonzero(answers.sum(axis=1) > 1) >= p.min_several
     ratio = _further_ratio(left_out[some, : answers.shape[1]], answers[some]) if several else None
     trust = float(weights[0])
     return TaughtModel(
@@ -82,12 +90,33 @@ def teach(
     ), left_out
 
 
+def presumed_right(
+    pile: Predictions, rows: np.ndarray, answers: np.ndarray, p: LearningParameters = LEARNING
+) -> np.ndarray:
+    """Rows of the pile whose label-free category should teach beside the `answers` for these `rows`.
+
+    Answers that agree with it less often than chance would are corrections of its mistakes. Alone, they would
+    teach that it is always wrong; so some of its surer choices stand for those that the person let pass.
+    """
+    best, count = pile.probabilities.argmax(axis=1), len(rows)
+    if not count:
+        return rows
+    agreement, chance = answers[np.arange(count), best[rows]].mean(), answers.mean(axis=0)[best[rows]].mean()
+    deficit = chance - agreement - np.sqrt(chance * (1 - chance) / count)
+    wanted = p.presumed_per_mistake * count * deficit * np.nanmean(pile.fit)
+    confidence = pile.smoothed().max(axis=1)
+    surer = np.setdiff1d(np.flatnonzero(confidence > np.quantile(confidence, 0.25)), rows)
+    # It cannot be wrong about half the pile by mishap: then the categories mean something else.
+    return surer[: int(np.clip(wanted, 0, p.max_presumed)) if 2 * count < len(best) else 0]
+
+
 def _prior(examples: Reading, answers: np.ndarray, p: LearningParameters) -> Prior:
     count, nones = len(answers), int(np.count_nonzero(~answers.any(axis=1)))
     expected = float((1 - examples.prior.fit).sum())
     misfit = (p.misfit_smoothing + p.usual_misfit * count + nones) / (p.misfit_smoothing + expected)
-    sharpness = 1 + (p.sharpness - 1) * count / (count + p.half_answers)
-    return Prior(min(misfit, 1.0), sharpness, nones / (count + p.half_answers) / 2, p.floor, p.root_weight)
+    grown = count / (count + p.half_answers)
+    sharpness, floor = 1 + (p.sharpness - 1) * grown, (p.floor[0] + p.floor[1] * grown) / answers.shape[1]
+    return Prior(min(misfit, 1.0), sharpness, nones / (count + p.half_answers) / 2, floor, p.root_weight)
 
 
 def _weigh(signals: np.ndarray, given: np.ndarray, belief: Belief) -> tuple[float, np.ndarray]:
@@ -111,6 +140,17 @@ def _weigh(signals: np.ndarray, given: np.ndarray, belief: Belief) -> tuple[floa
             break
     posterior = np.log(likelihood).sum() - precision @ (weights - mean) ** 2 / 2 + belief.log_odds
     return float(posterior), np.clip(weights, [0, mean[1] / 2, 0, 0], [np.inf, np.inf, np.inf, 0])
+
+
+def _sharpening(scores: np.ndarray, given: np.ndarray, p: LearningParameters) -> float:
+    """The factor for (examples, classes) scores by which the best's probability is its chance of being right.
+
+    Where documents have several categories, that is more than its share among them.
+    """
+    right, logs = given[np.arange(len(given)), scores.argmax(axis=1)], np.linspace(0, 0.6, 7)
+    chances = (np.clip(softmax(np.exp(log) * scores).max(axis=1), 0.01, 0.99) for log in logs)
+    likelihoods = np.array([np.log(np.where(right, each, 1 - each)).sum() for each in chances])
+    return float(np.exp(logs[np.argmax(likelihoods - (logs / p.sharpening_deviation) ** 2 / 2)]))
 
 
 def _further_ratio(probabilities: np.ndarray, answers: np.ndarray) -> float:
