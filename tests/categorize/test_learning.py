@@ -239,7 +239,7 @@ def test_leaving_one_out_and_solving_in_parts(monkeypatch):
     "classes", [(-1, 1), (False, True), (7, 30), ("sim", "Sim"), ("a > b", "x; y: z"), ("name", "words")]
 )
 def test_the_estimator_takes_any_labels(classes):
-    (texts, kinds), (new, truth) = (zip(*opinions(50, seed), strict=True) for seed in (4, 5))
+    (texts, kinds), (new, truth) = (zip(*opinions(size, size), strict=True) for size in (100, 20))
     model = Categorizer().fit(texts, np.array([classes[kind == "B"] for kind in kinds]))
     assert model.classes_.tolist() == sorted(classes)
     assert model.predict(new).tolist() == [classes[kind == "B"] for kind in truth]

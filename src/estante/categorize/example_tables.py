@@ -1,6 +1,7 @@
 """Reading a table of examples, which names the collection's documents or brings texts of its own."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import fspath
 from pathlib import Path
@@ -23,6 +24,7 @@ _SAMPLE = 200
 #: The letters from the start of a cell that are looked for in its document, since it may be an excerpt.
 _OPENING = 60
 _TEXT_NAMES = (*TEXT_NAMES, *OTHER_TEXT_NAMES)
+_EITHER_NAMES = ("documento", "document", "doc")
 
 
 class TextRow(NamedTuple):
@@ -98,15 +100,19 @@ def read_examples(collection: Collection, path: StrPath, called: str = "") -> Ex
 def _text_column(
     table: Table, sample: Sequence[dict[str, Any]], path: StrPath, ids: str | None, category: str
 ) -> str | None:
-    """Found as among documents. A column such as "documento" may hold either ids or texts."""
-    others = replace(table, header=[name for name in table.header if name not in (ids, category)])
-    for candidates in (others, replace(table, header=[ids])) if ids else (others,):
-        long = all(len(cell_text(record.get(ids or "")).split()) > 3 for record in sample)
-        if candidates.header and (candidates is others or (long and "id" not in column_key(ids or ""))):
-            try:
-                return choose_text_column(candidates, sample, Source(Path(path), Path(path).name)).column
-            except InputError:
-                continue
+    """Found as among documents. Failing any other, a column such as "documento" may hold texts, not ids."""
+    others = [name for name in table.header if name not in (ids, category)]
+    for header in filter(None, [others, [ids] if ids and _is_called(ids, _EITHER_NAMES) else []]):
+        with suppress(InputError):
+            found = choose_text_column(
+                replace(table, header=header), sample, Source(Path(path), Path(path).name)
+            )
+            cells = [cell_text(record.get(found.column)) for record in sample]
+            # A lone column is always chosen, though it may hold years or file names.
+            if _is_called(found.column, _TEXT_NAMES) or 2 * sum(len(x.split()) > 2 for x in cells) > len(
+                cells
+            ):
+                return found.column
     return None
 
 

@@ -10,10 +10,13 @@ from estante.categorize.default.model import LinearModel
 from estante.categorize.learning.grams import GramSpace, count_grams, gram_rows, learn_grams, word_hashes
 from estante.categorize.model import Predictions, concatenate
 from estante.collection import Batch
-from estante.text.bags import Bags
+from estante.text.bags import Bags, read_bags
+from estante.text.quotations import own_text
 
 #: Caps on the grams of one kind, and on those times the categories.
 MAX_GRAMS, MAX_WEIGHTS = 100_000, 6_000_000
+#: More than the words that give grams take.
+_CHARACTERS = 6_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,15 +39,17 @@ def read(
     base: LinearModel, batches: Sequence[Batch], spaces: Sequence[GramSpace] = ()
 ) -> tuple[Reading, Sequence[GramSpace]]:
     """The batches' texts in turn, in these `spaces` or else in those that are learned from them."""
-    priors, dense, counted, vocabularies, order = [], [], [], [], list[int]()
+    priors, dense, counted, vocabularies = [], [], [], []
     for batch in batches:
-        parts, rows = base.read(batch)
-        order += (rows + len(order)).tolist()
-        for inputs, foreign in parts:
-            priors.append(base.predict_inputs(inputs, foreign))
-            dense.append(inputs.dense(base.centre).astype(np.float32))
-            counted.append(count_grams(inputs.bags))
-            vocabularies.append(inputs.bags)
+        parts, order = base.read(batch)
+        priors.append(concatenate([base.predict_inputs(*part) for part in parts]).take(order))
+        dense.append(np.vstack([inputs.dense(base.centre) for inputs, _ in parts], dtype=np.float32)[order])
+        # With its boilerplate, since a set phrase may be just what marks a category.
+        bags = read_bags(
+            [own_text(text)[:_CHARACTERS] for text in batch.texts], base.language, every_word=True
+        )
+        counted.append(count_grams(bags))
+        vocabularies.append(bags)
     most = min(MAX_GRAMS, MAX_WEIGHTS // len(base.names))
     spaces = spaces or [learn_grams(kind, most) for kind in zip(*counted, strict=True)]
     words = dict[int, tuple[str, str]]()
@@ -56,8 +61,7 @@ def read(
     columns = sorted(words)
     lexicon = as_lexicon([words[x][0] for x in columns], [words[x][1] for x in columns])
     grams = gram_rows(spaces, counted)
-    reading = Reading(concatenate(priors), grams, np.vstack(dense), lexicon, np.array(columns, int))
-    return reading.take(np.array(order, int)), spaces
+    return Reading(concatenate(priors), grams, np.vstack(dense), lexicon, np.array(columns, int)), spaces
 
 
 def as_lexicon(words: Sequence[str], stems: Sequence[str]) -> Bags:

@@ -24,9 +24,18 @@ class Belief:
 
 
 @dataclass(frozen=True, slots=True)
+class Setting:
+    """A ridge's penalty, and the length of a row's vectors where each kind of gram has 1."""
+
+    penalty: float
+    dense_weight: float
+    log_odds: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
 class LearningParameters:
-    #: Words, character grams and vectors each have length 1; so a row's square is 3 and a little.
-    penalty: float = 1.5
+    #: For subjects, which vectors catch; and for categories that a few exact words mark.
+    settings: tuple[Setting, ...] = (Setting(1.5, 1.0), Setting(0.4, 0.5, -3))
     root_weight: float = 0.7
     #: The probability that is spread over all the categories is the first, and comes to have the second too.
     floor: tuple[float, float] = (0.002, 0.25)
@@ -71,18 +80,28 @@ def teach(
     prior = _prior(examples, answers, p)
     probabilities, _ = prior.view(examples.prior)
     given = np.column_stack([answers, ~answers.any(axis=1)]) if prior.none else answers
-    targets = (given / np.sqrt(given.sum(axis=1, keepdims=True))).astype(np.float32)
+    wanted = (given / np.sqrt(given.sum(axis=1, keepdims=True))).astype(np.float32)
     used = np.flatnonzero(np.bincount(examples.grams.indices, minlength=1))
-    ridge = KernelRidge(examples.grams[:, used], prior.dense(examples, probabilities), p.penalty)
-    targets, *estimates = ridge.left_out(targets, -probabilities)
-    chosen = probabilities == probabilities.max(axis=1, keepdims=True)
-    signals = np.stack([np.log(probabilities + prior.floor), *estimates, chosen], axis=-1, dtype=np.float32)
-    some = np.s_[:: -(-len(given) // MAX_EXACT)]
-    _, weights = max((_weigh(signals[some], given[some], x) for x in p.beliefs), key=lambda fitted: fitted[0])
+    grams, dense = examples.grams[:, used], prior.dense(examples, probabilities)
+    chosen, logs = (
+        probabilities == probabilities.max(axis=1, keepdims=True),
+        np.log(probabilities + prior.floor),
+    )
+    some, best = np.s_[:: -(-len(given) // MAX_EXACT)], -np.inf
+    for setting in p.settings if len(given) <= MAX_EXACT else p.settings[:1]:
+        tried = KernelRidge(grams, setting.dense_weight * dense, setting.penalty)
+        hinged, *estimates = tried.left_out(wanted, -probabilities)
+        stacked = np.stack([logs, *estimates, chosen], axis=-1, dtype=np.float32)
+        for belief in p.beliefs:
+            posterior, found = _weigh(stacked[some], given[some], belief)
+            if posterior + setting.log_odds > best:
+                best, weights, signals, targets = posterior + setting.log_odds, found, stacked, hinged
+                ridge, dense_weight = tried, setting.dense_weight
     if several := np.count_nonzero(answers.sum(axis=1) > 1) >= p.min_several:
         weights *= _sharpening(signals[some] @ weights, given[some], p)
     left_out = softmax(signals @ weights)
     by_gram, by_dense = ridge.weights(weights[1] * targets - weights[2] * probabilities)
+    by_dense *= dense_weight
     ratio = _further_ratio(left_out[some, : answers.shape[1]], answers[some]) if several else None
     trust = float(weights[0])
     return TaughtModel(
