@@ -137,6 +137,9 @@ class TrainingParameters:
     consensus_weight: float = 1.0
     few_categories: int = 12
     many_categories: int = 36
+    #: With more categories than this, the consensus leaves out soft labels below the next, to stay quick.
+    max_dense_categories: int = 250
+    min_label: float = 0.01
     #: The documents that a category's description counts for in its centroid.
     centroid_smoothing: float = 3.0
     #: The spread of the scores at the start and in every round.

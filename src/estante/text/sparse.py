@@ -5,6 +5,9 @@ from scipy.sparse import csr_array
 
 from estante.text.algebra import reciprocal
 
+#: The dense rows that are transposed at a time.
+_BLOCK = 128
+
 
 def summed(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     """The matrix with each value at its row and column; those that share a cell add up."""
@@ -32,3 +35,10 @@ def unit_rows(matrix: csr_array) -> csr_array:
 def row_means(weights: csr_array) -> csr_array:
     """Each row divided by its sum, so that multiplying by the result takes weighted means."""
     return scaled(weights, reciprocal(weights.sum(axis=1)))
+
+
+def times_sparse(dense: np.ndarray, mostly_zeros: np.ndarray) -> np.ndarray:
+    """``dense @ mostly_zeros``, skipping the zeros. A row's result is the same in any batch."""
+    transposed = csr_array(mostly_zeros.T)
+    blocks = np.array_split(dense, len(dense) // _BLOCK + 1)
+    return np.vstack([(transposed @ block.T).T for block in blocks])

@@ -9,6 +9,7 @@ from estante.categorize.default.corpus import TrainingCorpus
 from estante.categorize.default.seeds import Seeds
 from estante.categorize.default.views import Ridge
 from estante.categorize.parameters import DistillationParameters
+from estante.text.sparse import times_sparse
 
 #: The outputs solved for at a time, which bounds the solver's memory.
 _COLUMNS = 256
@@ -43,7 +44,7 @@ def distil(
     further = (0, 0), (0, targets.shape[1] - seeds.scores.shape[1])
     starts = seeds.term_weights, seeds.dense_weights, seeds.keyword_weights
     by_term, by_dense, by_keyword = (np.pad(p.anchor_weight * start, further) for start in starts)
-    without_terms = targets - corpus.inputs.matches @ by_keyword - corpus.dense @ by_dense
+    without_terms = targets - times_sparse(corpus.inputs.matches, by_keyword) - corpus.dense @ by_dense
     residuals = without_terms - corpus.terms @ by_term
     bias = residuals.mean(axis=0)
     ridge, shares = Ridge(corpus.dense, corpus.weights, p.dense_penalty), labels.mean(axis=0)

@@ -20,7 +20,7 @@ from estante.text.boilerplate import BoilerplateParameters, boilerplate_tokens, 
 from estante.text.encoder import encoder_layer, stored_vectors
 from estante.text.features import Embeddings, FeatureParameters, FeatureSpace
 from estante.text.quotations import own_text
-from estante.text.sparse import scaled
+from estante.text.sparse import scaled, times_sparse
 
 _VALUES = ("names", "keywords", "encoder", "multi_label", "catch_all")
 _ARRAYS = ("nested_catch_alls", "boilerplate", "centre", "category_vectors", "centroids", "typical_matches")
@@ -147,7 +147,7 @@ class LinearModel:
         weights = self.weights
         # In double precision, so that no trace of the batch's shape outlives the rounding to single.
         outputs = inputs.dense(self.centre) @ weights.for_dense(foreign).astype(float) + weights.bias
-        outputs += inputs.matches @ weights.keyword_weights.astype(float)
+        outputs += times_sparse(inputs.matches, weights.keyword_weights)
         if not foreign:
             outputs += inputs.features.terms @ weights.term_weights
         outputs[:] = outputs.astype(np.float32)

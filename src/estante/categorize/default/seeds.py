@@ -10,7 +10,7 @@ from estante.categorize.default.corpus import TrainingCorpus
 from estante.categorize.default.descriptions import Descriptions
 from estante.categorize.parameters import SeedParameters, SorterParameters
 from estante.text.algebra import centred, reciprocal, unit
-from estante.text.sparse import scaled
+from estante.text.sparse import scaled, times_sparse
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +47,7 @@ def seed(
         (p.encoder_weight, encodings, centred(encoded).T),
         (p.match_weight, matches, keywords.T.toarray()),
     ):
-        signal = rows @ columns
+        signal = times_sparse(rows, columns) if rows is matches else rows @ columns
         scale = weight / spread(signal, weights)
         scores += scale * signal
         maps.append(scale * columns)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from estante.categorize.algebra import softmax, spread
 from estante.categorize.default.corpus import TrainingCorpus
@@ -70,5 +71,7 @@ class SelfTrainer:
             sums[:count, :width] += p.centroid_smoothing * self._described
             yield broadness * p.centroid_weight, self._dense @ unit(sums).T
         if self._narrowness:
-            means = members @ seeds / (members.sum(axis=1, keepdims=True) + 1)
+            if len(members) > p.max_dense_categories:
+                sharp, members = (csr_array(x * (x > p.min_label)) for x in (sharp, members))
+            means = members @ seeds / (members.sum(axis=1)[:, None] + 1)
             yield self._narrowness * p.consensus_weight, sharp @ means
