@@ -61,7 +61,7 @@ def test_no_file_keeps_the_text_and_everything_rebuilds(run, tmp_path, monkeypat
     for path in sorted(tmp_path.glob("noticias/*"))[:59]:
         shutil.copy(path, source)
     where = ("--collection", folder := tmp_path / "c")
-    (source / "010-xurzuk.txt").write_text(SECRET)  # among others
+    (source / "010-xurzuk.txt").write_text("Xurzuk vendeu o xurzuko na feira.")  # among others
     (source / "xurzuk.txt").write_text("Um xurzuko antigo.")
     run("add", source, *where)
     (source / "xurzuk.txt").write_text(SECRET + "Fim.")  # alone in its shard, and a second version
