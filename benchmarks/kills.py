@@ -61,7 +61,12 @@ class Job:
 def jobs(folder: Path) -> list[Job]:
     small, large = (_base(folder / str(count), count) for count in (7_000, 30_000))
     return [
-        Job("add", small, (*ESTANTE, "add", large.with_suffix(".jsonl")), lambda c: list(c.documents)),
+        Job(
+            "add",
+            small,
+            (*ESTANTE, "add", large.with_suffix(".jsonl"), "--prefix", "more-"),
+            lambda c: list(c.documents),
+        ),
         Job("parse", small, PARSE, _tokens),
         Job(
             "categorise",
