@@ -71,7 +71,7 @@ def as_offered(ids: Mapping[str, int], tree: CategoryTree) -> list[Category]:
     offered = []
     for path, id_ in ids.items():
         (*parents, name), stored = path.split(LEVEL), tree.categories.get(id_)
-        offered.append(Category(name, parents=tuple(parents), code=stored and stored.code, id=id_))
+        offered.append(Category(name, parents=tuple(parents), code=stored.code if stored else None, id=id_))
     return offered
 
 

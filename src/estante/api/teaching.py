@@ -20,7 +20,7 @@ def unlearned_answers(collection: Collection) -> int:
 
 def learns_unasked(collection: Collection) -> bool:
     """Not by a slow method, nor in place of a saved model, whose sorting has no options."""
-    options = (collection.labels.sorting or {}).get("options")
+    options = (collection.labels.sorting or {}).get("options") or {}
     return bool(options) and options.get("method", "default") == "default" and not collection.read_only
 
 
