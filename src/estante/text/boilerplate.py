@@ -49,6 +49,9 @@ class BoilerplateParameters:
     #: It is boilerplate anyhow within a repeated passage this long, or half that in a `wide_share` of texts.
     long_passage: int = 16
     wide_share: float = 0.1
+    #: At the edge of a passage that wide, a shingle with less than this share of its documents straddles the
+    #: letterhead and a common first word of the texts themselves, and stays.
+    edge_share: float = 0.3
 
 
 def topical_words(bags: Bags, embeddings: Embeddings, language: str, p: BoilerplateParameters) -> np.ndarray:
@@ -111,7 +114,11 @@ def find_boilerplate(
     passage = np.cumsum(~covered | (np.diff(bags.text, prepend=-1) > 0))
     lengths = np.bincount(shingle, np.bincount(passage, covered)[passage[starts]]) / np.bincount(shingle)
     long = lengths >= np.where(df > p.wide_share * len(bags), p.long_passage / 2, p.long_passage)
-    return np.asarray(frequent[(df >= min_df) & (long | (coherence < p.min_coherence))])
+    widest = np.zeros(passage[-1] + 1)
+    np.maximum.at(widest, passage[starts], df[shingle])
+    around = np.bincount(shingle, widest[passage[starts]]) / np.bincount(shingle)
+    edge = (around > p.wide_share * len(bags)) & (df < p.edge_share * around)
+    return np.asarray(frequent[(df >= min_df) & ~edge & (long | (coherence < p.min_coherence))])
 
 
 def boilerplate_tokens(
