@@ -116,6 +116,8 @@ def test_outside_examples_name_the_categories_and_travel(reviews, tmp_path, run)
         pytest.param("id,text,category", "{own}", True, id="the-pile-itself"),
         pytest.param("id,text,category", "{own:.20}…", True, id="excerpts"),
         pytest.param("id,obs,category", "conferido por mim no dia {n}", True, id="remarks"),
+        pytest.param("id,quem viu,category", "conferido por mim no dia {n}", True, id="unnamed-remarks"),
+        pytest.param("código,opinião do cliente,categoria", "{other}", False, id="numbered-alike-unnamed"),
         pytest.param("id,text,category", "{other}", False, id="numbered-alike"),
         pytest.param("id,ementa,tema", "{other}", False, id="numbered-alike-in-portuguese"),
         pytest.param("ano,opinião do cliente,classe", "{other}", False, id="no-ids"),

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from os import fspath
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 from estante.collection import Collection
@@ -25,6 +26,22 @@ _SAMPLE = 200
 _OPENING = 60
 _TEXT_NAMES = (*TEXT_NAMES, *OTHER_TEXT_NAMES)
 _EITHER_NAMES = ("documento", "document", "doc")
+#: With the columns of Estante's own labels table.
+_REMARK_NAMES: tuple[str, ...] = (
+    "words",
+    "note",
+    "notes",
+    "remark",
+    "remarks",
+    "reason",
+    "runner up",
+    "categories",
+    "nota",
+    "notas",
+)
+_REMARK_NAMES += ("obs", "observação", "observações", "justificativa", "motivo")
+#: From so many characters, a column's usual cell is no remark.
+_LONG_REMARK = 80
 
 
 class TextRow(NamedTuple):
@@ -116,25 +133,33 @@ def _text_column(
     return None
 
 
-def _names_documents(collection: Collection, rows: Sequence[Row], text: str) -> bool:
-    """Whether a table's ids are the collection's. Last year's table may well have been numbered alike."""
+def _names_documents(collection: Collection, rows: Sequence[Row], column: str) -> bool:
+    """Whether a table's ids are the collection's. Last year's table may well have been numbered alike.
+
+    They are if its text `column` has those documents' texts or metadata, or else mere remarks.
+    """
     sample = rows[:: len(rows) // _SAMPLE + 1]
-    known = [row for row in sample if row["id"] in collection.documents]
-    called = _is_called(text, _TEXT_NAMES)
-    if not known:  # a column of remarks or of file names is no text
-        return any(row["id"] for row in sample) and not called and not _holds_texts(sample)
-    filled = [row for row in known if has_words(row["text"])]
-    same = sum(_letters(x["text"])[:_OPENING] in _letters(collection.documents[x["id"]].text) for x in filled)
-    if 2 * same >= len(filled):
-        return True
-    return not called and not (
-        _holds_texts(sample) and (_is_called(text, PROSE_NAMES) or 2 * len(known) < len(sample))
+    known = [
+        (row["text"], collection.documents[row["id"]]) for row in sample if row["id"] in collection.documents
+    ]
+    if not any(row["id"] for row in sample):
+        return False
+    filled = [(cell, document) for cell, document in known if has_words(cell)]
+    same = sum(
+        cell in x.metadata.values() or _letters(cell)[:_OPENING] in _letters(x.text) for cell, x in filled
     )
-
-
-def _holds_texts(rows: Sequence[Row]) -> bool:
-    """Whether nearly every row has a sentence of its own."""
-    return len({row["text"] for row in rows if len(row["text"].split()) > 1}) >= 0.8 * len(rows)
+    if known and 2 * same >= len(filled):
+        return True
+    if _is_called(column, _TEXT_NAMES):
+        return False
+    # Remarks are called so, or are few, repetitive, or much shorter than the documents.
+    distinct = {"".join(filter(str.isalpha, row["text"])) for row in sample} - {""}
+    usual = min(median(len(document.text) for _, document in known) / 3, _LONG_REMARK) if known else 0
+    short = median(len(row["text"]) for row in sample) < usual and not _is_called(column, PROSE_NAMES)
+    remarks = _is_called(column, _REMARK_NAMES) or 2 * len(distinct) < len(sample) or short
+    if remarks and not _is_called(column, _REMARK_NAMES):
+        inform("learning.column-ignored", source=sample[0].source, column=column)
+    return remarks
 
 
 def _is_called(column: str, names: Sequence[str]) -> bool:

@@ -105,9 +105,8 @@ def _deliver(
     findings, suspects = sorting.findings, sorting.suspects() if anew else []
     if as_json:
         labels = {"labels": list(sorting)} if output is None else {}
-        told = {"changed": sorting.changed if anew else 0, "blanks": sorting.blanks()}
+        told = {"changed": sorting.changed if anew else 0, "blanks": sorting.blanks(), "suspects": suspects}
         found = {"findings": list(map(_as_object, findings)), "flagged": sorting.flagged()}
-        found["suspects"] = suspects
         print_json({"counts": sorting.counts(), "keywords": sorting.keywords(), **told, **found, **labels})
     elif output is not None:
         summarise(sorting)

@@ -143,4 +143,5 @@ class TaughtModel:
         """The model of this state, around the label-free one that was restored from it."""
         own = values[KEY] | {"prior": Prior(**values[KEY]["prior"])}
         spaces = [GramSpace(arrays[f"{KEY}_hashes_{kind}"], arrays[f"{KEY}_idf_{kind}"]) for kind in range(2)]
-        return cls(base.names, base=base, spaces=spaces, **own, **{x: arrays[f"{KEY}_{x}"] for x in _ARRAYS})
+        own |= {name: arrays[f"{KEY}_{name}"] for name in _ARRAYS}
+        return cls(base.names, base=base, spaces=spaces, **own)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -69,7 +69,7 @@ def keep_suspects(collection: Collection, found: Sequence[Doubted], ids: Sequenc
 
 def stored_suspects(collection: Collection) -> list[Suspect]:
     """Those of the last sorting, but for the ones that a person has since corrected or confirmed."""
-    labels, rows, suspects = collection.labels, [], []
+    labels, rows, suspects = collection.labels, list[list[Any]](), []
     with suppress(OSError, ValueError):
         stored = json.loads(collection.derived(FILE, to_write=False).read_bytes())
         rows = stored["rows"] if stored["stamp"] == (labels.sorting or {}).get("stamp") else []
