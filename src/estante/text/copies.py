@@ -8,10 +8,9 @@ Under a letterhead they are a passage, and any third text that shares the rest h
 import re
 from collections.abc import Iterable
 from functools import cached_property, partial
-from itertools import chain, filterfalse, groupby, pairwise
+from itertools import chain, groupby, pairwise
 
-from rapidfuzz.distance.Indel import normalized_similarity
-from rapidfuzz.process import extractOne
+import numpy as np
 
 from estante.text.fingerprints import folded_words
 
@@ -21,6 +20,8 @@ MIN_SIMILARITY = 0.45
 _TINY, _SHORT = 12, 45
 #: Up to this length, a text in which this share of the words are other names fills in a formula.
 _MEDIUM, _NAMED_SHARE = 100, 0.15
+#: Such a text also has this share of the similarity that the two lengths allow.
+_MEDIUM_SIMILARITY = 0.75
 #: Shorter words are mostly function words, in any language.
 _CONTENT_LETTERS = 4
 #: A word this like one that only the other text has is the same, misread or inflected.
@@ -70,6 +71,13 @@ def similarity(first: Wording, second: Wording) -> float:
     return common / (len(first.pairs) + len(second.pairs) - common)
 
 
+def least_similarity(lengths: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """(pairs,): the similarity from which texts of these numbers of words are worth comparing."""
+    shorter, longer = np.minimum(lengths, others), np.maximum(lengths, others)
+    floors = [1, _MEDIUM_SIMILARITY * shorter / longer]
+    return np.asarray(np.select([shorter < _TINY, shorter < _MEDIUM], floors).clip(MIN_SIMILARITY))
+
+
 def are_copies(first: Wording, second: Wording, others: Iterable[Wording]) -> bool:
     """`others` are a few more texts that resemble these two. They are read only if need be."""
     if first.words == second.words:
@@ -110,6 +118,9 @@ def _is_prose(sentence: str) -> bool:
 
 def _own(text: Wording, other: Wording, names: bool) -> set[bytes]:
     """The words that count against a copy, with or without `names` and numbers."""
+    from rapidfuzz.distance.Indel import normalized_similarity
+    from rapidfuzz.process import extractOne
+
     novel = text.distinct - other.distinct
     if names:
         novel = {word for word in novel if len(word) > 2 or word.isdigit()}
@@ -120,11 +131,8 @@ def _own(text: Wording, other: Wording, names: bool) -> set[bytes]:
     theirs = list(chain.from_iterable(_stretches(other, text)))
     joined, theirs = b"".join(theirs), list(set(theirs))  # a scan breaks words, and runs them together
 
-    def is_respelt(word: bytes) -> bool:
-        like = partial(extractOne, scorer=normalized_similarity, score_cutoff=_RESPELT)
-        return not word.isdigit() and (word in joined or like(word, theirs) is not None)
-
-    return set(filterfalse(is_respelt, novel))
+    like = partial(extractOne, choices=theirs, scorer=normalized_similarity, score_cutoff=_RESPELT)
+    return {word for word in novel if word.isdigit() or not (word in joined or like(word))}
 
 
 def _in_passages(text: Wording, other: Wording, own: set[bytes]) -> int:

@@ -8,12 +8,14 @@ import numpy as np
 
 from estante.collection import Collection
 from estante.progress import track
-from estante.text.copies import MIN_SIMILARITY, Wording, are_copies, similarity
+from estante.text.copies import MIN_SIMILARITY, Wording, are_copies, least_similarity, similarity
 from estante.text.duplicates import similar_pairs
 from estante.text.fingerprints import BANDS, read_fingerprints
 
-#: The groups that a text is tried in, the third texts that each trial may consult, and the texts kept read.
-_TRIALS, _WITNESSES, _KEPT = 3, 2, 32
+#: The groups that a text is tried in, and the third texts that each trial may consult.
+_TRIALS, _WITNESSES = 3, 2
+#: How many texts are kept read, of up to `_LONG` words and of more.
+_KEPT, _KEPT_LONG, _LONG = 256, 3, 1_000
 #: Two standard errors of a signature's estimate.
 _ESTIMATE_MARGIN = 0.12
 _BATCH = 10_000
@@ -30,7 +32,7 @@ def group_copies(collection: Collection) -> tuple[np.ndarray, np.ndarray, np.nda
     order = np.lexsort([lengths[rows], -counts])
     rows, text_of = rows[order], np.argsort(order)[text_of]
     signatures = signatures[rows]
-    first, exact, scores = _join(collection, keys[rows], signatures)
+    first, exact, scores = _join(collection, keys[rows], lengths[rows], signatures)
     sizes = np.bincount(first[text_of], minlength=len(rows))
     numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
     members = sizes[first[text_of]] > 1
@@ -41,7 +43,7 @@ def group_copies(collection: Collection) -> tuple[np.ndarray, np.ndarray, np.nda
 
 
 def _join(
-    collection: Collection, keys: np.ndarray, signatures: np.ndarray
+    collection: Collection, keys: np.ndarray, lengths: np.ndarray, signatures: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each distinct text: the row of its group's first, whether only spacing differs, and how like."""
     count = len(keys)
@@ -50,23 +52,29 @@ def _join(
         return first, exact, scores
     pairs, agreements = similar_pairs(signatures, BANDS, MIN_SIMILARITY - _ESTIMATE_MARGIN)
     earlier = _Links(pairs[:, 1], pairs[:, 0], -agreements, count)
+    worth = agreements >= least_similarity(*lengths[pairs].T) - _ESTIMATE_MARGIN
+    trials = _Links(pairs[worth, 1], pairs[worth, 0], -agreements[worth], count)
     later = _Links(pairs[:, 0], pairs[:, 1], -agreements, count)
 
-    @lru_cache(_KEPT)
-    def wording(row: int) -> Wording:
+    def read(row: int) -> Wording:
         found = collection.documents.by_keys([keys[row]])
         return Wording(found[0].text if found else "")
+
+    read_short, read_long = lru_cache(_KEPT)(read), lru_cache(_KEPT_LONG)(read)
+
+    def wording(row: int) -> Wording:
+        return read_long(row) if lengths[row] > _LONG else read_short(row)
 
     def witnesses(row: int, head: int) -> Iterator[Wording]:
         near = [*earlier.of(head), *later.of(head), *earlier.of(row), *later.of(row)]
         others = (x for x in dict.fromkeys(near) if x not in (row, head) and first[x] != head)
         return map(wording, islice(others, _WITNESSES))
 
-    rows = np.unique(pairs[:, 1])
+    rows = np.unique(pairs[worth, 1])
     with track("duplicates.comparing", len(rows)) as advance:
         for row in map(int, rows):
             text = wording(row)
-            for head in islice(dict.fromkeys(first[earlier.of(row, BANDS)].tolist()), _TRIALS):
+            for head in islice(dict.fromkeys(first[trials.of(row, BANDS)].tolist()), _TRIALS):
                 if are_copies(original := wording(head), text, witnesses(row, head)):
                     first[row], scores[row] = head, similarity(original, text)
                     exact[row] = scores[row] == 1 and original.text.split() == text.text.split()

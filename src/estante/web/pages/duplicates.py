@@ -1,6 +1,6 @@
 """The groups of copies, and how a copy differs from its group's first."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter
 from starlette.responses import Response
@@ -17,7 +17,7 @@ LISTED = 20
 @router.get("/duplicates")
 def groups(visit: Visiting, group: int = 0, copy: str = "", skip: Skip = 0) -> Response:
     found = _found(visit)
-    common = {"asked": SearchForm(), "found": found, "skip": skip, "size": LISTED}
+    common: dict[str, Any] = {"asked": SearchForm(), "found": found, "skip": skip, "size": LISTED}
     if not group:
         return visit.page("duplicates", groups=found.groups(LISTED, skip), **common)
     chosen = found.group(group)
