@@ -91,6 +91,12 @@ def test_what_other_documents_share_is_no_evidence():
     assert not EditTest(lambda: [old, new, other]).is_edit(old, new)
 
 
+def test_copies_of_a_text_do_not_make_its_edit_unrelated():
+    old = LETTERHEAD.format("Tratou-se de obras.")
+    copies = [f"Fwd: ata\n\n{old}", old.replace(" ", "\n")]
+    assert EditTest(lambda: copies).is_edit(old, old.replace("aprovada", "discutida"))
+
+
 def test_a_text_of_common_words_may_be_continued():
     others = [f"{STORY} {each}" for each in prose(0, 3)]
     assert EditTest(lambda: others).is_edit(STORY, f"{STORY} Ninguém ficou ferido.")

@@ -11,7 +11,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
 from rapidfuzz.distance import Indel, Levenshtein
 
@@ -25,6 +25,8 @@ SUBSTANTIAL, GROWTH = 8, 20
 DISTINCT = 4
 #: A text of fewer words than this may gain words only at its end.
 FEW = 6
+#: Another text that has all of one this long is a copy of it or quotes it, and shows no formula.
+_QUOTABLE = 20
 #: Among this many texts, a run of words that only one other has is chance.
 _CROWD = 100
 #: Aligning takes time by the square of this.
@@ -91,22 +93,28 @@ class EditTest:
     def _own_words(self, words: Sequence[str], kept: Sequence[int], pair: set[int]) -> int:
         """How many of the `kept` words are in no run of three that other texts have."""
         common: set[int] = set()
-        holders, by_chance = self._holders
+        holders, texts = self._holders
+        by_chance, whole = int(len(texts) >= _CROWD), f" {' '.join(words)} "
+
+        @cache
+        def is_other(holder: int) -> bool:
+            return holder not in pair and (len(words) < _QUOTABLE or whole not in texts[holder])
+
         for at, run in enumerate(_runs(words)):
-            if sum(holder not in pair for holder in holders.get(run, ())) > by_chance:
+            if sum(map(is_other, holders.get(run, ()))) > by_chance:
                 common.update((at, at + 1, at + 2))
         return sum(at not in common for at in kept)
 
     @cached_property
-    def _holders(self) -> tuple[dict[int, tuple[int, ...]], int]:
-        """For each run of three words, up to four texts that have it; and how many may by chance."""
+    def _holders(self) -> tuple[dict[int, tuple[int, ...]], dict[int, str]]:
+        """For each run of three words, up to four texts that have it; and each text's spaced words."""
         holders: dict[int, tuple[int, ...]] = {}
-        texts = {hash(text): text for text in self._background()}
+        texts = {hash(text): f" {' '.join(_words(text)[1])} " for text in self._background()}
         for holder, text in texts.items():
-            for run in set(_runs(_words(text)[1])):
+            for run in set(_runs(text.split())):
                 if len(known := holders.get(run, ())) < 4:
                     holders[run] = (*known, holder)
-        return holders, int(len(texts) >= _CROWD)
+        return holders, texts
 
 
 def _words(text: str) -> tuple[list[str], list[str]]:
