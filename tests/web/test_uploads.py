@@ -264,3 +264,9 @@ def test_inner_files_go_in_and_what_gave_no_text_is_named(empty):
     assert "2 files were left out, or read only in part" in page
     assert "a.zip/ata.docx</b>: Added, but not whole" in page
     assert "a.zip/vazio.txt</b>: The file is empty" in page
+
+
+def test_a_file_without_an_extension_is_known_by_its_content(empty):
+    page = empty.upload({"caixa/ata": r"{\rtf1 A ata foi lida.}", "caixa/programa": b"\x7fELF\0\1"})
+    assert empty.texts() == {"caixa/ata": "A ata foi lida."}
+    assert "does not read this kind" in page.text

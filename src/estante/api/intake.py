@@ -83,7 +83,7 @@ def screen_file(name: str, size: int) -> str | Skipped | None:
     path = PurePosixPath(name := unicodedata.normalize("NFC", storable(name)))
     if any(map(is_litter, path.parts[1:])):
         return None
-    if path.suffix.lower() not in READERS:
+    if path.suffix and path.suffix.lower() not in READERS:  # without one, the content tells
         return Skipped(name, Message("formats.unread-kind", extension=path.suffix))
     if size > FILE_BYTES:
         return Skipped(name, Message("formats.too-large", limit=FILE_BYTES // MIB))

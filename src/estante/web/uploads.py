@@ -205,7 +205,7 @@ class Uploads:
     @contextmanager
     def as_file(self, name: str, stream: BinaryIO) -> Iterator[Path]:
         """A form's small file on disk, for the readers that go by the extension."""
-        path = self._path(name)
+        path = self._path(name, ".txt")
         self._folder.mkdir(parents=True, exist_ok=True)
         try:
             with path.open("wb") as copy:
@@ -232,10 +232,10 @@ class Uploads:
     def _note(self, upload_id: str, note: Note) -> None:
         _write(self._notes / f"{upload_id}.json", _NOTE.dump_json(note))
 
-    def _path(self, name: str) -> Path:
+    def _path(self, name: str, default: str = "") -> Path:
         """Of a name, only a plain extension reaches the disk."""
         plain = re.fullmatch(r"\.[\w-]{1,9}", extension := PurePosixPath(name).suffix.lower())
-        return self._folder / f"{secrets.token_hex(8)}{extension if plain else '.txt'}"
+        return self._folder / f"{secrets.token_hex(8)}{extension if plain else default}"
 
 
 def _write(path: Path, content: bytes) -> None:
