@@ -186,3 +186,17 @@ def test_inner_files_get_distinct_ids_and_stay_in_their_folder(tmp_path_factory,
     assert [(copy.path.parent, copy.path.read_bytes()) for copy in copies] == [
         (folder, x.encode()) for x in names
     ]
+
+
+def test_files_that_were_cut_short_are_named(tmp_path):
+    whole = message("Ata", "Segue a ata, que ficou pela metade.", ("ata.txt", b"Um")).as_bytes()
+    cut = whole[: whole.index(b"pela")]
+    files = {
+        "a.eml": cut,
+        "b.mbox": b"From -\n" + cut,
+        "c.rtf": rb"{\rtf1 Come",
+        "d.rtf": rb"{\rtf1{\fonttbl",
+    }
+    documents, reasons = read(tmp_path, files | {"e.eml": whole, "f.rtf": rb"{\rtf1 Inteiro}"})
+    assert documents["c.rtf"].text == "Come"
+    assert reasons == dict.fromkeys(files, "reading.in-part") | {"d.rtf": "reading.cut-short"}

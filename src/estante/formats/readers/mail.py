@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from email import message_from_bytes, policy
+from email.errors import CloseBoundaryNotFoundDefect
 from email.message import Message as Part
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -45,6 +46,8 @@ class Mail:
     body: str = ""
     #: Each one's name, with its bytes, the message that it is, or why it cannot be read.
     attachments: list[tuple[str, "bytes | Mail | Message"]] = field(default_factory=list)
+    #: Whether its last part never closes.
+    cut_short: bool = False
     #: Of what the message says, and not of what mail programs note on it.
     digest: Any = field(default_factory=hashlib.sha256)
 
@@ -68,13 +71,15 @@ def read_eml(source: Source) -> Iterator[LocatedDocument | InnerFile]:
     """One message, or a web page saved in the same format."""
     with opening(source.path, "message"):
         mail = parse_mail(source.path.read_bytes(), source.path)
+    if mail.cut_short:
+        report_gap(Message("reading.cut-short"), str(source.path))
     return mail.contents(source.name)
 
 
 def read_mbox(source: Source) -> Iterator[LocatedDocument | InnerFile]:
     """A mailbox of any size. A message's id comes from its content, so it stays as the mailbox changes."""
     seen: set[str] = set()
-    textless, repeated = [], []
+    textless, repeated, cut = [], [], []
     for number, content in enumerate(_messages(source), 1):
         try:
             mail = parse_mail(_QUOTED_FROM.sub(rb"\1", content), source.path)
@@ -90,8 +95,14 @@ def read_mbox(source: Source) -> Iterator[LocatedDocument | InnerFile]:
             repeated.append(number)
         else:
             seen.add(id_)
+            cut += [number] * mail.cut_short
             yield from mail.contents(id_, source.name)
-    for code, numbers in (("reading.messages-empty", textless), ("reading.messages-repeated", repeated)):
+    gaps = {
+        "reading.messages-empty": textless,
+        "reading.messages-repeated": repeated,
+        "reading.messages-cut-short": cut,
+    }
+    for code, numbers in gaps.items():
         if numbers:
             named = [*numbers[:30], *["…"] * (len(numbers) > 30)]
             report_gap(Message(code, n=len(numbers), numbers=named), str(source.path))
@@ -134,6 +145,7 @@ def _mail(message: Part, where: StrPath, depth: int) -> Mail:
         if isinstance(payload := part.get_payload(decode=True), bytes):
             mail.digest.update(b"".join(payload.split()))  # programs change the ends of lines
     mail.body = _body(message, mail, where, depth)
+    mail.cut_short = any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in message.defects)
     return mail
 
 

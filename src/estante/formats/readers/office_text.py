@@ -13,10 +13,11 @@ from zipfile import BadZipFile
 import anydoc
 
 from estante.errors import InputError
-from estante.formats.document import Document
+from estante.formats.document import Document, report_gap
 from estante.formats.office import opening
 from estante.formats.readers import LocatedDocument, Source
 from estante.formats.readers.unseen import seen_doc, seen_odf, seen_rtf
+from estante.messages import Message
 
 _DAMAGE = (OSError, LookupError, ValueError, SyntaxError, struct.error, BadZipFile)
 
@@ -31,7 +32,16 @@ def read_office_text(source: Source) -> Iterator[LocatedDocument]:
             raise InputError(source.path, "formats.encrypted") from error
         except anydoc.ResourceLimitError as error:
             raise InputError(source.path, "reading.too-intricate") from error
+    if content.startswith(b"{\\rtf") and _is_unclosed(content):
+        if not text:
+            raise InputError(source.path, "reading.cut-short")
+        report_gap(Message("reading.cut-short"), str(source.path))
     yield LocatedDocument(Document(source.name, text))
+
+
+def _is_unclosed(rtf: bytes) -> bool:
+    """Braces are not just counted, since binary data holds any, and some writers leave groups open."""
+    return not rtf.rstrip(b" \t\r\n\0\x1a").endswith(b"}") and rtf.count(b"{") > rtf.count(b"}")
 
 
 def text_of(content: bytes, kind: Any) -> str:
