@@ -401,9 +401,10 @@ class Labels:
 def _as_answered(label: Label, answer: Answer, corrected: bool, tree: CategoryTree) -> Label:
     if not _holds(answer, tree):
         return label
-    first, *also = [*dict.fromkeys(filter(None, map(tree.paths.get, answer)))] or [None]
+    paths = tuple(dict.fromkeys(tree.paths[id_] for id_ in answer if id_ in tree.paths))
+    first = paths[0] if paths else None
     words = label.words if first == label.category else ()
-    return Label(label.id, first, 1.0, words=words, also=tuple(filter(None, also)), corrected=corrected)
+    return Label(label.id, first, 1.0, words=words, also=paths[1:], corrected=corrected)
 
 
 def _holds(answer: Answer, tree: CategoryTree) -> bool:
