@@ -14,7 +14,7 @@ from estante import Categorizer, Document, EstanteError
 from estante.api.review import count_outside_examples
 from estante.categorize import fitting
 from estante.categorize.learning import ridge
-from estante.categorize.learning.queue import NOISE, most_teaching
+from estante.categorize.learning.selection import NOISE, most_teaching
 
 THINGS = ["celular", "fogão", "livro", "sofá", "relógio", "tênis", "violão", "perfume", "colchão", "monitor"]
 PLACES = ["casa", "loja", "internet", "feira", "cidade", "semana", "viagem", "promoção"]

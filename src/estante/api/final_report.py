@@ -199,7 +199,9 @@ def _method(sorting: Sorting, audit: Audit | None) -> Iterator[Message]:
     yield Message("tabulation.method.several" if sorting.multi_label else "tabulation.method.single")
     if answered := len(labels.memberships()[1]):
         yield Message("tabulation.method.answers", n=answered)
-    else:
+    if outside := labels.answers.count_outside() if how in ("default", "neural") else 0:
+        yield Message("learning.method-outside", n=outside)
+    elif not answered:
         yield Message("tabulation.method.no-answers")
     if blank := sum(sorting.blanks().values()):
         yield Message("tabulation.method.blank", n=blank)
