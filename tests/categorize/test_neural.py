@@ -48,3 +48,19 @@ def test_a_saved_model_predicts_alike_in_any_batch(texts, categories, gold, tmp_
     loaded = Categorizer.load(tmp_path / "model")
     assert np.array_equal(loaded.predict_proba(texts[3:4]), model.predict_proba(texts[:20])[3:4])
     assert loaded.predict_proba([]).shape == (0, len(categories))
+
+
+def test_answers_and_outside_examples_teach_it(texts, gold, categories, tmp_path, monkeypatch):
+    def by_length(given, *_):
+        return np.array([[np.sin(len(text)), np.cos(len(text))] for text in given], np.float32)
+
+    monkeypatch.setattr(encoder, "_encode", by_length)
+    examples = tmp_path / "examples.csv"
+    examples.write_text("text,category\nO time venceu.,Esporte\nOs juros subiram.,Economia\n", "utf-8")
+    with estante.open_collection() as collection:
+        estante.add_documents(collection, map(estante.Document, gold, texts[:20] + texts[:1]))
+        estante.sort_documents(collection, categories, examples=examples, method="neural", encoder="one")
+        estante.correct_label(collection, next(iter(gold)), "Saúde")
+        learned = relearn(collection)
+        assert learned.sorter.model.dense_weights.any()
+        assert list(learned) == list(estante.classify_documents(collection, learned.sorter))

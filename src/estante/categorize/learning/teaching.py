@@ -36,7 +36,8 @@ class Setting:
 class LearningParameters:
     #: For subjects, which vectors catch; and for categories that a few exact words mark.
     settings: tuple[Setting, ...] = (Setting(1.5, 1.0), Setting(0.4, 0.5, -3))
-    root_weight: float = 0.7
+    #: Reached as answers grow: through it, a few would shift whole categories.
+    root_weight: float = 0.75
     #: The probability that is spread over all the categories is the first, and comes to have the second too.
     floor: tuple[float, float] = (0.002, 0.25)
     #: The categories' words say much; they do, but mostly mistakes were answered; or they say nothing.
@@ -56,7 +57,7 @@ class LearningParameters:
     #: The deviation of the log of the factor that calibrates the scores.
     sharpening_deviation: float = 0.15
     #: See `presumed_right`.
-    presumed_per_mistake: float = 12.0
+    presumed_per_mistake: float = 40.0
     max_presumed: int = 500
 
 
@@ -120,7 +121,7 @@ def presumed_right(
     best, count = pile.probabilities.argmax(axis=1), len(rows)
     if not count:
         return rows
-    agreement, chance = answers[np.arange(count), best[rows]].mean(), answers.mean(axis=0)[best[rows]].mean()
+    agreement, chance = answers[np.arange(count), best[rows]].mean(), answers.mean(axis=0)[best].mean()
     deficit = chance - agreement - np.sqrt(chance * (1 - chance) / count)
     wanted = p.presumed_per_mistake * count * deficit * np.nanmean(pile.fit)
     confidence = pile.smoothed().max(axis=1)
@@ -135,7 +136,9 @@ def _prior(examples: Reading, answers: np.ndarray, p: LearningParameters) -> Pri
     misfit = (p.misfit_smoothing + p.usual_misfit * count + nones) / (p.misfit_smoothing + expected)
     grown = count / (count + p.half_answers)
     sharpness, floor = 1 + (p.sharpness - 1) * grown, (p.floor[0] + p.floor[1] * grown) / answers.shape[1]
-    return Prior(min(misfit, 1.0), sharpness, nones / (count + p.half_answers) / 2, floor, p.root_weight)
+    return Prior(
+        min(misfit, 1.0), sharpness, nones / (count + p.half_answers) / 2, floor, grown * p.root_weight
+    )
 
 
 def _weigh(signals: np.ndarray, given: np.ndarray, belief: Belief) -> tuple[float, np.ndarray]:
