@@ -17,6 +17,7 @@ import shutil
 import sys
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,14 +62,14 @@ COMMANDS = {
     "`info`": "info --collection all",
     "`export`": "export --collection all --output exported",
     "`add`, from that export": "add exported --collection imported",
-    "`categories list`": "categories list --collection all",
-    "`duplicates`": "duplicates --collection all --output copies.csv",
-    "`review`, to XLSX": "review --collection all --output review.xlsx",
-    "`audit draw`": "audit draw --size 100 --collection all --output audit.xlsx",
-    "`audit score`": "audit score --answers l.csv --collection all",
-    "`tabulate`": "tabulate --by date:month --collection all",
-    "`report`": "report --collection all --output report.html",
-    "`categories rename`": "categories rename Clima Tempo --collection all",
+    "`categories list`": "categories list --collection imported",
+    "`duplicates`": "duplicates --collection imported --output copies.csv",
+    "`review`, to XLSX": "review --collection imported --output review.xlsx",
+    "`audit draw`": "audit draw --size 100 --collection imported --output audit.xlsx",
+    "`audit score`": "audit score --answers l.csv --collection imported",
+    "`tabulate`": "tabulate --by date:month --collection imported",
+    "`report`": "report --collection imported --output report.html",
+    "`categories rename`": "categories rename Clima Tempo --collection imported",
     "`remove`": "remove g7 --collection all",
     "`entities` †": "entities ../some.jsonl --collection some --format jsonl --output e.jsonl",
     "`entities list` †": "entities list --collection some",
@@ -152,20 +153,23 @@ def least_costs(checkouts, arguments):
     """Each checkout's cheapest run of a command. They take turns, so that other load falls on all alike."""
     costs = {checkout: [] for checkout in checkouts}
     for checkout in checkouts:
-        _copy(checkout.folder, checkout.folder.with_suffix(".before"))
+        _copy_folders(arguments, checkout.folder, checkout.folder.with_suffix(".before"))
     for repeat in range(ROUNDS):
         for checkout, runs in costs.items():
             if repeat:
-                _copy(checkout.folder.with_suffix(".before"), checkout.folder)
+                _copy_folders(arguments, checkout.folder.with_suffix(".before"), checkout.folder)
             runs.append(checkout.python("-m", "estante", *arguments))
         if sum(cost.cpu for cost in runs) >= ENOUGH_SECONDS:
             break
     return [min(runs, key=lambda cost: cost.cpu) for runs in costs.values()]
 
 
-def _copy(source, target):
-    shutil.rmtree(target, ignore_errors=True)
-    shutil.copytree(source, target)
+def _copy_folders(arguments, source, target):
+    """Make the folders that a command writes to be in `target` as they are in `source`."""
+    for name in (name for option, name in pairwise(arguments) if option in ("--collection", "--output")):
+        shutil.rmtree(target / name, ignore_errors=True)
+        if (source / name).is_dir():
+            shutil.copytree(source / name, target / name)
 
 
 def write_inputs(folder, size):
@@ -226,7 +230,8 @@ def print_tables(sizes, commands, calls):
 
 def print_ratios(sizes, commands, calls):
     seconds = [
-        {name: [cost.cpu for cost in costs] for name, costs in of_commands.items()} | of_calls
+        {name: [cost.cpu for cost in costs] for name, costs in of_commands.items()}
+        | {f"{name} (call)": times for name, times in of_calls.items()}
         for of_commands, of_calls in zip(commands, calls, strict=True)
     ]
     rows = []
