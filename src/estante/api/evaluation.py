@@ -59,6 +59,11 @@ def evaluate_labels(
     )
     sets = [_label_sets(file, read, wanted) for file, read in zip(files[:2], readers, strict=False) if listed]
     several = any(len(found) > 1 for found in chain(*sets))
+    precision, recall, f1 = measures.micro_scores(*sets) if several else (None, None, None)
+    tests = None
+    if rival:
+        theirs = measures.nearest_gold(right, rival[0])
+        tests = compare_labellings(truth, given, rival[0], iterations, seed, gold_b=theirs)
     return LabelEvaluation(
         len(truth),
         given.count(None),
@@ -67,13 +72,11 @@ def evaluate_labels(
         _calibration(files[1], {id_: a == b for id_, a, b in zip(wanted, given, truth, strict=True) if a}),
         measures.category_scores(truth, given),
         measures.confusion(truth, given),
-        compare_labellings(
-            truth, given, rival[0], iterations, seed, gold_b=measures.nearest_gold(right, rival[0])
-        )
-        if rival
-        else None,
+        tests,
         measures.level_scores(right, given),
-        *(measures.micro_scores(*sets) if several else (None, None, None)),
+        precision,
+        recall,
+        f1,
         len(taught),
     )
 
