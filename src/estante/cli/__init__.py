@@ -13,7 +13,7 @@ def main() -> None:
     # Estante shares work between processes; idle BLAS threads would only spin beside them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and shards make many objects and few cycles; looking for them less often saves a tenth.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     try:
         from estante.cli.stopping import run_stoppable

@@ -256,7 +256,7 @@ def serve() -> None:
         return False
 
     _no_core_dumps()
-    gc.set_threshold(50_000)  # as the command does: rows are many objects and no cycles
+    gc.set_threshold(50_000)  # rows are many objects and no cycles
     threading.Thread(target=listen, daemon=True).start()
     log.setLevel(logging.INFO)
     log.addFilter(send)
