@@ -89,7 +89,7 @@ def test_answers_beyond_the_sample_teach(reviews, monkeypatch):
 
 
 def test_outside_examples_name_the_categories_and_travel(reviews, tmp_path, run):
-    rows = [(n, f"{text} Protocolo xq{n}z.", kind) for n, (text, kind) in enumerate(opinions(60, 1))]
+    rows = [(n, f"{text} Protocolo xq{n}z.", kind) for n, (text, kind) in enumerate(opinions(120, 1))]
     sorting = estante.sort_documents(reviews, examples=table(tmp_path / "e.csv", "id,texto,categoria", rows))
     truth = [kind for _, kind in opinions(40, 0)]
     assert ([x.category for x in sorting], sorting.examples(), len(reviews.documents)) == (truth, {}, 40)
@@ -103,9 +103,9 @@ def test_outside_examples_name_the_categories_and_travel(reviews, tmp_path, run)
         estante.rename_category(copy, "A", "C")
         assert [x.category for x in estante.relearn(copy)] == [x.replace("A", "C") for x in truth]
         estante.add_documents(copy, [Document("same", rows[0][1].upper())])
-        assert count_outside_examples(copy) == 60
+        assert count_outside_examples(copy) == 120
         estante.remove_documents(copy, ["same"])
-        assert count_outside_examples(copy) == 59
+        assert count_outside_examples(copy) == 119
         estante.sort_documents(copy, examples={"0": "B"}, replace_examples=True)
         assert count_outside_examples(copy) == 0
 
