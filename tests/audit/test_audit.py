@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 import estante
-from estante.api.review import correct_label
+from estante.api.review import correct_label, label_of
 from estante.cli.commands import cli
 
 
@@ -231,3 +231,33 @@ def test_evaluate_leaves_out_what_taught_the_model(collection, demo, gold, tmp_p
         tmp_path / "other.csv", *((*x, 1) for x in gold.items()), header=["id", "category", "confidence"]
     )
     assert estante.evaluate_labels(foreign, demo / "gold.csv").documents == 168
+
+
+def test_the_models_own_labels_cannot_audit_it(collection, audited, tmp_path):
+    before, labels = estante.score_audit(collection), tmp_path / "labels.csv"
+    result = CliRunner().invoke(cli, ["classify", "--collection", str(collection.path), "-o", str(labels)])
+    assert result.exit_code == 0, result.output
+    with pytest.raises(estante.EstanteError, match="model's own labels"):
+        estante.read_audit_answers(collection, labels)
+    assert estante.score_audit(collection) == before
+
+
+def test_a_text_that_taught_from_outside_never_scores(collection, tmp_path):
+    texts = ["O time venceu a final nos pênaltis.", "O zarabatanista ganhou a medalha de ouro."]
+    examples = table(tmp_path / "old.csv", *((x, "Cultura") for x in texts), header=("text", "category"))
+    estante.sort_documents(collection, examples=examples)
+    answers, late = collection.labels.answers, estante.Document("late", texts[1].upper())
+    for _ in range(2):
+        estante.add_documents(collection, [late])
+        assert label_of(collection, "late").category == "Cultura"
+        assert [x.text for x in answers.outside()] == texts[:1]
+        assert "late" not in [x.id for x in estante.draw_audit(collection, 1000)]
+        estante.undo_addition(collection)
+        assert answers.count_outside() == 2
+
+    estante.add_documents(collection, [late])
+    estante.write_report(collection, tmp_path / "report.html", locale="en")
+    assert "also learned from 1 labelled text" in (tmp_path / "report.html").read_text("utf-8")
+    estante.add_documents(collection, [estante.Document("late", f"{late.text} De novo.")], replace=True)
+    estante.remove_documents(collection, "late")
+    assert [x.text for x in answers.outside()] == texts[:1]

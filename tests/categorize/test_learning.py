@@ -103,7 +103,7 @@ def test_outside_examples_name_the_categories_and_travel(reviews, tmp_path, run)
         estante.rename_category(copy, "A", "C")
         assert [x.category for x in estante.relearn(copy)] == [x.replace("A", "C") for x in truth]
         estante.add_documents(copy, [Document("same", rows[0][1].upper())])
-        assert count_outside_examples(copy) == 120
+        assert (count_outside_examples(copy), list(copy.labels.answers.examples())) == (119, ["same"])
         estante.remove_documents(copy, ["same"])
         assert count_outside_examples(copy) == 119
         estante.sort_documents(copy, examples={"0": "B"}, replace_examples=True)

@@ -47,8 +47,10 @@ def read_audit_answers(collection: Collection, path: StrPath) -> int:
     audits = Audits(collection)
     if audits.plan is None:
         raise EstanteError("audit.none-drawn")
-    rows = list(read_rows(path, LABEL_COLUMNS, {"text": ("texto",)}))
+    rows = list(read_rows(path, LABEL_COLUMNS, {"text": ("texto",), "runner_up_confidence": ()}))
     rows = [row for row in rows if row["category"]]
+    if any(row["runner_up_confidence"] for row in rows):
+        raise InputError(path, "audit.labels-table")
     tree, answers = collection.labels.scheme.tree(), {}
     read = answer_reader(tree, as_offered(audits.offered, tree), undecided=True)
     with collection.database.transaction():

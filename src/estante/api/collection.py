@@ -165,8 +165,12 @@ def add_batch(
     """`add_documents`, for whoever reads the files. `sources` and `skipped` may fill up as they are read."""
     from estante.formats.scans.queue import reading_scans
 
+    last_key = collection.labels.last_key()
+
     def record() -> None:
         finish()
+        if adopted := collection.labels.answers.adopt_outside(after=last_key):
+            inform("learning.examples-arrived", n=adopted)
         collection.additions.dismiss(sources)
         collection.additions.leave_out(skipped)
 

@@ -19,6 +19,8 @@ Answer = tuple[int, ...]
 AnswerRows = Mapping[str, Sequence[Sequence[Any]]]
 
 _ORDER = {"corrections": "number", "examples": "id"}
+#: One that has become a document's example waits here, in case that document's addition is undone.
+_OUTSIDE = "outside_examples WHERE document IS NULL OR document NOT IN (SELECT id FROM examples)"
 
 
 class OutsideExample(NamedTuple):
@@ -59,7 +61,7 @@ class Answers:
     def tally(self) -> Counter[int]:
         """How many of the `latest` answers and `outside` examples name each category."""
         counts = Counter[int]()
-        both = "SELECT categories FROM answers UNION ALL SELECT categories FROM outside_examples"
+        both = f"SELECT categories FROM answers UNION ALL SELECT categories FROM {_OUTSIDE}"
         sql = f"SELECT categories, count(*) FROM ({both}) GROUP BY 1"
         for answer, count in self._database.query(sql):
             counts.update(dict.fromkeys(decode(answer), count))
@@ -111,18 +113,35 @@ class Answers:
 
     def outside(self) -> list[OutsideExample]:
         """The examples that are no documents, in an order that depends on their texts alone."""
-        sql = "SELECT text, categories, source, line, checked, number FROM outside_examples ORDER BY digest"
+        sql = f"SELECT text, categories, source, line, checked, number FROM {_OUTSIDE} ORDER BY digest"
         return [OutsideExample(text, decode(x), *rest) for text, x, *rest in self._database.query(sql)]
 
     def add_outside(self, examples: Iterable[OutsideExample], *, overrule: bool = True) -> None:
         """Each takes the place of one with the same text, or without `overrule` yields to it."""
         verb = "REPLACE" if overrule else "INSERT OR IGNORE"
-        sql = f"{verb} INTO outside_examples VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        sql = f"{verb} INTO outside_examples VALUES (NULL, ?, ?, ?, ?, ?, ?, NULL)"
         for text, answer, source, line, checked, _ in examples:
             self._database.query(sql, [text_digest(text), text, json.dumps(answer), source, line, checked])
 
     def count_outside(self) -> int:
-        return int(self._database.value("SELECT count(*) FROM outside_examples"))
+        return int(self._database.value(f"SELECT count(*) FROM {_OUTSIDE}"))
+
+    def adopt_outside(self, after: int) -> int:
+        """Make an outside example that of each document with its text and a key `after` this; count them.
+
+        They taught the model, so they must not score it.
+        """
+        query = self._database.query
+        if not (answers := dict(query("SELECT digest, categories FROM outside_examples"))):
+            return 0
+        adopted = 0
+        with self._database.transaction() as connection:
+            for id_, text in connection.execute("SELECT id, text FROM documents WHERE key > ?", [after]):
+                if answer := answers.get(digest := text_digest(text)):
+                    insert = "INSERT OR IGNORE INTO examples (id, categories) VALUES (?, ?) RETURNING 1"
+                    adopted += len(query(insert, [id_, answer]))
+                    query("UPDATE outside_examples SET document = ? WHERE digest = ?", [id_, digest])
+        return adopted
 
     def correct_outside(self, number: int, answer: Answer) -> bool:
         """Give an outside example this answer, or with none delete it. Returns whether it was there."""
@@ -135,10 +154,12 @@ class Answers:
         return bool(self._database.query(f"{change} WHERE number = ?1 RETURNING 1", values))
 
     def delete_outside(self, ids: Iterable[str]) -> None:
-        """Delete the outside examples that have the text of one of these documents."""
-        if self.count_outside():
-            sql = "SELECT text FROM documents WHERE id IN (SELECT value FROM json_each(?))"
-            for (text,) in self._database.query(sql, [json.dumps(list(ids))]):
+        """Delete the outside examples that have the text of one of these documents, or had before an edit."""
+        if self._database.value("SELECT 1 FROM outside_examples LIMIT 1"):
+            among, listed = "IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))]
+            held = f"document {among} AND document IN (SELECT id FROM examples)"
+            self._database.query(f"DELETE FROM outside_examples WHERE {held}", listed)
+            for (text,) in self._database.query(f"SELECT text FROM documents WHERE id {among}", listed):
                 self._database.query("DELETE FROM outside_examples WHERE digest = ?", [text_digest(text)])
 
     def rows(self) -> AnswerRows:

@@ -65,6 +65,7 @@ def _restore(collection: Collection, manifest: Manifest, ids: Mapping[str, str])
         for text, answer, *place in _outside(manifest)
     )
     labels.answers.add_outside(outside, overrule=False)
+    labels.answers.adopt_outside(after=0)
     if adopted and labels.sorting is None and manifest["labels"]:
         _restore_labels(collection, manifest, ids.get, {name: here[x] for x, name in theirs.names.items()})
 

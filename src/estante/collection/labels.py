@@ -320,8 +320,8 @@ class Labels:
 
     def forget(self, keys: Mapping[str, int]) -> None:
         """Drop what was recorded of these documents, in the caller's transaction."""
-        self.answers.delete(keys)
         self.answers.delete_outside(keys)
+        self.answers.delete(keys)
         for key in keys.values():
             self._database.query(FORGET_KEY, [key])
 

@@ -6,5 +6,6 @@ CREATE TABLE outside_examples (
     categories TEXT NOT NULL,  -- an answer, as in `examples`
     source     TEXT NOT NULL,  -- the name of its file
     line       INTEGER,
-    checked    INTEGER NOT NULL  -- whether a person has since corrected or confirmed it
+    checked    INTEGER NOT NULL,  -- whether a person has since corrected or confirmed it
+    document   TEXT  -- the id of one that came later with this text, and whose example teaches in its place
 );
