@@ -29,7 +29,7 @@ class Line:
 
 
 def saved(page):
-    expect(page.locator("[aria-busy], .unsaved")).to_have_count(0)
+    expect(page.locator("[aria-busy], [data-waiting], .unsaved")).to_have_count(0)
 
 
 def button(row, name):

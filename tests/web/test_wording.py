@@ -32,7 +32,7 @@ CODES = {
 #: The codes that are put together from a closed set of names: each stem, with what may follow it.
 FAMILIES = {
     "web.nav.": ["start", "categories", "review", "search", "thesaurus", "judging"],
-    "web.tab.": ["search", "concordance", "names"],
+    "web.tab.": ["search", "concordance", "names", "duplicates"],
     "web.jobs.": [*ALLOWANCES, "add", "undo", "remove", "sort", "relearn", "study"],
     "web.intake.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.job.": ["waiting", "running", "done", "failed"],

@@ -97,6 +97,7 @@ function swap(reply, address) {
 
 /** Mark the controls whose answer is on its way, and the items whose answer is stuck. */
 function show() {
+  notes.toggleAttribute("data-waiting", queue.length > 0); // also when its button has left the screen
   for (const control of all("[data-action]")) {
     const waits = edited(control) || queue.some((each) => each.address === control.dataset.action);
     control.ariaBusy = waits ? "true" : null;
