@@ -5,7 +5,7 @@ import time
 
 from benchmarks.measure import DATA
 from estante.language.profile import LANGUAGES
-from estante.text.recognition import recogniser
+from estante.text.identification import recogniser
 
 
 def main() -> None:

@@ -24,7 +24,7 @@ JOBS = {
     "HAREM": "harem",
     "Judging": "judging",
     "Thesaurus": "thesaurus",
-    "Search and concordance": "search concordance",
+    "Search and concordance": "search filters concordance",
     "Names": "entities",
     "Languages, parsing and discourse": "discourse language models",
     "Evaluating": "evaluation experiments audit",

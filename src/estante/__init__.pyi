@@ -1,3 +1,7 @@
+from .api.adding import Added as Added
+from .api.adding import add_documents as add_documents
+from .api.adding import last_addition as last_addition
+from .api.adding import undo_addition as undo_addition
 from .api.audit import AuditItem as AuditItem
 from .api.audit import answer_audit as answer_audit
 from .api.audit import audit_sample as audit_sample
@@ -22,12 +26,8 @@ from .api.categorize import classify_documents as classify_documents
 from .api.categorize import last_sorting as last_sorting
 from .api.categorize import sort_documents as sort_documents
 from .api.categorize import suggest_words as suggest_words
-from .api.collection import Added as Added
-from .api.collection import add_documents as add_documents
-from .api.collection import last_addition as last_addition
 from .api.collection import open_collection as open_collection
 from .api.collection import remove_documents as remove_documents
-from .api.collection import undo_addition as undo_addition
 from .api.columns import column_names as column_names
 from .api.concordance import Concordance as Concordance
 from .api.concordance import Concordancing as Concordancing
@@ -59,6 +59,7 @@ from .api.evaluation import report_labels as report_labels
 from .api.experiments import run_experiment as run_experiment
 from .api.export import export_collection as export_collection
 from .api.export import export_table as export_table
+from .api.filters import Filters as Filters
 from .api.final_report import write_report as write_report
 from .api.frames import to_frame as to_frame
 from .api.harem import Randomisation as Randomisation
@@ -91,7 +92,6 @@ from .api.review import undo_correction as undo_correction
 from .api.review_files import read_review_answers as read_review_answers
 from .api.review_files import write_review as write_review
 from .api.search import Expansion as Expansion
-from .api.search import Filters as Filters
 from .api.search import Hit as Hit
 from .api.search import SearchResults as SearchResults
 from .api.search import run_queries as run_queries

@@ -11,7 +11,6 @@ from sklearn.model_selection import cross_val_score
 
 import estante
 from estante import Categorizer, Document, EstanteError
-from estante.api.review import count_outside_examples
 from estante.categorize import fitting
 from estante.categorize.learning import ridge
 from estante.categorize.learning.selection import NOISE, most_teaching
@@ -103,11 +102,11 @@ def test_outside_examples_name_the_categories_and_travel(reviews, tmp_path, run)
         estante.rename_category(copy, "A", "C")
         assert [x.category for x in estante.relearn(copy)] == [x.replace("A", "C") for x in truth]
         estante.add_documents(copy, [Document("same", rows[0][1].upper())])
-        assert (count_outside_examples(copy), list(copy.labels.answers.examples())) == (119, ["same"])
+        assert (copy.labels.answers.count_outside(), list(copy.labels.answers.examples())) == (119, ["same"])
         estante.remove_documents(copy, ["same"])
-        assert count_outside_examples(copy) == 119
+        assert copy.labels.answers.count_outside() == 119
         estante.sort_documents(copy, examples={"0": "B"}, replace_examples=True)
-        assert count_outside_examples(copy) == 0
+        assert copy.labels.answers.count_outside() == 0
 
 
 @pytest.mark.parametrize(
@@ -130,7 +129,7 @@ def test_what_a_table_of_examples_means(reviews, tmp_path, header, cell, inside)
     rows = [(n, cell.format(own=own, other=other, n=n), kind) for n, ((own, kind), (other, _)) in pairs]
     sorting = estante.sort_documents(reviews, examples=table(tmp_path / "e.csv", header, rows))
     assert sorting.examples() == ({str(n): kind for n, _, kind in rows} if inside else {})
-    assert count_outside_examples(reviews) == (0 if inside else 12)
+    assert reviews.labels.answers.count_outside() == (0 if inside else 12)
 
 
 @pytest.mark.parametrize(

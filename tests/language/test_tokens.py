@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from estante.api.collection import add_documents, open_collection
+from estante.api.adding import add_documents
+from estante.api.collection import open_collection
 from estante.api.languages import parse_texts
 from estante.formats.analysed.assembly import in_cycle
 from estante.formats.document import Document

@@ -1,7 +1,7 @@
 import pytest
 
 import estante
-from estante.api.review import has_model, sorting_product
+from estante.api.review import sorting_product
 from estante.categorize import sorter
 from estante.categorize.parameters import SorterParameters
 from estante.collection import documents
@@ -51,10 +51,10 @@ def test_the_product_labels_new_documents_and_keeps_the_examples(tmp_path, monke
         assert product.status().fresh
 
         collection.documents.add([estante.Document("new", "A vacina chegou ao hospital.")])
-        assert has_model(collection) and len(product.status().backlog) == 1
+        assert product.status().built and len(product.status().backlog) == 1
         product.build()
         *old, new = estante.last_sorting(collection)
         assert product.status().fresh and (old, new.category) == (before, "Saúde")
 
         estante.remove_documents(collection, "new")
-        assert not has_model(collection)
+        assert not product.status().built

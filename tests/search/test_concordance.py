@@ -2,7 +2,7 @@ import pytest
 
 import estante
 from estante.api.concordance import Concordancing
-from estante.api.search import Filters
+from estante.api.filters import Filters
 from estante.api.thesaurus import set_glossary
 from estante.search.concordance import ORDERS
 from estante.text.analyser import analyser_for

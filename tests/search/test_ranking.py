@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import estante
-from estante.api.search import Filters, run_queries
+from estante.api.filters import Filters
+from estante.api.search import run_queries
 from estante.collection.labels import Label
 from estante.search import bm25
 

@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import estante
-from estante.text.recognition import language_for, reading_languages, recognise, recogniser
+from estante.text.identification import reading_languages, recognise, recogniser
+from estante.text.recognition import language_for
 
 
 @pytest.mark.parametrize(

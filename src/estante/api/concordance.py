@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from estante.api.search import Filters, allowed_keys
+from estante.api.filters import Filters, allowed_keys
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.search.index import with_index

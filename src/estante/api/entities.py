@@ -30,7 +30,8 @@ from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
 from estante.tabulation.conditions import meeting
 from estante.tabulation.spelling import Spelling
-from estante.text.recognition import SAMPLE_TEXTS, language_for, language_of_texts, recognise
+from estante.text.identification import recognise
+from estante.text.recognition import SAMPLE_TEXTS, language_for, language_of_texts
 
 R = TypeVar("R")
 

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from estante.api.search import Filters, allowed_keys
+from estante.api.filters import Filters, allowed_keys
 from estante.collection import Collection, answers_export, audits, exports
 from estante.collection.exports import (
     ANALYSES,

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from estante.api.audit import Audit, audit_notes, last_audit
+from estante.api.filters import Filters
 from estante.api.languages import document_language
-from estante.api.search import Filters
 from estante.api.tabulate import allowed_mask, report_sections, tabulate
 from estante.categorize.sheet import excerpt
 from estante.categorize.sorting import Sorting, required_sorting

@@ -8,7 +8,8 @@ from estante.errors import UnknownNameError
 from estante.formats.text import typed_key
 from estante.language.models import Language
 from estante.messages import Message
-from estante.text.recognition import census_of, known_codes, language_for, language_of_texts, recogniser
+from estante.text.identification import known_codes, recogniser
+from estante.text.recognition import census_of, language_for, language_of_texts
 
 if TYPE_CHECKING:
     import pyarrow as pa

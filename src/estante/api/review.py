@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from estante.api.arrivals import label_new_documents
 from estante.api.categorize import relearn as relearn
-from estante.api.search import Filters, Hit, SearchResults, allowed_keys
+from estante.api.filters import Filters, allowed_keys
+from estante.api.search import Hit, SearchResults
 from estante.categorize.categories import Category, find_category
 from estante.categorize.sheet import excerpt
 from estante.categorize.sorter import Sorter
@@ -126,11 +127,6 @@ def correct_example(
             raise EstanteError("learning.no-such-example", number=number)
 
 
-def count_outside_examples(collection: Collection) -> int:
-    """How many examples the collection keeps that are none of its documents."""
-    return collection.labels.answers.count_outside()
-
-
 def _answer(collection: Collection, category: int | str | Sequence[int | str] | None) -> tuple[int, ...]:
     given = [category] if isinstance(category, int | str) else category or ()
     return tuple(dict.fromkeys(in_force(collection, each) for each in given))
@@ -176,11 +172,6 @@ def last_correction(collection: Collection) -> Label | None:
 def sorting_product(collection: Collection) -> Product:
     """The sorting. Its backlog is the shards with unlabelled documents, which `build` labels by its model."""
     return SortingProduct(collection)
-
-
-def has_model(collection: Collection) -> bool:
-    """Whether the last sorting's model is there: removing a document erases it."""
-    return sorting_product(collection).status().built
 
 
 def browse_documents(

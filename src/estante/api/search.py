@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
+from estante.api.filters import Filters, allowed_keys
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.messages import Message
@@ -16,7 +17,6 @@ from estante.search.query import Query, in_each_language, parse_query, plain_que
 from estante.search.ranking import Ranker, best_of
 from estante.search.reader import Index
 from estante.search.snippets import Snippet, snippet
-from estante.tabulation.spelling import Spelling
 from estante.text.analyser import Phrase, form_of
 
 if TYPE_CHECKING:
@@ -31,26 +31,6 @@ RANKINGS = ("bm25", "vr")
 
 
 @dataclass(frozen=True, slots=True)
-class Filters:
-    """The documents to look in. A document must pass every filter that is given."""
-
-    #: The category that it was sorted into, corrections included.
-    category: str | None = None
-    #: For each column, a value or a range (``"2024-01..2024-03"``, ``"1000.."``), or a list of which any
-    #: will do. Comparisons in it (``">1000"``) must all hold.
-    where: Mapping[str, Any] = field(default_factory=dict)
-    #: A name that the document mentions, in any of its variants. Names are tagged on first use.
-    entity: str | None = None
-    #: The language that it is in, by its code, such as ``en``.
-    language: str | None = None
-    #: How the columns spell dates and numbers, if their values do not show it.
-    spelling: Spelling = field(default_factory=Spelling)
-
-    def __bool__(self) -> bool:
-        return bool(self.where) or any(x is not None for x in (self.category, self.entity, self.language))
-
-
-@dataclass(frozen=True, slots=True)
 class Expansion:
     """Where the terms added to a query may come from."""
 
@@ -58,40 +38,6 @@ class Expansion:
     links: Sequence[str] = ("synonym", "narrower", "related")
     #: The user's own synonyms: a TeP, MyThes or two-column file.
     synonyms: str | PathLike[str] | None = None
-
-
-def allowed_keys(collection: Collection, within: Filters | None, *, quiet: bool = False) -> set[int] | None:
-    """The keys of the documents that pass the filters; None when there is no filter.
-
-    Unless `quiet`, a condition that no document meets is warned of, with the values that exist.
-    """
-    if not within:
-        return None
-    from estante.collection.filters import in_category
-    from estante.tabulation.conditions import meeting
-
-    passing = meeting(collection, within.where, within.spelling, quiet=quiet)
-    if within.category is not None:
-        passing.append(in_category(collection, within.category))
-    if within.language is not None:
-        from estante.api.languages import in_language
-
-        passing.append(in_language(collection, within.language))
-    if within.entity is not None:
-        from estante.api.entities import documents_mentioning
-
-        passing.append(set(documents_mentioning(collection, within.entity)))
-        if not passing[-1]:
-            warn("search.unknown-entity", name=within.entity)
-    return set.intersection(*passing)
-
-
-def why_nothing_passes(collection: Collection, within: Filters) -> list[Message]:
-    """For each condition of `where` that no document meets, what its column holds."""
-    from estante.tabulation.conditions import passing
-
-    found = (passing(collection, name, wanted, within.spelling) for name, wanted in within.where.items())
-    return [notice for _, notice in found if notice]
 
 
 @dataclass(frozen=True, slots=True)

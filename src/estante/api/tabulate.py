@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from estante.api.search import Filters, allowed_keys, why_nothing_passes
+from estante.api.filters import Filters, allowed_keys, why_nothing_passes
 from estante.collection import Collection
 from estante.collection.filters import NO_CATEGORY
 from estante.collection.scheme import LEVEL

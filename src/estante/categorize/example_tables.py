@@ -12,7 +12,7 @@ from estante.collection import Collection
 from estante.errors import InputError
 from estante.formats.grid import Table, cell_text, column_key, listed
 from estante.formats.readers import Source
-from estante.formats.readers.records import OTHER_TEXT_NAMES, PROSE_NAMES, TEXT_NAMES, choose_text_column
+from estante.formats.readers.columns import OTHER_TEXT_NAMES, PROSE_NAMES, TEXT_NAMES, choose_text_column
 from estante.formats.tables import LABEL_COLUMNS, Row, labels_by_id, read_tables
 from estante.formats.text import StrPath, source_name
 from estante.progress import inform, warn

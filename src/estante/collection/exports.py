@@ -17,7 +17,7 @@ from estante.formats.analysed.assembly import dump_words, load_words
 from estante.formats.document import Document
 from estante.formats.grid import column_key
 from estante.formats.output import cause_of, temporary_path, text_output
-from estante.formats.readers.records import TEXT_NAMES
+from estante.formats.readers.columns import TEXT_NAMES
 from estante.formats.table_writers import write_table
 from estante.formats.tables import read_labels
 from estante.formats.text import StrPath, unreadable

@@ -17,7 +17,8 @@ from estante.formats import limits
 from estante.formats.document import Document, Origin, is_missing
 from estante.formats.grid import Table, cell_text
 from estante.formats.readers import READERS, Source
-from estante.formats.readers.records import as_columns, documents_in, find_text_columns, joined_text
+from estante.formats.readers.columns import as_columns, find_text_columns
+from estante.formats.readers.records import documents_in, joined_text
 from estante.formats.sources import SeenIds
 from estante.formats.text import storable
 from estante.progress import warn

@@ -7,7 +7,7 @@ from pathlib import Path
 from estante.formats import limits
 from estante.formats.grid import Table, cell_text
 from estante.formats.readers import ColumnError, Source
-from estante.formats.readers.records import choose_text_column, column_names, find_id_column, may_guess
+from estante.formats.readers.columns import choose_text_column, column_names, find_id_column, may_guess
 from estante.formats.tables import PARQUET, is_workbook, read_tables
 from estante.messages import Message
 

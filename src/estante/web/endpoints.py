@@ -12,7 +12,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from starlette.responses import JSONResponse
 
 from estante import AddedTerm, Concept, Document, Hit, IdClashError, Label, ListedName, Term, TermLink
-from estante.api.collection import add_batch
+from estante.api.adding import add_batch
 from estante.api.entities import list_entities, tag_texts
 from estante.api.messages import Message
 from estante.api.page import language_for, storable

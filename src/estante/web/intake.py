@@ -7,7 +7,7 @@ from datetime import date
 from itertools import chain, count
 
 from estante import Added, Collection, EstanteError, IdClashError, Skipped, build, last_addition, last_sorting
-from estante.api.collection import add_batch
+from estante.api.adding import add_batch
 from estante.api.intake import (
     Reading,
     count_labelled,

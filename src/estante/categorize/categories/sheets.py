@@ -1,17 +1,23 @@
-"""A table of categories: which column holds what, and which row is whose parent."""
+"""A table of categories: its header, an entry for each row, and which row is whose parent."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice, pairwise, zip_longest
+from itertools import islice, pairwise, zip_longest
 from typing import Any
 
 from estante.categorize.categories.codes import code_key, is_code, parents_by_code, restored
-from estante.categorize.categories.descriptions import describe, is_sentence
+from estante.categorize.categories.columns import (
+    NAMING,
+    Column,
+    holds_paths,
+    parent_column,
+    settle_roles,
+)
+from estante.categorize.categories.descriptions import describe
 from estante.categorize.categories.lines import divide, read_line
-from estante.categorize.categories.outline import nest_names
-from estante.categorize.categories.tree import Entry, split_path, too_many
+from estante.categorize.categories.nesting import nest_names
+from estante.categorize.categories.tree import Entry, too_many
 from estante.categorize.categories.vocabulary import FIELDS, is_title, phrases, role_of
 from estante.errors import InputError
 from estante.formats import limits
@@ -19,27 +25,9 @@ from estante.formats.grid import cell_text
 from estante.formats.text import typed_key
 from estante.progress import inform
 
-_NAMING = ("name", "path", "rank", "level", "children")
 #: What a parent column says of a category at the top.
 _NO_PARENT = ("", "0", "-", "–", "—", "null", "none", "n/a")
 _Rows = list[tuple[int, list[str]]]
-
-
-@dataclass(eq=False, slots=True)
-class _Column:
-    heading: str
-    role: str
-    #: With any indentation.
-    typed: Sequence[str]
-    cells: list[str]
-
-    @property
-    def filled(self) -> list[str]:
-        return list(filter(None, self.cells))
-
-    @property
-    def holds_codes(self) -> bool:
-        return all(map(is_code, restored(self.filled)))
 
 
 def filled_rows(cells: Iterable[tuple[int, Sequence[Any]]], source: str) -> _Rows:
@@ -74,7 +62,7 @@ def _is_header(cells: Sequence[str], known: dict[str, str], widest_above: int) -
         return False
     if "name" in roles and roles & set(FIELDS) and len(known) == len(cells):
         return True
-    if len(cells) <= widest_above or not roles & {*_NAMING, "description", "code"}:
+    if len(cells) <= widest_above or not roles & {*NAMING, "description", "code"}:
         return False
     if first == "name":
         return widest_above < 2 or len(known) > 1
@@ -97,17 +85,17 @@ def read_sheet(rows: _Rows, source: str, *, records: bool = False) -> list[Entry
         body = [(body[0][0], list(cells)) for cells in zip_longest(*(row for _, row in body), fillvalue="")]
     lines = [line for line, _ in body]
     columns = [
-        _Column(heading.strip(), role_of(heading.strip()), cells, [cell.strip() for cell in cells])
+        Column(heading.strip(), role_of(heading.strip()), cells, [cell.strip() for cell in cells])
         for heading, *cells in zip_longest(header, *(row for _, row in body), fillvalue="")
         if any(map(str.strip, cells))
     ]
     if not columns:
         return []
-    _settle_roles(columns, plain=recognised < 2)
-    names = [column for column in columns if column.role in _NAMING]
+    settle_roles(columns, plain=recognised < 2)
+    names = [column for column in columns if column.role in NAMING]
     codes = [column for column in columns if column.role == "code"]
-    paths = next((column for column in names if _holds_paths(column, names)), None)
-    parent = None if paths else _parent_column(columns, names, codes)
+    paths = next((column for column in names if holds_paths(column, names)), None)
+    parent = None if paths else parent_column(columns, names, codes)
     if paths:
         own = _own_codes(codes).cells if codes else [""] * len(lines)
         entries = [Entry(*fields) for fields in zip(paths.cells, lines, own, strict=True)]
@@ -159,111 +147,7 @@ def _runs_across(rows: _Rows) -> bool:
     return named and 5 * sum(word[0].islower() for word in words) >= 4 * len(words)
 
 
-def _settle_roles(columns: Sequence[_Column], *, plain: bool) -> None:
-    """Decide by their cells what the headings leave open. A `plain` sheet has names, then words."""
-    for column in columns:
-        if _is_of_codes(column, columns):
-            column.role = "code"
-        elif column.role == "depth" and not all(map(str.isdecimal, column.filled)):
-            column.role = ""
-    if not any(column.role in _NAMING for column in columns):
-        roles = ("description", "", "definition", "words")
-        next((each for role in roles for each in columns if each.role == role), columns[0]).role = "name"
-    for at, column in enumerate(columns):
-        if column.role:
-            continue
-        last = max(place for place, each in enumerate(columns) if each.role in _NAMING)
-        prose = 2 * sum(map(is_sentence, set(column.filled))) > len(column.filled)
-        if not prose and at <= last + 1 and _is_level(column, columns, before=at < last):
-            column.role = "level"
-        elif not column.heading or (plain and at > last and not column.holds_codes):
-            column.role = "description"
-        elif prose and not any(other.role == "definition" for other in columns):
-            column.role = "definition"
-    _drop_synonyms([column for column in columns if column.role in ("name", "rank")])
-
-
-def _is_of_codes(column: _Column, columns: Sequence[_Column]) -> bool:
-    """Numbers that do more than count the rows, or figures where names were expected, beside real names."""
-    if column.role == "counter":
-        return column.filled != [str(row + 1) for row in range(len(column.filled))]
-    if column.role not in ("name", "rank", "level") and (column.heading or column is not columns[0]):
-        return False
-    if not column.holds_codes or all(re.fullmatch(r"(?:19|20)\d\d", cell) for cell in column.filled):
-        return False
-    texts = [each for each in columns if each.role in (*_NAMING, "description", "") and not each.holds_codes]
-    return bool(texts) and (
-        texts[0].role in _NAMING or not all(cell[0].islower() for cell in texts[0].filled)
-    )
-
-
-def _is_level(column: _Column, columns: Sequence[_Column], *, before: bool) -> bool:
-    """Whether a column of no known heading is needed to name the rows, or to tell them apart."""
-    paths = list(zip(*(each.cells for each in columns if each.role in _NAMING), strict=True))
-    named = [path for path in paths if any(path)]
-    if column.holds_codes or any(cell[0].islower() for cell in column.filled):
-        return False
-    if before:
-        runs = sum(1 for _ in groupby(column.filled))
-        sorted_by_it = 1 < runs == len(set(column.filled)) <= len(paths) / 2
-        worded = any(each.role == "words" for each in columns)  # a list with a column of, say, who keeps each
-        return len(set(named)) < len(named) or len(named) < len(paths) or (sorted_by_it and not worded)
-    grouped = 3 * len(set(named)) <= 2 * len(named) and len(set(column.filled)) > 1
-    return grouped or any(cell and not any(path) for cell, path in zip(column.cells, paths, strict=True))
-
-
-def _drop_synonyms(names: Sequence[_Column]) -> None:
-    """Two columns that both differ in every row are no two levels: the first of names is kept."""
-    distinct = [column for column in names if len(set(column.filled)) == len(column.cells)]
-    kept = next((column for column in distinct if column.role == "name"), None)
-    for column in distinct:
-        if (
-            kept
-            and column is not kept
-            and not typed_key(column.heading).startswith("sub")
-            and names.index(column) > names.index(kept)
-        ):
-            column.role = ""
-
-
-def _holds_paths(column: _Column, names: Sequence[_Column]) -> bool:
-    """Whether a column has whole paths, so that the other columns of names only repeat it."""
-    paths = [split_path(cell) for cell in column.cells]
-    if column.role == "path":
-        return len(names) == 1 or any(len(path) > 1 for path in paths)
-    others = (other for other in names if other is not column)
-    return any(len(path) > 1 for path in paths) and any(
-        all(cell in path for cell, path in zip(other.cells, paths, strict=True) if cell) for other in others
-    )
-
-
-def _parent_column(
-    columns: Sequence[_Column], names: list[_Column], codes: Sequence[_Column]
-) -> _Column | None:
-    """The column that refers to other rows. One that only names groups joins `names` as a level."""
-    stated = [column for column in columns if column.role == "parent"]
-    if stated:
-        parent = next((column for column in stated if column.holds_codes and codes), stated[0])
-    elif len(names) == 2 and names[0].role != "level":
-        parent = names[0]
-    else:
-        return None
-    wanted = set(map(typed_key, parent.filled))
-    pairs = [
-        (typed_key(above), typed_key(name)) for above, name in zip(parent.cells, names[-1].cells, strict=True)
-    ]
-    if not stated:
-        return names.pop(0) if any(not above and name in wanted for above, name in pairs) else None
-    by_code = any(wanted & set(map(typed_key, column.cells)) for column in codes) or (
-        codes and parent.holds_codes
-    )
-    if by_code or len(names) > 1 or any(name in wanted and name != above for above, name in pairs):
-        return parent
-    names.insert(0, parent)
-    return None
-
-
-def _by_levels(names: list[_Column], codes: Sequence[_Column], lines: Sequence[int]) -> list[Entry]:
+def _by_levels(names: list[Column], codes: Sequence[Column], lines: Sequence[int]) -> list[Entry]:
     """A column for each level. Empty cells at a row's start are those above, as merged cells leave them."""
     if all(column.role == "level" and re.search(r"\d", column.heading) for column in names):
         names.sort(key=lambda column: int(re.findall(r"\d+", column.heading)[0]))
@@ -294,7 +178,7 @@ def _by_levels(names: list[_Column], codes: Sequence[_Column], lines: Sequence[i
 
 
 def _by_rows(
-    columns: Sequence[_Column], names: _Column, codes: Sequence[_Column], lines: Sequence[int], *, plain: bool
+    columns: Sequence[Column], names: Column, codes: Sequence[Column], lines: Sequence[int], *, plain: bool
 ) -> list[Entry]:
     """One column of names, nested by a column of depths, by codes, or as the lines of an outline."""
     entries = [Entry(name, line) for name, line in zip(names.cells, lines, strict=True)]
@@ -329,7 +213,7 @@ def _by_rows(
     return entries
 
 
-def _own_codes(codes: Sequence[_Column]) -> _Column:
+def _own_codes(codes: Sequence[Column]) -> Column:
     """Of a row's number and its code, the code."""
     return max(codes, key=lambda column: not all(map(str.isdecimal, column.cells)))
 
@@ -344,7 +228,7 @@ def _adopt(entries: Sequence[Entry]) -> None:
             entry.parent = parents.get(entry, section if entry.code else None)
 
 
-def _link(entries: Sequence[Entry], parents: _Column, source: str) -> None:
+def _link(entries: Sequence[Entry], parents: Column, source: str) -> None:
     """Give each row the parent that it names by code or by name: of two with one name, the nearest above."""
     by_code = {code_key(entry.code): entry for entry in reversed(entries) if entry.code}
     by_name = defaultdict(list)

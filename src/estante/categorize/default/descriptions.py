@@ -15,7 +15,7 @@ from estante.categorize.parameters import SeedParameters
 from estante.text.algebra import unit
 from estante.text.bags import Bags, read_bags
 from estante.text.features import Embeddings, FeatureSpace
-from estante.text.recognition import language_by_vocabulary
+from estante.text.identification import language_by_vocabulary
 from estante.text.sparse import scaled, unit_rows
 from estante.text.vectors import aligned_languages
 

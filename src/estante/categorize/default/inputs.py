@@ -11,7 +11,7 @@ from estante.text.algebra import on_grid, unit
 from estante.text.bags import Bags
 from estante.text.encoder import encode
 from estante.text.features import DocumentFeatures, Embeddings
-from estante.text.recognition import reading_languages
+from estante.text.identification import reading_languages
 from estante.text.sparse import summed, unit_rows
 from estante.text.vectors import aligned_languages, aligned_vectors
 

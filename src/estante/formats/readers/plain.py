@@ -7,6 +7,7 @@ from typing import TextIO
 from estante.formats import analysed, delimited
 from estante.formats.document import Document
 from estante.formats.readers import LocatedDocument, Source, records
+from estante.formats.readers.columns import column_names
 from estante.formats.tables import is_unicode_text, looks_like_json, text_table
 from estante.formats.text import lines, open_text, read_whole, source_name
 
@@ -36,7 +37,7 @@ def read_plain(source: Source) -> Iterator[LocatedDocument]:
         elif analysed.looks_analysed(start):
             yield from _analysed(stream, source)
         elif is_sheet or (separators and (looks_like_json(start) or _is_table(start, separators, source))):
-            yield from records.documents_in([text_table(stream, where, records.column_names(source))], source)
+            yield from records.documents_in([text_table(stream, where, column_names(source))], source)
         else:
             yield LocatedDocument(Document(source.name, read_whole(stream, where)))
 
@@ -64,7 +65,7 @@ def _harem(stream: TextIO, source: Source) -> Iterator[LocatedDocument]:
 
 def _is_table(start: str, separators: Iterable[str], source: Source) -> bool:
     """Prose has commas too, so a table must name its columns and keep to them."""
-    names = records.column_names(source)
+    names = column_names(source)
     fits = (delimited.fit(start, separator, names) for separator in separators)
     return any(
         named > 1 or (named and (source.text_column or (split and regular > delimited.REGULAR)))
