@@ -147,6 +147,34 @@ def test_catch_alls_take_what_their_siblings_do_not(texts, truth):
         assert set(found[rows]) == {f"Esporte > {category}"}
 
 
+def test_learned_words_are_of_the_documents_that_a_catch_all_leaves(sort, texts):
+    sorting = sort(texts, ["Esporte", *FOOD, "Outros"])
+    counts, words = sorting.counts(), sorting.keywords()
+    assert [(counts[name], words[name]) for name in FOOD] == [(0, [])] * 3
+    assert words["Esporte"] and words["Outros"]
+
+
+def test_a_catch_all_that_takes_much_is_told(sort, texts):
+    sorting = sort(texts, [*FOOD, "Outros"])
+    found = by_code(sorting)["much-in-other"]
+    assert (found["name"], found["n"]) == ("Outros", sorting.counts()["Outros"]) and found["share"] > 0.9
+
+
+def test_no_category_is_to_be_merged_with_a_catch_all(sort, texts, monkeypatch):
+    monkeypatch.setattr("estante.categorize.findings.TORN", 0)  # every document is torn
+    pairs = by_code(sort(texts, ["Esporte", "Saúde", "Outros"])).get("confused", {}).get("pairs", [])
+    assert not any("Outros" in pair for pair in pairs)
+
+
+def test_further_labels_do_not_contradict_a_catch_all(sort, texts):
+    scheme = ["Economia > Inflação", "Economia > Emprego", "Economia > Outros", "Esporte", "Outros"]
+    for label in sort(texts, scheme, multi_label=True):
+        if label.category == "Outros":
+            assert not label.also
+        elif label.category.startswith("Economia"):
+            assert "Economia > Outros" not in label.also
+
+
 def test_a_saved_model_is_unsure_of_an_unrelated_collection(texts, categories):
     recipes = ["Bata as claras com o açúcar e junte a farinha.", "Refogue a cebola e o alho no azeite."]
     labels = Categorizer(categories).fit(texts).explain(recipes)

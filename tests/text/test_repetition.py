@@ -30,6 +30,7 @@ def test_no_group_is_false_and_close_pairs_are_found(threshold):
         pytest.param(f"{OWN}\n-----Original Message-----\nO time venceu.", id="original-message"),
         pytest.param(f"{OWN}\nDe: Ana\nEnviada em: ontem\nO time venceu.", id="header"),
         pytest.param(f"{OWN} www.example.org/futebol ana@example.org", id="addresses"),
+        pytest.param(f"{OWN} jornal.example.pt/futebol/gol example.org/x", id="links-without-www"),
     ],
 )
 def test_what_is_not_the_texts_own_goes(text):
@@ -42,6 +43,7 @@ def test_what_is_not_the_texts_own_goes(text):
         pytest.param(f"{OWN}\nEm 1881 Machado escreveu:\nAo verme.", id="literature"),
         pytest.param("Obrigado\n> O time venceu a final.", id="bare-reply"),
         pytest.param("https://example.org/futebol", id="only-a-link"),
+        pytest.param(f"{OWN} Lei 8.666/93, art.iv/2, fev.mar/94, 5 km/h e/ou S.A./SP", id="slashes"),
     ],
 )
 def test_what_stays(text):

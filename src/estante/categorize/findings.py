@@ -36,14 +36,21 @@ def findings(collection: Collection, counts: Mapping[str, int]) -> list[Message]
     if unfit >= SOME_UNFIT:
         code = "findings.much-fits-nothing" if unfit >= MUCH_UNFIT else "findings.some-fit-nothing"
         found.append(_of_documents(code, labels, FITS_NOTHING, flags[FITS_NOTHING], unfit))
+    catch_alls = [leaf for leaf in labels.scheme.tree().leaves.values() if is_catch_all(leaf)]
+    others = {leaf.path for leaf in catch_alls}
+    for name in (leaf.path for leaf in catch_alls if not leaf.parents):
+        if (share := counts.get(name, 0) / max(total, 1)) >= MUCH_UNFIT:
+            found.append(Message("findings.much-in-other", n=counts[name], share=share, name=name))
     if foreign := flags.get(OTHER_LANGUAGE):
         found.append(
             _of_documents("findings.other-language", labels, OTHER_LANGUAGE, foreign, foreign / total)
         )
     sizes = {name: count for name, count in counts.items() if name}
     if total >= len(sizes):  # or most categories are bound to be empty
-        found += _empty_categories(labels, sizes, doubtful_too=unfit < MUCH_UNFIT)
-    if unfit < MUCH_UNFIT and (pairs := _confused_pairs(collection)):
+        named = {name: count for name, count in sizes.items() if name not in others}
+        found += _empty_categories(labels, named, doubtful_too=unfit < MUCH_UNFIT)
+    # A catch-all is the runner-up of all its siblings, and merging it with one would mend nothing.
+    if unfit < MUCH_UNFIT and (pairs := [x for x in _confused_pairs(collection) if others.isdisjoint(x)]):
         shown = [Message("findings.pair", first=first, second=second) for first, second in pairs]
         found.append(Message("findings.confused", n=len(pairs), pairs=pairs, shown=_few(shown, SHOWN_PAIRS)))
     return found
@@ -54,10 +61,9 @@ def _of_documents(code: str, labels: Labels, flag: str, count: int, share: float
 
 
 def _empty_categories(labels: Labels, sizes: Mapping[str, int], doubtful_too: bool) -> Iterator[Message]:
-    catch_alls = {leaf.path for leaf in labels.scheme.tree().leaves.values() if is_catch_all(leaf)}
-    named, surest = [name for name in sizes if name not in catch_alls], labels.highest_confidences()
-    empty = [name for name in named if not sizes[name]]
-    doubtful = [name for name in named if doubtful_too and sizes[name] and surest.get(name, 0) < SURE]
+    surest = labels.highest_confidences()
+    empty = [name for name in sizes if not sizes[name]]
+    doubtful = [name for name in sizes if doubtful_too and sizes[name] and surest.get(name, 0) < SURE]
     for code, names in (("findings.empty", empty), ("findings.only-doubtful", doubtful)):
         if names:
             shown = [Message("findings.name", name=name) for name in names]

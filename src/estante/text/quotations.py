@@ -9,6 +9,9 @@ from estante.text.words import WORD
 
 #: A reply of fewer words than this ("Thanks, Ann") has its subject in what it quotes.
 _MIN_REPLY_WORDS = 4
+#: Where the host ends in a link typed without "https://" or "www.", such as "gov.br/saude" or "bit.ly/x".
+_HOST_END = re.compile(r"\.(?:com|org|net|gov|edu|info|br|pt|uk|eu|io|ly|be|co|me)/")
+_BARE_LINK = re.compile(rf"(?<![\w./-])[\w.-]{{1,100}}{_HOST_END.pattern}\S*")
 _ADDRESS = re.compile(r"(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]++@[\w-]+\.[\w.-]+", re.I)
 #: What sets "On 3/5/2024 at 10:15, Ann wrote:" apart from "In 1881 Machado wrote:".
 _DATED = r"(?=.{0,200}?(?:\d[:h]\d\d|\d/\d\d?/\d\d|@))"
@@ -21,6 +24,9 @@ def own_text(text: str) -> str:
         text = reply if _has_words(reply, _MIN_REPLY_WORDS) else text
     if "@" in text or "://" in text or "www." in text or "WWW." in text:
         rest = _ADDRESS.sub(" ", text)
+        text = rest if _has_words(rest, 1) else text
+    if "/" in text and _HOST_END.search(text):
+        rest = _BARE_LINK.sub(" ", text)
         text = rest if _has_words(rest, 1) else text
     return text
 

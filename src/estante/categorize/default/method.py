@@ -1,7 +1,7 @@
 """Fitting the default and the neural method."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -159,9 +159,9 @@ def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded:
     weights = distil(corpus, seeds, np.column_stack([scores, odds]), labels, p.distillation)
     matches = own_matches(corpus.inputs.matches, weights.keyword_weights, best)
     catch_all, nested_catch_alls = find_catch_alls(task.categories)
-    return LinearModel(
+    model = LinearModel(
         names=[category.path for category in task.categories],
-        keywords=learned_words(corpus.inputs.bags, corpus.inputs.features, best, len(task.categories)),
+        keywords=(),
         encoder=encoder,
         multi_label=task.options.multi_label,
         catch_all=catch_all,
@@ -178,6 +178,10 @@ def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded:
         boilerplate_parameters=p.boilerplate,
         parameters=p.prediction,
     )
+    inputs = corpus.inputs
+    if any(map(is_catch_all, task.categories)):  # which take their documents only in predicting
+        best = replace(model, multi_label=False).predict_inputs(inputs).probabilities.argmax(axis=1)
+    return replace(model, keywords=learned_words(inputs.bags, inputs.features, best, len(task.categories)))
 
 
 def _warn_of_unknown_words(task: SortingTask, prepared: _Prepared) -> None:

@@ -126,8 +126,10 @@ class LinearModel:
         chosen, mask = probabilities.argmax(axis=1), np.zeros(scores.shape, bool)
         if self.multi_label:
             mask = self._further_labels(inputs, scores, foreign) & (chosen == best)[:, None]
+            heirs = self.nested_catch_alls[chosen]  # what a category takes is not also its siblings' "Other"
+            mask[np.arange(len(chosen)), heirs] &= heirs == chosen
         if self.catch_all is not None:
-            fit[:], mask[:, self.catch_all] = 1, False
+            fit[:], mask[:, self.catch_all], mask[chosen == self.catch_all] = 1, False, False
         words, fit = self._deciding_words(inputs, chosen, foreign), np.where(inputs.bags.filled, fit, np.nan)
         return Predictions(probabilities, fit, mask, words, np.full(len(fit), foreign))
 
