@@ -29,6 +29,8 @@ def test_no_group_is_false_and_close_pairs_are_found(threshold):
         pytest.param(f"{OWN}\r\nEm 3/5/2024, Ana escreveu:\r\nO time venceu.", id="dated"),
         pytest.param(f"{OWN}\n-----Original Message-----\nO time venceu.", id="original-message"),
         pytest.param(f"{OWN}\nDe: Ana\nEnviada em: ontem\nO time venceu.", id="header"),
+        pytest.param(f"{OWN}\nDe: Ana <a@example.org>\nData: 3 de maio, 10:15\nO time venceu.", id="date"),
+        pytest.param(f"{OWN}\nEm 3 de maio às 10:15, <a@example.org>\nescreveu:\nO time.", id="wrapped"),
         pytest.param(f"{OWN} www.example.org/futebol ana@example.org", id="addresses"),
         pytest.param(f"{OWN} jornal.example.pt/futebol/gol example.org/x", id="links-without-www"),
     ],
@@ -41,6 +43,7 @@ def test_what_is_not_the_texts_own_goes(text):
     "text",
     [
         pytest.param(f"{OWN}\nEm 1881 Machado escreveu:\nAo verme.", id="literature"),
+        pytest.param(f"{OWN}\nDe: Gabinete\nData: 3/5/2024, 10:15\nO time venceu.", id="memorandum"),
         pytest.param("Obrigado\n> O time venceu a final.", id="bare-reply"),
         pytest.param("https://example.org/futebol", id="only-a-link"),
         pytest.param(f"{OWN} Lei 8.666/93, art.iv/2, fev.mar/94, 5 km/h e/ou S.A./SP", id="slashes"),

@@ -38,19 +38,21 @@ def _has_words(text: str, count: int) -> bool:
 @cache
 def _header_end() -> re.Pattern[str]:
     """A colon that may belong to a header. Starting at the sign makes it many times as quick as `_quoted`."""
-    words = [*_phrases("wrote"), *_phrases("sent")]
+    words = [*_phrases("wrote"), *_phrases("sent"), *_phrases("date")]
     return re.compile(f":(?:{'|'.join(f'(?<=(?i:{word}):)' for word in words)})")
 
 
 @cache
 def _quoted() -> re.Pattern[str]:
     """Lines that start with ">", and all that follows the header of an earlier message."""
-    sections = ("wrote", "original-message", "sender", "sent")
-    wrote, original, sender, sent = (f"(?:{'|'.join(_phrases(name))})" for name in sections)
+    sections = ("wrote", "original-message", "sender", "sent", "date")
+    wrote, original, sender, sent, date = (f"(?:{'|'.join(_phrases(name))})" for name in sections)
     headers = [
         rf"^{_DATED}.{{0,200}}\b{wrote}:[ \t\r]*$(?!\s*>)",
+        rf"^.{{0,200}}\d[:h]\d\d.{{0,200}}@.{{0,100}}\n{wrote}:[ \t\r]*$(?!\s*>)",  # wrapped
         rf"(?<!-)-{{3,}}+ ?{original} ?-{{3,}}",
         rf"^{sender}: .{{1,200}}\n{sent}: ",
+        rf"^{sender}: .{{1,200}}@.{{1,100}}\n{date}: .{{1,100}}\d[:h]\d\d",
     ]
     marked = rf"^[ \t]*>.*|^.{{0,200}}\b{wrote}:[ \t\r]*$(?=\s*>)"
     return re.compile(rf"{marked}|(?:{'|'.join(headers)})(?s:.*)", re.I | re.M)
