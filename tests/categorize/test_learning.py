@@ -252,3 +252,21 @@ def test_the_estimator_is_cross_validated_and_refuses_measures():
     assert cross_val_score(Categorizer(), list(texts), list(kinds), cv=2).min() > 0.9
     with pytest.raises(EstanteError, match="continuous"):
         Categorizer().fit(texts, np.linspace(0, 1, 60))
+
+
+def test_deciding_words_speak_for_the_category_that_examples_chose(tmp_path):
+    def texts(seed):
+        chance = random.Random(seed)
+        for kind, said in chance.choices([("celular", "excelente"), ("fogão", "horrível")], k=80):
+            thing = chance.choice(["celular", "fogão"])
+            yield f"{thing} {said} {' '.join(chance.sample(PLACES + THINGS[2:], 4))}", kind
+
+    with estante.open_collection() as collection:
+        estante.add_documents(collection, [Document(str(n), x) for n, (x, _) in enumerate(texts(0))])
+        examples = table(tmp_path / "e.csv", "text,category", texts(1))
+        sorting = estante.sort_documents(collection, ["celular", "fogão"], examples=examples)
+        overruled = [x for x in sorting if x.category not in collection.documents[x.id].text]
+        assert {(x.category, x.words[0]) for x in overruled} == {
+            ("celular", "excelente"),
+            ("fogão", "horrível"),
+        }
