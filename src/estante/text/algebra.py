@@ -39,6 +39,12 @@ def principal_axes(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return axes.astype(np.float32), np.sqrt(squares).astype(np.float32)
 
 
+def whitening(matrix: np.ndarray, penalty: float) -> np.ndarray:
+    """For a (rows, n) matrix X and a positive `penalty`: M (n, n) with ``M Mᵀ = (Xᵀ X + penalty I)⁻¹``."""
+    gram = matrix.T @ matrix + penalty * np.eye(matrix.shape[1])
+    return np.linalg.inv(np.linalg.cholesky(gram)).T.astype(np.float32)
+
+
 def on_grid(rows: np.ndarray) -> np.ndarray:
     """Rows of length 1, rounded in place to multiples of 2⁻¹¹.
 

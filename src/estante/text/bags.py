@@ -36,14 +36,15 @@ class Bags:
 
     def places(self) -> np.ndarray:
         """(tokens,): the content words before each in its text."""
-        content, lengths = self.content[self.word], self.lengths()
+        content, lengths = self.content.take(self.word), self.lengths()
         before = np.cumsum(content, dtype=np.int32) - content
         firsts = (np.cumsum(lengths) - lengths)[lengths > 0]
         return np.asarray(before - np.repeat(before[firsts], lengths[lengths > 0]))
 
     def where(self, kept: np.ndarray) -> "Bags":
         """The same texts with only the tokens of a (tokens,) mask."""
-        return replace(self, word=self.word[kept], text=self.text[kept])
+        tokens = np.flatnonzero(kept)  # several times as quick as indexing by the mask
+        return replace(self, word=self.word[tokens], text=self.text[tokens])
 
     def of_texts(self, kept: np.ndarray) -> "Bags":
         """Only the texts of a (texts,) mask, numbered anew. The words keep their numbers."""

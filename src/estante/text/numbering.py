@@ -41,14 +41,16 @@ class NumberedTokens:
 def number_tokens(texts: Sequence[str], language: str) -> NumberedTokens:
     """`Analyser.tokens` of every text, with one look-up for each chunk and the rest done on arrays."""
     distinct, vocabulary = Numbering[bytes](), Numbering[str]()
-    running: list[int] = []
     text_ends = [0]
-    for text in texts:
-        running += map(distinct.__getitem__, chunks(text))
-        text_ends.append(len(running))
+
+    def cut(text: str) -> list[bytes]:
+        found = chunks(text)
+        text_ends.append(text_ends[-1] + len(found))
+        return found
+
+    chunk = distinct.of(chain.from_iterable(map(cut, texts))).astype(np.intp)
     phrases = list(map(analyser_for(language).of_chunk, distinct))
     numbers, lengths = vocabulary.of(chain.from_iterable(phrases)), np.fromiter(map(len, phrases), np.int32)
-    chunk = np.fromiter(running, np.int32, len(running))
     sizes = lengths[chunk]
     ends = np.cumsum(sizes, dtype=np.int32)
     # The tokens of a chunk follow one another in `numbers`, so one shift takes them all to their places.

@@ -1,7 +1,7 @@
 """Making and scaling sparse matrices, in single precision."""
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from estante.text.algebra import reciprocal
 
@@ -12,7 +12,8 @@ _BLOCK = 128
 def summed(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> csr_array:
     """The matrix with each value at its row and column; those that share a cell add up."""
     cells = rows.astype(np.int32, copy=False), columns.astype(np.int32, copy=False)
-    return csr_array((values.astype(np.float32, copy=False), cells), shape=shape)
+    # Rows mostly come in order. Gathered by column they then need no sorting, and transposing is linear.
+    return csc_array((values.astype(np.float32, copy=False), cells), shape=shape).tocsr()
 
 
 def scaled(matrix: csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> csr_array:

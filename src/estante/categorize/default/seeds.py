@@ -73,7 +73,8 @@ def _lsa_scores(corpus: TrainingCorpus, described: Descriptions, p: SeedParamete
     """(documents, categories): the cosine in LSA to each description, folded in as ``q V / S``."""
     rank = min(p.lsa_rank, max(len(corpus.weights) // 4, 2))
     coordinates, values = corpus.lsa.coordinates[:, :rank], corpus.lsa.values[:rank]
-    folded = described.terms @ (corpus.terms.T @ (coordinates * corpus.weights[:, None])) / values**2
+    overlaps = corpus.terms @ described.terms.T
+    folded = overlaps.T @ (coordinates * corpus.weights[:, None]) / values**2
     return np.asarray(centred(coordinates, corpus.weights) @ unit(folded).T)
 
 

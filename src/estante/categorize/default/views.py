@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from estante.categorize.algebra import TINY
 from estante.categorize.parameters import TrainingParameters
-from estante.text.algebra import principal_axes
+from estante.text.algebra import whitening
 
 
 class NaiveBayes:
@@ -30,9 +30,11 @@ class NaiveBayes:
         totals = self._mass @ taught + 1e-6
         taught /= self._floor * (totals / totals.mean()) ** self._p.bayes_balance
         counts = terms.T @ taught
-        scores, cells = terms @ np.log1p(counts), terms.indices.astype(np.intp) * categories
+        scores, firsts = terms @ np.log1p(counts), np.multiply(terms.indices, categories, dtype=np.intp)
         for column in best.T:
-            others = counts.take(cells + np.repeat(column, self._lengths))
+            cells = np.repeat(column, self._lengths)
+            cells += firsts
+            others = counts.take(cells)
             others -= np.repeat(taught[rows, column], self._lengths) * terms.data
             scores[rows, column] = self._summing @ np.log1p(np.maximum(others, 0, out=others), out=others)
         return np.asarray(scores)
@@ -42,10 +44,9 @@ class Ridge:
     """Weighted ridge regression on centred dense rows; leaving one out has a closed form (Allen 1974)."""
 
     def __init__(self, rows: np.ndarray, weights: np.ndarray, penalty: float) -> None:
-        axes, values = principal_axes(rows * np.sqrt(weights)[:, None])
-        self._axes, self._weights = axes / np.sqrt(values**2 + penalty), weights[:, None]
+        self._axes, self._weights = whitening(rows * np.sqrt(weights)[:, None], penalty), weights[:, None]
         self._rows = rows @ self._axes
-        self._leverages = (self._rows**2).sum(axis=1, keepdims=True) * self._weights
+        self._leverages = np.einsum("ij,ij->i", self._rows, self._rows)[:, None] * self._weights
 
     def coefficients(self, targets: np.ndarray) -> np.ndarray:
         """(dimensions, targets): ``(Xᵀ W X + penalty I)⁻¹ Xᵀ W targets``."""
