@@ -219,3 +219,15 @@ def test_the_report_speaks_the_locale_and_marks_the_documents_language(tmp_path)
     page = (tmp_path / "r.html").read_text("utf-8")
     assert '<html lang="pt"' in page and "1 documento em 2 categorias" in page and 'lang="en"' in page
     assert "<b>match" not in page and "<a>" not in page
+
+
+@pytest.mark.parametrize("language", [None, "pt"])
+def test_a_named_language_is_that_of_every_document(language, tmp_path):
+    texts = [*FIVE, "The team won the match, and the players were cheered by all of their fans."]
+    with estante.open_collection(language=language) as collection:
+        estante.add_documents(collection, [estante.Document(str(n), x) for n, x in enumerate(texts)])
+        sorting = estante.sort_documents(collection, ["Esporte", "Economia", "Saúde"])
+        assert sorting.flagged().get("other-language", []) == ([] if language else ["5"])
+        sorting.save(tmp_path / "saved.model")
+    [label] = Categorizer.load(tmp_path / "saved.model").explain(texts[-1:])
+    assert (label.flag == "other-language") == (language is None)

@@ -54,7 +54,9 @@ def fit_sorter(
     language, teaching = language_for(collection), teaching_answers(collection, categories)
     ids, by_method = [category.id or 0 for category in categories], options.method == "end"
     grounds = VERSION, collection.documents.revision, language, analyser_for(language.code).version
-    basis = _digest([*grounds, options.portable(), list(scheme), ids])
+    basis = _digest(
+        [*grounds, collection.database.setting("language"), options.portable(), list(scheme), ids]
+    )
     model: Any = _stored_base(collection, basis) if reuse and not by_method else None
     sample, predicted = None, None
     if model is None:

@@ -59,6 +59,7 @@ class _Prepared:
     described: Descriptions
     keywords: Keywords
     corpus: TrainingCorpus
+    one_language: bool
 
 
 def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPredictions | None]:
@@ -69,7 +70,8 @@ def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPr
         layer = encoder_layer(encoder, task.parameters.prediction.encoder_tokens)
         stored = stored_vectors(collection.layers.read(layer), sample.keys)
         names = encode_kept(collection, list(map(encoder_text, task.categories)), encoder)
-    prepared = _prepare(task, encoder, stored)
+    one_language = collection.database.setting("language") is not None
+    prepared = _prepare(task, encoder, stored, one_language)
     _warn_of_unknown_words(task, prepared)
     model = _learn(task, prepared, encoder, names)
     # To an encoder, texts that share a row may differ.
@@ -79,7 +81,7 @@ def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPr
     return model, _by_shard(collection, sample, model, rows, model.predict_inputs(prepared.corpus.inputs))
 
 
-def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Prepared:
+def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray, one_language: bool) -> _Prepared:
     """Choose the documents that teach, and read them. `stored` is the encoder's (sample, dimensions)."""
     language, p = task.language.code, task.parameters
     texts = [(text, own_text(text)) for text in task.sample.texts]
@@ -89,7 +91,11 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Pre
     scheme, scheme_embeddings = read_descriptions(
         [description_parts(each, task.scheme) for each in task.categories], language
     )
-    embeddings, foreign = embed(bags, language), languages_of([x for _, x in texts], language) != language
+    embeddings, foreign = embed(bags, language), np.zeros(len(texts), bool)
+    if not one_language:
+        # If no whole document is in another language, only one that has lost its quotations can be.
+        doubtful = [row for row, (given, own) in enumerate(texts) if task.language.mixture or own != given]
+        foreign[doubtful] = languages_of([texts[row][1] for row in doubtful], language) != language
     topical = topical_words(bags, embeddings, language, p.boilerplate)
     distinct = ~repeated_form_letters(bags, topical, p.boilerplate)
     rarity = embeddings.rarity(p.features.half_rank)
@@ -116,7 +122,9 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray) -> _Pre
     keywords, matches = Keywords.fitted(*words, bags, features, p.prediction)
     corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), len(task.categories), p.graph)
     examples = {int(np.searchsorted(rows, row)): place for row, place in task.examples.items()}
-    return _Prepared(rows, foreign[rows], examples, boilerplate, space, described, keywords, corpus)
+    return _Prepared(
+        rows, foreign[rows], examples, boilerplate, space, described, keywords, corpus, one_language
+    )
 
 
 def _self_train(
@@ -164,6 +172,7 @@ def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded:
         keywords=(),
         encoder=encoder,
         multi_label=task.options.multi_label,
+        one_language=prepared.one_language,
         catch_all=catch_all,
         nested_catch_alls=nested_catch_alls,
         boilerplate=prepared.boilerplate,

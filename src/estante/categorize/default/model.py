@@ -45,6 +45,8 @@ class LinearModel:
     keywords: Sequence[Sequence[str]]
     encoder: str | None
     multi_label: bool
+    #: Whether the user named the language, so that every text is read in it.
+    one_language: bool
     #: What `find_catch_alls` gives.
     catch_all: int | None
     nested_catch_alls: np.ndarray
@@ -84,7 +86,9 @@ class LinearModel:
         stored = np.zeros((len(texts), 0), np.float32)
         if self.encoder:
             stored = stored_vectors(batch.tables.values(), batch.keys)
-        languages, parts = languages_of([own for _, own in texts], self.language), []
+        languages, parts = np.full(len(texts), self.language, object), []
+        if not self.one_language:
+            languages = languages_of([own for _, own in texts], self.language)
         for code in sorted(set(languages)):
             rows = np.flatnonzero(languages == code)
             parts.append(
@@ -179,6 +183,7 @@ class LinearModel:
     def state(self) -> ModelState:
         space = self.space
         values = {name: getattr(self, name) for name in _VALUES} | space.vocabulary.state()
+        values |= {"one_language": True} if self.one_language else {}
         values |= {"features": asdict(space.parameters), "prediction": asdict(self.parameters)}
         values |= {"boilerplate": asdict(self.boilerplate_parameters), "norms": asdict(self.norms)}
         arrays = {name: getattr(self, name) for name in _ARRAYS} | {"pairs": space.pairs, "idf": space.idf}
@@ -192,6 +197,7 @@ class LinearModel:
             space=FeatureSpace(Vocabulary.restore(values), arrays["pairs"], arrays["idf"], weighting),
             weights=LinearWeights(*(arrays[field.name] for field in fields(LinearWeights))),
             scheme_words=Keywords(*(arrays[f"scheme_{field.name}"] for field in fields(Keywords))),
+            one_language=values.get("one_language", False),
             norms=Norms(**values["norms"]),
             boilerplate_parameters=BoilerplateParameters(**values["boilerplate"]),
             parameters=PredictionParameters(**values["prediction"]),
