@@ -1,5 +1,6 @@
 """Near duplicates, by MinHash and locality-sensitive hashing (Broder 1997; Indyk and Motwani 1998)."""
 
+from array import array
 from collections.abc import Sequence
 from math import log
 
@@ -52,7 +53,10 @@ def min_hashes(items: np.ndarray, offsets: np.ndarray, length: int) -> np.ndarra
     """(sets, length): the signature of each set, whose 64-bit `items` lie between two of the `offsets`."""
     mixed = items * _MULTIPLIER
     matrix = RMinHash.digest_matrix_from_flat_token_hashes(mixed, offsets.astype(np.uint64), length, 0)
-    return np.array(matrix.to_rows(), np.uint32).reshape(-1, length)
+    values = array("I")  # which reads lists twice as quickly as NumPy does
+    for row in matrix.to_rows():
+        values.fromlist(row)
+    return np.asarray(values, np.uint32).reshape(-1, length)
 
 
 def similar_pairs(signatures: np.ndarray, bands: int, min_agreement: float) -> tuple[np.ndarray, np.ndarray]:

@@ -84,15 +84,15 @@ class FeatureSpace:
         """``terms = unit((1 + log tf) * idf)``; ``vectors`` is the mean of the words' by tf, idf and rank."""
         p, word_terms, stems = self.parameters, self.vocabulary.columns(bags), len(self.vocabulary.stems)
         bags = _counted(bags, p)
-        weight = (1 + np.exp(-bags.places() / p.lead_length)).astype(np.float32)
+        weight = 1 + np.exp(bags.places().astype(np.float32) / -p.lead_length)
         stem = word_terms[bags.word]
-        known = stem >= 0
+        known = np.flatnonzero(stem >= 0)
         pair_texts, codes = _pairs(stem, bags.text, stems)
         order, places = np.argsort(codes), np.empty_like(codes)
         places[order] = np.searchsorted(self.pairs, codes[order])  # several times as fast in order
-        paired = np.append(self.pairs, -1)[places] == codes
+        paired = np.flatnonzero(np.append(self.pairs, -1)[places] == codes)
         terms = _sublinear(
-            np.concatenate([weight[known], np.ones(paired.sum(), np.float32)]),
+            np.concatenate([weight[known], np.ones(len(paired), np.float32)]),
             np.concatenate([bags.text[known], pair_texts[paired]]),
             np.concatenate([stem[known], stems + places[paired]]),
             (len(bags), stems + len(self.pairs)),
@@ -142,7 +142,8 @@ def learn_space(
 def _counted(bags: Bags, p: FeatureParameters) -> Bags:
     """The content words, and the others of the opening. A long number may identify a person, and goes."""
     short = np.array([len(word) <= p.max_digits or not word.isdigit() for word in bags.words], bool)
-    return bags.where(bags.content[bags.word] | (short[bags.word] & (bags.places() < p.opening_length)))
+    reach = np.where(bags.content, len(bags.word), short * p.opening_length).astype(np.int32)
+    return bags.where(bags.places() < reach.take(bags.word))
 
 
 def _commonest(
@@ -151,7 +152,7 @@ def _commonest(
     """The items in `least` texts or more, with those `forced`, ascending; and the texts that each is in."""
     span = int(texts.max(initial=0)) + 1
     keys = np.sort(items * span + texts)
-    present = keys[np.diff(keys, prepend=-1) > 0] // span
+    present = keys.compress(np.diff(keys, prepend=-1) > 0) // span
     starts = np.flatnonzero(np.diff(present, prepend=-1))
     distinct, counts = present[starts], np.diff(starts, append=len(present))
     frequent = np.flatnonzero(counts >= least)
@@ -162,8 +163,8 @@ def _commonest(
 
 def _pairs(stem: np.ndarray, text: np.ndarray, stems: int) -> tuple[np.ndarray, np.ndarray]:
     """The text and the code of each two known stems that follow one another."""
-    joined = (text[:-1] == text[1:]) & (stem[:-1] >= 0) & (stem[1:] >= 0)
-    return text[1:][joined], (stem[:-1] * stems + stem[1:])[joined]
+    first = np.flatnonzero((text[:-1] == text[1:]) & (stem[:-1] >= 0) & (stem[1:] >= 0))
+    return text[first], stem[first] * stems + stem[1:][first]
 
 
 def _sublinear(

@@ -33,9 +33,10 @@ def nearest_neighbours(
     within_radius, edges = np.zeros(documents, np.int64), []
     for part in _partitions(dense, np.arange(documents), partition_size):
         members, transposed, wanted = dense[part], sparse[part].T.tocsr(), min(count, len(part) - 1)
+        products = members @ members.T  # symmetric, so NumPy multiplies only half
         for start in range(0, len(part), _BLOCK):
             block = part[start : start + _BLOCK]
-            similarity, shared = dense[block] @ members.T, (sparse[block] @ transposed).tocoo()
+            similarity, shared = products[start : start + _BLOCK], (sparse[block] @ transposed).tocoo()
             similarity[shared.row, shared.col] += shared.data
             np.fill_diagonal(similarity[:, start:], -np.inf)
             rows, columns = _largest(similarity, wanted)
