@@ -25,6 +25,7 @@ class SortingTask:
     options: SortOptions
     sample: Sample
     #: The category, by its place in `categories`, that a person gave each of these rows of the sample.
+    #: Only ``end`` reads them: the other methods learn from answers afterwards, in `learning`.
     examples: Mapping[int, int] = field(default_factory=dict)
     #: Each word's synonyms, for a method that wants them.
     synonyms: Mapping[str, Sequence[str]] | None = None

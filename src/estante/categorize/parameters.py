@@ -84,7 +84,7 @@ class GraphParameters:
 
 @dataclass(frozen=True, slots=True)
 class SeedParameters:
-    """The first scores, from the scheme's text and the examples."""
+    """The first scores, from the scheme's text."""
 
     #: The parts of a description, beside the name's 1. Exclusions count against.
     ancestor_weight: float = 0.4
@@ -112,11 +112,6 @@ class SeedParameters:
     #: Each row is divided by ``(its deviation + smoothing) ** power``, so that weak evidence counts too.
     row_scaling_power: float = 0.3
     row_scaling_smoothing: float = 0.1
-
-    #: The kernel ridge regression that spreads the examples' errors; its weight is for each unit of log C.
-    example_weight: float = 1.5
-    example_penalty: float = 2.0
-    max_examples: int = 2_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,8 +158,6 @@ class TrainingParameters:
     bayes_top: int = 2
     ridge_penalty: float = 0.8
     lsa_penalty: float = 1.0
-    #: The lead that an example's category keeps.
-    example_margin: float = 6.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """Fitting the default and the neural method."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -49,11 +48,9 @@ restore = LinearModel.restore
 class _Prepared:
     """A task as numbers."""
 
-    #: The rows of the sample that teach, and whether each is in another language, as an example may be.
+    #: The rows of the sample that teach, and whether each is in another language.
     rows: np.ndarray
     foreign: np.ndarray
-    #: The examples, by their place among those rows.
-    examples: Mapping[int, int]
     boilerplate: np.ndarray
     space: FeatureSpace
     described: Descriptions
@@ -105,8 +102,7 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray, one_lan
 
     teaches = distinct & ~foreign if (distinct & ~foreign).any() else distinct
     most = min(p.max_scores // len(task.categories), p.max_matches // max(len(scheme.words), 1))
-    teaches &= np.cumsum(teaches) <= max(most - len(task.examples), 1)
-    teaches[list(task.examples)] = True
+    teaches &= np.cumsum(teaches) <= max(most, 1)
     rows, bags = np.flatnonzero(teaches), bags.of_texts(teaches)
     unread = boilerplate_tokens(bags, topical, boilerplate, p.boilerplate)
     encoded = own_encodings(stored[rows], [texts[row] for row in rows], bags, unread, encoder, p.prediction)
@@ -121,25 +117,22 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray, one_lan
     words = described.keyword_terms, described.keyword_vectors
     keywords, matches = Keywords.fitted(*words, bags, features, p.prediction)
     corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), len(task.categories), p.graph)
-    examples = {int(np.searchsorted(rows, row)): place for row, place in task.examples.items()}
-    return _Prepared(
-        rows, foreign[rows], examples, boilerplate, space, described, keywords, corpus, one_language
-    )
+    return _Prepared(rows, foreign[rows], boilerplate, space, described, keywords, corpus, one_language)
 
 
 def _self_train(
     prepared: _Prepared, encoded: np.ndarray, p: SorterParameters
 ) -> tuple[TrainingCorpus, Seeds, np.ndarray, np.ndarray]:
     """The corpus with its last weights, its seeds, its scores, and each document's probability of fitting."""
-    corpus, described, examples = prepared.corpus, prepared.described, prepared.examples
-    seeds = seed(corpus, described, encoded, examples, p)
+    corpus, described = prepared.corpus, prepared.described
+    seeds = seed(corpus, described, encoded, p)
     trainer = SelfTrainer(corpus, described.vectors, p.training)
-    relevance = estimate_relevance(corpus, trainer, seeds.scores, described.vectors, examples, p.relevance)
+    relevance = estimate_relevance(corpus, trainer, seeds.scores, described.vectors, p.relevance)
     if relevance.weights.min() < 1:
         corpus = corpus.reweighted(relevance.weights, p.graph)
-        seeds = seed(corpus, described, encoded, examples, p)
+        seeds = seed(corpus, described, encoded, p)
         trainer = SelfTrainer(corpus, described.vectors, p.training)
-    scores = trainer.train(seeds.scores, examples, p.training.rounds)
+    scores = trainer.train(seeds.scores, p.training.rounds)
     return corpus, seeds, scores - scores.mean(axis=1, keepdims=True), relevance.fit
 
 

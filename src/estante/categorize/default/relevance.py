@@ -1,6 +1,5 @@
 """Whether each document of the sample fits the scheme at all."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,7 +24,6 @@ def estimate_relevance(
     trainer: SelfTrainer,
     seeds: np.ndarray,
     category_vectors: np.ndarray,
-    examples: Mapping[int, int],
     p: RelevanceParameters,
 ) -> Relevance:
     """``fit = P(belongs) * P(the scheme suits)``, from (documents, categories) `seeds`.
@@ -36,7 +34,7 @@ def estimate_relevance(
     """
     count, categories = seeds.shape
     background = p.background_share * np.quantile(seeds.max(axis=1), p.typical_quantile)
-    scores = trainer.train(np.pad(seeds, ((0, 0), (0, 1)), constant_values=background), examples, p.rounds)
+    scores = trainer.train(np.pad(seeds, ((0, 0), (0, 1)), constant_values=background), p.rounds)
     rows, best = np.arange(count), scores[:, :-1].argmax(axis=1)
     graph, trust = corpus.transitions(), count / (count + p.half_documents)
 
@@ -47,14 +45,11 @@ def estimate_relevance(
     support /= max(float(np.quantile(support, p.support_quantile)), p.support_floor)
     odds = p.margin_weight * margin + p.support_weight * support - p.category_penalty * np.log(categories)
     belongs = sigmoid(odds)
-    belongs[list(examples)] = 1
 
     cosines = (unit(smoothed(corpus.inputs.features.vectors)) * category_vectors[best]).sum(axis=1)
     typical = np.quantile(cosines, p.typical_quantile)
     midpoint = (p.cosine_midpoint + p.cosine_slope * np.log(categories)) * (1 + trust) / 2
     suits = sigmoid((np.maximum(typical, cosines - p.cosine_handicap) - midpoint) / p.cosine_scale)
-    # Examples show that the scheme suits, whatever its names say.
-    suits = np.maximum(suits, len(examples) / (len(examples) + categories / 2))
 
     outlier = (1 - belongs) * sigmoid((p.outlier_cosine * typical - cosines) / p.cosine_scale)
     outlier *= np.interp(trust * outlier.mean(), [p.few_outliers, p.many_outliers], [0, 1])

@@ -1,11 +1,10 @@
-"""First scores, from nothing but the scheme's text and any examples."""
+"""First scores, from nothing but the scheme's text."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from estante.categorize.algebra import softmax, spread
+from estante.categorize.algebra import spread
 from estante.categorize.default.corpus import TrainingCorpus
 from estante.categorize.default.descriptions import Descriptions
 from estante.categorize.parameters import SeedParameters, SorterParameters
@@ -15,7 +14,7 @@ from estante.text.sparse import scaled, times_sparse
 
 @dataclass(frozen=True, slots=True)
 class Seeds:
-    #: (documents, categories), of spread 1 before the examples move them.
+    #: (documents, categories), of spread 1.
     scores: np.ndarray
     #: The part of the scores that any new document has too: terms, dimensions and keywords by categories.
     term_weights: np.ndarray
@@ -24,11 +23,7 @@ class Seeds:
 
 
 def seed(
-    corpus: TrainingCorpus,
-    described: Descriptions,
-    encoded: np.ndarray,
-    examples: Mapping[int, int],
-    parameters: SorterParameters,
+    corpus: TrainingCorpus, described: Descriptions, encoded: np.ndarray, parameters: SorterParameters
 ) -> Seeds:
     """The weighted sum of the signals, each divided by its spread.
 
@@ -63,8 +58,6 @@ def seed(
     overall = spread(scores, weights)
     scores /= (scores.std(axis=1, keepdims=True) / overall + p.row_scaling_smoothing) ** p.row_scaling_power
     scores /= spread(scores, weights)
-    if examples:
-        scores += _example_corrections(corpus, scores, examples, parameters)
     by_term, by_vector, by_encoding, by_keyword = ((each / overall).astype(np.float32) for each in maps)
     return Seeds(scores, by_term, np.vstack([by_vector, by_encoding]), by_keyword)
 
@@ -84,21 +77,3 @@ def _context_scores(corpus: TrainingCorpus, cosines: np.ndarray, p: SeedParamete
     by_term = holders.T @ cosines
     by_term /= holders.sum(axis=0)[:, None] + p.half_term_df
     return np.asarray(corpus.terms @ by_term * reciprocal(corpus.terms.sum(axis=1))[:, None])
-
-
-def _example_corrections(
-    corpus: TrainingCorpus, scores: np.ndarray, examples: Mapping[int, int], parameters: SorterParameters
-) -> np.ndarray:
-    """Move the documents that resemble an example by as much as the seed scores had that example wrong.
-
-    ``weight log(C + 1) X Eᵀ (E Eᵀ + penalty I)⁻¹ errors``, for all dense rows X and the examples' E.
-    """
-    p = parameters.seeds
-    rows = np.hstack([corpus.dense, centred(corpus.lsa.coordinates[:, : p.lsa_rank], corpus.weights)])
-    places = sorted(examples)[: p.max_examples]
-    errors = -softmax(parameters.training.scale * scores[places])
-    errors[np.arange(len(places)), [examples[place] for place in places]] += 1
-    known = rows[places]
-    dual = np.linalg.solve(known @ known.T + p.example_penalty * np.eye(len(places)), errors)
-    weight = p.example_weight * float(np.log(scores.shape[1] + 1))
-    return np.asarray(weight * (rows @ (known.T @ dual.astype(np.float32))))

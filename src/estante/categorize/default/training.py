@@ -1,6 +1,6 @@
 """Self-training: from seed scores to the scores on which the views agree."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -28,20 +28,18 @@ class SelfTrainer:
         self._dense, self._described = corpus.dense, centred(vectors)
         self._narrowness = float(np.interp(len(vectors), [p.few_categories, p.many_categories], [0, 1]))
 
-    def train(self, seeds: np.ndarray, examples: Mapping[int, int], rounds: int) -> np.ndarray:
-        """(documents, categories) scores, like the `seeds`. `examples` fixes the category of some rows.
+    def train(self, seeds: np.ndarray, rounds: int) -> np.ndarray:
+        """(documents, categories) scores, like the `seeds`.
 
         Each round: ``scale * standardised(seeds + trust * Σ weight * view) + trust^¼ prior_weight log P(c)``,
         where trust grows from 0 to 1 with the documents for each category.
         """
         p, weights, categories = self._p, self._weights, seeds.shape[1]
-        rows, given, total = list(examples), list(examples.values()), float(weights.sum())
+        total = float(weights.sum())
         trust = total / (total + p.half_documents + p.half_per_category * categories)
         labels = softmax(p.initial_scale * seeds)
         with track("categorize.learning", rounds) as advance:
             for _ in range(rounds):
-                labels[rows] = 0
-                labels[rows, given] = 1
                 priors = (weights @ labels + p.prior_smoothing) / (total + p.prior_smoothing * categories)
                 scores = seeds.copy()
                 for weight, view in self.views(seeds, labels, priors * categories + p.share_smoothing):
@@ -51,8 +49,6 @@ class SelfTrainer:
                 scores += p.prior_weight * trust**0.25 * np.log(priors)
                 labels = p.momentum * labels + (1 - p.momentum) * softmax(scores)
                 advance(1)
-        scores[rows, given] = -np.inf
-        scores[rows, given] = scores[rows].max(axis=1) + p.example_margin
         return scores
 
     def views(
