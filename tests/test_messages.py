@@ -3,6 +3,7 @@
 import ast
 import pickle
 import re
+from functools import cache
 from pathlib import Path
 from string import Formatter
 
@@ -22,6 +23,51 @@ ENTRIES = [
     if entry.id
 ]
 CODES = {entry.context: entry for _, entry in ENTRIES if entry.context}
+#: What takes a code, and the code's place among its arguments.
+CODE_AT = dict.fromkeys(["Message", "EstanteError", "UnknownNameError", "warn", "inform", "track"], 0)
+CODE_AT |= {"InputError": 1, "ColumnError": 1}
+CODE_AT |= dict.fromkeys(["BusyError", "DamagedError", "FetchError", "TooSmallError", "WorkersLostError"], 0)
+#: The families of codes whose f-string has only a section for a stem, and so would cover all of it.
+UNSTEMMED = [
+    r"cli\.(alignment|placeholder|reason|relation|role)\..*",
+    r"evaluation\..*-by",
+    r"tabulation\.(more|fewer)",
+]
+
+
+@cache
+def nodes():
+    """Every node of the source, with its file."""
+    trees = {path.relative_to(SOURCE): ast.parse(path.read_bytes()) for path in SOURCE.rglob("*.py")}
+    return [(path, node) for path, tree in trees.items() for node in ast.walk(tree)]
+
+
+def patterns(node):
+    """A regular expression for each string that an expression spells out; an f-string's places take any."""
+    match node:
+        case ast.Constant(str(text)):
+            return [re.escape(text)]
+        case ast.JoinedStr(parts):
+            return ["".join(re.escape(x.value) if isinstance(x, ast.Constant) else ".*" for x in parts)]
+        case ast.IfExp(_, one, other):
+            return patterns(one) + patterns(other)
+        case ast.BoolOp(_, values):
+            return [pattern for value in values for pattern in patterns(value)]
+        case ast.BinOp(left, ast.Add(), right) if patterns(left) or patterns(right):
+            return [a + b for a in patterns(left) or [".*"] for b in patterns(right) or [".*"]]
+    return []
+
+
+def unknown_codes(call):
+    """What a call spells out where a code belongs, and the catalogue lacks."""
+    at = CODE_AT.get(getattr(call.func, "id", None))
+    given = [each.value for each in call.keywords if each.arg == "doing"]
+    given += [] if at is None else call.args[at : at + 1]
+    return [
+        ast.unparse(x)
+        for x in given
+        if not all(any(map(re.compile(p).fullmatch, CODES)) for p in patterns(x))
+    ]
 
 
 def forms(words):
@@ -58,19 +104,58 @@ def test_the_page_is_never_told_to_use_a_terminal():
 
 
 def test_calls_give_a_code_every_value_that_it_needs():
-    for path in SOURCE.rglob("*.py"):
-        for call in (node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)):
-            codes = [
-                each.value for each in call.args if isinstance(each, ast.Constant) and each.value in CODES
-            ]
+    for path, call in nodes():
+        if isinstance(call, ast.Call) and getattr(call.func, "id", "") in CODE_AT.keys() - {
+            "UnknownNameError"
+        }:
+            codes = [x.value for x in call.args if isinstance(x, ast.Constant) and x.value in CODES]
             given = {keyword.arg for keyword in call.keywords}
-            maker = getattr(call.func, "id", "")
-            if (
-                codes
-                and None not in given
-                and maker in ("Message", "EstanteError", "InputError", "warn", "inform")
-            ):
+            if codes and None not in given:
                 assert places(CODES[codes[0]].id) <= given, f"{path}:{call.lineno}"
+
+
+def test_the_source_gives_only_codes_of_the_catalogue():
+    calls = ((path, node) for path, node in nodes() if isinstance(node, ast.Call))
+    assert [f"{path}:{call.lineno}: {code}" for path, call in calls for code in unknown_codes(call)] == []
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        'EstanteError("The file is empty.")',
+        'InputError("formats.empty", "is empty")',
+        'Message("formats.empty" if empty else "formats.no-such-code")',
+        'warn(f"{n} files were skipped")',
+        'inform("Reading " + name)',
+        'track("Reading", 3)',
+        'layers.map(count, doing="Counting")',
+    ],
+)
+def test_words_in_a_codes_place_are_noticed(call):
+    assert unknown_codes(ast.parse(call, mode="eval").body)
+
+
+def test_a_code_that_reaches_its_message_by_a_variable_is_in_the_catalogue():
+    sections_used = "|".join({code.partition(".")[0] for code in CODES})
+    like_a_code = re.compile(rf"(?:{sections_used})\.[a-z.]+-[a-z.-]*[a-z]")
+    texts = {
+        node.value for _, node in nodes() if isinstance(node, ast.Constant) and isinstance(node.value, str)
+    }
+    assert set(filter(like_a_code.fullmatch, texts)) - CODES.keys() == set()
+
+
+def test_every_entry_is_used():
+    """It is enough that an f-string or a template could make it. Help and the page have exact tests."""
+    written = {node.value for _, node in nodes() if isinstance(node, ast.Constant)}
+    made = {pattern for _, node in nodes() if isinstance(node, ast.JoinedStr) for pattern in patterns(node)}
+    for template in SOURCE.glob("*/templates/*"):
+        found = re.findall(r"""["']([\w.-]+)["']( ~)?""", template.read_text("utf-8"))
+        written.update(text for text, _ in found)
+        made.update(re.escape(stem) + ".*" for stem, joined in found if joined)
+    stemmed = [pattern for pattern in made if re.match(r"[a-z]+\\\.[a-z]", pattern)]
+    family = re.compile("|".join([*stemmed, *UNSTEMMED]))
+    codes = {code.removesuffix(FOR_THE_PAGE) for code in CODES if not code.startswith(("help.", "web."))}
+    assert sorted(code for code in codes - written if not family.fullmatch(code)) == []
 
 
 def test_a_message_can_be_said_again_in_another_language():
