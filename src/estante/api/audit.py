@@ -53,6 +53,7 @@ def draw_audit(collection: Collection, size: int = 200, *, seed: int | None = No
             audits.begin(seed or 0, {tree.paths[id_]: id_ for id_ in tree.in_force})
         if (lacking := size - len(audits.sample())) > 0:
             _frame_newcomers(audits, tree)
+            audits.frame_known()
             audits.draw(lacking)
         if not (sample := audit_sample(collection)):
             raise EstanteError("audit.nothing-to-draw")
@@ -161,7 +162,7 @@ def _population(audits: Audits, tree: CategoryTree, waves: set[int]) -> Populati
         if wave in waves:
             strata[wave, band, tree.paths.get(label, NONE)] += count
             taught += teaching
-    for answer, count in audits.known():
+    for answer, count in audits.known(waves):
         if not answer or answer[0] in tree.paths:
             known[tree.paths[answer[0]] if answer else NONE] += count
     return Population(strata, audits.confidences(waves), taught, known)

@@ -14,6 +14,8 @@ from estante.collection.exports import ExportPart, Manifest
 from estante.collection.labels import UNANSWERED, WITH_LABELS
 
 _SETTING = "audit"
+#: The band of a document that had an example or a correction when its wave was framed. It is never drawn.
+_KNOWN = -1
 _FRAME = f"audit_frame AS f CROSS JOIN documents USING (id) {WITH_LABELS}"
 
 
@@ -73,19 +75,28 @@ class Audits:
         confidence = "iif(category, confidence, category NOT NULL AND confidence IS NULL)"  # 1 for no words
         return self._query(
             f"SELECT id, coalesce(category, 0), coalesce({confidence}, 0) FROM documents {WITH_LABELS} "
-            f"WHERE {UNANSWERED} AND id NOT IN (SELECT id FROM audit_frame) ORDER BY position"
+            f"WHERE {UNANSWERED} AND id NOT IN (SELECT id FROM audit_frame WHERE band != {_KNOWN}) "
+            "ORDER BY position"
         )
 
     def add_wave(self, rows: Iterable[tuple[str, int, int, float]]) -> None:
         """Bring documents into the frame: id, band, label and priority."""
         plan = self.plan or {}
         with self._database.transaction() as connection:
-            sql = f"INSERT INTO audit_frame VALUES (?, {plan['seed']:d}, {plan['waves']:d}, ?, ?, ?, 0)"
+            sql = f"REPLACE INTO audit_frame VALUES (?, {plan['seed']:d}, {plan['waves']:d}, ?, ?, ?, 0)"
             connection.executemany(sql, sorted(rows))
             self._database.set(_SETTING, plan | {"waves": plan["waves"] + 1})
 
+    def frame_known(self) -> None:
+        """Put the answered documents that no draw has met in the last wave: they count when it does."""
+        plan = self.plan or {}
+        sql = f"INSERT OR IGNORE INTO audit_frame SELECT id, ?, ?, {_KNOWN}, 0, 0, 0 FROM answers"
+        self._query(sql, [plan["seed"], plan["waves"] - 1])
+
     def draw(self, count: int) -> None:
-        next_ones = "SELECT id FROM audit_frame WHERE NOT drawn ORDER BY priority LIMIT ?"
+        next_ones = (
+            f"SELECT id FROM audit_frame WHERE NOT drawn AND band != {_KNOWN} ORDER BY priority LIMIT ?"
+        )
         self._query(f"UPDATE audit_frame SET drawn = 1 WHERE id IN ({next_ones})", [count])
 
     def sample(self) -> list[Drawn]:
@@ -101,18 +112,20 @@ class Audits:
     def strata(self) -> list[tuple[int, int, int, int, int]]:
         """Wave, band and label at the draw, with their documents and those of them that have taught since."""
         counts = f"count(*), count(*) - sum({UNANSWERED})"
-        return self._query(f"SELECT wave, band, category, {counts} FROM audit_frame GROUP BY 1, 2, 3")
+        sql = f"SELECT wave, band, category, {counts} FROM audit_frame WHERE band != {_KNOWN}"
+        return self._query(f"{sql} GROUP BY 1, 2, 3")
 
     def confidences(self, waves: Iterable[int]) -> dict[float, int]:
         """The documents of these waves that have a label and no answer, by their confidence."""
         among = f"wave IN (SELECT value FROM json_each(?)) AND labels.category AND {UNANSWERED}"
-        sql = f"SELECT confidence, count(*) FROM {_FRAME} WHERE {among} GROUP BY 1"
+        sql = f"SELECT confidence, count(*) FROM {_FRAME} WHERE band != {_KNOWN} AND {among} GROUP BY 1"
         return dict(self._query(sql, [json.dumps(list(waves))]))
 
-    def known(self) -> list[tuple[Answer, int]]:
-        """The examples and corrections of documents outside the frame, counted."""
-        outside = "id NOT IN (SELECT id FROM audit_frame)"
-        rows = self._query(f"SELECT categories, count(*) FROM answers WHERE {outside} GROUP BY 1")
+    def known(self, waves: Iterable[int]) -> list[tuple[Answer, int]]:
+        """The examples and corrections of these waves' documents that were never to be drawn, counted."""
+        among = f"band = {_KNOWN} AND wave IN (SELECT value FROM json_each(?))"
+        sql = f"SELECT categories, count(*) FROM answers JOIN audit_frame USING (id) WHERE {among} GROUP BY 1"
+        rows = self._query(sql, [json.dumps(list(waves))])
         return [(decode(answer), count) for answer, count in rows]
 
     def answer(self, document_id: str, answer: Answer | None) -> int:
