@@ -261,3 +261,48 @@ def test_a_text_that_taught_from_outside_never_scores(collection, tmp_path):
     estante.add_documents(collection, [estante.Document("late", f"{late.text} De novo.")], replace=True)
     estante.remove_documents(collection, "late")
     assert [x.text for x in answers.outside()] == texts[:1]
+
+
+def test_a_corrected_newcomer_enters_the_shares_only_with_its_batch(collection, audited):
+    def add(*ids):
+        estante.add_documents(collection, [estante.Document(x, f"O time fez gols: {x}") for x in ids])
+        correct_label(collection, ids[0], "Cultura")
+
+    def counted():
+        found = estante.score_audit(collection)
+        return found.documents, found.known, found.uncovered
+
+    before = estante.score_audit(collection).shares
+    add("a", "b", "c")
+    assert counted() == (168, 0, 3) and estante.score_audit(collection).shares == before
+    new = [each.id for each in estante.draw_audit(collection, 61) if each.number is None]
+    assert new in (["b"], ["c"]) and counted() == (168, 0, 3)
+    estante.answer_audit(collection, new[0], "Esporte")
+    assert counted() == (171, 1, 0)
+    add("d")
+    assert counted() == (171, 1, 1)
+    assert "d" not in [each.id for each in estante.draw_audit(collection, 1000)]
+    assert counted() == (172, 2, 0)
+
+
+def test_the_labels_table_is_refused_without_some_columns_and_a_persons_is_not(collection, audited, tmp_path):
+    labels = collection.labels.of(audited).values()
+    for kept in (["confidence", "runner_up"], ["confidence", "words"], ["words"]):
+        cells = [
+            {"confidence": x.confidence, "runner_up": x.runner_up, "words": ", ".join(x.words)}
+            for x in labels
+        ]
+        rows = [[x.id, x.category, *map(row.get, kept)] for x, row in zip(labels, cells, strict=True)]
+        path = table(tmp_path / "labels.csv", *rows, header=["id", "category", *kept])
+        for read in (estante.read_audit_answers, estante.read_review_answers):
+            with pytest.raises(estante.EstanteError, match="own labels"):
+                read(collection, path)
+    for own in (
+        {"confidence": "0.9", "words": "312"},
+        {"confidence": "high", "runner_up": "Esporte", "words": "x, y"},
+    ):
+        path = table(
+            tmp_path / "own.csv", [audited[0], "Cultura", *own.values()], header=["id", "category", *own]
+        )
+        assert estante.read_audit_answers(collection, path) == 1
+    assert estante.read_review_answers(collection, path) == 1

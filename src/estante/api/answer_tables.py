@@ -1,22 +1,43 @@
 """What the review's and the audit's tables share: the text in a row, and the answer in a cell."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 from rapidfuzz.fuzz import partial_ratio
 
 from estante.categorize.categories import Category, category_finder
+from estante.collection import Collection
 from estante.collection.answers import Answer
 from estante.collection.categories import CategoryTree
 from estante.collection.scheme import LEVEL
 from estante.errors import EstanteError
 from estante.evaluation.label_files import cell_splitter
 from estante.formats.table_writers import CELL_CHARACTERS
+from estante.formats.tables import Row
 from estante.formats.text import typed_key
 from estante.messages import Message, locales
 
 #: A row is about a document if this many characters of their openings are this alike, from 0 to 100.
 _OPENING, _ALIKE = 300, 70
+#: The optional columns that `is_labels_table` looks at.
+MODEL_COLUMNS = dict.fromkeys(("confidence", "runner_up", "runner_up_confidence", "words"), ())
+_PROBABILITY = re.compile(r"0[.,]\d+")
+
+
+def is_labels_table(collection: Collection, rows: Sequence[Row]) -> bool:
+    """Whether the rows are the model's own labels, even with some of their columns deleted.
+
+    A person's table may have a ``confidence`` or ``words`` too, so the cells must be like the model's.
+    """
+    if any(
+        x["runner_up_confidence"] or (x["runner_up"] and _PROBABILITY.fullmatch(x["confidence"]))
+        for x in rows
+    ):
+        return True
+    words = {row["id"]: row["words"] for row in rows if row["words"]}
+    labels = collection.labels.of(list(collection.documents.keys_of(words)))
+    return 2 * sum(", ".join(label.words) == words[id_] for id_, label in labels.items()) > len(words)
 
 
 def shown(text: str, limit: int = CELL_CHARACTERS // 2 - 1) -> str:

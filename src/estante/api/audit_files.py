@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from estante.api.answer_tables import alike, answer_reader, as_offered, opening, shown
+from estante.api.answer_tables import (
+    MODEL_COLUMNS,
+    alike,
+    answer_reader,
+    as_offered,
+    is_labels_table,
+    opening,
+    shown,
+)
 from estante.api.audit import audit_sample
 from estante.categorize.examples import respelt
 from estante.collection import Collection
@@ -47,9 +55,9 @@ def read_audit_answers(collection: Collection, path: StrPath) -> int:
     audits = Audits(collection)
     if audits.plan is None:
         raise EstanteError("audit.none-drawn")
-    rows = list(read_rows(path, LABEL_COLUMNS, {"text": ("texto",), "runner_up_confidence": ()}))
+    rows = list(read_rows(path, LABEL_COLUMNS, {"text": ("texto",), **MODEL_COLUMNS}))
     rows = [row for row in rows if row["category"]]
-    if any(row["runner_up_confidence"] for row in rows):
+    if is_labels_table(collection, rows):
         raise InputError(path, "audit.labels-table")
     tree, answers = collection.labels.scheme.tree(), {}
     read = answer_reader(tree, as_offered(audits.offered, tree), undecided=True)

@@ -13,7 +13,15 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from estante.api.answer_tables import alike, answer_reader, as_offered, opening, shown
+from estante.api.answer_tables import (
+    MODEL_COLUMNS,
+    alike,
+    answer_reader,
+    as_offered,
+    is_labels_table,
+    opening,
+    shown,
+)
 from estante.api.review import required_sorting, review_categories, review_queue
 from estante.categorize.examples import respelt
 from estante.collection import Collection, StoredDocument
@@ -30,7 +38,7 @@ _ANSWERS = ("category", "category 2", "category 3")
 _HEADER = ("id", "text", "suggestion", "runner_up", *_ANSWERS, "check")
 #: One may add columns for further categories, up to ``category 9``.
 _FURTHER = {f"category {number}": (f"categoria {number}",) for number in range(2, 10)}
-_OPTIONAL = {"text": ("texto",), "check": (), "runner_up_confidence": (), **_FURTHER}
+_OPTIONAL = {"text": ("texto",), "check": (), **MODEL_COLUMNS, **_FURTHER}
 _CHECK = re.compile(r"(r[0-9a-f]{10})-(\d{1,18})-([0-9a-f]{10})")
 #: A spreadsheet's row is at most 27 lines high; the rest of a longer text shows when its cell is opened.
 _SHOWN = 8_000
@@ -85,7 +93,7 @@ def read_review_answers(collection: Collection, path: StrPath) -> int:
     required_sorting(collection)
     if not (rows := _answered_rows(path)):
         raise InputError(path, "audit.empty-answers")
-    if any(row["runner_up_confidence"] for row in rows):
+    if is_labels_table(collection, [row for row in rows if not _stamp(row)]):
         raise InputError(path, "reviewing.labels-table")
     with collection.database.transaction():
         sheets = {stamp: _issued(collection, stamp) for stamp in set(map(_stamp, rows)) if stamp}
