@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.text.algebra import principal_axes
+from estante.text.algebra import whitening
 
 TINY = 1e-9
 
@@ -50,8 +50,7 @@ def ridge_weights(
     Woodbury's identity takes them out of every step.
     """
     transposed, large = terms.T.tocsr(), np.hstack([dense, latent])
-    axes, values = principal_axes(large)
-    large = large @ (axes / np.sqrt(values**2 + 1 + penalty))
+    large = large @ whitening(large, 1 + penalty)
 
     def precondition(residual: np.ndarray) -> np.ndarray:
         return np.asarray(residual - large @ (large.T @ residual))

@@ -1,22 +1,26 @@
 """What a search for copies keeps of each document: a digest, a length and a MinHash of its word pairs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from hashlib import blake2b
 from importlib.metadata import version
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from estante.collection import Collection
-from estante.collection.arrays import from_numpy, to_numpy
 from estante.collection.layers import Batch, Layer
 from estante.text.duplicates import combined, min_hashes
 from estante.text.words import fold, letters, split
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
 #: Texts whose word pairs have a Jaccard similarity of J share a band with probability 1 - (1 - J³)²⁴.
 BANDS, _LENGTH = 24, 72
+#: CPU seconds for a million characters.
+_COST = 0.03
 _WESTERN = bytes(range(256)).decode("cp1252", "replace")
 _FOLDED = bytes(letters(fold(x))[:1].encode("cp1252", "replace")[0] if x.isalnum() else 32 for x in _WESTERN)
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
@@ -33,34 +37,50 @@ class Fingerprints(NamedTuple):
 
 
 def read_fingerprints(collection: Collection) -> Fingerprints:
-    """Those of a collection, computed only for the documents that lack them."""
-    layer = Layer("fingerprints", f"1 {version('rensa')}", _table, "duplicates.reading", cost=0.03)
+    """Those of a collection, computed only for the documents that lack them. A temporary one keeps none."""
     count, filled = len(collection.documents), 0
     whole = [*np.empty((3, count), np.int64), np.empty((count, _LENGTH), np.uint16)]
-    for table in collection.layers.read(layer):
-        if size := min(len(table), count - filled):  # another process may be adding
-            signatures = table["signature"].combine_chunks()
-            flat = np.frombuffer(signatures.buffers()[1], np.uint16)[signatures.offset * _LENGTH :]
-            parts = [*map(to_numpy, table.columns[:3]), flat[: size * _LENGTH].reshape(size, _LENGTH)]
-            for array, part in zip(whole, parts, strict=True):
-                array[filled : filled + size] = part[:size]
-            filled += size
+    computed = partial(collection.layers.map, _compute, doing="duplicates.reading", cost=_COST)
+    for parts in computed() if collection.temporary else _stored(collection):
+        size = min(len(parts.keys), count - filled)  # another process may be adding
+        for array, part in zip(whole, parts, strict=True):
+            array[filled : filled + size] = part[:size]
+        filled += size
     return Fingerprints(*(array[:filled] for array in whole))
 
 
-def _table(batch: Batch) -> pa.Table:
+def _compute(batch: Batch) -> Fingerprints:
     hashes, offsets = _word_hashes(batch.texts)
     lengths, before = np.diff(offsets), np.roll(hashes, 1)
     filled = lengths > 0
     before[offsets[:-1][filled]] = 0
-    signatures = min_hashes(combined([before, hashes]), offsets, _LENGTH)[filled].astype(np.uint16)
+    signatures = min_hashes(combined([before, hashes]), offsets, _LENGTH).astype(np.uint16)
     digests = b"".join(blake2b(x.encode(errors="replace"), digest_size=8).digest() for x in batch.texts)
-    columns = np.array(batch.keys, np.int64), np.frombuffer(digests, np.int64), lengths
+    columns = np.array(batch.keys, np.int64), np.frombuffer(digests, np.int64), lengths, signatures
+    return Fingerprints(*(column[filled] for column in columns))
+
+
+def _stored(collection: Collection) -> Iterator[Fingerprints]:
+    from estante.collection.arrays import to_numpy
+
+    layer = Layer("fingerprints", f"1 {version('rensa')}", _table, "duplicates.reading", cost=_COST)
+    for table in filter(len, collection.layers.read(layer)):
+        packed = table["signature"].combine_chunks()
+        flat = np.frombuffer(packed.buffers()[1], np.uint16)[packed.offset * _LENGTH :]
+        keys, digests, lengths = map(to_numpy, table.columns[:3])
+        yield Fingerprints(keys, digests, lengths, flat[: len(table) * _LENGTH].reshape(-1, _LENGTH))
+
+
+def _table(batch: Batch) -> "pa.Table":
+    import pyarrow as pa
+
+    from estante.collection.arrays import from_numpy
+
+    *columns, signatures = _compute(batch)
     packed = pa.Array.from_buffers(
         pa.binary(2 * _LENGTH), len(signatures), [None, pa.py_buffer(signatures.tobytes())]
     )
-    arrays = [*(from_numpy(column[filled]) for column in columns), packed]
-    return pa.Table.from_arrays(arrays, ["doc", "digest", "length", "signature"])
+    return pa.Table.from_arrays([*map(from_numpy, columns), packed], ["doc", "digest", "length", "signature"])
 
 
 def _word_hashes(texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:

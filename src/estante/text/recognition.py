@@ -66,7 +66,7 @@ def language_of_texts(texts: Sequence[str]) -> Language:
 
 def census_of(collection: Collection, main: str) -> Census:
     """The documents that are not in the main language. New ones are counted and named to the user."""
-    census = Census(collection, main, VERSION, recogniser(main))
+    census = Census(collection, main, VERSION, lambda text: recogniser(main)(text))
     for code in census.grown:
         which = {"n": census.counts()[code], "ids": census.examples(code), "main": profile(main).name}
         if code in LANGUAGES:

@@ -16,6 +16,12 @@ def summed(values: np.ndarray, rows: np.ndarray, columns: np.ndarray, shape: tup
     return csc_array((values.astype(np.float32, copy=False), cells), shape=shape).tocsr()
 
 
+def above(dense: np.ndarray, floor: float) -> csr_array:
+    """The cells of a matrix that are over the `floor`."""
+    cells = np.flatnonzero(dense > floor)
+    return summed(dense.take(cells), *np.divmod(cells, dense.shape[1]), dense.shape)
+
+
 def scaled(matrix: csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> csr_array:
     """``diag(rows) @ matrix @ diag(columns)``, with the same cells in the same order."""
     data = matrix.data if rows is None else matrix.data * np.repeat(rows, np.diff(matrix.indptr))

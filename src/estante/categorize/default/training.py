@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from estante.categorize.algebra import softmax, spread
 from estante.categorize.default.corpus import TrainingCorpus
@@ -11,6 +10,7 @@ from estante.categorize.default.views import NaiveBayes, Ridge
 from estante.categorize.parameters import TrainingParameters
 from estante.progress import track
 from estante.text.algebra import centred, unit
+from estante.text.sparse import above
 
 
 class SelfTrainer:
@@ -68,6 +68,6 @@ class SelfTrainer:
             yield broadness * p.centroid_weight, self._dense @ unit(sums).T
         if self._narrowness:
             if len(members) > p.max_dense_categories:
-                sharp, members = (csr_array(x * (x > p.min_label)) for x in (sharp, members))
+                sharp, members = above(sharp, p.min_label), above(members.T, p.min_label).T
             means = members @ seeds / (members.sum(axis=1)[:, None] + 1)
             yield self._narrowness * p.consensus_weight, sharp @ means

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 from estante.categorize.algebra import TINY
 from estante.categorize.parameters import TrainingParameters
 from estante.text.algebra import whitening
+from estante.text.sparse import above
 
 
 class NaiveBayes:
@@ -29,8 +30,12 @@ class NaiveBayes:
         taught[rows[:, None], best] = labels[rows[:, None], best] * weights[:, None]
         totals = self._mass @ taught + 1e-6
         taught /= self._floor * (totals / totals.mean()) ** self._p.bayes_balance
-        counts = terms.T @ taught
-        scores, firsts = terms @ np.log1p(counts), np.multiply(terms.indices, categories, dtype=np.intp)
+        if categories > self._p.max_dense_categories:
+            sparse = (terms.T @ above(taught, 0)).tocsr()
+            counts, logarithms = sparse.toarray(), sparse.log1p().toarray()
+        else:
+            logarithms = np.log1p(counts := terms.T @ taught)
+        scores, firsts = terms @ logarithms, np.multiply(terms.indices, categories, dtype=np.intp)
         for column in best.T:
             cells = np.repeat(column, self._lengths)
             cells += firsts
