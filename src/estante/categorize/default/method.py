@@ -25,7 +25,6 @@ from estante.categorize.explaining import learned_words
 from estante.categorize.model import Predictions, ShardPredictions, SortingTask, concatenate
 from estante.categorize.parameters import SorterParameters
 from estante.collection import Batch, Collection
-from estante.collection.documents import SHARD_DOCUMENTS
 from estante.errors import EstanteError
 from estante.progress import warn
 from estante.text.algebra import unit
@@ -42,6 +41,8 @@ from estante.text.quotations import own_text
 from estante.text.sampling import Sample
 
 restore = LinearModel.restore
+#: The texts predicted at a time. More take more memory; fewer compare the same words with the scheme's again.
+_BATCH = 3_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,12 +71,16 @@ def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPr
     one_language = collection.database.setting("language") is not None
     prepared = _prepare(task, encoder, stored, one_language)
     _warn_of_unknown_words(task, prepared)
-    model = _learn(task, prepared, encoder, names)
-    # To an encoder, texts that share a row may differ.
-    if encoder is not None or not sample.whole or 2 * len(prepared.rows) < len(sample.texts):
-        return model, None
+    model, best = _learn(task, prepared, encoder, names)
+    # To an encoder, texts that share a row may differ. And all the scores must fit in memory at once.
+    reusable = encoder is None and sample.whole and 4 * len(prepared.rows) >= len(sample.texts)
+    inputs = prepared.corpus.inputs
+    known = model.predict_inputs(inputs) if reusable else None
+    if any(map(is_catch_all, task.categories)):  # which take their documents only in predicting
+        best = (known or replace(model, multi_label=False).predict_inputs(inputs)).probabilities.argmax(1)
+    model = replace(model, keywords=learned_words(inputs.bags, inputs.features, best, len(task.categories)))
     rows = np.where(prepared.foreign, -1, prepared.rows)
-    return model, _by_shard(collection, sample, model, rows, model.predict_inputs(prepared.corpus.inputs))
+    return model, None if known is None else _by_shard(collection, sample, model, rows, known)
 
 
 def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray, one_language: bool) -> _Prepared:
@@ -136,8 +141,13 @@ def _self_train(
     return corpus, seeds, scores - scores.mean(axis=1, keepdims=True), relevance.fit
 
 
-def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded: np.ndarray) -> LinearModel:
-    """`encoded` is the encoder's (categories, dimensions)."""
+def _learn(
+    task: SortingTask, prepared: _Prepared, encoder: str | None, encoded: np.ndarray
+) -> tuple[LinearModel, np.ndarray]:
+    """The model without keywords, and each document's best category.
+
+    `encoded` is the encoder's (categories, dimensions).
+    """
     p, described = task.parameters, prepared.described
     corpus, seeds, scores, fit = _self_train(prepared, encoded, p)
     vectors, best, q = corpus.inputs.features.vectors, scores.argmax(axis=1), p.prediction
@@ -180,10 +190,7 @@ def _learn(task: SortingTask, prepared: _Prepared, encoder: str | None, encoded:
         boilerplate_parameters=p.boilerplate,
         parameters=p.prediction,
     )
-    inputs = corpus.inputs
-    if any(map(is_catch_all, task.categories)):  # which take their documents only in predicting
-        best = replace(model, multi_label=False).predict_inputs(inputs).probabilities.argmax(axis=1)
-    return replace(model, keywords=learned_words(inputs.bags, inputs.features, best, len(task.categories)))
+    return model, best
 
 
 def _warn_of_unknown_words(task: SortingTask, prepared: _Prepared) -> None:
@@ -203,8 +210,8 @@ def _by_shard(
     rest = [-1, *(row for row in range(len(sample.texts)) if row not in place_of)]  # -1: no words
     place_of |= {row: len(rows) + place for place, row in enumerate(rest)}
     texts, parts = ["", *(sample.texts[row] for row in rest[1:])], [known]
-    for start in range(0, len(texts), SHARD_DOCUMENTS):
-        some = texts[start : start + SHARD_DOCUMENTS]
+    for start in range(0, len(texts), _BATCH):
+        some = texts[start : start + _BATCH]
         parts.append(model.predict(Batch(range(len(some)), some, [None] * len(some), {})))
     predictions = concatenate(parts)
     for shard in collection.documents.shards():

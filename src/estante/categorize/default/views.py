@@ -30,18 +30,17 @@ class NaiveBayes:
         taught[rows[:, None], best] = labels[rows[:, None], best] * weights[:, None]
         totals = self._mass @ taught + 1e-6
         taught /= self._floor * (totals / totals.mean()) ** self._p.bayes_balance
-        if categories > self._p.max_dense_categories:
-            sparse = (terms.T @ above(taught, 0)).tocsr()
-            counts, logarithms = sparse.toarray(), sparse.log1p().toarray()
-        else:
-            logarithms = np.log1p(counts := terms.T @ taught)
-        scores, firsts = terms @ logarithms, np.multiply(terms.indices, categories, dtype=np.intp)
+        many = categories > self._p.max_dense_categories
+        counts = (terms.T @ above(taught, 0)).tocsr().toarray() if many else terms.T @ taught
+        firsts, left_out = np.multiply(terms.indices, categories, dtype=np.intp), []
         for column in best.T:
             cells = np.repeat(column, self._lengths)
             cells += firsts
             others = counts.take(cells)
             others -= np.repeat(taught[rows, column], self._lengths) * terms.data
-            scores[rows, column] = self._summing @ np.log1p(np.maximum(others, 0, out=others), out=others)
+            left_out.append(self._summing @ np.log1p(np.maximum(others, 0, out=others), out=others))
+        scores = terms @ np.log1p(counts, out=counts)
+        scores[rows, best.T] = left_out
         return np.asarray(scores)
 
 
