@@ -269,3 +269,19 @@ def test_damaged_and_textless_files_are_named_and_are_no_documents(tmp_path):
     documents, reasons = read(tmp_path, broken | blank | {"k.csv": "id,text\n1,\n2,b\n"})
     assert {id_: each.text for id_, each in documents.items()} == {"1": "", "2": "b"}
     assert reasons == dict.fromkeys(broken, "formats.damaged") | dict.fromkeys(blank, "reading.no-text")
+
+
+def test_an_odp_file_gives_its_notes_from_a_text_box_or_a_shape(tmp_path):
+    kinds = {"office": "office", "draw": "drawing", "text": "text", "presentation": "presentation"}
+    spaces = " ".join(f'xmlns:{x}="urn:oasis:names:tc:opendocument:xmlns:{y}:1.0"' for x, y in kinds.items())
+    box = "<draw:frame><draw:text-box><text:p>{}</text:p></draw:text-box></draw:frame>".format
+    shape = "<draw:custom-shape><text:p>Ação</text:p><draw:enhanced-geometry/></draw:custom-shape>"
+    page = (
+        f"<draw:page>{box('Saúde')}<presentation:notes>{box('Nota')}{shape}</presentation:notes></draw:page>"
+    )
+    body = f"<office:body><office:presentation>{page}</office:presentation></office:body>"
+    files = {
+        "mimetype": "application/vnd.oasis.opendocument.presentation",
+        "content.xml": f"<office:document-content {spaces}>{body}</office:document-content>",
+    }
+    assert [x.text for x in documents_of(tmp_path, "a.odp", zipped(files))] == ["Saúde\nNota\nAção"]

@@ -14,7 +14,8 @@ from olefile import OleFileIO
 
 _RTF_MARK = re.compile(rb"\\(?:v|deleted|shptxt)(?![a-z])")
 _RTF_TOKEN = re.compile(rb"\\([a-z]+)(-?\d+)? ?|\\'..|\\.|[{}]|[^\\{}]+", re.DOTALL)
-_ODF_UNSEEN = re.compile(rb"office:annotation|text:display=\"none\"")
+_ODF_DRAW = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
+_ODF_MARK = re.compile(rb"office:annotation|presentation:notes|text:display=\"none\"")
 _ODF_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _ODF_STYLE = "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}"
 
@@ -53,12 +54,15 @@ def seen_rtf(content: bytes) -> bytes:
 
 
 def seen_odf(content: bytes) -> bytes:
-    """Without comments, and without the spans and paragraphs whose style hides them."""
+    """Without comments, and without the spans and paragraphs whose style hides them.
+
+    A shape among a slide's notes becomes a text box, as anydoc reads nothing else there.
+    """
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = {
             name: archive.read(name) for name in ("content.xml", "styles.xml") if name in archive.NameToInfo
         }
-        if not any(map(_ODF_UNSEEN.search, parts.values())):
+        if not any(map(_ODF_MARK.search, parts.values())):
             return content
         roots = [etree.fromstring(part, etree.XMLParser(resolve_entities=False)) for part in parts.values()]
         properties = f".//{_ODF_STYLE}text-properties[@{_ODF_TEXT}display='none']/.."
@@ -69,6 +73,9 @@ def seen_odf(content: bytes) -> bytes:
             if element.get(f"{_ODF_TEXT}style-name") in hiding:
                 element.tag = "annotation"
         etree.strip_elements(roots[0], "{*}annotation", with_tail=False)
+        for shape in roots[0].findall(f".//{{*}}notes/{_ODF_DRAW}custom-shape"):
+            shape.tag, paragraphs = f"{_ODF_DRAW}frame", shape.findall(f"{_ODF_TEXT}*")
+            etree.SubElement(shape, f"{_ODF_DRAW}text-box").extend(paragraphs)
         with zipfile.ZipFile(cleaned := io.BytesIO(), "w") as copy:
             for name in archive.namelist():
                 if not name.startswith("Pictures/"):
