@@ -96,6 +96,10 @@ def test_the_other_language_is_named_and_sorted(sort, texts, categories, tmp_pat
     assert sorting.flagged()["other-language"] == ["d0", "d1", "d2"]
     sorting.write(tmp_path / "labels.csv")
     assert (tmp_path / "labels.csv").read_text("utf-8").count("In another language") == 3
+    estante.export_collection(sorting.collection, tmp_path / "export")
+    with estante.open_collection() as copy:
+        estante.add_documents(copy, [tmp_path / "export"])
+        assert [label.flag for label in copy.labels] == [label.flag for label in sorting]
     sorting.collection.labels.correct({"d0": "Esporte"})
     assert by_code(sorting)["other-language"]["ids"] == ["d1", "d2"]
 
