@@ -149,6 +149,7 @@ def test_bad_examples_change_nothing(reviews, tmp_path, header, rows, options, c
 
 def test_mislabelled_examples_are_pointed_out_until_they_are_answered(reviews, tmp_path, run):
     rows = opinions(120, 3)
+    rows[0] = rows[0][0].replace(" ", "\n", 2), rows[0][1]
     text, right = rows[4]
     rows[4] = text, "A" if right == "B" else "B"
     command = (
@@ -158,7 +159,7 @@ def test_mislabelled_examples_are_pointed_out_until_they_are_answered(reviews, t
         "--examples",
         table(tmp_path / "e.csv", "text,category", rows),
     )
-    assert "e.csv, line 6" in run(*command).stderr
+    assert "e.csv, row 6" in run(*command).stderr
     (found,) = json.loads(run(*command, "--json").stdout)["suspects"]
     assert (found["id"], found["excerpt"], found["suggested"], found["line"]) == (None, text, right, 6)
     estante.correct_example(reviews, found["number"], found["given"])

@@ -149,7 +149,7 @@ def test_last_year_s_labels_give_the_categories_and_their_mistakes_are_mended(se
     expect(page.locator("#scheme > li")).to_have_count(8)
     expect(page.locator("#examples")).to_contain_text("keeps 110 examples")
     for line, verdict in enumerate((f"Change to “{right}”", "Keep", "Forget"), 2):
-        suspect = page.locator("#suspects li", has=page.get_by_text(f"2023.csv, line {line}", exact=True))
+        suspect = page.locator("#suspects li", has=page.get_by_text(f"2023.csv, row {line}", exact=True))
         suspect.get_by_role("button", name=verdict).press("Enter")
         expect(suspect).to_have_count(0)
     with estante.open_collection(tmp_path / "new") as collection:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from estante.collection import Collection
 from estante.errors import InputError
-from estante.formats.grid import Table, cell_text, column_key, listed
+from estante.formats.grid import Record, Table, cell_text, column_key, listed
 from estante.formats.readers import Source
 from estante.formats.readers.columns import OTHER_TEXT_NAMES, PROSE_NAMES, TEXT_NAMES, choose_text_column
 from estante.formats.tables import LABEL_COLUMNS, Row, labels_by_id, read_tables
@@ -104,7 +104,9 @@ def read_examples(collection: Collection, path: StrPath, called: str = "") -> Ex
             if table.sheet and table.source != source_name(path)
             else called or Path(path).name
         )
-        texts += [TextRow(row["text"], row["category"], file, row.line) for row in own]
+        # A person looks for the spreadsheet's row, which is not the line once a cell has a line break.
+        numbers = {line: x.row.number for line, x in records if isinstance(x, Record)}
+        texts += [TextRow(row["text"], row["category"], file, numbers.get(row.line, row.line)) for row in own]
     if not usable:
         if not unusable:
             raise InputError(source_name(path), "formats.empty-table", wanted=listed(LABEL_COLUMNS))

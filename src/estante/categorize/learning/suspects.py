@@ -30,6 +30,7 @@ class Suspect:
     suggested: str
     confidence: float
     source: str | None = None
+    #: Its row, as a spreadsheet numbers it.
     line: int | None = None
     #: Names an outside example to `correct_example`.
     number: int | None = None
