@@ -216,3 +216,23 @@ def test_joined_columns_come_back_apart(collection, tmp_path):
     add(collection, tmp_path / "a.csv", content, text_column=["título", "corpo"])
     assert [each.text for each in collection.documents] == [f"Posto\n\n{HEALTH}", SCHOOL, "Só o título"]
     assert [row[:3] for row in written(collection, tmp_path / "b.csv")] == rows
+
+
+@pytest.mark.parametrize("prefix", ["", "x/"])
+def test_an_export_carries_the_sheets(collection, complaints, tmp_path, prefix):
+    def cells(owner):
+        book = written(owner, tmp_path / "labels.xlsx")
+        return {x.title: [[(c.value, c.number_format) for c in row] for row in x] for x in book}
+
+    estante.add_documents(collection, complaints)
+    add(collection, tmp_path / "b.csv", f"ID,Texto,Relato\n9,curto,{HEALTH}\n", text_column="Relato")
+    estante.export_collection(collection, tmp_path / "export")
+    with estante.open_collection(tmp_path / "copy", create=True) as copy:
+        for _ in range(2):
+            estante.add_documents(copy, tmp_path / "export", prefix=prefix)
+        found, expected = cells(copy), cells(collection)
+    assert list(found) == list(expected) and len(found) == 3
+    for title, rows in expected.items():  # Estante's own `id` column has the prefix
+        width = 6 if title == "Março" else 3 if title != "Abril" else 2
+        assert [row[:width] for row in found[title]] == [row[:width] for row in rows]
+    assert prefix or found == expected

@@ -16,6 +16,7 @@ from estante.collection.exports import (
     write_manifest,
 )
 from estante.collection.set_aside import SetAside
+from estante.collection.sheets import Sheets
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.output import check_outside
 from estante.formats.table_writers import write_table
@@ -113,9 +114,22 @@ def _lacking_set_aside(collection: Collection, manifest: Manifest) -> int:
     return len(SetAside(collection.database).lacking(manifest.get("set_aside", [])))
 
 
+def _dump_sheets(collection: Collection) -> Manifest:
+    return {
+        "sheets": Sheets(collection.database).dump(exports.column_names(collection.documents.metadata_keys()))
+    }
+
+
 PARTS = [
     answers_export.PART,
     audits.PART,
+    # Where the documents stood in their owner's tables.
+    ExportPart(
+        _dump_sheets,
+        lambda collection, manifest, ids: Sheets(collection.database).restore(
+            manifest.get("sheets", ()), ids
+        ),
+    ),
     # Answers about texts that have left.
     ExportPart(
         lambda collection: {"set_aside": SetAside(collection.database).rows()},

@@ -106,7 +106,7 @@ def write_documents(collection: Collection, path: StrPath, keys: set[int] | None
     With `keys`, only those documents.
     """
     documents = (each for each in _tracked(collection) if keys is None or each.key in keys)
-    names = _column_names(collection.documents.metadata_keys())
+    names = column_names(collection.documents.metadata_keys())
     if str(path) != "-" and Path(path).suffix.lower() != ".jsonl":
         rows = ([each.id, each.text, *map(each.metadata.get, names)] for each in documents)
         write_table(path, ["id", "text", *names.values()], rows)
@@ -129,7 +129,7 @@ def write_analyses(collection: Collection, path: StrPath) -> None:
                 stream.write(_encode({"id": id_, **json.loads(analysis)}) + "\n")
 
 
-def _column_names(keys: list[str]) -> dict[str, str]:
+def column_names(keys: list[str]) -> dict[str, str]:
     """Each key's column: a name that would be read as the id or the text gets ``source`` before it."""
     names = {}
     for key in keys:

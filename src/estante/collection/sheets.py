@@ -1,7 +1,7 @@
 """Where each document stood in its owner's table, so that the table can be given back."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -78,6 +78,33 @@ class Sheets:
             sheet.superseded = 2 * len(sheet.rows) < len(rows)
             sheets.append(sheet)
         return [sheet for sheet in reversed(sheets) if sheet.rows]
+
+    def dump(self, renamed: Mapping[str, str]) -> list[list[Any]]:
+        """Each sheet's file, name, layout and rows, for an export in which metadata keys are `renamed`."""
+        query, sheets = self._database.query, []
+        for number, file, name, stored in query("SELECT * FROM sheets ORDER BY sheet"):
+            layout = json.loads(stored)
+            own = layout["text_column"], layout["id_column"]  # these are no metadata
+            for field_ in ("keys", "leading_columns"):
+                layout[field_] = [key if key in own else renamed.get(key, key) for key in layout[field_]]
+            rows = query("SELECT row, id, typed, style FROM sheet_rows WHERE sheet = ?", [number])
+            sheets.append([file, name, layout, rows])
+        return sheets
+
+    def restore(self, sheets: Iterable[list[Any]], ids: Mapping[str, str]) -> None:
+        """Take what `dump` gave, with each document's id here. One that has a row already keeps it."""
+        database = self._database
+        placed = {id_ for (id_,) in database.query("SELECT id FROM sheet_rows")} if sheets else set()
+        for file, name, layout, rows in sheets:
+            sql = "INSERT INTO sheets VALUES (NULL, ?, ?, ?) RETURNING sheet"
+            number = database.value(sql, [file, name, json.dumps(layout)])
+            for row, id_, typed, style in rows:
+                if id_ in ids and ids[id_] not in placed:
+                    cell = id_ if typed is None and ids[id_] != id_ else typed
+                    database.query(
+                        "INSERT INTO sheet_rows VALUES (?, ?, ?, ?, ?)", [number, row, ids[id_], cell, style]
+                    )
+        self._drop_empty()
 
     def _drop_empty(self) -> None:
         held = "SELECT 1 FROM sheet_rows WHERE sheet_rows.sheet = sheets.sheet"
