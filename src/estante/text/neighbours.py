@@ -31,9 +31,11 @@ def nearest_neighbours(
     """
     documents = len(dense)
     within_radius, edges = np.zeros(documents, np.int64), []
+    cells = np.empty(min(documents, partition_size) ** 2, dense.dtype)  # for each part's products in turn
     for part in _partitions(dense, np.arange(documents), partition_size):
         members, transposed, wanted = dense[part], sparse[part].T.tocsr(), min(count, len(part) - 1)
-        products = members @ members.T  # symmetric, so NumPy multiplies only half
+        # They are symmetric, so NumPy multiplies only half.
+        products = np.matmul(members, members.T, out=cells[: len(part) ** 2].reshape(len(part), -1))
         for start in range(0, len(part), _BLOCK):
             block = part[start : start + _BLOCK]
             similarity, shared = products[start : start + _BLOCK], (sparse[block] @ transposed).tocoo()
