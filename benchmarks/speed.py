@@ -66,7 +66,7 @@ COMMANDS = {
     "`duplicates`": "duplicates --collection imported --output copies.csv",
     "`review`, to XLSX": "review --collection imported --output review.xlsx",
     "`audit draw`": "audit draw --size 100 --collection imported --output audit.xlsx",
-    "`audit score`": "audit score --answers l.csv --collection imported",
+    "`audit score`": "audit score --answers ../answers.csv --collection imported",
     "`tabulate`": "tabulate --by date:month --collection imported",
     "`report`": "report --collection imported --output report.html",
     "`categories rename`": "categories rename Clima Tempo --collection imported",
@@ -188,6 +188,8 @@ def write_inputs(folder, size):
         sheet = workbook.add_worksheet()
         for number, row in enumerate(rows):
             sheet.write_row(number, 0, row)
+    answers = "".join(f"{record['id']},Pesca\n" for record in records)
+    (folder / "answers.csv").write_text(f"id,category\n{answers}", "utf-8")
     (folder / "c.txt").write_text(CATEGORIES, "utf-8")
     (folder / "q.tsv").write_text("id\ttext\n1\texploração de petróleo\n2\tpesca artesanal\n", "utf-8")
     shutil.copyfile(DATA / "thesaurus/gold/tep2.tsv", folder / "pairs.tsv")
