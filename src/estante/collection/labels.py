@@ -259,8 +259,7 @@ class Labels:
                     f"SELECT also, group_concat(key) {rows} AND also != '' GROUP BY 1"
                 )
                 given += [(tuple(map(int, also.split("\t"))), keys) for also, keys in further]
-            answers = self._database.query("SELECT key, categories FROM answers JOIN documents USING (id)")
-        return given, {key: decode(stored) for key, stored in answers if _holds(decode(stored), tree)}
+            return given, self._answers_in_force(tree)
 
     def surest(self, category: int, count: int) -> list[Label]:
         """Of the documents that the sorting was surest to put in a category, those that are still in it."""
@@ -284,11 +283,8 @@ class Labels:
                 self._database.query(f"SELECT key, also {rows} AND also != ''"),
             )
             keys.update(key for key, also in further if not wanted.isdisjoint(also.split("\t")))
-        for key, answer in self._database.query(
-            "SELECT key, categories FROM answers JOIN documents USING (id)"
-        ):
-            if _holds(decode(answer), tree):
-                (keys.discard if ids.isdisjoint(decode(answer)) else keys.add)(key)
+        for key, answer in self._answers_in_force(tree).items():
+            (keys.discard if ids.isdisjoint(answer) else keys.add)(key)
         return keys
 
     def corrections(self) -> dict[str, str]:
@@ -334,6 +330,11 @@ class Labels:
             f"WHERE run = {_RUN} AND category != 0 AND {heir('category')} = {heir('runner_up')}"
         )
 
+    def _answers_in_force(self, tree: CategoryTree) -> dict[int, Answer]:
+        """The answers that are not stranded, by their documents' keys."""
+        rows = self._database.query("SELECT key, categories FROM answers JOIN documents USING (id)")
+        return {key: answer for key, stored in rows if _holds(answer := decode(stored), tree)}
+
     def _under(self, category: int | str, tree: CategoryTree) -> set[int]:
         fits = tree.fitting(category) if isinstance(category, str) else [category]
         return tree.under(found) if len(fits) == 1 and (found := tree.find(fits[0])) else set()
@@ -359,8 +360,7 @@ class Labels:
         keys = {
             key for key, old, new in self._database.query(moved, [run]) if tree.heir(old) != tree.heir(new)
         }
-        answered = self._database.query("SELECT key, categories FROM answers JOIN documents USING (id)")
-        return len(keys.difference(key for key, answer in answered if _holds(decode(answer), tree)))
+        return len(keys.difference(self._answers_in_force(tree)))
 
     def _run_of(self, stamp: str | None) -> int | None:
         run, begun = self._database.setting("sorting_begun") or (None, None)
