@@ -102,7 +102,7 @@ def test_exporting_again_leaves_nothing_of_a_removed_document(worked, run, tmp_p
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        pytest.param({"format": 3}, "newer Estante", id="newer"),
+        pytest.param({"format": 99}, "newer Estante", id="newer"),
         pytest.param({"files": None}, "was interrupted", id="unfinished"),
         pytest.param({"format": "one"}, "is damaged", id="not-a-number"),
         pytest.param({"judgements": [{"judge": "x"}]}, "is damaged", id="missing-column"),

@@ -15,7 +15,7 @@ from estante.collection.migrations import upgrade
 from estante.errors import BusyError, EstanteError
 
 FILE_NAME = "estante.sqlite"
-FORMAT = 2
+FORMAT = 3
 BUSY_SECONDS = 60
 #: The first to know RETURNING.
 OLDEST_SQLITE = (3, 35)

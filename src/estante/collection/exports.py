@@ -25,7 +25,7 @@ from estante.progress import track
 
 MANIFEST, CORRECTIONS = "estante.json", "corrections.csv"
 DOCUMENTS, ANALYSES = "documents.jsonl", "analyses.jsonl"
-FORMAT = 2
+FORMAT = 3
 #: Holds a finished export while its files move, one by one, into the places of the earlier one's.
 _NEXT = ".estante-next"
 #: How many of its exports a collection remembers.
