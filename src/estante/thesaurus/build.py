@@ -65,7 +65,11 @@ class ThesaurusWriter:
         self._identifiers = [(term.key, identifier) for term, identifier in named if identifier != term.key]
         typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
         rows = enumerate(zip(corpus.terms, corpus.labels, typical.tolist(), strict=True))
-        self._terms = [(at, term.key, label, term.frequency, round(x, 3)) for at, (term, label, x) in rows]
+        long = {cue.right: corpus.labels[cue.left] for cue in corpus.cues if cue.relation == "acronym"}
+        self._terms = [
+            (at, term.key, label, term.frequency, round(x, 3), long.get(at, ""), "")
+            for at, (term, label, x) in rows
+        ]
         self._spellings = sorted(_spellings(corpus))
         self._examples = [places[places[:, 0] >= 0].tobytes() for places in corpus.examples().astype("<i8")]
 
@@ -81,7 +85,9 @@ class ThesaurusWriter:
             "identifiers": self._identifiers,
             "arrays": self._arrays(found, evidence),
             "contexts": [(number, found.contexts.names[number]) for number in used],
-            "types": [(x.term, x.related, x.relation, x.reason, *(x.place or (None, None))) for x in typed],
+            "types": [
+                (x.term, x.related, x.relation, x.reason, x.guess, *(x.place or (None, None))) for x in typed
+            ],
             "spellings": self._spellings,
         }
         with replacing(path) as partial, explaining(path), closing(sqlite3.connect(partial)) as file:

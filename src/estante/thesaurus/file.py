@@ -13,7 +13,7 @@ from estante.errors import EstanteError
 from estante.thesaurus.model import Term, TermLink
 
 #: Raised whenever the same documents and settings would give another file.
-FORMAT = 4
+FORMAT = 5
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -73,15 +73,25 @@ class ThesaurusFile:
         return struct.unpack(f"<{len(data) // struct.calcsize(f'<{kind}')}{kind}", data)
 
     def links(self, number: int, terms: dict[int, Term] | None = None) -> dict[int, TermLink]:
-        """A term's links by the related term's number. Whoever has all the `terms` saves a query."""
-        neighbours, scores = self.array(number, "neighbours", "i"), self.array(number, "scores", "f")
-        terms = terms or self.terms(neighbours)
-        rows = self.query("SELECT related, relation, reason FROM types WHERE number = ?", number)
-        types = {related: kind for related, *kind in rows}
+        """A term's links by the related term's number. Whoever has all the `terms` saves a query.
+
+        Its neighbours come first, then its other established links with a score of 0.
+        """
+        scores = dict(
+            zip(self.array(number, "neighbours", "i"), self.array(number, "scores", "f"), strict=True)
+        )
+        rows = self.query("SELECT related, relation, reason, guess FROM types WHERE number = ?", number)
+        types = {related: (relation, reason, False, bool(guess)) for related, relation, reason, guess in rows}
+        scores |= {related: 0 for related in types if related not in scores}
+        terms = terms or self.terms(list(scores))
         return {
             at: TermLink(terms[at].key, terms[at].label, rank, float(f"{score:.5g}"), *types.get(at, ()))
-            for rank, (at, score) in enumerate(zip(neighbours, scores, strict=True), 1)
+            for rank, (at, score) in enumerate(scores.items(), 1)
         }
+
+    def definitions(self, number: int) -> list[tuple[int, int, int]]:
+        """Where the text defines a term, the best first: a document's key, a start and an end."""
+        return self.query("SELECT doc, start, end FROM definitions WHERE number = ? ORDER BY rank", number)
 
     def context_names(self, numbers: Sequence[int]) -> dict[int, str]:
         return dict(self.query(f"SELECT * FROM contexts WHERE number {_AMONG}", json.dumps(numbers)))

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 #: What a related term is to a term. ``part`` ties a part and its whole, either way round.
 RELATIONS = ("related", "synonym", "broader", "narrower", "part", "opposite")
 INVERSE = {"broader": "narrower", "narrower": "broader"}
-#: The reasons for a type that are wrong too often to go unchecked.
-GUESSES = ("mutual neighbours", "pattern")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
@@ -37,6 +35,10 @@ class Term:
     frequency: int
     #: Higher for what is frequent here and rare in general text.
     typicality: float
+    #: What it stands for, if it is an acronym that the collection spells out.
+    expansion: str = ""
+    #: The name of the group of terms on one subject that it was gathered into, if any.
+    field: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,11 +56,13 @@ class TermLink:
     reason: str = ""
     #: The judges called it similar.
     approved: bool = False
+    #: The evidence for its type is of a kind that is wrong too often to go unchecked.
+    guess: bool = False
 
     @property
     def sure(self) -> bool:
         """Whether a program may act on the link's type: it is no guess, or the judges approved the pair."""
-        return self.approved or self.reason not in GUESSES
+        return self.approved or not self.guess
 
 
 @dataclass(frozen=True, slots=True)

@@ -74,9 +74,9 @@ class Thesaurus:
 
     def terms(self, count: int | None = None, skip: int = 0) -> list[Term]:
         """The terms, from the most typical of the collection down."""
-        sql = "SELECT key, label, frequency, typicality FROM terms ORDER BY typicality DESC, number"
+        sql = "SELECT * FROM terms ORDER BY typicality DESC, number"
         rows = self._file.query(f"{sql} LIMIT ? OFFSET ?", -1 if count is None else count, skip)
-        return [Term(*row) for row in rows]
+        return [Term(*fields) for _, *fields in rows]
 
     def term(self, text: str) -> Term | None:
         """The term that `text` spells, in any inflection or case and with or without accents."""
@@ -132,6 +132,14 @@ class Thesaurus:
             return label in words, sum(each in words for each in stems)
 
         return Evidence(contexts, max(examples, key=aptness, default=None))
+
+    def definitions(self, text: str) -> list[UsageExample]:
+        """The passages in which the collection defines a term, the best first."""
+        return [
+            UsageExample(document.id, start, document.text[start:end])
+            for key, start, end in self._file.definitions(self._number(text))
+            for document in self._documents(key)
+        ]
 
     def synonyms(self, text: str) -> list[TermLink]:
         """A term's synonyms and acronyms; none for an unknown term."""

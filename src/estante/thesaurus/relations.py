@@ -33,6 +33,10 @@ class TypedLink:
     #: Where the text says so: a document's key and an offset.
     place: tuple[int, int] | None = None
 
+    @property
+    def guess(self) -> bool:
+        return self.reason in ("mutual neighbours", "pattern")
+
 
 def type_links(corpus: Corpus, found: Neighbourhoods) -> dict[tuple[int, int], TypedLink]:
     """The type of pairs, in both directions. Where sources of evidence differ, the earlier one holds."""
