@@ -16,8 +16,9 @@ from estante.categorize.default.descriptions import (
     read_descriptions,
 )
 from estante.categorize.default.distilling import distil
-from estante.categorize.default.inputs import Inputs, Keywords, embed, languages_of, own_encodings
+from estante.categorize.default.inputs import Inputs, Keywords
 from estante.categorize.default.model import LinearModel, Norms
+from estante.categorize.default.reading import SampleReading, read_documents
 from estante.categorize.default.relevance import estimate_relevance
 from estante.categorize.default.seeds import Seeds, seed
 from estante.categorize.default.training import SelfTrainer
@@ -25,19 +26,10 @@ from estante.categorize.explaining import learned_words
 from estante.categorize.model import Predictions, ShardPredictions, SortingTask, concatenate
 from estante.categorize.parameters import SorterParameters
 from estante.collection import Batch, Collection
-from estante.errors import EstanteError
 from estante.progress import warn
 from estante.text.algebra import unit
-from estante.text.bags import read_bags
-from estante.text.boilerplate import (
-    boilerplate_tokens,
-    find_boilerplate,
-    repeated_form_letters,
-    topical_words,
-)
-from estante.text.encoder import DEFAULT_ENCODER, encode_kept, encoder_layer, stored_vectors
+from estante.text.encoder import encode_kept
 from estante.text.features import FeatureSpace, learn_space
-from estante.text.quotations import own_text
 from estante.text.sampling import Sample
 
 restore = LinearModel.restore
@@ -49,27 +41,28 @@ _BATCH = 3_000
 class _Prepared:
     """A task as numbers."""
 
-    #: The rows of the sample that teach, and whether each is in another language.
+    reading: SampleReading
+    #: The rows of the sample that teach.
     rows: np.ndarray
-    foreign: np.ndarray
-    boilerplate: np.ndarray
     space: FeatureSpace
     described: Descriptions
     keywords: Keywords
     corpus: TrainingCorpus
-    one_language: bool
 
 
 def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPredictions | None]:
-    encoder, sample = None, task.sample
-    stored, names = (np.zeros((len(each), 0), np.float32) for each in (sample.texts, task.categories))
-    if task.options.method == "neural":
-        encoder = task.options.encoder or DEFAULT_ENCODER
-        layer = encoder_layer(encoder, task.parameters.prediction.encoder_tokens)
-        stored = stored_vectors(collection.layers.read(layer), sample.keys)
+    reading = read_documents(collection, task.sample, task.language, task.options, task.parameters)
+    return fit_reading(collection, task, reading)
+
+
+def fit_reading(
+    collection: Collection, task: SortingTask, reading: SampleReading
+) -> tuple[LinearModel, ShardPredictions | None]:
+    """`fit`, once the task's sample is read."""
+    encoder, sample, names = reading.encoder, task.sample, np.zeros((len(task.categories), 0), np.float32)
+    if encoder is not None:
         names = encode_kept(collection, list(map(encoder_text, task.categories)), encoder)
-    one_language = collection.database.setting("language") is not None
-    prepared = _prepare(task, encoder, stored, one_language)
+    prepared = _prepare(task, reading)
     _warn_of_unknown_words(task, prepared)
     model, best = _learn(task, prepared, encoder, names)
     # To an encoder, texts that share a row may differ. And all the scores must fit in memory at once.
@@ -79,39 +72,19 @@ def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPr
     if any(map(is_catch_all, task.categories)):  # which take their documents only in predicting
         best = (known or replace(model, multi_label=False).predict_inputs(inputs)).probabilities.argmax(1)
     model = replace(model, keywords=learned_words(inputs.bags, inputs.features, best, len(task.categories)))
-    rows = np.where(prepared.foreign, -1, prepared.rows)
+    rows = np.where(reading.foreign[prepared.rows], -1, prepared.rows)
     return model, None if known is None else _by_shard(collection, sample, model, rows, known)
 
 
-def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray, one_language: bool) -> _Prepared:
-    """Choose the documents that teach, and read them. `stored` is the encoder's (sample, dimensions)."""
-    language, p = task.language.code, task.parameters
-    texts = [(text, own_text(text)) for text in task.sample.texts]
-    bags = read_bags([own for _, own in texts], language, every_word=True)
-    if not bags.content.any():
-        raise EstanteError("categorize.no-words")
+def _prepare(task: SortingTask, reading: SampleReading) -> _Prepared:
+    """The features of the categories, and of as many documents as may teach."""
+    language, p, embeddings = task.language.code, task.parameters, reading.embeddings
     scheme, scheme_embeddings = read_descriptions(
         [description_parts(each, task.scheme) for each in task.categories], language
     )
-    embeddings, foreign = embed(bags, language), np.zeros(len(texts), bool)
-    if not one_language:
-        # If no whole document is in another language, only one that has lost its quotations can be.
-        doubtful = [row for row, (given, own) in enumerate(texts) if task.language.mixture or own != given]
-        foreign[doubtful] = languages_of([texts[row][1] for row in doubtful], language) != language
-    topical = topical_words(bags, embeddings, language, p.boilerplate)
-    distinct = ~repeated_form_letters(bags, topical, p.boilerplate)
-    rarity = embeddings.rarity(p.features.half_rank)
-    boilerplate = find_boilerplate(
-        bags.of_texts(distinct), topical, embeddings.vectors, rarity, p.boilerplate
-    )
-
-    teaches = distinct & ~foreign if (distinct & ~foreign).any() else distinct
     most = min(p.max_scores // len(task.categories), p.max_matches // max(len(scheme.words), 1))
-    teaches &= np.cumsum(teaches) <= max(most, 1)
-    rows, bags = np.flatnonzero(teaches), bags.of_texts(teaches)
-    unread = boilerplate_tokens(bags, topical, boilerplate, p.boilerplate)
-    encoded = own_encodings(stored[rows], [texts[row] for row in rows], bags, unread, encoder, p.prediction)
-    bags = bags.where(~unread)
+    teaches = reading.teaches & (np.cumsum(reading.teaches) <= max(most, 1))
+    bags, encoded = reading.without_boilerplate(teaches, p)
 
     terms = min(p.max_terms, p.max_weights // len(task.categories))
     space = learn_space(bags, scheme, language, terms, p.features)
@@ -122,7 +95,7 @@ def _prepare(task: SortingTask, encoder: str | None, stored: np.ndarray, one_lan
     words = described.keyword_terms, described.keyword_vectors
     keywords, matches = Keywords.fitted(*words, bags, features, p.prediction)
     corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), len(task.categories), p.graph)
-    return _Prepared(rows, foreign[rows], boilerplate, space, described, keywords, corpus, one_language)
+    return _Prepared(reading, np.flatnonzero(teaches), space, described, keywords, corpus)
 
 
 def _self_train(
@@ -175,10 +148,10 @@ def _learn(
         keywords=(),
         encoder=encoder,
         multi_label=task.options.multi_label,
-        one_language=prepared.one_language,
+        one_language=prepared.reading.one_language,
         catch_all=catch_all,
         nested_catch_alls=nested_catch_alls,
-        boilerplate=prepared.boilerplate,
+        boilerplate=prepared.reading.boilerplate,
         centre=corpus.centre,
         category_vectors=described.vectors,
         centroids=centroids,
