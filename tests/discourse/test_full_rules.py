@@ -104,7 +104,8 @@ CASES = {
 @pytest.fixture(scope="module")
 def analyses(analyse):
     return {
-        language: analyse([text for text, _ in cases.values()], language) for language, cases in CASES.items()
+        language: analyse([text for text, _ in cases.values()], language, rules="full")
+        for language, cases in CASES.items()
     }
 
 
@@ -121,10 +122,18 @@ def test_going_on_about_one_entity_is_an_elaboration(analyses):
     assert (root.type, root.explicit) == ("elaboration", ("Paulo",))
 
 
-def test_chains_leave_out_dropped_subjects(analyses):
-    chains = {case: analyses["pt"][CASES["pt"][case][0]].chains() for case in ("dropped-subject", "pronoun")}
-    assert chains["dropped-subject"] == []
-    assert [[span.text for span in chain] for chain in chains["pronoun"]] == [["Paulo", "Ele"]]
+@pytest.mark.parametrize(
+    ("case", "kinds"),
+    [
+        ("dropped-subject", ["nominal", "dropped"]),
+        ("possessive", ["name", "possessive"]),
+        ("apposition", ["nominal", "apposition", "name"]),
+    ],
+)
+def test_chains_are_whole_and_give_each_mentions_kind(analyses, case, kinds):
+    analysis = analyses["pt"][CASES["pt"][case][0]]
+    assert [[span.kind for span in chain] for chain in analysis.chains()] == [kinds]
+    assert analysis.chains(kinds[1:2]) == []
 
 
 def test_the_name_tagger_tells_a_place_from_a_person(analyse, links):

@@ -1,6 +1,7 @@
 """One document's links, chains, salient entities and tree, as plain results."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -16,11 +17,13 @@ from estante.discourse.tree import SEGMENT_TYPES
 
 @dataclass(frozen=True, slots=True)
 class TextSpan:
-    """Characters of the document's text. A dropped subject is shown by its verb."""
+    """A mention, as characters of the document's text. A dropped subject is shown by its verb."""
 
     start: int
     end: int
     text: str
+    #: name, nominal, pronoun, possessive, reflexive, relative, apposition, predicate or dropped.
+    kind: str = field(default="nominal", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +35,8 @@ class AnaphoricLink:
     relation: str
     #: The anaphor is a subject that was left out.
     dropped: bool = False
+    #: The ranker's probability that the link is right; None for accommodation, and for a link of the rules.
+    confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +83,7 @@ class Discourse:
     def span(self, mention: int) -> TextSpan:
         """The characters of a mention, given its number."""
         start, end = self.structure.start[mention], self.structure.end[mention]
-        return TextSpan(start, end, self.text[start:end])
+        return TextSpan(start, end, self.text[start:end], m.FORMS[self.structure.form[mention]])
 
     def links(self) -> list[AnaphoricLink]:
         """Every anaphor in reading order."""
@@ -86,24 +91,23 @@ class Discourse:
         for mention, (relation, other) in enumerate(zip(found.relation, found.antecedent, strict=True)):
             if relation >= 0:
                 ends = self.span(mention), self.span(other) if other >= 0 else None
-                links.append(AnaphoricLink(*ends, m.RELATIONS[relation], found.kind[mention] == m.ELLIPSIS))
+                dropped, hundredths = found.kind[mention] == m.ELLIPSIS, found.confidence[mention]
+                confidence = hundredths / 100 if hundredths >= 0 else None
+                links.append(AnaphoricLink(*ends, m.RELATIONS[relation], dropped, confidence))
         return links
 
-    def chained(self) -> list[list[int]]:
-        """The mentions of each entity that two or more noun phrases name.
-
-        Dropped subjects, possessives, reflexives and appositions have links, and are left out here.
-        """
+    def chained(self, kinds: Container[str] = m.FORMS) -> list[list[int]]:
+        """`chains`, as the numbers of their mentions."""
         found = self.structure
         chains = defaultdict(list)
-        for mention, (kind, chain) in enumerate(zip(found.kind, found.chain, strict=True)):
-            if (kind == m.PRONOUN or kind > m.REFLEXIVE) and not found.apposed[mention]:
+        for mention, (form, chain) in enumerate(zip(found.form, found.chain, strict=True)):
+            if m.FORMS[form] in kinds:
                 chains[chain].append(mention)
         return [chain for chain in chains.values() if len(chain) > 1]
 
-    def chains(self) -> list[list[TextSpan]]:
-        """The coreference chains, in the order of their first mentions."""
-        return [[self.span(mention) for mention in chain] for chain in self.chained()]
+    def chains(self, kinds: Container[str] = m.FORMS) -> list[list[TextSpan]]:
+        """Each entity's mentions of these `kinds`, if it has two or more; in the order of the first ones."""
+        return [[self.span(mention) for mention in chain] for chain in self.chained(kinds)]
 
     def salient(self, count: int | None = 10) -> list[SalientTerm]:
         """The most relevant entities, the first being what the text is most about."""

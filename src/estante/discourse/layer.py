@@ -15,7 +15,7 @@ from estante.language.models import Language
 from estante.language.tokens import token_layer
 
 #: Raised whenever the same tokens would give other links or another tree.
-VERSION = 7
+VERSION = 8
 
 
 def discourse_layer(language: Language, rules: str = "full", names: Layer | None = None) -> Layer:

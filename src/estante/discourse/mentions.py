@@ -5,9 +5,17 @@ from dataclasses import dataclass, field
 from estante.discourse.lexicon import FEMININE, MASCULINE
 
 # The kinds of mention, in the order of rule 3.15. Those up to DEFINITE may be anaphors.
-ELLIPSIS, PRONOUN, POSSESSIVE, REFLEXIVE, DEMONSTRATIVE, DEFINITE, BARE, INDEFINITE, COORDINATION = range(9)
+ELLIPSIS, PRONOUN, POSSESSIVE, RELATIVE, REFLEXIVE, DEMONSTRATIVE, DEFINITE, BARE, INDEFINITE = range(9)
+#: Neither is a term of its own: "Ana e Rui"; and a number, or a noun inside another's term.
+COORDINATION, INNER = 9, 10
 #: The kinds whose head is a noun or a name.
 NOMINAL = (DEMONSTRATIVE, DEFINITE, BARE, INDEFINITE)
+
+#: What a reader of chains is told that a mention is: its `Mention.form`.
+FORMS = (
+    *("dropped", "pronoun", "possessive", "relative", "reflexive"),
+    *("name", "nominal", "apposition", "predicate"),
+)
 
 SUBJECT, OBJECT, OBLIQUE, MODIFIER = range(4)
 
@@ -87,6 +95,8 @@ class Mention:
     index: int = -1
     relation: str | None = None
     antecedent: "Mention | None" = field(default=None, repr=False)
+    #: The probability that the link is right, where a model made it.
+    confidence: float | None = None
     entity: DiscourseEntity = field(init=False, repr=False)
 
     @property
@@ -102,6 +112,18 @@ class Mention:
     def in_apposition(self) -> bool:
         """Whether it is linked to the phrase that it stands beside, which makes it no anaphor."""
         return self.apposed and self.antecedent is not None and self.antecedent.head == self.governor
+
+    @property
+    def form(self) -> str:
+        """One of `FORMS`."""
+        if self.kind <= REFLEXIVE:
+            return FORMS[self.kind]
+        if self.in_apposition():
+            return "apposition"
+        other = self.antecedent
+        if self.predicative and other and other.governor == self.head and other.entity is self.entity:
+            return "predicate"
+        return "name" if self.name else "nominal"
 
     def link(self, relation: str, antecedent: "Mention") -> None:
         """Record the relation. Coreference also joins the antecedent's chain, and adds what it knows."""

@@ -1,6 +1,6 @@
 """The four forms in which a text goes to a classifier (Bossois 2010, 5.4.2)."""
 
-from estante.discourse.mentions import ELLIPSIS, NOMINAL, PRONOUN
+from estante.discourse.mentions import ELLIPSIS, FORMS, NOMINAL, PRONOUN
 from estante.discourse.structure import Structure
 from estante.errors import UnknownNameError
 
@@ -19,11 +19,11 @@ def mode_terms(structure: Structure, mode: int) -> list[str]:
     check_mode(mode)
     referents = structure.referents()
     terms: list[str] = []
-    for kind, term, antecedent, apposed in zip(
-        structure.kind, structure.term, structure.antecedent, structure.apposed, strict=True
+    for kind, term, antecedent, form in zip(
+        structure.kind, structure.term, structure.antecedent, structure.form, strict=True
     ):
         own = [term] if kind == PRONOUN or kind in NOMINAL else []
-        resolves = mode > 2 and antecedent >= 0 and not apposed and (own or kind == ELLIPSIS)
+        resolves = mode > 2 and antecedent >= 0 and FORMS[form] != "apposition" and (own or kind == ELLIPSIS)
         if resolves and (referent := referents[antecedent]) >= 0:
             own = [*own, structure.term[referent]] if mode == 4 else [structure.term[referent]]
         terms += own

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
-from estante.discourse.mentions import NOMINAL, RELATIONS, Mention
+from estante.discourse.mentions import FORMS, NOMINAL, RELATIONS, Mention
 from estante.discourse.tree import SEGMENT_TYPES, Tree
 
 #: Separates a mention's aliases.
@@ -24,20 +24,23 @@ class Structure:
 
     # For each mention.
     kind: list[int]
+    #: A place in `mentions.FORMS`.
+    form: list[int]
     start: list[int]
     end: list[int]
-    #: Its first and last row among the document's tokens.
+    #: Its first and last row among the document's tokens, and that of its head.
     first: list[int]
     last: list[int]
+    head: list[int]
     term: list[str]
     aliases: list[str]
     #: A place in `mentions.RELATIONS`.
     relation: list[int]
     antecedent: list[int]
+    #: The link's probability in hundredths; -1 where a rule made it.
+    confidence: list[int]
     #: The first mention of its coreference chain.
     chain: list[int]
-    #: 1 where it is in apposition to its antecedent.
-    apposed: list[int]
     # For each segment.
     #: A place in `tree.SEGMENT_TYPES`.
     type: list[int]
@@ -54,16 +57,18 @@ class Structure:
         segments = tree.segments
         return cls(
             kind=[mention.kind for mention in mentions],
+            form=[FORMS.index(mention.form) for mention in mentions],
             start=[mention.start for mention in mentions],
             end=[mention.end for mention in mentions],
             first=[mention.first for mention in mentions],
             last=[mention.last for mention in mentions],
+            head=[mention.head for mention in mentions],
             term=[mention.term for mention in mentions],
             aliases=[SEPARATOR.join(mention.aliases) for mention in mentions],
             relation=[_RELATION_CODES[mention.relation] for mention in mentions],
             antecedent=[mention.antecedent.index if mention.antecedent else -1 for mention in mentions],
+            confidence=[-1 if it.confidence is None else round(100 * it.confidence) for it in mentions],
             chain=[mention.entity.first for mention in mentions],
-            apposed=[int(mention.in_apposition()) for mention in mentions],
             type=[SEGMENT_TYPES.index(segment.type) for segment in segments],
             sentence=[segment.sentence for segment in segments],
             left=[segment.left for segment in segments],

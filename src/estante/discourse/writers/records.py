@@ -10,8 +10,11 @@ from html import escape
 from typing import Any, TextIO
 
 from estante.collection.arrays import to_numpy
-from estante.discourse.analysis import Discourse, DiscourseNode, TextSpan
+from estante.discourse.analysis import AnaphoricLink, Discourse, DiscourseNode, TextSpan
 from estante.discourse.writers import FORMAT_VERSION, harmless, one_line
+
+#: CoNLL-2012 has no column for a mention's kind, so it gets those that every corpus marks.
+_CONLL_KINDS = ("name", "nominal", "pronoun")
 
 
 def write_json(analyses: Iterable[Discourse], stream: TextIO) -> None:
@@ -21,7 +24,7 @@ def write_json(analyses: Iterable[Discourse], stream: TextIO) -> None:
         record = {
             "id": analysis.id,
             "version": FORMAT_VERSION,
-            "links": analysis.links(),
+            "links": list(map(_link, analysis.links())),
             "chains": analysis.chains(),
             "salient": analysis.salient(),
             "tree": {"root": nodes[0].id if nodes else None, "segments": nodes},
@@ -37,13 +40,20 @@ def write_xml(analyses: Iterable[Discourse], stream: TextIO) -> None:
         stream.writelines(map(_segment, nodes))
         for link in analysis.links():
             ends = _span("anaphor", link.anaphor) + _span("antecedent", link.antecedent)
-            stream.write(f'    <link relation="{link.relation}">{ends}</link>\n')
+            attributes = _attributes(relation=link.relation, confidence=link.confidence)
+            stream.write(f"    <link{attributes}>{ends}</link>\n")
         stream.write("  </document>\n")
     stream.write("</index>\n")
 
 
 def _fields(value: Any) -> dict[str, Any]:
     return {name: getattr(value, name) for name in value.__slots__}
+
+
+def _link(link: AnaphoricLink) -> dict[str, Any]:
+    ends = {"anaphor": link.anaphor, "antecedent": link.antecedent}
+    spans = {name: it and {"start": it.start, "end": it.end, "text": it.text} for name, it in ends.items()}
+    return _fields(link) | spans
 
 
 def _segment(node: DiscourseNode) -> str:
@@ -65,7 +75,7 @@ def _span(tag: str, span: TextSpan | None) -> str:
     )
 
 
-def _attributes(**values: str | int | None) -> str:
+def _attributes(**values: str | float | None) -> str:
     return "".join(
         f' {name}="{_escaped(value) if isinstance(value, str) else str(value).lower()}"'
         for name, value in values.items()
@@ -106,7 +116,7 @@ def _brackets(analysis: Discourse) -> dict[int, list[str]]:
     found = analysis.structure
     spans = {
         (found.first[mention], found.last[mention]): number
-        for number, chain in enumerate(analysis.chained())
+        for number, chain in enumerate(analysis.chained(_CONLL_KINDS))
         for mention in chain
     }
     marks = defaultdict(list)
