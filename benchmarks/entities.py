@@ -18,8 +18,9 @@ from threadpoolctl import threadpool_limits
 
 import estante
 from benchmarks.measure import DATA, ESTANTE, print_table, run
-from estante.api.entities import Training, documents_mentioning, rebuild_tagger, tag_texts
+from estante.api.entities import Training, rebuild_tagger, tag_texts
 from estante.api.harem import Randomisation
+from estante.api.names import documents_mentioning
 from estante.entities.harem import TRAINING
 from estante.formats.entities import AnnotatedText, Entity, EntityLabel, read_annotated, write_annotated
 from estante.language.models import Language

@@ -48,8 +48,6 @@ from .api.duplicates import find_duplicates as find_duplicates
 from .api.entities import TrainedTagger as TrainedTagger
 from .api.entities import Training as Training
 from .api.entities import document_entities as document_entities
-from .api.entities import documents_mentioning as documents_mentioning
-from .api.entities import list_entities as list_entities
 from .api.entities import tag_entities as tag_entities
 from .api.entities import tag_texts as tag_texts
 from .api.entities import train_tagger as train_tagger
@@ -83,6 +81,8 @@ from .api.languages import count_languages as count_languages
 from .api.languages import document_language as document_language
 from .api.languages import parse_texts as parse_texts
 from .api.models import fetch_language as fetch_language
+from .api.names import documents_mentioning as documents_mentioning
+from .api.names import list_entities as list_entities
 from .api.review import Doubt as Doubt
 from .api.review import correct_example as correct_example
 from .api.review import correct_label as correct_label

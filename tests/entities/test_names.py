@@ -9,7 +9,7 @@ import pytest
 
 import estante
 from estante import Document
-from estante.api.entities import documents_mentioning
+from estante.api.names import documents_mentioning
 from estante.collection.labels import Label as Sorted
 from estante.entities import index
 from estante.entities.roots import settle_roots
@@ -100,7 +100,7 @@ def test_names_are_listed_with_their_variants(collection):
     assert court.variants == {"STF": 3, "Supremo Tribunal Federal": 1}
     assert (person.name, set(person.variants)) == (
         "Rui Quintela",
-        {"Rui Quintela", "Dr. Rui Quintela", "Quintela"},
+        {"Rui Quintela", "Quintela"},
     )
 
 

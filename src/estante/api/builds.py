@@ -12,7 +12,7 @@ from estante.text.recognition import language_for
 #: The function that gives each product or layer, imported only when it is asked for.
 PRODUCTS = {
     "index": "search.index:stored_index",
-    "names": "api.entities:stored_names",
+    "names": "api.names:stored_names",
     "thesaurus": "api.thesaurus:thesaurus_product",
     "sorting": "api.review:sorting_product",
     "duplicates": "text.duplicate_groups:StoredDuplicates",

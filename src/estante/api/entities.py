@@ -1,39 +1,30 @@
-"""Finding the names in documents, listing them, and training a tagger of one's own."""
+"""Finding the names in documents, and training a tagger of one's own."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, get_args
 
 from estante.collection import Collection, Layer
-from estante.collection.derived import DerivedDatabase
-from estante.collection.filters import in_category
-from estante.entities import harem, index
+from estante.entities import harem
 from estante.entities.examples import TrainingText, example
-from estante.entities.index import ListedName, NameIndex
+from estante.entities.guidelines import Guidelines
 from estante.entities.layer import entities_in, entity_layer, find_entities
 from estante.entities.model_file import load_tagger, save_tagger
-from estante.entities.roots import settle_roots
 from estante.entities.tagger import Tagger
 from estante.entities.training import Training as Training
 from estante.entities.training import best_start, from_vectors, train
 from estante.errors import EstanteError, InputError, UnknownNameError
 from estante.formats.entities import AnnotatedText, Entity, read_annotated
-from estante.formats.entities.model import label_name
 from estante.formats.frames import as_texts
 from estante.formats.output import replacing
 from estante.formats.pages import PAGE_BREAK, page_finder
 from estante.formats.text import StrPath
 from estante.language.models import Language, language_of, model_in
-from estante.tabulation.conditions import meeting
-from estante.tabulation.spelling import Spelling
 from estante.text.identification import recognise
 from estante.text.recognition import SAMPLE_TEXTS, language_for, language_of_texts
-
-R = TypeVar("R")
 
 MOST_CATEGORIES = 100
 
@@ -50,9 +41,15 @@ class TrainedTagger:
     categories: dict[str, int]
 
 
-def tag_entities(collection: Collection, *, model: StrPath | None = None) -> Iterator[AnnotatedText]:
-    """Each document with its names, in the collection's order. Only new or changed ones are tagged."""
-    layer = _layer(collection, model)
+def tag_entities(
+    collection: Collection, *, model: StrPath | None = None, guidelines: Guidelines = "harem"
+) -> Iterator[AnnotatedText]:
+    """Each document with its names, in the collection's order. Only new or changed ones are tagged.
+
+    By HAREM's `guidelines` a title is part of a name, and the category follows the use. By the ``plain`` ones
+    a name has no title, a country is a place, a team is an organisation, and an office alone is no name.
+    """
+    layer = _layer(collection, model, guidelines)
     return (
         AnnotatedText(document.id, document.text, tuple(_with_pages(entities_in(table), document.text)))
         for document, (table,) in collection.layers.by_document(layer)
@@ -60,11 +57,15 @@ def tag_entities(collection: Collection, *, model: StrPath | None = None) -> Ite
 
 
 def document_entities(
-    collection: Collection, document_id: str, *, model: StrPath | None = None
+    collection: Collection,
+    document_id: str,
+    *,
+    model: StrPath | None = None,
+    guidelines: Guidelines = "harem",
 ) -> list[Entity]:
     """One stored document's names, tagging no more than its shard."""
     document = collection.documents[document_id]
-    table = collection.layers.of_document(_layer(collection, model), document)
+    table = collection.layers.of_document(_layer(collection, model, guidelines), document)
     return _with_pages(entities_in(table), document.text)
 
 
@@ -74,60 +75,22 @@ def tag_texts(
     language: str | None = None,
     model: StrPath | None = None,
     text_column: str | Sequence[str] | None = None,
+    guidelines: Guidelines = "harem",
 ) -> list[list[Entity]]:
     """The names in each text, in its order, with no collection.
 
     `texts` are strings, dicts, or a pandas or Polars frame or column; a missing value is an empty text.
     `text_column` names the key or column that has the text, where that is not clear. Without a `language`,
-    each text's own is recognised. `model` is the file of a tagger from `train_tagger`.
+    each text's own is recognised. `model` is the file of a tagger from `train_tagger`; `guidelines` is as in
+    `tag_entities`.
     """
+    _check_guidelines(guidelines, model)
     texts = as_texts(texts, text_column)
     if not any(text.strip() for text in texts):
         return [[] for _ in texts]
     code = load_tagger(model).language if model else language
-    found = find_entities(Language(code) if code else language_of_texts(texts), texts, model)
+    found = find_entities(Language(code) if code else language_of_texts(texts), texts, model, guidelines)
     return list(map(_with_pages, found, texts))
-
-
-def list_entities(
-    collection: Collection,
-    *,
-    top: int | None = 50,
-    kind: str | Iterable[str] = (),
-    category: str | None = None,
-    where: Mapping[str, Any] | None = None,
-    spelling: Spelling | None = None,
-    document: str | None = None,
-    model: StrPath | None = None,
-) -> list[ListedName]:
-    """Who and what is mentioned most, with the variants of each name together.
-
-    `kind` keeps entity categories such as ``PESSOA``; without it, dates and amounts are left out.
-    `category` keeps the documents that were sorted into it, and `document` the one with that id.
-    `where` and `spelling` choose documents by their columns, as in `Filters`.
-    """
-    kinds = [label_name(name) for name in ([kind] if isinstance(kind, str) else kind)]
-    known = load_tagger(model).scheme.categories if model else harem.TYPES
-    for name in kinds:
-        if name not in known:
-            raise UnknownNameError("unknown.kind-of-name", name, known)
-    try:
-        docs = None if category is None else in_category(collection, category)
-    except EstanteError:
-        if (meant := label_name(category or "")) not in known:
-            raise
-        raise EstanteError("entities.kind-for-category", kind=meant) from None
-    for keys in meeting(collection, where or {}, spelling or Spelling()):
-        docs = keys if docs is None else docs & keys
-    if document is not None:
-        one = {collection.documents[document].key}
-        docs = one if docs is None else docs & one
-    return _indexed(collection, model, lambda names: names.names(top, kinds, docs))
-
-
-def documents_mentioning(collection: Collection, name: str, *, model: StrPath | None = None) -> list[int]:
-    """The keys, ascending, of the documents that have `name` in any of its variants."""
-    return _indexed(collection, model, lambda names: names.documents(name))
 
 
 def train_tagger(
@@ -173,33 +136,21 @@ def _with_pages(entities: list[Entity], text: str) -> list[Entity]:
     return [replace(entity, page=page_at(entity.start)) for entity in entities]
 
 
-def _language(collection: Collection, model: StrPath | None) -> Language:
+def tagging_language(collection: Collection, model: StrPath | None) -> Language:
+    """That of the user's tagger, else the collection's."""
     return Language(load_tagger(model).language) if model else language_for(collection)
 
 
-def _layer(collection: Collection, model: StrPath | None) -> Layer:
-    return entity_layer(_language(collection, model), model)
+def _layer(collection: Collection, model: StrPath | None, guidelines: Guidelines) -> Layer:
+    _check_guidelines(guidelines, model)
+    return entity_layer(tagging_language(collection, model), model, guidelines)
 
 
-def stored_names(collection: Collection, model: StrPath | None = None) -> DerivedDatabase:
-    """The collection's index of names as a product."""
-    language = _language(collection, model)
-    layers, layer = collection.layers, entity_layer(language, model)
-    count = partial(index.count_names, language)
-    return DerivedDatabase(
-        collection,
-        f"{layer.name}-index",
-        f"{index.VERSION}-{language.code}-{layer.lineage}",
-        index.SCHEMA,
-        lambda shards: layers.map(count, layer, doing="entities.indexing", cost=0.2, shards=shards),
-        index.write_shards,
-        partial(settle_roots, language.code),
-    )
-
-
-def _indexed(collection: Collection, model: StrPath | None, ask: Callable[[NameIndex], R]) -> R:
-    language = _language(collection, model)
-    return stored_names(collection, model).read(lambda connection: ask(NameIndex(connection, language)))
+def _check_guidelines(guidelines: str, model: StrPath | None) -> None:
+    if guidelines not in get_args(Guidelines):
+        raise UnknownNameError("entities.unknown-guidelines", guidelines, get_args(Guidelines))
+    if model and guidelines == "plain":
+        raise EstanteError("entities.own-guidelines")
 
 
 def _annotated(path: StrPath) -> Sequence[AnnotatedText]:

@@ -9,9 +9,9 @@ from zlib import crc32
 import click
 
 import estante
-from estante.cli.filters import conditions
+from estante.cli import names
 from estante.cli.options import LANGUAGE, NATURAL, POSITIVE, Workspace, as_json, mistake, workspace
-from estante.cli.paths import FOLDER, INPUT, OUTPUT, TABLE
+from estante.cli.paths import FOLDER, INPUT, OUTPUT
 from estante.cli.printing import cited, headings, print_json, print_table, printable, say
 from estante.cli.wording import Group, argument, flag, option, setting
 
@@ -20,9 +20,7 @@ _FORMATS = {".txt": "text", ".csv": "table", ".tsv": "table", ".xlsx": "table"}
 _COLUMNS = ("start", "end", "text", "category", "type", "gender", "number", "page")
 _COLOURS = {"PESSOA": "green", "ORGANIZACAO": "blue", "LOCAL": "yellow", "TEMPO": "cyan", "VALOR": "cyan"}
 _OTHER_COLOURS = ("magenta", "red", "bright_magenta", "bright_red", "bright_blue")
-_SHOWN_VARIANTS = 4
 
-_model = option("--model", type=INPUT)
 _saved = option("--output", "-o", "--save", "--model", "output", type=OUTPUT, required=True)
 
 
@@ -34,17 +32,18 @@ class _Entities(Group):
 
 
 entities = _Entities("entities")
+for _command in names.COMMANDS:
+    entities.add_command(_command)
 
 
 @entities.command()
 @workspace(sources=True)
 @option("--format", type=click.Choice(["jsonl", "harem", "conll", "sgml", "text"], False))
 @option("--output", "-o", type=OUTPUT)
-@_model
+@setting("--guidelines", type=click.Choice(["harem", "plain"], False), default="harem")
+@option("--model", type=INPUT)
 @flag("--json", "as_json")
-def tag(
-    workspace: Workspace, format: str | None, output: Path | None, model: Path | None, as_json: bool
-) -> None:
+def tag(workspace: Workspace, format: str | None, output: Path | None, as_json: bool, **tagger: Any) -> None:
     from estante.api.outputs import write_annotated
 
     if as_json and format not in (None, "jsonl"):
@@ -54,7 +53,7 @@ def tag(
     elif format is None:
         format = _FORMATS.get(output.suffix.lower()) if output else "text" if sys.stdout.isatty() else None
     with workspace.open() as collection:
-        documents = estante.tag_entities(collection, model=model)
+        documents = estante.tag_entities(collection, **tagger)
         if format == "text":
             _highlight(documents, output)
         elif format == "table" and output:
@@ -63,31 +62,6 @@ def tag(
             estante.write_table(output, ["id", *_COLUMNS], rows)
         else:
             write_annotated(documents, output, format)
-
-
-@entities.command("list")
-@workspace(sources=True)
-@option("--kind", multiple=True, metavar="KIND")
-@option("--category", metavar="NAME")
-@conditions
-@option("--document", metavar="ID")
-@setting("--top", type=NATURAL, default=50)
-@option("--output", "-o", type=TABLE)
-@_model
-@as_json
-def list_(workspace: Workspace, top: int, output: Path | None, as_json: bool, **filters: Any) -> None:
-    with workspace.open() as collection:
-        names = estante.list_entities(collection, top=top or None, **filters)
-    shown, rows = None if output else _SHOWN_VARIANTS, []
-    for each in names:
-        variants = [variant for variant in each.variants if variant != each.name][:shown]
-        rows.append([each.name, each.category, each.mentions, each.documents, "; ".join(variants)])
-    if output:
-        estante.write_table(output, ["name", "category", "mentions", "documents", "variants"], rows)
-    if as_json:
-        print_json({"names": names})
-    elif not output:
-        print_table(headings("cli.table.names"), rows)
 
 
 @entities.command()

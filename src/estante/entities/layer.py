@@ -12,6 +12,7 @@ import pyarrow as pa
 from estante.collection import Layer
 from estante.collection.arrays import from_numpy, from_strings
 from estante.collection.layers import Batch
+from estante.entities.guidelines import Guidelines, made_plain
 from estante.entities.model_file import fingerprint, load_tagger, shipped_tagger
 from estante.entities.tokens import passages
 from estante.errors import EstanteError
@@ -22,21 +23,26 @@ from estante.language.names import spacy_entities
 
 #: Raised whenever the same tagger would give other rows.
 VERSION = 3
+_NAMES = {"harem": "entities", "plain": "plain-entities"}
 _STRINGS = ("text", "category", "type", "gender", "number")
 
 
-def entity_layer(language: Language, model: str | PathLike[str] | None = None) -> Layer:
+def entity_layer(
+    language: Language, model: str | PathLike[str] | None = None, guidelines: Guidelines = "plain"
+) -> Layer:
     """Columns `doc`, `start`, `end`, `text`, `category`, `type`, `gender` and `number`, in the text's order.
 
     Gender is ``M``, ``F`` or ``?`` and number ``S``, ``P`` or ``?``; a value that was not given is empty.
-    The layer of a user's `model` is stored beside the default one, not over it.
+    Each set of `guidelines` has its own layer. So has a user's `model`, which marks names as it was taught.
     """
     path = None if model is None else Path(model).resolve()
     ours = _tagger_file(language, path)
     variants, lacking = shard_variants(language, _tagger_version)
-    computes = {x.code: partial(_compute, x, path) for x in language.each() if x.code not in lacking}
+    computes = {
+        x.code: partial(_compute, x, path, guidelines) for x in language.each() if x.code not in lacking
+    }
     return Layer(
-        name="entities" if path is None else "own-entities",
+        name=_NAMES[guidelines] if path is None else "own-entities",
         version=f"{VERSION}-{fingerprint(ours) if ours else language.model_name()}",
         compute=partial(by_language, computes, language),
         doing="entities.finding",
@@ -46,7 +52,10 @@ def entity_layer(language: Language, model: str | PathLike[str] | None = None) -
 
 
 def find_entities(
-    language: Language, texts: Sequence[str], model: str | PathLike[str] | None = None
+    language: Language,
+    texts: Sequence[str],
+    model: str | PathLike[str] | None = None,
+    guidelines: Guidelines = "plain",
 ) -> list[list[Entity]]:
     """Each text's names: by the user's tagger, else by Estante's own for the language, else by spaCy's."""
     if language.others:
@@ -55,10 +64,18 @@ def find_entities(
             x.code: [t for t, code in zip(texts, codes, strict=True) if code == x.code]
             for x in language.each()
         }
-        names_in = {x.code: iter(find_entities(x, own[x.code])) for x in language.each() if own[x.code]}
+        names_in = {
+            x.code: iter(find_entities(x, own[x.code], None, guidelines))
+            for x in language.each()
+            if own[x.code]
+        }
         return [next(names_in[code]) for code in codes]
-    if ours := _tagger_file(language, model):
-        return load_tagger(ours).tag(texts)
+    ours = _tagger_file(language, model)
+    found = load_tagger(ours).tag(texts) if ours else _by_spacy(language, texts)
+    return found if model or guidelines == "harem" else [made_plain(own, language.code) for own in found]
+
+
+def _by_spacy(language: Language, texts: Sequence[str]) -> list[list[Entity]]:
     parts = [(owner, *passage) for owner, text in enumerate(texts) for passage in passages(text)]
     found: list[list[Entity]] = [[] for _ in texts]
     tagged = spacy_entities(language, [passage for _, _, passage in parts])
@@ -89,8 +106,8 @@ def _tagger_file(language: Language, model: str | PathLike[str] | None) -> str |
     return ours
 
 
-def _compute(language: Language, model: Path | None, batch: Batch) -> pa.Table:
-    found = find_entities(language, batch.texts, model)
+def _compute(language: Language, model: Path | None, guidelines: Guidelines, batch: Batch) -> pa.Table:
+    found = find_entities(language, batch.texts, model, guidelines)
     entities = [entity for own in found for entity in own]
     columns = {"doc": from_numpy(np.repeat(np.array(batch.keys, np.int64), [len(own) for own in found]))}
     for name in ("start", "end"):

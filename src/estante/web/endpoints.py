@@ -13,8 +13,9 @@ from starlette.responses import JSONResponse
 
 from estante import AddedTerm, Concept, Document, Hit, IdClashError, Label, ListedName, Term, TermLink
 from estante.api.adding import add_batch
-from estante.api.entities import list_entities, tag_texts
+from estante.api.entities import tag_texts
 from estante.api.messages import Message
+from estante.api.names import list_entities
 from estante.api.page import language_for, storable
 from estante.api.review import Doubt, correct_label, label_of, required_sorting, review_queue
 from estante.api.search import search_collection

@@ -67,7 +67,7 @@ def document(
 @router.get("/names")
 def names(visit: Visiting, id: str, skip: Skip = 0) -> Response:
     visit.require("entities", id)
-    found = document_entities(visit.collection, id)
+    found = document_entities(visit.collection, id, guidelines="plain")
     kinds: dict[str, Counter[str]] = defaultdict(Counter)
     for entity in found:
         kinds[entity.category or "OUTRO"][" ".join(entity.text.split())] += 1
