@@ -3,12 +3,15 @@
 import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
 from estante.collection import Collection, Shard
 from estante.collection.derived import DerivedDatabase
 from estante.search.reader import Index, analysis_version
+from estante.search.session import Connections, stamp
 from estante.text.recognition import language_for
 
 R = TypeVar("R")
@@ -34,6 +37,20 @@ CREATE TABLE streams (shard INTEGER PRIMARY KEY, keys BLOB, keys_crc INTEGER, pa
 """
 
 
+class _Kept(NamedTuple):
+    """An index, which holds while the collection's `state` and its own file's `stamp` do."""
+
+    state: tuple[int, str | None]
+    path: Path
+    stamp: tuple[int, ...] | None
+    connections: Connections
+    index: Index
+
+
+#: The index that was used last, by its collection's folder.
+_kept: dict[Path, _Kept] = {}
+
+
 def stored_index(collection: Collection) -> DerivedDatabase[Any]:
     """The collection's index as a product. Only building it imports `indexing`, and with it NumPy."""
     language = language_for(collection)
@@ -55,5 +72,20 @@ def stored_index(collection: Collection) -> DerivedDatabase[Any]:
 
 def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
     """Run `work` on the collection's index, first indexing the documents that changed."""
+    state = collection.documents.revision, collection.database.setting("language")
+    kept = _kept.get(collection.path)
+    if kept is not None and kept.state == state and kept.stamp == stamp(kept.path):
+        with suppress(sqlite3.DatabaseError), kept.connections.closing():  # met again, and mended, below
+            return work(kept.index)
+
+    def opened(_: sqlite3.Connection) -> R:
+        path = collection.derived("index.sqlite", to_write=False)
+        connections, before = Connections(path), stamp(path)
+        with connections.closing():
+            index = Index(connections, language)
+            _kept.clear()
+            _kept[collection.path] = _Kept(state, path, before, connections, index)
+            return work(index)
+
     language = language_for(collection)
-    return stored_index(collection).read(lambda connection: work(Index(connection, language)))
+    return stored_index(collection).read(opened)

@@ -5,11 +5,12 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence, Set
 from copy import copy
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 from zlib import crc32
 
 from estante.collection.derived import value
 from estante.language.models import Language
+from estante.search.session import Connections
 from estante.text.analyser import MARK, Phrase, analyser_for, analysers_for, form_of, stem_of, written
 from estante.text.words import fold
 
@@ -35,12 +36,14 @@ class Index:
     No two languages share a token, so what one of the `views` looks up is only in its own documents.
     """
 
-    def __init__(self, connection: sqlite3.Connection, language: Language) -> None:
-        self._connection = connection
+    def __init__(self, connection: sqlite3.Connection | Connections, language: Language) -> None:
+        self.connection = cast("sqlite3.Connection", connection)
         self.language, self.analyser = language, analyser_for(language.code)
         self.documents, length, self.last_key = connection.execute("SELECT * FROM totals").fetchall()[0]
         #: A document's length is the number of its words that are not stop words.
         self.mean_length: float = length / self.documents if length else 1.0
+        #: What was worked out from the index, by who keeps it. It lasts until the index changes.
+        self.memo: dict[Any, Any] = {}
         self._forms: dict[str, dict[str, int]] = {}
         self._holding = lru_cache(maxsize=16)(self._find)
         self._blocks = value(connection, f"SELECT json_group_array(DISTINCT shard / {BLOCK}) FROM shards")
@@ -68,7 +71,7 @@ class Index:
         """The tokens that have this stem, with their occurrences."""
         sql = "SELECT token, occurrences FROM vocabulary WHERE token > ?1 || '_' AND token < ?1 || '`'"
         if stem not in self._forms:
-            self._forms[stem] = dict(self._connection.execute(f"{sql} AND occurrences > 0", [stem]))
+            self._forms[stem] = dict(self.connection.execute(f"{sql} AND occurrences > 0", [stem]))
         return self._forms[stem]
 
     def inflections(self, token: str) -> dict[str, int]:
@@ -82,7 +85,7 @@ class Index:
         """How many documents have each of these stems."""
         total = "SELECT total(documents) FROM vocabulary WHERE token > value || '_' AND token < value || '`'"
         sql = f"SELECT value, ({total}) FROM json_each(?)"
-        return {stem: int(count) for stem, count in self._connection.execute(sql, [json.dumps(list(stems))])}
+        return {stem: int(count) for stem, count in self.connection.execute(sql, [json.dumps(list(stems))])}
 
     def numbers(self, tokens: Iterable[str]) -> list[int]:
         """The number, from 1, of each of these tokens of the vocabulary."""
@@ -97,7 +100,7 @@ class Index:
     def _looked_up(self, column: str, by: str, given: Iterable[object]) -> list[Any]:
         wanted = list(given)
         sql = f"SELECT json_group_array({column}) FROM json_each(?) CROSS JOIN vocabulary ON {by} = value"
-        found: list[Any] = json.loads(value(self._connection, sql, json.dumps(wanted, ensure_ascii=False)))
+        found: list[Any] = json.loads(value(self.connection, sql, json.dumps(wanted, ensure_ascii=False)))
         if len(found) != len(wanted):
             raise sqlite3.DatabaseError("the vocabulary has lost some tokens")
         return found
@@ -115,7 +118,7 @@ class Index:
         """The keys of the documents that have a token, and their packed counts. A stop word has none."""
         blocks = "block IN (SELECT value FROM json_each(?))"
         sql = f"SELECT entries, crc FROM postings WHERE {blocks} AND token = ?"
-        rows = self._connection.execute(sql, [self._blocks, token])
+        rows = self.connection.execute(sql, [self._blocks, token])
         numbers = memoryview(b"".join(checked(*row) for row in rows)).cast("I")
         return numbers[::2], numbers[1::2]
 
@@ -129,20 +132,20 @@ class Index:
             return set()
         places = (f'"{min(slot)}"' if len(slot) == 1 else f'"{stem_of(min(slot))}_"*' for slot in slots)
         sql = "SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ?"
-        return set(json.loads(value(self._connection, sql, " + ".join(places))))
+        return set(json.loads(value(self.connection, sql, " + ".join(places))))
 
     def stream(self, shard: int) -> "TokenStream | None":
         """A shard's running words, if it has been indexed."""
         from estante.search.streams import TokenStream
 
         sql = "SELECT keys, keys_crc, packed, crc FROM streams WHERE shard = ?"
-        row = self._connection.execute(sql, [shard]).fetchone()
+        row = self.connection.execute(sql, [shard]).fetchone()
         return TokenStream.unpacked(checked(*row[:2]), checked(*row[2:])) if row else None
 
     def streams(self, keys: Set[int] | None) -> "Iterator[tuple[int, TokenStream]]":
         """The shards that have any of these documents, or any at all, with their running words."""
         sql = "SELECT shard, keys, keys_crc FROM streams ORDER BY 1"
-        for shard, *row in self._connection.execute(sql).fetchall():
+        for shard, *row in self.connection.execute(sql).fetchall():
             held = memoryview(checked(*row)).cast("I")
             wanted = len(held) and (keys is None or not keys.isdisjoint(held))
             if wanted and (stream := self.stream(shard)):
@@ -155,7 +158,7 @@ class Index:
             among, listed = "doc IN (SELECT value FROM json_each(?))", json.dumps(list(keys))
             sql = f"SELECT doc, offset - ? FROM places WHERE term = ? AND {among}"
             starts = (
-                {start for token in slot for start in self._connection.execute(sql, [step, token, listed])}
+                {start for token in slot for start in self.connection.execute(sql, [step, token, listed])}
                 for step, slot in enumerate(slots)
             )
             return {key for key, _ in set.intersection(*starts)}
