@@ -58,8 +58,9 @@ def tag(workspace: Workspace, format: str | None, output: Path | None, as_json: 
             _highlight(documents, output)
         elif format == "table" and output:
             found = ((each.id, entity) for each in documents for entity in each.entities)
-            rows = ([id_, *_cells(entity)] for id_, entity in found)
-            estante.write_table(output, ["id", *_COLUMNS], rows)
+            columns = (*_COLUMNS, "value") if tagger["guidelines"] == "plain" else _COLUMNS
+            rows = ([id_, *_cells(entity, columns)] for id_, entity in found)
+            estante.write_table(output, ["id", *columns], rows)
         else:
             write_annotated(documents, output, format)
 
@@ -101,10 +102,10 @@ def _report(trained: "estante.TrainedTagger", as_json: bool) -> None:
     say("cli.entities.learnt", n=trained.words, model=trained.model)
 
 
-def _cells(entity: "estante.Entity") -> list[Any]:
+def _cells(entity: "estante.Entity", columns: Iterable[str]) -> list[Any]:
     """A spreadsheet would show the page break within a name as a sign."""
     text = " ".join(entity.text.split()) if "\f" in entity.text else entity.text
-    return [text if name == "text" else getattr(entity, name) for name in _COLUMNS]
+    return [text if name == "text" else getattr(entity, name) for name in columns]
 
 
 def _highlight(documents: "Iterable[estante.AnnotatedText]", output: Path | None) -> None:

@@ -12,6 +12,7 @@ import pyarrow as pa
 from estante.collection import Layer
 from estante.collection.arrays import from_numpy, from_strings
 from estante.collection.layers import Batch
+from estante.entities import rules
 from estante.entities.guidelines import Guidelines, made_plain
 from estante.entities.model_file import fingerprint, load_tagger, shipped_tagger
 from estante.entities.tokens import passages
@@ -24,13 +25,13 @@ from estante.language.names import spacy_entities
 #: Raised whenever the same tagger would give other rows.
 VERSION = 3
 _NAMES = {"harem": "entities", "plain": "plain-entities"}
-_STRINGS = ("text", "category", "type", "gender", "number")
+_STRINGS = ("text", "category", "type", "gender", "number", "value")
 
 
 def entity_layer(
     language: Language, model: str | PathLike[str] | None = None, guidelines: Guidelines = "plain"
 ) -> Layer:
-    """Columns `doc`, `start`, `end`, `text`, `category`, `type`, `gender` and `number`, in the text's order.
+    """Columns `doc`, `start`, `end`, `text`, `category`, `type`, `gender`, `number` and `value`, in order.
 
     Gender is ``M``, ``F`` or ``?`` and number ``S``, ``P`` or ``?``; a value that was not given is empty.
     Each set of `guidelines` has its own layer. So has a user's `model`, which marks names as it was taught.
@@ -43,7 +44,7 @@ def entity_layer(
     }
     return Layer(
         name=_NAMES[guidelines] if path is None else "own-entities",
-        version=f"{VERSION}-{fingerprint(ours) if ours else language.model_name()}",
+        version=f"{VERSION}.{rules.VERSION}-{fingerprint(ours) if ours else language.model_name()}",
         compute=partial(by_language, computes, language),
         doing="entities.finding",
         cost=5 if ours else 15,
@@ -72,7 +73,10 @@ def find_entities(
         return [next(names_in[code]) for code in codes]
     ours = _tagger_file(language, model)
     found = load_tagger(ours).tag(texts) if ours else _by_spacy(language, texts)
-    return found if model or guidelines == "harem" else [made_plain(own, language.code) for own in found]
+    if model or guidelines == "harem":
+        return found
+    plain = (made_plain(own, language.code) for own in found)
+    return [rules.with_rules(text, own, language.code) for text, own in zip(texts, plain, strict=True)]
 
 
 def _by_spacy(language: Language, texts: Sequence[str]) -> list[list[Entity]]:
@@ -88,8 +92,10 @@ def entities_in(table: pa.Table) -> list[Entity]:
     """The layer's rows as entities."""
     rows = zip(*(table[name].to_pylist() for name in ("start", "end", *_STRINGS)), strict=True)
     return [
-        Entity(start, end, text, (EntityLabel(category, kind or None),), gender or None, number or None)
-        for start, end, text, category, kind, gender, number in rows
+        Entity(
+            *span, (EntityLabel(category, kind or None),), gender or None, number or None, None, value or None
+        )
+        for *span, category, kind, gender, number, value in rows
     ]
 
 

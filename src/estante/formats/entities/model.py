@@ -37,6 +37,8 @@ class Entity:
     number: str | None = None
     #: From 1; None unless the document has several pages.
     page: int | None = field(default=None, compare=False)
+    #: For what rules find, the one spelling of it: ``2024-05-03``, ``BRL 1500``, ``Lei 8666/1993``.
+    value: str | None = None
 
     @property
     def category(self) -> str | None:

@@ -77,8 +77,13 @@ def _entities(records: Any, text: str | None) -> tuple[Entity, ...]:
         labels = tuple(label for each in levels for label in model.parse_labels(*each))
         gender, number = ((_field(record, key, str) or "").upper() for key in ("gender", "number"))
         morphology = (gender or "?", number or "?") if gender or number else (None, None)
-        entities.append(Entity(start, end, spelt or "", labels, *morphology))
+        entities.append(Entity(start, end, spelt or "", labels, *morphology, value=_value(record)))
     return tuple(sorted(entities, key=lambda entity: (entity.start, entity.end)))
+
+
+def _value(record: dict[str, Any]) -> str | None:
+    """Other tools keep anything under this key."""
+    return value if isinstance(value := record.get("value"), str) else None
 
 
 def _span(record: dict[str, Any], text: str | None) -> tuple[int, int]:
@@ -153,6 +158,7 @@ def _records(entities: Iterable[Entity], document: AnnotatedText) -> list[dict[s
             "gender": entity.gender,
             "number": entity.number,
             "page": entity.page,
+            "value": entity.value,
         }
         text = entity.text if document.text is None else document.text[entity.start : entity.end]
         place = {"start": entity.start, "end": entity.end, "text": text}
