@@ -14,7 +14,7 @@ from estante.language.profile import Profile
 
 PROFILE = Profile(
     code="es", spacy_model=None, ranked_vocabulary=False, to_universal=None, tagger=None, grammar=None,
-    stem=lambda word, snowball: snowball(word), inflects=lambda word, other: True,
+    stem=lambda word, snowball: snowball(word),
     own_letters="ñ", section_word="párrafo", thesaurus_word="Tesauro",
 )
 """

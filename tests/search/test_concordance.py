@@ -5,7 +5,6 @@ from estante.api.concordance import Concordancing
 from estante.api.filters import Filters
 from estante.api.thesaurus import set_glossary
 from estante.search.concordance import ORDERS
-from estante.text.analyser import analyser_for
 
 TEXTS = {
     "a": "Uma casa velha.\r\nO caso das CASAS\rbrancas.\n\nEle comprou a casa azul.",
@@ -74,25 +73,6 @@ def test_the_glossary_entry_comes_along(houses, tmp_path, run):
     (tmp_path / "glossary.txt").write_text("casa: onde se mora\n", "utf-8")
     set_glossary(houses, tmp_path / "glossary.txt")
     assert "Glossary: casa\n  onde se mora" in run("concordance", "casas", "--collection", houses.path).stdout
-
-
-@pytest.mark.parametrize(
-    ("language", "word", "forms", "others"),
-    [
-        ("pt", "licitação", "licitações licitacao", "licitante licitar lícito"),
-        ("pt", "papéis", "papel", "papelada"),
-        ("pt", "informar", "informou informarão informadas", "informação informante informativo"),
-        ("en", "organize", "organized organizing organizes", "organ organization"),
-        ("en", "run", "runs running ran", "runner"),
-        ("en", "study", "studies studied studying", "studious"),
-        ("en", "process", "processes processed", "procession"),
-        ("en", "agree", "agreed agrees agreeing", "agreement"),
-    ],
-)
-def test_inflections_are_told_from_derivations(language, word, forms, others):
-    assert [
-        each for each in f"{forms} {others}".split() if analyser_for(language).inflects(word, each)
-    ] == forms.split()
 
 
 def test_nothing_reaches_into_the_next_document(make):

@@ -3,8 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import estante
-from estante.search.query import parse_query
-from estante.text.analyser import analyser_for, form_of
+from estante.search.syntax import Either, Near, Term, parse
 
 PIECES = [
     '"',
@@ -26,54 +25,109 @@ PIECES = [
     "½",
     "ﾞ",
 ]
-WORDS = ["AND", "NEAR", "de", "eleição", "dados", "pessoais", "İ", "; DROP TABLE texts --"]
+WORDS = [
+    "AND",
+    " NEAR ",
+    " OR ",
+    " NOT ",
+    ")",
+    "8.666",
+    "1,5",
+    "de",
+    "eleição",
+    "dados",
+    "pessoais",
+    "İ",
+    "; DROP TABLE texts --",
+]
 QUERIES = st.text() | st.lists(st.sampled_from(PIECES + WORDS), max_size=20).map("".join)
 
 
-def written(*phrases):
-    return [" ".join(map(form_of, phrase)) for phrase in phrases]
+def shown(node):
+    """A tree in a notation of its own: ?optional, +required, -excluded."""
+    match node:
+        case Term(text, quoted):
+            return f"'{text}'" if quoted else text
+        case Either(options):
+            return f"any({' '.join(map(shown, options))})"
+        case Near(operands, distances):
+            return f"near({' '.join(map(shown, operands))} {list(distances)})"
+    signed = zip("?+-", (node.optional, node.required, node.excluded), strict=True)
+    return f"[{' '.join(sign + shown(each) for sign, nodes in signed for each in nodes)}]"
 
 
 @pytest.mark.parametrize(
-    ("text", "words", "required", "excluded"),
+    ("text", "expected"),
     [
-        pytest.param('"Dados pessoais" lei', "dados pessoais lei", ["dados pessoais"], [], id="phrase"),
-        pytest.param("“dados pessoais”", "dados pessoais", ["dados pessoais"], [], id="curly-quotes"),
-        pytest.param("+lei -saúde voto", "lei voto", ["lei"], ["saúde"], id="signs"),
-        pytest.param('voto -"lei seca"', "voto", [], ["lei seca"], id="excluded-phrase"),
-        pytest.param("guarda-chuva", "guarda chuva", [], [], id="hyphen-inside"),
-        pytest.param("+guarda-chuva", "guarda chuva", ["guarda chuva"], [], id="required-compound"),
-        pytest.param("lei - voto", "lei voto", [], [], id="lone-dash"),
-        pytest.param("lei --voto", "lei voto", [], [], id="double-dash"),
-        pytest.param('lei "voto -sim', "lei voto", [], ["sim"], id="unpaired-quote"),
-        pytest.param('"lei"-voto', "lei voto", ["lei"], [], id="sign-needs-a-space"),
-        pytest.param("lei AND vot*", "lei and vot", [], [], id="fts-syntax"),
-        pytest.param('"" + -', "", [], [], id="no-words"),
+        pytest.param('"Dados pessoais" lei', "[?lei +'Dados pessoais']", id="phrase"),
+        pytest.param("“dados pessoais” «lei»", "[+'dados pessoais' +'lei']", id="curly-quotes"),
+        pytest.param("+lei -saúde voto", "[?voto +lei -saúde]", id="signs"),
+        pytest.param('voto -"lei seca"', "[?voto -'lei seca']", id="excluded-phrase"),
+        pytest.param("guarda-chuva", "[?guarda-chuva]", id="hyphen-inside"),
+        pytest.param("lei - voto", "[?lei ?voto]", id="lone-dash"),
+        pytest.param("lei --voto", "[?lei ?--voto]", id="double-dash"),
+        pytest.param('lei "voto -sim', '[?lei ?"voto -sim]', id="unpaired-quote"),
+        pytest.param('"lei"-voto', "[?-voto +'lei']", id="sign-needs-a-space"),
+        pytest.param('"" + - ()', "[]", id="no-words"),
+        pytest.param("a OR b OU c", "[+any(a b c)]", id="or"),
+        pytest.param("a or b ou c", "[?a ?or ?b ?ou ?c]", id="or-needs-capitals"),
+        pytest.param("OR a OR", "[?OR ?a ?OR]", id="or-needs-operands"),
+        pytest.param("a b OR c -d", "[+a +any(b c) -d]", id="or-binds-its-neighbours"),
+        pytest.param("(a b) OR c", "[+any([+a +b] c)]", id="brackets"),
+        pytest.param("a -(b OR c)", "[+a -[+any(b c)]]", id="excluded-brackets"),
+        pytest.param("a +(b c)", "[?a +[?b ?c]]", id="required-brackets"),
+        pytest.param("sistema (SUS)", "[?sistema ?SUS]", id="brackets-as-punctuation"),
+        pytest.param("a) (b OR c", "[+a +any(b c)]", id="unbalanced"),
+        pytest.param("(a OR b) AND c E NÃO d", "[+any(a b) +c -d]", id="connectives"),
+        pytest.param("a AND b NÃO c", "[?a ?AND ?b ?NÃO ?c]", id="connectives-need-an-or"),
+        pytest.param("a NEAR/3 b perto/2 c PERTO d", "[+near(a b c d [3, 2, 10])]", id="near"),
+        pytest.param('"a b"~4', "[+near('a' 'b' [4])]", id="near-in-quotes"),
+        pytest.param("a NEAR/1 b OR c", "[+any(near(a b [1]) c)]", id="near-before-or"),
     ],
 )
-def test_operators(text, words, required, excluded):
-    query = parse_query(text, analyser_for("pt"))
-    assert written(query.words) == [words]
-    assert (written(*query.required), written(*query.excluded)) == (required, excluded)
+def test_operators(text, expected):
+    assert shown(parse(text)) == expected
 
 
-@given(QUERIES)
-def test_no_word_is_lost_or_invented(text):
-    analyser = analyser_for("pt")
-    query = parse_query(text, analyser)
-    read = {*query.words, *(token for phrase in query.excluded for token in phrase)}
-    assert read == set(analyser.tokens(text))
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("+(" * 21 + "lei", "query.too-deep"),
+        ("lei NEAR/0 voto", "query.bad-distance"),
+        ('"lei voto"~1001', "query.bad-distance"),
+        ("lei NEAR -voto", "query.bad-near"),
+        ("lei NEAR (voto -sim)", "query.bad-near"),
+        (" OR ".join(f"w{n}" for n in range(1001)), "query.too-long"),
+        ("lei NEAR " * 1001 + "voto", "query.too-long"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_query_past_a_limit_is_refused(shelf, text, code):
+    with pytest.raises(estante.EstanteError) as raised:
+        estante.search_collection(shelf, text)
+    assert raised.value.code == code
+
+
+def test_a_prefix_has_a_limit(make):
+    collection = make({"most": " ".join(f"ab{n}" for n in range(2000)) + " fim", "more": "ac"})
+    assert [estante.search_collection(collection, x).total for x in ("+ab*", '"ab* fim"')] == [1, 1]
+    with pytest.raises(estante.EstanteError, match="2,001 different words"):
+        estante.search_collection(collection, "a*")
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=200)
 @given(text=QUERIES)
 def test_any_string_gives_results_or_says_why_not(shelf, text):
-    results = estante.search_collection(shelf, text, expand=True)
-    assert bool(results.hits) != bool(results.notice)
-    found = estante.concordance(shelf, text)
-    assert found.total == len(found.lines)
+    try:
+        results = estante.search_collection(shelf, text, expand=True)
+        found = estante.concordance(shelf, text)
+    except estante.EstanteError as error:
+        assert error.code == "query.bad-near"
+    else:
+        assert bool(results.hits) != bool(results.notice)
+        assert found.total == len(found.lines)
 
 
 @pytest.mark.parametrize("piece", ['"', "“a ", "+-", "a-", "a\u0301", "«"])
 def test_a_huge_query_is_read(piece):
-    assert len(parse_query(piece * 100_000 + " lei", analyser_for("pt")).words) >= 1
+    assert parse(piece * 100_000 + " lei").wanted[-1] == Term("lei")

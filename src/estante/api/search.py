@@ -13,7 +13,7 @@ from estante.messages import Message
 from estante.progress import track, warn
 from estante.search.bm25 import Matches
 from estante.search.index import with_index
-from estante.search.query import Query, in_each_language, parse_query, plain_query
+from estante.search.query import Query, read_query
 from estante.search.ranking import Ranker, best_of
 from estante.search.reader import Index
 from estante.search.snippets import Snippet, snippet
@@ -86,7 +86,7 @@ def search_collection(
     page, allowed = _page(skip, limit), allowed_keys(collection, within)
 
     def search(index: Index) -> SearchResults:
-        queries = in_each_language(query, index, parse_query)
+        queries = read_query(query, index)
         with _matcher(collection, index, allowed, expand, rank) as match:
             matches, added = match(queries, page.stop)
         terms: dict[str, dict[Phrase, float]] = {}
@@ -95,11 +95,11 @@ def search_collection(
             analyser = index.views[code].analyser
             words = [(word,) for word in analyser.content(parsed.words)]
             terms[code] = {phrase: each.weight for phrase, each in added[code].items()}
-            terms[code] |= dict.fromkeys([*parsed.required, *words], 1.0)
+            terms[code] |= dict.fromkeys([*(x.words for x in parsed.marked if x.words), *words], 1.0)
             own = set(map(analyser.key, words))
             new |= {x.term: x for phrase, x in added[code].items() if analyser.key(phrase) not in own}
         hits = _hits(collection, index, matches, terms, page)
-        notice = _why_none(parse_query(query, index.analyser), index, allowed is not None)
+        notice = _why_none(queries[index.language.code], index, allowed is not None)
         heaviest_first = tuple(sorted(new.values(), key=lambda each: -each.weight))
         return SearchResults(matches.total, hits, heaviest_first, None if matches.total else notice)
 
@@ -145,7 +145,7 @@ def run_queries(
         matcher, run = _matcher(collection, index, allowed, expand, rank), {}
         with matcher as match, track("search.searching", len(queries)) as advance:
             for name, text in queries.items():
-                run[name] = match(in_each_language(text, index, plain_query), _page(0, limit).stop)[0].best
+                run[name] = match(read_query(text, index, operators=False), _page(0, limit).stop)[0].best
                 advance(1)
         return run
 
@@ -219,11 +219,11 @@ def _hits(
 
 def _why_none(query: Query, index: Index, filtered: bool) -> Message:
     stops = frozenset[str]().union(*(view.analyser.stop_forms for view in index.views.values()))
-    if not stops.issuperset(map(form_of, query.words)) or query.required:
+    if not stops.issuperset(map(form_of, query.words)) or query.marked:
         return Message("search.no-filtered-match" if filtered else "search.no-match")
     if query.words:
         return Message("search.only-stop-words")
-    return Message("search.only-exclusions" if query.excluded else "search.no-words")
+    return Message("search.no-match" if query.excluded else "search.no-words")
 
 
 def _expanders(

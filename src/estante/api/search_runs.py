@@ -9,7 +9,7 @@ from estante.evaluation.ranking import RunScore, compare_scores, score_rankings
 from estante.evaluation.significance import Comparison
 from estante.messages import Message
 from estante.progress import warn
-from estante.search.trec import read_qrels, read_queries, read_run, trec_id, write_run
+from estante.search.trec import as_written, read_qrels, read_queries, read_run, trec_id, write_run
 
 __all__ = ["RunEvaluation", "evaluate_run", "read_queries", "write_run"]
 
@@ -36,7 +36,8 @@ def evaluate_run(
 ) -> RunEvaluation:
     """Score a run against relevance judgements; with `against`, test whether two runs really differ.
 
-    A run is a TREC file or what `run_queries` returns. The test is approximate randomisation over queries.
+    A run is a TREC file or what `run_queries` returns. Equal scores are ordered as trec_eval orders them,
+    by falling id. The test is approximate randomisation over queries.
     """
     grades = read_qrels(qrels)
     ours = _scored(run, grades)
@@ -45,8 +46,12 @@ def evaluate_run(
 
 
 def _scored(run: Run, grades: Mapping[str, Mapping[str, float]]) -> RunScore:
-    found, name = (run, Message("search.the-run")) if isinstance(run, Mapping) else (read_run(run), str(run))
-    rankings = {trec_id(query): [trec_id(doc) for doc, _ in ranked] for query, ranked in found.items()}
+    name: str
+    if isinstance(run, Mapping):
+        found, name = {trec_id(query): as_written(x) for query, x in run.items()}, Message("search.the-run")
+    else:
+        found, name = read_run(run), str(run)
+    rankings = {query: [document for document, _ in ranked] for query, ranked in found.items()}
     if rankings.keys().isdisjoint(grades):
         raise EstanteError("search.other-queries", run=name, example=next(iter(grades)))
     judged = {document for documents in grades.values() for document in documents}

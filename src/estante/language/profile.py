@@ -50,8 +50,6 @@ class Profile:
     tagger: str | None
     #: From a folded word and the Snowball stemmer to the word's stem.
     stem: Callable[[str, Stemmer], str]
-    #: Whether the second of two folded words with one stem is an inflection of the first, not a derivative.
-    inflects: Callable[[str, str], bool]
     #: None if its anaphors cannot be resolved.
     grammar: Grammar | None
     #: Letters that none of the other languages uses.

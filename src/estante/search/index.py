@@ -17,19 +17,20 @@ from estante.text.recognition import language_for
 R = TypeVar("R")
 
 #: Raised when the schema changes. The analyser has its own version.
-FORMAT = 5
+FORMAT = 6
 
 _SCHEMA = """
-CREATE VIRTUAL TABLE texts USING fts5(tokens, content='', columnsize=0, tokenize="ascii tokenchars '_'");
-CREATE VIRTUAL TABLE places USING fts5vocab(texts, instance);
+CREATE VIRTUAL TABLE texts USING fts5(tokens, content='', columnsize=0, tokenize="ascii tokenchars '_.,'");
 INSERT INTO texts (texts, rank) VALUES ('automerge', 16);
 -- Two 32-bit numbers for each document: its key, and length << 16 | the stem's count << 8 | the token's.
 -- SQLite cannot tell when a blob's bytes have gone wrong, hence their checksum.
 CREATE TABLE postings (block INTEGER, token TEXT, entries BLOB, crc INTEGER, UNIQUE (block, token));
 -- In each document one token stands for its stem, so `documents` adds up to the stem's document frequency.
 CREATE TABLE vocabulary (
-    number INTEGER PRIMARY KEY, token TEXT UNIQUE, occurrences INTEGER DEFAULT 0, documents INTEGER DEFAULT 0
+    number INTEGER PRIMARY KEY, token TEXT UNIQUE, plain TEXT,
+    occurrences INTEGER DEFAULT 0, documents INTEGER DEFAULT 0
 );
+CREATE INDEX spellings ON vocabulary (plain);
 CREATE TABLE totals (documents INTEGER NOT NULL, length INTEGER NOT NULL, last_key INTEGER NOT NULL);
 INSERT INTO totals VALUES (0, 0, 0);
 -- Each shard's running words: for concordances, and to forget a document whose text is gone.

@@ -13,8 +13,10 @@ from estante.collection import Batch
 from estante.language.models import Language
 from estante.search.reader import BLOCK, Index, checked
 from estante.search.streams import TokenStream, distinct
-from estante.text.analyser import MARK, stem_of
+from estante.search.vocabulary import plain_key
+from estante.text.analyser import analysers_for, stem_of
 from estante.text.numbering import Numbering, Numbers, number_tokens
+from estante.text.numbers import join_numbers
 
 #: The most that a posting can say of a document's length and of a stem's occurrences in it.
 MAX_LENGTH, MAX_COUNT = 0xFFFF, 0xFF
@@ -28,13 +30,12 @@ Tokenised = tuple[TokenStream, list[str]]
 def read_shard(language: Language, batch: Batch) -> Tokenised:
     """Each language's documents, one language after another."""
     codes, streams, vocabulary = language.codes(batch.texts), [], list[str]()
-    for code in (language.code, *language.others):
+    for code, analyser in analysers_for(language.code, language.others).items():
         own = [each == code for each in codes]
-        tokens = number_tokens(list(compress(batch.texts, own)), code)
+        tokens = number_tokens(list(map(join_numbers, compress(batch.texts, own))), code)
         keys = np.fromiter(compress(batch.keys, own), np.uint32)
         streams.append(TokenStream(keys, tokens.sizes, tokens.numbers + len(vocabulary)))
-        marked = (f"{code}{MARK}{token}" for token in tokens.vocabulary)
-        vocabulary += tokens.vocabulary if code == language.code else marked
+        vocabulary += map(analyser.marked, tokens.vocabulary)
     return TokenStream.joined(streams), vocabulary
 
 
@@ -63,6 +64,9 @@ def _renumbered(
     places = {shard: numbering.of(tokens)[stream.words] for shard, (stream, tokens) in shards.items()}
     sql = "INSERT OR IGNORE INTO vocabulary (token) SELECT value FROM json_each(?)"
     connection.execute(sql, [json.dumps(list(numbering), ensure_ascii=False)])
+    new = connection.execute("SELECT token, number FROM vocabulary WHERE plain IS NULL").fetchall()
+    sql = "UPDATE vocabulary SET plain = ? WHERE number = ?"
+    connection.executemany(sql, ((plain_key(token), number) for token, number in new))
     numbers = np.array(index.numbers(numbering), np.uint32)
     return [(shard, replace(stream, words=numbers[places[shard]])) for shard, (stream, _) in shards.items()]
 

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from estante.collection import Collection
-from estante.search.reader import Index, Slots
+from estante.search.matching import Choose, Matcher, candidates, holding, inflected
+from estante.search.patterns import Pattern
+from estante.search.query import patterns
+from estante.search.reader import Index
 from estante.search.streams import TokenStream, distinct
-from estante.text.analyser import Phrase, form_of
+from estante.search.syntax import Term, parse, wanted_text
+from estante.search.vocabulary import Vocabulary
 from estante.text.numbering import Numbers
 from estante.text.words import fold
 
@@ -47,40 +50,32 @@ class SearchScope:
         return ShardOccurrences(stream, owners[kept], firsts[kept], counts[kept])
 
 
-def _inflected(index: Index, phrase: Phrase) -> Slots:
-    """In a phrase the neighbours tell words apart, and the stem lets genders agree."""
-    if len(phrase) > 1:
-        return index.slots(phrase)
-    word, inflects = form_of(phrase[0]), index.analyser.inflects
-    return [frozenset(each for each in index.inflections(phrase[0]) if inflects(word, form_of(each)))]
-
-
-def _exact(index: Index, phrase: Phrase) -> Slots:
-    return [frozenset(index.exact(token)) for token in phrase]
-
-
-def _indexed(
-    choose: Callable[[Index, Phrase], Slots], scope: SearchScope, term: str
-) -> Iterator[ShardOccurrences]:
-    index = scope.index
-    in_each = [choose(view, tuple(view.analyser.tokens(term))) for view in index.views.values()]
-    # A document has one language's tokens only, so the languages' slots can be sought at once.
-    slots = [frozenset[str]().union(*same) for same in zip(*in_each, strict=True)]
-    keys, (first, *others) = set[int]().union(*map(index.perhaps_holding, in_each)), map(index.numbers, slots)
+def _indexed(choose: Choose, scope: SearchScope, term: str) -> Iterator[ShardOccurrences]:
+    index, numbers = scope.index, cache(scope.index.numbers)
+    sought = _sought(term, Matcher(index, choose), index)
+    keys = set[int]().union(*(candidates(pattern, index.perhaps_holding) for pattern in sought))
     for _, stream in index.streams(keys if scope.allowed is None else keys & scope.allowed):
-        bounds = stream.bounds()
-        places = np.flatnonzero(_among(stream.words, first))
-        owners = np.searchsorted(bounds, places, "right") - 1
-        for step, numbers in enumerate(others, 1):
-            following = stream.words.take(places + step, mode="clip")
-            goes_on = (places + step < bounds[owners + 1]) & _among(following, numbers)
-            places, owners = places[goes_on], owners[goes_on]
-        yield scope.found(stream, owners, places - bounds[owners], np.full(len(places), len(slots)))
+        found = [np.array(stream.find(pattern, numbers)) for pattern in sought]
+        yield scope.found(stream, *found[0] if len(found) == 1 else np.unique(np.hstack(found), axis=1))
 
 
-def _among(words: Numbers, numbers: list[int]) -> NDArray[np.bool_]:
-    # For a few numbers this kind compares with each in turn, and is the quicker.
-    return np.isin(words, np.array(numbers, words.dtype), kind="sort")
+def _sought(term: str, matcher: Matcher, index: Index) -> list[Pattern]:
+    """Words side by side are a phrase. Of a query, each word or phrase that it asks for is sought."""
+    tree, analyser = parse(term), index.analyser
+    if not tree.required:
+        whole = matcher.pattern(Term(wanted_text(tree) or term))
+        if not tree.excluded or holding(index, whole):
+            return [_at_once(whole)]
+    bare = set(tree.optional)
+    telling = (x for x in tree.wanted if x not in bare or analyser.content(analyser.tokens(wanted_text(x))))
+    return [_at_once(pattern) for node in telling for pattern in patterns(node, matcher)]
+
+
+def _at_once(pattern: Pattern) -> Pattern:
+    """A word's tokens in all the languages as one slot, which is the quickest to scan for."""
+    if pattern.distances or any(len(slots) > 1 for slots in pattern.steps[0]):
+        return pattern
+    return Pattern((), (((frozenset[str]().union(*(slots[0] for slots in pattern.steps[0])),),),))
 
 
 def _by_lemma(scope: SearchScope, term: str) -> Iterator[ShardOccurrences]:
@@ -88,6 +83,7 @@ def _by_lemma(scope: SearchScope, term: str) -> Iterator[ShardOccurrences]:
     from estante.language.tokens import parse_texts, token_layer
 
     collection, index = scope.collection, scope.index
+    term = wanted_text(parse(term)) or term
     layer, plain = token_layer(index.language), lru_cache(maxsize=100_000)(fold)
     # The parser splits a term as it split the texts: "do" is two words.
     parsers = [each for each in index.language.each() if each.is_fetched]
@@ -114,8 +110,8 @@ def _by_lemma(scope: SearchScope, term: str) -> Iterator[ShardOccurrences]:
 
 
 MATCHERS: dict[str, Callable[[SearchScope, str], Iterator[ShardOccurrences]]] = {
-    "inflected": partial(_indexed, _inflected),
-    "exact": partial(_indexed, _exact),
-    "stem": partial(_indexed, Index.slots),
+    "inflected": partial(_indexed, inflected),
+    "exact": partial(_indexed, Vocabulary.exact),
+    "stem": partial(_indexed, lambda vocabulary, token: vocabulary.loose(token)),
     "lemma": _by_lemma,
 }

@@ -1,32 +1,63 @@
-"""Reading a query. Every string is one: what is not an operator is text."""
+"""A query as an index reads it: what ranks, which documents match, and where the matches lie."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, replace
 
+from estante.progress import warn
+from estante.search.matching import NUMBER, Matcher, holding
+from estante.search.patterns import Pattern, Slots
 from estante.search.reader import Index
-from estante.text.analyser import Analyser, Phrase, form_of, stem_of
+from estante.search.syntax import (
+    Either,
+    Group,
+    Near,
+    Node,
+    Term,
+    has_star,
+    may_have_operators,
+    parse,
+    terms,
+    wanted_text,
+)
+from estante.text.analyser import Analyser, LocatedTokens, Phrase, form_of, stem_of
 
 #: The most words in a term that is looked up.
 LONGEST_TERM = 6
-
-# A sign is an operator only at the start of a word, and a quotation mark only when it has a pair.
-_PART = re.compile(
-    r"""(?:(?<!\S)(?P<sign>[+-])(?![+-]))?
-        (?: ["“”„«](?P<phrase>[^"“”„«»]*)["“”»] | (?P<word>["“”„«»]?[^\s"“”„«»]+) )""",
-    re.VERBOSE,
-)
+#: Of a number in two pieces, as "8.666/93", one of so many digits is also sought alone.
+TELLING_DIGITS = 4
+_LONGER_NUMBER = re.compile(r"[0-9][-./,0-9]{2}")
+_IGNORED_OPERATOR = re.compile(r" (AND|NOT) ")
 
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """A query's words as tokens."""
+    """A query as one language of an index reads it. Documents are named by their keys."""
 
-    #: All but the excluded, in order, stop words too.
+    #: The tokens to rank by: all but the excluded, in order, with repeats and stop words.
     words: Phrase
-    #: The phrases and words that a document must have, and must not have.
-    required: tuple[Phrase, ...] = ()
+    #: The tokens that each prefix stands for. A group ranks as one word.
+    groups: tuple[frozenset[str], ...] = ()
+    #: For each number in several pieces, the documents that have it. It ranks as one term.
+    phrases: tuple[Set[int], ...] = ()
+    #: Exactly the documents that match, in any language. If None, they are those that have any of the
+    #: `words`, `groups` or `phrases`, less those in `without`.
+    only: Set[int] | None = None
+    without: Set[int] = frozenset()
+    #: The words and phrases that are shut out.
     excluded: tuple[Phrase, ...] = ()
+    #: What to mark in a document.
+    marked: tuple[Pattern, ...] = ()
+
+    def spans(self, words: LocatedTokens) -> list[tuple[int, int, int]]:
+        """Each match's first word, its number of words, and its pattern's place in `marked`; in order."""
+        present = set(words.tokens)
+
+        def find(slots: Slots) -> list[int]:
+            return [] if any(map(present.isdisjoint, slots)) else words.find(slots)
+
+        found = ((number, step) for number, each in enumerate(self.marked) for step in each.spans(find))
+        return sorted({(first, count, number) for number, step in found for first, count in step})
 
 
 def query_terms(query: Query, analyser: Analyser) -> list[Phrase]:
@@ -41,20 +72,92 @@ def query_terms(query: Query, analyser: Analyser) -> list[Phrase]:
     return list(dict.fromkeys(runs))
 
 
-def plain_query(text: str, analyser: Analyser) -> Query:
-    """A query with no operators."""
-    return Query(tuple(analyser.tokens(text)))
+def read_query(text: str, index: Index, *, operators: bool = True) -> dict[str, Query]:
+    """The query as each of the index's languages reads it. Without `operators` it is plain words."""
+    if operators and may_have_operators(text):
+        tree = parse(text)
+    else:
+        tree = Group((Term(plain := text.replace("*", " ")),), wanted=(Term(plain),))
+    if operators and (ignored := _IGNORED_OPERATOR.search(text)) and not tree.required:
+        warn("query.not-an-operator", word=ignored[1])
+    matcher, optional = Matcher(index), set(tree.optional)
+    exact = tree.required or (tree.excluded and not optional)
+    only = matcher.documents(tree) if exact else None
+    without = matcher.any_of(tree.excluded) if tree.excluded else frozenset[int]()
+    loose, numbers = _numbers(" ".join(map(wanted_text, tree.optional)), matcher)
+    phrases = tuple(holding(index, matcher.pattern(number)) for number in numbers)
+    strict = [leaf for node in tree.wanted if node not in optional for leaf in _leaves(node)]
+    ranked = wanted_text(tree) if strict else loose
+    queries = {}
+    for code, view in index.views.items():
+        tokens = view.analyser.tokens
+        words, prefixes = _words(ranked, view.analyser)
+        starts = {prefix: view.vocabulary.starting(prefix) for prefix in prefixes}
+        own, own_prefixes = _words(loose, view.analyser) if strict else (words, prefixes)
+        marked = [
+            *(_one(x, frozenset(view.inflections(x))) for x in dict.fromkeys(view.analyser.content(own))),
+            *(_one(x, starts[x]) for x in dict.fromkeys(own_prefixes)),
+            *(
+                matcher.pattern(leaf, tuple(tokens(wanted_text(leaf))))
+                for leaf in dict.fromkeys([*strict, *numbers])
+            ),
+        ]
+        excluded = tuple(tuple(tokens(x.text)) for x in terms(tree, excluded=True))
+        queries[code] = Query(words, tuple(starts.values()), phrases, only, without, excluded, tuple(marked))
+    return _without_foreign_stops(queries, index) if len(queries) > 1 else queries
 
 
-def in_each_language(text: str, index: Index, read: Callable[[str, Analyser], Query]) -> dict[str, Query]:
-    """The query as each of the index's languages reads it.
+def patterns(node: Node, matcher: Matcher) -> list[Pattern]:
+    """What a node asks for: its terms, and its chains of terms near one another."""
+    return [matcher.pattern(leaf) for leaf in dict.fromkeys(_leaves(node))]
 
-    It is taken to be in the language whose documents have its words most, and that language's stop words
-    are dropped in all: "eleição de prefeito" does not find "Rio de Janeiro" in an English text.
+
+def _leaves(node: Node) -> Iterator[Term | Near]:
+    match node:
+        case Either(children) | Group(wanted=children):
+            for child in children:
+                yield from _leaves(child)
+        case _:
+            yield node
+
+
+def _one(token: str, found: frozenset[str]) -> Pattern:
+    return Pattern((token,), (((found,),),))
+
+
+def _words(text: str, analyser: Analyser) -> tuple[Phrase, Phrase]:
+    """A text's whole words, and those that end in a star."""
+    if "*" not in text:
+        return tuple(analyser.tokens(text)), ()
+    words, prefixes = [], []
+    for chunk in text.split():
+        tokens = analyser.tokens(chunk)
+        prefixes += [tokens.pop()] if tokens and has_star(chunk) else []
+        words += tokens
+    return tuple(words), tuple(prefixes)
+
+
+def _numbers(text: str, matcher: Matcher) -> tuple[str, list[Term]]:
+    """The numbers that the query or the collection has in pieces; and the text less their small pieces."""
+    found: list[Term] = []
+
+    def kept(number: re.Match[str]) -> str:
+        pieces = matcher.pieces(number[0])
+        if len(pieces) > 1 or any(len(slots) > 1 for slots in matcher.pattern(Term(number[0])).steps[0]):
+            found.append(Term(number[0]))
+        if len(pieces) == 1 or " " in number[0]:
+            return number[0]
+        return " ".join(x for x in pieces if len(pieces) == 2 and len(x) >= TELLING_DIGITS)
+
+    return NUMBER.sub(kept, text) if _LONGER_NUMBER.search(text) else text, list(dict.fromkeys(found))
+
+
+def _without_foreign_stops(queries: dict[str, Query], index: Index) -> dict[str, Query]:
+    """The query is taken to be in the language whose documents have its words most.
+
+    That language's stop words are dropped in all: "eleição de prefeito" does not find "Rio de Janeiro" in an
+    English text.
     """
-    queries = {code: read(text, view.analyser) for code, view in index.views.items()}
-    if len(queries) == 1:
-        return queries
     stops = {code: view.analyser.stop_forms for code, view in index.views.items()}
     anywhere = frozenset[str]().union(*stops.values())
     held = {
@@ -63,23 +166,9 @@ def in_each_language(text: str, index: Index, read: Callable[[str, Analyser], Qu
     }
     if held[home := max(held, key=held.__getitem__)]:
         for code in queries.keys() - {home}:
-            words = tuple(word for word in queries[code].words if form_of(word) not in stops[home])
-            queries[code] = replace(queries[code], words=words)
+            query = queries[code]
+            words = tuple(word for word in query.words if form_of(word) not in stops[home])
+            dropped = {(word,) for word in query.words} - {(word,) for word in words}
+            marked = query.marked if query.only else tuple(x for x in query.marked if x.words not in dropped)
+            queries[code] = replace(query, words=words, marked=marked)
     return queries
-
-
-def parse_query(text: str, analyser: Analyser) -> Query:
-    """Read ``"a phrase"``, ``+required`` and ``-excluded``. After a sign, ``guarda-chuva`` is a phrase."""
-    words: list[str] = []
-    required: dict[Phrase, None] = {}
-    excluded: dict[Phrase, None] = {}
-    for part in _PART.finditer(text):
-        if not (tokens := tuple(analyser.tokens(part["phrase"] or part["word"] or ""))):
-            continue
-        if part["sign"] == "-":
-            excluded[tokens] = None
-            continue
-        words += tokens
-        if part["sign"] or part["phrase"]:
-            required[tokens] = None
-    return Query(tuple(words), tuple(required), tuple(excluded))

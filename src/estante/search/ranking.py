@@ -57,18 +57,19 @@ class Ranker:
             weights[token] += EXACT_WEIGHT * idf(len(postings[token][0]) + elsewhere, index.documents)
 
         phrases = [(weight, self._holding(phrase)) for phrase, weight in added.items() if len(phrase) > 1]
+        phrases += [(1.0, keys) for keys in query.phrases]
+        for token in frozenset[str]().union(*query.groups).difference(weights):
+            weights[token], postings[token] = self.idf((token,)), index.postings(token)
         only = self.allowed
-        for phrase in query.required:
-            keys = self._holding(phrase)
-            only = keys if only is None else keys & only
-            if not index.analyser.content(phrase):  # stop words have no postings to be found by
-                phrases.append((1.0, keys))
+        if query.only is not None:
+            only = query.only if only is None else query.only & only
+            phrases.append((1e-6, query.only))  # stop words have no postings to be found by
         return QueryPostings(
             [(weight, *postings[token]) for token, weight in weights.items()],
             [(weight * idf(len(keys), index.documents) * _PHRASE, keys) for weight, keys in phrases],
             [[[postings[token][0] for token in tokens] for tokens in typed if exact_first]],
             only,
-            set(self.barred).union(*map(self._holding, query.excluded)),
+            {*self.barred, *query.without},
         )
 
     def frequency(self, phrase: Phrase) -> int:

@@ -4,15 +4,18 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence, Set
 from copy import copy
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
+from math import prod
 from typing import TYPE_CHECKING, Any, cast
 from zlib import crc32
 
 from estante.collection.derived import value
 from estante.language.models import Language
+from estante.search.patterns import Pattern, Slots
 from estante.search.session import Connections
-from estante.text.analyser import MARK, Phrase, analyser_for, analysers_for, form_of, stem_of, written
-from estante.text.words import fold
+from estante.search.vocabulary import Vocabulary
+from estante.text.analyser import MARK, Phrase, analyser_for, analysers_for, written
 
 if TYPE_CHECKING:
     from estante.search.streams import TokenStream
@@ -20,8 +23,8 @@ if TYPE_CHECKING:
 #: The shards whose postings of one token share a row: few rows to read, and little to write again.
 BLOCK = 16
 
-#: The tokens that may stand at each place of a phrase.
-Slots = Sequence[frozenset[str]]
+#: The most phrases that FTS5 is asked for at once. With more ways to fill the slots, the streams are read.
+MAX_PHRASES = 24
 
 
 def analysis_version(language: Language) -> str:
@@ -38,20 +41,22 @@ class Index:
 
     def __init__(self, connection: sqlite3.Connection | Connections, language: Language) -> None:
         self.connection = cast("sqlite3.Connection", connection)
-        self.language, self.analyser = language, analyser_for(language.code)
+        analysers = analysers_for(language.code, language.others)
+        self.language, self.analyser = language, analysers[language.code]
+        self.vocabulary = Vocabulary(connection, self.analyser)
         self.documents, length, self.last_key = connection.execute("SELECT * FROM totals").fetchall()[0]
         #: A document's length is the number of its words that are not stop words.
         self.mean_length: float = length / self.documents if length else 1.0
         #: What was worked out from the index, by who keeps it. It lasts until the index changes.
         self.memo: dict[Any, Any] = {}
-        self._forms: dict[str, dict[str, int]] = {}
         self._holding = lru_cache(maxsize=16)(self._find)
         self._blocks = value(connection, f"SELECT json_group_array(DISTINCT shard / {BLOCK}) FROM shards")
         #: The index as each language sees it, the main one first.
         self.views = {language.code: self}
         for code in language.others:
             self.views[code] = copy(self)
-            self.views[code].analyser = analysers_for(language.code, language.others)[code]
+            self.views[code].analyser = analysers[code]
+            self.views[code].vocabulary = Vocabulary(connection, analysers[code])
 
     def view_of(self, text: str) -> "Index":
         """The view that has a document's words."""
@@ -69,17 +74,11 @@ class Index:
 
     def forms(self, stem: str) -> dict[str, int]:
         """The tokens that have this stem, with their occurrences."""
-        sql = "SELECT token, occurrences FROM vocabulary WHERE token > ?1 || '_' AND token < ?1 || '`'"
-        if stem not in self._forms:
-            self._forms[stem] = dict(self.connection.execute(f"{sql} AND occurrences > 0", [stem]))
-        return self._forms[stem]
+        return self.vocabulary.of_stem(stem)
 
     def inflections(self, token: str) -> dict[str, int]:
-        """The tokens that a word finds. A stop word finds only itself, and no other word finds one."""
-        forms, is_stop = self.forms(stem_of(token)), self.analyser.is_stop
-        if is_stop(token):
-            return {other: forms[other] for other in _alike(token, forms)}
-        return {other: count for other, count in forms.items() if not is_stop(other)}
+        """The tokens that a plain word finds, with their occurrences."""
+        return self.vocabulary.loose(token)
 
     def frequencies(self, stems: Iterable[str]) -> dict[str, int]:
         """How many documents have each of these stems."""
@@ -107,8 +106,7 @@ class Index:
 
     def exact(self, token: str) -> list[str]:
         """The word as typed or, if the collection never has it so, with other accents."""
-        forms = self.inflections(token)
-        return [token] if token in forms else _alike(token, forms)
+        return self.vocabulary.exact(token)
 
     def slots(self, phrase: Phrase) -> Slots:
         """A phrase with each of its words in any inflection."""
@@ -127,12 +125,28 @@ class Index:
         return self._holding(tuple(slots))
 
     def perhaps_holding(self, slots: Slots) -> set[int]:
-        """Those keys, and maybe more: FTS5 matches a place by one token, or by all of a stem's."""
-        if not all(slots):
-            return set()
-        places = (f'"{min(slot)}"' if len(slot) == 1 else f'"{stem_of(min(slot))}_"*' for slot in slots)
+        """Those keys, and maybe more if there are many ways to fill the slots."""
         sql = "SELECT json_group_array(rowid) FROM texts WHERE texts MATCH ?"
-        return set(json.loads(value(self.connection, sql, " + ".join(places))))
+        return set(json.loads(value(self.connection, sql, _expression(slots)))) if all(slots) else set()
+
+    def occurs(self, slots: Slots) -> bool:
+        """Whether `perhaps_holding` would give any."""
+        return bool(
+            value(self.connection, "SELECT 1 FROM texts WHERE texts MATCH ? LIMIT 1", _expression(slots))
+        )
+
+    def keys(self) -> set[int]:
+        """The keys of all the documents."""
+        rows = self.connection.execute("SELECT keys, keys_crc FROM streams")
+        return set(memoryview(b"".join(checked(*row) for row in rows)).cast("I"))
+
+    def scanned(self, pattern: Pattern, among: Set[int]) -> set[int]:
+        """Those of some documents whose running words have a pattern."""
+        found: set[int] = set()
+        numbers = cache(self.numbers)
+        for _, stream in self.streams(among) if among else ():
+            found.update(stream.keys[stream.find(pattern, numbers)[0]].tolist())
+        return found
 
     def stream(self, shard: int) -> "TokenStream | None":
         """A shard's running words, if it has been indexed."""
@@ -153,16 +167,7 @@ class Index:
 
     def _find(self, slots: Slots) -> set[int]:
         keys = self.perhaps_holding(slots)
-        if keys and any(1 < len(slot) < len(self.forms(stem_of(min(slot)))) for slot in slots):
-            # FTS5 matched by stems, so the tokens' own positions must tell.
-            among, listed = "doc IN (SELECT value FROM json_each(?))", json.dumps(list(keys))
-            sql = f"SELECT doc, offset - ? FROM places WHERE term = ? AND {among}"
-            starts = (
-                {start for token in slot for start in self.connection.execute(sql, [step, token, listed])}
-                for step, slot in enumerate(slots)
-            )
-            return {key for key, _ in set.intersection(*starts)}
-        return keys
+        return keys if _is_listed(slots) else self.scanned(Pattern((), ((slots,),)), keys)
 
 
 def checked(blob: object, crc: int) -> bytes:
@@ -172,6 +177,12 @@ def checked(blob: object, crc: int) -> bytes:
     return blob
 
 
-def _alike(token: str, others: Iterable[str]) -> list[str]:
-    plain = fold(form_of(token))
-    return [other for other in others if fold(form_of(other)) == plain]
+def _is_listed(slots: Slots) -> bool:
+    return len(slots) == 1 or prod(map(len, slots)) <= MAX_PHRASES
+
+
+def _expression(slots: Slots) -> str:
+    """For FTS5: each way to fill the slots or, if they are many, a token of each slot anywhere."""
+    if _is_listed(slots):
+        return " OR ".join(f'"{" ".join(phrase)}"' for phrase in product(*slots))
+    return " AND ".join(f"({_expression([slot])})" for slot in dict.fromkeys(slots))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from estante.formats.pages import page_finder
-from estante.search.reader import Slots
+from estante.search.patterns import Slots
 from estante.text.analyser import LocatedTokens
 from estante.text.words import LONGEST_WORD, WORD
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -24,6 +25,7 @@ _QRELS = {
     "doc": ("docid", "docno", "document", "documento", "corpus_id"),
     "grade": ("relevance", "rel", "score", "relevância", "nota"),
 }
+_DECIMALS = 6
 _SPACE = re.compile(r"\s")
 _QRELS_NAMES = [(name, *aliases) for name, aliases in _QRELS.items()]
 
@@ -67,16 +69,30 @@ def read_qrels(path: StrPath) -> dict[str, dict[str, float]]:
 
 
 def read_run(path: StrPath) -> Run:
-    """A six-column run, ordered by score; equal scores keep the order of their ranks."""
+    """A six-column run, `in_trec_order`. As in trec_eval, its column of ranks is not used."""
     source = source_name(path)
-    found: dict[str, list[tuple[float, float, str]]] = {}
+    found: Run = {}
     for line, cells in _columns(path, (6,), "search.run-columns"):
         score = _number(cells[4], "search.bad-score", source, line)
-        rank = _number(cells[3], "search.bad-rank", source, line)
-        found.setdefault(cells[0], []).append((-score, rank, cells[2]))
+        _number(cells[3], "search.bad-rank", source, line)
+        found.setdefault(cells[0], []).append((cells[2], score))
     if not found:
         raise InputError(source, "search.empty-run")
-    return {query: [(doc, -score) for score, _, doc in sorted(rows)] for query, rows in found.items()}
+    return {query: in_trec_order(scored) for query, scored in found.items()}
+
+
+def in_trec_order(scored: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+    """As trec_eval ranks documents: by falling score in single precision, and among equals by falling id."""
+    listed = list(scored)
+    singles = array("f", [score for _, score in listed])
+    return [each for _, each in sorted(zip(singles, listed, strict=True), key=lambda x: (x[0], x[1][0]))][
+        ::-1
+    ]
+
+
+def as_written(scored: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:
+    """A ranking as it would be read back from a run, so that it scores as its file does."""
+    return in_trec_order((trec_id(document), round(score, _DECIMALS)) for document, score in scored)
 
 
 def write_run(
@@ -86,7 +102,7 @@ def write_run(
     with text_output(path) as stream:
         for query, ranking in run:
             stream.writelines(
-                f"{trec_id(query)} Q0 {trec_id(document)} {rank} {score:.6f} {name}\n"
+                f"{trec_id(query)} Q0 {trec_id(document)} {rank} {score:.{_DECIMALS}f} {name}\n"
                 for rank, (document, score) in enumerate(ranking, 1)
             )
 

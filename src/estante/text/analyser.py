@@ -7,13 +7,14 @@ neighbours in an index, and a single posting serves both the loose match and the
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate, chain
 
 import Stemmer
 
 from estante.language.profile import irregular_forms, profile
+from estante.text.numbers import join_numbers, with_signs
 from estante.text.words import LONGEST_WORD, WORD, chunks, fold, letters, split
 
 #: Raised whenever a text would get other tokens: a change here, in `words`, or in a profile's stems or stops.
@@ -69,7 +70,7 @@ class LocatedTokens:
 
 
 class Analyser:
-    """A language's tokens, stems, stop words and inflection. Get it from `analyser_for`."""
+    """A language's tokens, stems and stop words. Get it from `analyser_for`."""
 
     def __init__(self, language: str) -> None:
         self.language, self.profile = language, profile(language)
@@ -131,10 +132,6 @@ class Analyser:
         tokens = self.tokens(term)
         return " ".join(self.key(tokens) or map(stem_of, tokens))
 
-    def inflects(self, word: str, other: str) -> bool:
-        """Whether `other`, which has the stem of `word`, is a form of it and not another word."""
-        return self.profile.inflects(fold(word), fold(other))
-
     def _token(self, form: str) -> str:
         """`stem`, without the calls that plain ASCII does not need: this runs for every distinct word."""
         folded = form if form.isascii() else fold(form)
@@ -144,17 +141,34 @@ class Analyser:
         return f"{stem}_{form}"
 
 
-class MarkedAnalyser(Analyser):
-    """For a language that shares an index with the main one: its stems start with its code, as in ``en·``."""
+class IndexAnalyser(Analyser):
+    """The index's tokens. A number is one word, and each stem starts with the `mark`.
+
+    That is empty for a collection's main language, and ``en·`` for English as another.
+    """
+
+    def __init__(self, language: str, mark: str) -> None:
+        super().__init__(language)
+        self.mark = mark
+
+    def tokens(self, text: str) -> list[str]:
+        return super().tokens(join_numbers(text))
+
+    def locate(self, text: str) -> LocatedTokens:
+        return replace(super().locate(join_numbers(text)), text=text)
+
+    def marked(self, token: str) -> str:
+        """One of the plain analyser's tokens of a text whose numbers were joined, as the index has it."""
+        return self.mark + with_signs(token)
 
     def _token(self, form: str) -> str:
-        return f"{self.language}{MARK}{super()._token(form)}"
+        return self.marked(super()._token(form))
 
 
 @cache
-def analysers_for(main: str, others: tuple[str, ...]) -> dict[str, Analyser]:
-    """Each language's analyser, such that no two give the same token."""
-    return {main: analyser_for(main)} | {code: MarkedAnalyser(code) for code in others}
+def analysers_for(main: str, others: tuple[str, ...]) -> dict[str, IndexAnalyser]:
+    """Each language's analyser for an index, such that no two give the same token."""
+    return {code: IndexAnalyser(code, "" if code == main else code + MARK) for code in (main, *others)}
 
 
 @cache

@@ -3,14 +3,10 @@
 import re
 from functools import cache
 
-from estante.language.profile import Grammar, Profile, Stemmer, irregular_forms, plural_endings
+from estante.language.profile import Grammar, Profile, Stemmer, plural_endings
 
 # "Português", "portuguesa" and "portugueses"; "hipótese" and "hipóteses".
 _AFTER_ES = re.compile("(?<=...es)[aeo]s?$")
-
-_INFINITIVE = re.compile("(?:[aei]r|por)$")
-_DERIVED = re.compile("(?:ao|oes|mentos?|mente|ntes?|ncias?|ancas?|or|ores|oras?|vel|veis|dades?|iv[ao]s?)$")
-_FUTURE = re.compile("[aeio]rao$")
 
 
 def _stem(word: str, snowball: Stemmer) -> str:
@@ -37,14 +33,6 @@ def _respellings() -> list[tuple[tuple[str, ...], dict[str, str]]]:
     return [(tuple(sorted(table, key=len, reverse=True)), table) for table in (plurals, suffixes)]
 
 
-def _inflects(word: str, other: str) -> bool:
-    """A singular and its plural, or an infinitive and its conjugation: "casa" has "casas", and not "caso"."""
-    if word == other or word in PROFILE.singulars(other) or other in PROFILE.singulars(word):
-        return True
-    conjugated = other in irregular_forms("pt") or _FUTURE.search(other) or not _DERIVED.search(other)
-    return bool(_INFINITIVE.search(word) and conjugated)
-
-
 PROFILE = Profile(
     code="pt",
     spacy_model="pt_core_news_md",
@@ -52,7 +40,6 @@ PROFILE = Profile(
     to_universal="estante.language.pt.universal:universal",
     tagger="portuguese.tagger",
     stem=_stem,
-    inflects=_inflects,
     grammar=Grammar(
         gendered_nouns=True,
         drops_subjects=True,

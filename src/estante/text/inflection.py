@@ -1,0 +1,122 @@
+"""Which forms are inflections of one word: by the language's lexicon, and by endings for words that it lacks.
+
+A stem cannot tell: "partido", "partida" and "parte" share one, and "pai" and "pais" do not.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from estante.language.profile import profile, read_word_list
+from estante.text.words import fold, normalise
+
+#: In a language's folder; ``language/LEXICONS.md`` gives its format.
+LEXICON = "lexicon.txt"
+#: Marks a form that its word finds, but that stands for another word when it is typed.
+FOLLOWS = "~"
+#: The fewest letters before an ending, in a word that the lexicon lacks.
+SHORTEST_ROOT = 3
+#: Only a verb has more forms than this.
+NOMINAL_FORMS = 6
+_CACHED_WORDS = 20_000
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A spelling as one of the forms of one word."""
+
+    spelling: str
+    forms: frozenset[str]
+    #: Whether whoever types the spelling is likely to mean this word.
+    leads: bool
+
+
+class Lexicon:
+    """A language's words with their forms. The file is searched as it lies, so there is nothing to load."""
+
+    def __init__(self, language: str) -> None:
+        folder, self._stops = profile(language).folder, profile(language).stop_words
+        self._table = (folder / LEXICON).read_bytes() if (folder / LEXICON).is_file() else b""
+        listed = read_word_list(folder / "endings.txt") if (folder / "endings.txt").is_file() else ()
+        self._regular = [entry.replace("-", "").split(",") for entry in listed]
+        self._endings = cache(self._read_endings)
+        self.readings = lru_cache(_CACHED_WORDS)(self._read)
+        self.forms = lru_cache(_CACHED_WORDS)(self._forms)
+
+    def __bool__(self) -> bool:
+        return bool(self._table)
+
+    def __contains__(self, form: str) -> bool:
+        """Whether it has this very spelling."""
+        return form in self._stops or any(x.spelling == form for x in self.readings(fold(form)))
+
+    def finds(self, word: str, other: str) -> bool:
+        """Whether `other` is one of the `forms` of `word`, even with its accents lost or outdated."""
+        forms = self.forms(word)
+        return other in forms or (fold(other) in map(fold, forms) and other not in self)
+
+    def _forms(self, word: str) -> frozenset[str]:
+        """The inflections of a word in lower case, itself among them."""
+        readings = self.readings(fold(word))
+        own = [x for x in readings if x.spelling == word]
+        found = {word}.union(*(x.forms for x in own or readings if x.leads))
+        if not readings and word not in self._stops:
+            found.update(form for form in self._by_ending(word) if form not in self)
+        # Typed without accents, "pais" may be "país". But "e" is not "é", nor "faca" a form of "fazer".
+        if word.isascii() and not (own and word in self._stops):
+            found.update(*(x.forms for x in readings if x.leads and len(x.forms) <= NOMINAL_FORMS))
+        return frozenset(found)
+
+    def _by_ending(self, word: str) -> set[str]:
+        found: set[str] = set()
+        for endings in self._regular if word.isalpha() else ():
+            for ending in endings:
+                cut = len(word) - len(ending)
+                if cut >= SHORTEST_ROOT and word[cut:] == (fold(ending) if word.isascii() else ending):
+                    found.update(word[:cut] + other for other in endings)
+        return found
+
+    def _read(self, folded: str) -> tuple[Reading, ...]:
+        """Each word that has a form with these letters, whatever its accents."""
+        found = []
+        for cut in range(len(folded) + 1):
+            for entry in self._line(folded[:cut]):
+                root, _, paradigm = entry.partition("#")
+                root = root or folded[:cut]
+                endings, by_letters = self._endings(paradigm)
+                for ending, leads in by_letters.get(folded[cut:], ()):
+                    found.append(Reading(root + ending, frozenset(root + x for x in endings), leads))
+        return tuple(found)
+
+    def _read_endings(self, paradigm: str) -> tuple[list[str], dict[str, list[tuple[str, bool]]]]:
+        """A paradigm's endings; and by their folded letters, each with whether it leads."""
+        marked = [entry.partition("-")[::2] for entry in self._line(f"#{paradigm}")]
+        by_letters: dict[str, list[tuple[str, bool]]] = {}
+        for mark, ending in marked:
+            by_letters.setdefault(fold(ending), []).append((ending, mark != FOLLOWS))
+        return [ending for _, ending in marked], by_letters
+
+    def _line(self, key: str) -> list[str]:
+        """The entries on the line that starts with `key`."""
+        table, start = self._table, f"{key}\t".encode(errors="replace")
+
+        def line_at(place: int) -> bytes:
+            return table[table.rfind(b"\n", 0, place) + 1 : table.find(b"\n", place)]
+
+        line = line_at(bisect_left(range(len(table)), start, key=line_at))
+        return line.removeprefix(start).decode().split() if line.startswith(start) else []
+
+
+@cache
+def lexicon(language: str) -> Lexicon:
+    return Lexicon(language)
+
+
+def inflections(word: str, language: str) -> frozenset[str]:
+    """The forms that a word finds, in lower case: "brasileiro" has "brasileiras", and "ser" has "foi"."""
+    return lexicon(language).forms(normalise(word))
+
+
+def inflects(word: str, other: str, language: str) -> bool:
+    """Whether the concordance of `word` has `other`. Not always both ways: "foi" finds "é" and "vai"."""
+    return lexicon(language).finds(normalise(word), normalise(other))
