@@ -54,6 +54,7 @@ def test_matching(shelf, query, expected):
 
 @pytest.mark.parametrize(
     ("query", "said"),
+    [("de a", "stop words"), ("zebra", "No document"), ("*", "no words")],
 )
 def test_an_empty_result_says_why(shelf, query, said):
     results = estante.search_collection(shelf, query)
