@@ -39,6 +39,11 @@ from .api.discourse import analyse_discourse as analyse_discourse
 from .api.discourse import discourse_of as discourse_of
 from .api.discourse import tree_svg as tree_svg
 from .api.discourse import write_discourse as write_discourse
+from .api.discovery import Discovery as Discovery
+from .api.discovery import Group as Group
+from .api.discovery import TypicalDocument as TypicalDocument
+from .api.discovery import discover as discover
+from .api.discovery import split_group as split_group
 from .api.duplicates import Copy as Copy
 from .api.duplicates import DuplicateGroup as DuplicateGroup
 from .api.duplicates import Duplicates as Duplicates

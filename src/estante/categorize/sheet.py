@@ -53,7 +53,8 @@ def write_labels(
     With `keys`, only those documents, in a plain table.
     """
     workbook, suffix = is_workbook(path), Path(path or "").suffix.lower()
-    table = _LabelTable(collection, multi_label or collection.labels.answers.has_several(), workbook)
+    paths = [*collection.labels.names(), *collection.labels.counts()]
+    table = _LabelTable(collection, multi_label or collection.labels.answers.has_several(), workbook, paths)
     if keys is not None:
         write_table(path, *table.plain(each for each in _everything(collection) if each[0].key in keys))
         return
@@ -70,12 +71,26 @@ def write_labels(
     write_sheets(path, sheets)
 
 
+def write_given_labels(
+    collection: Collection, path: StrPath | None, names: Sequence[str], labels: Iterator[Label]
+) -> None:
+    """A plain table of labels that the collection does not hold. `names` are their categories' paths."""
+
+    def labelled() -> _Labelled:
+        while batch := {label.id: label for label in islice(labels, _BATCH)}:
+            keys = collection.documents.keys_of(batch)
+            yield from ((x, batch[x.id]) for x in collection.documents.by_keys(map(keys.__getitem__, batch)))
+
+    write_table(path, *_LabelTable(collection, False, is_workbook(path), names).plain(labelled()))
+
+
 class _LabelTable:
     """The columns that Estante gives each document, and their place among the user's."""
 
-    def __init__(self, collection: Collection, multi_label: bool, workbook: bool) -> None:
+    def __init__(
+        self, collection: Collection, multi_label: bool, workbook: bool, paths: Sequence[str]
+    ) -> None:
         self._collection, self._multi_label, self._workbook = collection, multi_label, workbook
-        paths = [*collection.labels.names(), *collection.labels.counts()]
         depth = max((path.count(LEVEL) + 1 for path in paths if path), default=1)
         self._levels = [f"level {number}" for number in range(1, depth + 1) if depth > 1]
         self._scores = [*_SCORES, *["categories"] * multi_label]

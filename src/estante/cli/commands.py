@@ -19,6 +19,7 @@ from estante.cli.wording import Command, Group, in_locale, variable
 COMMANDS = (
     *(
         "demo",
+        "discover",
         "categorize",
         "classify",
         "categories",

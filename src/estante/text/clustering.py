@@ -6,7 +6,7 @@ Every function is seeded: the same rows in the same order give the same clusters
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.text.algebra import centred, unit
+from estante.text.algebra import centred, reciprocal, unit
 from estante.text.sparse import summed
 
 _MAX_ITERATIONS = 20
@@ -68,6 +68,20 @@ def agglomerate(rows: np.ndarray, count: int, weights: np.ndarray | None = None)
         sizes[kept] += sizes[gone]
         labels[labels == gone] = kept
     return by_size(labels, weights)
+
+
+def silhouette(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray | None = None) -> float:
+    """How well clusters of rows of length 1 stand apart, from -1 to 1 (Rousseeuw 1987).
+
+    It is the mean of ``(b - a) / max(a, b)``, where a is a row's mean cosine distance to its own cluster's
+    rows, itself included, and b that to the nearest other's.
+    """
+    clusters, own = members(labels, weights), (np.arange(len(rows)), labels)
+    distances = 1 - rows @ (clusters @ rows / clusters.sum(axis=1)[:, None]).T
+    inside = distances[own]
+    distances[own] = 2
+    outside = distances.min(axis=1)
+    return float(np.average((outside - inside) * reciprocal(np.maximum(inside, outside)), weights=weights))
 
 
 def _first_centroids(

@@ -1,6 +1,6 @@
 """The documents that a model is fitted on: each text once, chosen and ordered by its content alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from hashlib import sha256
 
@@ -32,13 +32,17 @@ class Sample:
     whole: bool
 
 
-def draw_sample(collection: Collection, first: Sequence[int], bounds: SamplingParameters) -> Sample:
-    """The texts with the lowest digests, after those of the keys `first`.
+def draw_sample(
+    collection: Collection, first: Sequence[int], bounds: SamplingParameters, among: Set[int] | None = None
+) -> Sample:
+    """The texts with the lowest digests, after those of the keys `first`; only `among` some, if given.
 
     A repeated text would vouch for itself through its copy, which leaving one out is there to prevent.
     """
     kept, written = np.zeros(0, _ROW), 0
     for found in collection.layers.map(_digests, doing="text.sampling", cost=0.02):
+        if among is not None:
+            found = found[np.array([key in among for key in found["key"].tolist()], bool)]
         found["later"] = ~np.isin(found["key"], first)
         kept, written = np.concatenate([kept, found]), written + len(found)
         if len(kept) > 4 * bounds.max_documents:

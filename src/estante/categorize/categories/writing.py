@@ -29,16 +29,20 @@ def format_categories(scheme: Sequence[Category]) -> str:
 
 def write_categories(path: StrPath, scheme: Sequence[Category]) -> None:
     """Write a scheme for `read_categories`: as text (``.txt``) or as a table (``.xlsx``, ``.csv``)."""
-    extension = Path(path).suffix.lower()
-    if extension in WRITERS:
+    check_categories_path(path)
+    if Path(path).suffix.lower() in WRITERS:
         rows = (
             [each.path, each.code, ", ".join(each.words), each.definition, each.exclusions] for each in scheme
         )
         write_table(path, ["path", "code", "words", "definition", "exclusions"], rows)
-    elif extension in _TEXT:
+    else:
         with text_output(path) as stream:
             stream.write(format_categories(scheme))
-    else:
+
+
+def check_categories_path(path: StrPath) -> None:
+    """Refuse a path whose extension names no format that a scheme is written in."""
+    if Path(path).suffix.lower() not in (*_TEXT, *WRITERS):
         raise EstanteError("schemes.unknown-format", path=path, known=[".txt", *WRITERS])
 
 

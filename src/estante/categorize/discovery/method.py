@@ -1,0 +1,118 @@
+"""From documents to named groups, and from those to the labels that sorting by them gives."""
+
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from estante.categorize.categories import Category, is_catch_all
+from estante.categorize.default.method import fit_reading
+from estante.categorize.default.reading import read_documents
+from estante.categorize.discovery.assignments import Assignments, assign
+from estante.categorize.discovery.grouping import choose_count, find_groups, find_missed, find_parents
+from estante.categorize.discovery.naming import Namer
+from estante.categorize.discovery.parameters import PARAMETERS, DiscoveryParameters
+from estante.categorize.discovery.pile import Pile, build_pile
+from estante.categorize.discovery.result import Discovery
+from estante.categorize.model import SortingTask
+from estante.categorize.options import SortOptions
+from estante.categorize.parameters import PARAMETERS as SORTER
+from estante.categorize.sorter import MIN_FIT, Sorter
+from estante.collection import Collection
+from estante.collection.scheme import in_tree_order, leaves
+from estante.errors import EstanteError
+from estante.language.models import Language
+from estante.text.algebra import unit
+from estante.text.clustering import members
+from estante.text.sampling import draw_sample
+
+
+class Discoverer:
+    """Reads a sample of a collection's documents, or of those with the keys `among`, to find their groups."""
+
+    def __init__(
+        self,
+        collection: Collection,
+        among: Set[int] | None,
+        language: Language,
+        options: SortOptions,
+        p: DiscoveryParameters = PARAMETERS,
+    ) -> None:
+        self._collection, self._among, self._language, self._options = collection, among, language, options
+        self._p, self._sample = p, draw_sample(collection, [], SORTER.sampling, among)
+        self._require(len(self._sample.texts))
+        self._reading = read_documents(collection, self._sample, language, options, SORTER)
+
+    def groups(
+        self, count: int | None, scheme: Sequence[Category] = (), parent: Category | None = None
+    ) -> Discovery:
+        """The documents' groups in two levels, or in one under a `parent` that is in the `scheme`."""
+        pile, p = self._pile, self._p.grouping
+        self._check(count, 2)
+        labels = find_groups(pile, count or choose_count(pile, p), p)
+        parents = find_parents(pile, labels, p) if parent is None else np.arange(labels.max() + 1)
+        found = self._namer(scheme).categories(labels, parents)
+        found = [found[group] for group in np.argsort(parents, kind="stable")]
+        if parent is not None:
+            found = [replace(each, parents=parent.levels) for each in found]
+        return self._discovery(scheme, found, found)
+
+    def missed(self, count: int | None, scheme: Sequence[Category]) -> Discovery:
+        """The groups among the documents that fit nothing in a scheme, or go to its "Other"."""
+        known, pile = leaves(scheme), self._pile
+        self._check(count, 1)
+        _, assignments = self.sort(scheme, known)
+        rows = self._rows_in(assignments)
+        placed = assignments.places[rows, 0]
+        leftovers = np.array([is_catch_all(each) and not each.parents for each in known])
+        unfit = (assignments.fit[rows] < MIN_FIT) | leftovers[placed]
+        labels = find_missed(pile, placed, unfit, count, self._p.grouping)
+        found = self._namer(scheme).categories(labels, np.arange(labels.max() + 1))
+        return self._discovery(scheme, found, [*known, *found])
+
+    def sort(self, scheme: Sequence[Category], categories: Sequence[Category]) -> tuple[Sorter, Assignments]:
+        """The documents in these leaves of a `scheme`, as `sort_documents` would put them."""
+        task = SortingTask(categories, self._language, self._options, self._sample, scheme=scheme)
+        model, known = fit_reading(self._collection, task, self._reading)
+        sorter = Sorter(self._options.method, model)
+        return sorter, assign(self._collection, sorter, self._among, known)
+
+    @cached_property
+    def _pile(self) -> Pile:
+        self._require(int(self._reading.teaches.sum()))
+        return build_pile(self._reading, self._language.code, SORTER, self._p.pile)
+
+    def _require(self, distinct: int) -> None:
+        if distinct < (least := self._p.grouping.min_documents):
+            raise EstanteError("discovery.too-few", n=distinct, least=least)
+
+    def _check(self, count: int | None, least: int) -> None:
+        most = min(len(self._pile) // 2, self._p.grouping.max_count)
+        if count is not None and not least <= count <= most:
+            raise EstanteError(
+                "discovery.bad-count", count=count, least=least, most=most, documents=len(self._pile)
+            )
+
+    def _namer(self, scheme: Sequence[Category]) -> Namer:
+        texts = [self._reading.texts[row][1] for row in self._pile.rows]
+        return Namer(self._pile, texts, self._language.code, [x.name for x in scheme], self._p.naming)
+
+    def _rows_in(self, assignments: Assignments) -> np.ndarray:
+        return assignments.rows_of(np.array(self._sample.keys)[self._pile.rows])
+
+    def _discovery(
+        self, scheme: Sequence[Category], found: Sequence[Category], categories: Sequence[Category]
+    ) -> Discovery:
+        """Sort into the `categories`, of which those `found` are new."""
+        whole, pile = in_tree_order([*scheme, *found]), self._pile
+        sorter, assignments = self.sort(whole, categories)
+        rows, typicality = self._rows_in(assignments), np.zeros(len(assignments), np.float32)
+        labels = assignments.places[rows, 0]
+        cosines = np.einsum(
+            "ij,ij->i", pile.vectors, unit(members(labels, pile.weights) @ pile.vectors)[labels]
+        )
+        typicality[rows] = (1 + cosines) * assignments.confidences[rows, 0] * pile.weights**0.2
+        old, paths = {each.levels for each in scheme}, tuple(each.path for each in categories)
+        new = tuple(each for each in whole if each.levels not in old)
+        return Discovery(self._collection, new, tuple(scheme), sorter, paths, assignments, typicality)
