@@ -177,7 +177,7 @@ class Discovery:
         return self.sorter.model
 
     def _moved(self, move: Callable[[tuple[str, ...]], tuple[str, ...] | None]) -> "Discovery":
-        """With each group at the levels that `move` gives it, or gone. A parent left without children goes."""
+        """With each group at the levels that `move` gives it, or gone. A parent left childless goes."""
         moved = {each.path: move(each.levels) for each in self.found}
         ends, found = [moved[each.path] for each in leaves(self.found)], {}
         for each in self.found:
