@@ -22,10 +22,12 @@ from estante.text.inflection import FOLLOWS, LEXICON
 from estante.text.words import fold
 
 #: A verb keeps a form that it shares with another word if it accounts for this much of the form's use.
-#: English makes nouns and adjectives of its participles so freely that nearly all stay.
-KEEPS = {"pt": 0.2, "en": 0.02}
+#: English makes nouns and adjectives of its participles so freely that all stay.
+KEEPS = {"pt": 0.2, "en": 0.0}
 #: Whoever types such a form is taken to mean the verb too from this share.
 LEADS = 0.7
+#: About how much commoner a verb's third person is in the singular.
+SINGULARS_PER_PLURAL = 3
 #: Below this share a reading is all but never meant.
 RARE = 0.05
 #: The frequency of a word that the list lacks, and the least from which a word is taken to exist.
@@ -40,7 +42,18 @@ PT_WORDS = [
 #: Forms of the commonest verbs, which are used too unlike the rest for their shares to be estimated.
 PT_VERBS, PT_NOT_VERBS = {"irão", "vão", "vi"}, {"fora"}
 EN_VERBS = ["be am is are was were been being", "have has had having", "do does did done doing"]
-EN_WORDS = ["person persons people", "this these", "that those", "a an", "can could", "will", "may", "must"]
+EN_WORDS = [
+    "new newer newest",
+    "good better best",
+    "person persons people",
+    "this these",
+    "that those",
+    "a an",
+    "can could",
+    "will",
+    "may",
+    "must",
+]
 
 Frequencies = dict[str, float]
 
@@ -67,19 +80,21 @@ def frequencies(language: str) -> Frequencies:
 
 
 class Affixes:
-    """The prefixes, and the suffixes that inflect, of a Hunspell ``.aff`` file with Natura's features."""
+    """A Hunspell ``.aff`` file's prefixes, and the suffixes that inflect or derive nouns."""
 
     def __init__(self, path: Path) -> None:
         self._rules = defaultdict(list)
         for cells in map(str.split, path.read_text("utf-8").splitlines()):
             if len(cells) == 6 and cells[0] in ("PFX", "SFX") and "-" not in cells[3]:
                 kind, flag, strip, add, condition, features = cells
-                if kind == "PFX" or re.fullmatch(r"\+(?:[GNPT]=\w+,?)+", features):
-                    pattern = re.compile(f"^{condition}" if kind == "PFX" else f"{condition}$")
+                pattern = re.compile(f"^{condition}" if kind == "PFX" else f"{condition}$")
+                if kind == "SFX" and not re.fullmatch(r"\+(?:[GNPT]=\w+,?)+", features):
+                    kind = "derives" if re.search("FSEM=(cao|mento|nte|vel|dade|is[mt])", features) else ""
+                if kind:
                     self._rules[kind, flag].append((strip.strip("0"), add.strip("0"), pattern, features[1:]))
 
-    def inflected(self, entry: str, flags: str) -> dict[str, str]:
-        rules = (rule for flag in flags for rule in self._rules["SFX", flag])
+    def inflected(self, entry: str, flags: str, kind: str = "SFX") -> dict[str, str]:
+        rules = (rule for flag in flags for rule in self._rules[kind, flag])
         return {entry.removesuffix(old) + new: cell for old, new, fits, cell in rules if fits.search(entry)}
 
     def prefixed(self, lexeme: Lexeme, flags: str) -> Iterator[Lexeme]:
@@ -92,7 +107,7 @@ class Affixes:
 def portuguese(path: Path, frequency: Frequencies) -> list[Lexeme]:
     affixes, prefixes = Affixes(path.with_suffix(".aff")), defaultdict(str)
     found: dict[tuple[str, bool], Lexeme] = {}
-    names, older = set(), []
+    names, others = set(), []
     entry = re.compile(r"(\w+)(?:/(\w+))?\t\[(?:\$(\w+)\$)?([^$\]]*)\$?([^\]]*)\]")
     for match in filter(None, map(entry.match, path.read_text("utf-8").splitlines())):
         form, flags, base, features, cell = match.groups("")
@@ -104,11 +119,13 @@ def portuguese(path: Path, frequency: Frequencies) -> list[Lexeme]:
         lexeme = found.setdefault((lemma, verb), Lexeme(lemma, {lemma: "T=inf"}, verb))
         lexeme.forms = affixes.inflected(form, flags) | {form: cell} | lexeme.forms
         prefixes[lexeme] += flags
+        derived = affixes.inflected(form, flags, "derives")
+        others += (word([x]) for x, cell in derived.items() if "N=p" not in cell)
         if (spelling := re.search(r"PREAO90=(\w+)", features)) and not base:
-            older.append(Lexeme(spelling[1], {spelling[1]: "T=inf"}, verb))
-            older[-1].forms |= affixes.inflected(spelling[1], flags)
+            others.append(Lexeme(spelling[1], {spelling[1]: "T=inf"}, verb))
+            others[-1].forms |= affixes.inflected(spelling[1], flags)
     made = [x for lexeme, flags in prefixes.items() for x in affixes.prefixed(lexeme, "".join(set(flags)))]
-    for lexeme in [*older, *made, *map(brazilian, found.values())]:
+    for lexeme in [*others, *made, *map(brazilian, [*found.values(), *others])]:
         if lexeme.lemma in frequency:
             found.setdefault((lexeme.lemma, lexeme.verb), lexeme)
     for forms in map(str.split, PT_WORDS):
@@ -140,7 +157,12 @@ def attested_verbs(
 ) -> Iterator[Lexeme]:
     """Regular verbs that the dictionary lacks, such as Brazil's "planejar", if three forms are in use."""
     for each in frequency:
-        if each.endswith(("ar", "er", "ir")) and each.isalpha() and (each, True) not in known:
+        if (
+            each.endswith(("ar", "er", "ir"))
+            and len(each) > 4
+            and each.isalpha()
+            and (each, True) not in known
+        ):
             forms = {each: "T=inf"} | affixes.inflected(each, "XY")
             telling = [x for x in forms if x.endswith(("ndo", "ou", "eu", "iu", "ram", "do", "am"))]
             if sum(x in frequency for x in telling) >= 3 and f"{each[:-1]}ndo" in frequency:
@@ -148,15 +170,16 @@ def attested_verbs(
 
 
 def complete(lexeme: Lexeme, affixes: Affixes, frequency: Frequencies, nominal: set[str]) -> None:
-    """Add a verb's form before "-lo", and a plural or a feminine that is in use and not listed."""
+    """Add a verb's form before "-lo", and a plural or a feminine that is not listed."""
     lemma = lexeme.lemma
     if lexeme.verb:
         if (form := lemma[:-2] + {"a": "á", "e": "ê", "i": "í"}.get(lemma[-2], "ô")) in frequency:
             lexeme.forms.setdefault(form, "clitic")
     elif len(lemma) > 2 and lemma not in profile("pt").stop_words:
         flags = "pf" if lemma.endswith(("ado", "eiro", "dor", "ário", "logo")) else "p"
-        others = {f"{lemma}s", *affixes.inflected(lemma, flags)} - nominal
-        used = {x for x in others if in_use(x, lemma, frequency)}
+        plurals = affixes.inflected(lemma, "p") if len(lexeme.forms) == 1 else {}
+        others = {f"{lemma}s", *affixes.inflected(lemma, flags)} - nominal | plurals.keys()
+        used = {x for x in others if in_use(x, lemma, frequency)} | plurals.keys() - nominal
         lexeme.forms |= dict.fromkeys(sorted(used | ({f"{x}s" for x in used} & others)), "")
 
 
@@ -168,7 +191,7 @@ def in_use(form: str, beside: str, frequency: Frequencies) -> bool:
 def english(path: Path, frequency: Frequencies) -> list[Lexeme]:
     rows = [line.split(",") for line in gzip.decompress(path.read_bytes()).decode().splitlines()]
     own = [*(word(x.split(), verb=True) for x in EN_VERBS), *(word(x.split()) for x in EN_WORDS)]
-    stops, heads = profile("en").stop_words, {(lemma, kind) for lemma, kind, *_ in rows}
+    stops = profile("en").stop_words
     found = {(x.lemma, x.verb): x for x in own}
     taken = {x.lemma for x in own}
     for lemma, kind, *cells in rows:
@@ -178,16 +201,16 @@ def english(path: Path, frequency: Frequencies) -> list[Lexeme]:
         forms = {x: str(at) for at, cell in enumerate(cells) for x in cell.split("/") if x.isalpha()}
         if kind in ("adj", "adv") and not any(frequency.get(x, 0) > ATTESTED for x in cells[-1].split("/")):
             forms = {}  # without a superlative in use, "owner" and "number" are no comparatives
-        if kind == "noun" and (lemma, "adj") in heads:
-            forms = {x: cell for x, cell in forms.items() if (x, "noun") not in heads}  # "news", "goods"
+        if lemma.endswith("ing") and not verb and in_use(f"{lemma}s", lemma, frequency):
+            forms[f"{lemma}s"] = ""
         lexeme = found.setdefault((lemma, verb), Lexeme(lemma, {lemma: "base"}, verb))
         lexeme.forms = {x: cell for x, cell in forms.items() if x not in stops} | lexeme.forms
     known = {form for lexeme in own for form in lexeme.forms}
     return [*found.values(), *(word([x]) for x in stops - known)]
 
 
-def verb_shares(lexemes: list[Lexeme], frequency: Frequencies) -> dict[tuple[Lexeme, str], float]:
-    """For each form that a verb shares with another word, how much of its use is the verb's.
+def verb_counts(lexemes: list[Lexeme], frequency: Frequencies) -> dict[tuple[Lexeme, str], float]:
+    """For each form that a verb shares with another word, how often it is to be expected as the verb's.
 
     f(verb, cell) ≈ size(verb) · weight(cell). Both are medians over the forms that no other word has.
     """
@@ -207,18 +230,20 @@ def verb_shares(lexemes: list[Lexeme], frequency: Frequencies) -> dict[tuple[Lex
         for cell, count in clear[verb]:
             ratios[cell].append(count / frequency[verb.lemma])
     weight = {cell: median(found) for cell, found in ratios.items()}
-    shares = {}
+    counts = {}
     for verb in verbs:
         if sizes := [count / weight[cell] for cell, count in clear[verb] if weight.get(cell, 0) > 0.02]:
             for form, cell in verb.forms.items():
                 if len(lemmas[fold(form)]) > 1 and cell in weight:
-                    shares[verb, form] = median(sizes) * weight[cell]
-    return shares
+                    # "deve" is far commoner than the rest of "dever" suggests, and "devem" shows it.
+                    plural = frequency.get(f"{form}m", 0) * (lemmas.get(fold(f"{form}m")) == {verb.lemma})
+                    counts[verb, form] = max(median(sizes) * weight[cell], SINGULARS_PER_PLURAL * plural)
+    return counts
 
 
 def disambiguate(lexemes: list[Lexeme], frequency: Frequencies, language: str) -> None:
     """Decide which word each shared form belongs to, and which it stands for when it is typed."""
-    expected, holders, accented = verb_shares(lexemes, frequency), defaultdict(list), Counter()
+    expected, holders, accented = verb_counts(lexemes, frequency), defaultdict(list), Counter()
     for lexeme in lexemes:
         for form in lexeme.forms:
             holders[form].append(lexeme)
@@ -231,15 +256,20 @@ def disambiguate(lexemes: list[Lexeme], frequency: Frequencies, language: str) -
         # "publico" is "público" without its accent more often than it is "I publish".
         strongest = max([accented[form] * KEEPS[language] / RARE, *used.values()])
         for verb, count in used.items():
-            share = count / frequency.get(form, UNSEEN)
+            participle = "T=ppa" in verb.forms[form]
+            share, keeps = count / frequency.get(form, UNSEEN), KEEPS[language]
+            if participle and any(len(x.forms) >= 4 for x in nominal):  # an adjective, as "aberto" is
+                keeps = 0
             if form == verb.lemma or verb.lemma in (x.lemma for x in nominal):
                 continue
-            if verb.lemma in stops and form in stops and form not in PT_NOT_VERBS:
+            if form in PT_NOT_VERBS:
+                del verb.forms[form]
+            elif verb.lemma in stops and form in stops:
                 for other in nominal:  # "são" and "era"
                     other.follows.add(form)
-            elif form not in PT_VERBS and (share < KEEPS[language] if nominal else count < RARE * strongest):
+            elif form not in PT_VERBS and (share < keeps if nominal else count < RARE * strongest):
                 del verb.forms[form]
-            elif nominal and share < LEADS:
+            elif nominal and (share < LEADS or participle):
                 verb.follows.add(form)
         for lexeme in nominal:  # "política" is a noun of its own before it is the feminine of "político"
             if any(x.forms.keys() < lexeme.forms.keys() and x.lemma != lexeme.lemma for x in nominal):
