@@ -41,6 +41,12 @@ PT_WORDS = [
 ]
 #: Forms of the commonest verbs, which are used too unlike the rest for their shares to be estimated.
 PT_VERBS, PT_NOT_VERBS = {"irão", "vão", "vi"}, {"fora"}
+#: The irregular participles that the dictionary lists only as adjectives, by the ending of the infinitive.
+PT_PARTICIPLES = {
+    **{"abrir": "aberto", "cobrir": "coberto", "screver": "scrito", "eleger": "eleito", "morrer": "morto"},
+    **{"prender": "preso", "entregar": "entregue", "imprimir": "impresso", "extinguir": "extinto"},
+    **{"suspender": "suspenso", "expulsar": "expulso", "ver": "visto"},
+}
 EN_VERBS = ["be am is are was were been being", "have has had having", "do does did done doing"]
 EN_WORDS = [
     "new newer newest",
@@ -131,6 +137,12 @@ def portuguese(path: Path, frequency: Frequencies) -> list[Lexeme]:
     for forms in map(str.split, PT_WORDS):
         found = {key: x for key, x in found.items() if x.verb or x.lemma not in forms}
         found[forms[0], False] = word(forms)
+    for verb in (x for x in found.values() if x.verb):
+        for ending, irregular in PT_PARTICIPLES.items():
+            if verb.lemma.endswith(ending) and (
+                x := found.get((verb.lemma.removesuffix(ending) + irregular, False))
+            ):
+                verb.forms = dict.fromkeys(x.forms, "T=ppa") | verb.forms
     lexemes = [*found.values(), *attested_verbs(found, affixes, frequency)]
     nominal = {form for lexeme in lexemes if not lexeme.verb for form in lexeme.forms}
     for lexeme in lexemes:

@@ -10,6 +10,7 @@ from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.search.index import with_index
 from estante.search.reader import Index
+from estante.search.syntax import parse, wanted_text
 
 if TYPE_CHECKING:
     from estante.search.concordance import Collocate, ConcordanceLine
@@ -59,7 +60,10 @@ def concordance(
     limit: int | None = 100,
     skip: int = 0,
 ) -> Concordance:
-    """The occurrences of a word or phrase, with its collocates. A `limit` of None gives every line."""
+    """The occurrences of a word or phrase, with its collocates. A `limit` of None gives every line.
+
+    Given a query with operators, it finds each word and phrase that the query asks for.
+    """
     if skip < 0 or (limit is not None and limit < 0):
         raise EstanteError("search.bad-lines")
     wanted = None if limit is None else skip + limit
@@ -96,7 +100,7 @@ def _concordance(
         raise UnknownNameError("unknown.order", how.sort, ORDERS)
     if not 0 <= how.context <= MAX_CONTEXT:
         raise EstanteError("search.bad-context", most=MAX_CONTEXT, context=how.context)
-    allowed = allowed_keys(collection, how.within)
+    allowed, asked = allowed_keys(collection, how.within), wanted_text(parse(term)) or term
 
     def gather(index: Index) -> Concordance:
         scope = SearchScope(collection, index, allowed)
@@ -104,7 +108,7 @@ def _concordance(
         for shard in MATCHERS[how.match](scope, term) if index.analyser.tokens(term) else ():
             found.add(shard)
         lines = keep(found.lines(how.context, page.start))
-        collocates, concept = tuple(found.collocates(COLLOCATES)), Glossary(collection).concept(term)
+        collocates, concept = tuple(found.collocates(COLLOCATES)), Glossary(collection).concept(asked)
         return Concordance(term, found.total, found.documents, found.forms(), lines, collocates, concept)
 
     return with_index(collection, gather)

@@ -6,6 +6,7 @@ Nothing is imported before `main` is ready for Ctrl-C, so `cli`, the Click group
 import atexit
 import gc
 import os
+import sys
 
 
 def main() -> None:
@@ -24,9 +25,13 @@ def main() -> None:
 
 
 def _run() -> None:
+    import click
+
     from estante.cli.commands import cli
 
-    cli(prog_name="estante")
+    # On Windows click expands a * to the names of files, which would change the query `licita*`.
+    name = next(filter(cli.list_commands(click.Context(cli)).__contains__, sys.argv[1:]), None)
+    cli(prog_name="estante", windows_expand_args=name not in ("search", "concordance"))
 
 
 def __getattr__(name: str) -> object:

@@ -118,7 +118,7 @@ def _how(visit: Visit, asked: SearchForm) -> Concordancing:
 def _page(
     visit: Visit, template: str, asked: SearchForm, find: Callable[[Filters], Any], **values: Any
 ) -> Response:
-    """A fault of a condition is shown beside the form, where it can be mended."""
+    """A fault of the query or of a condition is shown beside the form, where it can be mended."""
     visit.require_documents()
     found, notices = None, []
     try:
@@ -126,7 +126,7 @@ def _page(
         if not getattr(found, "total", found):
             notices = why_nothing_passes(visit.collection, within)
     except EstanteError as error:
-        if not error.code.startswith(("tabulation.", "unknown.field")):
+        if not error.code.startswith(("tabulation.", "unknown.field", "query.")):
             raise
         notices = [error.message]
     scheme = stored_categories(visit.collection) if last_sorting(visit.collection) else []
