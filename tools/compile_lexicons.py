@@ -43,9 +43,18 @@ PT_WORDS = [
 PT_VERBS, PT_NOT_VERBS = {"irão", "vão", "vi"}, {"fora"}
 #: The irregular participles that the dictionary lists only as adjectives, by the ending of the infinitive.
 PT_PARTICIPLES = {
-    **{"abrir": "aberto", "cobrir": "coberto", "screver": "scrito", "eleger": "eleito", "morrer": "morto"},
-    **{"prender": "preso", "entregar": "entregue", "imprimir": "impresso", "extinguir": "extinto"},
-    **{"suspender": "suspenso", "expulsar": "expulso", "ver": "visto"},
+    "abrir": "aberto",
+    "cobrir": "coberto",
+    "screver": "scrito",
+    "eleger": "eleito",
+    "morrer": "morto",
+    "prender": "preso",
+    "entregar": "entregue",
+    "imprimir": "impresso",
+    "extinguir": "extinto",
+    "suspender": "suspenso",
+    "expulsar": "expulso",
+    "ver": "visto",
 }
 EN_VERBS = ["be am is are was were been being", "have has had having", "do does did done doing"]
 EN_WORDS = [
