@@ -11,8 +11,8 @@ from estante import Document, EstanteError
 from estante.api.thesaurus import build_thesauri, built_methods, stored_thesaurus
 from estante.api.thesaurus_scores import evaluate_thesaurus
 from estante.thesaurus import mentions
+from estante.thesaurus.curation import UnknownTermError
 from estante.thesaurus.model import INVERSE, ThesaurusSettings
-from estante.thesaurus.reader import UnknownTermError
 
 PUBLISHED = ["t1", "t2", "t3", "t4", "t5"]
 

@@ -1,5 +1,5 @@
 import estante
-from estante.thesaurus.judging.erasure import withdrawal
+from estante.thesaurus.erasure import withdrawal
 from estante.thesaurus.judging.model import SIMILAR, Proposal
 from estante.thesaurus.judging.store import Judgements
 

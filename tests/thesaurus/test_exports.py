@@ -1,6 +1,7 @@
 """Each export, read back by a library that did not write it."""
 
-import csv
+import logging
+import re
 import shutil
 from itertools import product
 
@@ -53,9 +54,9 @@ GUESSED = Listed(
     ("EEA", "European Economic Area", "synonym", "acronym"),
     ("US", "United States", "synonym", "acronym"),
     ("month", "year", "synonym", "mutual neighbours", False, True),
-    ("kind", "type", "synonym", "mutual neighbours", True, True),
+    ("kind", "type", "synonym", "mutual neighbours", True),
     ("county", "state", "broader", "pattern", False, True),
-    ("fine", "penalty", "broader", "pattern", True, True),
+    ("fine", "penalty", "broader", "pattern", True),
     ("tax law", "law", "broader", "shared head"),
     ("local tax law", "tax law", "broader", "shared head"),
     ("local tax law", "law", "broader", "shared head"),
@@ -100,17 +101,31 @@ def test_word2vec(thesaurus, export):
     assert vectors.similarity("posto_de_saúde", "hospital") > vectors.similarity("posto_de_saúde", "teatro")
 
 
-def test_solr_has_only_synonyms_escaped(thesaurus, export):
-    def read(path):
-        lines = [line for line in path.read_text("utf-8").splitlines() if not line.startswith("#")]
-        assert not any("=>" in line.replace("\\=", "") for line in lines)
-        rows = csv.reader(lines, escapechar="\\", quoting=csv.QUOTE_NONE, skipinitialspace=True)
-        return {frozenset(row) for row in rows}
+def solr_split(text, separator):
+    """As Lucene's SolrSynonymParser splits: a backslash keeps the next character, and stays for now."""
+    pieces = [""]
+    for token in re.findall(rf"\\.|{separator}|.", text):
+        pieces[-1:] = [pieces[-1], ""] if token == separator else [pieces[-1] + token]
+    return list(filter(None, pieces))
 
-    pairs = read(export(thesaurus, "solr", "synonyms.txt"))
+
+def read_solr(path):
+    """The sets of equivalents, by the published rules. A mapping, or a term with no word, fails."""
+    sets = set()
+    for line in path.read_text("utf-8").split("\n"):
+        if line and not line.startswith("#"):
+            (side,) = solr_split(line, "=>")
+            terms = [re.sub(r"\\(.)", r"\1", each).strip() for each in solr_split(side, ",")]
+            assert len(terms) > 1 and all(re.search(r"\w", term) for term in terms)
+            sets.add(frozenset(terms))
+    return sets
+
+
+def test_solr_has_only_synonyms_escaped(thesaurus, export):
+    pairs = read_solr(export(thesaurus, "solr", "synonyms.txt"))
     assert {"SUS", "Sistema Único de Saúde"} in pairs
     assert all(one in [link.label for link in thesaurus.synonyms(other)] for one, other in pairs)
-    assert read(export(Awkward(), "solr", "awkward.txt")) == {
+    assert read_solr(export(Awkward(), "solr", "awkward.txt")) == {
         frozenset(AWKWARD[::3]),
         frozenset(AWKWARD[1:3]),
     }
@@ -167,6 +182,29 @@ def test_skos_meets_the_integrity_conditions(thesaurus, export):
         assert all((other, SKOS.related, concept) in graph for other in graph[concept : SKOS.related])
 
 
+def test_skos_passes_skosifys_checks(thesaurus, export, caplog):
+    from skosify import check
+
+    def complaints(graph):
+        caplog.clear()
+        with caplog.at_level(logging.WARNING):
+            for rule in (check.hierarchy_cycles, check.disjoint_relations, check.hierarchical_redundancy):
+                rule(graph)
+            check.preflabel_uniqueness(graph, "shortest")
+            check.label_overlap(graph)
+        return caplog.messages
+
+    graph = Graph().parse(export(thesaurus, "skos", "t.ttl"))
+    assert complaints(graph) == []
+    below, above = next(graph[: SKOS.broader])
+    assert complaints(graph.add((below, SKOS.related, above)))
+
+
+def test_an_approved_acronym_is_live(export):
+    approved = Listed(("US", "United States", "synonym", "acronym", True))
+    assert read_solr(export(approved, "solr", "synonyms.txt")) == {frozenset(["US", "United States"])}
+
+
 def test_skos_says_the_same_in_both_syntaxes(export):
     turtle, xml = (
         Graph().parse(export(Awkward(), "skos", name, base_uri="https://example.org/t?a&b="))
@@ -190,7 +228,7 @@ def test_any_links_give_a_hierarchy_without_cycles_or_related_ancestors(relation
         )
         for key in "abcde"
     ]
-    scheme = arrange(entries, 5)
+    scheme = arrange(entries, every_link=False)
     for key in "abcde":
         assert not scheme.ancestors(key) & {key, *scheme.related[key]}
     assert any(scheme.broader.values()) == bool({"broader", "narrower"} & set(relations.values()))

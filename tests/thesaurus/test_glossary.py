@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import estante
-from estante.api.thesaurus import glossary_entry, key_terms
+from estante.api.thesaurus import absent_concepts, glossary_entry, key_terms, stored_thesaurus
 from estante.errors import InputError
 from estante.thesaurus.glossary.files import read_glossary
 from estante.thesaurus.model import Concept
@@ -132,3 +132,57 @@ def test_a_stored_index_that_cut_a_label_at_its_soft_hyphen_still_finds_it(colle
     concept = {"label": "va\xadcina", "definition": "dose", "alternatives": [], "broader": [], "uri": ""}
     collection.database.set("glossary", {"format": 1, "concepts": [concept], "index": {"va cina": 0}})
     assert [glossary_entry(collection, x).definition for x in ("vacinas", "va\xadcina")] == ["dose"] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("g.csv", "Nº,Verbete,Definição\n1,réu,quem responde\n2,posse,poder\n"),
+        ("g.csv", "Nº,Coisa,Definição\n1,réu,quem responde\n2,posse,poder\n"),
+        ("g.csv", "Nº,Coisa,Explicação\n1,réu,quem responde\n2,posse,poder\n"),
+        ("g.csv", "1,réu,quem responde\n2,posse,poder\n"),
+        ("g.csv", "Termo,Conceito\nréu,quem responde\nposse,poder\n"),
+        ("g.csv", "keyword,meaning\nréu,quem responde\nposse,poder\n"),
+        ("g.txt", "keyword\nréu: quem responde\nposse: poder\n"),
+        ("g.txt", "Termo: Definição\nréu: quem responde\nposse: poder\n"),
+    ],
+)
+def test_neither_headings_nor_row_numbers_are_terms(tmp_path, name, text):
+    (tmp_path / name).write_text(text, "utf-8")
+    assert read_glossary(tmp_path / name, "pt") == [
+        Concept("réu", "quem responde"),
+        Concept("posse", "poder"),
+    ]
+
+
+def test_acronyms_homographs_and_absent_entries(collection, tmp_path):
+    (path := tmp_path / "g.txt").write_text(
+        "Sistema Único de Saúde (SUS)\nPS (posto de saúde)\nescola (prédio): a\nescola (estilo): b\nzepelins",
+        "utf-8",
+    )
+    check = estante.check_glossary(collection, path)
+    assert (check.absent, check.complete, check.replaces) == (("zepelins",), True, 0)
+    assert check.concepts[0] == Concept("Sistema Único de Saúde", alternatives=("SUS",))
+    estante.set_glossary(collection, check)
+    school = glossary_entry(collection, "escolas")
+    assert [each.definition for each in (school, *school.homographs)] == ["a", "b"]
+    thesaurus = stored_thesaurus(collection)
+    assert thesaurus.entry("posto de saúde").alternatives == ("PS",)
+    assert [each.label for each in absent_concepts(collection, thesaurus)] == ["zepelins"]
+
+
+def test_the_command_replaces_a_glossary_only_when_told_to(run, collection, tmp_path):
+    for text, options, said in [
+        ("escola", [], "now the"),
+        ("zepelim", [], "0 of 1"),
+        ("x1", ["--replace"], "now the"),
+    ]:
+        assert (glossary_entry(collection, "escola") is None) == (text == "escola")
+        (tmp_path / "g.txt").write_text(text)
+        assert (
+            said
+            in run(
+                "thesaurus", "glossary", tmp_path / "g.txt", *options, "--collection", collection.path
+            ).stdout
+        )
+    assert glossary_entry(collection, "escola") is None

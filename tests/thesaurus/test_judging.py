@@ -1,6 +1,6 @@
 import json
 import shutil
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import pytest
@@ -9,6 +9,7 @@ from lxml import etree
 import estante
 from estante import EstanteError
 from estante.api import judging
+from estante.api.synonyms import rejected_pairs
 from estante.evaluation.thesaurus import RankingScore, RelationScore, score_ranking, score_types
 from estante.thesaurus.judging.store import Judgements
 
@@ -234,6 +235,7 @@ def test_a_comment_needs_no_verdict_counts_as_none_and_travels(study, tmp_path):
     before = judging.judging_results(study)
     judging.record_comment(study, "Ana", "escola", "ensino", " depende ")
     review(study, "Ana", "escola", "hospital", "similar")
+    before = replace(before, comments=[estante.JudgeComment("escola", "ensino", "Ana", "", "depende")])
     assert (judging.judging_results(study), judging.judges(study)) == (before, ["Rui"])
     assert sum(each.judged for each in judging.judging_progress(study, "Ana")) == 0
     for name in ("study.xml", "study.csv"):
@@ -288,15 +290,13 @@ def test_reviews_and_comments_of_format_1_are_in_their_own_tables(source, tmp_pa
             estante.add_documents(collection, old / source)
         assert store.lacking(manifest) == 0
         assert list(map(astuple, store.reviews())) == [
-            ("Model 2", "preço", "custo", "preços", "custo", "similar"),
-            ("Model 2", "time", "equipe", "time", "equipe", "similar"),
-            ("Model", "valor", "preço", "valor", "preços", "not similar"),
+            ("Model 2", "preço", "custo", "preços", "custo", "similar", "as built"),
+            ("Model 2", "time", "equipe", "time", "equipe", "similar", "as built"),
+            ("Model", "valor", "preço", "valor", "preços", "not similar", "as built"),
         ]
         assert (judging.judges(collection), judging.study_methods(collection)) == (["Model"], ["t1"])
         assert store.comments("Model", "preço") == {"custo": "quase sinônimo"}
-        decided = [(each.related, each.similar) for each in store.decided()]
-        assert decided == [("custo", True), ("equipe", True), ("preço", False)]
-        assert store.vetoed() == {("valor", "preço"), ("valor", "preços")}
+        assert rejected_pairs(collection) == {("valor", "preço"), ("valor", "preços")}
         estante.export_table(collection, tmp_path / "all.csv", "judgements")
     tables = (
         path.read_text("utf-8").splitlines() for path in (tmp_path / "all.csv", old / "export/judgements.csv")

@@ -146,12 +146,12 @@ def test_clicks_and_keys_on_a_slow_line_are_all_applied_in_order(sheet):
         button(rows[place], name).click()
     rows[1].focus()
     page.keyboard.type("12")
-    page.get_by_role("link", name="Judging").click(no_wait_after=True)
+    page.get_by_role("link", name="Stop for now").click(no_wait_after=True)
     for _ in range(5):
         route = line.next()
         assert (line.held, "/sheet" in page.url) == ([], True)
         route.continue_()
-    page.wait_for_url("**/judging")
+    page.wait_for_url("**/judging/welcome?*")
     assert stored("verdict", "rank") == [
         ("similar", 2),
         ("similar", 3),

@@ -111,12 +111,15 @@ def test_two_judges_with_a_restart_in_the_middle(serve, tab, shelf, run):
     server.wait()
     first.goto(serve(shelf, urlsplit(address).port)[1])
     first.goto("/judging")
-    first.get_by_role("link", name=f"A 2/{len(pool)}").click()
+    first.get_by_label("Your name").fill("a")
+    press(first, "Start judging")
     expect(first.locator(".order span")).to_have_text([pool[1], pool[0]])
     expect(first.locator(".pool textarea").first).to_have_value("<b>1 só</b> às vezes")
     for row in first.locator(".pool > li").all()[2:]:
         press(row, "Not sure")
     first.get_by_role("link", name="All judged").click()
+    first.wait_for_url("**/welcome?*")
+    first.goto("/judging")
     first.get_by_role("link", name="Results").click()
     assert "<b>1 só</b> às vezes" in downloaded(first, "Download TSV")
     with estante.open_collection(shelf) as collection:

@@ -67,7 +67,10 @@ def test_every_screen_shows_people_s_text_as_text_and_labels_its_controls(client
         "/api/documents", json={"documents": [{"id": MARKUP, "text": text, "metadata": {MARKUP: MARKUP}}]}
     )
     client.work("/categories", **typed(client, {MARKUP: "hospital", "Escola": MARKUP}))
-    client.post("/thesaurus/glossary", files={"file": ("g.txt", f"hospital: {MARKUP}\ntribunal: um órgão\n")})
+    glossary = {"file": ("g.txt", f"hospital: {MARKUP}\ntribunal: um órgão\n")}
+    (form,) = html.fromstring(client.post("/thesaurus/glossary", files=glossary).text).forms
+    client.work(form.action, keep="true")
+    client.post("/thesaurus/describe?term=hospital", data={"note": MARKUP})
     client.work("/build/names")
     client.work("/judging/setup", terms="hospital", methods=["default"])
     client.post(answer(client, MARKUP, MARKUP))
@@ -81,7 +84,7 @@ def test_every_screen_shows_people_s_text_as_text_and_labels_its_controls(client
             "/concordance?q=hospital",
             "/names",
         ),
-        *("/thesaurus?term=hospital&glossary=1", "/judging", "/judging/results"),
+        *("/thesaurus?term=hospital&glossary=1", "/thesaurus/edits", "/judging/judges", "/judging/results"),
         *(url(f"/document{part}", id=MARKUP) for part in ("", "/names", "/links", "/tree", "/similar")),
         url("/review", id=MARKUP),
         url("/thesaurus", term=MARKUP),

@@ -2,6 +2,7 @@ import pytest
 from lxml import html
 
 import estante
+from estante.api.draft import draft_of
 from estante.web.site import url
 
 
@@ -66,3 +67,82 @@ def test_the_base_uri(client, typed, expected):
     (form,) = screen(client, "hospital").xpath("//form[@class='skos']")
     query = dict(form.form_values()) | {"base_uri": typed}
     assert expected in client.get(form.action, params=query, headers={"accept-language": "pt"}).text
+
+
+def submit(client, page, button, **typed):
+    """Press a form's button as a browser would, and give the page that follows."""
+    (pressed,) = page.xpath("(//button[normalize-space()=$name])[1]", name=button)
+    form = next(pressed.iterancestors("form"))
+    data = {name: [x for key, x in form.form_values() if key == name] for name, _ in form.form_values()}
+    data |= {pressed.get("name"): pressed.get("value")} if pressed.get("name") else {}
+    response = client.post(pressed.get("formaction") or form.action, data=data | typed)
+    return html.fromstring(response.raise_for_status().text)
+
+
+def done(page):
+    return page.xpath("normalize-space(//*[@id='done']/span)")
+
+
+def test_editing_and_undoing(client):
+    stale = screen(client, "escola")
+    page = submit(client, screen(client, "escola"), "Save", note="<b>minha</b>")
+    assert (done(page), page.xpath("//b[.='minha']")) == ("Note on “escola”: <b>minha</b>", [])
+    page = submit(client, stale, "Save", label="Escola")
+    assert (done(page), "<b>minha</b>" in page.text_content()) == ("Renamed “escola” to “Escola”.", True)
+    page = submit(client, page, "Merge", other="universidade")
+    assert submit(client, page, "Prefer “universidade”").xpath("//article//h2/text()") == ["universidade"]
+    page = submit(client, screen(client, "zepelim"), "Add it as a term")
+    page = submit(client, page, "Add the link", related="teatro", relation="broader")
+    assert done(page) == "“teatro” is broader than “zepelim”."
+    assert submit(client, page, "Undo").xpath("//ol[@class='links']//b") == []
+    submit(client, screen(client, "teatro"), "Delete this term")
+    history = html.fromstring(client.get("/thesaurus/edits").text)
+    assert done(submit(client, history, "↩ teatro")) == "Restored “teatro”."
+
+
+def test_the_workbook_goes_out_and_comes_back(client):
+    sent = client.get("/thesaurus/workbook.xlsx").content
+    assert "0 changes" in client.post("/thesaurus/edits", files={"file": ("t.xlsx", sent)}).text
+    refused = client.post("/thesaurus/edits", files={"file": ("meu.csv", b"term,merge into\nescola,xyzzy\n")})
+    assert (refused.status_code, "meu.csv, line 2" in refused.text) == (400, True)
+
+
+def test_a_link_rejected_in_a_study_is_seen_and_restored(client):
+    client.work("/judging/setup", terms="hospital", methods=["default"], top=3)
+    link = client.get("/api/thesaurus?term=hospital").json()["links"][0]
+    client.post(
+        url("/judging/verdict", judge="A", term="hospital", related=link["key"], verdict="not similar")
+    )
+    (row,) = screen(client, "hospital").xpath("//ul[@class='links']/li")
+    assert "0 for, 1 against, 0 not sure" in row.text_content()
+    page = submit(client, html.fromstring(html.tostring(row)), "Save")
+    assert page.xpath("//ol[@class='links']//b/text()")[0] == link["label"]
+
+
+def test_a_sheet_leads_only_to_the_judges_own_pages(client):
+    client.work("/judging/setup", terms="hospital", methods=["default"], top=1)
+    client.work("/build/index")
+    waiting, seen = ["/judging/sheet?judge=A"], set()
+    while waiting:
+        seen.add(address := waiting.pop())
+        page = html.fromstring(client.get(address).raise_for_status().text)
+        waiting += {x for x in page.xpath("//a/@href") if not x.startswith(("#", "/language"))} - seen
+    assert {x.partition("?")[0] for x in seen} == {"/judging/sheet", "/judging/context", "/judging/welcome"}
+
+
+def test_a_glossary_is_shown_before_it_replaces_anything(client):
+    page = html.fromstring(
+        client.post("/thesaurus/glossary", files={"file": ("g.txt", b"escola\nzepelim")}).text
+    )
+    assert "Not found (1): zepelim" in page.text_content()
+    assert "zepelim" not in submit(client, page, "Cancel").text_content()
+    assert client.get("/api/thesaurus?term=escola").json()["concept"] is None
+
+
+def test_a_branch_becomes_the_draft_of_the_categories(client):
+    for below in ("teatro", "universidade"):
+        client.post(url("/thesaurus/link", term=below), data={"related": "hospital", "relation": "broader"})
+    submit(client, screen(client, "hospital"), "Use its narrower terms as categories")
+    with client.site.connect() as collection:
+        stored, rows = draft_of(collection)
+    assert {"teatro", "universidade"} <= {row.name for row in rows} - {row.name for row in stored}

@@ -50,7 +50,7 @@ FAMILIES = {
     "web.document.": ["text", "names", "links", "tree"],
     "web.thesaurus.": ["alternatives", "broader", "approve", "reject", "take-back"],
     "web.judging.": ["up", "down"],
-    "web.judging.tab-": ["setup", "judge", "results"],
+    "web.judging.tab-": ["setup", "judge", "results", "judges"],
     "web.api.call.": [route.name for route in endpoints.router.routes],
 }
 #: The API's values that have words of their own.

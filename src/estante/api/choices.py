@@ -40,6 +40,12 @@ def thesaurus_formats() -> Iterable[str]:
     return EXPORTERS
 
 
+def thesaurus_relations() -> Iterable[str]:
+    from estante.thesaurus.model import RELATIONS
+
+    return RELATIONS
+
+
 def default_base_uri() -> str:
     """What SKOS identifiers start with, unless the user says."""
     from estante.thesaurus.exports import BASE_URI

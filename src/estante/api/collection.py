@@ -96,7 +96,7 @@ def _checked(collection: Collection, ids: str | Iterable[str]) -> list[str]:
 
 
 def _remove(collection: Collection, ids: Sequence[str]) -> int:
-    from estante.thesaurus.judging.erasure import withdrawal
+    from estante.thesaurus.erasure import withdrawal
 
     return collection.remove(ids, partial(withdrawal, collection))
 

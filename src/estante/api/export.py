@@ -21,6 +21,7 @@ from estante.errors import EstanteError, UnknownNameError
 from estante.formats.output import check_outside
 from estante.formats.table_writers import write_table
 from estante.formats.text import StrPath
+from estante.thesaurus.edits.store import EditLog
 from estante.thesaurus.judging.files import write_study
 from estante.thesaurus.judging.store import Judgements
 
@@ -135,6 +136,16 @@ PARTS = [
         lambda collection: {"set_aside": SetAside(collection.database).rows()},
         _restore_set_aside,
         _lacking_set_aside,
+    ),
+    # The edits of the thesaurus.
+    ExportPart(
+        lambda collection: {"thesaurus_edits": EditLog(collection.database).rows()},
+        lambda collection, manifest, ids: EditLog(collection.database).restore(
+            manifest.get("thesaurus_edits", ())
+        ),
+        lambda collection, manifest: EditLog(collection.database).lacking(
+            manifest.get("thesaurus_edits", ())
+        ),
     ),
     # The judges' verdicts and comments, and the reviews.
     ExportPart(

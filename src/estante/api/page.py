@@ -19,9 +19,9 @@ from estante.formats.text import storable as storable
 from estante.search.concordance import ORDERS as ORDERS
 from estante.text.recognition import language_for as language_for
 from estante.thesaurus import methods
+from estante.thesaurus.curation import UnknownTermError as UnknownTermError
 from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.judging.model import VERDICTS as VERDICTS
-from estante.thesaurus.reader import UnknownTermError as UnknownTermError
 
 ENTITY_KINDS, TREE_SENTENCES = harem.TYPES, svg.SENTENCES
 DEFAULT_METHOD = methods.DEFAULT

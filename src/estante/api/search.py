@@ -230,9 +230,9 @@ def _expanders(
     collection: Collection, rankers: Mapping[str, Ranker], expansion: Expansion, opened: ExitStack
 ) -> "dict[str, Expander]":
     """Open the collection's sources of links. The thesaurus, as last built, serves the main language."""
+    from estante.api.synonyms import rejected_pairs
     from estante.api.thesaurus import stored_thesaurus
     from estante.search.expansion import Expander, Links, synonym_links, thesaurus_links
-    from estante.thesaurus.judging.store import Judgements
 
     sources: dict[str, list[Links]] = {code: [] for code in rankers}
     if expansion.synonyms is not None:
@@ -244,7 +244,7 @@ def _expanders(
     if (thesaurus := stored_thesaurus(collection)) is not None:
         sources[next(iter(rankers))].append(thesaurus_links(opened.enter_context(thesaurus)))
     links = [expansion.links] if isinstance(expansion.links, str) else expansion.links
-    vetoed = list(Judgements(collection.database).vetoed())
+    vetoed = list(rejected_pairs(collection))
     expanders = {
         code: Expander(x, collection.documents, sources[code], links, vetoed) for code, x in rankers.items()
     }

@@ -1,6 +1,7 @@
 """Synonyms for the words of the user's categories."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from os import PathLike
 
 from estante.api.thesaurus import stored_thesaurus
@@ -9,6 +10,9 @@ from estante.categorize.suggesting import vector_neighbours
 from estante.collection import Collection
 from estante.text.analyser import analyser_for
 from estante.text.recognition import language_for
+from estante.thesaurus.edits.model import LINK, NO_LINK
+from estante.thesaurus.edits.store import EditLog
+from estante.thesaurus.judging.decisions import decide
 from estante.thesaurus.judging.store import Judgements
 
 Synonyms = dict[str, list[str]]
@@ -33,18 +37,33 @@ def category_synonyms(
     else:
         sources = [_from_file(file, words, language)]
     key = analyser_for(language).term_key
-    rejected = {
-        frozenset(map(key, terms))
-        for pair in Judgements(collection.database).decided()
-        if not pair.similar
-        for terms in [(pair.term, pair.related), (pair.term_label, pair.related_label)]
-    }
+    rejected = {frozenset(map(key, pair)) for pair in rejected_pairs(collection)}
     synonyms = {}
     for word in words:
         found = dict.fromkeys(other for source in sources for other in source.get(word, ()))
         if kept := [other for other in found if {key(word), key(other)} not in rejected]:
             synonyms[word] = kept
     return synonyms or None
+
+
+def rejected_pairs(collection: Collection) -> set[tuple[str, str]]:
+    """The pairs that most of their judges rejected or that someone unlinked, by keys and again by labels.
+
+    It needs no thesaurus, so that it also holds for synonyms from a file or from word vectors.
+    """
+    key, votes = (
+        cache(analyser_for(language_for(collection).code).term_key),
+        Judgements(collection.database).votes(),
+    )
+    decisions = decide(votes, lambda _, label: key(label))
+    dropped = {frozenset(pair): decision.tally.rejects for pair, decision in decisions.items()}
+    named = [(x.term, x.related, x.term_label, x.related_label) for x in votes]
+    for revision in EditLog(collection.database).revisions():
+        for edit in (x for x in revision.edits if x.aspect == LINK and not revision.undone):
+            dropped[frozenset((key(edit.term_label), key(edit.other_label)))] = edit.value == NO_LINK
+            named.append((edit.term, edit.other, edit.term_label, edit.other_label))
+    rejected = (names for names in named if dropped.get(frozenset(map(key, names[2:]))))
+    return {pair for term, related, *labels in rejected for pair in ((term, related), (labels[0], labels[1]))}
 
 
 def _from_file(file: str | PathLike[str], words: Sequence[str], language: str) -> Synonyms:

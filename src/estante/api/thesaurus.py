@@ -1,20 +1,28 @@
 """Building, reading, exporting and scoring a collection's thesaurus."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pkgutil import resolve_name
+from secrets import token_hex
 
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
-from estante.formats.text import StrPath
+from estante.formats.text import StrPath, typed_key
+from estante.messages import Message
+from estante.progress import log
 from estante.text.recognition import language_for
 from estante.thesaurus import keeping
 from estante.thesaurus.exports import BASE_URI, EXPORTERS
 from estante.thesaurus.glossary.files import read_glossary
-from estante.thesaurus.glossary.store import Glossary
+from estante.thesaurus.glossary.matching import GlossaryCheck, absent_entries
+from estante.thesaurus.glossary.store import Glossary, from_stored, stored_form
 from estante.thesaurus.methods import DEFAULT, check_method
-from estante.thesaurus.model import Concept, Evidence, Term, TermLink, ThesaurusSettings
+from estante.thesaurus.model import Concept, Evidence, Term, TermLink, ThesaurusSettings, UsageExample
 from estante.thesaurus.reader import Thesaurus
+
+#: How many labels a glossary's summary names.
+_NAMED = 8
+_HELD = "glossary_held"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +36,14 @@ class TermDescription:
     links: tuple[TermLink, ...]
     #: For each link, if it was asked for.
     evidence: tuple[Evidence, ...]
+    #: Its other labels, and what people wrote of it.
+    alternatives: tuple[str, ...]
+    definition: str
+    note: str
+    #: The passages in which the collection defines it.
+    offered: tuple[UsageExample, ...]
+    #: The links that the judges rejected or someone removed.
+    dropped: tuple[TermLink, ...]
 
 
 def build_thesaurus(
@@ -107,7 +123,11 @@ def describe_term(
         shown = tuple(thesaurus.evidence(text, link.label) for link in entry.links if evidence)
         glossary = Glossary(collection)
         concept = glossary.concept(text) or glossary.concept(entry.term.label)
-        return TermDescription(thesaurus.method, entry.term, concept, entry.links, shown)
+        written = entry.alternatives, entry.definition, entry.note
+        offered, dropped = tuple(thesaurus.definitions(text)), tuple(thesaurus.dropped(text))
+        return TermDescription(
+            thesaurus.method, entry.term, concept, entry.links, shown, *written, offered, dropped
+        )
 
 
 def export_thesaurus(
@@ -130,11 +150,82 @@ def export_thesaurus(
     write(thesaurus, path, top, *([base_uri] if format == "skos" else []))
 
 
-def set_glossary(collection: Collection, path: StrPath) -> int:
-    """Keep a glossary or ontology in the collection, in place of any earlier one; return its size."""
-    concepts = read_glossary(path, language_for(collection).code)
-    Glossary(collection).replace(concepts)
-    return len(concepts)
+def field_terms(thesaurus: Thesaurus, name: str) -> list[Term]:
+    """The terms of a field, which may be named in any case and with or without accents."""
+    fields = thesaurus.fields()
+    if not (
+        found := [x for own, terms in fields.items() if typed_key(own) == typed_key(name) for x in terms]
+    ):
+        raise UnknownNameError("editing.unknown-field", name, fields)
+    return found
+
+
+def export_terms(thesaurus: Thesaurus, path: StrPath | None, terms: Iterable[Term] | None = None) -> None:
+    """Write these terms, or all, as a table with their counts, fields, parents, labels and notes."""
+    from estante.thesaurus.exports.plain import write_terms
+
+    write_terms(thesaurus, path, thesaurus.terms() if terms is None else terms)
+
+
+def check_glossary(collection: Collection, path: StrPath | None = None) -> GlossaryCheck:
+    """Read a glossary, or the collection's own, and look for its entries in the text, changing nothing."""
+    language = language_for(collection).code
+    if not (concepts := Glossary(collection).concepts() if path is None else read_glossary(path, language)):
+        raise EstanteError("thesaurus.no-glossary")
+    absent, complete = absent_entries(concepts, (each.text for each in collection.documents), language)
+    return GlossaryCheck(tuple(concepts), tuple(absent), complete, len(Glossary(collection)))
+
+
+def glossary_summary(check: GlossaryCheck, *, every: bool = False) -> list[Message]:
+    """What was read and matched, in sentences. They name the first absent entries, or `every` one."""
+    labels, absent = [concept.label for concept in check.concepts], check.absent
+    defined = sum(bool(concept.definition) for concept in check.concepts)
+    said = [Message("glossary.read", n=len(labels), defined=defined, first=labels[:_NAMED])]
+    code = "glossary.matched" if check.complete else "glossary.matched-at-least"
+    said.append(Message(code, found=len(labels) - len(absent), total=len(labels)))
+    if absent:
+        named = absent if every or len(absent) <= _NAMED else [*absent[:_NAMED], "…"]
+        said.append(Message("glossary.absent", n=len(absent), terms=list(named)))
+    return said
+
+
+def set_glossary(collection: Collection, glossary: StrPath | GlossaryCheck) -> int:
+    """Keep a glossary or ontology in the collection, in place of any earlier one; return its size.
+
+    Given a file, it first logs what was read and matched. A `GlossaryCheck` has shown that already.
+    """
+    if not isinstance(glossary, GlossaryCheck):
+        glossary = check_glossary(collection, glossary)
+        for sentence in glossary_summary(glossary):
+            log.info(sentence)
+    Glossary(collection).replace(glossary.concepts)
+    return len(glossary.concepts)
+
+
+def hold_glossary(collection: Collection, check: GlossaryCheck) -> str:
+    """Keep a glossary aside until someone has seen its summary; return its id for `take_glossary`."""
+    collection.database.set(_HELD, {"id": (id_ := token_hex(4)), "concepts": stored_form(check.concepts)})
+    return id_
+
+
+def take_glossary(collection: Collection, id_: str, *, keep: bool) -> None:
+    """Make the glossary that is held the collection's, or discard it."""
+    with collection.database.transaction():
+        held = collection.database.setting(_HELD, {})
+        if held.get("id") != id_:
+            raise EstanteError("glossary.not-held")
+        if keep and "concepts" in held:
+            Glossary(collection).replace(list(map(from_stored, held["concepts"])))
+        collection.database.set(_HELD, {"id": id_})
+
+
+def absent_concepts(collection: Collection, thesaurus: Thesaurus) -> list[Concept]:
+    """The glossary's entries that the thesaurus has no occurrence of."""
+
+    def occurs(name: str) -> bool:
+        return (term := thesaurus.term(name)) is not None and term.frequency > 0
+
+    return [concept for concept in Glossary(collection).concepts() if not any(map(occurs, concept.names))]
 
 
 def glossary_entry(collection: Collection, text: str) -> Concept | None:

@@ -1,5 +1,6 @@
 """`estante thesaurus`: build a collection's thesaurus, look terms up, export it and score it."""
 
+from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
@@ -7,17 +8,22 @@ import estante
 from estante.api import choices
 from estante.api.messages import warn
 from estante.cli.options import POSITIVE, Registered, Workspace, as_json, mistake, workspace
-from estante.cli.paths import INPUT, OUTPUT, SOURCE
+from estante.cli.paths import INPUT, OUTPUT, SOURCE, TABLE
 from estante.cli.printing import headings, print_json, print_table, say
+from estante.cli.thesaurus_edits import COMMANDS
+from estante.cli.thesaurus_edits import method_option as _method
 from estante.cli.wording import Group, argument, flag, option, setting
 
 #: How many of the most typical terms a build shows.
 SAMPLE = 12
+#: How many terms are listed on the screen, unless the user says.
+PRINTED = 50
 
 _METHOD = Registered(choices.thesaurus_methods)
-_method = option("--method", type=_METHOD)
 
 thesaurus = Group("thesaurus")
+for _command in COMMANDS:
+    thesaurus.add_command(_command)
 
 
 @thesaurus.command()
@@ -69,21 +75,29 @@ def show(
 @thesaurus.command()
 @workspace()
 @_method
-@setting("--top", type=POSITIVE, default=50)
+@option("--top", type=POSITIVE)
 @flag("--glossary")
-@option("--min-frequency", type=POSITIVE, default=1)
+@option("--field", metavar="NAME")
+@option("--min-frequency", type=POSITIVE)
+@option("--output", "-o", type=TABLE)
 @as_json
 def terms(
-    workspace: Workspace, method: str | None, top: int, glossary: bool, min_frequency: int, as_json: bool
+    workspace: Workspace, method: str | None, top: int | None, output: Path | None, as_json: bool, **only: Any
 ) -> None:
-    from estante.api.thesaurus import key_terms, open_thesaurus
+    from estante.api.thesaurus import field_terms, key_terms, open_thesaurus
 
     with workspace.open() as collection, open_thesaurus(collection, method) as built:
-        listed = key_terms(collection, built) if glossary else built.terms()
-    listed = [term for term in listed if term.frequency >= min_frequency][:top]
+        listed = key_terms(collection, built) if only["glossary"] else built.terms()
+        if only["field"] is not None:
+            members = set(field_terms(built, only["field"]))
+            listed = [term for term in listed if term in members]
+        listed = [term for term in listed if term.frequency >= (only["min_frequency"] or 0)]
+        listed = listed[: top or (None if output else PRINTED)]
+        if output:
+            estante.export_terms(built, output, listed)
     if as_json:
         print_json({"terms": listed})
-    else:
+    elif not output:
         print_table(headings("cli.table.terms"), [(t.label, t.frequency, t.typicality) for t in listed], 1)
 
 
@@ -139,3 +153,21 @@ def evaluate(
     if plot is not None:
         save_results_plot(results, plot)
     (print_json if as_json else print_results)(results)
+
+
+@thesaurus.command()
+@workspace()
+@option("--rename", nargs=2, metavar="NAME NAME")
+@option("--remove", metavar="NAME")
+@as_json
+def judges(workspace: Workspace, rename: tuple[str, str] | None, remove: str | None, as_json: bool) -> None:
+    with workspace.open() as collection:
+        if rename:
+            estante.rename_judge(collection, *rename)
+        if remove is not None:
+            estante.remove_judge(collection, remove)
+        listed = estante.list_judges(collection)
+    if as_json:
+        print_json({"judges": listed})
+    else:
+        print_table(headings("judging.judge-columns"), map(astuple, listed))

@@ -17,7 +17,18 @@ RANKS = (1, 3, 5, 10, 25)
 def print_description(found: "estante.TermDescription") -> None:
     heading = Message("cli.thesaurus.term", term=found.term.label, n=found.term.frequency)
     click.secho(printable(heading), bold=True)
-    if (concept := found.concept) is not None:
+    written = {
+        "cli.thesaurus.expansion": found.term.expansion,
+        "cli.thesaurus.alternatives": list(found.alternatives),
+        "cli.thesaurus.field": found.term.field,
+        "cli.thesaurus.definition": found.definition,
+        "cli.thesaurus.note": found.note,
+    }
+    for code in filter(written.get, written):
+        say(code, value=written[code])
+    for passage in () if found.definition else found.offered[:1]:
+        say("cli.thesaurus.offered", text=" ".join(passage.text.split()), id=passage.document)
+    for concept in (found.concept, *found.concept.homographs) if found.concept else ():
         label = Message("cli.concept.label", label=concept.label) + "."
         broader = Message("cli.concept.under", terms=concept.broader) + "." if concept.broader else ""
         click.echo(printable(" ".join(filter(None, [label, concept.definition, broader, concept.uri]))))
@@ -25,7 +36,9 @@ def print_description(found: "estante.TermDescription") -> None:
     if not rows:
         say("cli.thesaurus.no-links", method=found.method)
     elif not found.evidence:
-        print_table(headings("cli.table.links"), rows, digits=3 if found.links[-1].score > 0.01 else 7)
+        print_table(
+            headings("cli.table.links"), rows, digits=3 if max(x.score for x in found.links) > 0.01 else 7
+        )
     for link, shown in zip(found.links, found.evidence, strict=False):
         lines = [f"{link.rank}. {link.label}: {_relation(link)}"]
         if link.reason:
@@ -35,11 +48,18 @@ def print_description(found: "estante.TermDescription") -> None:
         if shown.example is not None:
             lines.append(f"“{' '.join(shown.example.text.split())}” ({shown.example.document})")
         click.echo(printable("\n   ".join(lines)))
+    if found.dropped:
+        named = [f"{x.label} ({x.tally.wording()})" if x.tally else x.label for x in found.dropped]
+        say("cli.thesaurus.dropped", terms=named)
 
 
 def _relation(link: "estante.TermLink") -> str:
     relation = word_for("relation", link.relation)
-    return Message("cli.thesaurus.approved", relation=relation) if link.approved else relation
+    if not link.sure:
+        relation = Message("cli.thesaurus.guessed", relation=relation)
+    if link.approved:
+        relation = Message("cli.thesaurus.approved", relation=relation)
+    return f"{relation}: {link.tally.wording()}" if link.tally else relation
 
 
 def print_scores(scores: "estante.ThesaurusScores") -> None:
@@ -82,6 +102,10 @@ def print_results(results: "estante.StudyResults") -> None:
             first, second = pair.judges
             kappas.append((Message("cli.judging.cohen", first=first, second=second), pair.kappa))
         print_table([title, "kappa"], kappas, above="")
+    for method, terms in results.uncovered.items():
+        say("judging.uncovered", method=method, terms=terms)
+    if results.comments:
+        print_table(headings("judging.comment-columns"), map(astuple, results.comments), above="")
 
 
 def _counts(table: Mapping[str, "estante.VerdictCounts"]) -> Sequence[Iterable[object]]:

@@ -15,6 +15,7 @@ from estante.thesaurus.model import Term, TermLink
 #: Raised whenever the same documents and settings would give another file.
 FORMAT = 5
 
+_UNTYPED = ("related", "", False, False)
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
 
@@ -85,7 +86,9 @@ class ThesaurusFile:
         scores |= {related: 0 for related in types if related not in scores}
         terms = terms or self.terms(list(scores))
         return {
-            at: TermLink(terms[at].key, terms[at].label, rank, float(f"{score:.5g}"), *types.get(at, ()))
+            at: TermLink(
+                terms[at].key, terms[at].label, rank, float(f"{score:.5g}"), *types.get(at, _UNTYPED), rank
+            )
             for rank, (at, score) in enumerate(scores.items(), 1)
         }
 

@@ -3,9 +3,15 @@
 import re
 from dataclasses import dataclass
 
+from estante.messages import Message
+
 #: What a related term is to a term. ``part`` ties a part and its whole, either way round.
 RELATIONS = ("related", "synonym", "broader", "narrower", "part", "opposite")
 INVERSE = {"broader": "narrower", "narrower": "broader"}
+#: The reason of a link that someone added, retyped or removed.
+EDITED = "edited"
+#: SKOS states an untyped link up to this rank, unless it is asked otherwise.
+STATED_RANKS = 5
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
@@ -42,6 +48,29 @@ class Term:
 
 
 @dataclass(frozen=True, slots=True)
+class Tally:
+    """How many people gave each verdict on a pair. It takes more than half of them to decide."""
+
+    similar: int
+    not_similar: int
+    not_sure: int
+
+    @property
+    def approves(self) -> bool:
+        return self.similar > self.not_similar + self.not_sure
+
+    @property
+    def rejects(self) -> bool:
+        return self.not_similar > self.similar + self.not_sure
+
+    def wording(self) -> str:
+        """As a phrase in the locale in force."""
+        return Message(
+            "judging.tally", similar=self.similar, not_similar=self.not_similar, not_sure=self.not_sure
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class TermLink:
     """One of a term's neighbours."""
 
@@ -54,15 +83,29 @@ class TermLink:
     relation: str = "related"
     #: Why it has that type: acronym, prefix, same words, shared head, mutual neighbours, pattern, inclusion.
     reason: str = ""
-    #: The judges called it similar.
+    #: Most of its judges called it similar, or someone made the link by an edit.
     approved: bool = False
-    #: The evidence for its type is of a kind that is wrong too often to go unchecked.
+    #: The evidence for its type is of a kind that is wrong too often to go unchecked, and nobody accepted it.
     guess: bool = False
+    #: The rank that the method gave it; 0 if only people made the link.
+    built_rank: int = 0
+    #: What its judges and reviewers said, if there are any.
+    tally: Tally | None = None
 
     @property
     def sure(self) -> bool:
-        """Whether a program may act on the link's type: it is no guess, or the judges approved the pair."""
-        return self.approved or not self.guess
+        """Whether a program may act on the link's type."""
+        return not self.guess
+
+    @property
+    def stated(self) -> str:
+        """The type that exports give it: a guess is merely related."""
+        return "related" if self.guess else self.relation
+
+    @property
+    def is_prominent(self) -> bool:
+        """Whether it is typed, approved or among the method's first, and so in SKOS."""
+        return self.relation != "related" or self.approved or self.built_rank <= STATED_RANKS
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +114,11 @@ class TermEntry:
 
     term: Term
     links: tuple[TermLink, ...]
+    #: Its other labels, which are no terms themselves: typed in, merged into it, or an acronym's other form.
+    alternatives: tuple[str, ...] = ()
+    #: What people wrote or accepted.
+    definition: str = ""
+    note: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,9 +156,16 @@ class Concept:
     #: The labels of the concepts above it.
     broader: tuple[str, ...] = ()
     uri: str = ""
+    #: When it is looked up: the other entries that are written the same way, but for a qualifier.
+    homographs: "tuple[Concept, ...]" = ()
 
     @property
     def names(self) -> tuple[str, ...]:
         """Its labels, then the same without a qualifier: "competência (direito)" is written "competência"."""
         labels = (self.label, *self.alternatives)
-        return tuple(dict.fromkeys([*labels, *(_QUALIFIER.sub("", label) for label in labels)]))
+        return tuple(dict.fromkeys([*labels, *map(unqualified, labels)]))
+
+
+def unqualified(label: str) -> str:
+    """A label as a text would have it: "competência" for "competência (direito)"."""
+    return _QUALIFIER.sub("", label)

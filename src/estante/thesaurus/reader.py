@@ -1,24 +1,19 @@
-"""A built thesaurus as people use it: looked up by any spelling, and curated by the judges' verdicts."""
+"""A built thesaurus as people use it: looked up by any spelling, with their edits and verdicts."""
 
-import difflib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Self
 
 from estante.collection import Collection, StoredDocument
-from estante.errors import EstanteError
 from estante.text.analyser import analyser_for
-from estante.text.words import chunks, fold, split
+from estante.text.words import chunks, fold
+from estante.thesaurus.curation import Curation
+from estante.thesaurus.edits.model import DELETED
 from estante.thesaurus.file import ThesaurusFile
-from estante.thesaurus.judging.store import Judgements
 from estante.thesaurus.model import Evidence, SharedContext, Term, TermEntry, TermLink, UsageExample
-from estante.thesaurus.spelling import spellings
 
-#: Longer text names no term.
-LONGEST_QUERY = 300
 #: How many neighbours of each word a suggestion draws on.
 SUGGESTION_RANKS = 20
 SHARED_CONTEXTS = 6
@@ -28,15 +23,6 @@ REACH = 160
 #: A stop ends a sentence only after this many letters: "art. 5" and "Sr. Silva" go on.
 _UNABBREVIATED = 4
 _BREAK = re.compile(r"\n\s*|(?<=[.!?;])\s+")
-
-
-class UnknownTermError(EstanteError):
-    """Text that names no term. `nearest` holds the labels spelt most like it."""
-
-    def __init__(self, text: str, nearest: list[str]) -> None:
-        self.text, self.nearest = text[:LONGEST_QUERY], nearest
-        code = "thesaurus.misspelt-term" if nearest else "thesaurus.unknown-term"
-        super().__init__(code, term=self.text, nearest=nearest)
 
 
 class Thesaurus:
@@ -63,45 +49,93 @@ class Thesaurus:
         self._file.close()
 
     def __len__(self) -> int:
-        return int(self._file.query("SELECT count(*) FROM terms")[0][0])
+        terms, built = self._curation.terms, int(self._file.query("SELECT count(*) FROM terms")[0][0])
+        return built + sum((terms.heir(x) == x) - (x >= 0) for x in terms.touched)
 
     def __contains__(self, text: str) -> bool:
         return self._find(text) is not None
 
     def uncurated(self) -> "Thesaurus":
-        """The same thesaurus as its method made it, whatever the judges said."""
+        """The same thesaurus as its method made it, whatever people edited or said."""
         return Thesaurus(self._file, self._collection, curated=False)
 
     def terms(self, count: int | None = None, skip: int = 0) -> list[Term]:
         """The terms, from the most typical of the collection down."""
-        sql = "SELECT * FROM terms ORDER BY typicality DESC, number"
-        rows = self._file.query(f"{sql} LIMIT ? OFFSET ?", -1 if count is None else count, skip)
-        return [Term(*fields) for _, *fields in rows]
+        terms, end = self._curation.terms, None if count is None else skip + count
+        touched = terms.touched
+        sql = "SELECT number FROM terms ORDER BY typicality DESC, number LIMIT ?"
+        numbers = [x for (x,) in self._file.query(sql, -1 if end is None else end + len(touched))]
+        numbers += sorted((x for x in touched if x < 0), reverse=True)
+        terms.load(numbers := [x for x in numbers if terms.heir(x) == x][skip:end])
+        return list(map(terms.term, numbers))
+
+    def fields(self) -> dict[str, list[Term]]:
+        """The terms of each field, the most typical first; the largest field comes first."""
+        fields = defaultdict(list)
+        for term in self.terms():
+            fields[term.field].append(term)
+        return dict(sorted((x for x in fields.items() if x[0]), key=lambda item: -len(item[1])))
+
+    def field_sizes(self) -> dict[str, int]:
+        """How many terms each field has, the largest first."""
+        terms = self._curation.terms
+        sizes = Counter(dict(self._file.query("SELECT field, count(*) FROM terms GROUP BY 1")))
+        for number in terms.touched:
+            sizes[terms.built(number).field] -= number >= 0
+            sizes[terms.term(number).field] += terms.heir(number) == number
+        return {name: size for name, size in sizes.most_common() if name and size}
+
+    def deleted(self) -> list[Term]:
+        """The terms that people deleted."""
+        terms = self._curation.terms
+        return sorted((terms.term(x) for x in terms.touched if terms.value(x, DELETED)), key=lambda x: x.key)
 
     def term(self, text: str) -> Term | None:
         """The term that `text` spells, in any inflection or case and with or without accents."""
         number = self._find(text)
-        return None if number is None else self._file.terms([number])[number]
+        return None if number is None else self._curation.terms.term(number)
+
+    def as_built(self, text: str) -> Term:
+        """A term before people's edits. An unknown one raises `UnknownTermError`."""
+        return self._curation.terms.built(self._number(text))
+
+    def merged(self, text: str) -> list[str]:
+        """The labels of the terms that were merged into this one."""
+        terms = self._curation.terms
+        return list(map(terms.label, terms.members(self._number(text))[1:]))
+
+    def inherited(self, text: str) -> list[str]:
+        """Those of a term's alternative labels that come from terms merged into it."""
+        terms = self._curation.terms
+        own = terms.own_alternatives(number := self._number(text))
+        return [label for label in terms.alternatives(number) if label not in own]
 
     def entry(self, text: str, top: int | None = None) -> TermEntry:
         """A term with its `top` best links, or all. An unknown one raises `UnknownTermError`."""
-        number = self._number(text)
-        return TermEntry(self._file.terms([number])[number], self._links(number)[:top])
+        return self._curation.entry(self._number(text), top)
 
     def entries(self, top: int | None = None) -> Iterator[TermEntry]:
         """Every term with its links, by key."""
-        terms = self._file.terms()
-        return (TermEntry(term, self._links(number, terms)[:top]) for number, term in terms.items())
+        return (self._curation.entry(number, top) for number in self._curation.listed())
+
+    def stated(self, text: str) -> list[TermLink]:
+        """The links that SKOS gives a term. One that only the other term lists has the rank 0."""
+        return list(self._curation.stated(self._number(text)).values())
+
+    def dropped(self, text: str) -> list[TermLink]:
+        """A term's links that the judges rejected, or that someone removed."""
+        return list(self._curation.dropped(self._number(text)).values())
 
     def vectors(self) -> Iterator[tuple[Term, tuple[float, ...]]]:
         """Every term with its vector at length 1, or zeros if it has no contexts; the most frequent first."""
-        terms = sorted(self._file.terms().items(), key=lambda item: -item[1].frequency)
-        return ((term, self._file.array(number, "vector", "e")) for number, term in terms)
+        terms = sorted(self._curation.listed().items(), key=lambda item: -item[1].frequency)
+        return ((term, self._file.array(number, "vector", "e")) for number, term in terms if number >= 0)
 
     def identifiers(self) -> dict[str, str]:
         """What names each term from one build to the next, by its key. It is nearly always the key."""
-        sql = "SELECT key, coalesce(identifier, key) FROM terms LEFT JOIN identifiers USING (key)"
-        return dict(self._file.query(sql))
+        earlier, added = dict(self._file.query("SELECT * FROM identifiers")), self._curation.terms.added
+        listed = self._curation.listed().items()
+        return {term.key: added.get(number) or earlier.get(term.key, term.key) for number, term in listed}
 
     def evidence(self, text: str, related: str) -> Evidence:
         """The contexts that two terms share, and a sentence that shows the link.
@@ -109,6 +143,8 @@ class Thesaurus:
         That is the sentence that typed the link, else the related term's most telling one.
         """
         file, term, other = self._file, self._number(text), self._number(related)
+        if term < 0 or other < 0:
+            return Evidence((), None)
         stem = analyser_for(self.language).stem
         theirs = {context: place for place, context in enumerate(file.array(other, "contexts", "i"))}
         ours = enumerate(file.array(term, "contexts", "i"))
@@ -135,16 +171,17 @@ class Thesaurus:
 
     def definitions(self, text: str) -> list[UsageExample]:
         """The passages in which the collection defines a term, the best first."""
-        return [
-            UsageExample(document.id, start, document.text[start:end])
-            for key, start, end in self._file.definitions(self._number(text))
-            for document in self._documents(key)
-        ]
+        return passages(self._curation, self._collection, self._number(text))
 
     def synonyms(self, text: str) -> list[TermLink]:
-        """A term's synonyms and acronyms; none for an unknown term."""
-        number = self._find(text)
-        return [] if number is None else [link for link in self._links(number) if link.relation == "synonym"]
+        """A term's other labels, synonyms and acronyms; none for an unknown term."""
+        if (number := self._find(text)) is None:
+            return []
+        entry = self._curation.entry(number)
+        labels = [entry.term.label, *entry.alternatives] if entry.alternatives else []
+        others = [x for x in labels if fold(x) != fold(text)]
+        own = [TermLink(entry.term.key, label, 0, 1.0, "synonym", "label", approved=True) for label in others]
+        return own + [link for link in entry.links if link.relation == "synonym"]
 
     def suggest(self, words: Iterable[str], count: int = 10, *, avoiding: Iterable[str] = ()) -> list[str]:
         """Labels to add to a category that has these words, and that suit it better than those `avoiding`.
@@ -152,27 +189,23 @@ class Thesaurus:
         A term earns more the nearer it is to more of the words (reciprocal rank fusion, Cormack et al. 2009).
         """
         ours, theirs = self._votes(words), self._votes(avoiding)
-        terms = self._file.terms(list(ours))
+        label = self._curation.terms.label
         ranked = sorted(ours, key=lambda number: (theirs[number] - ours[number], number))
-        return [terms[number].label for number in ranked if ours[number] > abs(theirs[number])][:count]
+        return [label(number) for number in ranked if ours[number] > abs(theirs[number])][:count]
 
     def nearest_spellings(self, text: str, count: int = 5) -> list[str]:
         """The labels spelt most like `text`, then those that contain it."""
-        wanted = " ".join(split(fold(text[:LONGEST_QUERY])))
-        rows = self._file.query("SELECT label FROM terms ORDER BY frequency")
-        labels = {fold(label): label for (label,) in rows}
-        close = difflib.get_close_matches(wanted, labels, count, cutoff=0.7)
-        holding = [label for label in reversed(labels) if wanted and wanted in label]
-        found = [*close, *holding] or difflib.get_close_matches(wanted, labels, count, cutoff=0.4)
-        return [labels[label] for label in dict.fromkeys(found)][:count]
+        return self._curation.nearest_spellings(text, count)
+
+    @cached_property
+    def _curation(self) -> Curation:
+        return Curation.of(self._file, self._collection) if self._curated else Curation(self._file)
 
     def _find(self, text: str) -> int | None:
-        return self._file.spelt(spellings(text, self.language)) if len(text) <= LONGEST_QUERY else None
+        return self._curation.terms.find(text)
 
     def _number(self, text: str) -> int:
-        if (number := self._find(text)) is None:
-            raise UnknownTermError(text, self.nearest_spellings(text))
-        return number
+        return self._curation.number(text)
 
     def _votes(self, words: Iterable[str]) -> Counter[int]:
         """Points for the neighbours of these words, or of the words of a phrase that is no term."""
@@ -180,34 +213,22 @@ class Thesaurus:
         given = {number for number in found if number is not None}
         votes: Counter[int] = Counter()
         for number in given:
-            for link in self._links(number)[:SUGGESTION_RANKS]:
+            for other, link in list(self._curation.links(number).items())[:SUGGESTION_RANKS]:
                 if link.relation != "opposite":
-                    votes[self._number(link.label)] += 10_000 // (link.rank + 5)
+                    votes[other] += 10_000 // (link.rank + 5)
         # A word that is there already is no suggestion, for this category or another.
         votes.update(dict.fromkeys(given, -(10**9)))
         return votes
 
-    def _links(self, number: int, terms: dict[int, Term] | None = None) -> tuple[TermLink, ...]:
-        """What the judges approved comes first, even if the method missed it; what they rejected is gone."""
-        links = self._file.links(number, terms)
-        if not (verdicts := self._verdicts.get(number)):
-            return tuple(links.values())
-        approved = [other for other, similar in verdicts.items() if similar]
-        named = self._file.terms(approved)
-        missed = {other: TermLink(term.key, term.label, 0, 0.0) for other, term in named.items()}
-        first = [replace(links.get(other) or missed[other], approved=True) for other in approved]
-        rest = [link for other, link in links.items() if other not in verdicts]
-        return tuple(replace(link, rank=rank) for rank, link in enumerate(first + rest, 1))
 
-    @cached_property
-    def _verdicts(self) -> dict[int, dict[int, bool]]:
-        verdicts: dict[int, dict[int, bool]] = defaultdict(dict)
-        for pair in Judgements(self._collection.database).decided() if self._curated else ():
-            # Labels outlast a rebuild that changes keys.
-            term, related = self._find(pair.term_label), self._find(pair.related_label)
-            if term is not None and related is not None and term != related:
-                verdicts[term][related] = verdicts[related][term] = pair.similar
-        return verdicts
+def passages(curation: Curation, collection: Collection, number: int) -> list[UsageExample]:
+    """Where the documents define a term, or one that was merged into it."""
+    return [
+        UsageExample(document.id, start, document.text[start:end])
+        for member in curation.terms.members(number)
+        for key, start, end in curation.file.definitions(member)
+        for document in collection.documents.by_keys([key])
+    ]
 
 
 def _sentence_at(document: StoredDocument, offset: int) -> UsageExample:

@@ -32,6 +32,7 @@ from estante.web.pages import (
     start,
     tables,
     thesaurus,
+    thesaurus_edits,
     work,
 )
 from estante.web.site import Site
@@ -73,6 +74,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
         document,
         duplicates,
         thesaurus,
+        thesaurus_edits,
         judging,
     ):
         app.include_router(page.router, include_in_schema=False)

@@ -4,7 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import quote
 from xml.sax.saxutils import escape, quoteattr
@@ -13,17 +13,17 @@ from estante.errors import EstanteError
 from estante.formats.output import text_output
 from estante.formats.text import StrPath
 from estante.language.profile import profile
-from estante.thesaurus.model import INVERSE, TermEntry
+from estante.thesaurus.model import EDITED, INVERSE, TermEntry
 from estante.thesaurus.reader import Thesaurus
 
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
-#: Unless asked otherwise, a term keeps its typed links and the untyped ones up to this rank.
-RELATED_RANKS = 5
+#: The properties whose values are text; the others' are URIs.
+_TEXTS = ("prefLabel", "altLabel", "definition", "scopeNote")
 
 _URI = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:[^\s<>\"{}|\\^`\x00-\x1f]*")
 
-#: A resource's URI, its class, and its properties with their values. Those of labels are text, others URIs.
+#: A resource's URI, its class, and its properties with their values.
 Resource = tuple[str, str, dict[str, list[str]]]
 
 
@@ -31,7 +31,8 @@ Resource = tuple[str, str, dict[str, list[str]]]
 class ConceptScheme:
     """Terms' keys, and the keys that each is tied to."""
 
-    labels: dict[str, str] = field(default_factory=dict)
+    #: Without their links.
+    entries: dict[str, TermEntry] = field(default_factory=dict)
     synonyms: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     broader: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     narrower: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -46,26 +47,32 @@ class ConceptScheme:
         return found
 
 
-def arrange(entries: Iterable[TermEntry], related_ranks: int) -> ConceptScheme:
-    """A hierarchy without cycles or short cuts, and related links only outside it (S27)."""
+def arrange(entries: Iterable[TermEntry], every_link: bool) -> ConceptScheme:
+    """A hierarchy without cycles or short cuts, and related links only outside it (S27).
+
+    Without `every_link`, only the prominent ones are stated.
+    """
     scheme = ConceptScheme()
     upward, sideways = [], set()
     for entry in entries:
         key = entry.term.key
-        scheme.labels[key] = entry.term.label
+        scheme.entries[key] = replace(entry, links=())
+        scheme.synonyms[key].update(entry.alternatives)
         for link in entry.links:
             if link.relation in INVERSE and link.sure:
                 pair = (key, link.key) if link.relation == "broader" else (link.key, key)
-                upward.append((link.reason != "shared head", link.rank, *pair))
-            elif link.relation != "related" or link.approved or link.rank <= related_ranks:
+                upward.append(
+                    (link.reason != EDITED, not link.approved, link.reason != "shared head", link.rank, *pair)
+                )
+            elif every_link or link.is_prominent:
                 sideways |= {(key, link.key), (link.key, key)}
                 if link.relation == "synonym" and link.sure:
                     scheme.synonyms[key].add(link.label)
     # The surest links go in first, so that a cycle loses its weakest.
-    for _, _, below, above in sorted(upward):
+    for *_, below, above in sorted(upward):
         if below not in scheme.ancestors(above):
             scheme.broader[below].add(above)
-    ancestors = {key: scheme.ancestors(key) for key in scheme.labels}
+    ancestors = {key: scheme.ancestors(key) for key in scheme.entries}
     # SKOS keeps `broader` for direct links: a grandparent is reached through the parent.
     for below, parents in scheme.broader.items():
         parents -= {remote for parent in parents for remote in ancestors[parent]}
@@ -86,32 +93,39 @@ def write_skos(thesaurus: Thesaurus, path: StrPath | None, top: int | None, base
     base = base_uri + "/" * base_uri[-1].isalnum()
     names = thesaurus.identifiers()
     uris = {key: base + quote(name.replace(" ", "_"), safe="") for key, name in names.items()}
-    scheme = arrange(thesaurus.entries(top), top or RELATED_RANKS)
+    scheme = arrange(thesaurus.entries(top), every_link=top is not None)
     write = _rdf_xml if suffix in (".rdf", ".xml", ".owl") else _turtle
     with text_output(path) as stream:
         stream.writelines(write(_resources(scheme, base, uris, thesaurus.language), thesaurus.language))
 
 
 def _resources(scheme: ConceptScheme, base: str, uri: dict[str, str], language: str) -> Iterator[Resource]:
-    tops = [uri[key] for key in scheme.labels if not scheme.broader[key]]
+    tops = [uri[key] for key in scheme.entries if not scheme.broader[key]]
     title = profile(language).thesaurus_word
     yield base, "ConceptScheme", {"prefLabel": [title], "hasTopConcept": tops}
-    for key, label in scheme.labels.items():
+    fields = defaultdict(list)
+    for key, entry in scheme.entries.items():
+        fields[entry.term.field].append(uri[key])
         links = {"broader": scheme.broader, "narrower": scheme.narrower, "related": scheme.related}
         properties = {
-            "prefLabel": [label],
-            "altLabel": sorted(scheme.synonyms[key]),
+            "prefLabel": [entry.term.label],
+            "altLabel": sorted(scheme.synonyms[key] - {entry.term.label}),
+            "definition": [entry.definition] if entry.definition else [],
+            "scopeNote": [entry.note] if entry.note else [],
             "inScheme": [base],
             "topConceptOf": [] if scheme.broader[key] else [base],
         }
         properties |= {name: sorted(map(uri.__getitem__, tied[key])) for name, tied in links.items()}
         yield uri[key], "Concept", properties
+    # A field gathers terms on one subject. They are no kinds of it, so it is a collection and no concept.
+    for name in sorted(filter(None, fields)):
+        own = f"{base}field/{quote(name.replace(' ', '_'), safe='')}"
+        yield own, "Collection", {"prefLabel": [name], "inScheme": [base], "member": fields[name]}
 
 
 def _turtle(resources: Iterable[Resource], language: str) -> Iterator[str]:
     def term(name: str, value: str) -> str:
-        is_text = name.endswith("Label")
-        return f"{json.dumps(value, ensure_ascii=False)}@{language}" if is_text else f"<{value}>"
+        return f"{json.dumps(value, ensure_ascii=False)}@{language}" if name in _TEXTS else f"<{value}>"
 
     yield f"@prefix skos: <{SKOS}> .\n"
     for uri, kind, properties in resources:
@@ -126,7 +140,7 @@ def _rdf_xml(resources: Iterable[Resource], language: str) -> Iterator[str]:
         yield f"  <skos:{kind} rdf:about={quoteattr(uri)}>\n"
         for name, values in properties.items():
             for value in values:
-                if name.endswith("Label"):
+                if name in _TEXTS:
                     yield f'    <skos:{name} xml:lang="{language}">{escape(value)}</skos:{name}>\n'
                 else:
                     yield f"    <skos:{name} rdf:resource={quoteattr(value)}/>\n"

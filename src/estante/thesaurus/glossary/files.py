@@ -1,25 +1,47 @@
 """A user's glossary or ontology: a list of terms, a table, SKOS or OWL."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from estante.errors import InputError
-from estante.formats.grid import Grid, cell_text, find_header, recognised, under_header
+from estante.formats.grid import (
+    Grid,
+    cell_text,
+    column_key,
+    find_header,
+    names_figures,
+    recognised,
+    under_header,
+)
 from estante.formats.tables import SPREADSHEETS, read_grids
 from estante.formats.text import StrPath, read_text, source_name
+from estante.progress import warn
+from estante.thesaurus.glossary.store import is_acronym
 from estante.thesaurus.model import Concept
 
 MOST_CONCEPTS = 200_000
 LONGEST_LABEL = 300
 
 _HEADINGS = {
-    "label": "term|termo|label|prefLabel|concept|conceito|descritor|terms|termos|name|nome",
-    "definition": "definition|definição|description|descrição|meaning|significado|nota",
-    "alternatives": "synonyms|sinônimos|synonym|sinônimo|altLabel|alternatives|variantes|UP|UF",
+    "label": "term|termo|label|prefLabel|preferred term|termo preferido|descritor|descriptor|verbete|"
+    "headword|keyword|palavra-chave|key term|termo-chave|entry|entrada|vocábulo|concept|conceito|"
+    "terms|termos|descritores|verbetes|keywords|palavras-chave|"
+    "expressão|expression|word|palavra|name|nome",
+    "definition": "definition|definição|description|descrição|meaning|significado|acepção|conceito|nota",
+    "alternatives": "synonyms|sinônimos|synonym|sinônimo|altLabel|alternatives|variantes|UP|UF|sigla|acronym",
     "broader": "broader|termo geral|termo genérico|TG|BT",
 }
 _COLUMNS = {field: names.split("|") for field, names in _HEADINGS.items()}
+#: Headings of the columns that number the rows.
+_NUMBERING = ("nº", "n", "no", "num", "número", "number", "id", "item", "código", "code", "ordem", "#")
+#: Alone on a list's first line, these are likelier a term than a heading.
+_ALSO_TERMS = ("name", "nome", "entrada", "expressão", "expression", "conceito")
+_HEADING_WORDS = 4
+_NUMBER = re.compile(r"[\d\s.,/ºª)-]*")
+_BRACKETED = re.compile(r"(.+?)\s*\(([^()]+)\)")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 _DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
 _RDF_SUFFIXES = (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld")
@@ -38,7 +60,10 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
         found = (concept for grid in read_grids(path, _COLUMNS.values()) for concept in _from_grid(grid))
     else:
         found = _from_lines(text)
-    concepts = [concept for concept in dict.fromkeys(found) if 0 < len(concept.label) <= LONGEST_LABEL]
+    read = dict.fromkeys(_with_acronym(concept, language) for concept in found if concept.label)
+    concepts = [x for x in read if len(x.label) <= LONGEST_LABEL and not _NUMBER.fullmatch(x.label)]
+    if concepts and (left := len(read) - len(concepts)):
+        warn("glossary.left-out", n=left, most=LONGEST_LABEL)
     if not concepts:
         raise InputError(source, "thesaurus.no-terms")
     if len(concepts) > MOST_CONCEPTS:
@@ -46,34 +71,73 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
     return concepts
 
 
+def _with_acronym(concept: Concept, language: str) -> Concept:
+    """ "Sistema Único de Saúde (SUS)", either way round, is a term and its acronym, and has no qualifier."""
+    if found := _BRACKETED.fullmatch(concept.label[: LONGEST_LABEL + 1]):
+        for phrase, short in (found.groups(), found.groups()[::-1]):
+            if is_acronym(short, phrase, language):
+                others = tuple(dict.fromkeys([short, *concept.alternatives]))
+                return replace(concept, label=phrase, alternatives=others)
+    return concept
+
+
 def _has_header(text: str) -> bool:
     cells = re.split(r"[\t;,|]", text.lstrip().partition("\n")[0])
-    return len(cells) > 1 and recognised(cells, [_COLUMNS["label"]]) > 0
+    return len(cells) > 1 and recognised(cells, [_COLUMNS["label"], _COLUMNS["definition"]]) > 0
 
 
 def _from_lines(text: str) -> Iterator[Concept]:
-    """``term`` or ``term: definition`` on each line."""
-    for line in map(str.strip, text.splitlines()):
-        if line and not line.startswith("#"):
-            bullet = _BULLET.match(line)
-            label, *definition = _DEFINED_AS.split(line[bullet.end() if bullet else 0 :], maxsplit=1)
-            yield Concept(_tidy(label), _tidy("".join(definition)))
+    """``term`` or ``term: definition`` on each line, the first of which may be a heading."""
+    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    for number, line in enumerate(lines):
+        bullet = _BULLET.match(line)
+        label, *rest = _DEFINED_AS.split(line[bullet.end() if bullet else 0 :], maxsplit=1)
+        definition = _tidy("".join(rest))
+        heading = number == 0 and recognised([label], [_COLUMNS["label"]])
+        if definition:
+            heading = heading and recognised([definition], [_COLUMNS["definition"]])
+        if not heading or (not definition and recognised([label], [_ALSO_TERMS])):
+            yield Concept(_tidy(label), definition)
 
 
 def _from_grid(grid: Grid) -> Iterator[Concept]:
-    """Named columns; without a header, the term and then its definition."""
+    """Named columns. Where none is named for the terms, they are in the first that holds words."""
     rows = list(grid.rows)
     cells = [row for _, row in rows]
     if not cells:
         return
-    if not recognised(cells[find_header(cells, _COLUMNS.values())], [_COLUMNS["label"]]):
-        yield from (Concept(_tidy(cell_text(x[0])), _tidy("".join(map(cell_text, x[1:2])))) for x in cells)
+    top = find_header(cells, _COLUMNS.values())
+    if not recognised(cells[top], _COLUMNS.values()) or _is_entry(cells[top]):
+        headed = len(cells) > 1 and (names_figures(cells[top:]) or recognised(cells[top][:1], [_NUMBERING]))
+        body = cells[top + 1 :] if headed else cells
+        worded = [at for at, column in enumerate(zip_longest(*body)) if _holds_words(column)][:2]
+        for row in body if worded else ():
+            label, *rest = (_tidy(cell_text(row[at])) if at < len(row) else "" for at in worded)
+            yield Concept(label, "".join(rest))
         return
     table = under_header(Grid(grid.source, iter(rows)), _COLUMNS.values())
-    columns = [table.column(names) or "" for names in _COLUMNS.values()]
-    for _, record in table.records:
-        label, definition, alternatives, broader = (cell_text(record.get(column)) for column in columns)
+    records = [record for _, record in table.records]
+    columns: list[str] = []
+    for names in _COLUMNS.values():  # "Conceito" heads the terms, or their definitions if those have a column
+        free = [name for name in names if column_key(name) not in map(column_key, columns)]
+        columns.append(table.column(free) or "")
+    others = (x for x in table.header if x not in columns and not recognised([x], [_NUMBERING]))
+    columns[0] = columns[0] or next((x for x in others if _holds_words([y.get(x) for y in records])), "")
+    for record in records:
+        label, definition, alternatives, broader = (cell_text(record.get(x) if x else "") for x in columns)
         yield Concept(_tidy(label), _tidy(definition), _several(alternatives), _several(broader))
+
+
+def _is_entry(row: Sequence[object]) -> bool:
+    """Whether a row that has a heading's word is an entry for that word: "nota", and a sentence."""
+    return recognised(row, _COLUMNS.values()) == 1 and any(
+        len(cell_text(x).split()) > _HEADING_WORDS for x in row
+    )
+
+
+def _holds_words(column: Sequence[object]) -> bool:
+    filled = list(filter(None, map(cell_text, column)))
+    return 2 * sum(not _NUMBER.fullmatch(cell) for cell in filled) > len(filled)
 
 
 def _several(cell: str) -> tuple[str, ...]:

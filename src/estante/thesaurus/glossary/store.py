@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
 from estante.collection import Collection
 from estante.text.recognition import language_for
-from estante.thesaurus.model import Concept
-from estante.thesaurus.spelling import spellings
+from estante.thesaurus.edits.store import EditLog
+from estante.thesaurus.model import Concept, unqualified
+from estante.thesaurus.spelling import abbreviates, spellings
 
 FORMAT = 1
 
@@ -26,28 +27,54 @@ class Glossary:
 
     @property
     def digest(self) -> str | None:
-        """What changes whenever its labels do."""
+        """What changes whenever `spellings` does."""
         digest: str | None = self._database.setting("glossary_digest")
-        return digest
+        added = EditLog(self._database).added_labels()
+        return sha256(json.dumps([digest, added]).encode()).hexdigest() if added else digest
 
     def replace(self, concepts: Sequence[Concept]) -> None:
         """Keep these concepts in place of any earlier ones."""
         self._index = index = self._indexed(enumerate(concepts))
-        self._stored = {"format": FORMAT, "concepts": list(map(asdict, concepts)), "index": index}
+        acronyms = [
+            (other, concept.label)
+            for concept in concepts
+            for other in concept.alternatives
+            if is_acronym(other, concept.label, self._language)
+        ]
+        self._stored = {
+            "format": FORMAT,
+            "concepts": stored_form(concepts),
+            "index": index,
+            "acronyms": acronyms,
+        }
         with self._database.transaction():
             self._database.set("glossary", self._stored)
             self._database.set("glossary_digest", sha256(json.dumps(sorted(index)).encode()).hexdigest())
 
     def concepts(self) -> list[Concept]:
-        return list(map(_concept, self._stored["concepts"]))
+        return list(map(from_stored, self._stored["concepts"]))
 
     def concept(self, text: str) -> Concept | None:
-        """The entry or concept that `text` names, in any inflection or case."""
+        """The entry or concept that `text` names, in any inflection or case, with its homographs."""
         known = filter(self._index.__contains__, spellings(text, self._language) if self._index else ())
-        return next((_concept(self._stored["concepts"][self._index[spelling]]) for spelling in known), None)
+        if (spelling := next(known, None)) is None:
+            return None
+        stored = self._stored["concepts"]
+        found = from_stored(own := stored[self._index[spelling]])
+        bare = unqualified(found.label).lower()
+        alike = (x for x in stored if x is not own and x["label"].lower().startswith(bare))
+        others = (x for x in alike if unqualified(x["label"]).lower() == bare)
+        return replace(found, homographs=tuple(map(from_stored, others)))
 
     def spellings(self) -> set[str]:
-        return set(self._index)
+        """What a build makes terms of, however rare: the glossary's labels and people's added terms."""
+        added = EditLog(self._database).added_labels()
+        return {*self._index, *(spelling for name in added for spelling in spellings(name, self._language))}
+
+    def acronyms(self) -> list[list[str]]:
+        """Each acronym among an entry's labels, with what it stands for."""
+        sql = "SELECT json_extract(value, '$.acronyms') FROM settings WHERE name = 'glossary'"
+        return list(json.loads(self._database.value(sql) or "[]"))
 
     def _indexed(self, concepts: Iterable[tuple[int, Concept]]) -> dict[str, int]:
         """The number of the concept that each spelling names most exactly."""
@@ -64,7 +91,7 @@ class Glossary:
         """A stored index may have cut labels at their soft hyphens and other invisible characters."""
         stored = enumerate(self._stored["concepts"])
         cut = ((n, x) for n, x in stored if not "".join([x["label"], *x["alternatives"]]).isprintable())
-        return self._indexed((n, _concept(x)) for n, x in cut) | dict(self._stored["index"])
+        return self._indexed((n, from_stored(x)) for n, x in cut) | dict(self._stored["index"])
 
     @cached_property
     def _language(self) -> str:
@@ -75,6 +102,16 @@ class Glossary:
         return dict(self._database.setting("glossary", {"concepts": [], "index": {}}))
 
 
-def _concept(stored: dict[str, Any]) -> Concept:
+def is_acronym(short: str, phrase: str, language: str) -> bool:
+    """Whether one word with capitals inside it stands for a phrase."""
+    return " " not in short and sum(map(str.isupper, short)) > 1 and abbreviates(short, phrase, language)
+
+
+def stored_form(concepts: Iterable[Concept]) -> list[dict[str, Any]]:
+    """As JSON holds them."""
+    return [{name: x for name, x in asdict(each).items() if name != "homographs"} for each in concepts]
+
+
+def from_stored(stored: dict[str, Any]) -> Concept:
     lists: dict[str, Any] = {name: tuple(stored[name]) for name in ("alternatives", "broader")}
     return Concept(**stored | lists)

@@ -39,6 +39,47 @@ class JudgingItem:
     comment: str = ""
 
 
+@dataclass(frozen=True, slots=True)
+class JudgeWork:
+    """How much one person has said: `verdicts` and `comments` in the study, and `reviews` outside it."""
+
+    name: str
+    verdicts: int
+    comments: int
+    reviews: int
+
+
+def list_judges(collection: Collection) -> list[JudgeWork]:
+    """Everyone who has judged, commented or reviewed."""
+    return [JudgeWork(name, *counts) for name, counts in Judgements(collection.database).work().items()]
+
+
+def rename_judge(collection: Collection, judge: str, name: str) -> None:
+    """Put a person's work under another name. If someone has that name, the two become one.
+
+    That is refused where they disagree on a pair, since one of the verdicts would be lost.
+    """
+    store = Judgements(collection.database)
+    with collection.database.transaction():
+        judge, known = _known_judge(collection, judge), judge_name(collection, name)
+        name = " ".join(name.split()) if known == judge else known
+        if clashes := store.disagreements(judge, name):
+            raise EstanteError("judging.names-disagree", n=clashes, judge=judge, name=name)
+        if name != judge:
+            store.rename(judge, name)
+
+
+def remove_judge(collection: Collection, judge: str) -> None:
+    """Delete a person's verdicts, comments and reviews, for good."""
+    Judgements(collection.database).remove(_known_judge(collection, judge))
+
+
+def _known_judge(collection: Collection, judge: str) -> str:
+    if (name := judge_name(collection, judge)) not in (people := Judgements(collection.database).people()):
+        raise EstanteError("judging.no-such-judge" if people else "judging.nobody", name=name, known=people)
+    return name
+
+
 def withdraw_term(collection: Collection, term: str) -> None:
     """Take a key term out of the study, if nobody has judged it or commented on it."""
     if not Judgements(collection.database).withdraw(term):
@@ -48,6 +89,11 @@ def withdraw_term(collection: Collection, term: str) -> None:
 def study_methods(collection: Collection) -> list[str]:
     """The methods in the study; none if there is no study."""
     return sorted({proposal.method for proposal in Judgements(collection.database).proposals()})
+
+
+def study_depth(collection: Collection) -> int:
+    """How many neighbours each method gives of a key term; 0 if there is no study."""
+    return max((proposal.rank or 0 for proposal in Judgements(collection.database).proposals()), default=0)
 
 
 def judges(collection: Collection) -> list[str]:
@@ -80,17 +126,29 @@ def judging_sheet(collection: Collection, judge: str, term: str) -> list[Judging
 
 
 def record_verdict(
-    collection: Collection, judge: str, term: str, related: str, verdict: str, comment: str | None = None
+    collection: Collection,
+    judge: str,
+    term: str,
+    related: str,
+    verdict: str | None,
+    comment: str | None = None,
 ) -> None:
     """Record ``similar``, ``not similar`` or ``not sure`` for a pair, in place of any earlier verdict.
 
-    `term` and `related` are the keys that `judging_sheet` uses. Without a `comment`, an earlier one is kept.
+    `term` and `related` are the keys that `judging_sheet` uses. A `verdict` of None clears it.
+    Without a `comment`, an earlier one is kept.
     """
     store = Judgements(collection.database)
-    if verdict not in VERDICTS:
+    if verdict is not None and verdict not in VERDICTS:
         raise UnknownNameError("unknown.verdict", verdict, VERDICTS)
     _check_pooled(store, term, related)
-    store.record(judge_name(collection, judge), term, related, verdict, comment and _comment(comment))
+    judge, comment = judge_name(collection, judge), comment and _comment(comment)
+    if verdict is not None:
+        store.record(judge, term, related, verdict, comment)
+        return
+    store.clear(judge, term, related)
+    if comment is not None:
+        store.comment(judge, term, related, comment, None)
 
 
 def record_comment(

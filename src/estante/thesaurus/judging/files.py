@@ -39,11 +39,16 @@ def read_study(path: StrPath) -> JudgedPool:
         for line, item in _items(table):
             if isinstance(item, Proposal):
                 proposals.setdefault((item.term, item.related, item.method), item)
-            elif judgements.setdefault((item.term, item.related, item.judge), item).verdict != item.verdict:
+                continue
+            earlier = judgements.setdefault(key := (item.term, item.related, item.judge), item)
+            if not earlier.verdict:
+                judgements[key] = item
+            elif item.verdict not in ("", earlier.verdict):
                 raise InputError(table.source, "thesaurus.two-verdicts", line, judge=item.judge)
-    if not judgements:
+    given = [each for each in judgements.values() if each.verdict]
+    if not given:
         raise InputError(source_name(path), "thesaurus.no-verdict", verdicts=listed(VERDICTS))
-    return JudgedPool(list(proposals.values()), list(judgements.values()))
+    return JudgedPool(list(proposals.values()), given, [x for x in judgements.values() if not x.verdict])
 
 
 def write_study(path: StrPath, study: JudgedPool) -> None:
@@ -71,7 +76,10 @@ def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
         name: (table.column([f"{name}_rank"]) or "", table.column([f"{name}_comment"]) or "")
         for name in filter(names_a_judge, table.header)
         if table.column([name])
-        and any(column_key(cell_text(record.get(name))) in _SPELT for _, record in records)
+        and (
+            table.column([f"{name}_comment"])
+            or any(column_key(cell_text(record.get(name))) in _SPELT for _, record in records)
+        )
     }
     for line, record in records:
         term, related, methods, ranks = (" ".join(cell_text(record.get(x)).split()) for x in columns.values())
@@ -87,6 +95,8 @@ def _items(table: Table) -> Iterator[tuple[int, Proposal | Judgement]]:
                 yield line, Judgement(judge, *pair, said, _rank(rank, source, line), comment)
             elif verdict:
                 raise InputError(source, "thesaurus.bad-verdict", line, cell=verdict, known=listed(VERDICTS))
+            elif comment:
+                yield line, Judgement(judge, *pair, "", None, comment)
 
 
 def _rank(cell: str, source: str, line: int) -> int | None:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 SIMILAR, NOT_SIMILAR, NOT_SURE = VERDICTS = ("similar", "not similar", "not sure")
 #: Among judgements in a file, `REVIEW` proposes a reviewed pair, and its judge's name ends in `REVIEWING`.
 REVIEW, REVIEWING = "review", " (thesaurus review)"
+#: The type of a review from before types were recorded, in a collection with one method: that method's.
+AS_BUILT = "as built"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,22 @@ class Judgement:
 
 
 @dataclass(frozen=True, slots=True)
+class Vote:
+    """A verdict of the study, or a review, as `decide` counts it."""
+
+    judge: str
+    term: str
+    related: str
+    term_label: str
+    related_label: str
+    verdict: str
+    is_review: bool
+    #: The type that a reviewer saw, and the place in a study's judge's order.
+    relation: str = ""
+    rank: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class JudgedPool:
     """What was put before the judges, and what they said."""
 
@@ -56,4 +74,6 @@ class JudgedPool:
     def blind(self) -> "JudgedPool":
         """The same without the reviews."""
         pooled = [each for each in self.proposals if each.method != REVIEW]
-        return JudgedPool(pooled, [each for each in self.judgements if not each.judge.endswith(REVIEWING)])
+        return JudgedPool(
+            pooled, [x for x in self.judgements if not x.judge.endswith(REVIEWING)], self.remarks
+        )

@@ -64,6 +64,17 @@ class Agreement:
 
 
 @dataclass(frozen=True, slots=True)
+class JudgeComment:
+    """What a judge wrote about a pair, by its labels. `verdict` is "" if they gave none."""
+
+    term: str
+    related: str
+    judge: str
+    verdict: str
+    comment: str
+
+
+@dataclass(frozen=True, slots=True)
 class StudyResults:
     """Every table of the study, by method."""
 
@@ -80,6 +91,9 @@ class StudyResults:
     fleiss_kappa: float | None
     fleiss_kappa_similar: float | None
     agreement: list[Agreement]
+    comments: list[JudgeComment]
+    #: The key terms for which a method gave no neighbour. Its shares then rest on fewer terms.
+    uncovered: dict[str, list[str]]
 
 
 def study_results(study: JudgedPool) -> StudyResults:
@@ -101,7 +115,22 @@ def study_results(study: JudgedPool) -> StudyResults:
         fleiss_kappa(answers.values()),
         fleiss_kappa([answer == SIMILAR for answer in given] for given in answers.values()),
         [_agreement(first, second, said.values()) for first, second in combinations(study.judges, 2)],
+        _comments(study),
+        _uncovered(methods),
     )
+
+
+def _comments(study: JudgedPool) -> list[JudgeComment]:
+    labels = {_pair(each): (each.term_label, each.related_label) for each in study.proposals}
+    written = (x for x in (*study.judgements, *study.remarks) if x.comment and _pair(x) in labels)
+    comments = (JudgeComment(*labels[_pair(x)], x.judge, x.verdict, x.comment) for x in written)
+    return sorted(comments, key=attrgetter("term", "related", "judge"))
+
+
+def _uncovered(methods: Mapping[str, list[Proposal]]) -> dict[str, list[str]]:
+    covered = {method: {each.term_label for each in proposals} for method, proposals in methods.items()}
+    terms = set().union(*covered.values())
+    return {method: sorted(terms - own) for method, own in covered.items() if terms - own}
 
 
 def _of_judge(

@@ -8,21 +8,34 @@ from estante.errors import UnknownNameError
 from estante.thesaurus.judging.blind import judge_name
 from estante.thesaurus.judging.model import NOT_SIMILAR, SIMILAR
 from estante.thesaurus.judging.store import Judgements, Review
-from estante.thesaurus.model import Term
+from estante.thesaurus.model import RELATIONS, Term
 
 #: The term that a label names today, if any: labels outlast a rebuild that changes keys.
 Lookup = Callable[[str], Term | None]
 
 
 def record_review(
-    collection: Collection, lookup: Lookup, judge: str, one: Term, other: Term, verdict: str | None
+    collection: Collection,
+    lookup: Lookup,
+    judge: str,
+    one: Term,
+    other: Term,
+    verdict: str | None,
+    relation: str,
 ) -> None:
-    """Put `verdict`, or nothing, in the place of the judge's review of the link, from whichever end."""
+    """Put `verdict`, or nothing, in the place of the judge's review of the link, from whichever end.
+
+    `relation` is the type that the judge saw: what `other` is to `one`.
+    """
+    if relation not in RELATIONS:
+        raise UnknownNameError("judging.unknown-relation", relation, RELATIONS)
     if verdict not in (SIMILAR, NOT_SIMILAR, None):
         raise UnknownNameError("unknown.verdict", str(verdict), (SIMILAR, NOT_SIMILAR))
     judge = judge_name(collection, judge)
-    old = [each for each in reviews_of(collection, lookup, one).get(other, []) if each.judge == judge]
-    new = [Review(judge, one.key, other.key, one.label, other.label, verdict)] if verdict else []
+    far = lookup(other.label)
+    given = reviews_of(collection, lookup, lookup(one.label)).get(far or other, [])
+    old = [each for each in given if each.judge == judge]
+    new = [Review(judge, one.key, other.key, one.label, other.label, verdict, relation)] if verdict else []
     Judgements(collection.database).replace_reviews(old, new)
 
 

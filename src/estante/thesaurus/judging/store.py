@@ -7,7 +7,16 @@ from operator import itemgetter
 from typing import Any
 
 from estante.collection.database import Database
-from estante.thesaurus.judging.model import REVIEW, REVIEWING, SIMILAR, JudgedPool, Judgement, Proposal
+from estante.thesaurus.judging.model import (
+    AS_BUILT,
+    REVIEW,
+    REVIEWING,
+    SIMILAR,
+    JudgedPool,
+    Judgement,
+    Proposal,
+    Vote,
+)
 
 _OWN = "judge = ? AND term = ?"
 _OWN_PAIR = f"{_OWN} AND related = ?"
@@ -15,22 +24,11 @@ _TABLES = {
     "proposals": ("term", "related", "method", "rank", "term_label", "related_label"),
     "judgements": ("judge", "term", "related", "verdict", "rank", "time"),
     "comments": ("judge", "term", "related", "comment", "time"),
-    "reviews": ("judge", "term", "related", "term_label", "related_label", "verdict", "time"),
+    "reviews": ("judge", "term", "related", "term_label", "related_label", "verdict", "relation", "time"),
 }
 _ANSWERS = ("judgements", "comments", "reviews")
 #: The pooled pairs that someone has judged or commented on.
 _ANSWERED = "SELECT term, related FROM judgements UNION SELECT term, related FROM comments"
-
-
-@dataclass(frozen=True, slots=True)
-class MajorityVerdict:
-    """What most judges said of a pair, whichever of its terms was the key term."""
-
-    term: str
-    related: str
-    term_label: str
-    related_label: str
-    similar: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +41,8 @@ class Review:
     term_label: str
     related_label: str
     verdict: str
+    #: The type that they saw: what `related` is to `term`.
+    relation: str = ""
 
 
 class Judgements:
@@ -95,11 +95,10 @@ class Judgements:
         return JudgedPool(proposals, [*study.judgements, *verdicts], study.remarks)
 
     def propose(self, proposals: Iterable[Proposal]) -> None:
-        """Add to the pool. A method's list for a term, once there, stays as the judges first saw it."""
+        """Add to the pool. What is there stays as the judges first saw it."""
         with self._database.transaction() as connection:
-            listed = set(connection.execute("SELECT term, method FROM proposals"))
-            fresh = [astuple(each) for each in proposals if (each.term, each.method) not in listed]
-            connection.executemany("INSERT OR IGNORE INTO proposals VALUES (?, ?, ?, ?, ?, ?)", fresh)
+            sql = "INSERT OR IGNORE INTO proposals VALUES (?, ?, ?, ?, ?, ?)"
+            connection.executemany(sql, map(astuple, proposals))
 
     def withdraw(self, term: str) -> bool:
         """Take a key term out of the pool, unless someone has judged it or commented on it."""
@@ -147,14 +146,14 @@ class Judgements:
         return [judge for (judge,) in self._database.query(f"{sql} ORDER BY 1")]
 
     def reviews(self) -> list[Review]:
-        select = "SELECT judge, term, related, term_label, related_label, verdict FROM reviews"
+        select = "SELECT judge, term, related, term_label, related_label, verdict, relation FROM reviews"
         return [Review(*row) for row in self._database.query(f"{select} ORDER BY term, related, judge")]
 
     def replace_reviews(self, old: Iterable[Review], new: Iterable[Review]) -> None:
         """Take back some reviews and record others, all or none."""
         with self._database.transaction() as connection:
             connection.executemany(f"DELETE FROM reviews WHERE {_OWN_PAIR}", [astuple(x)[:3] for x in old])
-            sql = "REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?, CURRENT_TIMESTAMP)"
+            sql = "REPLACE INTO reviews VALUES (?, ?, ?, ?, ?, ?, CURRENT_TIMESTAMP, ?)"
             connection.executemany(sql, map(astuple, new))
 
     def record(self, judge: str, term: str, related: str, verdict: str, comment: str | None) -> None:
@@ -169,6 +168,46 @@ class Judgements:
             if comment is not None:
                 self._set_comment(judge, term, related, comment)
 
+    def clear(self, judge: str, term: str, related: str) -> None:
+        """Take a verdict back. Its comment stays."""
+        with self._database.transaction():
+            self._database.query(f"DELETE FROM judgements WHERE {_OWN_PAIR}", [judge, term, related])
+            self._renumber(judge, term, [])
+
+    def work(self) -> dict[str, tuple[int, ...]]:
+        """How many verdicts, comments and reviews each person has."""
+        sql = "SELECT judge, count(*) FROM {} GROUP BY 1"
+        counts = [dict(self._database.query(sql.format(table))) for table in _ANSWERS]
+        return {judge: tuple(each.get(judge, 0) for each in counts) for judge in self.people()}
+
+    def disagreements(self, judge: str, other: str) -> int:
+        """On how many pairs two people gave different verdicts, or different reviews."""
+        sql = (
+            "SELECT count(*) FROM {0} AS a JOIN {0} AS b USING (term, related) "
+            "WHERE a.judge = ? AND b.judge = ? AND a.verdict != b.verdict"
+        )
+        return sum(self._database.value(sql.format(x), [judge, other]) for x in ("judgements", "reviews"))
+
+    def rename(self, judge: str, name: str) -> None:
+        """Put a person's work under another name. On a pair that both have, the comments are joined."""
+        query = self._database.query
+        with self._database.transaction():
+            sql = "SELECT term, related, comment FROM comments WHERE judge = ?"
+            for term, related, comment in query(sql, [judge]):
+                stored = self.comments(name, term).get(related, "")
+                self._set_comment(name, term, related, _merged(stored, "", comment))
+            for table in _ANSWERS:
+                query(f"UPDATE OR IGNORE {table} SET judge = ? WHERE judge = ?", [name, judge])
+            self.remove(judge)
+            for (term,) in query("SELECT DISTINCT term FROM judgements WHERE judge = ?", [name]):
+                self._renumber(name, term, [])
+
+    def remove(self, judge: str) -> None:
+        """Delete a person's verdicts, comments and reviews."""
+        with self._database.transaction():
+            for table in _ANSWERS:
+                self._database.query(f"DELETE FROM {table} WHERE judge = ?", [judge])
+
     def comment(self, judge: str, term: str, related: str, comment: str, seen: str | None) -> None:
         """Store a comment. If it is an edit of the text `seen`, what was written since then stays."""
         with self._database.transaction():
@@ -181,38 +220,15 @@ class Judgements:
         with self._database.transaction():
             self._renumber(judge, term, related)
 
-    def decided(self) -> list[MajorityVerdict]:
-        """The pairs with more verdicts one way than the other, those that the judges ranked best first.
-
-        Someone's review of a pair counts in place of their verdicts on it in the study.
-        """
+    def votes(self) -> list[Vote]:
+        """The study's verdicts and the reviews."""
+        pair = "judge, term, related, term_label, related_label, verdict"
         rows = self._database.query(
-            "SELECT term, related, term_label, related_label, "
-            "sum(verdict = 'similar') - sum(verdict = 'not similar') AS balance FROM ("
-            "SELECT term, related, term_label, related_label, verdict, rank FROM judgements JOIN "
+            f"SELECT {pair}, 0, '', rank FROM judgements JOIN "
             "(SELECT term, related, term_label, related_label FROM proposals GROUP BY 1, 2) "
-            "USING (term, related) WHERE NOT EXISTS (SELECT 1 FROM reviews "
-            "WHERE reviews.judge = judgements.judge "
-            "AND reviews.term IN (judgements.term, judgements.related) "
-            "AND reviews.related IN (judgements.term, judgements.related)) "
-            "UNION ALL SELECT term, related, term_label, related_label, verdict, NULL FROM reviews "
-            "ORDER BY term, related) GROUP BY min(term, related), max(term, related) "
-            "HAVING balance ORDER BY avg(rank) NULLS LAST, term, related"
+            f"USING (term, related) UNION ALL SELECT {pair}, 1, relation, NULL FROM reviews"
         )
-        return [MajorityVerdict(term, related, a, b, balance > 0) for term, related, a, b, balance in rows]
-
-    def vetoed(self) -> set[tuple[str, str]]:
-        """The pairs that any one judge called not similar, by their keys and again by their labels.
-
-        The thesaurus goes by the majority. A query is stricter: a wrong term costs more than a missing one.
-        """
-        against = "SELECT term, related FROM {} WHERE verdict = 'not similar'"
-        rejected = " UNION ".join(map(against.format, ("judgements", "reviews")))
-        labelled = (
-            f"SELECT term_label, related_label FROM {table} WHERE (term, related) IN ({rejected})"
-            for table in ("proposals", "reviews")
-        )
-        return set(self._database.query(" UNION ".join([rejected, *labelled])))
+        return [Vote(*row) for row in rows]
 
     def _set_comment(self, judge: str, term: str, related: str, comment: str) -> None:
         self._database.query(f"DELETE FROM comments WHERE {_OWN_PAIR}", [judge, term, related])
@@ -240,6 +256,13 @@ def _merged(stored: str, seen: str, edited: str) -> str:
 
 
 def _current(rows: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A manifest of any format. Its reviews get the type that `format_3_thesaurus.sql` gives a database's."""
+    relation = AS_BUILT if len(rows.get("settings", {}).get("thesauri", ())) <= 1 else ""
+    rows = _with_reviews(rows)
+    return {**rows, "reviews": [{"relation": relation, **each} for each in rows["reviews"]]}
+
+
+def _with_reviews(rows: Mapping[str, Any]) -> Mapping[str, Any]:
     """In an export of format 1 a comment is part of its verdict, and reviews are as in `everything`."""
     if "reviews" in rows:
         return rows

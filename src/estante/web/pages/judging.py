@@ -1,23 +1,23 @@
 """Setting up a study, judging it and reading its results (Granada 2011, sections 5.4 and 6)."""
 
 import re
-from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form
 from pydantic import BaseModel, Field
 from starlette.responses import Response
 
-from estante import EstanteError
+from estante import Collection, EstanteError, concordance
 from estante.api import judging as api
-from estante.api.messages import current_locale
+from estante.api.messages import current_locale, log
 from estante.api.page import DEFAULT_METHOD
+from estante.web.builds import NotBuiltError
 from estante.web.pages.thesaurus import glossary_terms, stored
 from estante.web.visit import MissingError, Visit, Visiting, download, go, picture
 
 router = APIRouter(prefix="/judging")
 
-SUGGESTED, MOST_NEIGHBOURS = 20, 50
+SUGGESTED, MOST_NEIGHBOURS, CONTEXT_LINES = 20, 50, 40
 
 
 class StudyForm(BaseModel):
@@ -40,31 +40,70 @@ def overview(visit: Visiting) -> Response:
     collection = visit.collection
     if not (terms := api.judging_progress(collection)):
         return go("/judging/setup")
-    done = {
-        judge: sum(term.judged for term in api.judging_progress(collection, judge))
-        for judge in api.judges(collection)
-    }
-    return visit.page("judging", terms=terms, done=done)
+    return visit.page("judging", terms=terms)
+
+
+@router.get("/welcome")
+def welcome(visit: Visiting, judge: str = "") -> Response:
+    """Where a judge starts and stops. Like the sheet, it leads to no method's list and no one else's work."""
+    return visit.page("judging_welcome", terms=api.judging_progress(visit.collection), judge=judge)
+
+
+@router.get("/context")
+def context(visit: Visiting, q: str) -> Response:
+    """A term in use, without the concordance's ways on to the thesaurus."""
+    try:
+        visit.require("index")
+    except NotBuiltError:
+        visit.site.build("index")
+        return visit.page("judging_context", q=q, found=None)
+    return visit.page("judging_context", q=q, found=concordance(visit.collection, q, limit=CONTEXT_LINES))
+
+
+@router.get("/judges")
+def people(visit: Visiting) -> Response:
+    total = sum(term.total for term in api.judging_progress(visit.collection))
+    return visit.page("judging_judges", judges=api.list_judges(visit.collection), total=total)
+
+
+@router.post("/judges/rename")
+def rename(visit: Visiting, judge: str, name: Annotated[str, Form()]) -> Response:
+    api.rename_judge(visit.collection, judge, name)
+    return go("/judging/judges")
+
+
+@router.post("/judges/remove")
+def remove(visit: Visiting, judge: str) -> Response:
+    api.remove_judge(visit.collection, judge)
+    return go("/judging/judges")
 
 
 @router.get("/setup")
 def setup(visit: Visiting) -> Response:
     visit.require_documents()
-    return _setup(visit, StudyForm(methods=api.study_methods(visit.collection) or [DEFAULT_METHOD]))
+    methods, depth = api.study_methods(visit.collection), api.study_depth(visit.collection)
+    plan = StudyForm(methods=methods or [DEFAULT_METHOD], top=min(depth or 10, MOST_NEIGHBOURS))
+    return _setup(visit, plan)
 
 
 @router.post("/setup")
 def set_up(visit: Visiting, plan: Annotated[StudyForm, Form()]) -> Response:
     terms = [term.strip() for term in re.split(r"[,;\n]", plan.terms) if term.strip()]
     try:
-        if not terms or not plan.methods:
+        if not (terms and plan.methods) and not api.study_methods(visit.collection):
             raise EstanteError("thesaurus.empty-study")
         with stored(visit, None) as thesaurus:
             for term in terms:
                 thesaurus.entry(term, 1)
     except EstanteError as error:
         return _setup(visit, plan, status=400, problem=error.message)
-    work = partial(api.set_up_study, terms=terms, methods=plan.methods, top=plan.top)
+
+    def work(collection: Collection) -> None:
+        extending = bool(api.study_methods(collection))
+        added = api.extend_study(collection, terms, plan.methods, plan.top)
+        if extending:  # the job's page shows what is logged as a warning
+            log.warning(added)
+
     return visit.in_background("study", work, "/judging")
 
 
@@ -86,8 +125,9 @@ def sheet(visit: Visiting, judge: str, term: str = "") -> Response:
 
 
 @router.post("/verdict")
-def verdict(visit: Visiting, judge: str, term: str, related: str, verdict: str) -> Response:
-    api.record_verdict(visit.collection, judge, term, related, verdict)
+def verdict(visit: Visiting, judge: str, term: str, related: str, verdict: str = "") -> Response:
+    """Without a `verdict`, the judge's is cleared."""
+    api.record_verdict(visit.collection, judge, term, related, verdict or None)
     return _sheet(visit, "judging_saved", judge, term, changed=related)
 
 

@@ -1,0 +1,1 @@
+"""What people change in a thesaurus, kept apart from what is built so that it survives every rebuild."""

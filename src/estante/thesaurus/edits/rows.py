@@ -1,0 +1,104 @@
+"""The rows of an edited workbook, or of any table with its columns."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from estante.errors import InputError
+from estante.formats.grid import Table, cell_text, column_key, listed
+from estante.formats.tables import read_tables
+from estante.formats.text import StrPath, source_name
+from estante.messages import Message, locales
+from estante.thesaurus.edits.sheets import ACCEPT, DELETE, LINK_COLUMNS, MARK, TERM_COLUMNS, Ref
+from estante.thesaurus.model import RELATIONS
+
+_COLUMNS = {name: (name,) for name in (*TERM_COLUMNS, *LINK_COLUMNS, "ref")} | {
+    "term": ("term", "termo"),
+    "related": ("related", "relacionado"),
+    "relation": ("relation", "relação"),
+    "definition": ("definition", "definição"),
+    "note": ("note", "nota"),
+    "field": ("field", "campo"),
+}
+#: What people write for each value, beside the value itself and the page's words for a relation.
+_SPELT = {
+    "delete": {MARK: "yes y sim s true verdadeiro 1 delete excluir apagar", "": "no n nao false falso 0"},
+    "decision": {
+        ACCEPT: "aceitar aprovar approve ok yes sim",
+        DELETE: "excluir apagar rejeitar reject no nao",
+    },
+    "relation": dict(zip(RELATIONS, ("rt tr", "uf up use", "bt tg", "nt te", "parte", ""), strict=True)),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """A term's row, or a link's if it has the cell ``related``."""
+
+    source: str
+    line: int
+    #: Only the columns that the sheet has.
+    cells: Mapping[str, str]
+    ref: Ref | None
+
+    def held(self, column: str) -> bool:
+        """Whether a cell is as it went out, or its column is gone."""
+        return self.ref is not None and (column not in self.cells or self.was(column, self.cells[column]))
+
+    def was(self, column: str, cell: str) -> bool:
+        """Whether this is what a cell held when it went out."""
+        columns = LINK_COLUMNS if "related" in self.cells else TERM_COLUMNS
+        return self.ref is not None and self.ref.held(columns.index(column), cell)
+
+
+def read_edited_rows(path: StrPath) -> list[Row]:
+    """The rows of every sheet that has a column ``term``."""
+    return [row for table in _editable(path) for row in _rows(table)]
+
+
+def _editable(path: StrPath) -> Iterator[Table]:
+    found = False
+    for table in read_tables(path, _COLUMNS.values()):
+        if table.column(_COLUMNS["term"]):
+            if table.column(["score"]) and table.column(["related_label"]):
+                raise InputError(table.source, "editing.an-export")
+            found = True
+            yield table
+        elif table.column(["ref"]):
+            raise InputError(table.source, "editing.no-term-column", header=listed(table.header))
+    if not found:
+        raise InputError(source_name(path), "editing.no-workbook")
+
+
+def _rows(table: Table) -> Iterator[Row]:
+    columns = {name: column for name, names in _COLUMNS.items() if (column := table.column(names))}
+    own = (*(LINK_COLUMNS if "related" in columns else TERM_COLUMNS), "ref")
+    columns, spelt = {name: columns[name] for name in own if name in columns}, _spellings()
+    for line, record in table.records:
+        cells = {name: cell_text(record.get(column)) for name, column in columns.items()}
+        for name in spelt.keys() & cells.keys():
+            if (value := spelt[name].get(column_key(cells[name]))) is None:
+                known = listed(_SPELT[name])
+                raise InputError(
+                    table.source, "editing.bad-cell", line, cell=cells[name], column=name, known=known
+                )
+            cells[name] = value
+        try:
+            ref = Ref.read(cell) if (cell := cells.pop("ref", "")) else None
+        except ValueError as error:
+            raise InputError(table.source, "editing.bad-ref", line) from error
+        if ref and len(ref.terms) != 1 + ("related" in cells):
+            raise InputError(table.source, "editing.bad-ref", line)
+        if ref or any(cells.values()):
+            yield Row(table.source, line, cells, ref)
+
+
+def _spellings() -> dict[str, dict[str, str]]:
+    """For each column with a closed set of values, the value of each way to write one."""
+    spelt = {
+        name: {"": ""} | {word: value for value, words in values.items() for word in (value, *words.split())}
+        for name, values in _SPELT.items()
+    }
+    for relation in RELATIONS:
+        words = (Message(f"cli.relation.{relation}").translated(locale) for locale in locales())
+        spelt["relation"] |= dict.fromkeys(map(column_key, words), relation)
+    return spelt
