@@ -202,6 +202,7 @@ from .reports.report import Section as Section
 from .search.concordance import Collocate as Collocate
 from .search.concordance import ConcordanceLine as ConcordanceLine
 from .search.expansion import AddedTerm as AddedTerm
+from .search.snippets import HitPassage as HitPassage
 from .search.snippets import Snippet as Snippet
 from .tabulation.conditions import format_where as format_where
 from .tabulation.conditions import parse_where as parse_where

@@ -55,8 +55,8 @@ def further(collection, expand, query="carro"):
 def test_feedback_adds_what_the_best_results_share(cars):
     results = estante.search_collection(cars, "carro", expand=True)
     assert [(each.term, each.source) for each in results.added] == [("motor", "collection")]
-    # It shares 0.6 with "carro". Both are once in each result, so their idf decides: ln(18/7) to ln(18/5).
-    assert results.added[0].weight == pytest.approx(0.6 * 0.9445 / (0.9445 + 1.2809), abs=1e-4)
+    # It shares 0.3 with "carro". Both are once in each result, so their idf decides: ln(18/7) to ln(18/5).
+    assert results.added[0].weight == pytest.approx(0.3 * 0.9445 / (0.9445 + 1.2809), abs=1e-4)
     assert [hit.id for hit in results.hits] == ["a", "b", "engine"]
 
 

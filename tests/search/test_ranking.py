@@ -1,32 +1,29 @@
-from array import array
 from math import log
-from types import SimpleNamespace
-from unittest.mock import patch
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import estante
 from estante.api.filters import Filters
 from estante.api.search import run_queries
 from estante.collection.labels import Label
-from estante.search import bm25
+from estante.search import rescoring
 
 
 def ids(collection, query, **options):
     return [hit.id for hit in estante.search_collection(collection, query, **options).hits]
 
 
-def test_scores_are_bm25(make):
-    collection = make({"a": "gatos gatos cão", "b": "o gatos", "c": "cão rato"})
-    # The mean length is 2, and two documents of three have the word.
+def test_scores_by_words_are_bm25(make, monkeypatch):
+    monkeypatch.setattr(rescoring, "_P", rescoring.RescoringParameters(meaning_weight=0, feedback_weight=0))
+    collection = make({"a": "blarks blarks cão", "b": "o blarks", "c": "cão rato"}, language="en")
+    # The mean length is 7/3, two documents of three have the word, and a word of the lead counts three times.
     expected = [
-        ("b", log(1.6) / (1 + 1.2 * (0.25 + 0.375))),
-        ("a", log(1.6) * 2 / (2 + 1.2 * (0.25 + 1.125))),
+        ("a", log(1.6) * 6 / (6 + 1.2 * (0.4 + 0.6 * 9 / 7))),
+        ("b", log(1.6) * 3 / (3 + 1.2 * (0.4 + 0.6 * 6 / 7))),
     ]
-    found = run_queries(collection, {"q": "gato"})["q"]
-    assert found == [(name, pytest.approx(score)) for name, score in expected]
+    run = run_queries(collection, {"once": "blarking", "thrice": "blarking blarking blarking"})
+    assert run["once"] == [(name, pytest.approx(score)) for name, score in expected]
+    assert run["thrice"] == [(name, pytest.approx(1.5 * score)) for name, score in expected]
 
 
 @pytest.mark.parametrize(
@@ -142,43 +139,6 @@ def test_vr_prefers_the_document_that_is_about_the_term(make):
 def test_entity_filter(make):
     texts = {"a": "O presidente Mário Soares falou da lei em Lisboa.", "b": "A lei foi votada no Porto."}
     assert ids(make(texts), "lei", within=Filters(entity="Mário Soares")) == ["a"]
-
-
-KEYS = st.sets(st.integers(1, 12))
-CODES = st.builds(lambda length, stem: length << 16 | stem << 8 | 1, st.integers(1, 3), st.integers(1, 2))
-WEIGHTS = st.sampled_from([1e-9, 3e-5, 0.3, 0.31, 2.0, 900.0])
-
-
-@pytest.mark.parametrize("modules", [{}, {"numpy": None}], ids=["plain", "vectorised"])
-@given(
-    postings=st.lists(st.tuples(WEIGHTS, st.dictionaries(st.integers(1, 9), CODES)), max_size=4),
-    phrases=st.lists(KEYS, max_size=2),
-    typed=st.integers(0, 2),
-    only=st.none() | st.sets(st.integers(1, 14)),
-    without=st.sets(st.integers(1, 14), max_size=3),
-    count=st.integers(1, 12),
-)
-def test_the_best_are_those_of_a_full_sort(modules, postings, phrases, typed, only, without, count):
-    scores = {
-        key: sum(weight * bm25.impact(2.5, codes[key]) for weight, codes in postings if key in codes)
-        + sum(0.5 for keys in phrases if key in keys)
-        for key in (set(range(13)) if only is None else only) - without
-    }
-    highest, words = max(scores.values(), default=0), [codes for _, codes in postings[:typed]]
-    scores = {
-        key: score + highest * bool(words and all(key in word for word in words))
-        for key, score in scores.items()
-        if score
-    }
-    tokens = [(weight, array("I", codes), array("I", codes.values())) for weight, codes in postings]
-    exact = [[keys] for _, keys, _ in tokens[:typed]]
-    query = bm25.QueryPostings(tokens, [(0.5, keys) for keys in phrases], [exact], only, without)
-    with patch.object(bm25, "sys", SimpleNamespace(modules=modules)):
-        found = bm25.best_matches(query, count, 2.5, 13)
-    assert found.total == len(scores)
-    assert list(found.best.values()) == pytest.approx(sorted(scores.values(), reverse=True)[:count], 1e-12, 0)
-    assert found.best == pytest.approx({key: scores[key] for key in found.best}, 1e-12, 0)
-    assert list(found.best) == sorted(found.best, key=lambda key: (-found.best[key], key))
 
 
 @pytest.mark.parametrize("letter", ["x", "a\u0301"])

@@ -12,6 +12,7 @@ from estante.text.recognition import language_for
 #: The function that gives each product or layer, imported only when it is asked for.
 PRODUCTS = {
     "index": "search.index:stored_index",
+    "semantic": "search.encodings:stored_encodings",
     "names": "api.names:stored_names",
     "thesaurus": "api.thesaurus:thesaurus_product",
     "sorting": "api.review:sorting_product",
@@ -24,9 +25,9 @@ PRODUCTS = {
 def build_status(collection: Collection, product: str, subject: str | None = None) -> BuildStatus:
     """Whether a product is built and fresh, and how much text it lags by. Nothing is built or fetched.
 
-    `product` is ``index``, ``names``, ``thesaurus``, ``sorting``, ``duplicates``, ``entities`` or
-    ``discourse``. The `subject` of a thesaurus is its method; that of the last two is a document's id, if
-    only one is wanted.
+    `product` is ``index``, ``semantic``, ``names``, ``thesaurus``, ``sorting``, ``duplicates``,
+    ``entities`` or ``discourse``. The `subject` of a thesaurus is its method; that of the last two is a
+    document's id, if only one is wanted.
     """
     if awaits_download(collection, product) or not len(collection.documents):
         return BuildStatus(False, collection.documents.shards())

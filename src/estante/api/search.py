@@ -1,6 +1,6 @@
 """Searching a collection. Its index is made on first use, and follows the documents from then on."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from os import PathLike
@@ -9,21 +9,23 @@ from typing import TYPE_CHECKING, Any
 from estante.api.filters import Filters, allowed_keys
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
+from estante.language.models import Language
 from estante.messages import Message
 from estante.progress import track, warn
-from estante.search.bm25 import Matches
 from estante.search.index import with_index
+from estante.search.marking import Marker
+from estante.search.matches import Matches
 from estante.search.query import Query, read_query
-from estante.search.ranking import Ranker, best_of
+from estante.search.ranking import Ranker
 from estante.search.reader import Index
-from estante.search.snippets import Snippet, snippet
-from estante.text.analyser import Phrase, form_of
+from estante.search.searcher import Searcher
+from estante.search.snippets import HitPassage, Snippet
+from estante.text.analyser import form_of
 
 if TYPE_CHECKING:
     from estante.search.expansion import AddedTerm, Expander
-
-    #: The terms that joined a query in each language.
-    _Added = dict[str, dict[Phrase, AddedTerm]]
+    from estante.search.searcher import Added
+    from estante.search.semantic import SemanticRanker
 
 #: The words of a document by which others like it are sought.
 SIMILAR_TERMS = 25
@@ -52,6 +54,10 @@ class Hit:
     metadata: Mapping[str, Any]
     #: The snippet's page in the document, from 1; None unless the document has several.
     page: int | None = None
+    #: Where the snippet is in the document's text, to open it there; None when no query chose it.
+    passage: HitPassage | None = None
+    #: Whether it has no word of the query, and was found by `semantic` alone.
+    by_meaning: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +71,39 @@ class SearchResults:
     added: "tuple[AddedTerm, ...]" = ()
     #: Why there are no hits, in a sentence for the user.
     notice: Message | None = None
+    #: The query with near spellings, which the collection has, in place of words that it lacks.
+    suggestions: tuple[str, ...] = ()
+    #: How many of the `total` have no word of the query, and were found by `semantic` alone.
+    by_meaning: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    """A query's documents in order, by their keys. No text is read until `hits` asks for some."""
+
+    matches: Matches
+    language: Language
+    markers: Mapping[str, Marker]
+    added: "tuple[AddedTerm, ...]" = ()
+    notice: Message | None = None
+    suggestions: tuple[str, ...] = ()
+
+    def hits(self, collection: Collection, keys: Iterable[int], first_rank: int = 1) -> Iterator[Hit]:
+        """Some of `matches.best`, with their snippets, ranked from `first_rank`."""
+        matches, documents = self.matches, collection.documents.by_keys(keys)
+        labels = collection.labels.of([document.id for document in documents])
+        codes = self.language.codes([document.text for document in documents])
+        for rank, (each, code) in enumerate(zip(documents, codes, strict=True), first_rank):
+            snippet, passage, page = self.markers[code].excerpts(each.text, matches.nearest.get(each.key))
+            category = labels[each.id].category if each.id in labels else None
+            score, by_meaning = matches.best[each.key], each.key in matches.by_meaning
+            yield Hit(rank, each.id, score, snippet, category, each.metadata, page, passage, by_meaning)
+
+    def results(self, collection: Collection, skip: int = 0) -> SearchResults:
+        """All of `matches.best` but the first `skip`."""
+        hits = tuple(self.hits(collection, list(self.matches.best)[skip:], skip + 1))
+        related = len(self.matches.by_meaning)
+        return SearchResults(self.matches.total, hits, self.added, self.notice, self.suggestions, related)
 
 
 def search_collection(
@@ -72,36 +111,52 @@ def search_collection(
     query: str,
     *,
     expand: bool | Expansion = False,
+    semantic: bool | str = False,
     rank: str = "bm25",
     within: Filters | None = None,
     limit: int = 10,
     skip: int = 0,
 ) -> SearchResults:
-    """Find the documents for a query, best first. Any string is a query.
+    """Find the documents for a query, best first.
 
     Words are optional and match in any inflection; ``"a phrase"`` and ``+word`` are required, and ``-word``
-    excludes. `rank` is ``bm25``, or ``vr`` for relevance in the discourse trees, which needs a parse.
-    `expand` adds related terms, `within` filters, and `limit` and `skip` choose the page.
+    excludes. `rank` is ``bm25``, which weighs meaning too, or ``vr`` for relevance in the discourse trees,
+    which needs a parse. `expand` adds related terms. `semantic`, which is True or an encoder's name and needs
+    the extra [neural], also finds documents that have none of the words, in either language. `within`
+    filters, and `limit` and `skip` choose the page.
     """
-    page, allowed = _page(skip, limit), allowed_keys(collection, within)
+    how: dict[str, Any] = {"expand": expand, "semantic": semantic, "rank": rank, "within": within}
+    return rank_documents(collection, query, limit=_last(skip, limit), **how).results(collection, skip)
 
-    def search(index: Index) -> SearchResults:
+
+def rank_documents(
+    collection: Collection,
+    query: str,
+    *,
+    expand: bool | Expansion = False,
+    semantic: bool | str = False,
+    rank: str = "bm25",
+    within: Filters | None = None,
+    limit: int | None = None,
+) -> Ranking:
+    """The ranking behind `search_collection`: of the `limit` best documents, or of all that are found."""
+    from estante.search.spelling import suggestions
+
+    allowed = allowed_keys(collection, within)
+
+    def search(index: Index) -> Ranking:
         queries = read_query(query, index)
-        with _matcher(collection, index, allowed, expand, rank) as match:
-            matches, added = match(queries, page.stop)
-        terms: dict[str, dict[Phrase, float]] = {}
+        with _searcher(collection, index, allowed, expand, semantic) as searcher:
+            matches, added = _ranked(collection, searcher, rank, query, queries, limit or index.documents)
         new: dict[str, AddedTerm] = {}
-        for code, parsed in queries.items():
-            analyser = index.views[code].analyser
-            words = [(word,) for word in analyser.content(parsed.words)]
-            terms[code] = {phrase: each.weight for phrase, each in added[code].items()}
-            terms[code] |= dict.fromkeys([*(x.words for x in parsed.marked if x.words), *words], 1.0)
-            own = set(map(analyser.key, words))
-            new |= {x.term: x for phrase, x in added[code].items() if analyser.key(phrase) not in own}
-        hits = _hits(collection, index, matches, terms, page)
-        notice = _why_none(queries[index.language.code], index, allowed is not None)
+        for code, terms in added.items():
+            key = index.views[code].analyser.key
+            own = {key((word,)) for word in queries[code].words}
+            new |= {each.term: each for phrase, each in terms.items() if key(phrase) not in own}
         heaviest_first = tuple(sorted(new.values(), key=lambda each: -each.weight))
-        return SearchResults(matches.total, hits, heaviest_first, None if matches.total else notice)
+        notice = None if matches.total else _why_none(queries, index, allowed is not None)
+        markers = _markers(index, queries, added)
+        return Ranking(matches, index.language, markers, heaviest_first, notice, suggestions(query, index))
 
     return with_index(collection, search)
 
@@ -113,20 +168,19 @@ def similar_documents(
     from estante.search.expansion import AddedTerm, characteristic_words
 
     document = collection.documents[document_id]
-    page, allowed = _page(skip, limit), allowed_keys(collection, within)
+    last, allowed = _last(skip, limit), allowed_keys(collection, within)
 
-    def search(index: Index) -> SearchResults:
+    def search(index: Index) -> Ranking:
         view = index.view_of(document.text)
-        ranker = Ranker(view, allowed, barred={document.key})
         words = characteristic_words(view, [(document.text, 1.0)])[:SIMILAR_TERMS]
-        terms: dict[Phrase, float] = {(token,): score / words[0][1] for token, score in words}
-        matches = ranker.match(Query(()), terms, page.stop)
-        added = tuple(AddedTerm(form_of(token), weight, "document") for (token,), weight in terms.items())
+        terms = {(x,): AddedTerm(form_of(x), score / words[0][1], "document") for x, score in words}
+        code = view.analyser.language
+        queries, added = {code: Query((), without=frozenset([document.key]))}, {code: terms}
+        matches = Searcher(index, allowed).matches("", queries, added, last)
         notice = None if matches.total else Message("search.nothing-alike", id=document_id)
-        hits = _hits(collection, index, matches, {view.analyser.language: terms}, page)
-        return SearchResults(matches.total, hits, added, notice)
+        return Ranking(matches, index.language, _markers(index, queries, added), (*terms.values(),), notice)
 
-    return with_index(collection, search)
+    return with_index(collection, search).results(collection, skip)
 
 
 def run_queries(
@@ -134,18 +188,20 @@ def run_queries(
     queries: Mapping[str, str],
     *,
     expand: bool | Expansion = False,
+    semantic: bool | str = False,
     rank: str = "bm25",
     within: Filters | None = None,
     limit: int = 1000,
 ) -> dict[str, list[tuple[str, float]]]:
     """The ids and scores of each query's best documents. Queries are plain text, with no operators."""
-    allowed = allowed_keys(collection, within)
+    last, allowed = _last(0, limit), allowed_keys(collection, within)
 
     def search(index: Index) -> dict[str, dict[int, float]]:
-        matcher, run = _matcher(collection, index, allowed, expand, rank), {}
-        with matcher as match, track("search.searching", len(queries)) as advance:
+        opened, run = _searcher(collection, index, allowed, expand, semantic), {}
+        with opened as searcher, track("search.searching", len(queries)) as advance:
             for name, text in queries.items():
-                run[name] = match(read_query(text, index, operators=False), _page(0, limit).stop)[0].best
+                read = read_query(text, index, operators=False)
+                run[name] = _ranked(collection, searcher, rank, text, read, last)[0].best
                 advance(1)
         return run
 
@@ -155,85 +211,87 @@ def run_queries(
 
 
 @contextmanager
-def _matcher(
-    collection: Collection, index: Index, allowed: set[int] | None, expand: bool | Expansion, rank: str
-) -> "Iterator[Callable[[Mapping[str, Query], int], tuple[Matches, _Added]]]":
-    """A function from a query in each language, and a count, to its best matches and the added terms."""
-    if rank not in RANKINGS:
-        raise UnknownNameError("unknown.ranking", rank, RANKINGS)
-    rankers = {code: Ranker(view, allowed) for code, view in index.views.items()}
-
-    def match(queries: Mapping[str, Query], count: int) -> "tuple[Matches, _Added]":
-        best = 0.0
-        if len(expanders) > 1:
-            plain = (rankers[code].postings(query, {}, exact_first=False) for code, query in queries.items())
-            best = max(best_of(plain, index, 1).best.values(), default=0.0)
-        added = {code: expanders[code].expand(x, best) if expanders else {} for code, x in queries.items()}
-        weights = {code: {phrase: x.weight for phrase, x in own.items()} for code, own in added.items()}
-        postings = (rankers[code].postings(query, weights[code]) for code, query in queries.items())
-        if rank == "bm25":
-            return best_of(postings, index, count), added
-        from estante.api.discourse import stored_discourse
-        from estante.search.relevance import by_relevance, term_weights
-
-        terms: dict[str, float] = {}
-        for code, query in queries.items():
-            terms |= term_weights(query, weights[code], index.views[code].analyser)
-        matches = best_of(postings, index, index.documents)
-        return by_relevance(collection, stored_discourse(collection), index, matches, terms, count), added
-
-    expansion = Expansion() if expand is True else expand
-    with ExitStack() as opened:
-        expanders = _expanders(collection, rankers, expansion, opened) if expansion else {}
-        yield match
-
-
-def _page(skip: int, limit: int) -> slice:
-    if skip < 0 or limit < 1:
-        raise EstanteError("search.bad-page")
-    return slice(skip, skip + limit)
-
-
-def _hits(
+def _searcher(
     collection: Collection,
     index: Index,
-    matches: Matches,
-    terms: Mapping[str, Mapping[Phrase, float]],
-    page: slice,
-) -> tuple[Hit, ...]:
-    scores = dict(list(matches.best.items())[page])
-    documents = collection.documents.by_keys(scores)
-    labels = collection.labels.of([document.id for document in documents])
-    marked = {
-        view: [(view.slots(x), weight * Ranker(view).idf(x)) for x, weight in terms.get(code, {}).items()]
-        for code, view in index.views.items()
+    allowed: set[int] | None,
+    expand: bool | Expansion,
+    semantic: bool | str,
+) -> Iterator[Searcher]:
+    expansion = Expansion() if expand is True else expand
+    with ExitStack() as opened:
+        expanders = _expanders(collection, index, expansion, opened) if expansion else {}
+        yield Searcher(
+            index, allowed, expanders, _semantic(collection, index, semantic) if semantic else None
+        )
+
+
+def _ranked(
+    collection: Collection, searcher: Searcher, rank: str, text: str, queries: Mapping[str, Query], count: int
+) -> "tuple[Matches, Added]":
+    """The `count` best matches of a query in each language, and the terms that were added to it."""
+    if rank not in RANKINGS:
+        raise UnknownNameError("unknown.ranking", rank, RANKINGS)
+    index, added = searcher.index, searcher.expand(queries)
+    if rank == "bm25":
+        return searcher.matches(text, queries, added, count), added
+    from estante.api.discourse import stored_discourse
+    from estante.search.relevance import by_relevance, term_weights
+
+    terms: dict[str, float] = {}
+    for code, query in queries.items():
+        weights = {phrase: each.weight for phrase, each in added.get(code, {}).items()}
+        terms |= term_weights(query, weights, index.views[code].analyser)
+    matches = searcher.matches(text, queries, added, index.documents)
+    return by_relevance(collection, stored_discourse(collection), index, matches, terms, count), added
+
+
+def _last(skip: int, limit: int) -> int:
+    if skip < 0 or limit < 1:
+        raise EstanteError("search.bad-page")
+    return skip + limit
+
+
+def _markers(index: Index, queries: Mapping[str, Query], added: "Added") -> dict[str, Marker]:
+    return {
+        code: Marker(index.views[code], query, {x: y.weight for x, y in added.get(code, {}).items()})
+        for code, query in queries.items()
     }
-    hits = []
-    for rank, document in enumerate(documents, page.start + 1):
-        view = index.view_of(document.text)
-        passage, cited = snippet(view.analyser.locate(document.text), marked[view])
-        category = labels[document.id].category if document.id in labels else None
-        hits.append(Hit(rank, document.id, scores[document.key], passage, category, document.metadata, cited))
-    return tuple(hits)
 
 
-def _why_none(query: Query, index: Index, filtered: bool) -> Message:
+def _why_none(queries: Mapping[str, Query], index: Index, filtered: bool) -> Message:
+    query = max(queries.values(), key=lambda each: len(each.words))
     stops = frozenset[str]().union(*(view.analyser.stop_forms for view in index.views.values()))
-    if not stops.issuperset(map(form_of, query.words)) or query.marked:
+    if not stops.issuperset(map(form_of, query.words)) or query.marked or query.excluded:
         return Message("search.no-filtered-match" if filtered else "search.no-match")
-    if query.words:
-        return Message("search.only-stop-words")
-    return Message("search.no-match" if query.excluded else "search.no-words")
+    return Message("search.only-stop-words" if query.words else "search.no-words")
+
+
+def _semantic(collection: Collection, index: Index, semantic: bool | str) -> "SemanticRanker":
+    """The encoder's ranker, whose vectors stay in memory as long as the index does."""
+    from estante.api.languages import in_language
+    from estante.search.encodings import passage_layer
+    from estante.search.semantic import SemanticRanker
+    from estante.text.encoder import DEFAULT_ENCODER
+
+    encoder = semantic if isinstance(semantic, str) else DEFAULT_ENCODER
+    version = passage_layer(encoder).version
+    if index.memo.get("semantic", [None])[0] != version:
+        languages = {code: in_language(collection, code) for code in index.language.others}
+        index.memo["semantic"] = version, SemanticRanker(collection, encoder, languages)
+    ranker: SemanticRanker = index.memo["semantic"][1]
+    return ranker
 
 
 def _expanders(
-    collection: Collection, rankers: Mapping[str, Ranker], expansion: Expansion, opened: ExitStack
+    collection: Collection, index: Index, expansion: Expansion, opened: ExitStack
 ) -> "dict[str, Expander]":
     """Open the collection's sources of links. The thesaurus, as last built, serves the main language."""
     from estante.api.synonyms import rejected_pairs
     from estante.api.thesaurus import stored_thesaurus
     from estante.search.expansion import Expander, Links, synonym_links, thesaurus_links
 
+    rankers = {code: Ranker(view) for code, view in index.views.items()}
     sources: dict[str, list[Links]] = {code: [] for code in rankers}
     if expansion.synonyms is not None:
         from estante.thesaurus.synonym_files import read_synonyms

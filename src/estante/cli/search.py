@@ -39,6 +39,8 @@ class _Task(NamedTuple):
 @flag("--expand")
 @option("--links", metavar="TYPES", multiple=True)
 @option("--synonyms", type=INPUT)
+@flag("--semantic")
+@option("--encoder", metavar="NAME")
 @option("--rank", default="bm25", metavar="bm25|vr")
 @option("--like", metavar="ID")
 @filters
@@ -52,11 +54,13 @@ class _Task(NamedTuple):
 @as_json
 def search(workspace: Workspace, within: "estante.Filters", expand: bool, rank: str, **given: Any) -> None:
     links, synonyms = given.pop("links"), given.pop("synonyms")
+    encoder, semantic = given.pop("encoder"), given.pop("semantic")
     task, expand = _Task(**given), bool(expand or links or synonyms)
-    _check(workspace, task, tuned=expand or rank != "bm25")
+    _check(workspace, task, tuned=bool(encoder) or semantic or expand or rank != "bm25")
     types = re.findall(r"[^,\s]+", ",".join(links).lower()) or estante.Expansion().links
     expansion = estante.Expansion(types, synonyms) if expand else False
     settings: dict[str, Any] = {"expand": expansion, "rank": rank.lower(), "within": within}
+    settings["semantic"] = encoder or semantic
     if task.queries or task.run:
         _batch(workspace, task, settings)
         return
@@ -134,7 +138,13 @@ def _report(results: "estante.SearchResults", task: _Task) -> None:
             for text, marked in hit.snippet.parts()
         )
         click.echo(f"{hit.rank}. {heading}  {format_number(hit.score, '.2f')}{category}\n   {''.join(parts)}")
-    click.echo(printable(results.notice or _position(results)), err=bool(task.output))
+    closing = [results.notice or _position(results)]
+    if results.by_meaning:
+        closing.append(Message("search.by-meaning", n=results.by_meaning))
+    if results.suggestions:
+        closing.append(Message("search.did-you-mean", queries=" | ".join(results.suggestions)))
+    for line in closing:
+        click.echo(printable(line), err=bool(task.output))
 
 
 def _added(results: "estante.SearchResults") -> list[str]:

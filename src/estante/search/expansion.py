@@ -32,7 +32,7 @@ FEEDBACK_DOCUMENTS, FEEDBACK_TERMS = 20, 30
 #: A result counts as its share of the best score to this power, so a clear winner all but stands alone.
 FEEDBACK_POWER = 6
 #: The weight of all the feedback terms together, beside 1 for all the words of the query.
-FEEDBACK_WEIGHT = 0.6
+FEEDBACK_WEIGHT = 0.3
 #: A language whose results count for less than this share adds no terms.
 LEAST_FEEDBACK = 0.05
 #: How much of a long document is read.
@@ -109,10 +109,11 @@ class Expander:
             self._vetoed.setdefault(one, set()).add(other)
             self._vetoed.setdefault(other, set()).add(one)
 
-    def expand(self, query: Query, best: float = 0.0) -> dict[Phrase, AddedTerm]:
+    def expand(self, query: Query, results: Mapping[int, float]) -> dict[Phrase, AddedTerm]:
         """The terms to add, heaviest first. Those that the query has already only gain weight.
 
-        `best` is the query's best score in any language: weak results in this one add as little.
+        `results` are the plain query's best in this language, each with its share of the best score in any:
+        weak results add as little.
         """
         terms = query_terms(query, self._analyser)
         own = {self._analyser.key(term) for term in terms}
@@ -120,7 +121,7 @@ class Expander:
         barred.update(*(self._vetoed.get(key, ()) for key in own))
         barred -= own
         chosen: dict[Phrase, tuple[Phrase, AddedTerm]] = {}
-        found = [*self._linked(terms, barred | own), *self._feedback(query, barred, best)]
+        found = [*self._linked(terms, barred | own), *self._feedback(query, barred, results)]
         for phrase, added in sorted(found, key=lambda item: -item[1].weight):
             chosen.setdefault(self._analyser.key(phrase), (phrase, added))
         return dict(chosen.values())
@@ -145,13 +146,14 @@ class Expander:
                 rarity = idf(holding, documents) / self._ranker.idf(term)
                 yield phrase, replace(link, weight=link.weight / max(rarity, 1))
 
-    def _feedback(self, query: Query, barred: set[Phrase], best: float) -> Iterator[tuple[Phrase, AddedTerm]]:
+    def _feedback(
+        self, query: Query, barred: set[Phrase], top: Mapping[int, float]
+    ) -> Iterator[tuple[Phrase, AddedTerm]]:
         """Pseudo-relevance feedback: the words that characterise the plain query's best results."""
         if "related" not in self._relations:
             return
-        top = self._ranker.match(query, {}, FEEDBACK_DOCUMENTS, exact_first=False).best
-        most = max(top.values(), default=0.0) or 1.0
-        if (share := (most / max(most, best)) ** FEEDBACK_POWER) < LEAST_FEEDBACK:
+        most = max(top.values(), default=0.0)
+        if (share := most**FEEDBACK_POWER) < LEAST_FEEDBACK:
             return
         texts = [(x.text, (top[x.key] / most) ** FEEDBACK_POWER) for x in self._documents.by_keys(top)]
         own = set(self._analyser.key(query.words))

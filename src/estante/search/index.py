@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from estante.collection import Collection, Shard
 from estante.collection.derived import DerivedDatabase
+from estante.search import meaning
 from estante.search.reader import Index, analysis_version
 from estante.search.session import Connections, stamp
 from estante.text.recognition import language_for
@@ -17,7 +18,7 @@ from estante.text.recognition import language_for
 R = TypeVar("R")
 
 #: Raised when the schema changes. The analyser has its own version.
-FORMAT = 6
+FORMAT = 7
 
 _SCHEMA = """
 CREATE VIRTUAL TABLE texts USING fts5(tokens, content='', columnsize=0, tokenize="ascii tokenchars '_.,'");
@@ -67,8 +68,13 @@ def stored_index(collection: Collection) -> DerivedDatabase[Any]:
 
         write_shards(language, connection, parts)
 
+    def finish(connection: sqlite3.Connection) -> None:
+        from estante.search.placing import place_documents
+
+        place_documents(language, connection)
+
     version = f"{FORMAT} {analysis_version(language)} {sys.byteorder}"
-    return DerivedDatabase(collection, "index", version, _SCHEMA, read, write)
+    return DerivedDatabase(collection, "index", version, _SCHEMA + meaning.SCHEMA, read, write, finish)
 
 
 def with_index(collection: Collection, work: Callable[[Index], R]) -> R:

@@ -11,6 +11,7 @@ import numpy as np
 
 from estante.collection import Batch
 from estante.language.models import Language
+from estante.search.bm25 import LEAD_WEIGHT, LEAD_WORDS
 from estante.search.reader import BLOCK, Index, checked
 from estante.search.streams import TokenStream, distinct
 from estante.search.vocabulary import plain_key
@@ -110,8 +111,11 @@ def _count(
     owners = np.repeat(np.arange(len(stream.keys)), stream.sizes)
     content = np.array([not index.is_stop(token) for token in names], bool)[tokens]
     tokens, owners = tokens[content], owners[content]
-    lengths = np.minimum(np.bincount(owners, minlength=documents), MAX_LENGTH)
-    pairs, counts = np.unique(tokens * documents + owners, return_counts=True)
+    lengths = np.bincount(owners, minlength=documents)
+    cells, lead = tokens * documents + owners, np.arange(len(owners)) - (lengths.cumsum() - lengths)[owners]
+    repeated = [cells[lead < LEAD_WORDS]] * (LEAD_WEIGHT - 1)
+    pairs, counts = np.unique(np.concatenate([cells, *repeated]), return_counts=True)
+    lengths = np.minimum(lengths, MAX_LENGTH)
     tokens, owners = np.divmod(pairs, documents)
 
     stems = Numbering[str]().of(map(stem_of, names)).astype(np.int64)[tokens]

@@ -1,76 +1,49 @@
-"""From a query, and the weighted terms added to it, to its best documents."""
+"""Weighing a query's words, and the terms added to it."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import or_
 
-from estante.search.bm25 import Matches, QueryPostings, best_matches, idf, saturation
+from estante.search.bm25 import idf, query_saturation, saturation
+from estante.search.kept import Kept
+from estante.search.meaning import meanings_of
 from estante.search.query import Query
 from estante.search.reader import Index
+from estante.search.scoring import Postings, Term, WeightedQuery
 from estante.text.analyser import Phrase, stem_of
 
 #: What the form that was typed counts for, beyond any other inflection.
-EXACT_WEIGHT = 0.1
+EXACT_WEIGHT = 0.25
 #: A phrase counts as one occurrence in a document of the mean length.
 _PHRASE = saturation(1, 1, 1)
-
-
-def best_of(queries: Iterable[QueryPostings], index: Index, count: int) -> Matches:
-    """The `count` best documents for a query as each of some languages reads it."""
-    return best_matches(reduce(or_, queries), count, index.mean_length, index.last_key + 1)
+#: The most bytes of terms that stay in memory; what each takes, and at most each of its postings.
+_KEPT_BYTES, _TERM_BYTES, _POSTING_BYTES = 256 << 20, 4096, 32
 
 
 @dataclass(frozen=True, slots=True)
 class Ranker:
-    """Ranks an index's documents: those whose keys are `allowed`, or all, but never the `barred`."""
+    """Weighs terms for the documents of one language: the `index` is its view."""
 
     index: Index
-    allowed: Set[int] | None = None
-    barred: Set[int] = frozenset()
 
-    def match(
-        self, query: Query, added: Mapping[Phrase, float], count: int, *, exact_first: bool = True
-    ) -> Matches:
-        """The `count` best documents of this view's language."""
-        return best_of([self.postings(query, added, exact_first=exact_first)], self.index, count)
-
-    def postings(
-        self, query: Query, added: Mapping[Phrase, float], *, exact_first: bool = True
-    ) -> QueryPostings:
-        """What scores them. A word counts once, however often the query has it."""
-        index = self.index
-        words = list(dict.fromkeys(index.analyser.content(query.words)))
-        terms = [((word,), 1.0) for word in {stem_of(word): word for word in words}.values()]
-        weights: dict[str, float] = {}
-        for phrase, weight in [*terms, *added.items()]:
+    def weigh(self, query: Query, added: Mapping[Phrase, float]) -> WeightedQuery:
+        """What scores the documents. The `added` terms have weights beside 1 for a word of the query."""
+        index, repeats = self.index, Counter(self.index.analyser.content(query.words))
+        # Inflections of one word share its weight, as they find the same documents.
+        of_stem = Counter(map(stem_of, repeats.elements()))
+        typed = [
+            self._typed(word, query_saturation(of_stem[stem_of(word)]) * count / of_stem[stem_of(word)])
+            for word, count in repeats.items()
+        ]
+        terms = typed + [self._term(sorted(group), 1.0) for group in query.groups]
+        phrases = [(1.0, keys) for keys in query.phrases]
+        for phrase, weight in added.items():
             if len(phrase) == 1:
-                weight *= self.idf(phrase)
-                for token in index.inflections(phrase[0]):
-                    weights[token] = weights.get(token, 0.0) + weight
-        postings = {token: index.postings(token) for token in weights}
-        typed = [index.exact(word) for word in words]
-        for token in (token for tokens in typed for token in tokens):
-            elsewhere = sum(
-                len(view.postings(same)[0]) for view, own in index.elsewhere((token,)) for same in own
-            )
-            weights[token] += EXACT_WEIGHT * idf(len(postings[token][0]) + elsewhere, index.documents)
-
-        phrases = [(weight, self._holding(phrase)) for phrase, weight in added.items() if len(phrase) > 1]
-        phrases += [(1.0, keys) for keys in query.phrases]
-        for token in frozenset[str]().union(*query.groups).difference(weights):
-            weights[token], postings[token] = self.idf((token,)), index.postings(token)
-        only = self.allowed
-        if query.only is not None:
-            only = query.only if only is None else query.only & only
-            phrases.append((1e-6, query.only))  # stop words have no postings to be found by
-        return QueryPostings(
-            [(weight, *postings[token]) for token, weight in weights.items()],
-            [(weight * idf(len(keys), index.documents) * _PHRASE, keys) for weight, keys in phrases],
-            [[[postings[token][0] for token in tokens] for tokens in typed if exact_first]],
-            only,
-            {*self.barred, *query.without},
-        )
+                terms.append(self._term(list(index.inflections(phrase[0])), weight, phrase[0]))
+            else:
+                phrases.append((weight, index.holding(index.slots(phrase))))
+        gains = [(weight * idf(len(keys), index.documents) * _PHRASE, keys) for weight, keys in phrases]
+        return WeightedQuery(terms, gains, [typed] if typed else [], query.only, None, query.without)
 
     def frequency(self, phrase: Phrase) -> int:
         """How many documents have a word or a phrase, in any inflection and any of the languages.
@@ -85,5 +58,40 @@ class Ranker:
     def idf(self, phrase: Phrase) -> float:
         return idf(self.frequency(phrase), self.index.documents)
 
-    def _holding(self, phrase: Phrase) -> Set[int]:
-        return self.index.holding(self.index.slots(phrase))
+    def _typed(self, word: str, weight: float) -> Term:
+        """The term of a word of the query, which is kept for the next query."""
+        if "terms" not in self.index.memo:
+            self.index.memo["terms"] = Kept[tuple[str, float], Term](_KEPT_BYTES)
+        kept: Kept[tuple[str, float], Term] = self.index.memo["terms"]
+        if (term := kept.items.get((word, weight))) is None:
+            term = self._term(list(self.index.inflections(word)), weight, word, self.index.exact(word))
+            kept.add({(word, weight): term}, _TERM_BYTES + _POSTING_BYTES * term.size)
+        return term
+
+    def _term(
+        self, tokens: Sequence[str], weight: float, word: str | None = None, typed: Sequence[str] = ()
+    ) -> Term:
+        """The `tokens` that a `word`, or else a prefix, finds: weight · rarity in the language · idf."""
+        index = self.index
+        read = {token: index.postings(token) for token in tokens}
+        sizes = {token: len(keys) for token, (keys, _) in read.items()}
+        # Either sum counts a document twice only if it has two of what is summed.
+        stems = {stem_of(token) for token in tokens}
+        df = min(sum(sizes.values()), sum(index.frequencies(stems).values()))
+        others = [token for _, own in index.elsewhere((word,)) for token in own] if word else []
+        abroad = sum(index.frequencies(map(stem_of, others)).values()) if others else 0
+        usual = word or max(tokens, key=sizes.__getitem__, default="")
+        rarity, vector = meanings_of(index).of_stem(stem_of(usual))
+        shared = weight * rarity * self._passage_idf(df + abroad, tokens)
+        exact = weight * EXACT_WEIGHT * self._passage_idf(sum(sizes[x] for x in typed) + abroad, typed)
+        forms = {token: Postings(shared + exact * (token in typed), *read[token]) for token in tokens}
+        return Term(forms, typed, shared + exact * bool(typed), [weight * each for each in vector])
+
+    def _passage_idf(self, df: int, tokens: Iterable[str]) -> float:
+        """The idf by passages, since a few long documents all have every word.
+
+        Each further occurrence, if it is in a long document, is taken to be in a passage of its own.
+        """
+        meanings = meanings_of(self.index)
+        occurrences = sum(self.index.forms(stem_of(token)).get(token, 0) for token in tokens)
+        return idf(df + meanings.long_share * max(occurrences - df, 0), meanings.passages)

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache, partial
 
 from estante.collection import Batch, Collection, Layer
@@ -9,7 +10,7 @@ from estante.collection.derived import DerivedDatabase
 from estante.discourse.relevance import mention_terms, relevance_values
 from estante.discourse.structure import structures
 from estante.language.models import Language
-from estante.search.bm25 import Matches
+from estante.search.matches import Matches
 from estante.search.query import Query, query_terms
 from estante.search.reader import Index, analysis_version
 from estante.text.analyser import Analyser, Phrase, analysers_for
@@ -53,7 +54,7 @@ def by_relevance(
         return values
 
     values = store.read(sums)
-    return Matches(matches.total, dict(sorted(values.items(), key=lambda item: -item[1])[:count]))
+    return replace(matches, best=dict(sorted(values.items(), key=lambda item: -item[1])[:count]))
 
 
 def _relevance(language: Language, batch: Batch) -> _Rows:

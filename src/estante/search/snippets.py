@@ -1,22 +1,26 @@
 """The passage of a document that best shows why it was found."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from estante.formats.pages import page_finder
-from estante.search.patterns import Slots
 from estante.text.analyser import LocatedTokens
 from estante.text.words import LONGEST_WORD, WORD
 
-WORDS = 32
+#: The words of a snippet, and of the passage that it opens.
+WORDS, PASSAGE_WORDS = 32, 100
 #: The most words shown before the first match.
 LEAD = 8
 #: A longer run of punctuation between two words is cut.
 _LONG_GAP = re.compile(r"([\W_]{20})[\W_]+")
 _SPACE = re.compile(r"\s+")
+
+#: A match's first word, its number of words, and the number of its term.
+Match = tuple[int, int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,26 +42,51 @@ def one_line(text: str) -> str:
     return _LONG_GAP.sub(r"\1 ", _SPACE.sub(" ", text))
 
 
-def snippet(words: LocatedTokens, terms: Iterable[tuple[Slots, float]]) -> tuple[Snippet, int | None]:
-    """The stretch of words whose different `terms` weigh most, and the page of the first of them."""
-    present = set(words.tokens)
-    terms = [(slots, weight) for slots, weight in terms if not present.isdisjoint(slots[0])]
-    found = sorted((at, number) for number, (slots, _) in enumerate(terms) for at in words.find(slots))
-    first = _best_start(found, [weight for _, weight in terms])
-    page = page_finder(words.text)(words.span(first)[0] if words.tokens else 0)
-    first = max(0, min(first - LEAD, len(words.tokens) - WORDS))
+@dataclass(frozen=True, slots=True)
+class HitPassage:
+    """Where to open a document that was found. It begins with the snippet, and runs to about 100 words."""
+
+    #: Its characters in the document's text.
+    start: int
+    end: int
+    #: Where the matches in it start and end in that text, in order.
+    marks: tuple[tuple[int, int], ...]
+
+
+def excerpts(
+    words: LocatedTokens,
+    matches: Iterable[Match],
+    weights: Sequence[float],
+    within: tuple[int, int] | None = None,
+) -> tuple[Snippet, HitPassage, int | None]:
+    """The stretch of words whose different terms weigh most, and the page of its first match.
+
+    It is sought `within` these characters, if any are given.
+    """
+    found = sorted(matches)
+    opening, count = words.covering(*within) if within else (0, len(words.tokens))
+    best = _best_start([match for match in found if opening <= match[0] < opening + count], weights, opening)
+    page = page_finder(words.text)(words.span(best)[0] if words.tokens else 0)
+    first = max(opening, min(best - LEAD, len(words.tokens) - WORDS))
+    stop = min(first + PASSAGE_WORDS, len(words.tokens))
+    marked = {at for start, length, _ in found for at in range(max(start, first), min(start + length, stop))}
+    span = words.span(first, stop - first) if words.tokens else (0, 0)
+    passage = HitPassage(*span, tuple(words.span(at) for at in sorted(marked)))
+    return _snippet(words, first, sorted(marked)), passage, page
+
+
+def _snippet(words: LocatedTokens, first: int, marked: Sequence[int]) -> Snippet:
     last = min(first + WORDS, len(words.tokens))
-    marked = {at + step for at, number in found if at < last for step in range(len(terms[number][0]))}
     text, end = ("… ", words.span(first)[0]) if first else ("", 0)
     highlights = []
-    for start, stop in (words.span(at) for at in sorted(marked) if first <= at < last):
+    for start, stop in (words.span(at) for at in marked if at < last):
         text = (text + _shown(words.text[end:start])).lstrip()
         word, end = _shown(words.text[start:stop]), stop
         highlights.append((len(text), len(text) + len(word)))
         text += word
     cut = last < len(words.tokens)
     text += _shown(words.text[end : words.span(last - 1)[1] if cut else None])
-    return Snippet(text.strip() + " …" * cut, tuple(highlights)), page
+    return Snippet(text.strip() + " …" * cut, tuple(highlights))
 
 
 def _shown(text: str) -> str:
@@ -65,15 +94,16 @@ def _shown(text: str) -> str:
     return one_line(text if len(text) <= most else WORD.sub(lambda word: word[0][:most], text))
 
 
-def _best_start(found: list[tuple[int, int]], weights: list[float]) -> int:
-    """Slide a window over the places of the terms; the earliest of the heaviest wins."""
+def _best_start(found: Sequence[Match], weights: Sequence[float], default: int) -> int:
+    """Slide a window over the matches. Of the heaviest, the first with most matches in its passage wins."""
     inside: Counter[int] = Counter()
-    best, most, left = 0, 0.0, 0
-    for at, number in found:
+    starts, best, most, left = [at for at, _, _ in found], default, (0.0, 0), 0
+    for at, _, number in found:
         inside[number] += 1
-        while at - found[left][0] >= WORDS - LEAD:
-            inside[found[left][1]] -= 1
+        while at - starts[left] >= WORDS - LEAD:
+            inside[found[left][2]] -= 1
             left += 1
-        if (weight := sum(weights[term] for term, count in inside.items() if count)) > most + 1e-9:
-            best, most = found[left][0], weight
+        weight = round(sum(weights[term] for term, count in inside.items() if count), 9)
+        if (worth := (weight, bisect_left(starts, starts[left] + PASSAGE_WORDS - LEAD) - left)) > most:
+            best, most = starts[left], worth
     return best

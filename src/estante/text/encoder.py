@@ -49,6 +49,11 @@ def encoder_layer(name: str = DEFAULT_ENCODER, max_tokens: int = MAX_TOKENS) -> 
     return Layer(f"encoder-{key}", version, partial(_table, name, max_tokens), "text.encoding", cost=0)
 
 
+def encode_in_layer(texts: Sequence[str], name: str, max_tokens: int) -> np.ndarray:
+    """`encode` for a layer, which shows its own progress."""
+    return _encode(texts, name, 32, max_tokens)
+
+
 def encode_kept(collection: Collection, texts: Sequence[str], name: str) -> np.ndarray:
     """`encode` for a few texts that will be asked for again, since loading the encoder takes seconds."""
     layer = encoder_layer(name)
@@ -75,7 +80,7 @@ def stored_vectors(tables: "Iterable[pa.Table]", keys: Sequence[int]) -> np.ndar
 def _table(name: str, max_tokens: int, batch: Batch) -> "pa.Table":
     import pyarrow as pa
 
-    vectors = [row.astype("<f2").tobytes() for row in _encode(batch.texts, name, 32, max_tokens)]
+    vectors = [row.astype("<f2").tobytes() for row in encode_in_layer(batch.texts, name, max_tokens)]
     return pa.table({"doc": pa.array(batch.keys, pa.int64()), "vector": pa.array(vectors, pa.binary())})
 
 

@@ -1,0 +1,91 @@
+"""The scorer of `scoring`, on NumPy's arrays."""
+
+from collections.abc import Sequence, Set
+
+import numpy as np
+
+from estante.search.bm25 import impact
+from estante.search.scoring import Term, WeightedQuery
+
+#: The scores are read as a table of this many columns, whose maxima bound the best ones from below.
+_COLUMNS = 512
+#: A term in more than one document of this many is added faster as a whole row of scores.
+_DENSE = 8
+#: The score of a match that has none, since 0 stands for no match.
+_LEAST = 1e-300
+
+
+class ArrayScores:
+    """`Scores` in an array by key, which is 0 for the documents that do not match."""
+
+    def __init__(self, query: WeightedQuery, mean_length: float, size: int) -> None:
+        self._size = size
+        values = np.zeros(size + -size % _COLUMNS)
+        for term in query.terms:
+            if "scores" not in term.arrays:
+                term.arrays["scores"] = _scores(term, mean_length, len(values))
+            keys, scores = term.arrays["scores"]
+            if keys is None:
+                values += scores
+            else:
+                np.add.at(values, keys, scores)
+        for gain, holding in query.phrases:
+            values[self._keys(holding)] += gain
+        for kept, least in ((query.only, _LEAST), (query.allowed, 0.0)):
+            if kept is not None:
+                keys, earlier, values = self._keys(kept), values, np.zeros_like(values)
+                values[keys] = np.maximum(earlier[keys], least)
+        if query.without:
+            values[self._keys(query.without)] = 0
+        self._values = values
+
+    def total(self) -> int:
+        return int(np.count_nonzero(self._values > 0))
+
+    def best(self, count: int) -> dict[int, float]:
+        least = _LEAST
+        if count < _COLUMNS:
+            maxima = self._values.reshape(-1, _COLUMNS).max(axis=0)
+            maxima.partition(-count)
+            least = max(least, maxima[-count])
+        return self._best((self._values >= least).nonzero()[0], count)
+
+    def best_typed(self, words: Sequence[Term], count: int) -> dict[int, float]:
+        rarest, *others = sorted(words, key=lambda word: word.typed_size)
+        keys = _typed(rarest)
+        for word in others:
+            if not len(keys):
+                return {}
+            held = _typed(word)
+            keys = keys[held.take(held.searchsorted(keys), mode="clip") == keys]
+        return self._best(keys[self._values[keys] > 0], count)
+
+    def _best(self, keys: np.ndarray, count: int) -> dict[int, float]:
+        """The best of these ascending keys."""
+        values = self._values[keys]
+        if len(keys) > 4 * count:
+            kept = (values >= np.partition(values, -count)[-count]).nonzero()[0]
+            keys, values = keys[kept], values[kept]
+        order = (-values).argsort(kind="stable")[:count]
+        return dict(zip(keys[order].tolist(), (values[order] - _LEAST).tolist(), strict=True))
+
+    def _keys(self, keys: Set[int]) -> np.ndarray:
+        listed = np.fromiter(keys, np.intp, len(keys))
+        return listed[listed < self._size]
+
+
+def _scores(term: Term, mean_length: float, size: int) -> tuple[np.ndarray | None, np.ndarray]:
+    """The keys of a term's postings and what each adds; or None, and what every key below `size` gains."""
+    forms = term.forms.values()
+    keys = np.concatenate([np.zeros(0, np.intp), *(np.asarray(each.keys, np.intp) for each in forms)])
+    scores = np.concatenate([[], *(x.weight * impact(mean_length, np.array(x.codes)) for x in forms)])
+    return (None, np.bincount(keys, scores, size)) if len(keys) * _DENSE > size else (keys, scores)
+
+
+def _typed(word: Term) -> np.ndarray:
+    """The ascending keys of the documents that have a word as typed."""
+    if "typed" not in word.arrays:
+        keys = np.concatenate([np.zeros(0, np.uint32), *(word.forms[token].keys for token in word.typed)])
+        keys.sort(kind="stable")  # they mostly are in order
+        word.arrays["typed"] = np.unique(keys) if len(word.typed) > 1 else keys
+    return np.asarray(word.arrays["typed"])

@@ -1,0 +1,29 @@
+"""Finding, in a document's text, what a query and the terms added to it matched."""
+
+from collections.abc import Mapping
+
+from estante.search.query import Query
+from estante.search.ranking import Ranker
+from estante.search.reader import Index
+from estante.search.snippets import HitPassage, Snippet, excerpts
+from estante.text.analyser import Phrase
+
+
+class Marker:
+    """Marks the documents of one language. Once made, it reads nothing more from the index."""
+
+    def __init__(self, view: Index, query: Query, added: Mapping[Phrase, float]) -> None:
+        ranker, self._analyser, self._query = Ranker(view), view.analyser, query
+        self._weights = [sum(ranker.idf((word,)) for word in term.words) for term in query.marked]
+        self._added = dict(enumerate(map(view.slots, added), len(self._weights)))
+        self._weights += [weight * ranker.idf(phrase) for phrase, weight in added.items()]
+
+    def excerpts(self, text: str, nearest: tuple[int, int] | None) -> tuple[Snippet, HitPassage, int | None]:
+        """A document's snippet, passage and page: within the characters `nearest` in meaning, if given."""
+        words = self._analyser.locate(text)
+        matches, present = self._query.spans(words), set(words.tokens)
+        for number, slots in self._added.items():
+            if not present.isdisjoint(slots[0]):
+                matches += [(at, len(slots), number) for at in words.find(slots)]
+        # What an operator asked for is shown, wherever it is.
+        return excerpts(words, matches, self._weights, nearest if self._query.only is None else None)
