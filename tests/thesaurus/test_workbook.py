@@ -47,7 +47,7 @@ def book(collection, tmp_path):
 
 def test_every_kind_of_edit_goes_in_once(book, collection):
     assert book.send() == (set(), ())
-    book.term("escola").update(term="Escola", note="=SOMA(1)\r\nsegunda", alternatives="liceu;ginásio")
+    book.term("escola").update(term="Escola", note="primeira\r\nsegunda", alternatives="liceu;ginásio")
     book.term("teatro")["delete"] = "Sim"
     book.term("universidade")["merge into"] = "Escola"
     book.sheets["terms"] += [
@@ -59,7 +59,7 @@ def test_every_kind_of_edit_goes_in_once(book, collection):
     assert book.send() == (
         {
             ("label", "escola", "Escola"),
-            ("note", "escola", "=SOMA(1)\nsegunda"),
+            ("note", "escola", "primeira\nsegunda"),
             ("alternatives", "escola", "liceu\nginásio"),
             ("deleted", "teatro", "yes"),
             ("merged", "universidade", "yes"),
@@ -125,6 +125,7 @@ def test_it_has_every_link_that_skos_states(book, collection, tmp_path):
     [
         ({"term": "hospital"}, "already names the term"),
         ({"term": None}, "A term is missing"),
+        ({"note": "=ver acima"}, "holds a formula"),
         ({"delete": "talvez"}, "cannot hold 'talvez'"),
         ({"merge into": "hospitl"}, "nearest spellings"),
         ({"ref": "e1-abc"}, "'ref' is not as Estante wrote"),

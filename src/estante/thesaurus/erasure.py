@@ -13,7 +13,7 @@ def withdrawal(collection: Collection, ids: Iterable[str]) -> Callable[[], None]
     """Read the texts now, and return the work for the removal's transaction. Verdicts and notes stay."""
     store = Judgements(collection.database)
     log = EditLog(collection.database)
-    labels = _only_in(collection, set(ids), store.labels() | log.quotations())
+    labels = only_in(collection, set(ids), store.labels() | log.quotations())
 
     def withdraw() -> None:
         if kept := store.withdraw_labels(labels):
@@ -24,7 +24,7 @@ def withdrawal(collection: Collection, ids: Iterable[str]) -> Callable[[], None]
     return withdraw
 
 
-def _only_in(collection: Collection, ids: set[str], labels: set[str]) -> set[str]:
+def only_in(collection: Collection, ids: set[str], labels: set[str]) -> set[str]:
     """The labels and passages that are written in these documents and in no other."""
     documents, spelt = collection.documents, {label: _plain(label) for label in labels}
     texts = (_plain(documents[id_].text) for id_ in ids if labels)

@@ -73,7 +73,11 @@ def _rows(table: Table) -> Iterator[Row]:
     columns = {name: column for name, names in _COLUMNS.items() if (column := table.column(names))}
     own = (*(LINK_COLUMNS if "related" in columns else TERM_COLUMNS), "ref")
     columns, spelt = {name: columns[name] for name in own if name in columns}, _spellings()
+    faults = table.grid.faults if table.grid else {}
     for line, record in table.records:
+        for at, fault in faults.get(line, {}).items():  # it would read as empty, and so clear a text
+            if at < len(table.header) and table.header[at] in columns.values():
+                raise InputError(table.source, "editing.faulty-cell", line, cell=fault.cell)
         cells = {name: cell_text(record.get(column)) for name, column in columns.items()}
         for name in spelt.keys() & cells.keys():
             if (value := spelt[name].get(column_key(cells[name]))) is None:
