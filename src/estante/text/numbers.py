@@ -17,12 +17,14 @@ _NUMBER = re.compile(
          (?P<fraction> (?!(?P=sign)) [.,][0-9]+ )?""",
     re.VERBOSE,
 )
+#: It is a letter, and would make one word of "nº8666".
+_ORDINAL = re.compile("º(?=[0-9])")
 _NOT_DIGIT = re.compile("[^0-9]")
 
 
 def join_numbers(text: str) -> str:
     """The text with each number's groups of thousands, and its decimals, made into one word."""
-    return _RUN.sub(_joined, text)
+    return _RUN.sub(_joined, _ORDINAL.sub(" ", text) if "º" in text else text)
 
 
 def with_signs(token: str) -> str:
