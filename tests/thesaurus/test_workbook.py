@@ -149,6 +149,14 @@ def test_one_sheet_saved_as_csv(book, collection, tmp_path):
     assert (made.term, made.value) == ("escola", "ação; reação")
 
 
+def test_a_workbook_without_its_refs_accepts_no_guess(book):
+    book.sheets = {
+        "links": [{name: x for name, x in row.items() if name != "ref"} for row in book.sheets["links"][:9]]
+    }
+    with pytest.raises(EstanteError, match="lost its column 'ref'"):
+        book.send()
+
+
 def test_an_export_is_no_workbook(collection, tmp_path):
     estante.export_thesaurus(stored_thesaurus(collection), tmp_path / "t.csv", top=1)
     with pytest.raises(EstanteError, match="is an export"):

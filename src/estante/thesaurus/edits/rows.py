@@ -19,6 +19,8 @@ _COLUMNS = {name: (name,) for name in (*TERM_COLUMNS, *LINK_COLUMNS, "ref")} | {
     "note": ("note", "nota"),
     "field": ("field", "campo"),
 }
+#: A table with one of these and no ``ref`` came from Estante: taking every row as typed would accept guesses.
+_COMPUTED = ("related_label", "typicality", "offered definition", "status")
 #: What people write for each value, beside the value itself and the page's words for a relation.
 _SPELT = {
     "delete": {MARK: "yes y sim s true verdadeiro 1 delete excluir apagar", "": "no n nao false falso 0"},
@@ -59,7 +61,7 @@ def _editable(path: StrPath) -> Iterator[Table]:
     found = False
     for table in read_tables(path, _COLUMNS.values()):
         if table.column(_COLUMNS["term"]):
-            if table.column(["score"]) and table.column(["related_label"]):
+            if not table.column(["ref"]) and any(table.column([name]) for name in _COMPUTED):
                 raise InputError(table.source, "editing.an-export")
             found = True
             yield table
