@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from unicodedata import normalize
 
 from estante.errors import InputError
 from estante.formats.grid import Table, cell_text, column_key, listed
@@ -80,7 +81,7 @@ def _rows(table: Table) -> Iterator[Row]:
         for at, fault in faults.get(line, {}).items():  # it would read as empty, and so clear a text
             if at < len(table.header) and table.header[at] in columns.values():
                 raise InputError(table.source, "editing.faulty-cell", line, cell=fault.cell)
-        cells = {name: cell_text(record.get(column)) for name, column in columns.items()}
+        cells = {name: normalize("NFC", cell_text(record.get(column))) for name, column in columns.items()}
         for name in spelt.keys() & cells.keys():
             if (value := spelt[name].get(column_key(cells[name]))) is None:
                 known = listed(_SPELT[name])
