@@ -1,11 +1,13 @@
 """Which documents and lines a query finds."""
 
 import random
+import sys
 from itertools import pairwise, product
 
 import pytest
 
 import estante
+from estante.cli import _run, commands
 from estante.collection import documents
 from estante.search import reader
 from estante.search.index import with_index
@@ -191,3 +193,18 @@ def test_the_index_agrees_with_a_naive_matcher(make, monkeypatch, most_phrases):
         assert estante.concordance(collection, text, limit=0).total == sum(
             len(places(x)) for x in texts.values()
         )
+
+
+def test_an_and_without_an_or_is_said_to_be_a_word(news, run):
+    result = run("search", "fraude AND boi", "--collection", news.path)
+    assert "2 documents found" in result.stdout
+    assert "AND was read as a word" in result.stderr
+
+
+@pytest.mark.parametrize(("command", "expands"), [("search", False), ("concordance", False), ("add", True)])
+def test_windows_leaves_the_star_of_a_query_alone(monkeypatch, command, expands):
+    given = {}
+    monkeypatch.setattr(commands.cli, "main", lambda **options: given.update(options))
+    monkeypatch.setattr(sys, "argv", ["estante", command, "search", "licita*"])
+    _run()
+    assert given["windows_expand_args"] is expands

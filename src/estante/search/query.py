@@ -77,7 +77,7 @@ def read_query(text: str, index: Index, *, operators: bool = True) -> dict[str, 
     if operators and may_have_operators(text):
         tree = parse(text)
     else:
-        tree = Group((Term(plain := text.replace("*", " ")),), wanted=(Term(plain),))
+        tree = Group(whole := (Term(text.replace("*", " ")),), wanted=whole)
     if operators and (ignored := _IGNORED_OPERATOR.search(text)) and not tree.required:
         warn("query.not-an-operator", word=ignored[1])
     matcher, optional = Matcher(index), set(tree.optional)

@@ -8,8 +8,9 @@ part   = ["+" | "-"] (word | word"*" | '"' words '"' ["~"n] | "(" query ")")
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from estante.errors import EstanteError
 from estante.language.profile import phrases_of_all_languages
@@ -21,16 +22,14 @@ MAX_DEPTH, MAX_TERMS = 20, 1_000
 USUAL_DISTANCE, MAX_DISTANCE = 10, 1_000
 
 _QUOTES = '"“”„«»'
+# The patterns are compiled when first used, which a plain query spares.
 # A sign is an operator only at the start of a word, and a quotation mark only when it has a pair.
-_PIECE = re.compile(
-    rf"""(?:(?<![^\s(])(?P<sign>[+-])(?![+-]))?
-        (?: ["“”„«](?P<quoted>[^{_QUOTES}]*+)["“”»](?:~(?P<slop>[0-9]{{1,9}}))?
-          | (?P<open>\() | (?P<close>\)) | (?P<word>[{_QUOTES}]?[^\s(){_QUOTES}]+) )""",
-    re.VERBOSE,
-)
-_DISTANCE = re.compile(r"(\w+)(?:/([0-9]{1,9}))?")
+_PIECE = rf"""(?x) (?:(?<![^\s(])(?P<sign>[+-])(?![+-]))?
+    (?: ["“”„«](?P<quoted>[^{_QUOTES}]*+)["“”»](?:~(?P<slop>[0-9]{{1,9}}))?
+      | (?P<open>\() | (?P<close>\)) | (?P<word>[{_QUOTES}]?[^\s(){_QUOTES}]+) )"""
+_DISTANCE = r"(\w+)(?:/([0-9]{1,9}))?"
 #: One star after a letter or a digit: "**bold**" is text.
-_PREFIX = re.compile(r"[^*]*[^\W_][\u0300-\u036f]*\*[.,;:!?]?")
+_PREFIX = r"[^*]*[^\W_][\u0300-\u036f]*\*[.,;:!?]?"
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +68,7 @@ Node = Term | Either | Near | Group
 
 
 def has_star(word: str) -> bool:
-    return "*" in word and _PREFIX.fullmatch(word) is not None
+    return "*" in word and re.fullmatch(_PREFIX, word) is not None
 
 
 @cache
@@ -115,8 +114,7 @@ def wanted_text(node: Node) -> str:
     return " ".join(term.text for term in terms(node))
 
 
-@dataclass(frozen=True, slots=True)
-class _Piece:
+class _Piece(NamedTuple):
     #: ``term``, ``(``, ``)`` or one of the `operator_words`' kinds.
     kind: str
     sign: str = ""
@@ -131,7 +129,7 @@ def _distance(typed: str | None) -> int:
 
 
 def _pieces(text: str) -> Iterator[_Piece]:
-    for found in _PIECE.finditer(text):
+    for found in re.finditer(_PIECE, text):
         sign, word, quoted = found["sign"] or "", found["word"], found["quoted"]
         if found["open"] or found["close"]:
             yield _Piece(found["open"] or found["close"], sign)
@@ -142,7 +140,7 @@ def _pieces(text: str) -> Iterator[_Piece]:
             elif words:
                 yield _Piece("term", sign, Term(" ".join(quoted.split()), True))
         elif has_words(word):
-            named = None if sign else _DISTANCE.fullmatch(word)
+            named = None if sign else re.fullmatch(_DISTANCE, word)
             kind = operator_words().get(named[1].upper() if named[2] else word) if named else None
             if named and kind and (kind == "near" or not named[2]):
                 yield _Piece(kind, node=Term(word), distance=_distance(named[2]))
@@ -159,7 +157,7 @@ class _Parser:
         for at, piece in enumerate(pieces):
             between = kinds[at] in ("term", ")") and kinds[at + 2] in ("term", "(", "not")
             if piece.kind in ("or", "near") and not between:
-                pieces[at], kinds[at + 1] = replace(piece, kind="term"), "term"
+                pieces[at], kinds[at + 1] = piece._replace(kind="term"), "term"
         self._boolean = "or" in kinds
         self._pieces = [_Piece("end"), *reversed(list(self._connected(pieces)))]
 
@@ -168,9 +166,9 @@ class _Parser:
         negated = False
         for piece in pieces:
             if piece.kind not in ("and", "not"):
-                yield replace(piece, sign="-") if negated else piece
+                yield piece._replace(sign="-") if negated else piece
             elif not self._boolean:
-                yield replace(piece, kind="term")
+                yield piece._replace(kind="term")
             negated = self._boolean and piece.kind == "not"
 
     def group(self, depth: int) -> Group:

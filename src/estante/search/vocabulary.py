@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from estante.errors import EstanteError
+from estante.search.session import Connections
 from estante.text.analyser import MARK, IndexAnalyser, form_of, stem_of
 from estante.text.inflection import lexicon
 from estante.text.words import fold
@@ -29,7 +30,7 @@ def plain_key(token: str) -> str:
 class Vocabulary:
     """Look-ups are cached, since the index does not change while it is open."""
 
-    def __init__(self, connection: sqlite3.Connection, analyser: IndexAnalyser) -> None:
+    def __init__(self, connection: sqlite3.Connection | Connections, analyser: IndexAnalyser) -> None:
         self._connection, self._analyser = connection, analyser
         self.lexicon = lexicon(analyser.language)
         cached = lru_cache(_CACHED_WORDS)

@@ -3,7 +3,6 @@
 A stem cannot tell: "partido", "partida" and "parte" share one, and "pai" and "pais" do not.
 """
 
-from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -39,7 +38,7 @@ class Lexicon:
         self._table = (folder / LEXICON).read_bytes() if (folder / LEXICON).is_file() else b""
         listed = read_word_list(folder / "endings.txt") if (folder / "endings.txt").is_file() else ()
         self._regular = [entry.replace("-", "").split(",") for entry in listed]
-        self._endings = cache(self._read_endings)
+        self._line, self._endings = lru_cache(_CACHED_WORDS)(self._read_line), cache(self._read_endings)
         self.readings = lru_cache(_CACHED_WORDS)(self._read)
         self.forms = lru_cache(_CACHED_WORDS)(self._forms)
 
@@ -80,7 +79,9 @@ class Lexicon:
         """Each word that has a form with these letters, whatever its accents."""
         found = []
         for cut in range(len(folded) + 1):
-            for entry in self._line(folded[:cut]):
+            if (entries := self._line(folded[:cut])) is None:
+                break
+            for entry in entries:
                 root, _, paradigm = entry.partition("#")
                 root = root or folded[:cut]
                 endings, by_letters = self._endings(paradigm)
@@ -90,21 +91,26 @@ class Lexicon:
 
     def _read_endings(self, paradigm: str) -> tuple[list[str], dict[str, list[tuple[str, bool]]]]:
         """A paradigm's endings; and by their folded letters, each with whether it leads."""
-        marked = [entry.partition("-")[::2] for entry in self._line(f"#{paradigm}")]
+        marked = [entry.partition("-")[::2] for entry in self._line(f"#{paradigm}") or ()]
         by_letters: dict[str, list[tuple[str, bool]]] = {}
         for mark, ending in marked:
             by_letters.setdefault(fold(ending), []).append((ending, mark != FOLLOWS))
         return [ending for _, ending in marked], by_letters
 
-    def _line(self, key: str) -> list[str]:
-        """The entries on the line that starts with `key`."""
-        table, start = self._table, f"{key}\t".encode(errors="replace")
-
-        def line_at(place: int) -> bytes:
-            return table[table.rfind(b"\n", 0, place) + 1 : table.find(b"\n", place)]
-
-        line = line_at(bisect_left(range(len(table)), start, key=line_at))
-        return line.removeprefix(start).decode().split() if line.startswith(start) else []
+    def _read_line(self, key: str) -> list[str] | None:
+        """The entries on the line of `key`; None if no line so much as starts with it."""
+        table, start = self._table, key.encode(errors="replace")
+        low, high = 0, len(table)  # both stay at the start of a line
+        while low < high:
+            middle = table.rfind(b"\n", 0, (low + high) // 2) + 1
+            if table[middle : middle + len(start)] < start:
+                low = table.index(b"\n", middle) + 1
+            else:
+                high = middle
+        line = table[low : table.find(b"\n", low)]
+        if not line.startswith(start):
+            return None
+        return line[len(start) :].decode().split() if line.startswith(b"\t", len(start)) else []
 
 
 @cache
