@@ -24,6 +24,9 @@ class Thesaurus(ExitStack):
     def __contains__(self, text):
         return text == "carro"
 
+    def synonyms(self, text):
+        return [link for link in self.entry(text).links if link.relation == "synonym"]
+
     def entry(self, text):
         links = {"automóvel": "synonym", "táxi": "narrower", "transporte": "broader", "peão": "opposite"}
         return TermEntry(

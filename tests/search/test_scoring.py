@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from estante.search import array_scoring
+from estante.search import array_scoring, scoring
 from estante.search.bm25 import impact
 from estante.search.scoring import PlainScores, Postings, Term, WeightedQuery
 
@@ -40,6 +40,7 @@ def test_the_best_are_those_of_a_full_sort(scorer, words, phrases, only, allowed
     terms = [term(word) for word in words]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(array_scoring, "_COLUMNS", 4)
+        patch.setattr(scoring, "_SAMPLED", 2)
         query = WeightedQuery(terms, [(0.5, keys) for keys in phrases], [], only, allowed, without)
         scores = scorer(query, 2.5, SIZE)
         results = [(scores.best(count), every), (scores.best_typed(terms, count), typed)]

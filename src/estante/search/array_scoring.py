@@ -76,9 +76,11 @@ class ArrayScores:
 
 def _scores(term: Term, mean_length: float, size: int) -> tuple[np.ndarray | None, np.ndarray]:
     """The keys of a term's postings and what each adds; or None, and what every key below `size` gains."""
-    forms = term.forms.values()
-    keys = np.concatenate([np.zeros(0, np.intp), *(np.asarray(each.keys, np.intp) for each in forms)])
-    scores = np.concatenate([[], *(x.weight * impact(mean_length, np.array(x.codes)) for x in forms)])
+    keys, scores, start = np.empty(term.size, np.intp), np.empty(term.size), 0
+    for weight, own, codes in term.forms.values():
+        part, start = slice(start, start + len(own)), start + len(own)
+        keys[part] = own
+        np.multiply(impact(mean_length, np.array(codes)), weight, out=scores[part])
     return (None, np.bincount(keys, scores, size)) if len(keys) * _DENSE > size else (keys, scores)
 
 

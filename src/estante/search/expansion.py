@@ -74,11 +74,15 @@ def synonym_links(synonyms: Mapping[str, Sequence[str]], analyser: Analyser) -> 
 
 
 def thesaurus_links(thesaurus: "Thesaurus") -> Links:
-    """A part counts as related and an opposite not at all."""
+    """A part, or a link whose type is a guess, counts as related; an opposite not at all."""
 
     def links(typed: str) -> Iterator[AddedTerm]:
-        for link in thesaurus.entry(typed).links if typed in thesaurus else ():
-            relation = "related" if link.relation == "part" else link.relation
+        if typed not in thesaurus:
+            return
+        # Its synonyms take in the other labels that people gave it.
+        others = (link for link in thesaurus.entry(typed).links if link.relation != "synonym")
+        for link in (*thesaurus.synonyms(typed), *others):
+            relation = "related" if link.relation == "part" or not link.sure else link.relation
             followed = link.approved or link.relation != "related" or link.rank <= NEAREST
             if followed and relation in LINK_WEIGHTS:
                 share = 1 if link.approved else UNJUDGED

@@ -8,13 +8,16 @@ from estante.search.reader import Index
 from estante.search.snippets import HitPassage, Snippet, excerpts
 from estante.text.analyser import Phrase
 
+#: What a match weighs that has only stop words.
+_LEAST = 1e-6
+
 
 class Marker:
     """Marks the documents of one language. Once made, it reads nothing more from the index."""
 
     def __init__(self, view: Index, query: Query, added: Mapping[Phrase, float]) -> None:
         ranker, self._analyser, self._query = Ranker(view), view.analyser, query
-        self._weights = [sum(ranker.idf((word,)) for word in term.words) for term in query.marked]
+        self._weights = [sum(map(ranker.weight, term.words)) + _LEAST for term in query.marked]
         self._added = dict(enumerate(map(view.slots, added), len(self._weights)))
         self._weights += [weight * ranker.idf(phrase) for phrase, weight in added.items()]
 

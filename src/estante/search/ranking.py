@@ -55,6 +55,10 @@ class Ranker:
             return sum(len(view.holding(view.slots(own))) for view, own in same)
         return sum(self.index.frequencies(stem_of(token) for _, own in same for token in own).values())
 
+    def weight(self, word: str) -> float:
+        """What a word of the query weighs in a passage; nothing if it is a stop word."""
+        return 0.0 if self.index.analyser.is_stop(word) else self._typed(word, 1.0).weight
+
     def idf(self, phrase: Phrase) -> float:
         return idf(self.frequency(phrase), self.index.documents)
 
