@@ -86,12 +86,9 @@ def test_exports_state_the_edits(collection, tmp_path):
 def test_any_revision_can_be_undone_and_redone(collection):
     built = list(stored_thesaurus(collection).entries(3))
     first = edit(collection, "rename", "escola", "colégio estadual")
-    edit(collection, "delete", "teatro")
+    assert edit(collection, "merge", "teatro", "escola").edits[0].other_label == "colégio estadual"
     estante.undo_revision(collection, first.id)
-    assert (stored_thesaurus(collection).term("escola").label, "teatro" in stored_thesaurus(collection)) == (
-        "escola",
-        False,
-    )
+    assert stored_thesaurus(collection).term("teatro").label == "escola"
     estante.undo_revision(collection)
     assert list(stored_thesaurus(collection).entries(3)) == built
     with pytest.raises(EstanteError, match="no such change"):

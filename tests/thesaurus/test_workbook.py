@@ -59,8 +59,8 @@ def test_every_kind_of_edit_goes_in_once(book, collection):
     assert book.send() == (
         {
             ("label", "escola", "Escola"),
-            ("note", "escola", "primeira\nsegunda"),
-            ("alternatives", "escola", "liceu\nginásio"),
+            ("note", "Escola", "primeira\nsegunda"),
+            ("alternatives", "Escola", "liceu\nginásio"),
             ("deleted", "teatro", "yes"),
             ("merged", "universidade", "yes"),
             ("added", "zepelim", "zepelim"),

@@ -21,6 +21,7 @@ from estante.thesaurus.edits.rows import read_edited_rows
 from estante.thesaurus.edits.sheets import write_workbook
 from estante.thesaurus.edits.store import EditLog
 from estante.thesaurus.edits.terms import LONGEST_LABEL as LONGEST_LABEL
+from estante.thesaurus.edits.wording import as_seen
 from estante.thesaurus.edits.wording import describe_edit as describe_edit
 from estante.thesaurus.edits.workbook import WorkbookChanges, WorkbookMerge
 from estante.thesaurus.methods import check_method
@@ -36,13 +37,12 @@ def edit_thesaurus(collection: Collection, method: str | None = None) -> Iterato
     collection.database.check_writable()
     with _curation(collection, method) as curation:
         yield (editor := ThesaurusEditor(curation))
-    if editor.edits:
-        editor.revision = EditLog(collection.database).record(editor.edits)
+    editor.revision = _record(collection, editor)
 
 
 def thesaurus_history(collection: Collection) -> list[Revision]:
     """The revisions of the thesaurus, the latest first, with those that are undone."""
-    return EditLog(collection.database).revisions()[::-1]
+    return list(as_seen(EditLog(collection.database).revisions()))[::-1]
 
 
 def undo_revision(collection: Collection, revision: str | None = None, *, redo: bool = False) -> Revision:
@@ -90,7 +90,7 @@ def read_thesaurus_workbook(
     with _curation(collection, method) as curation:
         merge = WorkbookMerge(rows, curation, log.revisions())
         merge.run()
-    revision = log.record(merge.editor.edits, merge.workbook) if merge.editor.edits else None
+    revision = _record(collection, merge.editor, merge.workbook)
     return WorkbookChanges(len(rows), revision, tuple(merge.conflicts))
 
 
@@ -114,6 +114,13 @@ def thesaurus_categories(
         names = [*terms, *filter(None, [field])]
         raise EstanteError("editing.small-branch" if names else "editing.no-fields", names=names)
     return scheme
+
+
+def _record(collection: Collection, editor: ThesaurusEditor, workbook: str = "") -> Revision | None:
+    if not editor.edits:
+        return None
+    id_ = EditLog(collection.database).record(editor.edits, workbook)
+    return next(each for each in thesaurus_history(collection) if each.id == id_)
 
 
 @contextmanager

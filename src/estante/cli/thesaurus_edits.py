@@ -1,6 +1,5 @@
 """The `thesaurus` commands that change it, and that make a scheme of it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -61,7 +60,7 @@ def edit(workspace: Workspace, term: tuple[str, ...], method: str | None, **aske
                     text = asked[name]
             if asked["delete"]:
                 editor.delete(text)
-    _print_edits(editor.edits)
+    _print_edits(editor.revision)
 
 
 @command()
@@ -79,7 +78,7 @@ def link(
             editor.unlink(term, related)
         else:
             editor.link(term, related, relation)
-    _print_edits(editor.edits)
+    _print_edits(editor.revision)
 
 
 @command()
@@ -108,7 +107,7 @@ def workbook(
         made = changes.revision.edits if changes.revision else ()
         say("editing.workbook-read", rows=changes.rows, n=len(made))
         if made:
-            _print_edits(made)
+            _print_edits(changes.revision)
         for conflict in changes.conflicts:
             log.warning(conflict)
 
@@ -140,7 +139,7 @@ def undo(workspace: Workspace, revision: str | None, redo: bool) -> None:
     with workspace.open() as collection:
         changed = estante.undo_revision(collection, revision, redo=redo)
     say("cli.thesaurus.redone" if redo else "cli.thesaurus.undone", id=changed.id)
-    _print_edits(changed.edits)
+    _print_edits(changed)
 
 
 @command()
@@ -186,9 +185,10 @@ def categories(
         estante.write_categories(output, scheme)
 
 
-def _print_edits(edits: "Sequence[estante.TermEdit]") -> None:
+def _print_edits(revision: "estante.Revision | None") -> None:
     from estante.api.thesaurus_edits import describe_edit
 
+    edits = revision.edits if revision else ()
     for each in edits[:SHOWN]:
         click.echo(printable(describe_edit(each)))
     if len(edits) > SHOWN:

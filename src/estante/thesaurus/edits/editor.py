@@ -165,9 +165,8 @@ class ThesaurusEditor:
             self._edit(aspect, number, value)
 
     def _edit(self, aspect: str, number: int, value: str, other: int | None = None) -> None:
-        term, far = self._terms.built(number), None if other is None else self._terms.built(other)
-        ends = (far.key, far.label) if far else ("", "")
-        self._record(TermEdit(aspect, term.key, term.label, ends[0], ends[1], value))
+        far = ("", "") if other is None else self._terms.anchor(other)
+        self._record(TermEdit(aspect, *self._terms.anchor(number), *far, value))
 
     def _record(self, edit: TermEdit) -> None:
         self._curation.apply(edit)

@@ -88,7 +88,7 @@ def write_workbook(path: StrPath, curation: Curation, offered: Callable[[int], s
     workbook, terms = token_hex(4), curation.terms
 
     def ref(cells: Mapping[str, str], *numbers: int) -> str:
-        names = tuple((terms.built(x).key, terms.built(x).label) for x in numbers)
+        names = tuple(map(terms.anchor, numbers))
         return str(Ref(workbook, b"".join(map(_cell_digest, cells.values())), names))
 
     listed = curation.listed()

@@ -31,15 +31,15 @@ class EditLog:
             for (id_, time, workbook, undone), rows in groups
         ]
 
-    def record(self, edits: Sequence[TermEdit], workbook: str = "") -> Revision:
-        """Store edits as one revision, which follows all the others even if the clock has gone back."""
+    def record(self, edits: Sequence[TermEdit], workbook: str = "") -> str:
+        """Store edits as one revision, the latest even if the clock has gone back, and return its id."""
         with self._database.transaction() as connection:
             now = datetime.now(UTC)
             if last := self._database.value("SELECT max(time) FROM thesaurus_edits"):
                 now = max(now, datetime.fromisoformat(last) + timedelta(microseconds=1))
             head = token_hex(4), now.isoformat(timespec="microseconds"), workbook, False
             connection.executemany(_INSERT, ((*head, at, *astuple(x)) for at, x in enumerate(edits)))
-        return Revision(*head, tuple(edits))
+        return head[0]
 
     def set_undone(self, revision: str, undone: bool) -> None:
         with self._database.transaction():
@@ -65,7 +65,8 @@ class EditLog:
         self._database.query(
             f"DELETE FROM thesaurus_edits WHERE (aspect = ?2 AND value {_AMONG}) "
             f"OR ((term_label {_AMONG} OR other_label {_AMONG}) "
-            "AND (undone OR aspect = ?3 OR (aspect = ?4 AND value = ?5)))",
+            "AND (undone OR (aspect = ?4 AND value = ?5) OR (aspect = ?3 AND term NOT IN "
+            "(SELECT term FROM thesaurus_edits WHERE aspect NOT IN (?3, ?4) AND NOT undone))))",
             [json.dumps(sorted(quotations)), DEFINITION, DELETED, LINK, NO_LINK],
         )
         return sorted(quotations & self.quotations())

@@ -77,6 +77,10 @@ class EditedTerms:
             self.everything = self._built
         return self._built
 
+    def anchor(self, number: int) -> tuple[str, str]:
+        """The key and the label by which an edit names a term. `resolve` leads back."""
+        return self.added.get(number, self.built(number).key), self.built(number).label
+
     def resolve(self, key: str, label: str) -> int:
         """The term that an edit names. One that the file lacks gets a number of its own."""
         if (number := self._numbers.get(key)) is None:
