@@ -25,7 +25,7 @@ JOBS = {
     "Judging": "judging",
     "Thesaurus": "thesaurus",
     "Search and concordance": "search filters concordance",
-    "Names": "entities names",
+    "Names": "entities names name_edits name_profiles",
     "Languages, parsing and discourse": "discourse language models",
     "Evaluating": "evaluation experiments audit",
     "Sorting": "categorize estimator review labels scheme categories demo",

@@ -90,6 +90,16 @@ from .api.languages import count_languages as count_languages
 from .api.languages import document_language as document_language
 from .api.languages import parse_texts as parse_texts
 from .api.models import fetch_language as fetch_language
+from .api.name_edits import hide_names as hide_names
+from .api.name_edits import list_name_edits as list_name_edits
+from .api.name_edits import merge_names as merge_names
+from .api.name_edits import rename_name as rename_name
+from .api.name_edits import split_name as split_name
+from .api.name_edits import undo_name_edit as undo_name_edit
+from .api.name_profiles import NamePeriod as NamePeriod
+from .api.name_profiles import NameProfile as NameProfile
+from .api.name_profiles import describe_name as describe_name
+from .api.name_profiles import export_name_network as export_name_network
 from .api.names import documents_mentioning as documents_mentioning
 from .api.names import list_entities as list_entities
 from .api.review import Doubt as Doubt
@@ -152,7 +162,9 @@ from .discourse.analysis import DiscourseNode as DiscourseNode
 from .discourse.analysis import SalientTerm as SalientTerm
 from .discourse.analysis import TextSpan as TextSpan
 from .discourse.structure import Structure as Structure
-from .entities.index import ListedName as ListedName
+from .entities.names.edits import NameEdit as NameEdit
+from .entities.names.passages import NamePassage as NamePassage
+from .entities.names.reader import ListedName as ListedName
 from .errors import BusyError as BusyError
 from .errors import EstanteError as EstanteError
 from .errors import InputError as InputError

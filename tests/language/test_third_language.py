@@ -35,7 +35,7 @@ def refusal(work):
 with estante.open_collection(workers=1) as collection:
     estante.add_documents(collection, ["texts"])
     from estante.discourse.lexicon import lexicon_for
-    from estante.entities.variants import name_key
+    from estante.entities.names.lists import name_lists
 
     json.dump({
         "sorted": [label.category for label in estante.sort_documents(collection, ["salud", "deporte"])],
@@ -43,7 +43,7 @@ with estante.open_collection(workers=1) as collection:
         "parser": refusal(lambda: list(estante.analyse_discourse(collection))),
         "tagger": refusal(lambda: estante.list_entities(collection)),
         "grammar": refusal(lambda: lexicon_for("es")),
-        "list": refusal(lambda: name_key("Ana", None, "es")),
+        "list": refusal(lambda: name_lists("es")),
     }, sys.stdout)
 """
 TEXTS = [

@@ -7,6 +7,7 @@ import pytest
 
 import estante
 from estante.api import choices, page
+from estante.api.names import KINDS
 from estante.discourse.tree import SEGMENT_TYPES
 from estante.messages import Message, speaking
 from estante.progress import track, warn
@@ -31,15 +32,15 @@ CODES = {
 }
 #: The codes that are put together from a closed set of names: each stem, with what may follow it.
 FAMILIES = {
-    "web.nav.": ["start", "categories", "review", "search", "thesaurus", "judging"],
-    "web.tab.": ["search", "concordance", "names", "duplicates"],
+    "web.nav.": ["start", "categories", "review", "search", "names", "thesaurus", "judging"],
+    "web.tab.": ["search", "concordance", "duplicates"],
     "web.jobs.": [*ALLOWANCES, "add", "undo", "remove", "sort", "relearn", "study"],
     "web.intake.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.job.": ["waiting", "running", "done", "failed"],
     "web.build.": [kind + end for kind in ALLOWANCES for end in ("", "-why", "-do")],
     "web.missing.": [x + end for x in ("documents", "sorting", "judgements") for end in ("", "-why", "-do")],
     "web.start.go-": [
-        x + end for x in ("categories", "review", "search", "thesaurus") for end in ("", "-why")
+        x + end for x in ("categories", "review", "search", "names", "thesaurus") for end in ("", "-why")
     ],
     "web.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.categories.do-": ["inside", "move", "merge", "up", "down"],
@@ -55,7 +56,7 @@ FAMILIES = {
 }
 #: The API's values that have words of their own.
 NAMES = {
-    "kind": page.ENTITY_KINDS,
+    "kind": KINDS,
     "method": choices.thesaurus_methods(),
     "format": [*EXPORTERS, *EXTENSIONS],
     "relation": RELATIONS,

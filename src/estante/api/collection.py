@@ -1,6 +1,6 @@
 """Opening a collection, and taking documents out of it for good, which opening may have to finish."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -96,9 +96,21 @@ def _checked(collection: Collection, ids: str | Iterable[str]) -> list[str]:
 
 
 def _remove(collection: Collection, ids: Sequence[str]) -> int:
+    return collection.remove(ids, partial(_withdrawal, collection))
+
+
+def _withdrawal(collection: Collection, ids: Iterable[str]) -> Callable[[], None]:
+    """The work that takes what only these documents say out of people's edits."""
+    from estante.entities.names import edits
     from estante.thesaurus.erasure import withdrawal
 
-    return collection.remove(ids, partial(withdrawal, collection))
+    steps = [withdrawal(collection, ids), edits.withdrawal(collection, ids)]
+
+    def withdraw() -> None:
+        for step in steps:
+            step()
+
+    return withdraw
 
 
 def read_ids(path: StrPath) -> list[str]:

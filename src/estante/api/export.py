@@ -17,6 +17,7 @@ from estante.collection.exports import (
 )
 from estante.collection.set_aside import SetAside
 from estante.collection.sheets import Sheets
+from estante.entities.names import edits as name_edits
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.output import check_outside
 from estante.formats.table_writers import write_table
@@ -124,6 +125,7 @@ def _dump_sheets(collection: Collection) -> Manifest:
 PARTS = [
     answers_export.PART,
     audits.PART,
+    name_edits.PART,
     # Where the documents stood in their owner's tables.
     ExportPart(
         _dump_sheets,

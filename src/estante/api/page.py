@@ -9,7 +9,6 @@ from estante.categorize.categories import as_categories as as_categories
 from estante.collection import Collection
 from estante.collection.documents import SHARD_CHARACTERS as SHARD_CHARACTERS
 from estante.discourse.writers import svg
-from estante.entities import harem
 from estante.formats.limits import FILE_BYTES as FILE_BYTES
 from estante.formats.limits import MIB as MIB
 from estante.formats.output import temporary_path as temporary_path
@@ -23,7 +22,7 @@ from estante.thesaurus.curation import UnknownTermError as UnknownTermError
 from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.judging.model import VERDICTS as VERDICTS
 
-ENTITY_KINDS, TREE_SENTENCES = harem.TYPES, svg.SENTENCES
+TREE_SENTENCES = svg.SENTENCES
 DEFAULT_METHOD = methods.DEFAULT
 #: The style sheet that the page shares with the reports.
 HOUSE_STYLE = str(files("estante.reports") / "templates" / "report.css")

@@ -1,6 +1,6 @@
 """One document. Its text shows at once; each analysis arrives as a part of the page."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import suppress
 from typing import Literal
 
@@ -26,7 +26,8 @@ from estante.web.visit import Skip, Visit, Visiting, go, picture
 
 router = APIRouter(prefix="/document")
 
-SIMILAR = 5
+#: How many similar documents are shown, and how many names of each kind.
+SIMILAR, NAMES = 5, 40
 
 
 @router.get("")
@@ -68,12 +69,13 @@ def document(
 def names(visit: Visiting, id: str, skip: Skip = 0) -> Response:
     visit.require("entities", id)
     found = document_entities(visit.collection, id, guidelines="plain")
-    kinds: dict[str, Counter[str]] = defaultdict(Counter)
+    starts: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for entity in found:
-        kinds[entity.category or "OUTRO"][" ".join(entity.text.split())] += 1
+        starts[entity.category or "OUTRO"][" ".join(entity.text.split())].append(entity.start)
+    kinds = {kind: sorted(own.items(), key=lambda x: -len(x[1]))[:NAMES] for kind, own in starts.items()}
     spans = ((entity.start, entity.end, entity.category or "OUTRO") for entity in found)
     shown = pieces(visit.collection.documents[id].text, spans, skip)
-    return visit.page("document_names", pieces=shown, kinds=kinds)
+    return visit.page("document_names", id=id, pieces=shown, kinds=kinds)
 
 
 @router.get("/links")

@@ -1,4 +1,4 @@
-"""Ranked search, the concordance and the list of names, under the same filters."""
+"""Ranked search and the concordance, under the same filters."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,16 +11,15 @@ from starlette.responses import Response
 from estante import (
     Concordance,
     EstanteError,
-    ListedName,
     column_names,
     count_languages,
     export_table,
     last_sorting,
-    list_entities,
 )
 from estante.api.categories import stored_categories
 from estante.api.concordance import Concordancing, concordance, export_concordance
 from estante.api.filters import Filters, why_nothing_passes
+from estante.api.names import name_choices
 from estante.api.review import browse_documents
 from estante.api.search import SearchResults, search_collection
 from estante.web.filters import FilterForm
@@ -28,13 +27,13 @@ from estante.web.visit import Skip, Visit, Visiting, download
 
 router = APIRouter()
 
-HITS, LINES, NAMES = 20, 50, 100
+HITS, LINES = 20, 50
 #: The ways of matching that need no parse.
 MATCHES = ("inflected", "exact", "stem")
 
 
 class SearchForm(FilterForm):
-    """What the three screens' forms hold."""
+    """What the screens' forms hold."""
 
     q: str = ""
     entity: str = ""
@@ -43,7 +42,6 @@ class SearchForm(FilterForm):
     expand: bool = False
     match: str = MATCHES[0]
     sort: str = "document"
-    kind: str = ""
 
 
 Asking = Annotated[SearchForm, Query()]
@@ -90,20 +88,6 @@ def all_occurrences(visit: Visiting, extension: Literal["xlsx", "csv"], asked: A
     return download(name, lambda path: export_concordance(visit.collection, asked.q, path, how))
 
 
-@router.get("/names")
-def names(visit: Visiting, asked: Asking) -> Response:
-    def find(within: Filters) -> list[ListedName]:
-        visit.require("names")
-        chosen: dict[str, Any] = {
-            "category": within.category,
-            "where": within.where,
-            "spelling": within.spelling,
-        }
-        return list_entities(visit.collection, top=NAMES, kind=asked.kind or (), **chosen)
-
-    return _page(visit, "names", asked, find)
-
-
 def _within(visit: Visit, asked: SearchForm) -> Filters:
     named = filters(visit, asked.category, asked.entity, asked.language)
     return replace(asked.filters(), entity=named.entity, language=named.language)
@@ -134,4 +118,7 @@ def _page(
     with suppress(EstanteError):  # documents can be browsed before their language is known
         languages = count_languages(visit.collection)
     values |= {"found": found, "notices": notices, "columns": column_names(visit.collection)}
+    values["offer"] = (
+        name_choices(visit.collection, asked.entity) if found is not None and asked.entity else None
+    )
     return visit.page(template, asked=asked, categories=scheme, languages=languages, **values)

@@ -1,0 +1,92 @@
+"""Each name's row of the list: its heading, its category and its counts."""
+
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import count, groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from estante.entities.names.forms import PARAMETERS
+from estante.entities.names.keys import NOT_NAMES, PERSON, VALUED
+from estante.entities.names.kinds import evident_category, is_generic, usual_category
+from estante.entities.names.lists import NameLists
+from estante.entities.rules.vocabulary import LAW
+from estante.text.words import fold, letters
+
+_STALE = "IN (SELECT entry FROM stale)"
+
+
+class _Writing(NamedTuple):
+    entry: str
+    written: str
+    value: str | None
+    category: str
+    cue: str
+    mentions: int
+    documents: int
+
+
+def sum_up(connection: sqlite3.Connection, lists: NameLists) -> None:
+    """Make the rows of the stale entries again."""
+    query = connection.execute
+    query(f"DELETE FROM entries WHERE entry {_STALE}")
+    labels = {entry: rest for entry, *rest in query("SELECT entry, name, category, hidden FROM labels")}
+    shared = f"SELECT entry FROM variants WHERE entry {_STALE} GROUP BY entry HAVING count(*) > 1"
+    counted = dict(
+        query(
+            "SELECT entry, count(DISTINCT doc) FROM variants CROSS JOIN mentions USING (variant) "
+            f"WHERE entry IN ({shared}) GROUP BY entry"
+        )
+    )
+    rows = []
+    columns = "entry, shown, value, category, cue, mentions, documents"
+    stale = query(f"SELECT {columns} FROM variants WHERE entry {_STALE} ORDER BY entry")
+    for entry, own in groupby(stale, itemgetter(0)):
+        writings = list(map(_Writing._make, own))
+        name, given, hidden = labels.get(entry, (None, None, False))
+        category = usual_category(writings)
+        heading = _heading(writings, category)
+        if category in VALUED:
+            # An article of no stated law is another one in each document.
+            minor = category in NOT_NAMES or (category == LAW and heading[0].islower())
+        else:
+            category, minor = evident_category(heading, lists) or category, is_generic(heading, lists)
+        if given:
+            category, minor = given, given in NOT_NAMES
+        mentions, documents = sum(x.mentions for x in writings), counted.get(entry, writings[0].documents)
+        rows.append((entry, name or heading, category, mentions, documents, minor, hidden))
+    insert = "INSERT OR IGNORE INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)"
+    if connection.executemany(insert, sorted(rows, key=itemgetter(3), reverse=True)).rowcount < len(rows):
+        # A heading must open one entry, so a namesake is numbered.
+        stored = {entry for (entry,) in query(f"SELECT entry FROM entries WHERE entry {_STALE}")}
+        for entry, name, *rest in (row for row in rows if row[0] not in stored):
+            next(n for n in count(2) if query(insert, [entry, f"{name} ({n})", *rest]).rowcount)
+    query("DELETE FROM stale")
+
+
+def _heading(writings: Sequence[_Writing], category: str) -> str:
+    """A value, or else the usual writing of the fullest form that enough documents bear out."""
+    if values := [each.value for each in writings if each.value]:
+        return max(sorted(values), key=len)
+    if len(writings) == 1:
+        return writings[0].written
+    forms: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in sorted(writings, key=itemgetter(1)):
+        forms[letters(fold(each.written))][each.written] += each.documents
+    # Capitals are a heading's or a form's, unless the name is nearly always written so.
+    usual = {
+        max(
+            own, key=lambda x: (own[x] * (1 if x.isupper() else PARAMETERS.outnumbered), not x.isascii())
+        ): own.total()
+        for own in forms.values()
+    }
+    commonest = max(usual, key=usual.__getitem__)
+    if not (full := {form: documents for form, documents in usual.items() if " " in form}):
+        return commonest
+    best = max(full, key=lambda form: (full[form], len(form)))
+    if category == PERSON:
+        return max((x for x in full if full[x] * (PARAMETERS.outnumbered + 1) > full[best]), key=len)
+    spells_out = fold(commonest) not in fold(best).split()
+    borne_out = full[best] * PARAMETERS.outnumbered >= usual[commonest]
+    return best if borne_out or (spells_out and full[best] >= PARAMETERS.habit) else commonest

@@ -1,0 +1,119 @@
+"""Which names of several words are one person's, or one organisation's."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from estante.entities.names.context import BESIDE, PART
+from estante.entities.names.forms import PARAMETERS, Forms, Variant, winner
+from estante.entities.names.keys import ORGANISATION, PERSON, abbreviates, is_distinctive
+from estante.entities.names.lists import NameLists
+
+#: Two words that are in more names than this identify none of them.
+_CROWD = 30
+
+
+class FullNames:
+    """The root of each key of several words: the fullest form of its name."""
+
+    def __init__(self, forms: Forms, lists: NameLists) -> None:
+        self._forms, self._lists = forms, lists
+        self._roots: dict[str, str] = {}
+        #: The documents of a root with all the keys that have joined it.
+        self.documents = forms.documents.copy()
+        #: The people whose names begin with two words, end with them, or begin and end with them.
+        self._people: dict[tuple[str, str], list[str]] = defaultdict(list)
+        # The longest go first, so that every fuller name already has its root.
+        for key in sorted((key for key in forms.kinds if " " in key), key=lambda key: (-len(key), key)):
+            words, is_person = key.split(), forms.kinds[key] == PERSON
+            if root := self._agreed(key, words, is_person):
+                self._roots[key] = root
+                self.documents[root] += forms.documents[key]
+            if is_person:
+                pairs = list(pairwise(words))
+                for pair in {pairs[0], pairs[-1], (words[0], words[-1])}:
+                    self._people[pair].append(key)
+
+    def root(self, key: str) -> str:
+        return self._roots.get(key, key)
+
+    def root_of(self, variant: Variant) -> str:
+        """A name that is not always short for another may be so in some documents."""
+        if variant.key in self._roots or not variant.context:
+            return self.root(variant.key)
+        return self._explained(variant, self._apart(variant.key)) or variant.key
+
+    def only_one(self, candidates: list[str]) -> str | None:
+        """The root, if a document's fuller names are all of one name. A stray span does not count."""
+        if len(candidates) > 1:
+            strays = {x for x in candidates for other in candidates if self._is_stray(x, other)}
+            candidates = [key for key in candidates if key not in strays]
+        if len(roots := set(map(self.root, candidates))) > 1:
+            fullest = max(candidates, key=len)
+            if all(self._may_be(key, fullest) and fullest not in self._apart(key) for key in candidates):
+                return self.root(fullest)
+        return roots.pop() if len(roots) == 1 else None
+
+    def _agreed(self, key: str, words: list[str], is_person: bool) -> str | None:
+        """The name that a key stands for in every document."""
+        uses, documents = self._forms.variants[key], self._forms.documents
+        elsewhere = self._people.get((words[-2], words[-1]), []) + self._people.get((words[0], words[-1]), [])
+        elsewhere += self._people.get((words[0], words[1]), [])
+        if not elsewhere and not any(use.context for use in uses):
+            return None
+        apart, votes = self._apart(key), Counter[str]()
+        for use in uses:
+            if root := self._explained(use, apart):
+                votes[root] += use.documents
+        explained = votes.total()
+        if is_person and not is_distinctive(key, self._lists):
+            habitual = explained >= max(PARAMETERS.well_known, documents[key] / PARAMETERS.outnumbered)
+            return winner(votes, PARAMETERS.common_consensus) if habitual else None
+        for full in sorted(set(elsewhere)) if is_person and len(elsewhere) <= _CROWD else ():
+            if self._may_be(key, full) and not self._is_stray(full, key) and self._is_telling(key, full):
+                votes[self.root(full)] += documents[full]
+        root = winner(votes, PARAMETERS.consensus)
+        return None if root in map(self.root, apart) else root
+
+    def _explained(self, use: Variant, apart: set[str]) -> str | None:
+        """The name that a variant's own documents mean by it."""
+        tied = (full for full in use.ties(PART, BESIDE) if full in self._forms.kinds)
+        candidates = [x for x in tied if self._may_be(use.key, x) and not self._is_stray(x, use.key)]
+        return None if apart.intersection(candidates) else self.only_one(candidates)
+
+    def _apart(self, key: str) -> set[str]:
+        """The fuller names that share sentences with a key too often to be the same person's."""
+        balance: Counter[str] = Counter()
+        for use in self._forms.variants[key]:
+            if use.context:
+                balance.update(dict.fromkeys(use.ties(BESIDE), PARAMETERS.outnumbered * use.documents))
+                balance.subtract(dict.fromkeys(use.ties(PART), use.documents))
+        return {
+            full for full, count in balance.items() if count >= 0 and self._forms.kinds.get(full) == PERSON
+        }
+
+    def _may_be(self, short: str, full: str) -> bool:
+        kinds, words, whole = self._forms.kinds, short.split(), full.split()
+        if kinds[full] == PERSON:
+            return kinds[short] == PERSON and abbreviates(words, whole, self._lists)
+        designated = set(whole) - set(words) <= self._lists.designators
+        return kinds[full] == kinds[short] == ORGANISATION and designated and set(words) <= set(whole)
+
+    def _is_stray(self, full: str, short: str) -> bool:
+        """Whether a rare span adds to a well-known name, before or after it, what is no part of a name."""
+        documents, words, whole = self._forms.documents, short.split(), full.split()
+        if documents[short] <= PARAMETERS.outnumbered * documents[full] or self._forms.kinds[short] != PERSON:
+            return False
+        if not set(words) < set(whole):
+            return False
+        before, after = whole[: whole.index(words[0])], whole[len(whole) - whole[::-1].index(words[-1]) :]
+        if before and (before[0] not in self._lists.given or words[0] in self._lists.given):
+            return True
+        return bool(after) and after[-1] not in self._lists.common and after[0] not in self._lists.stop
+
+    def _is_telling(self, short: str, full: str) -> bool:
+        """Whether two names are one though no document has both: by surnames, initials, or renown."""
+        if full.endswith(f" {short}") or all(
+            len(word) == 1 for word in set(full.split()) - set(short.split())
+        ):
+            return True
+        return max(self._forms.documents[short], self._forms.documents[full]) >= PARAMETERS.well_known
