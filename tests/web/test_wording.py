@@ -40,7 +40,7 @@ FAMILIES = {
     "web.build.": [kind + end for kind in ALLOWANCES for end in ("", "-why", "-do")],
     "web.missing.": [x + end for x in ("documents", "sorting", "judgements") for end in ("", "-why", "-do")],
     "web.start.go-": [
-        x + end for x in ("categories", "review", "search", "names", "thesaurus") for end in ("", "-why")
+        x + end for x in ("categories", "review", "search", "thesaurus") for end in ("", "-why")
     ],
     "web.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.categories.do-": ["inside", "move", "merge", "up", "down"],

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from estante.entities.names.forms import PARAMETERS
-from estante.entities.names.keys import NOT_NAMES, PERSON, VALUED
+from estante.entities.names.keys import NOT_NAMES, PERSON, PLACE, VALUED
 from estante.entities.names.kinds import evident_category, is_generic, usual_category
 from estante.entities.names.lists import NameLists
 from estante.entities.rules.vocabulary import LAW
@@ -83,7 +83,8 @@ def _heading(writings: Sequence[_Writing], category: str) -> str:
     }
     commonest = max(usual, key=usual.__getitem__)
     if not (full := {form: documents for form, documents in usual.items() if " " in form}):
-        return commonest
+        words = (form for form in usual if category == PLACE and not form.isupper())  # Bahia, not BA
+        return max(words, key=usual.__getitem__, default=commonest)
     best = max(full, key=lambda form: (full[form], len(form)))
     if category == PERSON:
         return max((x for x in full if full[x] * (PARAMETERS.outnumbered + 1) > full[best]), key=len)

@@ -38,7 +38,7 @@ def cue(text: str, start: int, end: int, lists: NameLists) -> str:
 
 
 def usual_category(uses: Sequence[Use]) -> str:
-    if len(uses) == 1:
+    if len(uses) == 1 and not uses[0].cue:
         return uses[0].category
     votes, cued = Counter[str](), Counter[str]()
     for use in uses:
