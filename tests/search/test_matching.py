@@ -22,7 +22,7 @@ TEXTS = {
     "law": "Segue a Lei 8.666/93, por R$ 1.500,00, e licitantes com 1,5% de juro.",
     "bare": "Segue a lei 8666, CPF 12345678909, por 150.000 ou 15 reais.",
     "firm": "CNPJ 00.111.222/0001-33, CPF 123.456.789-09, NIF 501 234 567.",
-    "apart": "Há 8 escolas e 666 alunos na sala 33, com Kátia Domingueti.",
+    "apart": "Há 8 escolas e 666 alunos na sala 33, com Kátia Domingueti Sousa e Souza.",
 }
 
 
@@ -114,6 +114,7 @@ def test_the_concordance_takes_a_query(news, term, matches):
         ("Domingetty", ["Dominguetti"]),
         ("Dominguetti", ["Domingueti"]),
         ('+"Cátia" -GOVRNO', ['+"Kátia" -GOVERNO']),
+        ("Souza", ["Sousa"]),
         ("partido", []),
         ("govrn*", []),
         ("8667", []),

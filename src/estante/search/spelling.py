@@ -14,7 +14,7 @@ SUGGESTIONS, CHECKED_WORDS = 3, 12
 #: The fewest letters in a word that may differ by one edit, and by two.
 ONE_EDIT, TWO_EDITS = 4, 7
 #: The fewest in a word that the collection has, such as a name, for its other spellings to be offered.
-VARIANT = 6
+VARIANT = 5
 _REMEMBERED = 10_000
 
 
@@ -44,21 +44,29 @@ def _remembered(word: str, index: Index) -> tuple[bool, list[str]]:
 def _near_spellings(word: str, index: Index) -> tuple[bool, list[str]]:
     """Whether the collection has a word, and the forms to offer for it, the commonest first.
 
-    For a word that it has, only spellings outside the lexicon are offered, and only if the word is too.
+    For a word that it has, spellings are offered only among names and words that the lexicon lacks.
     """
     tokens = {view: view.analyser.tokens(word)[0] for view in index.views.values()}
     folded = fold(form_of(tokens[index]))
     if len(folded) < ONE_EDIT or not folded.isalpha():
         return True, []
     own = {form_of(x) for view, token in tokens.items() for x in view.inflections(token)}
-    if own and (len(folded) < VARIANT or any(view.vocabulary.lexicon.readings(folded) for view in tokens)):
+    if own and (len(folded) < VARIANT or _is_ordinary(folded, index)):
         return True, []
     counts = _occurrences(index, _edits(folded))
     if not counts and not own and len(folded) >= TWO_EDITS:
         counts = _occurrences(index, _within_two_edits(folded, index))
-    known = [view.vocabulary.lexicon for view in tokens] if own else []
-    others = [x for x in counts if x not in own and not any(x in lexicon for lexicon in known)]
+    others = [x for x in counts if x not in own and not (own and _is_ordinary(fold(x), index))]
     return bool(own), sorted(others, key=lambda form: (-counts[form], form))[:SUGGESTIONS]
+
+
+def _is_ordinary(folded: str, index: Index) -> bool:
+    """Whether a lexicon has it as a stop word or as a word that inflects, which a name does not."""
+    return any(
+        folded in view.analyser.stop_forms
+        or any(len(x.forms) > 1 for x in view.vocabulary.lexicon.readings(folded))
+        for view in index.views.values()
+    )
 
 
 def _edits(word: str) -> set[str]:
