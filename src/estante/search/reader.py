@@ -50,7 +50,9 @@ class Index:
         #: What was worked out from the index, by who keeps it. It lasts until the index changes.
         self.memo: dict[Any, Any] = {}
         self._holding = lru_cache(maxsize=16)(self._find)
-        self._blocks = value(connection, f"SELECT json_group_array(DISTINCT shard / {BLOCK}) FROM shards")
+        self._blocks = value(
+            self.connection, f"SELECT json_group_array(DISTINCT shard / {BLOCK}) FROM shards"
+        )
         #: The index as each language sees it, the main one first.
         self.views = {language.code: self}
         for code in language.others:
