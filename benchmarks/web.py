@@ -86,7 +86,7 @@ def pages(category, answer, related):
         ("Search in a category", f"GET /search?q={QUERY}&category={category}", found(within=among)),
         ("Search with a name", f"GET /search?q={QUERY}&entity={NAME}", found(within=naming)),
         ("Concordance", "GET /concordance?q=juros", lambda c: concordance(c, "juros", limit=50)),
-        ("Names", "GET /names", lambda c: entities.list_entities(c, top=100)),
+        ("Names", "GET /names", lambda c: estante.list_entities(c, top=100)),
         ("Document", f"GET /document?id={DOCUMENT}", lambda c: review.label_of(c, DOCUMENT)),
         (
             "Its names",

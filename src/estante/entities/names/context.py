@@ -122,4 +122,4 @@ def _is_drawn_from(acronym: str, name: str) -> bool:
     letters, words = iter(name), name.split()
     if len(words) < 2 or len(acronym) < 2 or acronym in words or acronym[0] != name[0]:
         return False
-    return all(letter in letters for letter in acronym)
+    return all(letter in letters for letter in acronym) and any(word[0] in acronym[1:] for word in words[1:])

@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from estante.entities.names.forms import PARAMETERS
-from estante.entities.names.keys import NOT_NAMES, PERSON, PLACE, VALUED
+from estante.entities.names.keys import ACRONYM_LETTERS, NOT_NAMES, PERSON, PLACE, VALUED, listed_form
 from estante.entities.names.kinds import evident_category, is_generic, usual_category
 from estante.entities.names.lists import NameLists
 from estante.entities.rules.vocabulary import LAW
@@ -46,7 +46,7 @@ def sum_up(connection: sqlite3.Connection, lists: NameLists) -> None:
         writings = list(map(_Writing._make, own))
         name, given, hidden = labels.get(entry, (None, None, False))
         category = usual_category(writings)
-        heading = _heading(writings, category)
+        heading = _heading(writings, category, lists)
         if category in VALUED:
             # An article of no stated law is another one in each document.
             minor = category in NOT_NAMES or (category == LAW and heading[0].islower())
@@ -65,7 +65,7 @@ def sum_up(connection: sqlite3.Connection, lists: NameLists) -> None:
     query("DELETE FROM stale")
 
 
-def _heading(writings: Sequence[_Writing], category: str) -> str:
+def _heading(writings: Sequence[_Writing], category: str, lists: NameLists) -> str:
     """A value, or else the usual writing of the fullest form that enough documents bear out."""
     if values := [each.value for each in writings if each.value]:
         return max(sorted(values), key=len)
@@ -73,21 +73,31 @@ def _heading(writings: Sequence[_Writing], category: str) -> str:
         return writings[0].written
     forms: dict[str, Counter[str]] = defaultdict(Counter)
     for each in sorted(writings, key=itemgetter(1)):
-        forms[letters(fold(each.written))][each.written] += each.documents
-    # Capitals are a heading's or a form's, unless the name is nearly always written so.
-    usual = {
-        max(
-            own, key=lambda x: (own[x] * (1 if x.isupper() else PARAMETERS.outnumbered), not x.isascii())
-        ): own.total()
-        for own in forms.values()
-    }
-    commonest = max(usual, key=usual.__getitem__)
-    if not (full := {form: documents for form, documents in usual.items() if " " in form}):
-        words = (form for form in usual if category == PLACE and not form.isupper())  # Bahia, not BA
-        return max(words, key=usual.__getitem__, default=commonest)
-    best = max(full, key=lambda form: (full[form], len(form)))
-    if category == PERSON:
-        return max((x for x in full if full[x] * (PARAMETERS.outnumbered + 1) > full[best]), key=len)
-    spells_out = fold(commonest) not in fold(best).split()
-    borne_out = full[best] * PARAMETERS.outnumbered >= usual[commonest]
-    return best if borne_out or (spells_out and full[best] >= PARAMETERS.habit) else commonest
+        forms[fold(listed_form(each.written, category, lists)[1])][each.written] += each.documents
+    documents = {form: own.total() for form, own in forms.items()}
+    chosen = commonest = max(documents, key=documents.__getitem__)
+    if full := [form for form in forms if " " in form]:
+        best = max(full, key=lambda form: (documents[form], len(form)))
+        spells_out = commonest not in best.split() and documents[best] >= PARAMETERS.habit
+        if category == PERSON:
+            chosen = max((x for x in full if _rivals(documents[x], documents[best])), key=len)
+        elif spells_out or _rivals(documents[best], documents[commonest]):
+            chosen = best
+    if category == PLACE and _usual(forms[chosen]).isupper():  # Bahia, not BA
+        spelt = (form for form in forms if not _usual(forms[form]).isupper())
+        chosen = max(spelt, key=documents.__getitem__, default=chosen)
+    return _usual(forms[chosen])
+
+
+def _rivals(documents: int, most: int) -> bool:
+    return documents * PARAMETERS.outnumbered >= most
+
+
+def _usual(writings: Counter[str]) -> str:
+    """The commonest of one form's writings. A long word in capitals comes from a heading or a dateline."""
+
+    def rank(written: str) -> tuple[bool, int, bool, int]:
+        shouted = written.isupper() and len(letters(written)) > ACRONYM_LETTERS
+        return not shouted and not written.islower(), writings[written], not written.isascii(), -len(written)
+
+    return max(writings, key=rank)

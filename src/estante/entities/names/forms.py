@@ -49,11 +49,10 @@ class Forms:
     """Each key's documents and its usual category."""
 
     def __init__(self, variants: Iterable[Variant]) -> None:
-        self.documents: Counter[str] = Counter()
         self.variants: dict[str, list[Variant]] = defaultdict(list)
         for variant in variants:
-            self.documents[variant.key] += variant.documents
             self.variants[variant.key].append(variant)
+        self.documents = Counter({key: sum([x.documents for x in own]) for key, own in self.variants.items()})
         self.kinds = {key: usual_category(own) for key, own in self.variants.items()}
 
 

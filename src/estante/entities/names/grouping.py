@@ -18,10 +18,7 @@ def group(variants: Sequence[Variant], lists: NameLists) -> list[tuple[str, str]
     cuts, same = overgrown(forms, lists), respellings(forms, lists)
     for key, kept in cuts.items():
         same[key] = same.get(part := " ".join(key.split()[kept]), part)
-    mended = [
-        _mended(variant, same, cuts) if variant.key in same or variant.context else variant
-        for variant in variants
-    ]
+    mended = [_mended(variant, same, cuts) for variant in variants]
     forms = Forms(mended)
     full = FullNames(forms, lists)
     short, roots = ShortForms(forms, full, lists), dict[Variant, str]()
@@ -34,6 +31,8 @@ def group(variants: Sequence[Variant], lists: NameLists) -> list[tuple[str, str]
 
 def _mended(variant: Variant, same: Mapping[str, str], cuts: Mapping[str, slice]) -> Variant:
     """A variant under its usual spelling, tied to the usual spellings of fuller names."""
+    if variant.key not in same and not any(tie[1:] in same for tie in variant.context.split("|")):
+        return variant
     key, written = same.get(variant.key, variant.key), variant.written
     defined = [same.get(full, full) for full in variant.ties(DEFINED)]
     if defined and key not in defined and fold(key) != fold(variant.key):

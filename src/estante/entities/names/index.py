@@ -1,9 +1,11 @@
 """The index of names: where each variant is mentioned, kept in SQLite a shard at a time."""
 
+import gc
 import sqlite3
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from estante.collection import parquet
 from estante.collection.layers import Batch
@@ -115,6 +117,19 @@ def write_shards(connection: sqlite3.Connection, parts: Iterable[tuple[int, Span
         connection.executemany("INSERT INTO mentions VALUES (?, ?, ?, ?, ?)", rows)
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Grouping makes millions of small objects that all stay in use: looking for cycles only costs time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_without_collector()
 def regroup(connection: sqlite3.Connection, lists: NameLists) -> None:
     """Note under which name each variant is listed. People's edits must then be replayed."""
     fixed = [category for category in VALUED if category != LAW]

@@ -24,7 +24,7 @@ _TRAILING = re.compile(r" [-–—&] .*|(?<=[^\W\d_]{5})\. .*")
 _REPEATED_LETTERS = 5
 _EDGES = " []\"“”«»‘’',;:-–—"
 #: A word in capitals is taken for an acronym up to this length.
-_ACRONYM_LETTERS = 4
+ACRONYM_LETTERS = 4
 
 
 @lru_cache(maxsize=50_000)
@@ -42,7 +42,7 @@ def listed_form(text: str, category: str | None, lists: NameLists) -> tuple[str,
     while category != PERSON and len(words) > 1 and normalise(words[-1]) in lists.legal_forms:
         del words[-1]
     if len(words) == 1:
-        return written, words[0] if words[0].isupper() and len(words[0]) <= _ACRONYM_LETTERS else normalise(
+        return written, words[0] if words[0].isupper() and len(words[0]) <= ACRONYM_LETTERS else normalise(
             words[0]
         )
     folded = list(map(fold, words))

@@ -13,7 +13,8 @@ from estante.text.words import fold
 _FULL_NAME_VOTES, _CUE_VOTES = 3, 8
 _AFTER = re.compile(r"(?:['’]s?)? (\w+)(?: (\w+))?")
 _REACH = 30
-_PLURAL_ACRONYM = re.compile(r"[A-Z]{2,}['’]?s")
+#: The plural of an acronym, and a Roman numeral.
+_NO_NAME = re.compile(r"[A-Z]{2,}['’]?s|X{0,3}(?:IX|IV|V?I{0,3})")
 
 
 class Use(Protocol):
@@ -29,9 +30,9 @@ class Use(Protocol):
 
 def cue(text: str, start: int, end: int, lists: NameLists) -> str:
     """The category that the words beside a mention point to, if any."""
-    before = fold(text[max(start - _REACH, 0) : start]).split(" ")[-3:]
-    pair, last = " ".join(before[:-1]), "".join(before[-2:-1])
-    if not before[-1] and (found := lists.before.get(pair) or lists.before.get(last)):
+    *words, touching = fold(text[max(start - _REACH, 0) : start]).split(" ")
+    before = [] if touching else words[-3:-1] if words and words[-1] in lists.articles else words[-2:]
+    if before and (found := lists.before.get(" ".join(before)) or lists.before.get(before[-1])):
         return found
     after = _AFTER.match(text, end) if lists.after else None
     return lists.after.get(f"{after[1]} {after[2]}") or lists.after.get(after[1], "") if after else ""
@@ -62,4 +63,4 @@ def evident_category(heading: str, lists: NameLists) -> str | None:
 
 def is_generic(heading: str, lists: NameLists) -> bool:
     """Whether a word in capitals names a sort of thing, as "MPs" does, and no particular one."""
-    return fold(heading) in lists.generic or _PLURAL_ACRONYM.fullmatch(heading) is not None
+    return fold(heading) in lists.generic or _NO_NAME.fullmatch(heading) is not None

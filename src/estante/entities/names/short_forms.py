@@ -98,4 +98,6 @@ class ShortForms:
             return root if usual_category(bare) != PERSON or explained > unexplained else None
         # A town called Washington is not the man, nor is a famous Müller one who is named in full once.
         alike = usual_category(bare) == PERSON or explained > PARAMETERS.outnumbered * unexplained
-        return root if alike and PARAMETERS.outnumbered * self._full.documents[root] >= unexplained else None
+        named = self._full.documents[root]
+        reach = PARAMETERS.outnumbered * (PARAMETERS.outnumbered if named >= PARAMETERS.well_known else 1)
+        return root if alike and reach * named >= unexplained else None
