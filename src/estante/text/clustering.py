@@ -6,10 +6,8 @@ Every function is seeded: the same rows in the same order give the same clusters
 import numpy as np
 from scipy.sparse import csr_array
 
-from estante.text.algebra import centred, reciprocal, unit
+from estante.text.algebra import centred, eigenpairs, reciprocal, unit, whitening
 from estante.text.sparse import summed
-
-_MAX_ITERATIONS = 20
 
 
 def smooth(
@@ -19,6 +17,18 @@ def smooth(
     for _ in range(steps):
         rows = unit(rows + transitions @ rows)
     return centred(rows, weights)
+
+
+def shared_axes(rows: np.ndarray, transitions: csr_array, penalty: float, power: float) -> np.ndarray:
+    """(rows, axes), of length 1: the rows on the axes along which neighbours agree, the closest widest.
+
+    This is canonical correlation between a row and its neighbours' mean. The rows are whitened, with a ridge
+    of `penalty` times their mean variance, and each axis is scaled by its correlation to the `power`.
+    """
+    white = rows @ whitening(rows, penalty * len(rows) / rows.shape[1])
+    covariance = white.T @ (transitions @ white)
+    correlations, axes = eigenpairs((covariance + covariance.T) / 2, 1e-3)
+    return unit(white @ (axes * correlations**power).astype(np.float32)) if len(correlations) else rows
 
 
 def members(labels: np.ndarray, weights: np.ndarray | None = None) -> csr_array:
@@ -41,10 +51,15 @@ def kmeans(rows: np.ndarray, count: int, weights: np.ndarray | None = None, seed
     """
     weights = np.ones(len(rows), np.float32) if weights is None else weights
     centroids = _first_centroids(rows, count, weights, np.random.default_rng(seed))
-    labels = (rows @ centroids.T).argmax(axis=1)
-    for _ in range(_MAX_ITERATIONS):
+    return refine(rows, (rows @ centroids.T).argmax(axis=1), weights)
+
+
+def refine(rows: np.ndarray, labels: np.ndarray, weights: np.ndarray, steps: int = 20) -> np.ndarray:
+    """(rows,): the labels after Lloyd's steps on the sphere, `by_size`. It stops before a cluster empties."""
+    labels = by_size(labels, weights)
+    for _ in range(steps):
         moved = (rows @ unit(members(labels, weights) @ rows).T).argmax(axis=1)
-        if np.array_equal(moved, labels) or len(np.unique(moved)) < len(centroids):
+        if np.array_equal(moved, labels) or len(np.unique(moved)) <= labels.max():
             break
         labels = moved
     return by_size(labels, weights)

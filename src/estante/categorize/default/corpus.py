@@ -46,12 +46,20 @@ def build_corpus(inputs: Inputs, categories: int, p: GraphParameters) -> Trainin
     lsa = truncated_svd(terms, p.lsa_rank, oversampling=0)
     vectors = unit(np.hstack([centred(inputs.features.vectors), centred(inputs.encoded)]))
     rows = np.hstack([(1 - p.lsa_share) ** 0.5 * vectors, p.lsa_share**0.5 * centred(lsa.coordinates)])
+    adjacency, weights = neighbour_graph(rows, terms, categories, p)
+    centre = _centre(inputs, weights, p)
+    return TrainingCorpus(inputs, lsa, adjacency, weights, centre, inputs.dense(centre))
+
+
+def neighbour_graph(
+    rows: np.ndarray, terms: csr_array, categories: int, p: GraphParameters
+) -> tuple[csr_array, np.ndarray]:
+    """A corpus's adjacency and weights, by the documents' dense `rows` and their rare `terms`."""
     rare = terms[:, np.bincount(terms.indices, minlength=terms.shape[1]) <= p.rare_df]
     size = int(np.clip(p.partition_per_category * categories, *p.partition_bounds))
     found = nearest_neighbours(rows, rare, p.neighbours, p.duplicate_similarity, size)
-    edges, weights = found.similarities.power(2), (1 / (1 + found.within_radius)).astype(np.float32)
-    centre = _centre(inputs, weights, p)
-    return TrainingCorpus(inputs, lsa, edges + edges.T, weights, centre, inputs.dense(centre))
+    edges = found.similarities.power(2)
+    return edges + edges.T, (1 / (1 + found.within_radius)).astype(np.float32)
 
 
 def _centre(inputs: Inputs, weights: np.ndarray, p: GraphParameters) -> np.ndarray:

@@ -6,32 +6,33 @@ from estante.categorize.algebra import spread
 from estante.categorize.default.training import SelfTrainer
 from estante.categorize.discovery.parameters import GroupingParameters
 from estante.categorize.discovery.pile import Pile
-from estante.categorize.parameters import PARAMETERS
+from estante.categorize.parameters import TrainingParameters
 from estante.text.algebra import unit
-from estante.text.clustering import agglomerate, by_size, kmeans, members, silhouette
+from estante.text.clustering import agglomerate, by_size, kmeans, members, refine, silhouette
 
 
 def choose_count(pile: Pile, p: GroupingParameters) -> int:
     """A few groups if the pile falls into broad subjects; otherwise as many as a person can look over."""
     most = max(min(int(pile.weights.sum() ** 0.5), p.max_chosen), p.min_chosen)
     steps = int(np.ceil(np.log(most / p.min_chosen) / np.log(p.count_ratio))) + 1
-    counts, rows = (
-        np.unique(np.geomspace(p.min_chosen, most, steps).round().astype(int)),
-        pile.coordinates(20),
-    )
-    fine = kmeans(rows, _fine_count(pile, most, p), pile.weights)
-    widths = [silhouette(rows, _merged(rows, fine, count, pile.weights), pile.weights) for count in counts]
-    return int(counts[np.argmax(widths - p.count_penalty * np.log(counts))])
+    counts, weights = np.unique(np.geomspace(p.min_chosen, most, steps).round().astype(int)), pile.weights
+    rows, merits = pile.coordinates(most // 2), []
+    fine = kmeans(rows, _fine_count(pile, most, p), weights)
+    for count in counts:
+        labels = refine(pile.coordinates(count), _merged(rows, fine, count, weights), weights, p.trial_steps)
+        penalty = p.count_penalty * np.log(count) + p.size_penalty * count / len(pile)
+        merits.append(silhouette(pile.plain, labels, weights) - penalty)
+    return int(counts[np.argmax(merits)])
 
 
 def find_groups(pile: Pile, count: int, p: GroupingParameters) -> np.ndarray:
-    """Fine groups by k-means, merged into `count`; the sorter's loop mends their edges before and after.
+    """Fine groups by k-means, merged into `count`; the sorter's loop then mends their edges.
 
     k-means alone would cut a large subject in two before it gave a small one a group.
     """
     rows = pile.coordinates(count)
-    fine = _trained(pile, kmeans(rows, _fine_count(pile, count, p), pile.weights), p.fine_rounds, count)
-    return _trained(pile, _merged(rows, fine, count, pile.weights), p.rounds, count)
+    fine = kmeans(rows, _fine_count(pile, count, p), pile.weights)
+    return _trained(pile, _merged(rows, fine, count, pile.weights), p.training)
 
 
 def find_parents(pile: Pile, labels: np.ndarray, p: GroupingParameters) -> np.ndarray:
@@ -41,7 +42,10 @@ def find_parents(pile: Pile, labels: np.ndarray, p: GroupingParameters) -> np.nd
         return np.arange(count)
     parents, groups = round(p.parents_per_root * count**0.5), members(labels, pile.weights)
     above = agglomerate(unit(groups @ pile.coordinates(parents)), parents, groups.sum(axis=1) ** 0.5)
-    return by_size(above, groups.sum(axis=1))
+    sums = groups @ pile.plain
+    siblings = (members(above) @ sums)[above] - sums
+    strays = np.einsum("ij,ij->i", unit(sums), unit(siblings)) < p.min_kinship
+    return by_size(np.where(strays, parents + np.arange(count), above), groups.sum(axis=1))
 
 
 def find_missed(
@@ -68,7 +72,7 @@ def find_missed(
     joint = placed + new.max() + 1
     joint[missed] = new
     joint = np.unique(joint, return_inverse=True)[1]
-    joint = _self_trained(pile, joint, p.rounds)
+    joint = _self_trained(pile, joint, p.training)
     sizes = np.bincount(joint, weights)
     offered = (sizes >= least) & (np.bincount(joint, weights * unfit) >= p.min_new_missed * sizes)
     kept = offered[joint] & (joint <= new.max())
@@ -96,18 +100,18 @@ def _merged(rows: np.ndarray, fine: np.ndarray, count: int, weights: np.ndarray)
     return np.asarray(agglomerate(groups @ rows / sizes[:, None], count, sizes)[fine])
 
 
-def _trained(pile: Pile, labels: np.ndarray, rounds: int, least: int) -> np.ndarray:
-    """The labels after self-training. Groups that it empties keep their documents if fewer would be left."""
-    trained = _self_trained(pile, labels, rounds)
-    while len(left := np.unique(trained)) < min(least, labels.max() + 1):
+def _trained(pile: Pile, labels: np.ndarray, p: TrainingParameters) -> np.ndarray:
+    """The labels after self-training. A group that it empties keeps its documents."""
+    trained = _self_trained(pile, labels, p)
+    while len(left := np.unique(trained)) <= labels.max():
         trained = np.where(np.isin(labels, left), trained, labels)
     return by_size(trained, pile.weights)
 
 
-def _self_trained(pile: Pile, labels: np.ndarray, rounds: int) -> np.ndarray:
+def _self_trained(pile: Pile, labels: np.ndarray, p: TrainingParameters) -> np.ndarray:
     """The sorter's loop, seeded by the cosines to the groups' centroids. The groups keep their numbers."""
     groups, corpus = members(labels, pile.weights), pile.corpus
     seeds = pile.vectors @ unit(groups @ pile.vectors).T
     seeds -= seeds.mean(axis=1, keepdims=True)
-    trainer = SelfTrainer(corpus, unit(groups @ corpus.inputs.features.vectors), PARAMETERS.training)
-    return np.asarray(trainer.train(seeds / spread(seeds, pile.weights), rounds).argmax(axis=1))
+    trainer = SelfTrainer(corpus, unit(groups @ corpus.inputs.features.vectors), p)
+    return np.asarray(trainer.train(seeds / spread(seeds, pile.weights), p.rounds).argmax(axis=1))

@@ -9,7 +9,6 @@ from estante.categorize.categories import Category, excluded_text, is_catch_all
 from estante.categorize.discovery.parameters import NamingParameters
 from estante.categorize.discovery.phrases import find_phrases
 from estante.categorize.discovery.pile import Pile
-from estante.categorize.explaining import telling_words
 from estante.language.profile import profile
 from estante.messages import Message
 from estante.text.algebra import best_first, unit
@@ -43,36 +42,56 @@ class Namer:
 
         Documents labelled -1 are in no group, and only show what is common everywhere.
         """
-        groups = [labels == group for group in range(len(parents))]
-        candidates = list(map(self._candidates, groups))
-        names, inputs = self._assign(candidates), self._pile.corpus.inputs
-        words = telling_words(
-            inputs.bags, inputs.features.in_terms, labels % (len(groups) + 1), len(groups) + 1
-        )
-        above: dict[int, tuple[str, ...]] = {}
+        groups, above = [labels == group for group in range(len(parents))], {}
         for parent in np.flatnonzero(np.bincount(parents) > 1).tolist():
-            children = np.flatnonzero(parents == parent).tolist()
-            above[parent] = (self._parent_name([groups[x] for x in children], [names[x] for x in children]),)
+            above[parent] = (self._parent_name([groups[x] for x in np.flatnonzero(parents == parent)]),)
+        names = self._assign(list(map(self._candidates, groups)))
         return [
-            Category(name, tuple(words[group][: self._p.words]), above.get(parents[group], ()))
-            for group, name in enumerate(names)
+            Category(name, self._words(group), above.get(parent, ()))
+            for name, group, parent in zip(names, groups, parents.tolist(), strict=True)
         ]
+
+    def _shares(self, group: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """(phrases,) twice: the share of a mask's documents that have each, and that of the others."""
+        rows, weights = np.flatnonzero(group), self._pile.weights
+        inside, size = weights[rows] @ self._phrases.holders[rows], weights[rows].sum()
+        return inside / size, (self._frequencies - inside + 1) / (weights.sum() - size + 1)
+
+    def _words(self, group: np.ndarray) -> tuple[str, ...]:
+        """The whole phrases by ``sqrt(p) log(p / q)``, as the sorter's learned words; each adds a stem."""
+        p, phrases, (inside, outside) = self._p, self._phrases, self._shares(group)
+        some, words, said = (
+            np.flatnonzero((inside > outside) & (phrases.lengths <= p.max_word_length)),
+            list[str](),
+            set[str](),
+        )
+        telling = np.sqrt(inside[some]) * np.log(inside[some] / outside[some])
+        for phrase in some[best_first(telling)[: p.shortlist]].tolist():
+            if len(words) == p.words:
+                break
+            occurrences = phrases.occurrences(phrase, group)
+            if phrases.continued(occurrences) <= p.max_continued:
+                text = phrases.written(phrase, occurrences, p.lower_share)
+                if not self._key(text) <= said:
+                    words.append(text)
+                    said |= self._key(text)
+        return tuple(words)
 
     def _candidates(self, group: np.ndarray) -> list[Candidate]:
         """The phrases for the documents of a mask, the best first.
 
         A good name is in many of them and few others (F), means what they do, is a noun phrase, and is whole.
         """
-        p, phrases, weights = self._p, self._phrases, self._pile.weights * group
-        rows = np.flatnonzero(group)
-        inside, size = weights[rows] @ phrases.holders[rows], weights.sum()
-        telling = inside / size > self._frequencies / self._pile.weights.sum()
-        merits = (2 * inside * telling / (size + self._frequencies)) ** p.coverage_power
-        merits *= np.maximum(phrases.nominality, p.min_nominality) ** p.nominality_power
-        merits *= np.where(phrases.lengths > 1, p.phrase_bonus, 1)
+        p, phrases, weights = self._p, self._phrases, self._pile.weights[group]
+        (inside, outside), size = self._shares(group), weights.sum()
+        merits = ((inside > outside) * 2 * inside * size / (size + self._frequencies)) ** p.coverage_power
+        merits *= np.maximum(phrases.nominality, p.min_nominality)
+        merits *= np.where(
+            phrases.lengths > 1, p.phrase_bonus, np.where(phrases.subjects, p.subject_bonus, 1)
+        )
         vectors = self._pile.corpus.inputs.features.vectors
-        centroid = weights[rows] @ vectors[rows] / size
-        meaning = unit(centroid - 0.5 * self._pile.corpus.centre[: len(centroid)])
+        centroid = weights @ vectors[group] / size
+        meaning = unit(centroid - p.centring * self._pile.corpus.centre[: len(centroid)])
         found, some = [], np.flatnonzero(merits)
         for phrase in some[best_first(merits[some])[: p.shortlist]].tolist():
             occurrences = phrases.occurrences(phrase, group)
@@ -91,19 +110,27 @@ class Namer:
                 names[group] = each.text
         return [name or self._numbered() for name in names]
 
-    def _parent_name(self, children: Sequence[np.ndarray], names: Sequence[str]) -> str:
-        """A phrase that all the children have, or else the names of the two largest."""
-        whole, holders = np.any(children, axis=0), self._phrases.holders
-        candidates = self._candidates(whole)[:10]
-        columns = holders[:, [each.phrase for each in candidates]]
-        spans = np.array([child @ columns / child.sum() for child in children])
-        spans = spans >= self._p.spanning_share * (whole @ columns) / whole.sum()
-        reach = np.average(spans, axis=0, weights=[child.sum() for child in children])
-        for each, share in zip(candidates, reach, strict=True):
-            if share > 0.75 and each.merit > 0.4 * candidates[0].merit and self._take(each.text):
+    def _parent_name(self, children: Sequence[np.ndarray]) -> str:
+        """A phrase that spans the children, or else the best one joined with the best for those it leaves."""
+        p, whole, sizes = self._p, np.any(children, axis=0), np.sum(children, axis=1)
+        candidates = self._candidates(whole)
+        columns = self._phrases.holders[:, [each.phrase for each in candidates]]
+        counts = np.array(children, np.float32) @ columns
+        spans = counts / sizes[:, None] >= p.spanning_share * counts.sum(axis=0) / sizes.sum()
+        for each, spanned in zip(candidates[: p.parent_shortlist], sizes @ spans, strict=False):
+            if spanned >= p.min_spanned * sizes.sum() and self._take(each.text):
                 return each.text
-        joined = f"{names[0]} {self._conjunction} {names[1]}"
-        return joined if self._take(joined) else self._numbered()
+        if candidates:
+            first = self._shortest_first(candidates)[0]
+            left = [x for x, has in zip(children, spans[:, candidates.index(first)], strict=True) if not has]
+            for second in self._shortest_first(self._candidates(np.any(left or children, axis=0))):
+                joined = f"{first.text} {self._conjunction} {second.text}"
+                if self._key(first.text).isdisjoint(self._key(second.text)) and self._take(joined):
+                    return joined
+        return next((each.text for each in candidates if self._take(each.text)), None) or self._numbered()
+
+    def _shortest_first(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        return sorted(candidates, key=lambda x: -x.merit * self._p.pair_length_penalty ** x.text.count(" "))
 
     def _vector(self, text: str) -> np.ndarray:
         forms = map(form_of, self._analyser.content(self._analyser.tokens(text)))

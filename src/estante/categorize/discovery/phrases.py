@@ -9,6 +9,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 import numpy as np
@@ -25,8 +26,13 @@ from estante.text.words import fold
 
 #: A word with its hyphens and apostrophes, a line break or a sign.
 _TOKEN = re.compile(r"\w+(?:[-'’]\w+)*|[\S\n]")
+#: The file of each language that has the words for finding and weighing phrases.
+WORD_LISTS = "phrase-names"
 _BREAK, _LONGEST = "\n", 30
-_SIGN, _FUNCTION, _LINK, _CONTENT = range(4)
+#: The occurrences from which a phrase's spelling and wholeness are judged.
+_EXAMINED = 30
+_folded = lru_cache(2**14)(fold)
+_SIGN, _FUNCTION, _LINK, _PARTICLE, _CONTENT = range(5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +49,8 @@ class Phrases:
     bounds: np.ndarray
     #: (phrases,): its length in tokens.
     lengths: np.ndarray
+    #: (phrases,): whether it is a word that people head categories with.
+    subjects: np.ndarray
     #: (2, occurrences): the content word that continues it on each side, by its stem's number, or -1.
     continuations: np.ndarray
     #: The distinct tokens as written; for each token its number among them, and whether it opens a sentence.
@@ -50,10 +58,10 @@ class Phrases:
     tokens: np.ndarray
     opening: np.ndarray
 
-    def occurrences(self, phrase: int, among: np.ndarray, most: int = 60) -> np.ndarray:
+    def occurrences(self, phrase: int, among: np.ndarray) -> np.ndarray:
         """Its first occurrences in the texts of a (texts,) mask."""
         found = np.arange(self.bounds[phrase], self.bounds[phrase + 1])
-        return np.asarray(found[among[self.texts[found]]][:most])
+        return np.asarray(found[among[self.texts[found]]][:_EXAMINED])
 
     def continued(self, occurrences: np.ndarray) -> float:
         """The share of these that lie within one longer phrase."""
@@ -61,18 +69,19 @@ class Phrases:
         return max(max(side.values(), default=0) for side in sides) / len(occurrences)
 
     def written(self, phrase: int, occurrences: np.ndarray, lower_share: float) -> str:
-        """Its commonest form among these, in the case that it has within a sentence, and with its accents."""
-        starts = self.starts[occurrences]
-        rows = self.tokens[starts[:, None] + np.arange(self.lengths[phrase])].tolist()
-        forms = [" ".join(self.spellings[token] for token in row) for row in rows]
-        plain = {form: fold(form) for form in set(forms)}
-        commonest = Counter(map(plain.get, forms)).most_common(1)[0][0]
-        same = [
-            (x, opens) for x, opens in zip(forms, self.opening[starts], strict=True) if plain[x] == commonest
-        ]
+        """Its commonest form among these, with the case and accents that it has within sentences."""
+        commonest = Counter(map(_folded, self._forms(phrase, occurrences))).most_common(1)[0][0]
+        anywhere = np.arange(self.bounds[phrase], self.bounds[phrase + 1])[:_EXAMINED]
+        both = np.concatenate([occurrences, anywhere])
+        forms = zip(self._forms(phrase, both), self.opening[self.starts[both]].tolist(), strict=True)
+        same = [(form, opens) for form, opens in forms if _folded(form) == commonest]
         seen = Counter([form for form, opens in same if not opens] or [form for form, _ in same])
-        usual = [form for form, count in seen.most_common() if count >= lower_share * seen.total()]
-        return min(usual or seen, key=lambda x: (x.isascii(), x.isupper(), not x.islower(), -seen[x]))
+        usual = [form for form, count in seen.items() if count >= lower_share * seen.total()]
+        return min(usual or seen, key=lambda x: (x.isascii(), not x.islower(), x.isupper(), -seen[x]))
+
+    def _forms(self, phrase: int, occurrences: np.ndarray) -> list[str]:
+        rows = self.tokens[self.starts[occurrences, None] + np.arange(self.lengths[phrase])].tolist()
+        return [" ".join(map(self.spellings.__getitem__, row)) for row in rows]
 
 
 def find_phrases(texts: Sequence[str], own: Bags, language: str, p: NamingParameters) -> Phrases:
@@ -106,16 +115,23 @@ def find_phrases(texts: Sequence[str], own: Bags, language: str, p: NamingParame
     order = order[np.argsort(phrase[order], kind="stable")]
     starts, lengths, phrase = starts[order], lengths[order], (np.cumsum(shared) - 1)[phrase[order]]
     bounds, after = np.searchsorted(phrase, np.arange(shared.sum() + 1)), starts + lengths
-    framed = np.bincount(phrase, opener[starts - 1] * np.where(kind[after] == _CONTENT, 0.25, 1))
+    framed = np.bincount(phrase, opener[starts - 1] * np.where(kind[after] == _CONTENT, p.unpaused, 1))
     sides = [np.where(kind[at] == _LINK, at + step, at) for at, step in ((starts - 1, -1), (after, 1))]
-    continuations = np.array([np.where(kind[at] == _CONTENT, stem[at], -1) for at in sides])
+    continuations = np.array([np.where(kind[at] >= _PARTICLE, stem[at], -1) for at in sides])
+    lists, firsts, lengths = profile(language).sections(WORD_LISTS), starts[bounds[:-1]], lengths[bounds[:-1]]
+    subjects, endings = set(lists["subjects"]), tuple(lists["verb-endings"])
+    is_subject = np.array([x.lower() in subjects for x in spellings])
+    is_verb = np.array([x.endswith(endings) and x.islower() for x in spellings])
+    framed *= np.where(is_verb[tokens[firsts + lengths - 1]], p.verb_penalty, 1)
     return Phrases(
         holders[:, shared],
-        (framed + 0.2) / (np.diff(bounds) + 1),
+        (framed + p.prior_nominality) / (np.diff(bounds) + 1),
         text[starts],
         starts,
         bounds,
-        lengths[bounds[:-1]],
+        lengths,
+        (np.bincount(phrase, is_subject[tokens[starts]]) >= p.subject_share * np.diff(bounds))
+        & (lengths == 1),
         continuations,
         spellings,
         tokens,
@@ -130,17 +146,23 @@ def _opening(text: str, reach: int) -> str:
 
 def _describe(spellings: Sequence[str], own: Bags, language: str) -> np.ndarray:
     """(4, spellings): each one's kind, its stem's number, its word in `own`, and if it is an opener."""
-    analyser, lists, stems = analyser_for(language), profile(language), Numbering[str]()
-    links, openers = set(lists.word_list("phrase-links")), set(lists.word_list("phrase-openers"))
-    contracted = (entry.split(">") for entry in lists.word_list("phrase-articles"))
-    links |= {form for form, link in contracted if link}
+    analyser, lists, stems = analyser_for(language), profile(language).sections(WORD_LISTS), Numbering[str]()
+    openers, links, particles, never = (set(lists[x]) for x in ("openers", "links", "particles", "never"))
     places, rows = {word: place for place, word in enumerate(own.words)}, []
     for spelling in spellings:
         parts, lower = analyser.tokens(spelling), spelling.lower()
-        if not parts or spelling[0].isdigit() or "_" in spelling or not 1 < len(spelling) < _LONGEST:
-            kind = _FUNCTION if spelling.isalpha() else _SIGN
+        if (
+            not parts
+            or spelling[0].isdigit()
+            or "_" in spelling
+            or len(spelling) > _LONGEST
+            or lower in never
+        ):
+            kind = _SIGN
+        elif len(spelling) > 1 and analyser.content(parts):
+            kind = _CONTENT
         else:
-            kind = _CONTENT if analyser.content(parts) else _LINK if lower in links else _FUNCTION
+            kind = _LINK if lower in links else _PARTICLE if lower in particles else _FUNCTION
         key = "-".join(map(stem_of, parts)) if kind != _LINK else " "
         rows.append((kind, stems[key], places.get(form_of(parts[0]), -1) if parts else -1, lower in openers))
     return np.array(rows).T
@@ -152,10 +174,10 @@ def _spans(kind: np.ndarray, stem: np.ndarray, longest: int) -> tuple[np.ndarray
     codes = np.zeros(len(starts), np.uint64)
     for length in range(1, longest + 1):
         last = starts + length - 1
-        going = (kind[last] == _CONTENT) | ((kind[last] == _LINK) & (kind[last - 1] == _CONTENT))
+        going = (kind[last] == _CONTENT) | ((kind[last] >= _LINK) & (kind[last - 1] == _CONTENT))
         starts, last = starts[going], last[going]
         codes = codes[going] * np.uint64(0x9E3779B97F4A7C15) + (stem[last] + 1).astype(np.uint64)
-        whole = kind[last] == _CONTENT
+        whole = kind[last] >= _PARTICLE
         found.append((starts[whole], np.full(whole.sum(), length), codes[whole]))
     starts, lengths, codes = map(np.concatenate, zip(*found, strict=True))
     return starts, lengths, codes
