@@ -24,7 +24,8 @@ def neighbours(thesaurus, top=None):
 def test_every_term_keeps_fifty_other_terms_in_descending_order(thesaurus):
     for entry in thesaurus.entries():
         scores = [link.score for link in entry.links]
-        assert len({link.key for link in entry.links} - {entry.term.key}) == 50
+        assert len({link.key for link in entry.links if link.score} - {entry.term.key}) == 50
+        assert all(link.sure and link.relation != "related" for link in entry.links[50:])
         assert scores == sorted(scores, reverse=True)
 
 
@@ -71,6 +72,40 @@ def test_typed_links_hold_both_ways(thesaurus, term, related, relation, reason):
     for one, other, expected in ((term, related, relation), (related, term, INVERSE.get(relation, relation))):
         link = next(link for link in thesaurus.entry(one).links if link.key == thesaurus.term(other).key)
         assert (link.relation, link.reason) == (expected, reason)
+
+
+def test_a_terms_count_is_that_of_its_concordance(collection):
+    terms = estante.open_thesaurus(collection).terms()[::5]
+    lines = [estante.concordance(collection, term.label, limit=0).total for term in terms]
+    assert [term.frequency for term in terms] == lines
+
+
+def test_an_acronym_has_its_expansion(thesaurus):
+    assert [thesaurus.term(x).expansion for x in ("SUS", "hospital")] == ["Sistema Único de Saúde", ""]
+
+
+def test_fields_gather_a_subject_and_are_named_after_their_terms(thesaurus):
+    field = {term.label: term.field for term in thesaurus.terms()}
+    assert field["hospital"] == field["médico"] != field[thesaurus.term("jogador").label]
+    assert all(field[label] == name for name in set(field.values()) for label in name.split(", "))
+
+
+def test_a_glossarys_entry_is_a_term_whatever_its_parts_of_speech(collection, tmp_path):
+    text = "Os restos a pagar cresceram. Convém empenhar os restos a pagar. É preciso empenhar."
+    estante.add_documents(collection, [Document("budget", text)])
+    (tmp_path / "glossary.txt").write_text("restos a pagar\nempenhar\nxyzzy\n", "utf-8")
+    thesaurus = estante.build_thesaurus(collection, glossary=tmp_path / "glossary.txt")
+    found = [thesaurus.term(label) for label in ("restos a pagar", "empenhar")]
+    assert [(term.label, term.frequency) for term in found] == [("restos a pagar", 2), ("empenhar", 2)]
+    assert thesaurus.evidence("hospital", "restos a pagar").example.document == "budget"
+
+
+def test_a_defined_term_keeps_its_definition(collection):
+    definition = "Considera-se zepelim o dirigível de estrutura rígida."
+    text = f"O zepelim pousou cedo. {definition} Ninguém viu o zepelim."
+    estante.add_documents(collection, [Document("law", text)])
+    found = estante.open_thesaurus(collection).definitions("zepelins")
+    assert [(each.document, each.text) for each in found] == [("law", definition)]
 
 
 def test_evidence_quotes_the_collection(collection):

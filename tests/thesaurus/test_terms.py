@@ -1,7 +1,5 @@
 """From a parse to terms, their contexts and the cues between them."""
 
-from collections import Counter
-
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -13,7 +11,6 @@ from estante.thesaurus.mentions import BloomFilter, mention_layer
 from estante.thesaurus.methods.kaji import cooccurrences, segment
 from estante.thesaurus.phrases import disambiguate
 from estante.thesaurus.spelling import abbreviates, of_one_family, spellings
-from estante.thesaurus.vocabulary import CandidateCounts, choose_terms
 
 PROTECTS = (
     "A/o/DET/1/det lei//NOUN/2/nsubj garante/garantir/VERB/2/root a/o/DET/4/det proteção//NOUN/2/obj "
@@ -65,6 +62,51 @@ def test_nouns_and_the_phrases_around_them_are_candidates():
 def test_contexts_lie_outside_the_term(key, expected):
     mentions, _ = analyse("pt", PROTECTS)
     assert next(set(each["contexts"]) for each in mentions if each["key"] == key) == expected
+
+
+@pytest.mark.parametrize(
+    ("words", "key"),
+    [
+        (
+            "a/o/DET/1/det dispensa/dispensa/ADJ/1/root de//ADP/3/case licitação//NOUN/1/obl",
+            "dispensa de licitação",
+        ),
+        ("medida//NOUN/0/root cautelar//VERB/0/xcomp", "medida cautelar"),
+        ("juros/juro/NOUN/0/root de//ADP/0/compound mora//NOUN/0/compound", "juro de mora"),
+        ("compra//NOUN/0/root e//CCONJ/2/cc venda//NOUN/0/conj", "compra e venda"),
+        ("São//PROPN/0/root Paulo//PROPN/0/flat:name", "são paulo"),
+        ("Sistema//NOUN/0/root S//PROPN/0/flat:name", "sistema s"),
+    ],
+)
+def test_a_wrong_tag_loses_no_candidate(words, key):
+    assert [each["closed"] for each in analyse("pt", words)[0] if each["key"] == key] == [1]
+
+
+@pytest.mark.parametrize(
+    ("code", "words", "closed"),
+    [
+        pytest.param(
+            "pt",
+            "por//ADP/1/case parte//NOUN/1/root de//ADP/4/case o//DET/4/det órgão//NOUN/1/nmod",
+            ["órgão"],
+            id="a-preposition-of-several-words",
+        ),
+        pytest.param(
+            "pt",
+            "sociedade//NOUN/0/root de//ADP/2/case economia//NOUN/0/nmod mista//ADJ/2/amod",
+            ["sociedade", "sociedade de economia mista", "economia", "economia mista"],
+            id="short-of-an-adjective",
+        ),
+        pytest.param(
+            "en",
+            "data//NOUN/1/compound protection//NOUN/2/compound officer//NOUN/2/root",
+            ["data protection", "data protection officer", "officer"],
+            id="a-compound",
+        ),
+    ],
+)
+def test_only_whole_phrases_are_closed(code, words, closed):
+    assert [each["key"] for each in analyse(code, words)[0] if each["closed"]] == closed
 
 
 def test_a_written_form_is_tidied():
@@ -131,6 +173,12 @@ def test_a_setting_ignores_numbers_but_not_words():
             [],
             id="a-note-is-no-acronym",
         ),
+        pytest.param(
+            "en",
+            "EU//PROPN/0/root (//PUNCT/3/punct European//PROPN/3/compound Union//PROPN/0/appos )//PUNCT/3/punct",
+            [("european union", "acronym", "eu")],
+            id="the-acronym-first",
+        ),
     ],
 )
 def test_cues(code, words, expected):
@@ -170,61 +218,6 @@ def test_t1_chooses_phrases_by_the_document_or_by_the_collection(global_counts, 
     assert (counts[pair], counts.sum()) == (1, 2)
 
 
-def terms_of(*counted, wanted=frozenset()):
-    candidates = CandidateCounts(Counter({(key, written, 0): count for key, written, count in counted}))
-    for key, _, count in counted:
-        candidates.fresh[key] += count
-    return {term.key: (term.label, term.frequency) for term in choose_terms(candidates, "pt", 5, wanted)}
-
-
-@pytest.mark.parametrize(
-    ("counted", "expected"),
-    [
-        pytest.param([("lei", "lei", 5), ("ato", "ato", 4)], {"lei": ("lei", 5)}, id="five-times"),
-        pytest.param([("lei", "Lei", 8), ("lei", "lei", 2)], {"lei": ("lei", 10)}, id="lower-case-wins"),
-        pytest.param([("sus", "SUS", 19), ("sus", "sus", 1)], {"sus": ("SUS", 20)}, id="capitals-stay"),
-        pytest.param(
-            [("banco central", "BANCO CENTRAL", 4), ("banco central", "Banco Central", 1)],
-            {"banco central": ("Banco Central", 5)},
-            id="a-heading-is-no-label",
-        ),
-        pytest.param(
-            [("juiz", "juiz", 3), ("juízes", "juízes", 4)], {"juiz": ("juízes", 7)}, id="unlemmatised-plural"
-        ),
-        pytest.param(
-            [("conta", "contas", 6), ("conto", "contas", 2)], {"conta": ("contas", 8)}, id="two-lemmas"
-        ),
-        pytest.param(
-            [
-                ("superior tribunal", "Superior Tribunal", 10),
-                ("superior tribunal militar", "Superior Tribunal Militar", 9),
-            ],
-            {"superior tribunal militar": ("Superior Tribunal Militar", 9)},
-            id="a-piece-of-a-name",
-        ),
-        pytest.param(
-            [
-                ("dado pessoal", "dados pessoais", 30),
-                ("dado pessoal sensível", "dados pessoais sensíveis", 9),
-            ],
-            {
-                "dado pessoal": ("dados pessoais", 30),
-                "dado pessoal sensível": ("dados pessoais sensíveis", 9),
-            },
-            id="whole-and-nested",
-        ),
-    ],
-)
-def test_terms_are_chosen_and_labelled(counted, expected):
-    assert terms_of(*counted) == expected
-
-
-def test_past_the_cap_the_most_frequent_and_the_wanted_stay(monkeypatch):
-    monkeypatch.setattr("estante.thesaurus.vocabulary.MOST_NOUNS", 2)
-    counted = [("lei", "lei", 9), ("ato", "ato", 7), ("usucapião", "usucapião", 1)]
-    assert list(terms_of(*counted, wanted={"usucapião"})) == ["lei", "usucapião"]
-
-
 @pytest.mark.parametrize(
     ("text", "code", "reading"),
     [
@@ -244,6 +237,8 @@ def test_spellings_reach_the_singular(text, code, reading):
         ("SUS", "Sistema Único de Saúde", True),
         ("Contran", "Conselho Nacional de Trânsito", True),
         ("PMEs", "pequena média empresa", True),
+        ("EPP", "empresa de pequeno", False),
+        ("ICMS", "Intermunicipal e de Comunicação", False),
         ("SS", "Sistema Único de Saúde", False),
         ("Brasil", "Banco Central", False),
     ],

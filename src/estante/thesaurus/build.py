@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import closing
 from hashlib import blake2b
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -20,17 +21,17 @@ from estante.progress import warn
 from estante.text.algebra import unit
 from estante.text.words import chunks
 from estante.thesaurus.corpus import Corpus, Neighbourhoods
+from estante.thesaurus.fields import name_fields
+from estante.thesaurus.hierarchy import kinds
 from estante.thesaurus.relations import type_links
 from estante.thesaurus.similarity import strongest
 from estante.thesaurus.spelling import spellings
-from estante.thesaurus.vocabulary import typicality
 
 #: The least that a thesaurus is built from.
 LEAST_WORDS, LEAST_TERMS = 5_000, 20
 #: How many of a term's contexts are kept as evidence.
 EVIDENCE = 150
 
-_CHARACTERS_PER_WORD = 6
 _PRAGMAS = "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
 
 
@@ -63,13 +64,18 @@ class ThesaurusWriter:
         self._corpus, identifiers = corpus, _identifiers(database, (term.keys for term in corpus.terms))
         named = zip(corpus.terms, identifiers, strict=True)
         self._identifiers = [(term.key, identifier) for term, identifier in named if identifier != term.key]
-        typical = typicality(corpus.terms, corpus.language, corpus.characters // _CHARACTERS_PER_WORD)
-        rows = enumerate(zip(corpus.terms, corpus.labels, typical.tolist(), strict=True))
-        long = {cue.right: corpus.labels[cue.left] for cue in corpus.cues if cue.relation == "acronym"}
-        self._terms = [
-            (at, term.key, label, term.frequency, round(x, 3), long.get(at, ""), "")
-            for at, (term, label, x) in rows
-        ]
+        expansions = _expansions(corpus)
+        columns = (
+            [term.key for term in corpus.terms],
+            corpus.labels,
+            corpus.occurrences().tolist(),
+            corpus.typicality.round(3).tolist(),
+            [expansions.get(number, "") for number in range(len(corpus))],
+            name_fields(corpus, kinds(corpus)),
+        )
+        self._terms = list(zip(range(len(corpus)), *columns, strict=True))
+        passages = sorted(corpus.definitions.items())
+        self._definitions = [(term, rank, *x) for term, some in passages for rank, x in enumerate(some, 1)]
         self._spellings = sorted(_spellings(corpus))
         self._examples = [places[places[:, 0] >= 0].tobytes() for places in corpus.examples().astype("<i8")]
 
@@ -78,10 +84,13 @@ class ThesaurusWriter:
         evidence = strongest(found.contexts.matrix, EVIDENCE).terms
         used = np.unique(evidence[evidence >= 0]).tolist()
         links = sorted(type_links(self._corpus, found).items())
-        typed = [link for (term, related), link in links if related in found.nearest.terms[term]]
+        typed = [
+            link for (term, related), link in links if not link.guess or related in found.nearest.terms[term]
+        ]
         tables: dict[str, Iterable[tuple[Any, ...]]] = {
             "about": [(json.dumps(about),)],
             "terms": self._terms,
+            "definitions": self._definitions,
             "identifiers": self._identifiers,
             "arrays": self._arrays(found, evidence),
             "contexts": [(number, found.contexts.names[number]) for number in used],
@@ -105,6 +114,16 @@ class ThesaurusWriter:
             filled = neighbours[number] >= 0
             arrays = (neighbours[number, filled], scores[number, filled], contexts[contexts >= 0])
             yield number, *(x.tobytes() for x in arrays), self._examples[number], vectors[number].tobytes()
+
+
+def _expansions(corpus: Corpus) -> dict[int, str]:
+    """What each acronym stands for: its usual long form, or if it has none, all that the text gives."""
+    expansions = {}
+    for short, group in groupby(corpus.acronyms, key=lambda acronym: acronym.short):
+        acronyms = list(group)
+        shown = [acronym for acronym in acronyms if acronym.certain][:1] or acronyms
+        expansions[short] = "; ".join(corpus.labels[acronym.long] for acronym in shown)
+    return expansions
 
 
 def _spellings(corpus: Corpus) -> Iterator[tuple[str, int, int]]:

@@ -1,8 +1,9 @@
 """A collection as the methods see it: its terms, and sparse counts of their contexts, summed by shard."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence, Set
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
@@ -12,20 +13,36 @@ from scipy import sparse
 from estante.collection import Collection
 from estante.collection.arrays import from_numpy, to_numpy
 from estante.language.models import Language
-from estante.text.numbering import Numbering
-from estante.text.words import fold
+from estante.text.algebra import centred
+from estante.text.analyser import form_of, stem_of
+from estante.text.numbering import NumberedTokens, Numbering, number_tokens
+from estante.text.words import split
+from estante.thesaurus.acronyms import find_acronyms
+from estante.thesaurus.candidates import FLAGS, count_usages, count_written
 from estante.thesaurus.cues import cue_layer
+from estante.thesaurus.definitions import KINDS
+from estante.thesaurus.embeddings import TermWords
+from estante.thesaurus.listed import ListedPhrases
+from estante.thesaurus.matching import label_matcher
 from estante.thesaurus.mentions import BloomFilter, mention_layer
 from estante.thesaurus.runs import place_in_run
 from estante.thesaurus.similarity import Neighbours
-from estante.thesaurus.spelling import spellings
-from estante.thesaurus.vocabulary import CandidateCounts, choose_terms
+from estante.thesaurus.termhood import Termhood, WordCounts
+from estante.thesaurus.vocabulary import Usage, VocabularyEntry, gather
+from estante.thesaurus.weights import positive_pmi, sketch
 from estante.thesaurus.words import Categorical
 
 #: A term is seen this often; in a collection of fewer than `SMALL` characters, `LEAST_IF_SMALL` times.
 LEAST, LEAST_IF_SMALL, SMALL = 5, 3, 500_000
 #: How many of a term's occurrences are kept to choose an example from.
 EXAMPLES = 24
+#: How many of a term's definitions are kept.
+DEFINITIONS = 3
+#: The words and marks of a passage, which stands for a subject.
+PASSAGE = 400
+
+#: A row of the layer of cues.
+_CueRow = tuple[int, int, int, str, str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,12 +112,16 @@ class Corpus:
         self.characters = sum(shard.characters for shard in collection.documents.shards())
         tables = collection.layers.read(cue_layer(language))
         cues = [row for table in tables for row in zip(*table.to_pydict().values(), strict=True)]
-        candidates = self._count()
+        listed = ListedPhrases(glossary, language.code)
         least = LEAST if self.characters >= SMALL else LEAST_IF_SMALL
-        wanted = _defined(cues, candidates.fresh) | _listed(candidates, glossary, language.code)
-        self.terms = choose_terms(candidates, language.code, least, wanted)
+        self.termhood = Termhood(language, self._count_words(listed), least)
+        #: Where the glossary's terms that are no noun phrases first occur, by key.
+        self._unparsed: dict[str, tuple[int, int]] = {}
+        self.terms = self.termhood.choose(*self._candidates(cues, listed))
         self.labels = [term.label for term in self.terms]
-        self.frequency = np.array([max(term.fresh, 1) for term in self.terms])
+        self.typicality = self.termhood.typicality(self.terms)
+        self.words = TermWords(self.terms, language.profile.stop_words)
+        self.frequency = np.array([max(term.usage.preferred, 1) for term in self.terms])
         self.phrase = np.array([" " in term.key for term in self.terms], dtype=bool)
         #: Which terms are common nouns.
         self.common = ~self.phrase & np.array([label.islower() for label in self.labels], dtype=bool)
@@ -110,7 +131,13 @@ class Corpus:
             if left in self.numbers and right in self.numbers:
                 cue = Cue(self.numbers[left], self.numbers[right], relation, (doc, start))
                 readings.setdefault((doc, start, end), cue)
-        self.cues = list(readings.values())
+        self.cues = [cue for cue in readings.values() if cue.relation != "acronym"]
+        spelt_out = (
+            (cue.left, cue.right, cue.place) for cue in readings.values() if cue.relation == "acronym"
+        )
+        self.acronyms = find_acronyms(self.terms, spelt_out, language.code)
+        #: By term, the best first: a document's key, and the start and end of a passage that defines it.
+        self.definitions = self._definitions(cues)
         self._contexts: dict[str, ContextMatrix] = {}
 
     def __len__(self) -> int:
@@ -139,14 +166,32 @@ class Corpus:
             self._contexts[only] = ContextMatrix(counter.matrix((len(self), len(columns))), list(columns))
         return self._contexts[only]
 
-    def heads(self) -> Iterator[tuple[int, int]]:
-        """Each phrase with each shorter term within it that has its head: "taxa de juros" and "taxa"."""
+    @cached_property
+    def passages(self) -> sparse.csr_array:
+        """(terms, passages): the positive PMI of each term and each `PASSAGE` of a document."""
+        counter, before = PairCounter(), 0
+        for term, table in self.mentions("first", only="closed"):
+            places = to_numpy(table["doc"]) << 32 | to_numpy(table["first"]) // PASSAGE
+            distinct, passage = np.unique(places, return_inverse=True)
+            counter.add(term, before + passage)
+            before += len(distinct)
+        return positive_pmi(counter.matrix((len(self), before)))
+
+    @cached_property
+    def topics(self) -> np.ndarray:
+        """(terms, dimensions), at length 1: latent semantic analysis of the `passages`."""
+        return centred(sketch(self.passages))
+
+    @cached_property
+    def nestings(self) -> list[tuple[int, int, bool]]:
+        """Each phrase, a term within it, and whether that has its head: "taxa de juros", "taxa" and True."""
+        found = []
         for number, term in enumerate(self.terms):
-            words = term.key.split()
-            for start, end in combinations(range(len(words) + 1), 2):
-                other = self.numbers.get(" ".join(words[start:end]), number)
-                if other != number and start + self.terms[other].head == term.head:
-                    yield number, other
+            for start, end in combinations(range(len(term.words) + 1), 2):
+                other = self.numbers.get(" ".join(term.words[start:end]), number)
+                if other != number:
+                    found.append((number, other, start + self.terms[other].head == term.head))
+        return found
 
     def examples(self) -> np.ndarray:
         """(terms, EXAMPLES, 2): places of each term, as a document's key and an offset; -1 past the last."""
@@ -159,7 +204,17 @@ class Corpus:
             found = np.column_stack([to_numpy(table["doc"])[rows], to_numpy(table["start"])[rows]])
             places[term[rows], slot[slot < EXAMPLES]] = found
             taken += np.bincount(term, minlength=len(self))
+        for key, place in self._unparsed.items():
+            if key in self.numbers and not taken[self.numbers[key]]:
+                places[self.numbers[key], 0] = place
         return places
+
+    def occurrences(self) -> np.ndarray:
+        """(terms,): how many lines the concordance of each label has."""
+        matcher, counts = label_matcher(self.labels, self.language.code), np.zeros(len(self), np.int64)
+        for _, texts in self._texts():
+            counts += np.bincount(matcher.find(texts).phrase, minlength=len(self))
+        return counts
 
     def _shards(self, *columns: str) -> Iterator[tuple[pa.Table, np.ndarray]]:
         repeats = BloomFilter(self.characters)
@@ -167,29 +222,60 @@ class Corpus:
             if len(table):
                 yield table, repeats.fresh(to_numpy(table["setting"]))
 
-    def _count(self) -> CandidateCounts:
-        candidates = CandidateCounts()
-        for table, fresh in self._shards("key", "written", "head", "preferred"):
-            keys, written = Categorical.of(table["key"]), Categorical.of(table["written"])
-            pairs = keys.codes.astype(np.int64) << 32 | written.codes
-            _, rows, counts = np.unique(pairs, return_index=True, return_counts=True)
-            columns = (keys.codes[rows], written.codes[rows], to_numpy(table["head"])[rows], counts)
-            for key, form, head, count in zip(*(column.tolist() for column in columns), strict=True):
-                candidates.written[keys.values[key], written.values[form], head] += count
-            kept = np.bincount(keys.codes, fresh & (to_numpy(table["preferred"]) > 0)).astype(int)
-            candidates.fresh.update(dict(zip(keys.values, kept.tolist(), strict=True)))
-            candidates.prune()
-        return candidates
+    def _texts(self) -> Iterator[tuple[list[int], NumberedTokens]]:
+        """Each shard's documents: their keys and their words."""
+        for shard in self._collection.documents.shards():
+            if rows := self._collection.documents.texts(shard.number):
+                yield [row[0] for row in rows], number_tokens([row[1] for row in rows], self.language.code)
+
+    def _count_words(self, listed: ListedPhrases) -> WordCounts:
+        counts = WordCounts(Counter(), Counter())
+        for keys, texts in self._texts():
+            listed.add(keys, texts)
+            for token, count in zip(texts.vocabulary, np.bincount(texts.numbers).tolist(), strict=True):
+                counts.forms[form_of(token)] += count
+                counts.stems[stem_of(token)] += count
+        return counts
+
+    def _candidates(
+        self, cues: list[_CueRow], listed: ListedPhrases
+    ) -> tuple[list[VocabularyEntry], set[str]]:
+        """The candidates, and the keys of those that are terms however rare they are."""
+        read = partial(self._collection.layers.read, self._layer)
+        runs: set[tuple[str, str]] = set()
+        for table in read(["key", "written"]) if listed.counts else ():
+            keys, forms = Categorical.of(table["key"]), Categorical.of(table["written"], _run_of)
+            rows = np.flatnonzero(forms.among(listed.counts))
+            pairs = set(zip(keys.codes[rows].tolist(), forms.codes[rows].tolist(), strict=True))
+            runs |= {(keys.values[key], forms.values[form]) for key, form in pairs}
+        wanted = {key for key, _ in runs}
+        cued = (key for cue in cues if cue[3] in ("acronym", KINDS[0]) for key in cue[4:])
+        usages = count_usages(self._shards("key", *FLAGS), [*wanted, *cued])
+        written = count_written(read(["key", "written", "head"]), usages)
+        for run in sorted(listed.counts.keys() - {run for _, run in runs}):
+            label, self._unparsed[run] = listed.first_occurrence(run, self._collection)
+            written[run, label, 0] += listed.counts[run]
+            usages.setdefault(run, Usage(listed.counts[run]))
+        return gather(written, usages, self.language.code), wanted | self._unparsed.keys() | _defined(
+            cues, usages
+        )
+
+    def _definitions(self, cues: list[_CueRow]) -> dict[int, list[tuple[int, int, int]]]:
+        """Passages of one length are taken for copies. "X is a…" defines no name."""
+        passages: dict[int, dict[int, tuple[int, int, int]]] = defaultdict(dict)
+        for kind in KINDS:
+            for doc, start, end, relation, key, _ in cues:
+                number = self.numbers.get(key) if relation == kind else None
+                if number is not None and (kind == KINDS[0] or not self.terms[number].is_name):
+                    passages[number].setdefault(end - start, (doc, start, end))
+        return {number: list(found.values())[:DEFINITIONS] for number, found in passages.items()}
 
 
-def _defined(cues: list[tuple[int, int, int, str, str, str]], fresh: Counter[str]) -> set[str]:
-    """Acronyms that the text spells out and uses, with their long forms."""
-    pairs = [cue[4:] for cue in cues if cue[3] == "acronym"]
-    return {key for long, short in pairs if fresh[long] + fresh[short] > 2 for key in (long, short)}
+def _run_of(written: str) -> str:
+    return " ".join(split(written))
 
 
-def _listed(candidates: CandidateCounts, glossary: Set[str], language: str) -> set[str]:
-    """The keys of the candidates that the glossary names."""
-    starts = {fold(spelling)[:2] for spelling in glossary}
-    possible = (each for each in candidates.written if starts and fold(each[1])[:2] in starts)
-    return {key for key, written, _ in possible if not glossary.isdisjoint(spellings(written, language))}
+def _defined(cues: list[_CueRow], usages: Mapping[str, Usage]) -> set[str]:
+    """The keys of what the text defines or spells out, and then uses."""
+    named = ([key for key in cue[4:] if key in usages] for cue in cues if cue[3] in ("acronym", KINDS[0]))
+    return {key for keys in named if sum(usages[key].fresh for key in keys) > 2 for key in keys}

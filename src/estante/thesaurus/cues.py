@@ -1,11 +1,10 @@
 """The layer of cues: pairs of mentions that a phrase such as "tais como" ties together (Hearst 1992)."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
-from itertools import product
-from typing import Any, NamedTuple
+from itertools import islice, product
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,37 +13,28 @@ from estante.collection import Batch, Layer
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
 from estante.language.models import Language
 from estante.language.profile import profile
+from estante.text.words import fold
+from estante.thesaurus.definitions import find_definitions
 from estante.thesaurus.mentions import mention_layer
-from estante.thesaurus.phrases import LONGEST
-from estante.thesaurus.spelling import abbreviates
+from estante.thesaurus.places import Mentions
+from estante.thesaurus.spelling import abbreviates, initials
 
 #: How many members of a list after a cue are read.
 LIST_LENGTH = 8
 
-
-class _Mentions(NamedTuple):
-    """A document's mentions, by their start and then their end. Both searches give the longest first."""
-
-    starts: list[int]
-    ends: list[int]
-    keys: list[str]
-
-    def starting(self, offset: int) -> range:
-        return range(bisect_left(self.starts, offset), bisect_right(self.starts, offset))[::-1]
-
-    def ending(self, offset: int) -> list[int]:
-        after = bisect_left(self.starts, offset)
-        return [at for at in range(max(after - LONGEST**2, 0), after) if self.ends[at] == offset]
+#: A capitalised word within a sentence, and perhaps a short one after it.
+_NAME_BEFORE = re.compile(r"\w [A-ZÀ-Ý]\w+ (?:\w{1,3} )?\Z")
 
 
 def cue_layer(language: Language) -> Layer:
     """Rows that say what `right` is to `left`: a relation, or ``acronym``.
 
     The rows that share `doc`, `start` and `end` are readings of one cue, from the longest phrases down.
+    A row whose relation is one of `definitions.KINDS` is a passage that defines `left`.
     """
     mentions = mention_layer(language)
     compute = partial(_compute, language.code, mentions.name)
-    return Layer("cues", "3", compute, "thesaurus.finding-relations", cost=0.1, needs=(mentions,))
+    return Layer("cues", "4", compute, "thesaurus.finding-relations", cost=0.1, needs=(mentions,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:
@@ -52,19 +42,19 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
     doc, start, end = (to_numpy(table[name]) for name in ("doc", "start", "end"))
     bounds = np.searchsorted(doc, [*batch.keys, np.iinfo(np.int64).max]).tolist()
     columns = start.tolist(), end.tolist(), table["key"].to_pylist()
-    rows: list[tuple[Any, ...]] = [
-        (key, *cue)
-        for key, text, low, high in zip(batch.keys, batch.texts, bounds, bounds[1:], strict=False)
-        for cue in _cues(text, _Mentions(*(column[low:high] for column in columns)), language)
-    ]
+    rows: list[tuple[Any, ...]] = []
+    for key, text, low, high in zip(batch.keys, batch.texts, bounds, bounds[1:], strict=False):
+        mentions = Mentions(*(column[low:high] for column in columns))
+        rows += [(key, *cue) for cue in _cues(text, mentions, language)]
+        rows += [(key, *passage, "") for passage in find_definitions(text, mentions, language)]
     numbers = [from_numpy(np.array([row[at] for row in rows], dtype=np.int64)) for at in range(3)]
     strings = [from_strings([row[at] for row in rows]) for at in (3, 4, 5)]
     return pa.Table.from_arrays(numbers + strings, ["doc", "start", "end", "relation", "left", "right"])
 
 
-def _cues(text: str, mentions: _Mentions, language: str) -> Iterator[tuple[int, int, str, str, str]]:
+def _cues(text: str, mentions: Mentions, language: str) -> Iterator[tuple[int, int, str, str, str]]:
     cue, separator = _patterns(language)
-    starts, ends, keys = mentions
+    _, ends, keys = mentions
     for end in sorted(set(ends)):
         found = cue.match(text, end)
         if found is None or (relation := found.lastgroup) is None:
@@ -72,12 +62,35 @@ def _cues(text: str, mentions: _Mentions, language: str) -> Iterator[tuple[int, 
         for _ in range(LIST_LENGTH if relation in ("narrower", "part") else 1):
             if not (rights := mentions.starting(found.end())):
                 break
-            for left, right in product(mentions.ending(end), rights):
-                short, long = text[starts[right] : ends[right]], text[starts[left] : end]
-                if relation != "acronym" or (short[0].isupper() and abbreviates(short, long, language)):
-                    yield end, starts[right], relation, keys[left], keys[right]
+            readings: Iterable[tuple[int, int]] = product(mentions.ending(end), rights)
+            if relation == "acronym":
+                readings = islice(_spelt_out(text, mentions, readings, language), 1)
+            yield from ((end, found.end(), relation, keys[left], keys[right]) for left, right in readings)
             if (found := separator.match(text, ends[rights[0]])) is None:
                 break
+
+
+def _spelt_out(
+    text: str, mentions: Mentions, pairs: Iterable[tuple[int, int]], language: str
+) -> Iterator[tuple[int, int]]:
+    """The pairs that are a long form and its acronym, in that order.
+
+    An acronym that comes first is in capitals, and its long form ends at a bracket or a stop.
+    """
+    starts, ends, _ = mentions
+    for left, right in pairs:
+        before, after = text[starts[left] : ends[left]], text[starts[right] : ends[right]]
+        if after[0].isupper() and " " not in after and abbreviates(after, before, language):
+            # More than initials may fit the end of a name: "…do Patrimônio do Servidor Público (PASEP)".
+            within_name = _NAME_BEFORE.search(text, max(starts[left] - 40, 0), starts[left])
+            if not within_name or fold(after).startswith(initials(before, language)):
+                yield left, right
+        elif (
+            before.isupper()
+            and text[ends[right] : ends[right] + 1] in ").,;"
+            and abbreviates(before, after, language)
+        ):
+            yield right, left
 
 
 @cache

@@ -13,7 +13,7 @@ from estante.errors import EstanteError
 from estante.thesaurus.model import Term, TermLink
 
 #: Raised whenever the same documents and settings would give another file.
-FORMAT = 5
+FORMAT = 6
 
 _UNTYPED = ("related", "", False, False)
 _AMONG = "IN (SELECT value FROM json_each(?))"

@@ -13,13 +13,8 @@ from estante.language.mixture import by_language
 from estante.language.models import Language
 from estante.language.tokens import token_layer
 from estante.text.words import WORD
-from estante.thesaurus.phrases import (
-    CandidateSpans,
-    disambiguate,
-    find_contexts,
-    find_spans,
-    frequency_in_document,
-)
+from estante.thesaurus.contexts import find_contexts
+from estante.thesaurus.phrases import CandidateSpans, disambiguate, find_spans, frequency_in_document
 from estante.thesaurus.words import ParsedWords, read_words
 
 #: A mention repeats another if this many content words on each side of it are the same in its sentence.
@@ -37,12 +32,13 @@ def mention_layer(language: Language) -> Layer:
 
     `start` and `end` count characters; `first` and `last` count words, articles apart. `key` is its lemmas,
     `written` its text, and `head` the place of its head among the words of `key`. `whole` is 1 for a noun or
-    a whole noun phrase, and `preferred` for what structural disambiguation keeps. `setting` is a digest of
-    the mention and its surroundings, and `contexts` a list.
+    a whole noun phrase, and `preferred` for what structural disambiguation keeps; `parsed`, `closed` and
+    `bare` are those of `CandidateSpans`. `setting` is a digest of the mention and its surroundings, and
+    `contexts` a list.
     """
     tokens = token_layer(language)
     compute = partial(by_language, {language.code: partial(_compute, language.code, tokens.name)}, language)
-    return Layer("mentions", "7", compute, "thesaurus.finding-terms", cost=0.4, needs=(tokens,))
+    return Layer("mentions", "11", compute, "thesaurus.finding-terms", cost=0.4, needs=(tokens,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:
@@ -63,6 +59,9 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
         "head": (spans.head - spans.first).astype(np.int8),
         "whole": (spans.whole() | (spans.first == spans.last)).astype(np.int8),
         "preferred": disambiguate(spans.first, spans.last, frequency).astype(np.int8),
+        "parsed": spans.parsed.astype(np.int8),
+        "closed": spans.closed.astype(np.int8),
+        "bare": spans.bare.astype(np.int8),
         "setting": _settings(words, spans),
     }
     offsets = from_numpy(np.append(0, sizes.cumsum()).astype(np.int32))

@@ -1,7 +1,7 @@
-"""Candidate terms (each noun, and each stretch of a noun phrase that hangs together) and their contexts.
+"""Candidate terms: each noun, and each run of words that has the shape of a noun phrase.
 
-A context is a word that the parse ties to an occurrence, or one beside it. It is written as its role, a
-space, and a lemma with any preposition: ``complement de dado``.
+The shape is read leniently, since a parser mistakes the very words that are rare outside a field. Each
+occurrence says how well the parse bore it out, and the whole collection's occurrences decide (`termhood`).
 """
 
 from dataclasses import dataclass
@@ -10,17 +10,27 @@ import numpy as np
 
 from estante.language.profile import profile
 from estante.text.numbering import Numbering
-from estante.thesaurus.runs import overlaps, spread
+from estante.thesaurus.runs import overlaps
 from estante.thesaurus.words import Categorical, ParsedWords
 
-#: The most words of a phrase, articles apart.
-LONGEST = 7
+#: The most words of a phrase, articles apart; and of one in lower case that the parse does not bear out.
+LONGEST, LONGEST_UNPARSED = 7, 6
 
 _MODIFIERS = {"amod", "compound", "flat", "flat:name", "nmod"}
-#: The first six are Grefenstette's ADJ, NN, NNPREP, SUBJ, DOBJ and IOBJ (Granada 2011, 3.2.1).
-ROLES = ("adjective", "noun", "complement", "subject", "object", "oblique", "modifies", "with", "near")
-#: How many content words on each side are `near`.
-WINDOW = 2
+#: A verb with one of these is the verb of a clause.
+_CLAUSAL = {
+    "nsubj",
+    "nsubj:pass",
+    "obj",
+    "obl",
+    "obl:agent",
+    "iobj",
+    "aux",
+    "aux:pass",
+    "xcomp",
+    "ccomp",
+    "expl",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,46 +41,170 @@ class CandidateSpans:
     last: np.ndarray
     head: np.ndarray
     key: Categorical
+    #: Every word but one noun has its head inside.
+    parsed: np.ndarray
+    #: It is no piece: a noun is the head of its phrase, and a phrase is not cut out of a longer one.
+    closed: np.ndarray
+    #: It is closed, and neither a modifier nor a preposition follows it.
+    bare: np.ndarray
 
     def whole(self) -> np.ndarray:
-        """Which are the longest with their head: the noun phrases of Granada 2011, 4.3.1."""
-        size = self.last - self.first
+        """Which are parsed and the longest with their head: the noun phrases of Granada 2011, 4.3.1."""
+        size = np.where(self.parsed, self.last - self.first, -1)
         longest = np.zeros(self.head.max(initial=0) + 1, dtype=size.dtype)
         np.maximum.at(longest, self.head, size)
         return np.asarray(size == longest[self.head])
 
 
-def find_spans(words: ParsedWords) -> CandidateSpans:
-    """Runs of nouns, modifiers and prepositions in which every word but one noun has its head inside."""
-    listed = profile(words.language).word_list
-    empty = words.lemma.among(frozenset(listed("phrase-stop")))
-    edge = words.content & ~empty & (words.noun | words.pos.among({"ADJ"}) | words.dep.among({"amod"}))
-    # A conjunction joins only the parts of a name below its head: "Estatuto da Criança e do Adolescente".
-    named = words.capital & words.capital[words.head]
-    preposition = words.dep.among({"case"}) & words.lemma.among(listed("phrase-links"))
-    conjunction = words.dep.among({"cc"}) & words.lemma.among(listed("phrase-conjunctions"))
-    conjunction &= named[words.head]
-    joined = words.dep.among({"conj"}) & named
-    dependant = edge & (words.dep.among(_MODIFIERS) | joined) | preposition | conjunction
-    usable = np.append(edge | preposition | conjunction, False)
+@dataclass(frozen=True, slots=True)
+class _Roles:
+    """(words,) each: the part that a word may play in a phrase."""
 
-    nouns = np.flatnonzero(words.noun)
-    found = [(nouns, nouns, nouns)]
-    starts = np.flatnonzero(edge)
+    noun: np.ndarray
+    #: A noun or a modifier, with which a phrase may start or end.
+    edge: np.ndarray
+    #: A preposition or a conjunction.
+    link: np.ndarray
+    #: The parse makes it a modifier or a link of its head.
+    dependant: np.ndarray
+    #: It belongs to a preposition or adverb of several words.
+    locution: np.ndarray
+
+
+def find_spans(words: ParsedWords) -> CandidateSpans:
+    """The nouns, and the runs of nouns, modifiers and links that have a noun before their first link."""
+    roles = _roles(words)
+    # Only after a link may an article stand inside a phrase.
+    goes_on = (roles.edge | roles.link) & (words.sentence == np.roll(words.sentence, 1))
+    after_link = np.roll(roles.link, 1)
+    # Two links may follow each other only as in "e do".
+    conjunction = roles.link & ~words.pos.among({"ADP"})
+    goes_on &= np.where(after_link, ~roles.link | np.roll(conjunction, 1), ~words.determined)
+    goes_on[:1] = False
+    goes_on = np.append(goes_on, False)
+
+    nouns = np.flatnonzero(roles.noun)
+    found = [(nouns, nouns, nouns, words.noun[nouns])]
+    starts = np.flatnonzero(roles.edge)
     for size in range(2, LONGEST + 1):
-        starts = starts[usable[starts + size - 1]]
-        starts = starts[words.sentence[starts] == words.sentence[starts + size - 1]]
-        first = starts[edge[starts + size - 1]]
-        places = first[:, None] + np.arange(size)
-        heads = words.head[places]
-        inside = (heads >= places[:, :1]) & (heads <= places[:, -1:]) & (heads != places) & dependant[places]
-        head = first + inside.argmin(axis=1)
-        good = (inside.sum(axis=1) == size - 1) & words.noun[head]
-        good &= ~(joined[places] & (heads == head[:, None])).any(axis=1)
-        found.append((first[good], first[good] + size - 1, head[good]))
-    first, last, head = (np.concatenate(column) for column in zip(*found, strict=True))
+        starts = starts[goes_on[starts + size - 1]]
+        found.append(_phrases(words, roles, starts[roles.edge[starts + size - 1]], size))
+    first, last, head, parsed = (np.concatenate(column) for column in zip(*found, strict=True))
     order = np.lexsort((last, first))
-    return CandidateSpans(first[order], last[order], head[order], _keys(words, first[order], last[order]))
+    first, last, head, parsed = first[order], last[order], head[order], parsed[order]
+
+    closed, bare = _boundaries(words, roles, first, last, head, parsed)
+    return CandidateSpans(first, last, head, _keys(words, first, last), parsed, closed, bare)
+
+
+def _boundaries(
+    words: ParsedWords,
+    roles: _Roles,
+    first: np.ndarray,
+    last: np.ndarray,
+    head: np.ndarray,
+    parsed: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """(spans,) each: which are `closed`, and which `bare`."""
+    # By word: it makes a pair with the word before; it heads that pair; it modifies the other of a pair.
+    glued, heads_pair, modifier = np.zeros((3, len(words) + 2), dtype=bool)
+    pairs = last - first == 1
+    glued[last[pairs]] = True
+    heads_pair[head[pairs & (head == last)]] = True
+    modifier[(first + last - head)[pairs & parsed]] = True
+    genitive = words.lemma.among(profile(words.language).word_list("phrase-links")[:1])
+    preposition = words.pos.among({"ADP"})
+    columns = (
+        genitive,
+        preposition,
+        roles.link & ~preposition,
+        words.determined,
+        words.capital,
+        roles.edge,
+        roles.noun,
+    )
+    genitive, preposition, conjunction, determined, capital, edge, noun = np.pad(columns, [(0, 0), (0, 2)])
+    after, beyond = last + 1, last + 2
+
+    def holds(marked: np.ndarray) -> np.ndarray:
+        return np.asarray(marked.cumsum()[last] > marked.cumsum()[first])
+
+    # "Exigência de atestados | de capacidade" and "Fundo Nacional | de Saúde" are cut short;
+    # "trânsito em julgado | da decisão" is not, nor is "data protection | officer".
+    cut = (
+        genitive[after]
+        & edge[beyond]
+        & ~determined[beyond]
+        & (holds(roles.link) | capital[last] & capital[beyond])
+    )
+    cut |= glued[first] | glued[after] & (holds(roles.link) | ~heads_pair[after])
+    # So are "desenvolvimento válido | e regular", and the end of a list: "União, | Estados e Municípios".
+    cut |= conjunction[after] & ~noun[last] & edge[beyond] & ~noun[beyond]
+    cut |= holds(conjunction) & words.form[first - 1].among({","}) & edge[first - 2]
+    closed = np.where(first == last, ~modifier[first], ~cut) & ~roles.locution[first]
+    return closed, closed & ~(glued[first] | glued[after] | preposition[after])
+
+
+def _roles(words: ParsedWords) -> _Roles:
+    listed = profile(words.language).word_list
+    own, locution = np.arange(len(words)), _locutions(words)
+    preposition = words.lemma.among(listed("phrase-links")) & words.pos.among({"ADP"})
+    conjunction = words.lemma.among(listed("phrase-conjunctions"))
+    verb, adjective = words.pos.among({"VERB"}), words.pos.among({"ADJ"}) | words.dep.among({"amod"})
+    clause = np.isin(own, words.head[words.dep.among(_CLAUSAL)])
+    # What stands alone after an article or a preposition is a noun, whatever its tag: "a dispensa".
+    opens = words.determined | np.roll(preposition, 1)
+    alone = ~np.roll(words.noun | adjective, -1)
+    mended = words.content & opens & (verb & words.finite | alone & (adjective | words.participle & ~clause))
+    noun = words.noun | mended
+    # A verb that has no clause of its own may be a modifier: "coisa julgada", "implementing act".
+    modifies = verb & ~clause & (words.participle | np.roll(noun, 1) & ~words.finite)
+    empty = listed("phrase-stop")
+    edge = words.content & (noun | adjective | modifies) & ~locution
+    edge &= ~(words.lemma.among(empty) | words.form.among(empty))
+    # A lone capital ends a name: "Sistema S", "vitamin C".
+    letter = words.form.where(lambda form: len(form) == 1 and form not in "aeiovxl") & words.capital
+    edge |= letter & np.roll(words.noun, 1) & ~np.roll(words.form.among({"$"}), -1)
+    # The parse joins with a conjunction only the parts of a name: "Estatuto da Criança e do Adolescente".
+    named = words.capital & words.capital[words.head]
+    dependant = edge & (words.dep.among(_MODIFIERS) | words.dep.among({"conj"}) & named)
+    dependant |= edge & verb & words.dep.among({"acl"}) | preposition | conjunction & named[words.head]
+    return _Roles(noun, edge, preposition | conjunction, dependant, locution)
+
+
+def _locutions(words: ParsedWords) -> np.ndarray:
+    """(words,): the content words of the locutions that the language lists."""
+    codes, numbers = words.form.codes, {form: code for code, form in enumerate(words.form.values)}
+    inside = np.zeros(len(words), dtype=bool)
+    entries = [entry.split("_") for entry in profile(words.language).word_list("phrase-locutions")]
+    opening = {x: np.flatnonzero(codes == numbers.get(x, -1)) for x in {entry[0] for entry in entries}}
+    for entry in entries:
+        places = opening[entry[0]]
+        places = places[places + len(entry) <= len(words)]
+        for step, form in enumerate(entry[1:], 1):
+            places = places[codes[places + step] == numbers.get(form, -1)]
+        inside[places[:, None] + np.arange(len(entry))] = True
+    return np.asarray(inside & words.content)
+
+
+def _phrases(
+    words: ParsedWords, roles: _Roles, first: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Of the runs of `size` words from `first`, those that may be phrases: first, last, head and parsed."""
+    places = first[:, None] + np.arange(size)
+    heads, link = words.head[places], roles.link[places]
+    within = (heads >= places[:, :1]) & (heads <= places[:, -1:]) & (heads != places)
+    attached = within & roles.dependant[places]
+    may_head = roles.noun[places] & (link.cumsum(axis=1) == 0)
+    at = (may_head * (2 - within)).argmax(axis=1)
+    head = first + at
+    parsed = (attached.sum(axis=1) == size - 1) & (attached.argmin(axis=1) == at)
+    parsed &= ~(
+        words.dep[places.ravel()].among({"conj"}).reshape(places.shape) & (heads == head[:, None])
+    ).any(1)
+    name = words.capital[first] & words.capital[first + size - 1]
+    good = may_head.any(axis=1) & (parsed | name | (size <= LONGEST_UNPARSED))
+    return first[good], first[good] + size - 1, head[good], parsed[good]
 
 
 def frequency_in_document(doc: np.ndarray, term: np.ndarray) -> np.ndarray:
@@ -94,87 +228,11 @@ def disambiguate(first: np.ndarray, last: np.ndarray, frequency: np.ndarray) -> 
 
 
 def _keys(words: ParsedWords, first: np.ndarray, last: np.ndarray) -> Categorical:
-    lemmas = [words.lemma.values[code] for code in words.lemma.codes.tolist()]
+    """Each span's lemmas. What was taken for a verb has a verb's lemma, so its form stands for it."""
+    mistaken = words.pos.among({"VERB"}) & ~words.dep.among({"amod"})
+    names = words.lemma.values + words.form.values
+    codes = np.where(mistaken, words.form.codes + len(words.lemma.values), words.lemma.codes)
+    lemmas = [names[code] for code in codes.tolist()]
     numbering, spans = Numbering[str](), zip(first.tolist(), last.tolist(), strict=True)
-    codes = numbering.of(" ".join(lemmas[start : end + 1]) for start, end in spans)
-    return Categorical(list(numbering), codes.astype(np.int64))
-
-
-def find_contexts(words: ParsedWords, spans: CandidateSpans) -> tuple[np.ndarray, Categorical]:
-    """How many contexts each span has, and all of them in the spans' order."""
-    owner, role, preposition, other = _ties(words)
-    bounds = np.searchsorted(owner, np.arange(len(words) + 1))
-    span, tie = spread(bounds[spans.head], np.diff(bounds)[spans.head])
-    outside = (other[tie] < spans.first[span]) | (other[tie] > spans.last[span])
-    span, tie = span[outside], tie[outside]
-    near_span, near = _window(words, spans)
-
-    lemmas, size = words.lemma.codes, len(words.lemma.values) + 1
-    tied = (role[tie] * size + preposition[tie] + 1) * size + lemmas[other[tie]]
-    numbers = np.concatenate([tied, ROLES.index("near") * size * size + lemmas[near]])
-    span = np.concatenate([span, near_span])
-    distinct, codes = np.unique(numbers[np.argsort(span, kind="stable")], return_inverse=True)
-    linking = ["", *(f"{lemma} " for lemma in words.lemma.values)]
-    names = [
-        f"{ROLES[number // size // size]} {linking[number // size % size]}{words.lemma.values[number % size]}"
-        for number in distinct.tolist()
-    ]
-    return np.bincount(span, minlength=len(spans.first)), Categorical(names, codes)
-
-
-def _ties(words: ParsedWords) -> list[np.ndarray]:
-    """Columns by ascending noun: the noun, the role, the preposition's lemma or -1, and the other word."""
-    own = np.arange(len(words))
-    cases = np.flatnonzero(words.dep.among({"case"}))
-    preposition = np.full(len(words), -1)
-    preposition[words.head[cases]] = words.lemma.codes[cases]
-    joined = words.dep.among({"conj"}) & (words.noun == words.noun[words.head])
-    # A conjunct stands in the place of the one that it is joined to.
-    leader = np.where(joined, words.head, own)
-    for _ in range(3):
-        leader = leader[leader]
-    head, dep, preposition = words.head[leader], words.dep[leader], preposition[leader]
-    linked, verb = preposition >= 0, words.pos.among({"VERB"})
-    under_noun, under_verb = words.noun[head], words.noun & verb[head]
-    nominal = words.noun & under_noun & dep.among({"nmod", "compound", "flat", "flat:name", "nmod:poss"})
-    none = np.full(len(words), -1)
-    earlier = _earlier_conjunct(leader)
-    rules = [
-        ("adjective", under_noun & dep.among({"amod"}), head, none, own),
-        ("noun", nominal & ~linked, head, none, own),
-        ("complement", nominal & linked, head, preposition, own),
-        ("subject", under_verb & dep.among({"nsubj", "obl:agent"}), own, none, head),
-        ("object", under_verb & dep.among({"obj", "nsubj:pass"}), own, none, head),
-        ("object", under_noun & verb & dep.among({"acl"}) & ~linked, head, none, own),
-        ("oblique", words.noun & ~under_noun & dep.among({"iobj", "obl", "nmod"}), own, preposition, head),
-        ("modifies", nominal, own, preposition, head),
-        ("with", joined & words.noun, own, none, earlier),
-        ("with", joined & words.noun, earlier, none, own),
-    ]
-    columns = []
-    for role, holds, noun, link, other in rules:
-        rows = np.flatnonzero(holds & words.content[other] & (noun != other))
-        columns.append((noun[rows], np.full(len(rows), ROLES.index(role)), link[rows], other[rows]))
-    joined_columns = [np.concatenate(column) for column in zip(*columns, strict=True)]
-    order = np.argsort(joined_columns[0], kind="stable")
-    return [column[order] for column in joined_columns]
-
-
-def _earlier_conjunct(leader: np.ndarray) -> np.ndarray:
-    order = np.argsort(leader, kind="stable")
-    earlier = leader.copy()
-    follows = leader[order[1:]] == leader[order[:-1]]
-    earlier[order[1:][follows]] = order[:-1][follows]
-    return earlier
-
-
-def _window(words: ParsedWords, spans: CandidateSpans) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of a span and a content word beside it in its sentence."""
-    content = np.flatnonzero(words.content)
-    before = np.searchsorted(content, spans.first)[:, None] - np.arange(1, WINDOW + 1)
-    after = np.searchsorted(content, spans.last, side="right")[:, None] + np.arange(WINDOW)
-    places = np.hstack([before, after])
-    near = content[places.clip(0, len(content) - 1)]
-    within = (places >= 0) & (places < len(content))
-    span, column = np.nonzero(within & (words.sentence[near] == words.sentence[spans.head][:, None]))
-    return span, near[span, column]
+    keys = numbering.of(" ".join(lemmas[start : end + 1]) for start, end in spans)
+    return Categorical(list(numbering), keys.astype(np.int64))

@@ -8,9 +8,9 @@ from itertools import combinations
 import numpy as np
 
 from estante.thesaurus.corpus import Corpus, Neighbourhoods
+from estante.thesaurus.hierarchy import kinds
 from estante.thesaurus.model import INVERSE
 from estante.thesaurus.spelling import initials
-from estante.thesaurus.vocabulary import NESTED_SHARE
 
 #: A prefix makes an opposite or a narrower term only of a word at least this long.
 SHORTEST_BASE = 5
@@ -32,10 +32,8 @@ class TypedLink:
     reason: str
     #: Where the text says so: a document's key and an offset.
     place: tuple[int, int] | None = None
-
-    @property
-    def guess(self) -> bool:
-        return self.reason in ("mutual neighbours", "pattern")
+    #: Evidence of its kind is wrong too often for the type to go unchecked.
+    guess: bool = False
 
 
 def type_links(corpus: Corpus, found: Neighbourhoods) -> dict[tuple[int, int], TypedLink]:
@@ -51,15 +49,15 @@ def type_links(corpus: Corpus, found: Neighbourhoods) -> dict[tuple[int, int], T
 
 
 def _acronyms(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
-    """Those that the text spells out, and terms in capitals that are the initials of a neighbour."""
-    for cue in corpus.cues:
-        if cue.relation == "acronym":
-            yield TypedLink(cue.left, cue.right, "synonym", "acronym", cue.place)
+    """Those that the text spells out, and, as guesses, terms in capitals that are a neighbour's initials."""
+    for acronym in corpus.acronyms:
+        yield TypedLink(acronym.long, acronym.short, "synonym", "acronym", acronym.place, not acronym.certain)
+    spelt_out = {acronym.short for acronym in corpus.acronyms}
     for term, label in enumerate(corpus.labels):
-        if label.isupper() and len(label) > 2:
+        if label.isupper() and len(label) > 2 and term not in spelt_out:
             for other in found.nearest.terms[term].tolist():
                 if other >= 0 and initials(corpus.labels[other], corpus.language.code) == label.lower():
-                    yield TypedLink(term, other, "synonym", "acronym")
+                    yield TypedLink(term, other, "synonym", "acronym", guess=True)
                     break
 
 
@@ -89,12 +87,7 @@ def _variants(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
 
 
 def _shared_heads(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
-    """A phrase is narrower than its head, if that is used alone and is no mere name ("Mr Manni")."""
-    for phrase, head in corpus.heads():
-        above = corpus.terms[head]
-        alone = corpus.terms[phrase].frequency < NESTED_SHARE * above.frequency
-        if alone and (corpus.phrase[head] or any(map(str.islower, above.written))):
-            yield TypedLink(phrase, head, "broader", "shared head")
+    return (TypedLink(phrase, head, "broader", "shared head") for phrase, head in kinds(corpus))
 
 
 def _patterns(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
@@ -106,11 +99,13 @@ def _patterns(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
             or corpus.terms[above].key in corpus.terms[below].key.split()
         )
         if not misread and _near(found, below, above):
-            yield TypedLink(cue.left, cue.right, cue.relation, "pattern", cue.place)
+            yield TypedLink(cue.left, cue.right, cue.relation, "pattern", cue.place, guess=True)
 
 
 def _interchangeable(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
-    return (TypedLink(*pair, "synonym", "mutual neighbours") for pair in sorted(found.interchangeable))
+    return (
+        TypedLink(*pair, "synonym", "mutual neighbours", guess=True) for pair in sorted(found.interchangeable)
+    )
 
 
 def _included(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
@@ -124,7 +119,7 @@ def _included(corpus: Corpus, found: Neighbourhoods) -> Iterator[TypedLink]:
             base = corpus.terms[other].key
             made_from = len(base) >= SHORTEST_BASE and word.endswith(base) and "-" not in word
             if other >= 0 and made_from and corpus.common[other] and _includes(corpus, found, other, term):
-                yield TypedLink(term, other, "broader", "inclusion")
+                yield TypedLink(term, other, "broader", "inclusion", guess=True)
 
 
 def _includes(corpus: Corpus, found: Neighbourhoods, above: int, below: int) -> bool:

@@ -71,13 +71,16 @@ def weighted_jaccard(local: sparse.csr_array, weights: np.ndarray) -> Similarity
 def nearest(
     similarity: Similarity, size: int, count: int = NEIGHBOURS, kinds: np.ndarray | None = None
 ) -> Neighbours:
-    """The `count` others most similar to each of `size` terms, or that many of each of the terms' `kinds`."""
+    """The `count` others most similar to each of `size` terms, or that many of each of the terms' `kinds`.
+
+    The rows that `similarity` is asked for at one time are of one kind.
+    """
     kinds = np.zeros(size) if kinds is None else kinds
     groups = [np.flatnonzero(kinds == kind) for kind in np.unique(kinds)]
     width = sum(min(count, len(group)) for group in groups)
     terms, scores = np.empty((size, width), np.int32), np.empty((size, width), np.float32)
     with track("thesaurus.comparing", size) as advance:
-        for rows in blocks(np.arange(size), size):
+        for rows in (rows for group in groups for rows in blocks(group, size)):
             block = similarity(rows)
             block[np.arange(len(rows)), rows] = 0
             terms[rows] = np.hstack([_greatest(block, group, count) for group in groups])

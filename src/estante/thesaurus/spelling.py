@@ -1,6 +1,5 @@
 """What a term's spelling tells without a parse: its singular, its acronym and its affixes."""
 
-import re
 from collections.abc import Container
 from functools import cache, lru_cache
 from itertools import islice, product
@@ -30,28 +29,38 @@ def singular_among(word: str, known: Container[str], language: str) -> str:
 def spellings(text: str, language: str) -> list[str]:
     """A term's words as typed, then without accents, then in the singular: the most exact first."""
     words = split(text)
-    readings = product(*filter(None, (_readings(word, language) for word in words)))
+    readings = product(*filter(None, (word_readings(word, language) for word in words)))
     found = [" ".join(words), *map(" ".join, islice(readings, _READINGS))]
     return [spelling for spelling in dict.fromkeys(found) if spelling]
 
 
 def abbreviates(acronym: str, phrase: str, language: str) -> bool:
-    """Whether the acronym is each content word's initial, in order, with any other letters of those words."""
+    """Whether the acronym is made of the beginnings of all the phrase's content words, in order."""
     letters, words = fold(acronym), split(phrase)
     if not (1 < len(letters) <= 10 and len(words) > 1 and letters not in map(fold, words)):
         return False
-    parts = [
-        f"(?:{re.escape(fold(word)[:1])}{''.join(f'{re.escape(letter)}?' for letter in fold(word)[1:])})"
-        + "?" * (word in profile(language).stop_words)
-        for word in words
-    ]
-    readings = {letters} | {letters[:-1]}.intersection(profile(language).singulars(letters))  # "ONGs"
-    return any(re.fullmatch("".join(parts), reading) for reading in readings)
+    rests = {letters}
+    if acronym[-1].islower() and acronym[:-1].isupper():  # "ONGs"
+        rests.add(letters[:-1])
+    for word in words:
+        taken = {
+            rest[size:]
+            for rest in rests
+            for size in range(1, len(rest) + 1)
+            if fold(word).startswith(rest[:size])
+        }
+        rests = taken | rests if word in profile(language).stop_words else taken
+    return "" in rests
 
 
 def initials(phrase: str, language: str) -> str:
     """The first letters of a phrase's content words."""
     return "".join(fold(word)[:1] for word in split(phrase) if word not in profile(language).stop_words)
+
+
+def has_article(phrase: str, language: str) -> bool:
+    """Whether an article, alone or in a contraction, stands in a phrase: "objeto do contrato"."""
+    return not _contractions(language).keys().isdisjoint(split(phrase))
 
 
 def of_one_family(word: str, other: str, language: str) -> bool:
@@ -66,7 +75,7 @@ def of_one_family(word: str, other: str, language: str) -> bool:
 
 
 @lru_cache(maxsize=2**16)
-def _readings(word: str, language: str) -> list[str]:
+def word_readings(word: str, language: str) -> list[str]:
     """A word without accents and without the article in it, then its singulars; nothing for an article."""
     bare = fold(_contractions(language).get(word, word))
     return [bare, *singulars(bare, language)] if bare else []

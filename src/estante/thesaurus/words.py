@@ -62,10 +62,16 @@ class ParsedWords:
     start: np.ndarray
     end: np.ndarray
     head: np.ndarray
+    #: In lower case.
+    form: Categorical
     lemma: Categorical
     pos: Categorical
     dep: Categorical
     capital: np.ndarray
+    participle: np.ndarray
+    finite: np.ndarray
+    #: An article stood before it.
+    determined: np.ndarray
     #: Spelt with letters, and no function word.
     content: np.ndarray
     noun: np.ndarray
@@ -90,7 +96,8 @@ def read_words(tokens: pa.Table, language: str) -> ParsedWords:
     form, pos, dep, feats = (Categorical.of(tokens[name]) for name in ("form", "pos", "dep", "feats"))
     lemma = Categorical.of(tokens["lemma"], normalise)
     joining = form.among({"-"}) & (start == np.roll(end, 1)) & (end == np.roll(start, -1))
-    kept = ~(joining | pos.among({"DET"}) & feats.where(lambda text: "PronType=Art" in text))
+    article = pos.among({"DET"}) & feats.where(lambda text: "PronType=Art" in text)
+    kept = ~(joining | article)
     rows = np.flatnonzero(kept)
     head = (head + np.searchsorted(doc, doc))[rows]
     stop = profile(language).stop_words
@@ -98,6 +105,9 @@ def read_words(tokens: pa.Table, language: str) -> ParsedWords:
     noun = spelt & pos.among({"NOUN", "PROPN"})
     # A noun may be spelt like a function word: "ser", "era", "will".
     content = spelt & ~lemma.among(stop) & pos.among({"PROPN", "VERB", "ADJ"}) | noun & pos.among({"NOUN"})
+    # So may the first word of a name: "São Paulo".
+    named = spelt & pos.among({"PROPN"}) & form.where(str.istitle)
+    content |= named & np.roll(named, -1)
     return ParsedWords(
         language,
         doc[rows],
@@ -105,10 +115,14 @@ def read_words(tokens: pa.Table, language: str) -> ParsedWords:
         start[rows],
         end[rows],
         np.where(kept[head], np.cumsum(kept)[head] - 1, np.arange(len(rows))),
+        Categorical.of(tokens["form"], normalise)[rows],
         lemma[rows],
         pos[rows],
         dep[rows],
         form.where(lambda text: text[:1].isupper())[rows],
+        feats.where(lambda text: "VerbForm=Part" in text)[rows],
+        feats.where(lambda text: "VerbForm=Fin" in text)[rows],
+        np.roll(article, 1)[rows],
         content[rows],
         (noun & content)[rows],
     )

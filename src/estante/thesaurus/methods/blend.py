@@ -1,54 +1,101 @@
 """The default method: several views of the terms, each scaled to its own spread, and summed.
 
-Weights and bonuses are in standard deviations, and are the same for every language and collection.
+A noun's best neighbours may stand in its place. A phrase has few such, and its best neighbours are the terms
+of its subject. Weights are in standard deviations, and are the same for every language and collection.
 """
 
-from collections import defaultdict
-from itertools import permutations
+from collections.abc import Iterable
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from estante.language.profile import profile
 from estante.text.algebra import unit
-from estante.text.analyser import analyser_for
-from estante.text.numbering import Numbering
-from estante.text.vectors import WordVectors, shipped_vectors, spacy_vectors
-from estante.text.words import normalise
+from estante.text.vectors import aligned_vectors, shipped_vectors
 from estante.thesaurus.corpus import ContextMatrix, Corpus, Neighbourhoods
+from estante.thesaurus.embeddings import centred_by_kind
+from estante.thesaurus.hierarchy import kinds
 from estante.thesaurus.model import ThesaurusSettings
 from estante.thesaurus.similarity import Neighbours, Similarity, blocks, cosine, nearest, sparse_cosine
 from estante.thesaurus.synonyms import interchangeable
 from estante.thesaurus.weights import local_weights, positive_pmi, sketch, without_singletons
 
-#: The weights of the views: the collection's contexts, Estante's vectors, the parser's and an encoder's.
-CONTEXTS, DISTILLED, PARSER, ENCODER = 1.2, 1.3, 0.4, 0.7
-#: What the contexts gain for a term that general language hardly knows.
-UNFAMILIAR = 0.6
-#: The collection's own view counts for half in a collection of this many characters, where the pretrained
-#: ones make up the loss, and again for a term with this many occurrences.
-HALF_SIZE, HALF_FREQUENCY = 500_000, 3
-#: Times the logarithm of a neighbour's frequency.
-FREQUENT = 0.6
-#: Times the logarithm of how often two nouns are joined by "and" or "or", or one modifies the other.
-JOINED, MODIFYING = 0.6, -0.5
-SAME_STEM, ACRONYM = 1.0, 40.0
-#: A phrase and its head are alike by construction, as they share a word vector and their occurrences.
-SHARED_HEAD = -4.0
-#: Times the logarithm of the term's rank among its neighbour's own neighbours.
-UNREQUITED = -0.5
-#: For a phrase as a noun's neighbour, and for each phrase ranked above it.
-PHRASE, CROWDING = -2.0, -0.15
-#: How many nouns, and as many phrases, are weighed a second time.
-SHORTLIST = 60
-#: A view's spread is measured against about this many nouns.
-REFERENCE = 1000
-#: The sum that is shown as a score of 0.5, and the logistic curve's scale.
-MIDDLE, SCALE = 12, 5
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Weights:
+    """What makes a good neighbour for one kind of term."""
+
+    #: The views: the collection's contexts, Estante's two tables of word vectors, and an encoder's vectors;
+    contexts: float
+    distilled: float
+    aligned: float
+    encoder: float = 0.7
+    #: the passages that the terms are in, and the word vectors of the other terms of those passages.
+    topics: float = 0
+    company: float = 0
+    #: Times the logarithms of the neighbour's frequency and typicality, and the share of it that is bare.
+    frequent: float = 0
+    typical: float = 0
+    bare: float = 0
+    #: For a neighbour with a vague head; and for one that is a name, is loose or is long, each.
+    vague: float
+    unwieldy: float = 0
+    #: A phrase and a term within it are alike by construction: for its head, and for a longer phrase.
+    head: float
+    longer: float = 0
+
+
+@dataclass(frozen=True, slots=True)
+class BlendParameters:
+    nouns: Weights = Weights(contexts=1.6, distilled=0.7, aligned=1.2, frequent=0.6, vague=-1, head=-4)
+    phrases: Weights = Weights(
+        contexts=1,
+        distilled=0.5,
+        aligned=0.8,
+        topics=1.2,
+        company=1.2,
+        frequent=-0.4,
+        typical=0.8,
+        bare=5,
+        vague=-3,
+        unwieldy=-3,
+        head=-18,
+        longer=-18,
+    )
+    #: The share that the contexts gain for a term that general language hardly knows.
+    unfamiliar: float = 0.5
+    #: The collection's own views count for half in a collection of this many characters, where the
+    #: pretrained ones make up the loss, and again for a term with this many occurrences.
+    half_size: int = 500_000
+    half_frequency: int = 10
+    #: Times the logarithm of how often two nouns are joined by "and" or "or", or one modifies the other.
+    joined: float = 0.6
+    modifying: float = -0.5
+    acronym: float = 40
+    #: Times the logarithm of the term's rank among its neighbour's own neighbours.
+    unrequited: float = -0.5
+    #: For a phrase as a noun's neighbour, and for each phrase ranked above it.
+    phrase: float = -2
+    crowding: float = -0.15
+    #: A phrase of more words than this is long.
+    short: int = 3
+    #: The term directly above a phrase has this rank at worst.
+    parent_rank: int = 5
+    #: How many nouns, and as many phrases, are weighed a second time.
+    shortlist: int = 60
+    #: A view's spread is measured against about this many nouns.
+    reference: int = 1000
+    #: The sum that is shown as a score of 0.5, and the logistic curve's scale.
+    middle: float = 12
+    scale: float = 5
+
+
+PARAMETERS = BlendParameters()
+#: Added to every sum, since `nearest` keeps only positive ones.
 _POSITIVE = 100
-#: The vector of the word at this place by frequency is trusted by half.
-HALF_RANK = 20_000
+
+#: Each view's similarity, and how far it is trusted for each term, by the name of its weight.
+_Views = dict[str, tuple[Similarity, np.ndarray]]
 
 
 def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
@@ -56,60 +103,90 @@ def blend(corpus: Corpus, settings: ThesaurusSettings) -> Neighbourhoods:
     if settings.cut:
         counts = ContextMatrix(without_singletons(counts.matrix), counts.names)
     weights = positive_pmi(counts.matrix)
-    distilled = shipped_vectors(corpus.language.code)
-    general, familiar = _pretrained(corpus, distilled), _familiarity(corpus, distilled)
-    size = corpus.characters / (corpus.characters + HALF_SIZE)
-    trust = size * corpus.frequency / (corpus.frequency + HALF_FREQUENCY)
-    own, need = sparse_cosine(weights.sqrt()), np.full(len(corpus), 2 - size)
-    views = [
-        (own, (CONTEXTS + UNFAMILIAR * (1 - familiar)) * trust),
-        (cosine(general), DISTILLED * familiar * need),
-        (cosine(_pretrained(corpus, spacy_vectors(corpus.language))), PARSER * need),
-    ]
-    if settings.encoder:
-        from estante.text.encoder import encode
-
-        encoded = _centred(encode(corpus.labels, settings.encoder), corpus.phrase)
-        views.append((cosine(encoded), ENCODER * need))
-    joined = _between_terms(corpus, counts.of_roles("with"))
-    bonus = JOINED * joined.log1p() + MODIFYING * _between_terms(corpus, counts.of_roles("modifies")).log1p()
-    summed = _summed(corpus, views, bonus + _kinship_bonus(corpus))
-    best = _reranked(corpus, nearest(summed, len(corpus), SHORTLIST, corpus.phrase))
+    own, general = sparse_cosine(weights.sqrt()), corpus.words.embedded(shipped_vectors(corpus.language.code))
+    joined, modifying, beside = (
+        _between_terms(corpus, counts.of_roles(x)) for x in ("with", "modifies", "near")
+    )
+    bonus = PARAMETERS.joined * joined.log1p() + PARAMETERS.modifying * modifying.log1p()
+    summed = _summed(corpus, _views(corpus, own, general, settings.encoder), bonus + _kinship_bonus(corpus))
+    best = _reranked(corpus, nearest(summed, len(corpus), PARAMETERS.shortlist, corpus.phrase))
     return Neighbourhoods(
         best,
         ContextMatrix(weights * local_weights(counts.matrix), counts.names),
         np.hstack([unit(sketch(weights)), general]),
-        interchangeable(corpus, best, own, general, joined, _between_terms(corpus, counts.of_roles("near"))),
+        interchangeable(corpus, best, own, general, joined, beside),
     )
 
 
-def _summed(
-    corpus: Corpus, views: list[tuple[Similarity, np.ndarray]], bonus: sparse.csr_array
-) -> Similarity:
-    """Σ_views (w_a z_a(b) + w_b z_b(a)) / 2 + FREQUENT · log f(b) + bonus(a, b).
+def _views(corpus: Corpus, own: Similarity, general: np.ndarray, encoder: str | None) -> _Views:
+    familiar = corpus.words.familiarity(shipped_vectors(corpus.language.code))
+    aligned = corpus.words.embedded(aligned_vectors(corpus.language.code))
+    size = corpus.characters / (corpus.characters + PARAMETERS.half_size)
+    trust = size * corpus.frequency / (corpus.frequency + PARAMETERS.half_frequency)
+    need, passages = np.full(len(corpus), 2 - size), corpus.passages
+    views = {
+        "contexts": (own, (1 + PARAMETERS.unfamiliar * (1 - familiar)) * trust),
+        "distilled": (cosine(general), familiar * need),
+        "aligned": (cosine(aligned), familiar * need),
+        "topics": (cosine(corpus.topics), trust),
+        "company": (cosine(centred_by_kind(passages @ unit(passages.T @ aligned), corpus.phrase)), trust),
+    }
+    if encoder:
+        from estante.text.encoder import encode
 
-    z_a(b) is the z-score of the pair's similarity among those of a; a view's weights w are (terms,).
+        views["encoder"] = cosine(centred_by_kind(encode(corpus.labels, encoder), corpus.phrase)), need
+    return views
+
+
+def _summed(corpus: Corpus, views: _Views, bonus: sparse.csr_array) -> Similarity:
+    """Σ_views w (t_a z_a(b) + t_b z_b(a)) / 2 + prior(b) + bonus(a, b).
+
+    z_a(b) is the z-score of the pair's similarity among those of a, and t is the view's trust. The weights w
+    and the prior are those for a's kind.
     """
     nouns = np.flatnonzero(~corpus.phrase)
-    reference = nouns[:: len(nouns) // REFERENCE + 1]
-    scales, offset = [], np.zeros(len(corpus), np.float32)
-    for view, weight in views:
+    reference = nouns[:: len(nouns) // PARAMETERS.reference + 1]
+    scales, offsets = {}, {}
+    for name, (view, trust) in views.items():
         mean, deviation = _moments(view, reference, len(corpus))
-        scales.append((weight / 2 / deviation).astype(np.float32))
-        offset -= mean * scales[-1]
-    prior = (offset + FREQUENT * np.log(corpus.frequency) + _POSITIVE).astype(np.float32)
+        scales[name] = (trust / 2 / deviation).astype(np.float32)
+        offsets[name] = (-mean * scales[name]).astype(np.float32)
 
-    def similarity(rows: np.ndarray) -> np.ndarray:
-        total = offset[rows, None] + prior
-        for (view, _), scale in zip(views, scales, strict=True):
-            block = view(rows)
-            block *= scale[rows, None] + scale
-            total += block
-        extra = bonus[rows].tocoo()
-        total[extra.row, extra.col] += extra.data
-        return np.asarray(total)
+    def for_kind(weights: Weights) -> Similarity:
+        used = {name: weight for name in views if (weight := getattr(weights, name))}
+        offset = np.sum([weight * offsets[name] for name, weight in used.items()], axis=0)
+        prior = (offset + _prior(corpus, weights) + _POSITIVE).astype(np.float32)
 
-    return similarity
+        def similarity(rows: np.ndarray) -> np.ndarray:
+            total = offset[rows, None] + prior
+            for name, weight in used.items():
+                block, scale = views[name][0](rows), weight * scales[name]
+                block *= scale[rows, None] + scale
+                total += block
+            extra = bonus[rows].tocoo()
+            total[extra.row, extra.col] += extra.data
+            return np.asarray(total)
+
+        return similarity
+
+    of_nouns, of_phrases = for_kind(PARAMETERS.nouns), for_kind(PARAMETERS.phrases)
+    return lambda rows: (of_phrases if corpus.phrase[rows[0]] else of_nouns)(rows)
+
+
+def _prior(corpus: Corpus, weights: Weights) -> np.ndarray:
+    """(terms,): what each is worth as a neighbour of any term."""
+    termhood, terms = corpus.termhood, corpus.terms
+    bare = np.array([(term.usage.bare + 1) / (term.usage.fresh + 2) for term in terms])
+    prior = weights.frequent * np.log(corpus.frequency) + weights.bare * bare
+    prior += weights.typical * np.log1p(np.maximum(corpus.typicality, 0))
+    prior += weights.vague * np.array([termhood.is_vague(term) for term in terms])
+    if weights.unwieldy:
+        faults = [
+            x.is_name + (x.is_phrase and termhood.is_loose(x)) + (len(x.words) > PARAMETERS.short)
+            for x in terms
+        ]
+        prior += weights.unwieldy * np.array(faults)
+    return np.asarray(prior)
 
 
 def _moments(view: Similarity, reference: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray]:
@@ -136,17 +213,14 @@ def _between_terms(corpus: Corpus, counts: ContextMatrix) -> sparse.csr_array:
 
 
 def _kinship_bonus(corpus: Corpus) -> sparse.csr_array:
-    """The bonuses of nouns with one stem, of a phrase with its head, and of an acronym with its long form."""
-    nouns = np.flatnonzero(~corpus.phrase).tolist()
-    families = defaultdict(list)
-    for noun in nouns:
-        families[analyser_for(corpus.language.code).stem(corpus.terms[noun].key)].append(noun)
-    bonuses = {pair: SAME_STEM for family in families.values() for pair in permutations(family, 2)}
-    for phrase, head in corpus.heads():
-        bonuses[phrase, head] = bonuses[head, phrase] = SHARED_HEAD
-    for cue in corpus.cues:
-        if cue.relation == "acronym":
-            bonuses[cue.left, cue.right] = bonuses[cue.right, cue.left] = ACRONYM
+    """(terms, terms): for a phrase and the terms within it, and for an acronym and its long form."""
+    bonuses = {}
+    for phrase, inner, is_head in corpus.nestings:
+        weights = PARAMETERS.phrases if corpus.phrase[inner] else PARAMETERS.nouns
+        bonuses[inner, phrase] = weights.head if is_head else weights.longer
+        bonuses[phrase, inner] = PARAMETERS.phrases.head * (is_head or corpus.terms[phrase].is_name)
+    for acronym in corpus.acronyms:
+        bonuses[acronym.long, acronym.short] = bonuses[acronym.short, acronym.long] = PARAMETERS.acronym
     pairs = np.array(list(bonuses), dtype=int).reshape(-1, 2).T
     return sparse.csr_array((list(bonuses.values()), tuple(pairs)), (len(corpus),) * 2, dtype=np.float32)
 
@@ -159,41 +233,20 @@ def _reranked(corpus: Corpus, shortlist: Neighbours) -> Neighbours:
     rank_of = sparse.csr_array((ranks[rows, columns], (rows, terms[rows, columns])), (len(corpus),) * 2)
     back = np.zeros(terms.shape)
     back[rows, columns] = rank_of[terms[rows, columns], rows]
-    sums = shortlist.scores - _POSITIVE + UNREQUITED * np.log(np.where(back > 0, back, 1.5 * SHORTLIST))
-    sums += (PHRASE + CROWDING * ranks) * (phrase & ~corpus.phrase[:, None])
-    return shortlist.reordered(1 / (1 + np.exp((MIDDLE - sums) / SCALE)))
+    sums = PARAMETERS.unrequited * np.log(np.where(back > 0, back, 1.5 * PARAMETERS.shortlist))
+    sums += shortlist.scores - _POSITIVE
+    sums += (PARAMETERS.phrase + PARAMETERS.crowding * ranks) * (phrase & ~corpus.phrase[:, None])
+    scores = 1 / (1 + np.exp((PARAMETERS.middle - sums) / PARAMETERS.scale))
+    return _with_parents(shortlist.reordered(scores), kinds(corpus))
 
 
-def _pretrained(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
-    """(terms, dimensions): the mean of the word vectors of a noun's forms, or of a phrase's content words."""
-    mixing, words = _words(corpus)
-    return _centred(mixing @ vectors.of(words), corpus.phrase)
-
-
-def _familiarity(corpus: Corpus, vectors: WordVectors) -> np.ndarray:
-    """(terms,): the mean of 1 / (1 + (rank / HALF_RANK)²) over a term's words, and 0 for an unknown one."""
-    mixing, words = _words(corpus)
-    ranks = vectors.rows(words)
-    sizes = mixing.sum(axis=1).clip(1)
-    return np.asarray(mixing @ ((ranks >= 0) / (1 + (ranks / HALF_RANK) ** 2)) / sizes)
-
-
-def _words(corpus: Corpus) -> tuple[sparse.csr_array, list[str]]:
-    """(terms, words): which words stand for each term; and those words."""
-    stop = profile(corpus.language.code).stop_words
-    numbers, pairs = Numbering[str](), []
-    for row, term in enumerate(corpus.terms):
-        forms = {term.key, *map(normalise, term.written)}
-        words = set(term.key.split()) - stop if corpus.phrase[row] else forms
-        pairs += [(row, numbers[word]) for word in sorted(words)]
-    ones = np.ones(len(pairs), np.float32)
-    return sparse.csr_array((ones, tuple(np.transpose(pairs))), (len(corpus), len(numbers))), list(numbers)
-
-
-def _centred(vectors: np.ndarray, phrase: np.ndarray) -> np.ndarray:
-    """Without what all nouns, or all phrases, have in common (Mu and Viswanath 2018). Zeros stay so."""
-    vectors = unit(vectors)
-    for kind in (phrase, ~phrase):
-        if (rows := kind & vectors.any(axis=1)).any():
-            vectors[rows] -= vectors[rows].mean(axis=0)
-    return unit(vectors)
+def _with_parents(best: Neighbours, pairs: Iterable[tuple[int, int]]) -> Neighbours:
+    """Put the term above each phrase at `parent_rank`, with the score that was there, unless it is higher."""
+    at = min(PARAMETERS.parent_rank, best.terms.shape[1]) - 1
+    for below, above in pairs:
+        terms, scores = best.terms[below], best.scores[below]
+        if above not in terms[: at + 1] and terms[at] >= 0:
+            end = next(iter(np.flatnonzero(terms == above)), len(terms) - 1)
+            terms[at + 1 : end + 1], scores[at + 1 : end + 1] = terms[at:end], scores[at:end]
+            terms[at] = above
+    return best

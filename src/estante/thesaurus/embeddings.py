@@ -1,0 +1,50 @@
+"""The terms' vectors in a table of pretrained word vectors."""
+
+from collections.abc import Sequence, Set
+
+import numpy as np
+from scipy import sparse
+
+from estante.text.algebra import unit
+from estante.text.numbering import Numbering
+from estante.text.vectors import WordVectors
+from estante.text.words import normalise
+from estante.thesaurus.vocabulary import VocabularyEntry
+
+#: The vector of the word at this place by frequency is trusted by half.
+HALF_RANK = 20_000
+
+
+class TermWords:
+    """Which words stand for each term: a noun's forms, or a phrase's content words."""
+
+    def __init__(self, terms: Sequence[VocabularyEntry], stop_words: Set[str]) -> None:
+        numbers, pairs = Numbering[str](), []
+        for row, term in enumerate(terms):
+            words = (
+                set(term.words) - stop_words if term.is_phrase else {term.key, *map(normalise, term.written)}
+            )
+            pairs += [(row, numbers[word]) for word in sorted(words)]
+        ones = np.ones(len(pairs), np.float32)
+        #: (terms, words).
+        self.mixing = sparse.csr_array((ones, tuple(np.transpose(pairs))), (len(terms), len(numbers)))
+        self._words, self._phrase = list(numbers), np.array([term.is_phrase for term in terms])
+
+    def embedded(self, vectors: WordVectors) -> np.ndarray:
+        """(terms, dimensions): the mean of the vectors of each term's words."""
+        return centred_by_kind(self.mixing @ vectors.of(self._words), self._phrase)
+
+    def familiarity(self, vectors: WordVectors) -> np.ndarray:
+        """(terms,): the mean of 1 / (1 + (rank / HALF_RANK)²) over a term's words; an unknown one has 0."""
+        ranks = vectors.rows(self._words)
+        sizes = self.mixing.sum(axis=1).clip(1)
+        return np.asarray(self.mixing @ ((ranks >= 0) / (1 + (ranks / HALF_RANK) ** 2)) / sizes)
+
+
+def centred_by_kind(vectors: np.ndarray, phrase: np.ndarray) -> np.ndarray:
+    """Without what all nouns, or all phrases, have in common (Mu and Viswanath 2018). Zeros stay so."""
+    vectors = unit(vectors)
+    for kind in (phrase, ~phrase):
+        if (rows := kind & vectors.any(axis=1)).any():
+            vectors[rows] -= vectors[rows].mean(axis=0)
+    return unit(vectors)
