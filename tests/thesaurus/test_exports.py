@@ -3,6 +3,7 @@
 import logging
 import re
 import shutil
+from dataclasses import replace
 from itertools import product
 
 import pytest
@@ -16,7 +17,7 @@ import estante
 from estante import EstanteError
 from estante.thesaurus.exports.skos import arrange
 from estante.thesaurus.model import RELATIONS, Term, TermEntry, TermLink
-from estante.thesaurus.vocabulary import choose_terms
+from estante.thesaurus.termhood import Termhood
 
 AWKWARD = ['P&D <"novo">', "a, b => c", "#um\\dois", "=SOMA(1)"]
 
@@ -153,13 +154,11 @@ def test_skos_states_only_sure_types_and_direct_parents(export):
 
 
 def test_a_concept_keeps_its_uri_when_its_commonest_key_changes(collection, export, monkeypatch):
-    def with_another_key_first(*arguments):
-        terms = choose_terms(*arguments)
-        hospital = next(term for term in terms if term.key == "hospital")
-        hospital.key, hospital.keys = "hospitalo", ["hospitalo", *hospital.keys]
-        return terms
+    def with_another_key_first(*arguments, choose=Termhood.choose):
+        renamed = {"key": "hospitalo", "keys": ("hospitalo", "hospital")}
+        return [replace(term, **renamed) if term.key == "hospital" else term for term in choose(*arguments)]
 
-    monkeypatch.setattr("estante.thesaurus.corpus.choose_terms", with_another_key_first)
+    monkeypatch.setattr(Termhood, "choose", with_another_key_first)
     shutil.rmtree(collection.derived(""))
     thesaurus = estante.open_thesaurus(collection)
     assert thesaurus.term("hospital").key == "hospitalo"

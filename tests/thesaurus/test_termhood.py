@@ -50,7 +50,7 @@ def terms_of(*counted, wanted=frozenset(), elsewhere=""):
         ),
         pytest.param(
             [
-                ("superior tribunal", "Superior Tribunal", 10),
+                ("superior tribunal", "Superior Tribunal", 10, {"closed": 3}),
                 ("superior tribunal militar", "Superior Tribunal Militar", 9),
             ],
             {"superior tribunal militar": ("Superior Tribunal Militar", 9)},

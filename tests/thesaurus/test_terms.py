@@ -175,7 +175,8 @@ def test_a_setting_ignores_numbers_but_not_words():
         ),
         pytest.param(
             "en",
-            "EU//PROPN/0/root (//PUNCT/3/punct European//PROPN/3/compound Union//PROPN/0/appos )//PUNCT/3/punct",
+            "EU//PROPN/0/root (//PUNCT/3/punct European//PROPN/3/compound "
+            "Union//PROPN/0/appos )//PUNCT/3/punct",
             [("european union", "acronym", "eu")],
             id="the-acronym-first",
         ),

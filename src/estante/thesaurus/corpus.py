@@ -119,8 +119,6 @@ class Corpus:
         self._unparsed: dict[str, tuple[int, int]] = {}
         self.terms = self.termhood.choose(*self._candidates(cues, listed))
         self.labels = [term.label for term in self.terms]
-        self.typicality = self.termhood.typicality(self.terms)
-        self.words = TermWords(self.terms, language.profile.stop_words)
         self.frequency = np.array([max(term.usage.preferred, 1) for term in self.terms])
         self.phrase = np.array([" " in term.key for term in self.terms], dtype=bool)
         #: Which terms are common nouns.
@@ -142,6 +140,14 @@ class Corpus:
 
     def __len__(self) -> int:
         return len(self.terms)
+
+    @cached_property
+    def typicality(self) -> np.ndarray:
+        return self.termhood.typicality(self.terms)
+
+    @cached_property
+    def words(self) -> TermWords:
+        return TermWords(self.terms, self.language.profile.stop_words)
 
     def mentions(self, *columns: str, only: str | None = None) -> Iterator[tuple[np.ndarray, pa.Table]]:
         """Each shard's mentions of terms without repeats: their terms, and those columns.

@@ -55,12 +55,16 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
 def _cues(text: str, mentions: Mentions, language: str) -> Iterator[tuple[int, int, str, str, str]]:
     cue, separator = _patterns(language)
     _, ends, keys = mentions
+    joining = set(profile(language).word_list("phrase-conjunctions"))
     for end in sorted(set(ends)):
         found = cue.match(text, end)
         if found is None or (relation := found.lastgroup) is None:
             continue
         for _ in range(LIST_LENGTH if relation in ("narrower", "part") else 1):
-            if not (rights := mentions.starting(found.end())):
+            # In a list, "taxas e impostos" is two members.
+            following = mentions.starting(found.end())
+            rights = [at for at in following if relation == "acronym" or joining.isdisjoint(keys[at].split())]
+            if not rights:
                 break
             readings: Iterable[tuple[int, int]] = product(mentions.ending(end), rights)
             if relation == "acronym":
