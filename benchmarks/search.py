@@ -1,145 +1,95 @@
-"""Search beside bm25s: nDCG@10 on the test collections, and the cost of a query among many documents.
+"""Search's nDCG@10, beside bm25s and an encoder joined with it.
 
-python -m benchmarks.search quality
-python -m benchmarks.search speed --documents 100000
+python -m benchmarks.search [--semantic] [--parsed]
+python -m benchmarks.search --checks
 """
 
 import argparse
-import json
 import statistics
-import sys
 import tempfile
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 import estante
 from benchmarks import search_peer
-from benchmarks.generate import generate
-from benchmarks.measure import DATA, ESTANTE, print_table, run
-from estante.api.search_runs import read_queries
+from benchmarks.measure import DATA, print_table
+from benchmarks.search_sets import SearchSet, by_example, by_opening, joined, read_set
+from estante.text.encoder import encode
 
-SETS = sorted(path.parent for path in (DATA / "search").glob("*/qrels.tsv"))
-WORDS = 100
-COLD_QUERIES = 20
-#: A common word, and the commonest.
-COMMON = {"pt": ("petróleo", "de"), "en": ("pressure", "the")}
+#: Reciprocal rank fusion's constant (Cormack et al. 2009).
+RRF = 60
 
-
-def quality() -> None:
-    columns = [_ndcg(folder) for folder in SETS]
-    rows = []
-    for name in columns[0]:
-        figures = [column[name] for column in columns]
-        rows.append([name, *(f"{figure:.3f}" for figure in [*figures, statistics.fmean(figures)])])
-    print_table(["nDCG@10", *(folder.name for folder in SETS), "mean"], rows)
+Runs = Iterator[tuple[str, dict[str, list[tuple[str, float]]]]]
 
 
-def _ndcg(folder: Path) -> dict[str, float]:
-    queries, language = read_queries(folder / "queries.tsv"), _language(folder)
-    ids, texts = _documents(folder / "docs.jsonl")
-    answers = search_peer.answer(search_peer.build(texts, language), list(queries.values()), language)
-    runs = {
-        "bm25s": {
-            query: [(ids[number], -rank) for rank, number in enumerate(numbers)]
-            for query, numbers in zip(queries, answers, strict=True)
-        }
-    }
+def peer_runs(data: SearchSet, semantic: bool) -> Runs:
+    ids, texts, queries = list(data.texts), list(data.texts.values()), list(data.queries.values())
+    index, tokens = search_peer.build(texts, data.language), search_peer.tokenise(queries, data.language)
+    words = np.array([index.get_scores(query) if query else np.zeros(len(ids)) for query in tokens])
+    peers = {"bm25s": words}
+    if semantic:
+        peers["the encoder alone"] = cosines = encode(queries, batch=32) @ encode(texts, batch=32).T
+        peers["the encoder and bm25s, by ranks"] = _reciprocal(words) + _reciprocal(cosines)
+        peers["the encoder and bm25s, by scores"] = _scaled(words) + _scaled(cosines)
+    for name, scores in peers.items():
+        best = zip(data.queries, np.argsort(-scores, axis=1, kind="stable")[:, :10], strict=True)
+        yield name, {query: [(ids[at], -rank) for rank, at in enumerate(row)] for query, row in best}
+
+
+def own_runs(data: SearchSet, semantic: bool, parsed: bool) -> Runs:
     with estante.open_collection() as collection:
-        estante.add_documents(collection, folder / "docs.jsonl")
-        runs["plain"] = estante.run_queries(collection, queries, limit=10)
-        runs["`--expand`"] = estante.run_queries(collection, queries, expand=True, limit=10)
-        runs["`--rank vr`"] = estante.run_queries(collection, queries, rank="vr", limit=10)
-        estante.build_thesaurus(collection)
-        runs["`--expand`, with a thesaurus"] = estante.run_queries(collection, queries, expand=True, limit=10)
-    return {
-        name: estante.evaluate_run(found, folder / "qrels.tsv").measures["ndcg@10"]
-        for name, found in runs.items()
-    }
+        estante.add_documents(collection, (estante.Document(*item) for item in data.texts.items()))
+        run = partial(estante.run_queries, collection, data.queries, limit=10)
+        yield "default", run()
+        yield "`--expand`", run(expand=True)
+        if semantic:
+            yield "`--semantic`", run(semantic=True)
+        if parsed:
+            yield "`--rank vr`", run(rank="vr")
+            estante.build_thesaurus(collection)
+            yield "`--expand`, with a thesaurus", run(expand=True)
 
 
-def speed(folder: Path, documents: int, work: Path) -> None:
-    language, queries = _language(folder), list(read_queries(folder / "queries.tsv").values())
-    source = generate(folder / "docs.jsonl", work / "docs.jsonl", documents, WORDS)
-    ours, theirs = work / "collection", work / "bm25s"
-    with estante.open_collection(ours, create=True) as collection:
-        estante.add_documents(collection, source)
-    search = (*ESTANTE, "search", "--collection", ours, "--workers", 1, "--")
-    indexing = run(*search, queries[0])
-    texts = _documents(source)[1]
-    start = time.process_time()
-    peer = search_peer.build(texts, language)
-    peer.save(theirs)
-    peer_indexing = time.process_time() - start
-
-    some = queries[:: len(queries) // COLD_QUERIES][:COLD_QUERIES]
-    load = (sys.executable, "-m", "benchmarks.search_peer", theirs, language)
-    cold = zip(*((run(*search, query), run(*load, query)) for query in some), strict=True)
-    cpu, wall, memory = zip(
-        *(
-            [statistics.median(getattr(cost, name) for cost in costs) for name in ("cpu", "wall", "memory")]
-            for costs in cold
-        ),
-        strict=True,
-    )
-    with estante.open_collection(ours) as collection:
-        warm = (
-            _each(lambda: [estante.search_collection(collection, query) for query in some], len(some)),
-            _each(lambda: [search_peer.answer(peer, [query], language) for query in some], len(some)),
-        )
-        batch = (
-            _each(lambda: estante.run_queries(collection, dict(enumerate(queries)), limit=10), len(queries)),
-            _each(lambda: search_peer.answer(peer, queries, language), len(queries)),
-        )
-        concordances = [_concordance(collection, word) for word in COMMON[language]]
-        estante.add_documents(collection, (estante.Document(f"new{at}", texts[at]) for at in range(100)))
-    update = run(*search, queries[0])
-    figures = {
-        "cold query, CPU ms": [1000 * each for each in cpu],
-        "cold query, ms on the clock": [1000 * each for each in wall],
-        "cold query, MiB": memory,
-        "warm query, CPU ms": warm,
-        "query in a batch, CPU ms": batch,
-        "indexing, CPU s": (indexing.cpu, peer_indexing),
-    }
-    rows = [[name, f"{a:.1f}", f"{b:.1f}", f"{a / b:.2f}"] for name, (a, b) in figures.items()]
-    rows.append(["first query after adding 100, CPU s", f"{update.cpu:.1f}", "", ""])
-    rows += concordances
-    print_table([f"{documents:,} documents like {folder.name}'s", "Estante", "bm25s", "ratio"], rows)
+def ndcg(data: SearchSet, semantic: bool, parsed: bool) -> dict[str, float]:
+    with tempfile.TemporaryDirectory() as scratch:
+        qrels = Path(scratch, "qrels.txt")
+        lines = (f"{query} 0 {x} {grade}\n" for query, own in data.grades.items() for x, grade in own.items())
+        qrels.write_text("".join(lines), "utf-8")
+        runs = [*peer_runs(data, semantic), *own_runs(data, semantic, parsed)]
+        return {name: estante.evaluate_run(run, qrels).measures["ndcg@10"] for name, run in runs}
 
 
-def _concordance(collection: estante.Collection, word: str) -> list[str]:
-    total, how = estante.concordance(collection, word, limit=0).total, estante.Concordancing(sort="right")
-    cost = _each(lambda: estante.concordance(collection, word, how, limit=50), 1)
-    return [f"a sorted page of the {total:,} lines of {word!r}, CPU ms", f"{cost:.0f}", "", ""]
+def _reciprocal(scores: np.ndarray) -> np.ndarray:
+    return 1 / (RRF + 1 + np.argsort(np.argsort(-scores, axis=1), axis=1))
 
 
-def _each(work: Callable[[], object], count: int) -> float:
-    """CPU milliseconds for each of the `count` things that `work` does."""
-    start = time.process_time()
-    work()
-    return 1000 * (time.process_time() - start) / count
-
-
-def _language(folder: Path) -> str:
-    return (folder / "lang").read_text().strip()
-
-
-def _documents(path: Path) -> tuple[list[str], list[str]]:
-    with path.open(encoding="utf-8") as lines:
-        records = [json.loads(line) for line in lines]
-    return [record["id"] for record in records], [record["text"] for record in records]
+def _scaled(scores: np.ndarray) -> np.ndarray:
+    """1 for each query's best, and 0 for its mean."""
+    above = scores - scores.mean(axis=1, keepdims=True)
+    return above / np.maximum(above.max(axis=1, keepdims=True), 1e-9)
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["quality", "speed"])
-    parser.add_argument("--documents", type=int, default=100_000)
-    parser.add_argument("--like", nargs="+", default=["pira-pt", "cranfield"], help="the sets to imitate")
-    arguments = parser.parse_args()
-    if arguments.part == "quality":
-        quality()
-    else:
-        for name in arguments.like:
-            with tempfile.TemporaryDirectory() as scratch:
-                speed(DATA / "search" / name, arguments.documents, Path(scratch))
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--semantic", action="store_true", help="add the rows that need the encoder")
+    parser.add_argument("--parsed", action="store_true", help="add the rows that need a parse")
+    parser.add_argument("--checks", action="store_true", help="use the sets that are made from other data")
+    given = parser.parse_args()
+    sets = [read_set(path.parent) for path in sorted(DATA.glob("search/*/qrels.tsv"))]
+    if given.checks:
+        sets = [
+            *(by_opening(DATA / "categorize" / name) for name in ("bbc", "folha-1994")),
+            *(
+                by_example(DATA / name)
+                for name in ("categorize/oab", "schemes/senado-bills", "categorize/agnews")
+            ),
+            *map(joined, sets),
+        ]
+    found = {data.name: ndcg(data, given.semantic, given.parsed) for data in sets}
+    systems = list(found[sets[0].name])
+    found["mean"] = {name: statistics.fmean(each[name] for each in found.values()) for name in systems}
+    rows = [[name, *(f"{each[system]:.3f}" for system in systems)] for name, each in found.items()]
+    print_table(["nDCG@10", *systems], rows)

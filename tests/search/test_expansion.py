@@ -5,7 +5,6 @@ import pytest
 import estante
 from estante.api import thesaurus as api
 from estante.api.search import Expansion
-from estante.thesaurus.judging.store import Judgements
 from estante.thesaurus.model import TermEntry, TermLink
 
 TEXTS = {
@@ -86,12 +85,9 @@ def test_types_of_link(cars, thesaurus, expand, expected):
     assert further(cars, expand) == expected
 
 
-def test_a_rejected_link_is_used_by_no_source(cars, thesaurus, synonyms):
-    judgements = Judgements(cars.database)
-    judgements.record("Ana", "automóvel", "carro", "not similar", None)
-    judgements.record("Rui", "automóvel", "carro", "similar", None)
-    judgements.record("Ana", "carro", "motor", "not similar", None)
-    judgements.record("Ana", "carro", "táxi", "not sure", None)
+def test_a_rejected_link_is_used_by_no_source(cars, thesaurus, synonyms, monkeypatch):
+    rejected = {("automóvel", "carro"), ("carro", "motor")}
+    monkeypatch.setattr("estante.api.synonyms.rejected_pairs", lambda collection: rejected)
     assert further(cars, Expansion(synonyms=synonyms)) == {"phrase", "narrower"}
 
 
