@@ -59,6 +59,27 @@ CASES = {
         "[P Pedro Passos Quintela] processou [P Passos Quintela]",
         {"Pedro Passos Quintela": "", "Passos Quintela": ""},
     ),
+    "together-in-a-list": (
+        "Presentes:\n[P Ana Maria Quintela]\n[P Ana Quintela]",
+        {"Ana Maria Quintela": "", "Ana Quintela": ""},
+    ),
+    "title-and-text": (
+        "[P Passos Coelho] sai\n[P Pedro Passos Coelho] saiu",
+        {"Pedro Passos Coelho": "Passos Coelho"},
+    ),
+    "introduced-later": (
+        "[P João Silva] acusa. [P João Pedro Silva] nega",
+        {"João Silva": "", "João Pedro Silva": ""},
+    ),
+    "something-of-his": (
+        "[P Executivo de Cavaco Silva]|[P Cavaco Silva]",
+        {"Executivo de Cavaco Silva": "", "Cavaco Silva": ""},
+    ),
+    "one-longer-span": (
+        "[P Ontem Cavaco Silva]|[P Cavaco Silva]|[P Cavaco Silva] saiu",
+        {"Cavaco Silva": "Ontem Cavaco Silva"},
+    ),
+    "datelines": ("[L NOVA YORK] 1|[L NOVA YORK] 2|[L Nova York]", {"Nova York": "NOVA YORK"}),
     "common-names-stay-apart": (
         "[P José Carlos Silva]|[P José Silva]|[P Silva]",
         {"José Carlos Silva": "", "José Silva": "", "Silva": ""},

@@ -9,21 +9,28 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from estante.entities.names.keys import ORGANISATION, PERSON, VALUED, has_words_of, listed_form
+from estante.entities.names.keys import (
+    ORGANISATION,
+    PERSON,
+    VALUED,
+    has_words_of,
+    is_distinctive,
+    listed_form,
+)
 from estante.entities.names.lists import NameLists
 from estante.entities.rules.laws import laws
 from estante.entities.rules.vocabulary import LAW, vocabulary
 from estante.formats.entities import Entity
 from estante.text.words import fold
 
-#: How a short form is tied to a fuller name: it has some of its words; the same, but a sentence has both;
+#: How a short form is tied to a fuller name: it has some of its words; the same, but they seem two people;
 #: it has its initials; it is defined as its acronym.
 PART, BESIDE, INITIALS, DEFINED = "+", "!", "~", "="
 #: A word that is in more of a document's names than this identifies none of them.
 _CROWD = 12
 #: Two names this near, in characters and with no sentence's end between them, appear together.
 _NEAR = 200
-_SENTENCE_END = re.compile(r"\w\w\w[.!?…]\W*\s|\n")
+_SENTENCE_END = re.compile(r"\w\w\w[.!?…]\W*\s|\n\s*\n")
 _BRACKET = re.compile(r"\s?[(\[]\s?|\s[-–—]\s")
 
 
@@ -63,12 +70,12 @@ def contexts(mentions: Sequence[Mention], text: str, lists: NameLists) -> dict[s
     for mention in names:
         by_key[mention.key].append(mention)
     ties: dict[str, set[str]] = defaultdict(set)
-    for key, tie in (*_parts(by_key, text), *_acronyms(names, by_key, text, lists)):
+    for key, tie in (*_parts(by_key, text, lists), *_acronyms(names, by_key, text, lists)):
         ties[key].add(tie)
     return {key: "|".join(sorted(found)) for key, found in ties.items()}
 
 
-def _parts(by_key: dict[str, list[Mention]], text: str) -> Iterator[tuple[str, str]]:
+def _parts(by_key: dict[str, list[Mention]], text: str, lists: NameLists) -> Iterator[tuple[str, str]]:
     holders: dict[str, list[str]] = defaultdict(list)
     for key in by_key:
         for word in set(key.split()) if " " in key else ():
@@ -82,17 +89,28 @@ def _parts(by_key: dict[str, list[Mention]], text: str) -> Iterator[tuple[str, s
             kinds, whole = {mention.category for mention in (*uses, *by_key[full])}, full.split()
             at_an_end = words in (whole[: len(words)], whole[-len(words) :])
             if (PERSON in kinds and has_words_of(whole, words)) or (ORGANISATION in kinds and at_an_end):
-                beside = len(words) > 1 and _together(uses, by_key[full], text)
+                beside = len(words) > 1 and _are_two(uses, by_key[full], text, lists)
                 yield key, (BESIDE if beside else PART) + full
 
 
-def _together(short: list[Mention], full: list[Mention], text: str) -> bool:
-    neighbours = pairwise(sorted([*short, *full], key=lambda mention: mention.start))
+def _are_two(short: list[Mention], full: list[Mention], text: str, lists: NameLists) -> bool:
+    """Whether a document sets two names side by side, or brings in "João Pedro Silva" after "João Silva".
+
+    A title is apart from the text below it. Other line breaks may be those of a list or of a narrow column.
+    """
+    title = text.find("\n", 0, _NEAR)
+    body = sorted((x for x in (*short, *full) if x.start > title), key=lambda mention: mention.start)
+    if len({mention.key for mention in body}) < 2:
+        return False
+    words, whole = short[0].key.split(), full[0].key.split()
+    inner = (words[0], words[-1]) == (whole[0], whole[-1])
+    if inner and body[0].key == short[0].key and not is_distinctive(short[0].key, lists):
+        return True
     return any(
         one.key != other.key
         and other.start - one.end <= _NEAR
         and not _SENTENCE_END.search(text, max(one.end - 3, 0), other.start)
-        for one, other in neighbours
+        for one, other in pairwise(body)
     )
 
 

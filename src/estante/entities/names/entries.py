@@ -80,7 +80,12 @@ def _heading(writings: Sequence[_Writing], category: str, lists: NameLists) -> s
         best = max(full, key=lambda form: (documents[form], len(form)))
         spells_out = commonest not in best.split() and documents[best] >= PARAMETERS.habit
         if category == PERSON:
-            chosen = max((x for x in full if _rivals(documents[x], documents[best])), key=len)
+            # One document's longer span may be a tagger's slip, unless it only adds what names are made of.
+            usual = {
+                x for x in full if all(w in best or w in lists.given or w in lists.common for w in x.split())
+            }
+            sure = (x for x in full if documents[x] >= min(2, documents[best]) or x in usual)
+            chosen = max((x for x in sure if _rivals(documents[x], documents[best])), key=len)
         elif spells_out or _rivals(documents[best], documents[commonest]):
             chosen = best
     if category == PLACE and _usual(forms[chosen]).isupper():  # Bahia, not BA
@@ -97,7 +102,7 @@ def _usual(writings: Counter[str]) -> str:
     """The commonest of one form's writings. A long word in capitals comes from a heading or a dateline."""
 
     def rank(written: str) -> tuple[bool, int, bool, int]:
-        shouted = written.isupper() and len(letters(written)) > ACRONYM_LETTERS
+        shouted = written.isupper() and (len(letters(written)) > ACRONYM_LETTERS or not written.isascii())
         return not shouted and not written.islower(), writings[written], not written.isascii(), -len(written)
 
     return max(writings, key=rank)

@@ -72,7 +72,7 @@ class FullNames:
             if self._may_be(key, full) and not self._is_stray(full, key) and self._is_telling(key, full):
                 votes[self.root(full)] += documents[full]
         root = winner(votes, PARAMETERS.consensus)
-        return None if root in map(self.root, apart) else root
+        return None if root in {self.root(full) for full in apart} else root
 
     def _explained(self, use: Variant, apart: set[str]) -> str | None:
         """The name that a variant's own documents mean by it."""
@@ -101,11 +101,13 @@ class FullNames:
     def _is_stray(self, full: str, short: str) -> bool:
         """Whether a rare span adds to a well-known name, before or after it, what is no part of a name."""
         documents, words, whole = self._forms.documents, short.split(), full.split()
-        if documents[short] <= PARAMETERS.outnumbered * documents[full] or self._forms.kinds[short] != PERSON:
-            return False
-        if not set(words) < set(whole):
+        if self._forms.kinds[short] != PERSON or not set(words) < set(whole):
             return False
         before, after = whole[: whole.index(words[0])], whole[len(whole) - whole[::-1].index(words[-1]) :]
+        if before and before[-1] in self._lists.stop and before[0] not in self._lists.given:
+            return documents[short] >= documents[full]  # "Executivo de Cavaco Silva"
+        if documents[short] <= PARAMETERS.outnumbered * documents[full]:
+            return False
         if before and (before[0] not in self._lists.given or words[0] in self._lists.given):
             return True
         return bool(after) and after[-1] not in self._lists.common and after[0] not in self._lists.stop

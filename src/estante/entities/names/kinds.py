@@ -13,8 +13,8 @@ from estante.text.words import fold
 _FULL_NAME_VOTES, _CUE_VOTES = 3, 8
 _AFTER = re.compile(r"(?:['’]s?)? (\w+)(?: (\w+))?")
 _REACH = 30
-#: The plural of an acronym, and a Roman numeral.
-_NO_NAME = re.compile(r"[A-Z]{2,}['’]?s|X{0,3}(?:IX|IV|V?I{0,3})")
+#: The plural of an acronym, and a numeral.
+_NO_NAME = re.compile(r"[A-Z]{2,}['’]?s|X{0,3}(?:IX|IV|V?I{0,3})|\d\d?")
 
 
 class Use(Protocol):

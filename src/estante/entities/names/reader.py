@@ -56,10 +56,10 @@ class NameIndex:
     ) -> list[str]:
         """The entries with most `mentions` or `documents`."""
         sql, parameters = _selected(selection)
+        order = "mentions DESC" if by == "mentions" else "documents DESC, mentions DESC"
         page = [-1 if limit is None else limit, skip]
         return [
-            row[0]
-            for row in self.query(f"{sql} ORDER BY {by} DESC, name LIMIT ? OFFSET ?", parameters + page)
+            row[0] for row in self.query(f"{sql} ORDER BY {order}, name LIMIT ? OFFSET ?", parameters + page)
         ]
 
     def listed(self, entries: Collection[str], docs: Set[int] | None = None) -> list[ListedName]:

@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from estante.entities.names.edits import NameEdit
 from estante.entities.names.entries import sum_up
@@ -95,10 +95,10 @@ class Replay:
                 self.labels[entry] = label._replace(name=None)
             self._move(leaving, _APART + first.shown if first.key == entry else first.key)
 
-    def _label(self, entries: Sequence[str], **said: str | bool | None) -> None:
+    def _label(self, entries: Sequence[str], **said: Any) -> None:
         given = {field: value for field, value in said.items() if value is not None}
         for entry in entries:
-            self.labels[entry] = _Label(**self.labels.get(entry, _Label())._asdict() | given)
+            self.labels[entry] = self.labels.get(entry, _Label())._replace(**given)
 
     def _entry(self, row: _Row) -> str:
         return self.moved.get(row.variant, row.root)

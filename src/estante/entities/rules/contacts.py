@@ -37,7 +37,7 @@ def international(written: str, words: Vocabulary) -> str | None:
     """The number as ``+5511912345678``, in the first of the language's countries where it is valid."""
     import phonenumbers
 
-    for region in words.lists["phone-region"] or [None]:
+    for region in words.lists["phone-region"] or ["ZZ"]:  # libphonenumber's unknown region
         try:
             number = phonenumbers.parse(written, region)
         except phonenumbers.NumberParseException:

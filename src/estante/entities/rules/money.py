@@ -20,11 +20,11 @@ def amounts(text: str, words: Vocabulary) -> Iterator[Entity]:
         if (number := _number(match["number"], words)) is not None:
             yield entity(match, AMOUNT, "MOEDA", _value(words.value(match["sign"], "currency-sign"), number))
     for name in named.finditer(text):
-        match = before.search(text, max(0, name.start() - _REACH), name.start())
-        if match and (number := _number(match["number"], words)) is not None:
+        figure = before.search(text, max(0, name.start() - _REACH), name.start())
+        if figure and (number := _number(figure["number"], words)) is not None:
             number += (_number(name["cents"] or "", words) or Decimal(0)) / 100
             value = _value(words.value(name["name"], "currency-name", "currency-sign"), number)
-            start, labels = match.start(), entity(name, AMOUNT, "MOEDA", None).labels
+            start, labels = figure.start(), entity(name, AMOUNT, "MOEDA", None).labels
             yield Entity(start, name.end(), text[start : name.end()], labels, value=value)
 
 
