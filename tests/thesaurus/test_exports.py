@@ -30,7 +30,7 @@ class Awkward:
     def identifiers(self):
         return {entry.term.key: entry.term.key for entry in self.entries(None)}
 
-    def entries(self, top):
+    def entries(self, top, prominent=False):
         for label, other in zip(AWKWARD, reversed(AWKWARD), strict=True):
             yield TermEntry(
                 Term(label.lower(), label, 5, 1.0), (TermLink(other.lower(), other, 1, 0.5, "synonym"),)
@@ -45,7 +45,7 @@ class Listed(Awkward):
     def __init__(self, *links):
         self.links = links
 
-    def entries(self, top):
+    def entries(self, top, prominent=False):
         for term in sorted({term for link in self.links for term in link[:2]}):
             links = (TermLink(other, other, 9, 0.5, *rest) for one, other, *rest in self.links if one == term)
             yield TermEntry(Term(term, term, 5, 1.0), tuple(links))
@@ -227,7 +227,7 @@ def test_any_links_give_a_hierarchy_without_cycles_or_related_ancestors(relation
         )
         for key in "abcde"
     ]
-    scheme = arrange(entries, every_link=False)
+    scheme = arrange(entries)
     for key in "abcde":
         assert not scheme.ancestors(key) & {key, *scheme.related[key]}
     assert any(scheme.broader.values()) == bool({"broader", "narrower"} & set(relations.values()))

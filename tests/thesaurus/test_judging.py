@@ -296,7 +296,11 @@ def test_reviews_and_comments_of_format_1_are_in_their_own_tables(source, tmp_pa
         ]
         assert (judging.judges(collection), judging.study_methods(collection)) == (["Model"], ["t1"])
         assert store.comments("Model", "preço") == {"custo": "quase sinônimo"}
-        assert rejected_pairs(collection) == {("valor", "preço"), ("valor", "preços")}
+        assert {min(pair) for pair in rejected_pairs(collection) if max(pair) == "valor"} == {
+            "preço",
+            "preços",
+        }
+        assert not any("custo" in pair for pair in rejected_pairs(collection))
         estante.export_table(collection, tmp_path / "all.csv", "judgements")
     tables = (
         path.read_text("utf-8").splitlines() for path in (tmp_path / "all.csv", old / "export/judgements.csv")

@@ -19,7 +19,7 @@ from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.judging.decisions import Decision, decide
 from estante.thesaurus.judging.model import AS_BUILT, Vote
 from estante.thesaurus.judging.store import Judgements
-from estante.thesaurus.model import EDITED, INVERSE, STATED_RANKS, Term, TermEntry, TermLink
+from estante.thesaurus.model import EDITED, EXPANSIONS_APART, INVERSE, STATED_RANKS, Term, TermEntry, TermLink
 
 
 class UnknownTermError(EstanteError):
@@ -91,22 +91,29 @@ class Curation:
         found = [*close, *holding] or difflib.get_close_matches(wanted, labels, count, cutoff=0.4)
         return [labels[label] for label in dict.fromkeys(found)][:count]
 
-    def entry(self, number: int, top: int | None = None) -> TermEntry:
-        """An acronym shows its expansion only while nobody has parted the two."""
-        terms, links = self.terms, self.links(number)
+    def entry(self, number: int, top: int | None = None, *, prominent: bool = False) -> TermEntry:
+        """An acronym shows an expansion only while nobody has parted the two."""
+        terms, links = self.terms, self.links(number, prominent=prominent)
         term, alternatives = terms.term(number), terms.alternatives(number)
-        if term.expansion and term.expansion not in alternatives:
-            other = terms.find(term.expansion)
-            if other not in links or links[other].stated != "synonym":
-                term = replace(term, expansion="")
+
+        def stands(expansion: str) -> bool:
+            if (other := terms.find(expansion)) is None:
+                return expansion in alternatives or EXPANSIONS_APART in term.expansion
+            retyped = other in links and links[other].relation != "synonym" and links[other].approved
+            return not (retyped or self._is_dropped(number, other))
+
+        if term.expansion:
+            kept = filter(stands, term.expansion.split(EXPANSIONS_APART))
+            term = replace(term, expansion=EXPANSIONS_APART.join(kept))
         texts = terms.text(number, DEFINITION), terms.text(number, NOTE)
         return TermEntry(term, tuple(links.values())[:top], alternatives, *texts)
 
-    def links(self, number: int) -> dict[int, TermLink]:
+    def links(self, number: int, *, prominent: bool = False) -> dict[int, TermLink]:
         """What people approved comes first, even if the method missed it; what they rejected is gone."""
-        links, decisions = self._judged(number), self._decisions.get(number, {})
+        decisions = self._decisions.get(number, {})
         if not (decisions or number in self._edited or number in self._spelt_out or self.terms.touched_any):
-            return links
+            return self.file.links(number, self.terms.everything, STATED_RANKS if prominent else inf)
+        links = self._judged(number)
 
         def order(other: int) -> tuple[bool, float, float]:
             link = links[other]
@@ -114,7 +121,11 @@ class Curation:
             return not link.approved, place or inf, link.built_rank or inf
 
         kept = sorted((other for other in links if not self._is_dropped(number, other)), key=order)
-        return {x: _ranked(links[x], rank) for rank, x in enumerate(kept, 1)}
+        return {
+            x: _ranked(links[x], rank)
+            for rank, x in enumerate(kept, 1)
+            if links[x].is_prominent or not prominent
+        }
 
     def dropped(self, number: int) -> dict[int, TermLink]:
         """The links that the judges rejected or someone removed."""

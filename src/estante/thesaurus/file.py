@@ -6,6 +6,7 @@ import struct
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -73,10 +74,13 @@ class ThesaurusFile:
         ((data,),) = self.query(f"SELECT {column} FROM arrays WHERE number = ?", number)
         return struct.unpack(f"<{len(data) // struct.calcsize(f'<{kind}')}{kind}", data)
 
-    def links(self, number: int, terms: dict[int, Term] | None = None) -> dict[int, TermLink]:
+    def links(
+        self, number: int, terms: dict[int, Term] | None = None, ranks: float = inf
+    ) -> dict[int, TermLink]:
         """A term's links by the related term's number. Whoever has all the `terms` saves a query.
 
-        Its neighbours come first, then its other established links with a score of 0.
+        Its neighbours come first, then its other established links with a score of 0. Beyond `ranks`,
+        only typed links are given.
         """
         scores = dict(
             zip(self.array(number, "neighbours", "i"), self.array(number, "scores", "f"), strict=True)
@@ -90,6 +94,7 @@ class ThesaurusFile:
                 terms[at].key, terms[at].label, rank, float(f"{score:.5g}"), *types.get(at, _UNTYPED), rank
             )
             for rank, (at, score) in enumerate(scores.items(), 1)
+            if rank <= ranks or at in types
         }
 
     def definitions(self, number: int) -> list[tuple[int, int, int]]:

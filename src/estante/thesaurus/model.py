@@ -12,6 +12,8 @@ INVERSE = {"broader": "narrower", "narrower": "broader"}
 EDITED = "edited"
 #: SKOS states an untyped link up to this rank, unless it is asked otherwise.
 STATED_RANKS = 5
+#: Stands between the expansions of an acronym that has several.
+EXPANSIONS_APART = "; "
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 

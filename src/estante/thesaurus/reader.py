@@ -114,9 +114,9 @@ class Thesaurus:
         """A term with its `top` best links, or all. An unknown one raises `UnknownTermError`."""
         return self._curation.entry(self._number(text), top)
 
-    def entries(self, top: int | None = None) -> Iterator[TermEntry]:
-        """Every term with its links, by key."""
-        return (self._curation.entry(number, top) for number in self._curation.listed())
+    def entries(self, top: int | None = None, *, prominent: bool = False) -> Iterator[TermEntry]:
+        """Every term with its links, by key. The `prominent` ones are typed, approved or among the first."""
+        return (self._curation.entry(x, top, prominent=prominent) for x in self._curation.listed())
 
     def stated(self, text: str) -> list[TermLink]:
         """The links that SKOS gives a term. One that only the other term lists has the rank 0."""

@@ -125,7 +125,7 @@ def _links(curation: Curation, order: Sequence[int]) -> Iterator[tuple[int, int,
     """Each pair once, and whether it was dropped. A hierarchy's link is in the row of its narrower term."""
     seen = set()
     for number in order:
-        kept = ((x, link, False) for x, link in curation.links(number).items() if link.is_prominent)
+        kept = ((x, link, False) for x, link in curation.links(number, prominent=True).items())
         for other, link, dropped in chain(kept, ((*item, True) for item in curation.dropped(number).items())):
             if (other, number) not in seen and link.relation != "narrower":
                 seen.add((number, other))

@@ -21,7 +21,7 @@ from estante.thesaurus.edits.model import (
     TermEdit,
 )
 from estante.thesaurus.file import ThesaurusFile
-from estante.thesaurus.model import Term
+from estante.thesaurus.model import EXPANSIONS_APART, Term
 from estante.thesaurus.spelling import spellings
 
 #: Longer text names no term.
@@ -149,7 +149,8 @@ class EditedTerms:
         if ALTERNATIVES in self.values.get(number, ()):
             return self.value(number, ALTERNATIVES).splitlines()
         names = filter(None, [self.built(number).expansion, *self.acronyms.get(number, ())])
-        return [name for name in names if not self.candidates(name)]
+        # Of several expansions, none can be stated.
+        return [name for name in names if EXPANSIONS_APART not in name and not self.candidates(name)]
 
     def alternatives(self, number: int) -> tuple[str, ...]:
         """Its other labels, with those of the terms merged into it."""

@@ -86,7 +86,7 @@ def write_solr(thesaurus: Thesaurus, path: StrPath | None, top: int | None) -> N
     """
     stop = analyser_for(thesaurus.language).stop_forms
     live: dict[tuple[str, ...], bool] = {}
-    for entry in thesaurus.entries(top):
+    for entry in thesaurus.entries(top, prominent=top is None):
         links = [(x.label, x.sure, x.approved) for x in entry.links if x.relation == "synonym"]
         links += [(label, True, label != entry.term.expansion) for label in entry.alternatives]
         for label, sure, approved in links:

@@ -47,11 +47,8 @@ class ConceptScheme:
         return found
 
 
-def arrange(entries: Iterable[TermEntry], every_link: bool) -> ConceptScheme:
-    """A hierarchy without cycles or short cuts, and related links only outside it (S27).
-
-    Without `every_link`, only the prominent ones are stated.
-    """
+def arrange(entries: Iterable[TermEntry]) -> ConceptScheme:
+    """A hierarchy without cycles or short cuts, and related links only outside it (S27)."""
     scheme = ConceptScheme()
     upward, sideways = [], set()
     for entry in entries:
@@ -64,7 +61,7 @@ def arrange(entries: Iterable[TermEntry], every_link: bool) -> ConceptScheme:
                 upward.append(
                     (link.reason != EDITED, not link.approved, link.reason != "shared head", link.rank, *pair)
                 )
-            elif every_link or link.is_prominent:
+            else:
                 sideways |= {(key, link.key), (link.key, key)}
                 if link.relation == "synonym" and link.sure:
                     scheme.synonyms[key].add(link.label)
@@ -93,7 +90,7 @@ def write_skos(thesaurus: Thesaurus, path: StrPath | None, top: int | None, base
     base = base_uri + "/" * base_uri[-1].isalnum()
     names = thesaurus.identifiers()
     uris = {key: base + quote(name.replace(" ", "_"), safe="") for key, name in names.items()}
-    scheme = arrange(thesaurus.entries(top), every_link=top is not None)
+    scheme = arrange(thesaurus.entries(top, prominent=top is None))
     write = _rdf_xml if suffix in (".rdf", ".xml", ".owl") else _turtle
     with text_output(path) as stream:
         stream.writelines(write(_resources(scheme, base, uris, thesaurus.language), thesaurus.language))
