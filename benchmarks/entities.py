@@ -20,7 +20,7 @@ import estante
 from benchmarks.measure import DATA, ESTANTE, print_table, run
 from estante.api.entities import Training, rebuild_tagger, tag_texts
 from estante.api.harem import Randomisation
-from estante.api.names import documents_mentioning
+from estante.api.name_lookup import documents_mentioning
 from estante.entities.harem import TRAINING
 from estante.formats.entities import AnnotatedText, Entity, EntityLabel, read_annotated, write_annotated
 from estante.language.models import Language

@@ -96,11 +96,11 @@ from .api.name_edits import merge_names as merge_names
 from .api.name_edits import rename_name as rename_name
 from .api.name_edits import split_name as split_name
 from .api.name_edits import undo_name_edit as undo_name_edit
+from .api.name_lookup import documents_mentioning as documents_mentioning
 from .api.name_profiles import NamePeriod as NamePeriod
 from .api.name_profiles import NameProfile as NameProfile
 from .api.name_profiles import describe_name as describe_name
 from .api.name_profiles import export_name_network as export_name_network
-from .api.names import documents_mentioning as documents_mentioning
 from .api.names import list_entities as list_entities
 from .api.review import Doubt as Doubt
 from .api.review import correct_example as correct_example
@@ -219,10 +219,10 @@ from .search.snippets import Snippet as Snippet
 from .tabulation.conditions import format_where as format_where
 from .tabulation.conditions import parse_where as parse_where
 from .tabulation.spelling import Spelling as Spelling
-from .thesaurus.edits.editor import ThesaurusEditor as ThesaurusEditor
+from .thesaurus.editing.editor import ThesaurusEditor as ThesaurusEditor
+from .thesaurus.editing.workbook import WorkbookChanges as WorkbookChanges
 from .thesaurus.edits.model import Revision as Revision
 from .thesaurus.edits.model import TermEdit as TermEdit
-from .thesaurus.edits.workbook import WorkbookChanges as WorkbookChanges
 from .thesaurus.glossary.matching import GlossaryCheck as GlossaryCheck
 from .thesaurus.judging.results import Agreement as Agreement
 from .thesaurus.judging.results import JudgeComment as JudgeComment

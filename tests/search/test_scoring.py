@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from estante.search import array_scoring, scoring
 from estante.search.bm25 import impact
-from estante.search.scoring import PlainScores, Postings, Term, WeightedQuery
+from estante.search.scoring import PlainScores
+from estante.search.weighted import Postings, Term, WeightedQuery
 
 SIZE = 13
 CODES = st.builds(lambda length, stem: length << 16 | stem << 8 | 1, st.integers(1, 3), st.integers(1, 2))

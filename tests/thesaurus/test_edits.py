@@ -10,7 +10,7 @@ from estante import EstanteError
 from estante.api.synonyms import rejected_pairs
 from estante.api.thesaurus import stored_thesaurus
 from estante.thesaurus.curation import Curation
-from estante.thesaurus.edits.editor import ThesaurusEditor
+from estante.thesaurus.editing.editor import ThesaurusEditor
 from estante.thesaurus.keeping import stored_file
 from estante.thesaurus.model import INVERSE, RELATIONS
 

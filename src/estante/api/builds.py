@@ -13,7 +13,7 @@ from estante.text.recognition import language_for
 PRODUCTS = {
     "index": "search.index:stored_index",
     "semantic": "search.encodings:stored_encodings",
-    "names": "api.names:stored_names",
+    "names": "api.name_lookup:stored_names",
     "thesaurus": "api.thesaurus:thesaurus_product",
     "sorting": "api.review:sorting_product",
     "duplicates": "text.duplicate_groups:StoredDuplicates",

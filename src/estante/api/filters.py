@@ -48,7 +48,7 @@ def allowed_keys(collection: Collection, within: Filters | None, *, quiet: bool 
 
         passing.append(in_language(collection, within.language))
     if within.entity is not None:
-        from estante.api.names import documents_mentioning
+        from estante.api.name_lookup import documents_mentioning
 
         passing.append(set(documents_mentioning(collection, within.entity)))
         if not passing[-1]:

@@ -30,7 +30,6 @@ from estante.thesaurus.judging.blind import study_methods as study_methods
 from estante.thesaurus.judging.blind import withdraw_term as withdraw_term
 from estante.thesaurus.judging.files import read_study, write_study
 from estante.thesaurus.judging.model import VERDICTS as VERDICTS
-from estante.thesaurus.judging.pooling import pool
 from estante.thesaurus.judging.results import StudyResults as StudyResults
 from estante.thesaurus.judging.results import results_plot as results_plot
 from estante.thesaurus.judging.results import save_results_plot as save_results_plot
@@ -38,6 +37,7 @@ from estante.thesaurus.judging.results import study_results
 from estante.thesaurus.judging.reviews import record_review, reviews_of
 from estante.thesaurus.judging.store import Judgements, Review
 from estante.thesaurus.model import Term
+from estante.thesaurus.pooling import pool
 from estante.thesaurus.reader import Thesaurus
 
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from estante.api.names import indexed, known_kinds, one_entry
+from estante.api.name_lookup import indexed, one_entry
+from estante.api.names import known_kinds
 from estante.collection import Collection
 from estante.entities.names.edits import NameEdit, NameEdits
 from estante.entities.names.reader import ListedName, NameIndex

@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from estante.api.filters import Filters, allowed_keys
-from estante.api.names import OFFERED, indexed, known_kinds, one_entry
+from estante.api.name_lookup import OFFERED, indexed, one_entry
+from estante.api.names import known_kinds
 from estante.collection import Collection
 from estante.entities.names.network import shared_documents, write_gexf
 from estante.entities.names.passages import NamePassage, passages_of

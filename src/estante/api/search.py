@@ -173,7 +173,9 @@ def similar_documents(
     def search(index: Index) -> Ranking:
         view = index.view_of(document.text)
         words = characteristic_words(view, [(document.text, 1.0)])[:SIMILAR_TERMS]
-        terms = {(x,): AddedTerm(form_of(x), score / words[0][1], "document") for x, score in words}
+        terms: dict[tuple[str, ...], AddedTerm] = {
+            (x,): AddedTerm(form_of(x), score / words[0][1], "document") for x, score in words
+        }
         code = view.analyser.language
         queries, added = {code: Query((), without=frozenset([document.key]))}, {code: terms}
         matches = Searcher(index, allowed).matches("", queries, added, last)

@@ -14,16 +14,16 @@ from estante.formats.text import StrPath
 from estante.thesaurus import keeping
 from estante.thesaurus.branches import FIELD_TERMS, branch_categories, field_categories, narrower
 from estante.thesaurus.curation import Curation
-from estante.thesaurus.edits.editor import LONGEST_TEXT as LONGEST_TEXT
-from estante.thesaurus.edits.editor import ThesaurusEditor
+from estante.thesaurus.editing.editor import LONGEST_TEXT as LONGEST_TEXT
+from estante.thesaurus.editing.editor import ThesaurusEditor
+from estante.thesaurus.editing.rows import read_edited_rows
+from estante.thesaurus.editing.sheets import write_workbook
+from estante.thesaurus.editing.workbook import WorkbookChanges, WorkbookMerge
 from estante.thesaurus.edits.model import Revision
-from estante.thesaurus.edits.rows import read_edited_rows
-from estante.thesaurus.edits.sheets import write_workbook
 from estante.thesaurus.edits.store import EditLog
 from estante.thesaurus.edits.terms import LONGEST_LABEL as LONGEST_LABEL
 from estante.thesaurus.edits.wording import as_seen
 from estante.thesaurus.edits.wording import describe_edit as describe_edit
-from estante.thesaurus.edits.workbook import WorkbookChanges, WorkbookMerge
 from estante.thesaurus.methods import check_method
 from estante.thesaurus.reader import Thesaurus, passages
 

@@ -93,9 +93,16 @@ def entities_in(table: pa.Table) -> list[Entity]:
     rows = zip(*(table[name].to_pylist() for name in ("start", "end", *_STRINGS)), strict=True)
     return [
         Entity(
-            *span, (EntityLabel(category, kind or None),), gender or None, number or None, None, value or None
+            start,
+            end,
+            text,
+            (EntityLabel(category, kind or None),),
+            gender or None,
+            number or None,
+            None,
+            value or None,
         )
-        for *span, category, kind, gender, number, value in rows
+        for start, end, text, category, kind, gender, number, value in rows
     ]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 import numpy as np
 
 from estante.search.bm25 import impact
-from estante.search.scoring import Term, WeightedQuery
+from estante.search.weighted import Term, WeightedQuery
 
 #: The scores are read as a table of this many columns, whose maxima bound the best ones from below.
 _COLUMNS = 512

@@ -4,9 +4,10 @@ import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 from estante.collection import Collection, Shard
 from estante.collection.derived import DerivedDatabase
@@ -39,7 +40,8 @@ CREATE TABLE streams (shard INTEGER PRIMARY KEY, keys BLOB, keys_crc INTEGER, pa
 """
 
 
-class _Kept(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class _Kept:
     """An index, which holds while the collection's `state` and its own file's `stamp` do."""
 
     state: tuple[int, str | None]

@@ -47,8 +47,8 @@ def place_documents(language: Language, connection: sqlite3.Connection) -> None:
     stride = max(1, ceil(max(index.documents, length / STEP_WORDS) / _P.sample))
     learnt = connection.execute("SELECT * FROM learnt").fetchone()
     if stride == 1 or learnt is None or _drift(index, *learnt) > _P.drift:
-        for table in ("stems", "passages", "placed", "learnt"):
-            connection.execute(f"DELETE FROM {table}")
+        for name in ("stems", "passages", "placed", "learnt"):
+            connection.execute(f"DELETE FROM {name}")
         connection.executemany("INSERT INTO stems VALUES (?, ?, ?, ?, ?)", _learn(index, stems, stride))
         connection.execute("INSERT INTO learnt VALUES (?, ?, ?)", [index.documents, length, index.last_key])
     changed = dict(connection.execute("SELECT * FROM shards EXCEPT SELECT shard, revision FROM placed"))

@@ -9,7 +9,7 @@ from estante.search.kept import Kept
 from estante.search.meaning import meanings_of
 from estante.search.query import Query
 from estante.search.reader import Index
-from estante.search.scoring import Postings, Term, WeightedQuery
+from estante.search.weighted import Postings, Term, WeightedQuery
 from estante.text.analyser import Phrase, stem_of
 
 #: What the form that was typed counts for, beyond any other inflection.

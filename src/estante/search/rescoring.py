@@ -9,7 +9,8 @@ from estante.search.bm25 import saturation
 from estante.search.matches import Matches, ordered, typed_first
 from estante.search.meaning import STEP_WORDS, LongDocument, centroid, likeness, meanings_of
 from estante.search.reader import Index
-from estante.search.scoring import Scores, WeightedQuery
+from estante.search.scoring import Scores
+from estante.search.weighted import WeightedQuery
 
 
 @dataclass(frozen=True, slots=True)

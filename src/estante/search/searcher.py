@@ -11,8 +11,9 @@ from estante.search.query import Query
 from estante.search.ranking import Ranker
 from estante.search.reader import Index
 from estante.search.rescoring import best_matches, rescore
-from estante.search.scoring import Scores, WeightedQuery, score
+from estante.search.scoring import Scores, score
 from estante.search.syntax import parse, wanted_text
+from estante.search.weighted import WeightedQuery
 from estante.text.analyser import Phrase, form_of
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ import numpy as np
 from estante.collection import Collection
 from estante.search.encodings import Encodings
 from estante.search.matches import Matches, typed_first
-from estante.search.scoring import WeightedQuery
+from estante.search.weighted import WeightedQuery
 from estante.text.encoder import encode_in_layer
 
 

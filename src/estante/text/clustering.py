@@ -103,7 +103,8 @@ def _first_centroids(
     rows: np.ndarray, count: int, weights: np.ndarray, random: np.random.Generator
 ) -> np.ndarray:
     """Greedy k-means++ (Arthur and Vassilvitskii 2007): each is the best of a few drawn by their distance."""
-    distances, chosen, trials = 2.0 * rows.any(axis=1), [], 2 + int(np.log(count))
+    chosen: list[int] = []
+    distances, trials = 2.0 * rows.any(axis=1), 2 + int(np.log(count))
     while len(chosen) < count and (mass := np.cumsum(weights * distances * (distances > 1e-4)))[-1] > 0:
         drawn = np.searchsorted(mass, random.random(trials) * mass[-1], side="right")
         after = np.minimum(distances, 1 - rows[drawn] @ rows.T)

@@ -49,7 +49,7 @@ class SampleReading:
         """The own words of the texts of a (texts,) mask, and the encoder's vectors of those."""
         rows, bags = np.flatnonzero(kept), self.bags.of_texts(kept)
         unread = boilerplate_tokens(bags, self.topical, self.boilerplate, p.boilerplate)
-        texts = [self.texts[row] for row in rows]
+        texts = [self.texts[row] for row in rows.tolist()]
         encoded = own_encodings(self.stored[rows], texts, bags, unread, self.encoder, p.prediction)
         return bags.where(~unread), encoded
 

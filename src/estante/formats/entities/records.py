@@ -76,7 +76,9 @@ def _entities(records: Any, text: str | None) -> tuple[Entity, ...]:
         levels = ([_field(each, key, str) or "" for key in _LEVELS] for each in classified)
         labels = tuple(label for each in levels for label in model.parse_labels(*each))
         gender, number = ((_field(record, key, str) or "").upper() for key in ("gender", "number"))
-        morphology = (gender or "?", number or "?") if gender or number else (None, None)
+        morphology: tuple[str | None, str | None] = (None, None)
+        if gender or number:
+            morphology = gender or "?", number or "?"
         entities.append(Entity(start, end, spelt or "", labels, *morphology, value=_value(record)))
     return tuple(sorted(entities, key=lambda entity: (entity.start, entity.end)))
 

@@ -10,8 +10,9 @@ from estante import EstanteError, NameEdit
 from estante.api.categories import stored_categories
 from estante.api.filters import why_nothing_passes
 from estante.api.name_edits import LONGEST_HEADING, described
+from estante.api.name_lookup import name_choices
 from estante.api.name_profiles import date_columns, name_at
-from estante.api.names import KINDS, NAME_COLUMNS, name_choices, name_rows, page_of_names
+from estante.api.names import KINDS, NAME_COLUMNS, name_rows, page_of_names
 from estante.web.filters import FilterForm
 from estante.web.visit import Skip, Visit, Visiting, download, go
 

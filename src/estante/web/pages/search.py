@@ -19,7 +19,7 @@ from estante import (
 from estante.api.categories import stored_categories
 from estante.api.concordance import Concordancing, concordance, export_concordance
 from estante.api.filters import Filters, why_nothing_passes
-from estante.api.names import name_choices
+from estante.api.name_lookup import name_choices
 from estante.api.review import browse_documents
 from estante.api.search import SearchResults, search_collection
 from estante.web.filters import FilterForm

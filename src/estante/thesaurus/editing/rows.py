@@ -9,7 +9,7 @@ from estante.formats.grid import Table, cell_text, column_key, listed
 from estante.formats.tables import read_tables
 from estante.formats.text import StrPath, source_name
 from estante.messages import Message, locales
-from estante.thesaurus.edits.sheets import ACCEPT, DELETE, LINK_COLUMNS, MARK, TERM_COLUMNS, Ref
+from estante.thesaurus.editing.sheets import ACCEPT, DELETE, LINK_COLUMNS, MARK, TERM_COLUMNS, Ref
 from estante.thesaurus.model import RELATIONS
 
 _COLUMNS = {name: (name,) for name in (*TERM_COLUMNS, *LINK_COLUMNS, "ref")} | {

@@ -9,11 +9,18 @@ from dataclasses import dataclass, replace
 from estante.errors import EstanteError, InputError
 from estante.messages import Message
 from estante.thesaurus.curation import Curation
+from estante.thesaurus.editing.editor import ThesaurusEditor
+from estante.thesaurus.editing.rows import Row
+from estante.thesaurus.editing.sheets import (
+    ACCEPT,
+    DELETE,
+    LINK_COLUMNS,
+    TERM_COLUMNS,
+    link_cells,
+    term_cells,
+)
 from estante.thesaurus.edits import model
-from estante.thesaurus.edits.editor import ThesaurusEditor
 from estante.thesaurus.edits.model import Revision, TermEdit
-from estante.thesaurus.edits.rows import Row
-from estante.thesaurus.edits.sheets import ACCEPT, DELETE, LINK_COLUMNS, TERM_COLUMNS, link_cells, term_cells
 
 #: The aspects that are not called as their columns are.
 _ASPECTS = {"term": model.LABEL, "delete": model.DELETED, "merge into": model.MERGED}

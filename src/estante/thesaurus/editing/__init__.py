@@ -1,0 +1,1 @@
+"""Making edits of a thesaurus, one at a time or through a workbook."""
