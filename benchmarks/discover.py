@@ -9,6 +9,7 @@ import argparse
 import json
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -20,6 +21,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 import estante
 from benchmarks.categorize_spoiling import folder_of, load, spoiled
 from benchmarks.measure import ESTANTE, print_table, run
+from estante.text import encoder
 
 SETS = [
     "banking77",
@@ -52,6 +54,18 @@ def collected(labelled):
     with estante.open_collection(workers=1) as collection:
         estante.add_documents(collection, [estante.Document(str(n), x) for n, x in enumerate(labelled.texts)])
         yield collection
+
+
+def encodings(name, folder):
+    """The encoder's vectors of a set and their CPU seconds, kept for Estante and for the peer."""
+    path = Path(folder) / f"granite-{name}.npz"
+    if not path.is_file():
+        encoder.encode([""])  # loading the model is not counted
+        start, texts = time.process_time(), load(name).texts
+        vectors = encoder.encode(texts, max_tokens=encoder.MAX_TOKENS)
+        np.savez(path, vectors=vectors, seconds=time.process_time() - start)
+    with np.load(path) as kept:
+        return kept["vectors"], float(kept["seconds"])
 
 
 def groups(names=SETS):
