@@ -44,6 +44,8 @@ from .api.discovery import Group as Group
 from .api.discovery import TypicalDocument as TypicalDocument
 from .api.discovery import discover as discover
 from .api.discovery import split_group as split_group
+from .api.document_terms import document_terms as document_terms
+from .api.document_terms import write_document_terms as write_document_terms
 from .api.duplicates import Copy as Copy
 from .api.duplicates import DuplicateGroup as DuplicateGroup
 from .api.duplicates import Duplicates as Duplicates
@@ -224,6 +226,8 @@ from .thesaurus.editing.workbook import WorkbookChanges as WorkbookChanges
 from .thesaurus.edits.model import Revision as Revision
 from .thesaurus.edits.model import TermEdit as TermEdit
 from .thesaurus.glossary.matching import GlossaryCheck as GlossaryCheck
+from .thesaurus.indexing import DocumentTerms as DocumentTerms
+from .thesaurus.indexing import IndexTerm as IndexTerm
 from .thesaurus.judging.results import Agreement as Agreement
 from .thesaurus.judging.results import JudgeComment as JudgeComment
 from .thesaurus.judging.results import JudgeResults as JudgeResults

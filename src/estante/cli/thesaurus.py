@@ -7,6 +7,7 @@ from typing import Any
 import estante
 from estante.api import choices
 from estante.api.messages import warn
+from estante.cli.document_terms import index
 from estante.cli.options import POSITIVE, Registered, Workspace, as_json, mistake, workspace
 from estante.cli.paths import INPUT, OUTPUT, SOURCE, TABLE
 from estante.cli.printing import headings, print_json, print_table, say
@@ -22,7 +23,7 @@ PRINTED = 50
 _METHOD = Registered(choices.thesaurus_methods)
 
 thesaurus = Group("thesaurus")
-for _command in COMMANDS:
+for _command in (*COMMANDS, index):
     thesaurus.add_command(_command)
 
 
