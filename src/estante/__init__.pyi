@@ -64,6 +64,8 @@ from .api.evaluation import report_labels as report_labels
 from .api.experiments import run_experiment as run_experiment
 from .api.export import export_collection as export_collection
 from .api.export import export_table as export_table
+from .api.facets import Facet as Facet
+from .api.facets import FacetValue as FacetValue
 from .api.filters import Filters as Filters
 from .api.final_report import write_report as write_report
 from .api.frames import to_frame as to_frame
@@ -104,6 +106,8 @@ from .api.name_profiles import NameProfile as NameProfile
 from .api.name_profiles import describe_name as describe_name
 from .api.name_profiles import export_name_network as export_name_network
 from .api.names import list_entities as list_entities
+from .api.results import ResultList as ResultList
+from .api.results import list_results as list_results
 from .api.review import Doubt as Doubt
 from .api.review import correct_example as correct_example
 from .api.review import correct_label as correct_label

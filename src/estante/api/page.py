@@ -1,6 +1,7 @@
 """What the page needs besides the public names: its own choices, limits and a few helpers."""
 
 from importlib.resources import files
+from importlib.util import find_spec
 
 from estante.api.judging import LONGEST_COMMENT as LONGEST_COMMENT
 from estante.api.judging import LONGEST_NAME as LONGEST_NAME
@@ -26,6 +27,11 @@ TREE_SENTENCES = svg.SENTENCES
 DEFAULT_METHOD = methods.DEFAULT
 #: The style sheet that the page shares with the reports.
 HOUSE_STYLE = str(files("estante.reports") / "templates" / "report.css")
+
+
+def has_encoder() -> bool:
+    """Whether the extra [neural] is installed. Importing it would take seconds."""
+    return find_spec("sentence_transformers") is not None
 
 
 def has_glossary(collection: Collection) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from estante.api.filters import Filters, allowed_keys
 from estante.collection import Collection
+from estante.collection.documents import StoredDocument
 from estante.errors import EstanteError, UnknownNameError
 from estante.language.models import Language
 from estante.messages import Message
@@ -58,6 +59,8 @@ class Hit:
     passage: HitPassage | None = None
     #: Whether it has no word of the query, and was found by `semantic` alone.
     by_meaning: bool = False
+    #: How many more of the documents found are copies of it, and are folded into it.
+    copies: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +78,8 @@ class SearchResults:
     suggestions: tuple[str, ...] = ()
     #: How many of the `total` have no word of the query, and were found by `semantic` alone.
     by_meaning: int = 0
+    #: How many of the `total` are folded into another result, and so are on no page.
+    folded: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,8 +95,13 @@ class Ranking:
 
     def hits(self, collection: Collection, keys: Iterable[int], first_rank: int = 1) -> Iterator[Hit]:
         """Some of `matches.best`, with their snippets, ranked from `first_rank`."""
-        matches, documents = self.matches, collection.documents.by_keys(keys)
-        labels = collection.labels.of([document.id for document in documents])
+        return self.hits_in(collection, collection.documents.by_keys(keys), first_rank)
+
+    def hits_in(
+        self, collection: Collection, documents: Sequence[StoredDocument], first_rank: int = 1
+    ) -> Iterator[Hit]:
+        """The same, of documents that have been read."""
+        matches, labels = self.matches, collection.labels.of([document.id for document in documents])
         codes = self.language.codes([document.text for document in documents])
         for rank, (each, code) in enumerate(zip(documents, codes, strict=True), first_rank):
             snippet, passage, page = self.markers[code].excerpts(each.text, matches.nearest.get(each.key))
@@ -101,9 +111,12 @@ class Ranking:
 
     def results(self, collection: Collection, skip: int = 0) -> SearchResults:
         """All of `matches.best` but the first `skip`."""
-        hits = tuple(self.hits(collection, list(self.matches.best)[skip:], skip + 1))
-        related = len(self.matches.by_meaning)
-        return SearchResults(self.matches.total, hits, self.added, self.notice, self.suggestions, related)
+        return self.of(self.hits(collection, list(self.matches.best)[skip:], skip + 1))
+
+    def of(self, hits: Iterable[Hit]) -> SearchResults:
+        """A page that has these hits."""
+        total, related = self.matches.total, len(self.matches.by_meaning)
+        return SearchResults(total, tuple(hits), self.added, self.notice, self.suggestions, related)
 
 
 def search_collection(
@@ -126,7 +139,7 @@ def search_collection(
     filters, and `limit` and `skip` choose the page.
     """
     how: dict[str, Any] = {"expand": expand, "semantic": semantic, "rank": rank, "within": within}
-    return rank_documents(collection, query, limit=_last(skip, limit), **how).results(collection, skip)
+    return rank_documents(collection, query, limit=last_rank(skip, limit), **how).results(collection, skip)
 
 
 def rank_documents(
@@ -165,10 +178,16 @@ def similar_documents(
     collection: Collection, document_id: str, *, within: Filters | None = None, limit: int = 10, skip: int = 0
 ) -> SearchResults:
     """Find more documents like one of the collection's, in its language, by its most characteristic words."""
+    return rank_similar(collection, document_id, within, last_rank(skip, limit)).results(collection, skip)
+
+
+def rank_similar(
+    collection: Collection, document_id: str, within: Filters | None, limit: int | None
+) -> Ranking:
+    """The ranking behind `similar_documents`: of the `limit` best documents, or of all that are found."""
     from estante.search.expansion import AddedTerm, characteristic_words
 
-    document = collection.documents[document_id]
-    last, allowed = _last(skip, limit), allowed_keys(collection, within)
+    document, allowed = collection.documents[document_id], allowed_keys(collection, within)
 
     def search(index: Index) -> Ranking:
         view = index.view_of(document.text)
@@ -178,11 +197,11 @@ def similar_documents(
         }
         code = view.analyser.language
         queries, added = {code: Query((), without=frozenset([document.key]))}, {code: terms}
-        matches = Searcher(index, allowed).matches("", queries, added, last)
+        matches = Searcher(index, allowed).matches("", queries, added, limit or index.documents)
         notice = None if matches.total else Message("search.nothing-alike", id=document_id)
         return Ranking(matches, index.language, _markers(index, queries, added), (*terms.values(),), notice)
 
-    return with_index(collection, search).results(collection, skip)
+    return with_index(collection, search)
 
 
 def run_queries(
@@ -196,7 +215,7 @@ def run_queries(
     limit: int = 1000,
 ) -> dict[str, list[tuple[str, float]]]:
     """The ids and scores of each query's best documents. Queries are plain text, with no operators."""
-    last, allowed = _last(0, limit), allowed_keys(collection, within)
+    last, allowed = last_rank(0, limit), allowed_keys(collection, within)
 
     def search(index: Index) -> dict[str, dict[int, float]]:
         opened, run = _searcher(collection, index, allowed, expand, semantic), {}
@@ -248,7 +267,8 @@ def _ranked(
     return by_relevance(collection, stored_discourse(collection), index, matches, terms, count), added
 
 
-def _last(skip: int, limit: int) -> int:
+def last_rank(skip: int, limit: int) -> int:
+    """The rank at which a page ends."""
     if skip < 0 or limit < 1:
         raise EstanteError("search.bad-page")
     return skip + limit

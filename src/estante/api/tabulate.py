@@ -17,16 +17,16 @@ from estante.errors import EstanteError
 from estante.formats.grid import distinct_names
 from estante.formats.output import check_outside, text_output
 from estante.formats.table_writers import WRITERS, Sheet, write_sheets, write_table
-from estante.formats.text import StrPath, typed_key
+from estante.formats.text import StrPath
 from estante.messages import SOURCE_LOCALE, Message
 from estante.reports.plots import inline_svg, save_figure
 from estante.reports.report import Report, Section, as_sheet
 from estante.tabulation import sections
 from estante.tabulation.charts import SIGNS, chart_of
 from estante.tabulation.columns import Columns
-from estante.tabulation.conditions import ColumnReader, as_texts, format_where
-from estante.tabulation.dates import PERIODS
-from estante.tabulation.groups import UNITS, Group, Grouping, by_category, by_column
+from estante.tabulation.conditions import ColumnReader, format_where
+from estante.tabulation.groups import Group, Grouping, by_category, by_column
+from estante.tabulation.narrowing import asked_of, column_and_unit, narrowed_where
 from estante.tabulation.table import Crosstab, cross
 
 _ENDINGS = (*WRITERS, ".json", ".html")
@@ -209,17 +209,9 @@ class Tabulation:
         return count, *shares, *fit, p_value, _STANDS_OUT[table.marks.item(row, column)]
 
     def _where(self, groups: Sequence[Group]) -> dict[str, Any]:
-        """A period or a range narrows what is already asked of its column; a value takes its place."""
         where = dict(self._within.where)
         for grouping, group in zip(self._table.by, groups, strict=True):
-            earlier = [x for name in _same(where, grouping.name) for x in as_texts(where.pop(name))]
-            if not earlier or group.residual or grouping.unit == "value":
-                where[grouping.name] = list(group.wanted)
-            elif grouping.unit in PERIODS:
-                first, _, last = group.wanted[0].partition("..")
-                where[grouping.name] = [*earlier, f">={first}", f"<={last}"]
-            else:
-                where[grouping.name] = [*earlier, *group.wanted]
+            where = narrowed_where(where, grouping, group)
         return where
 
 
@@ -241,12 +233,11 @@ def tabulate(
     if not (asked := [by] if isinstance(by, str) else list(by)):
         raise EstanteError("tabulation.no-column", known=columns.names())
     groupings: list[Grouping] = []
-    for name, unit in (_column_and_unit(columns, each) for each in asked):
+    for name, unit in (column_and_unit(columns, each) for each in asked):
         reader = ColumnReader(columns.column(name), within.spelling)
         if reader.column.name in (each.name for each in groupings):
             raise EstanteError("tabulation.column-twice", column=reader.column.name)
-        wanted = [x for each in _same(within.where, name) for x in as_texts(within.where[each])]
-        groupings.append(by_column(reader, unit, allowed, wanted))
+        groupings.append(by_column(reader, unit, allowed, asked_of(within.where, name)))
     categories = categories_of(collection, allowed, level, within.category)
     return Tabulation(cross(categories, groupings, allowed), within, allowed)
 
@@ -291,21 +282,6 @@ def check_output(path: StrPath | None) -> None:
         if Path(path).suffix.lower() not in _ENDINGS:
             raise EstanteError("formats.unknown-table-format", path=path, known=list(_ENDINGS))
         check_outside(Path(path))
-
-
-def _column_and_unit(columns: Columns, asked: str) -> tuple[str, str | None]:
-    name, _, unit = asked.rpartition(":")
-    if columns.has(asked) or not name:
-        return asked, None
-    if unit.strip().lower() in UNITS:
-        return name, unit.strip().lower()
-    if columns.has(name):
-        raise EstanteError("tabulation.unknown-unit", name=unit, column=name, known=list(UNITS))
-    return asked, None
-
-
-def _same(names: Iterable[str], name: str) -> list[str]:
-    return [each for each in names if typed_key(each) == typed_key(name)]
 
 
 def _names(groups: Iterable[Group]) -> list[str]:

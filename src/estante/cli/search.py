@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -29,7 +30,10 @@ class _Task(NamedTuple):
     against: Path | None
     output: Path | None
     limit: int | None
-    page: int
+    page: int | None
+    fold: bool
+    counts: bool
+    count_by: tuple[str, ...]
     as_json: bool
 
 
@@ -45,7 +49,10 @@ class _Task(NamedTuple):
 @option("--like", metavar="ID")
 @filters
 @option("--limit", "--top", type=click.IntRange(1, 10**9))
-@option("--page", type=click.IntRange(1, 10**9), default=1)
+@option("--page", type=click.IntRange(1, 10**9))
+@flag("--fold")
+@flag("--counts")
+@option("--count-by", metavar="COLUMN", multiple=True)
 @option("--queries", type=INPUT)
 @option("--output", type=OUTPUT)
 @option("--qrels", type=INPUT)
@@ -64,15 +71,21 @@ def search(workspace: Workspace, within: "estante.Filters", expand: bool, rank: 
     if task.queries or task.run:
         _batch(workspace, task, settings)
         return
+    from estante.api.results import list_similar
+
     limit = task.limit or _PAGE
-    skip = limit * (task.page - 1)
+    skip = limit * ((task.page or 1) - 1)
     with workspace.open() as collection:
         if task.like is None:
-            query = " ".join(task.words)
-            results = estante.search_collection(collection, query, limit=limit, skip=skip, **settings)
+            found = estante.list_results(collection, " ".join(task.words), fold=task.fold, **settings)
         else:
-            results = estante.similar_documents(collection, task.like, within=within, limit=limit, skip=skip)
-    _report(results, task)
+            found = list_similar(collection, task.like, within, task.fold)
+        facets = found.facets(task.count_by) if task.counts or task.count_by else None
+        results = found.page(limit, skip)
+        if task.output:
+            rows = found.write(task.output, limit if task.limit or task.page else None, skip)
+            inform("results.written", n=rows)
+    _report(results, facets, task)
 
 
 def _check(workspace: Workspace, task: _Task, tuned: bool) -> None:
@@ -89,6 +102,8 @@ def _check(workspace: Workspace, task: _Task, tuned: bool) -> None:
         raise mistake("cli.search.no-run")
     if tuned and (task.like is not None or task.run):
         raise mistake("cli.search.no-query")
+    if (task.fold or task.counts or task.count_by) and (task.queries or task.run):
+        raise mistake("results.not-in-a-batch")
 
 
 def _batch(workspace: Workspace, task: _Task, settings: Mapping[str, Any]) -> None:
@@ -119,26 +134,24 @@ def _batch(workspace: Workspace, task: _Task, settings: Mapping[str, Any]) -> No
         print_table(headings("cli.table.run", n=result.queries), result.measures.items(), digits=4)
 
 
-def _report(results: "estante.SearchResults", task: _Task) -> None:
-    if task.output:
-        rows = (
-            [hit.rank, hit.id, hit.score, hit.category, hit.snippet.text, hit.page] for hit in results.hits
-        )
-        estante.write_table(task.output, ["rank", "id", "score", "category", "snippet", "page"], rows)
+def _report(results: "estante.SearchResults", facets: "list[estante.Facet] | None", task: _Task) -> None:
     if task.as_json:
-        print_json(results)
+        own = {each.name: getattr(results, each.name) for each in fields(results)}
+        print_json(own if facets is None else own | {"facets": facets})
         return
     for line in _added(results):
         click.echo(printable(line), err=bool(task.output))
     for hit in () if task.output else results.hits:
         heading = click.style(cited(hit.id, hit.page), fg="cyan")
         category = f"  [{printable(hit.category)}]" if hit.category else ""
+        category += f"  {Message('results.with-copies', n=hit.copies)}" if hit.copies else ""
         parts = (
             click.style(printable(text), bold=True, fg="yellow") if marked else printable(text)
             for text, marked in hit.snippet.parts()
         )
         click.echo(f"{hit.rank}. {heading}  {format_number(hit.score, '.2f')}{category}\n   {''.join(parts)}")
-    closing = [results.notice or _position(results)]
+    closing = [results.notice or _position(results, listed=not task.output)]
+    closing += map(_counts, facets or ())
     if results.by_meaning:
         closing.append(Message("search.by-meaning", n=results.by_meaning))
     if results.suggestions:
@@ -158,7 +171,18 @@ def _added(results: "estante.SearchResults") -> list[str]:
     return [f"{origin}: {', '.join(terms)}" for origin, terms in groups.items()]
 
 
-def _position(results: "estante.SearchResults") -> str:
+def _counts(facet: "estante.Facet") -> str:
+    heading = facet.column or Message("results.categories" if facet.kind == "category" else "results.names")
+    values = [f"{each.name} ({format_number(each.count, ',')})" for each in facet.values]
+    return f"{heading}: {', '.join(values + ['…'] * facet.more)}"
+
+
+def _position(results: "estante.SearchResults", listed: bool) -> str:
+    if not listed:
+        return Message("cli.search.found", n=results.total)
+    if results.hits and results.folded:
+        ranks = {"first": results.hits[0].rank, "last": results.hits[-1].rank}
+        return Message("results.folded", n=results.total - results.folded, total=results.total, **ranks)
     if not results.hits:
         return Message("cli.search.past-the-end", n=results.total)
     code = "cli.search.found" if len(results.hits) == results.total else "cli.search.page"

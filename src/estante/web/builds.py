@@ -13,6 +13,7 @@ ALLOWANCES = {
     "discourse": _ONE_SHARD,
     "duplicates": _ONE_SHARD,
     "names": 0,
+    "semantic": 0,
     "thesaurus": 0,
 }
 

@@ -22,6 +22,11 @@ class FilterForm(BaseModel):
         typed = format_where({self.column: self.value}) if self.column and self.value.strip() else []
         return list(dict.fromkeys(filter(str.strip, [*re.split("[\r\n]", self.where), *typed])))
 
+    @staticmethod
+    def shown(condition: str) -> str:
+        """A range that is one whole year, quarter or month, as that period."""
+        return re.sub(r"=(?:(\d{4})-01\.\.\1-12|(\d{4}-Q?\d+)\.\.\2)$", r"=\1\2", condition)
+
     def filters(self) -> Filters:
         spelling = Spelling(self.date_order or None, self.decimal or None)
         return Filters(self.category or None, parse_where(self.conditions), spelling=spelling)

@@ -1,7 +1,7 @@
 """A text cut at the edges of spans, so that a template can mark them and still escape every character."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,10 +19,37 @@ class Piece(NamedTuple):
     kind: str | None
     #: The number of the document's page, if the piece is the first shown of it.
     page: int | None = None
+    #: Whether a link to ``#found`` leads here.
+    anchor: bool = False
 
 
-def pieces(text: str, spans: Iterable[tuple[int, int, str]], start: int = 0) -> list[Piece]:
-    """One part of a text, from `start`. Spans are (start, end, kind), and may nest or overlap."""
+class Steps(NamedTuple):
+    """How many matches a text has, and the nearest on each side of what is being read."""
+
+    total: int
+    previous: tuple[int, int] | None
+    next: tuple[int, int] | None
+
+
+def steps(matches: Sequence[tuple[int, int]], start: int, end: int) -> Steps:
+    """Around the characters from `start` to `end`. The matches are in order."""
+    before = next((match for match in reversed(matches) if match[0] < start), None)
+    return Steps(len(matches), before, next((match for match in matches if match[0] >= end), None))
+
+
+def part_with(start: int, end: int) -> int:
+    """Where the part begins that shows these characters. One that would cut them is moved."""
+    usual = start // PART * PART
+    return usual if end <= usual + PART else max(usual, start - PART // 10)
+
+
+def pieces(
+    text: str, spans: Iterable[tuple[int, int, str]], start: int = 0, anchor: int | None = None
+) -> list[Piece]:
+    """One part of a text, from `start`. Spans are (start, end, kind), and may nest or overlap.
+
+    The `anchor` is the start of one of them.
+    """
     end = min(start + PART, len(text))
     opening = defaultdict(list)
     page_at = page_finder(text)
@@ -37,5 +64,5 @@ def pieces(text: str, spans: Iterable[tuple[int, int, str]], start: int = 0) -> 
     for left, right in pairwise(sorted(edges)):
         inside = [span for span in inside if span[1] > left] + opening[left]
         page = page_at(left) if left in tops else None
-        cut.append(Piece(left, text[left:right], min(inside)[2] if inside else None, page))
+        cut.append(Piece(left, text[left:right], min(inside)[2] if inside else None, page, left == anchor))
     return cut

@@ -62,6 +62,11 @@ class NameIndex:
             row[0] for row in self.query(f"{sql} ORDER BY {order}, name LIMIT ? OFFSET ?", parameters + page)
         ]
 
+    def commonest(self, selection: Selection, limit: int) -> list[tuple[str, int]]:
+        """The headings of the entries that are in most documents, and in how many."""
+        sql, parameters = _selected(selection, "name, documents")
+        return self.query(f"{sql} ORDER BY documents DESC, name LIMIT ?", [*parameters, limit]).fetchall()
+
     def listed(self, entries: Collection[str], docs: Set[int] | None = None) -> list[ListedName]:
         """The rows of some entries, counted in all documents or in these."""
         chosen = [json.dumps(list(entries))]
@@ -119,7 +124,7 @@ class NameIndex:
         return sorted(found)
 
 
-def _selected(selection: Selection) -> tuple[str, list[Any]]:
+def _selected(selection: Selection, columns: str = "entry") -> tuple[str, list[Any]]:
     """A statement that selects the entries, and its parameters."""
     conditions, parameters = ["hidden = ?"], list[Any]([selection.hidden])
     if selection.categories:
@@ -142,4 +147,4 @@ def _selected(selection: Selection) -> tuple[str, list[Any]]:
             f"FROM {_OF_DOCUMENTS} WHERE doc {AMONG} GROUP BY entry) CROSS JOIN entries USING (entry))"
         )
         parameters.insert(0, json.dumps(list(selection.docs)))
-    return f"SELECT entry FROM {source} WHERE {' AND '.join(conditions)}", parameters
+    return f"SELECT {columns} FROM {source} WHERE {' AND '.join(conditions)}", parameters

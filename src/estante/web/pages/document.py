@@ -1,6 +1,7 @@
 """One document. Its text shows at once; each analysis arrives as a part of the page."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Literal
 
@@ -18,10 +19,12 @@ from estante import (
     tree_svg,
 )
 from estante.api.collection import owe_removal
-from estante.api.page import TREE_SENTENCES, page_starts
+from estante.api.page import TREE_SENTENCES, page_finder, page_starts
+from estante.api.results import query_matches
 from estante.api.review import deciding_spans, label_of
+from estante.web.builds import NotBuiltError
 from estante.web.drawings import ROW, joints
-from estante.web.marking import PART, pieces
+from estante.web.marking import PART, part_with, pieces, steps
 from estante.web.visit import Skip, Visit, Visiting, go, picture
 
 router = APIRouter(prefix="/document")
@@ -39,15 +42,24 @@ def document(
     end: Skip = 0,
     skip: Skip = 0,
     page: Skip = 0,
+    q: str = "",
+    expand: bool = False,
 ) -> Response:
-    """The part from character `skip`, or that with a `page`, or with the passage from `start` to `end`."""
+    """The part from character `skip`, or that with a `page`, or with the passage from `start` to `end`.
+
+    What a query `q` matches is marked; with no query and no passage, the words that decided the category.
+    """
     stored, label = visit.collection.documents[id], label_of(visit.collection, id)
     if page and not skip:
         skip = page_starts(stored.text)[:page][-1] // PART * PART
-    skip = start // PART * PART if end else skip
-    deciding = deciding_spans(visit.collection, label, stored.text[skip : skip + PART])
-    spans = [(start, end, "found")] if end else [(skip + a, skip + b, "deciding") for a, b in deciding]
-    shown, language = pieces(stored.text, spans, skip), None
+    skip = part_with(start, end) if end else skip
+    matches = _matches(visit, q, stored.text, expand)
+    spans = [(start, end, "passage" if q else "found")] if end else []
+    spans += [(first, last, "hit") for first, last in matches or ()]
+    if not (end or q):
+        deciding = deciding_spans(visit.collection, label, stored.text[skip : skip + PART])
+        spans = [(skip + first, skip + last, "deciding") for first, last in deciding]
+    shown, language = pieces(stored.text, spans, skip, start if end else None), None
     with suppress(EstanteError):  # a document can be read before the collection's language is known
         language = document_language(visit.collection, id)
     return visit.page(
@@ -62,6 +74,9 @@ def document(
         pieces=shown,
         skip=skip,
         size=PART,
+        query={"q": q, "expand": expand},
+        matches=None if matches is None else steps(matches, *((start, end) if end else (skip, skip))),
+        cited=page_finder(stored.text)(_first_within(matches or (), start, end)) if end else None,
     )
 
 
@@ -116,6 +131,20 @@ def remove(visit: Visiting, id: str) -> Response:
     """The removal is on disk before it is queued, as the server may stop while it waits behind a build."""
     owe_removal(visit.collection, [visit.collection.documents[id].id])
     return go(f"/jobs/{visit.site.remove_owed('/search').id}")
+
+
+def _matches(visit: Visit, query: str, text: str, expand: bool) -> list[tuple[int, int]] | None:
+    """None if they cannot be had at once: a document opens whatever the state of the index or the query."""
+    with suppress(NotBuiltError, EstanteError):
+        if query.strip():
+            visit.require("index")
+            return query_matches(visit.collection, query, text, expand=expand)
+    return None
+
+
+def _first_within(matches: Iterable[tuple[int, int]], start: int, end: int) -> int:
+    """Where a passage is cited: at its first match, as it may begin on the page before."""
+    return next((first for first, _ in matches if start <= first < end), start)
 
 
 def _discourse(visit: Visit, id: str) -> Discourse:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query
@@ -11,25 +12,35 @@ from starlette.responses import Response
 from estante import (
     Concordance,
     EstanteError,
+    Facet,
+    ResultList,
+    build_status,
     column_names,
     count_languages,
     export_table,
     last_sorting,
+    list_results,
 )
 from estante.api.categories import stored_categories
 from estante.api.concordance import Concordancing, concordance, export_concordance
-from estante.api.filters import Filters, why_nothing_passes
+from estante.api.facets import count_facets
+from estante.api.filters import Filters, allowed_keys, why_nothing_passes
 from estante.api.name_lookup import name_choices
+from estante.api.page import has_encoder
 from estante.api.review import browse_documents
-from estante.api.search import SearchResults, search_collection
+from estante.api.search import SearchResults
+from estante.web.builds import is_quick
 from estante.web.filters import FilterForm
+from estante.web.site import url
 from estante.web.visit import Skip, Visit, Visiting, download
 
 router = APIRouter()
 
-HITS, LINES = 20, 50
+HITS, LINES, FACET_VALUES = 20, 50, 30
 #: The ways of matching that need no parse.
 MATCHES = ("inflected", "exact", "stem")
+#: The faults of a query or of a condition, which are shown beside the form, where they can be mended.
+_MENDABLE = ("tabulation.", "unknown.field", "query.")
 
 
 class SearchForm(FilterForm):
@@ -40,8 +51,24 @@ class SearchForm(FilterForm):
     language: str = ""
     skip: Skip = 0
     expand: bool = False
+    semantic: bool = False
+    #: Unless one is chosen, copies are folded when that takes no waiting.
+    copies: Literal["", "fold", "all"] = ""
+    #: A column to count by, besides those that are offered.
+    by: str = ""
     match: str = MATCHES[0]
     sort: str = "document"
+
+    def address(self, path: str = "/search", within: Filters | None = None, **more: object) -> str:
+        """The first page of this search, or of the same under other filters."""
+        own = self.model_dump(include={"q", "entity", "language", "expand", "semantic", "copies", "by"})
+        named = {} if within is None else {"entity": within.entity}
+        return url(path, **own | self.query(within) | named | more)
+
+
+class CopiesForm(SearchForm):
+    #: The id of the result to unfold.
+    of: str
 
 
 Asking = Annotated[SearchForm, Query()]
@@ -56,20 +83,57 @@ def filters(visit: Visit, category: str | None, entity: str | None, language: st
 
 @router.get("/search")
 def search(visit: Visiting, asked: Asking) -> Response:
+    folds = bool(asked.q.strip()) and _folds(visit, asked)
+
     def find(within: Filters) -> SearchResults:
-        page: dict[str, Any] = {"within": within, "skip": asked.skip, "limit": HITS}
         if not asked.q.strip():
-            return browse_documents(visit.collection, **page)
-        visit.require("index")
-        return search_collection(visit.collection, asked.q, expand=asked.expand, **page)
+            return browse_documents(visit.collection, within=within, skip=asked.skip, limit=HITS)
+        return _results(visit, asked, within, folds).page(HITS, asked.skip)
 
-    return _page(visit, "search", asked, find, size=HITS)
+    return _page(visit, "search", asked, find, size=HITS, folds=folds, has_encoder=has_encoder())
 
 
-@router.get("/search.xlsx")
-def filtered_documents(visit: Visiting, asked: Asking) -> Response:
-    what, within = "labels" if last_sorting(visit.collection) else "documents", _within(visit, asked)
-    return download(f"{what}.xlsx", lambda path: export_table(visit.collection, path, what, within=within))
+@router.get("/search/facets")
+def facets(visit: Visiting, asked: Asking) -> Response:
+    """They arrive after the results, which so never wait for them."""
+    collection, within, problem = visit.collection, _within(visit, asked), None
+    count: Callable[[list[str], int], list[Facet]]
+    if asked.q.strip():
+        count = _results(visit, asked, within, folds=False).facets
+    else:
+        keys = allowed_keys(collection, within, quiet=True)
+        count = partial(count_facets, collection, keys, within)
+    try:
+        counted = count([asked.by] if asked.by else [], FACET_VALUES)
+    except EstanteError as error:
+        if not error.code.startswith(_MENDABLE):
+            raise
+        counted, problem = count([], FACET_VALUES), error.message
+    untagged = not collection.read_only and not build_status(collection, "names").fresh
+    values: dict[str, Any] = {
+        "facets": counted,
+        "problem": problem,
+        "columns": column_names(collection),
+        "untagged": untagged,
+    }
+    return visit.page("search_facets", asked=asked, **values)
+
+
+@router.get("/search/copies")
+def copies(visit: Visiting, asked: Annotated[CopiesForm, Query()]) -> Response:
+    visit.require("duplicates")
+    found = _results(visit, asked, _within(visit, asked), folds=True).copies(asked.of, HITS, asked.skip)
+    return visit.page("search_copies", asked=asked, found=found, size=HITS)
+
+
+@router.get("/search.{extension}")
+def all_results(visit: Visiting, extension: Literal["xlsx", "csv"], asked: Asking) -> Response:
+    """Without a query, the documents that pass the filters."""
+    within = _within(visit, asked)
+    if asked.q.strip():
+        return download(f"results.{extension}", _results(visit, asked, within, _folds(visit, asked)).write)
+    what = "labels" if last_sorting(visit.collection) else "documents"
+    return download(f"{what}.{extension}", lambda to: export_table(visit.collection, to, what, within=within))
 
 
 @router.get("/concordance")
@@ -88,6 +152,26 @@ def all_occurrences(visit: Visiting, extension: Literal["xlsx", "csv"], asked: A
     return download(name, lambda path: export_concordance(visit.collection, asked.q, path, how))
 
 
+def _folds(visit: Visit, asked: SearchForm) -> bool:
+    if asked.copies == "fold":
+        visit.require("duplicates")
+    if asked.copies == "all" or visit.site.jobs.under_way("duplicates", ""):
+        return False
+    return is_quick(visit.collection, "duplicates")
+
+
+def _results(visit: Visit, asked: SearchForm, within: Filters, folds: bool) -> ResultList:
+    visit.require("index")
+    if semantic := asked.semantic and has_encoder():
+        visit.require("semantic")
+    if within and (asked.expand or semantic):
+        # What these two add depends on where they look, and a count must open just what it counted.
+        whole = list_results(visit.collection, asked.q, expand=asked.expand, semantic=semantic, fold=folds)
+        return whole.narrowed(within)
+    how: dict[str, Any] = {"expand": asked.expand, "semantic": semantic, "within": within, "fold": folds}
+    return list_results(visit.collection, asked.q, **how)
+
+
 def _within(visit: Visit, asked: SearchForm) -> Filters:
     named = filters(visit, asked.category, asked.entity, asked.language)
     return replace(asked.filters(), entity=named.entity, language=named.language)
@@ -102,7 +186,6 @@ def _how(visit: Visit, asked: SearchForm) -> Concordancing:
 def _page(
     visit: Visit, template: str, asked: SearchForm, find: Callable[[Filters], Any], **values: Any
 ) -> Response:
-    """A fault of the query or of a condition is shown beside the form, where it can be mended."""
     visit.require_documents()
     found, notices = None, []
     try:
@@ -110,7 +193,7 @@ def _page(
         if not getattr(found, "total", found):
             notices = why_nothing_passes(visit.collection, within)
     except EstanteError as error:
-        if not error.code.startswith(("tabulation.", "unknown.field", "query.")):
+        if not error.code.startswith(_MENDABLE):
             raise
         notices = [error.message]
     scheme = stored_categories(visit.collection) if last_sorting(visit.collection) else []

@@ -1,0 +1,192 @@
+"""All of a search's results: by pages, with their copies folded, counted, narrowed, or as a table."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from estante.api.filters import Filters, allowed_keys
+from estante.api.search import Expansion, Hit, Ranking, SearchResults, last_rank, rank_documents, rank_similar
+from estante.collection import Collection
+from estante.errors import EstanteError
+from estante.formats.text import StrPath
+from estante.messages import Message
+from estante.progress import track
+from estante.search.folding import fold
+from estante.search.snippets import one_line
+
+if TYPE_CHECKING:
+    from estante.api.facets import Facet
+
+_COLUMNS = ("rank", "id", "score", "category", "snippet", "page", "passage")
+#: The documents that a table reads at a time, and the most characters of a passage in it.
+_BATCH, _PASSAGE_CHARACTERS = 200, 2000
+
+#: Ranks so many of the best documents, or with None all.
+_Ranker = Callable[[int | None], Ranking]
+
+
+class ResultList:
+    """A search's results. Get it from `list_results`, and use it while the collection is open.
+
+    Its length is the number of results, which is less than `total` where copies are folded.
+    """
+
+    def __init__(self, collection: Collection, rank: _Ranker, within: Filters, folds: bool) -> None:
+        self._collection, self._rank, self._within, self._folds = collection, rank, within, folds
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    @property
+    def total(self) -> int:
+        """The documents found, copies included."""
+        return self._whole.matches.total
+
+    def page(self, limit: int = 10, skip: int = 0) -> SearchResults:
+        """A stretch of the results."""
+        last = last_rank(skip, limit)
+        if not self._groups:
+            return self._rank(last).results(self._collection, skip)
+        shown = dict(islice(self._results.items(), skip, last))
+        hits = self._whole.hits(self._collection, shown, skip + 1)
+        counted = (replace(hit, copies=len(x)) for hit, x in zip(hits, shown.values(), strict=False))
+        return replace(self._whole.of(counted), folded=self.total - len(self))
+
+    def copies(self, document_id: str, limit: int = 10, skip: int = 0) -> SearchResults:
+        """A stretch of the documents that are folded into one result, best first."""
+        if (keys := self._results.get(self._collection.documents[document_id].key)) is None:
+            raise EstanteError("results.no-result", id=document_id)
+        hits = self._whole.hits(self._collection, keys[skip : last_rank(skip, limit)], skip + 1)
+        return SearchResults(len(keys), tuple(hits))
+
+    def facets(self, columns: str | Sequence[str] = (), top: int = 10) -> "list[Facet]":
+        """The documents found, counted by category, by the columns that divide them, and by name.
+
+        Names are counted once they have been tagged. `columns` are counted first, whatever they hold, and
+        may end in a unit as in `tabulate`. Each facet has its `top` values, or all of its periods or ranges.
+        """
+        from estante.api.facets import count_facets
+
+        asked = [columns] if isinstance(columns, str) else columns
+        return count_facets(self._collection, self._whole.matches.best.keys(), self._within, asked, top)
+
+    def narrowed(self, within: Filters) -> "ResultList":
+        """Those of these results that pass some filters, such as a facet's. Nothing is searched again."""
+        whole, allowed = self._whole, allowed_keys(self._collection, within)
+        if allowed is not None:
+            best = {key: score for key, score in whole.matches.best.items() if key in allowed}
+            by_meaning = allowed.intersection(whole.matches.by_meaning)
+            notice = whole.notice or (None if best else Message("search.no-filtered-match"))
+            matches = replace(whole.matches, total=len(best), best=best, by_meaning=by_meaning)
+            whole = replace(whole, matches=matches, notice=notice)
+        return ResultList(self._collection, partial(_first, whole), within, self._folds)
+
+    def write(self, path: StrPath | None, limit: int | None = None, skip: int = 0) -> int:
+        """Write every result, or a stretch, as XLSX, CSV, TSV or JSONL; with None, print CSV.
+
+        A row has rank, id, score, category, snippet, page and passage, and then the document's columns. A
+        folded copy follows its result, with the same rank and that id in ``copy_of``. Returns the rows written.
+        """
+        from estante.formats.grid import distinct_names
+        from estante.formats.output import check_outside
+        from estante.formats.table_writers import check_table_path, write_table
+
+        check_table_path(path)
+        if path is not None and str(path) != "-":
+            check_outside(Path(path))
+        last = None if limit is None else last_rank(skip, limit)
+        places = {
+            key: (rank, first)
+            for rank, (first, copies) in enumerate(islice(self._results.items(), skip, last), skip + 1)
+            for key in (first, *copies)
+        }
+        flags = ["by_meaning"] * bool(self._whole.matches.nearest) + ["copy_of"] * self._folds
+        own = self._collection.documents.metadata_keys()
+        write_table(path, distinct_names([*_COLUMNS, *flags, *own]), self._rows(places, flags, own))
+        return len(places)
+
+    def _rows(
+        self, places: dict[int, tuple[int, int]], flags: Sequence[str], own: Sequence[str]
+    ) -> Iterator[list[Any]]:
+        """`places` has each document's rank, and the key of the result that it is or is folded into."""
+        documents, keys = self._collection.documents, list(places)
+        with track("results.writing", len(keys)) as advance:
+            for start in range(0, len(keys), _BATCH):
+                batch = documents.by_keys(keys[start : start + _BATCH])
+                firsts = documents.ids_of({places[each.key][1] for each in batch})
+                for each, hit in zip(batch, self._whole.hits_in(self._collection, batch), strict=True):
+                    rank, first = places[each.key]
+                    said = {
+                        "by_meaning": hit.by_meaning,
+                        "copy_of": None if first == each.key else firsts.get(first),
+                    }
+                    row = [rank, hit.id, hit.score, hit.category, hit.snippet.text, hit.page]
+                    yield [
+                        *row,
+                        _passage(hit, each.text),
+                        *map(said.get, flags),
+                        *map(each.metadata.get, own),
+                    ]
+                advance(len(batch))
+
+    @cached_property
+    def _whole(self) -> Ranking:
+        return self._rank(None)
+
+    @cached_property
+    def _groups(self) -> dict[int, int]:
+        if not self._folds:
+            return {}
+        from estante.text.duplicate_groups import StoredDuplicates
+
+        return StoredDuplicates(self._collection).read().by_key()
+
+    @cached_property
+    def _results(self) -> dict[int, list[int]]:
+        return fold(self._whole.matches.best, self._groups)
+
+
+def list_results(
+    collection: Collection,
+    query: str,
+    *,
+    expand: bool | Expansion = False,
+    semantic: bool | str = False,
+    rank: str = "bm25",
+    within: Filters | None = None,
+    fold: bool = False,
+) -> ResultList:
+    """Everything that `search_collection` finds, to be paged, counted, narrowed or written out.
+
+    With `fold`, each group of `find_duplicates` is one result: the best of its documents that were found.
+    """
+
+    def ranked(limit: int | None) -> Ranking:
+        how: dict[str, Any] = {"expand": expand, "semantic": semantic, "rank": rank, "within": within}
+        return rank_documents(collection, query, limit=limit, **how)
+
+    return ResultList(collection, ranked, Filters() if within is None else within, fold)
+
+
+def list_similar(collection: Collection, document_id: str, within: Filters, fold: bool) -> ResultList:
+    """The same for `similar_documents`."""
+    return ResultList(collection, partial(rank_similar, collection, document_id, within), within, fold)
+
+
+def query_matches(collection: Collection, query: str, text: str, *, expand: bool) -> list[tuple[int, int]]:
+    """Where a query's words and phrases stand in one of the collection's texts, in order."""
+    ranking = rank_documents(collection, query, expand=expand, limit=1)
+    return ranking.markers[ranking.language.codes([text])[0]].spans(text)
+
+
+def _first(whole: Ranking, limit: int | None) -> Ranking:
+    return replace(
+        whole, matches=replace(whole.matches, best=dict(islice(whole.matches.best.items(), limit)))
+    )
+
+
+def _passage(hit: Hit, text: str) -> str:
+    return one_line(text[hit.passage.start : hit.passage.end])[:_PASSAGE_CHARACTERS] if hit.passage else ""
