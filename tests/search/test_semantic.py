@@ -55,6 +55,9 @@ def found(collection, query, **how):
         ("carro -rodas -town", {"word": False}),
         ("+carro", {"word": False}),
         ('"na rua" carro', {"synonym": False}),
+        ("motor OR rodas", {"word": False, "synonym": False}),
+        ("carro NEAR/5 motor", {"word": False}),
+        ("+autom*", {"synonym": False}),
         ("-não", {"english": False, "empty": False}),
         ("de a", {}),
     ],
@@ -66,6 +69,19 @@ def test_meaning_finds_more_and_operators_hold(cars, query, expected):
 def test_the_word_itself_comes_first_and_filters_hold(cars):
     assert next(iter(found(cars, "carro"))) == "word"
     assert found(cars, "carro", within=estante.Filters(where={"dono": "Rui"})) == {"synonym": True}
+
+
+def test_filters_and_exclusions_only_take_away(make, encoded):
+    texts = {f"near{n}": "O automóvel azul." for n in range(50)} | {
+        "far": "O automóvel, o automóvel e a chuva."
+    }
+    texts |= {f"other{n}": "A escola." for n in range(60)} | {"word": "O carro."}
+    shelf = make(texts, metadata={name: {"lote": name[0]} for name in texts})
+    (facet,) = estante.list_results(shelf, "carro", semantic=True).facets()
+    assert [(x.name, x.count) for x in facet.values] == [("n", 50), ("w", 1)]
+    assert [len(found(shelf, "carro", within=x.filters, limit=99)) for x in facet.values] == [50, 1]
+    assert found(shelf, "carro", within=estante.Filters(where={"lote": "f"})) == {}
+    assert found(shelf, "carro -azul") == {"word": False}
 
 
 def test_excluded_words_are_not_encoded(cars, encoded):

@@ -1,4 +1,4 @@
-"""All of a search's results: by pages, with their copies folded, counted, narrowed, or as a table."""
+"""All of a search's results: by pages, with their copies folded, counted, or as a table."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -7,12 +7,11 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from estante.api.filters import Filters, allowed_keys
+from estante.api.filters import Filters
 from estante.api.search import Expansion, Hit, Ranking, SearchResults, last_rank, rank_documents, rank_similar
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.text import StrPath
-from estante.messages import Message
 from estante.progress import track
 from estante.search.folding import fold
 from estante.search.snippets import one_line
@@ -73,22 +72,11 @@ class ResultList:
         asked = [columns] if isinstance(columns, str) else columns
         return count_facets(self._collection, self._whole.matches.best.keys(), self._within, asked, top)
 
-    def narrowed(self, within: Filters) -> "ResultList":
-        """Those of these results that pass some filters, such as a facet's. Nothing is searched again."""
-        whole, allowed = self._whole, allowed_keys(self._collection, within)
-        if allowed is not None:
-            best = {key: score for key, score in whole.matches.best.items() if key in allowed}
-            by_meaning = allowed.intersection(whole.matches.by_meaning)
-            notice = whole.notice or (None if best else Message("search.no-filtered-match"))
-            matches = replace(whole.matches, total=len(best), best=best, by_meaning=by_meaning)
-            whole = replace(whole, matches=matches, notice=notice)
-        return ResultList(self._collection, partial(_first, whole), within, self._folds)
-
     def write(self, path: StrPath | None, limit: int | None = None, skip: int = 0) -> int:
         """Write every result, or a stretch, as XLSX, CSV, TSV or JSONL; with None, print CSV.
 
         A row has rank, id, score, category, snippet, page and passage, and then the document's columns. A
-        folded copy follows its result, with the same rank and that id in ``copy_of``. Returns the rows written.
+        folded copy follows its result, with its rank, and its id in ``copy_of``. Returns the rows written.
         """
         from estante.formats.grid import distinct_names
         from estante.formats.output import check_outside
@@ -159,7 +147,7 @@ def list_results(
     within: Filters | None = None,
     fold: bool = False,
 ) -> ResultList:
-    """Everything that `search_collection` finds, to be paged, counted, narrowed or written out.
+    """Everything that `search_collection` finds, to be paged, counted or written out.
 
     With `fold`, each group of `find_duplicates` is one result: the best of its documents that were found.
     """
@@ -180,12 +168,6 @@ def query_matches(collection: Collection, query: str, text: str, *, expand: bool
     """Where a query's words and phrases stand in one of the collection's texts, in order."""
     ranking = rank_documents(collection, query, expand=expand, limit=1)
     return ranking.markers[ranking.language.codes([text])[0]].spans(text)
-
-
-def _first(whole: Ranking, limit: int | None) -> Ranking:
-    return replace(
-        whole, matches=replace(whole.matches, best=dict(islice(whole.matches.best.items(), limit)))
-    )
 
 
 def _passage(hit: Hit, text: str) -> str:

@@ -35,14 +35,17 @@ class Searcher:
     semantic: "SemanticRanker | None" = None
 
     def expand(self, queries: Mapping[str, Query]) -> "Added":
-        """The terms to add to a query as each language reads it."""
+        """The terms to add to a query as each language reads it.
+
+        They come from the whole collection, so that a filter only ever narrows what is found.
+        """
         if not self.expanders:
             return {}
         from estante.search.expansion import FEEDBACK_DOCUMENTS
 
         tops = {}
         for code, query in queries.items():
-            plain = replace(self._weighted({code: query}, {}), typed=())
+            plain = replace(self._weighted({code: query}, {}), typed=(), allowed=None)
             tops[code] = ordered(rescore(self.index, plain, self._scores(plain), 1)[0], FEEDBACK_DOCUMENTS)
         best = max((score for top in tops.values() for score in top.values()), default=0.0) or 1.0
         return {

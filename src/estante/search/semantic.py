@@ -87,12 +87,13 @@ class SemanticRanker:
         return np.isin(self._encodings.keys, np.fromiter(keys, np.int64, len(keys)))
 
     def _related(self, near: np.ndarray, query: WeightedQuery) -> np.ndarray:
-        """(documents,): the nearest of those that the filters and the query's operators let in."""
-        open_ = ~self._among(query.without) & (query.only is None)
-        if query.allowed is not None:
-            open_ &= self._among(query.allowed)
-        least = np.sort(near[open_])[-_P.nearest :].min(initial=np.inf)
-        return np.asarray(open_ & (near >= max(least, _P.least_likeness)))
+        """(documents,): those of the nearest that the filters and the query's operators let in.
+
+        The nearest are chosen first, so that a filter or an exclusion never brings in another document.
+        """
+        least = max(np.sort(near)[-_P.nearest :][0], _P.least_likeness)
+        related = (near >= least) & ~self._among(query.without) & (query.only is None)
+        return np.asarray(related if query.allowed is None else related & self._among(query.allowed))
 
     def _scaled(self, cosines: np.ndarray) -> np.ndarray:
         """1 for the highest and 0 for the mean. Cosines differ by language, so each has its own mean.

@@ -164,10 +164,6 @@ def _results(visit: Visit, asked: SearchForm, within: Filters, folds: bool) -> R
     visit.require("index")
     if semantic := asked.semantic and has_encoder():
         visit.require("semantic")
-    if within and (asked.expand or semantic):
-        # What these two add depends on where they look, and a count must open just what it counted.
-        whole = list_results(visit.collection, asked.q, expand=asked.expand, semantic=semantic, fold=folds)
-        return whole.narrowed(within)
     how: dict[str, Any] = {"expand": asked.expand, "semantic": semantic, "within": within, "fold": folds}
     return list_results(visit.collection, asked.q, **how)
 
