@@ -13,7 +13,7 @@ def test_a_hit_links_to_its_page(empty):
         canvas.drawString(50, 100, "Caiu a ponte." if number == 12 else "Fim.")
         canvas.showPage()
     empty.drop({"ata.pdf": canvas.getpdfdata()})
-    assert 'page=12#page-12">p. 12</a>' in empty.get("/search", params={"q": "ponte"}).text
+    assert '#found">ata.pdf, p. 12</a>' in empty.get("/search", params={"q": "ponte"}).text
     assert "</a> p. 12" in empty.get("/concordance", params={"q": "ponte"}).text
     shown = empty.get("/document", params={"id": "ata.pdf", "page": 12}).text
     assert 'id="page-12"' in shown and 'id="page-1"' not in shown

@@ -54,7 +54,7 @@ def test_a_result_opens_at_its_passage_and_cites_its_page(site):
     opened = site.get(address).text
     assert page == "3" and address.endswith("#found") and opened.count('id="found"') == 1
     assert re.findall(r'<mark class="hit"[^>]*>(\w+)', opened) == ["pontes", "caíram", "ponte"]
-    assert "p. 3" in opened and "<b>pontes" not in opened and "Next match" in opened
+    assert "p. 3" in opened and "As <b>" not in opened and "Next match" in opened
 
 
 def test_every_count_opens_that_many_documents(site):
