@@ -4,9 +4,12 @@ import json
 from os import PathLike
 from pathlib import Path
 
+from estante.collection import Collection
 from estante.errors import EstanteError
+from estante.formats.document import Document
 from estante.formats.output import text_output
 from estante.formats.table_writers import write_table
+from estante.messages import Message
 
 _DATA = Path(__file__).with_name("demo_data")
 _NOTE = "README.md"
@@ -18,7 +21,7 @@ def write_demo(folder: str | PathLike[str]) -> Path:
     is_demo = (target / _NOTE).is_file() and (target / _NOTE).read_bytes() == note.encode()
     if any(target.glob("[!.]*")) and not is_demo:
         raise EstanteError("categorize.demo-folder", folder=target)
-    documents = [json.loads(line) for line in (_DATA / "documents.jsonl").read_text("utf-8").splitlines()]
+    documents = _rows()
     files = {_NOTE: note, "categorias.txt": (_DATA / "categorias.txt").read_text("utf-8")}
     for name, text in (files | {f"noticias/{each['id']}": each["text"] + "\n" for each in documents}).items():
         if not (target / name).exists():
@@ -27,3 +30,17 @@ def write_demo(folder: str | PathLike[str]) -> Path:
     if not (target / "gold.csv").exists():
         write_table(target / "gold.csv", ["id", "category"], ([x["id"], x["category"]] for x in documents))
     return target
+
+
+def fill_with_demo(collection: Collection) -> None:
+    """Add the texts to a collection, and sort them."""
+    from estante import sort_documents
+    from estante.api.adding import add_batch
+
+    documents = (Document(each["id"], each["text"]) for each in _rows())
+    add_batch(collection, documents, sources=[str(Message("shelf.demo-source"))])
+    sort_documents(collection, _DATA / "categorias.txt")
+
+
+def _rows() -> list[dict[str, str]]:
+    return [json.loads(line) for line in (_DATA / "documents.jsonl").read_text("utf-8").splitlines()]

@@ -7,6 +7,7 @@ import atexit
 import gc
 import os
 import sys
+from typing import TextIO
 
 
 def main() -> None:
@@ -16,12 +17,31 @@ def main() -> None:
     # Imports and shards make many objects and few cycles; looking for them less often saves a tenth.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    _choose_start()
     try:
         from estante.cli.stopping import run_stoppable
 
         run_stoppable(_run)
     except KeyboardInterrupt:
         raise SystemExit(130) from None
+
+
+def _choose_start() -> None:
+    """`estante` alone opens the page for a person. In a script it would never end, so there it gives help."""
+    windowless = sys.stdout is None and sys.stderr is None  # pythonw
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: PTH123, SIM115
+    if not sys.argv[1:] and (windowless or all(map(_is_terminal, (sys.stdin, sys.stdout)))):
+        sys.argv.append("start")
+    if windowless and sys.argv[1] == "start":
+        sys.argv.append("--windowless")
+
+
+def _is_terminal(stream: TextIO) -> bool:
+    """Windows calls NUL a terminal too, but only a console gets Python's console class."""
+    raw = getattr(getattr(stream, "buffer", None), "raw", None)
+    return stream.isatty() and (os.name != "nt" or type(raw).__name__ == "_WindowsConsoleIO")
 
 
 def _run() -> None:

@@ -18,6 +18,8 @@ from estante.cli.wording import Command, Group, in_locale, variable
 #: In the order of the help. Each is in the module of its own name, unless `_MODULES` says otherwise.
 COMMANDS = (
     *(
+        "start",
+        "shortcut",
         "demo",
         "discover",
         "categorize",
@@ -40,6 +42,7 @@ COMMANDS = (
 )
 _MODULES = dict.fromkeys(["classify", "suggest"], "categorize")
 _MODULES["report"] = "tabulate"
+_MODULES["shortcut"] = "start"
 _MODULES |= dict.fromkeys(["add", "info", "remove", "export"], "collection")
 
 
@@ -76,5 +79,5 @@ class _Estante(Group):
 @click.pass_context
 def cli(context: click.Context) -> None:
     # Other threads and workers know the locale only from here. A page's is its visitor's.
-    if context.invoked_subcommand != "serve":
+    if context.invoked_subcommand not in ("serve", "start"):
         context.with_resource(variable("ESTANTE_LOCALE", current_locale()))

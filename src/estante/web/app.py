@@ -43,8 +43,11 @@ from estante.web.wording import explained, locale_of
 RETRY_SECONDS = 5
 
 
-def create_app(site: Site, access: Access | None = None) -> FastAPI:
-    """The ASGI application for one collection. By default: loopback names only, and a new token."""
+def create_app(site: Site, access: Access | None = None, home_port: int | None = None) -> FastAPI:
+    """The ASGI application for one collection. By default: loopback names only, and a new token.
+
+    With a `home_port`, its pages lead back to the list of collections there.
+    """
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -60,9 +63,7 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
         redoc_url=None,
         lifespan=lifespan,
     )
-    app.state.site, app.state.access = site, access or Access()
     app.add_middleware(Once)
-    app.add_middleware(Guard, access=app.state.access)
     for page in (
         start,
         adding,
@@ -81,6 +82,13 @@ def create_app(site: Site, access: Access | None = None) -> FastAPI:
     ):
         app.include_router(page.router, include_in_schema=False)
     app.include_router(endpoints.router)
+    return guarded(app, access or Access(), site, home_port)
+
+
+def guarded(app: FastAPI, access: Access, site: Site | None = None, home_port: int | None = None) -> FastAPI:
+    """Give an application the guard, the static files and the answers to failures."""
+    app.state.site, app.state.access, app.state.home_port = site, access, home_port
+    app.add_middleware(Guard, access=access)
     app.add_route("/static/report.css", lambda _: FileResponse(HOUSE_STYLE), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.exception_handler(IdClashError)(endpoints.clash)

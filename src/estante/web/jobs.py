@@ -106,6 +106,9 @@ class Jobs:
     def idle(self) -> bool:
         return all(job.ended for job in self._jobs)
 
+    def unfinished(self) -> list[Job]:
+        return [job for job in self._jobs if not job.ended]
+
     def find(self, job_id: str) -> Job | None:
         return next((job for job in self._jobs if job.id == job_id), None)
 

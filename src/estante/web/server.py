@@ -1,6 +1,5 @@
 """Listening on a port, and serving until interrupted."""
 
-import html
 import ipaddress
 import shutil
 import socket
@@ -12,10 +11,12 @@ from pathlib import Path
 from tempfile import gettempdir
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from estante import EstanteError
 from estante.api.page import temporary_path
 from estante.web.app import create_app
+from estante.web.browser import redirect_page
 from estante.web.guard import Access
 from estante.web.site import Site, url
 
@@ -42,34 +43,35 @@ def address_of(listener: socket.socket, access: Access) -> str:
     return url(f"http://{f'[{host}]' if ':' in host else host}:{port}/", token=access.token)
 
 
-def run(site: Site, access: Access, listener: socket.socket, *, browse: str | None = None) -> None:
-    """Serve until Ctrl-C, opening `browse` in the user's browser."""
+def server_for(app: ASGIApp, listener: socket.socket) -> uvicorn.Server:
     # Connections inherit this. Without it a reply's body waits 40 ms for its headers to be acknowledged.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(  # an access log would hold the token
-        create_app(site, access),
+        app,
         log_level="warning",
         access_log=False,
         ws="none",
         timeout_graceful_shutdown=3,
     )
+    return uvicorn.Server(config)
+
+
+def run(site: Site, access: Access, listener: socket.socket, *, browse: str | None = None) -> None:
+    """Serve until Ctrl-C, opening `browse` in the user's browser."""
+    server = server_for(create_app(site, access), listener)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         if browse:
             file = stack.enter_context(redirect_file(browse, site.path))
             threading.Thread(target=webbrowser.open, args=[file.as_uri()], daemon=True).start()
-        uvicorn.Server(config).run([listener])
+        server.run([listener])
 
 
 @contextmanager
 def redirect_file(address: str, collection: Path) -> Iterator[Path]:
     """A private page that leads to `address`. Every user can read a browser's command line."""
-    folder, link = _private_folder(collection), html.escape(address)
+    folder = _private_folder(collection)
     try:
-        (file := folder / "estante.html").write_text(
-            '<!doctype html><meta charset="utf-8"><title>Estante</title>'
-            f'<meta http-equiv="refresh" content="0;url={link}"><a href="{link}">Estante</a>',
-            "utf-8",
-        )
+        (file := folder / "estante.html").write_text(redirect_page(address), "utf-8")
         yield file.resolve()
     finally:
         shutil.rmtree(folder, ignore_errors=True)

@@ -72,16 +72,18 @@ Visiting = Annotated[Visit, Depends(_visit)]
 
 def render(request: Request, template: str, /, status: int = 200, **values: Any) -> Response:
     """A template in the visitor's language."""
-    site: Site = request.app.state.site
+    site: Site | None = request.app.state.site  # the list of collections has none
+    home_port = request.app.state.home_port
     path, query = request.url.path, dict(request.query_params)
     common = {
         "locale": current_locale(),
         "path": path,
         "here": lambda **changes: url(path, **query | changes),
         "back": url(path, **query) if request.method == "GET" else "/",
-        "collection_name": site.path.resolve().name,
+        "collection_name": site and site.path.resolve().name,
+        "home": home_port and f"http://{request.url.hostname}:{home_port}/",
         "access": request.app.state.access,
-        "notable": site.jobs.noteworthy(),
+        "notable": site and site.jobs.noteworthy(),
     }
     return HTMLResponse(_templates().get_template(f"{template}.html").render(common | values), status)
 
