@@ -1,5 +1,6 @@
 """`estante start`, which is what `estante` alone does at a terminal, and `estante shortcut`."""
 
+import os
 import sys
 import traceback
 from pathlib import Path
@@ -14,6 +15,7 @@ from estante.cli.wording import command, flag, option
 
 #: A second start ends once the browser has the address. Some browsers return only when they are closed.
 _BROWSER_SECONDS = 10
+_RESTARTED = "ESTANTE_LEFT_CONSOLE"
 
 _folder = option("--folder", type=FOLDER, envvar="ESTANTE_HOME", show_envvar=True)
 
@@ -32,6 +34,8 @@ def start(folder: Path | None, demo: bool, no_browser: bool, windowless: bool, w
     if not windowless:
         _open(folder, demo, workers, browser=not no_browser, printing=no_browser or sys.stdout.isatty())
         return
+    if _left_console():
+        return
     try:
         with (instance := Instance(folder)).logging():
             try:
@@ -45,6 +49,23 @@ def start(folder: Path | None, demo: bool, no_browser: bool, windowless: bool, w
         if not no_browser:
             show_failure(str(error))
         raise
+
+
+def _left_console() -> bool:
+    """Start again with no window, if there is one: the pythonw.exe that some versions of uv make opens it."""
+    if sys.platform == "win32" and not os.environ.pop(_RESTARTED, None):
+        import ctypes
+        import subprocess
+
+        if ctypes.windll.kernel32.GetConsoleWindow():
+            python = Path(sys.executable).with_name("python.exe")  # its workers share its hidden console
+            subprocess.Popen(
+                [python, "-P", "-m", "estante", *sys.argv[1:]],
+                env=os.environ | {_RESTARTED: "1"},
+                creationflags=subprocess.CREATE_NO_WINDOW,
+            )
+            return True
+    return False
 
 
 def _open(folder: Path, demo: bool, workers: int | None, *, browser: bool, printing: bool) -> None:
