@@ -11,9 +11,9 @@ from estante.api.names import KINDS
 from estante.discourse.tree import SEGMENT_TYPES
 from estante.messages import Message, speaking
 from estante.progress import track, warn
+from estante.thesaurus.contexts import ROLES
 from estante.thesaurus.exports import EXPORTERS
 from estante.thesaurus.model import RELATIONS
-from estante.thesaurus.phrases import ROLES
 from estante.web import endpoints
 from estante.web.builds import ALLOWANCES
 from estante.web.pages.search import MATCHES
