@@ -145,14 +145,16 @@ def tab(browser):
     """Open a page. A script's error, a breach of the policy or a request to another host fails the test."""
     faults, contexts = [], []
 
-    def open_at(address, **options):
+    def open_at(address, allowed=None, **options):
         origin = address.partition("?")[0]
         contexts.append(browser.new_context(base_url=origin, **{"locale": "en-GB", **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("request", lambda request: request.url.startswith(origin) or faults.append(request.url))
+        page.on(
+            "request", lambda request: request.url.startswith(allowed or origin) or faults.append(request.url)
+        )
         page.goto(address)
         return page
 

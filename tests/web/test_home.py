@@ -30,7 +30,7 @@ class Owner(TestClient):
     def __init__(self, folder):
         self.shelf, self.stopped, access = Shelf(folder), threading.Event(), Access()
         self.servers = Servers(self.shelf, access, home_port=8764, workers=1)
-        app = create_home(pages.Home(self.shelf, self.servers, self.stopped.set), access)
+        app = create_home(pages.Home(self.shelf, self.servers, lambda _: self.stopped.set()), access)
         self.bearer = {"authorization": f"Bearer {access.token}"}
         super().__init__(app, base_url="http://127.0.0.1:8764", headers=self.bearer, follow_redirects=False)
 
@@ -216,14 +216,14 @@ def test_every_route_is_guarded(owner):
     assert (owner.names(), owner.stopped.is_set()) == (["a"], False)
 
 
-def test_a_second_start_finds_the_first_and_the_button_stops_it(tmp_path):
+def test_a_second_start_finds_the_first(tmp_path):
     command = [sys.executable, "-m", "estante", "start", "--no-browser", "--folder", tmp_path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as first:
         try:
             address = first.stdout.readline()
             assert subprocess.check_output(command, text=True, timeout=60) == address
-            stop = address.strip().replace("/?", "/shelf/stop?")
-            assert "has stopped" in httpx.post(stop, trust_env=False, timeout=60).text
+            stop = address.strip().replace("/?", "/shelf/stopped?")
+            httpx.post(stop, trust_env=False, timeout=60).raise_for_status()
             assert first.wait(60) == 0
         finally:
             first.kill()
@@ -283,3 +283,24 @@ def test_shortcuts(tmp_path, monkeypatch, system):
         script = made[0] / "Contents/MacOS" / facts["CFBundleExecutable"]
         assert f"--folder '{tmp_path}/100% $meus'" in script.read_text()
     assert (shortcuts.remove_shortcuts(), any(path.exists() for path in made)) == (made, False)
+
+
+def test_in_a_browser(tab, tmp_path):
+    """The page's policy must let a form end on another port, and its script send a backup."""
+    command = [sys.executable, "-m", "estante", "start", "--no-browser", "--folder", tmp_path / "home"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            page = tab(address := server.stdout.readline().strip(), allowed="http://127.0.0.1:")
+            page.get_by_label("Name of a new collection").fill("Atas")
+            page.keyboard.press("Enter")
+            page.get_by_role("link", name="Collections").click()
+            with page.expect_download() as backup:
+                page.get_by_role("link", name="Back up").click()
+            page.get_by_label("Restore a backup").set_input_files(backup.value.path())
+            page.get_by_text("restored as “Atas (2)”").wait_for()
+            page.get_by_role("button", name="Stop Estante").click()
+            page.wait_for_selector("text=Estante has stopped")
+            page.wait_for_url(address.partition("?")[0])  # so that a reload stops nothing
+            assert server.wait(60) == 0
+        finally:
+            server.kill()

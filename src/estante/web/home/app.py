@@ -15,9 +15,6 @@ from estante.web.home.instance import Instance
 from estante.web.home.servers import Servers, own_port
 from estante.web.server import address_of, server_for
 
-#: The page that says that Estante has stopped must first get its styles.
-FAREWELL_SECONDS = 1.0
-
 
 def create_home(home: pages.Home, access: Access) -> FastAPI:
     app = FastAPI(openapi_url=None)
@@ -32,9 +29,11 @@ def serve_shelf(
     """Serve until Ctrl-C or the page's button. `announce` gets the address once it can be opened."""
     shelf, access = Shelf(folder), Access()
 
-    def stop() -> None:
+    def stop(seconds: float) -> None:
         instance.withdraw()
-        threading.Timer(FAREWELL_SECONDS, setattr, [server, "should_exit", True]).start()
+        timer = threading.Timer(seconds, setattr, [server, "should_exit", True])
+        timer.daemon = True
+        timer.start()
 
     with own_port(shelf, shelf.folder / ".estante") as listener, suppress(KeyboardInterrupt):
         servers = Servers(shelf, access, listener.getsockname()[1], workers)

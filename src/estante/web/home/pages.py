@@ -28,6 +28,8 @@ router.add_api_route("/language/{code}", set_interface_language)
 
 #: The most subfolders that are offered.
 FOLDERS = 500
+#: The longest that the last page has to fetch its styles and scripts. It says when it has them.
+FAREWELL_SECONDS = 20
 
 Text = Annotated[str, Form()]
 
@@ -38,7 +40,8 @@ class Home:
 
     shelf: Shelf
     servers: Servers
-    stop: Callable[[], None]
+    #: Ends the server after so many seconds.
+    stop: Callable[[float], None]
     #: The backups and restorations under way, which stopping would cut short.
     copying: list[str] = field(default_factory=list)
 
@@ -138,8 +141,14 @@ def make_shortcut(home: AtHome) -> Response:
 def stop(request: Request, home: AtHome, anyway: Annotated[bool, Form()] = False) -> Response:
     working = [path.name for path, job in home.servers.jobs().items() if not job.ended] + home.copying
     if anyway or not working:
-        home.stop()
+        home.stop(FAREWELL_SECONDS)
     return _page(request, "home_stop", working=[] if anyway else working)
+
+
+@router.post("/shelf/stopped")
+def stop_now(home: AtHome) -> Response:
+    home.stop(0)
+    return Response(status_code=204)
 
 
 @router.get("/collections/{key}")
