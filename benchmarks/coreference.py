@@ -1,106 +1,158 @@
-"""Scoring analyses against Summ-it++ and Summ-it."""
+"""Scoring chains against corpora whose mentions are spans of characters."""
 
-import io
 import json
-import tempfile
+import re
 from collections import Counter
-from collections.abc import Callable
-from contextlib import redirect_stderr
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from zlib import crc32
 
-from scorch.main import process_dirs
+import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-from benchmarks.summit import Annotated, Extent, align
-from estante.discourse import mentions as m
-from estante.discourse.analysis import Discourse
+from benchmarks.measure import DATA
 
-METRICS = ("MUC", "B³", "CEAF_e", "CoNLL-2012 average score")
-BRIDGES = (m.MEMBER_OF, m.PART_OF, m.SUBCATEGORISED_BY)
+Span = tuple[int, int]
+Chains = Sequence[Sequence[Span]]
 
-#: Reflexives, and the first and second persons.
-NOT_ANAPHORS = {"se", "si", "eu", "me", "mim", "nós", "nos", "você", "vocês"}
-
-Chains = list[set]
-
-
-def extents(analysis: Discourse, gold: Annotated) -> list[Extent]:
-    """Each mention on the corpus's words. One that cannot be placed gets an extent that matches nothing."""
-    places = align(analysis.tokens["form"].to_pylist(), gold.words)
-    edges = zip(analysis.structure.first, analysis.structure.last, strict=True)
-    return [(places.get(first, -1 - first), places.get(last, -1 - last)) for first, last in edges]
-
-
-def head_of(gold: Annotated) -> Callable[[Extent], int]:
-    """A phrase's first noun, name or personal pronoun by the corpus's tags, else its first word."""
-    heads = {place for place, tag in enumerate(gold.tags) if tag in ("n", "prop", "pron-pers")}
-    return lambda extent: next((i for i in range(extent[0], extent[1] + 1) if i in heads), extent[0])
-
-
-def keyed(chains: Chains, key: Callable) -> Chains:
-    """The chains with each mention as its key; a key stays in the first chain that has it."""
-    seen, kept = set(), []
-    for chain in chains:
-        if rest := set(map(key, chain)) - seen:
-            kept.append(rest)
-            seen |= rest
-    return kept
+LANGUAGES = {"corref-pt-train": "pt", "summ-it": "pt", "gum-train": "en", "gum-dev": "en"}
+_MARKED = ("name", "nominal", "pronoun", "possessive", "reflexive", "relative", "apposition", "predicate")
+#: The kinds of mention that each corpus marks.
+KINDS = dict.fromkeys(LANGUAGES, _MARKED) | {"summ-it": _MARKED[:3]}
+PRONOUNS = {
+    "pt": set("ele ela eles elas lhe lhes -o -a -os -as -lo -la -los -las".split()),
+    "en": set("he him she her it they them".split()),
+}
+_DETERMINERS = set(
+    "o a os as um uma uns umas este esta estes estas esse essa esses essas aquele aquela aqueles aquelas "
+    "seu sua seus suas the an this that these those his her its their my our your".split()
+)
+_ENDINGS = set(
+    ", de do da dos das em no na nos nas com para por pelo pela sobre entre ao à que onde "
+    "of in on at for with from to by about who which where".split()
+)
+_NO_PHRASES = _DETERMINERS | _ENDINGS | {"se", "qual", "quais", "quem"}
 
 
-def conll(pairs: list[tuple[Chains, Chains]], as_command: bool) -> list[float]:
-    """F1 of MUC, B³ and CEAF-e, and their mean, as ``scorch KEY RESPONSE`` prints them for two folders.
+@dataclass(frozen=True)
+class Marked:
+    """A text, with the chains and the bridges (anaphor, anchor) that people marked in it."""
 
-    The command adds each system mention that the key lacks to the key, as a chain of its own; the
-    CoNLL-2012 scorer does not.
-    """
-    with tempfile.TemporaryDirectory() as key, tempfile.TemporaryDirectory() as response:
-        for text, pair in enumerate(pairs):
-            for folder, chains in zip((key, response), pair, strict=True):
-                clusters = {number: list(map(str, chain)) for number, chain in enumerate(chains)}
-                Path(folder, f"{text:03}.json").write_text(
-                    json.dumps({"type": "clusters", "clusters": clusters})
-                )
-        with redirect_stderr(io.StringIO()):
-            printed = dict(line.split(":") for line in process_dirs(key, response, as_command))
-    return [100 * float(printed[metric].rpartition("=")[2]) for metric in METRICS]
+    id: str
+    text: str
+    chains: list[list[Span]]
+    bridges: list[tuple[Span, Span]] = field(default_factory=list)
+
+    @property
+    def is_held_back(self) -> bool:
+        """A fifth of the texts, with all those of one news event on the same side."""
+        event = re.match(r"D\d+_(C\d+)_", self.id)
+        return crc32((event[1] if event else self.id).encode()) % 5 == 0
 
 
-def chain_pair(
-    analysis: Discourse, gold: Annotated, placed: list[Extent], by_head: bool
-) -> tuple[Chains, Chains]:
-    key = head_of(gold) if by_head else tuple
-    found = [[placed[mention] for mention in chain] for chain in analysis.chained()]
-    return keyed(gold.chains, key), [chain for chain in keyed(found, key) if len(chain) > 1]
-
-
-def pronouns(analysis: Discourse, gold: Annotated, placed: list[Extent]) -> Counter:
-    """Of the key's personal pronouns that have an antecedent, those linked to a phrase of their chain."""
-    head, found = head_of(gold), analysis.structure
-    antecedents = {
-        placed[mention]: head(
-            placed[found.antecedent[antecedent] if found.apposed[antecedent] else antecedent]
+def read_corpus(name: str) -> list[Marked]:
+    with (DATA / "anaphora" / "chains" / f"{name}.jsonl").open(encoding="utf-8") as lines:
+        records = list(map(json.loads, lines))
+    return [
+        Marked(
+            record["id"],
+            record["text"],
+            [sorted(map(tuple, chain)) for chain in record["chains"]],
+            [(tuple(anaphor), tuple(anchor)) for anaphor, anchor in record.get("bridges", ())],
         )
-        for mention, antecedent in enumerate(found.antecedent)
-        if antecedent >= 0 and found.kind[mention] == m.PRONOUN
-    }
-    counts = Counter()
-    for chain in gold.chains:
-        heads = set(map(head, chain))
-        for place in heads - {min(heads)}:
-            if gold.tags[place] == "pron-pers" and gold.words[place].lower().strip("-") not in NOT_ANAPHORS:
-                counts.update(pronouns=1, resolved=antecedents.get((place, place)) in heads)
-    return counts
+        for record in records
+    ]
 
 
-def bridges(analysis: Discourse, gold: Annotated) -> Counter:
-    """A bridge is right when its ends begin within a word of the key's anaphor and of its anchor's chain."""
-    placed, found = extents(analysis, gold), analysis.structure
-    counts = Counter(marked=len(gold.bridges))
-    for mention, relation in enumerate(found.relation):
-        if relation >= 0 and m.RELATIONS[relation] in BRIDGES:
-            anaphor, anchor = placed[mention][0], placed[found.antecedent[mention]][0]
-            right = any(
-                abs(anaphor - start) <= 1 and any(abs(anchor - first) <= 1 for first, _ in anchors)
-                for (start, _), anchors in gold.bridges.items()
-            )
-            counts.update(bridges=1, right=right)
-    return counts
+def head_words(text: str, span: Span) -> list[int]:
+    """Where each word ends that is no determiner and precedes any preposition, relative word or comma."""
+    words = [(span[0] + it.end(), it[0].lower()) for it in re.finditer(r"\w+|,", text[span[0] : span[1]])]
+    ending = next((place for place, (_, word) in enumerate(words) if place and word in _ENDINGS), len(words))
+    return [end for end, word in words[:ending] if word not in _DETERMINERS] or [end for end, _ in words[:1]]
+
+
+def match_by_head(text: str, key: Iterable[Span], response: Iterable[Span]) -> dict[Span, Span]:
+    """The key's mention for each of the response's that has one: identical, or sharing a head word."""
+    key, response = set(key), set(response)
+    matched, by_word = {span: span for span in key & response}, {}
+    for span in sorted(key - response):
+        for word in head_words(text, span):
+            by_word.setdefault(word, []).append(span)
+    taken = set()
+    for span in sorted(response - key):
+        sharing = Counter(it for word in head_words(text, span) for it in by_word.get(word, ()))
+        if free := [it for it, _ in sharing.most_common() if it not in taken]:
+            matched[span] = free[0]
+            taken.add(free[0])
+    return matched
+
+
+class ChainScore:
+    """MUC, B³ and CEAF-e summed over texts, as the CoNLL-2012 scorer does; and the pronouns' accuracy."""
+
+    def __init__(self, language: str) -> None:
+        self._pronouns = PRONOUNS[language]
+        #: For each measure, the numerator and denominator of its recall, then of its precision.
+        self._sums = np.zeros((3, 4))
+        self.pronouns = self.resolved = 0
+
+    def add(self, gold: Marked, response: Chains) -> dict[Span, int]:
+        """Score one text. Gives the number of the key's chain for each of the response's mentions in one."""
+        mentions = ([span for chain in chains for span in chain] for chains in (gold.chains, response))
+        matched = match_by_head(gold.text, *mentions)
+        chain_of = {span: number for number, chain in enumerate(gold.chains) for span in chain}
+        shared = np.zeros((len(gold.chains), len(response)))
+        for number, chain in enumerate(response):
+            for span in set(chain) & matched.keys():
+                shared[chain_of[matched[span]], number] += 1
+        keys, ours = (np.array([len(chain) for chain in chains], float) for chains in (gold.chains, response))
+        links = np.maximum(shared - 1, 0).sum()
+        similarity = 2 * shared / (keys[:, None] + ours)
+        aligned = similarity[linear_sum_assignment(similarity, maximize=True)].sum()
+        self._sums += [
+            [links, (keys - 1).sum(), links, (ours - 1).sum()],
+            [(shared**2 / keys[:, None]).sum(), keys.sum(), (shared**2 / ours).sum(), ours.sum()],
+            [aligned, len(keys), aligned, len(ours)],
+        ]
+        numbers = {span: chain_of[it] for span, it in matched.items()}
+        self._add_pronouns(gold, response, numbers)
+        return numbers
+
+    def _add_pronouns(self, gold: Marked, response: Chains, chain_of: dict[Span, int]) -> None:
+        """A pronoun is right if the last noun or name before it in its chain is of the key's chain."""
+
+        def is_pronoun(span: Span) -> bool:
+            form = gold.text[span[0] : span[1]].lower()
+            return form in self._pronouns or gold.text[span[0] - 1 : span[0]] + form in self._pronouns
+
+        def is_phrase(span: Span) -> bool:
+            return not is_pronoun(span) and gold.text[span[0] : span[1]].lower() not in _NO_PHRASES
+
+        wanted = {span for chain in gold.chains for span in chain[1:] if is_pronoun(span)}
+        self.pronouns += len(wanted)
+        for chain in map(sorted, response):
+            antecedent = chain[0]
+            for span in chain[1:]:
+                self.resolved += span in wanted and chain_of.get(antecedent) == chain_of[span]
+                antecedent = span if is_phrase(span) else antecedent
+
+    def f_scores(self) -> list[float]:
+        """F1 of the three measures in percent, and their mean: the CoNLL average."""
+        recall, precision = (self._sums[:, at] / np.maximum(self._sums[:, at + 1], 1) for at in (0, 2))
+        scores = 200 * recall * precision / np.maximum(recall + precision, 1e-9)
+        return [*scores, scores.mean()]
+
+
+def anchors(gold: Marked) -> dict[Span, list[Span]]:
+    """For each of the key's bridging anaphors, its anchor with the other mentions of the anchor's chain."""
+    chain_of = {span: chain for chain in gold.chains for span in chain}
+    return {anaphor: chain_of.get(anchor, [anchor]) for anaphor, anchor in gold.bridges}
+
+
+def is_marked_bridge(gold: Marked, anaphor: Span, anchor: Span) -> bool:
+    """Whether its ends begin within a word of a marked anaphor and of a mention in its anchor's chain."""
+
+    def near(one: Span, other: Span) -> bool:
+        return len(gold.text[min(one, other)[0] : max(one, other)[0]].split(maxsplit=1)) <= 1
+
+    return any(near(anaphor, it) and any(near(anchor, x) for x in chain) for it, chain in anchors(gold).items())

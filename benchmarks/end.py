@@ -1,4 +1,4 @@
-"""The END categoriser: ``python -m benchmarks.end [--keep DIR] [accuracy|studies|views|speed]...``.
+"""The END categoriser: ``python -m benchmarks.end [--keep DIR] [--rules NAME] [--set NAME]... [PART]...``.
 
 With ``--keep`` the parsed collections stay in that folder for the next run.
 """
@@ -22,6 +22,8 @@ from estante.categorize import algebra
 from estante.categorize.default import method
 from estante.categorize.default.training import SelfTrainer
 from estante.categorize.default.views import NaiveBayes
+from estante.categorize.end import model as end_model
+from estante.categorize.end import trees as end_trees
 from estante.categorize.end.bootstrapping import characteristic_words, expand, relevance_to_categories
 from estante.categorize.end.classifiers import CLASSIFIERS
 from estante.categorize.end.counts import count_sample
@@ -29,6 +31,8 @@ from estante.categorize.end.scorers import unit_tfidf
 from estante.categorize.end.trees import read_trees
 from estante.categorize.parameters import PARAMETERS
 from estante.collection import Collection
+from estante.discourse.layer import discourse_layer
+from estante.discourse.resolvers import DEFAULT_RULES, RULES
 from estante.text.recognition import language_for
 from estante.text.sampling import draw_sample
 
@@ -37,25 +41,25 @@ SETS = ("folha-1994", "publico", "oab", "portugal-2014", "sib200-pt")
 VIEW_WEIGHTS = (0.6, 2.0)
 
 
-def accuracy(folder: Path) -> None:
+def accuracy(options: argparse.Namespace) -> None:
     """`categorize --method end` on every document, with each classifier and without keywords."""
     choices = {f"`{name}`": {"classifier": name} for name in CLASSIFIERS} | {
         "`--keywords 0`": {"keywords": 0}
     }
     rows, errors = {name: [] for name in choices}, []
-    for collection, source in _sets(folder):
-        for name, options in choices.items():
-            result = _evaluate(collection, source, method="end", **options)
+    for collection, source in _sets(options):
+        for name, choice in choices.items():
+            result = _evaluate(collection, source, method="end", **choice)
             rows[name].append(result.accuracy)
-            if options.get("classifier") == "naive-bayes":
+            if choice.get("classifier") == "naive-bayes":
                 errors.append(result.calibration_error)
-    _print("accuracy, %", rows | {"calibration error of `naive-bayes`": errors})
+    _print(options, "accuracy, %", rows | {"calibration error of `naive-bayes`": errors})
 
 
-def studies(folder: Path) -> None:
+def studies(options: argparse.Namespace) -> None:
     """The three experiments, with their defaults."""
     sweep, curve, modes = {}, {}, []
-    for collection, source in _sets(folder):
+    for collection, source in _sets(options):
         by_keywords, by_size, by_mode = (
             run_experiment(collection, study, source / "categories.txt", source / "gold.csv").accuracies
             for study in ("keywords", "learning-curve", "modes")
@@ -69,16 +73,16 @@ def studies(folder: Path) -> None:
         for size, mean in {50: sizes[50], 200: sizes[200], "all": sizes[max(sizes)]}.items():
             curve.setdefault(f"{supervised}, {size} labels", []).append(mean)
         modes.append(by_mode.means)
-    _print("keywords", sweep)
-    _print("method", curve)
+    _print(options, "keywords", sweep)
+    _print(options, "method", curve)
     means = zip(by_mode.values, np.mean(modes, axis=0), strict=True)
     print_table(["mean of the sets", *by_mode.columns], [[name, *map(_percent, row)] for name, row in means])
 
 
-def views(folder: Path) -> None:
+def views(options: argparse.Namespace) -> None:
     """The default method, given the discourse as one more view of its self-training or in its seeds."""
     rows = {}
-    for collection, source in _sets(folder):
+    for collection, source in _sets(options):
         language, categories = language_for(collection), estante.read_categories(source / "categories.txt")
         trees, rewritten = read_trees(
             collection, language, draw_sample(collection, [], PARAMETERS.sampling), [2, 4]
@@ -103,10 +107,10 @@ def views(folder: Path) -> None:
         for name, (share, added) in trials.items():
             with _widened(share * seeds, added):
                 rows.setdefault(name, []).append(_evaluate(collection, source).accuracy)
-    _print("view, weight", rows)
+    _print(options, "view, weight", rows)
 
 
-def speed(folder: Path) -> None:
+def speed(options: argparse.Namespace) -> None:
     """Whole commands on the largest set. The first parses it, and the others find it parsed."""
     source = DATA / "categorize" / SETS[0]
     with tempfile.TemporaryDirectory() as scratch:
@@ -114,16 +118,16 @@ def speed(folder: Path) -> None:
         sort = "categorize", *common, "--method", "end", "--output", f"{scratch}/labels.csv", "--workers", 1
         commands = {"categorize --method end, with the parse": (*sort, source / "docs.jsonl"), "again": sort}
         for study in ("keywords", "learning-curve", "modes"):
-            options = "--gold", source / "gold.csv", "--output", scratch
-            commands[f"experiment {study}"] = ("experiment", study, *common, *options)
+            gold = "--gold", source / "gold.csv", "--output", scratch
+            commands[f"experiment {study}"] = ("experiment", study, *common, *gold)
         costs = {name: run(*ESTANTE, *command) for name, command in commands.items()}
     rows = [[name, f"{cost.cpu:.1f}", f"{cost.memory:.0f}"] for name, cost in costs.items()]
     print_table([SETS[0], "CPU seconds", "peak MiB"], rows)
 
 
-def _sets(folder: Path) -> Iterator[tuple[Collection, Path]]:
-    for name in SETS:
-        with estante.open_collection(folder / name, create=True, language="pt", workers=1) as collection:
+def _sets(options: argparse.Namespace) -> Iterator[tuple[Collection, Path]]:
+    for name in options.sets:
+        with estante.open_collection(options.keep / name, create=True, language="pt", workers=1) as collection:
             estante.add_documents(collection, [DATA / "categorize" / name / "docs.jsonl"])
             yield collection, DATA / "categorize" / name
 
@@ -133,6 +137,17 @@ def _evaluate(collection: Collection, source: Path, **options: object):
         labels = Path(scratch, "labels.csv")
         estante.sort_documents(collection, source / "categories.txt", **options).write(labels)
         return estante.evaluate_labels(labels, source / "gold.csv")
+
+
+@contextmanager
+def _resolved_by(rules: str) -> Iterator[None]:
+    """The method has no option for this: it always uses the default links."""
+
+    def layer(language, *_):
+        return discourse_layer(language, rules)
+
+    with patch.object(end_trees, "discourse_layer", layer), patch.object(end_model, "discourse_layer", layer):
+        yield
 
 
 @contextmanager
@@ -167,9 +182,9 @@ def _view(values: csr_array) -> NaiveBayes:
     return NaiveBayes(unit_tfidf(values[:, users > 1].sqrt(), idf).astype(np.float32), PARAMETERS.training)
 
 
-def _print(title: str, rows: dict[str, list[float]]) -> None:
-    table = [[name, *map(_percent, [*row, fmean(row[:3]), fmean(row)])] for name, row in rows.items()]
-    print_table([title, *SETS, "first three", "all five"], table)
+def _print(options: argparse.Namespace, title: str, rows: dict[str, list[float]]) -> None:
+    table = [[name, *map(_percent, [*row, fmean(row)])] for name, row in rows.items()]
+    print_table([title, *options.sets, "mean"], table)
 
 
 def _percent(share: float) -> str:
@@ -181,7 +196,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--keep", type=Path)
+    parser.add_argument("--rules", default=DEFAULT_RULES, choices=RULES, help="except for speed")
+    parser.add_argument("--set", action="append", dest="sets", choices=SETS)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
+    with tempfile.TemporaryDirectory() as temporary, _resolved_by(arguments.rules):
+        arguments.keep, arguments.sets = arguments.keep or Path(temporary), arguments.sets or SETS
         for name in arguments.parts or parts:
-            parts[name](arguments.keep or Path(temporary))
+            parts[name](arguments)

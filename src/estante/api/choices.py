@@ -17,7 +17,7 @@ def sorting_methods() -> Iterable[str]:
 
 
 def discourse_rules() -> Iterable[str]:
-    from estante.discourse.rules import RULES
+    from estante.discourse.resolvers import RULES
 
     return RULES
 

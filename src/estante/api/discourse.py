@@ -18,14 +18,15 @@ from estante.text.recognition import language_for
 def analyse_discourse(
     collection: Collection,
     *,
-    rules: str = "full",
+    rules: str = "learned",
     names: bool = False,
     ids: Iterable[str] | None = None,
     text_mode: int = 4,
 ) -> Iterator[Discourse]:
     """Stream the analysis of every document, or of those with these `ids`.
 
-    `rules` is ``full`` or ``thesis``. With `names`, the name tagger runs first and says who is a person.
+    `rules` is ``learned``, the mention ranker; ``neural``, the same with an encoder; or the rule sets ``full``
+    and ``thesis``. With `names`, the name tagger runs first and says who is a person.
     Links and trees are stored in the collection, and computed only for documents that lack them.
     `text_mode` is what `Discourse.rewritten` gives by default.
     """
@@ -44,7 +45,7 @@ def analyse_discourse(
 
 
 def discourse_of(
-    collection: Collection, document_id: str, *, rules: str = "full", names: bool = False
+    collection: Collection, document_id: str, *, rules: str = "learned", names: bool = False
 ) -> Discourse:
     """One document's analysis. No more than its shard is parsed for it."""
     return next(analyse_discourse(collection, rules=rules, names=names, ids=[document_id]))
@@ -59,7 +60,7 @@ def write_discourse(
         writer(analyses, stream)
 
 
-def stored_discourse(collection: Collection, rules: str = "full", *, names: bool = False) -> Layer:
+def stored_discourse(collection: Collection, rules: str = "learned", *, names: bool = False) -> Layer:
     """The collection's layer of links and trees: the one that every feature shares."""
     language = language_for(collection)
     if not names:

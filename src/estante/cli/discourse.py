@@ -16,7 +16,7 @@ _BY_SUFFIX = {".json": "json", ".jsonl": "json", ".xml": "xml", ".svg": "svg", "
 
 @command()
 @workspace(sources=True)
-@setting("--rules", type=Registered(choices.discourse_rules), default="full")
+@setting("--rules", type=Registered(choices.discourse_rules), default="learned")
 @option("--format", "layout", type=Registered(choices.discourse_formats))
 @option("--text-mode", type=click.IntRange(1, 4))
 @flag("--names")

@@ -18,6 +18,8 @@ FORMS = (
 )
 
 SUBJECT, OBJECT, OBLIQUE, MODIFIER = range(4)
+#: The third person; "I"; "we"; and "you".
+THIRD, SPEAKER, SPEAKERS, HEARER = range(4)
 
 COREFERENCE = "coreference"
 MEMBER_OF = "member-of"
@@ -90,6 +92,11 @@ class Mention:
     #: It is said of its governor, in apposition or after a copula.
     apposed: bool = False
     predicative: bool = False
+    #: Only the ranker sees it, and it is kept only if it joins a chain.
+    minor: bool = False
+    person: int = THIRD
+    #: It is the speaker's name before a turn of a transcript.
+    opens_turn: bool = False
 
     #: Its place among the document's mentions, and what the rules found for it.
     index: int = -1
@@ -120,8 +127,7 @@ class Mention:
             return FORMS[self.kind]
         if self.in_apposition():
             return "apposition"
-        other = self.antecedent
-        if self.predicative and other and other.governor == self.head and other.entity is self.entity:
+        if self.predicative:
             return "predicate"
         return "name" if self.name else "nominal"
 

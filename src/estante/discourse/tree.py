@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
-from estante.discourse.lexicon import AnaphoraLexicon
 from estante.discourse.mentions import DiscourseEntity, Mention
 
 BASIC = "basic"
@@ -88,8 +87,6 @@ def _same_focus(one: Mentions, other: Mentions, same: Same) -> bool:
 class RuleSet(Protocol):
     """Reads one document, so it may remember what it has seen."""
 
-    def __init__(self, lexicon: AnaphoraLexicon) -> None: ...
-
     def admits(self, mention: Mention) -> bool:
         """Whether the mention is a term of its sentence's segment."""
 
@@ -100,7 +97,10 @@ class RuleSet(Protocol):
         """Link the segment's anaphors and order its lists; give the depth of the point of interpretation."""
 
 
-def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: RuleSet) -> tuple[list[Mention], Tree]:
+Interpretation = tuple[list[Mention], Tree]
+
+
+def interpret(sentences: Iterable[tuple[int, list[Mention]]], rules: RuleSet) -> Interpretation:
     """Algorithms 1 and 2: a document's mentions, linked, and tree, from its numbered sentences."""
     mentions: list[Mention] = []
     tree = Tree(rules.same)

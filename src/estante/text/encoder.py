@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from hashlib import sha256
@@ -118,11 +118,17 @@ def _model(name: str) -> tuple[Any, int]:
 def _load(name: str) -> Any:
     try:
         from sentence_transformers import SentenceTransformer
-        from transformers.utils.logging import disable_progress_bar, enable_progress_bar
     except ImportError as error:
         feature = Message("text.an-encoder")
         raise EstanteError("common.missing-extra", feature=feature, extra="neural") from error
     load = partial(SentenceTransformer, name, device="cpu", model_kwargs={"dtype": "float32"})
+    return load_pretrained(name, load)
+
+
+def load_pretrained(name: str, load: Callable[..., Any]) -> Any:
+    """What `load` gives with ``local_files_only``; if that fails, without it, which fetches the model."""
+    from transformers.utils.logging import disable_progress_bar, enable_progress_bar
+
     try:
         disable_progress_bar()
         return load(local_files_only=True)

@@ -15,6 +15,7 @@ from estante.categorize.model import ModelState, Predictions
 from estante.collection import Batch, Layer
 from estante.discourse.layer import discourse_layer
 from estante.discourse.modes import rewrite
+from estante.discourse.resolvers import DEFAULT_RULES
 from estante.discourse.structure import structures
 from estante.language.models import Language
 from estante.text.bags import Bags, Vocabulary, read_bags
@@ -34,6 +35,8 @@ class EndModel:
     scorer: Scorer
     support: CategorySupport
     reader: Callable[[Sequence[str], str], Bags] = read_bags
+    #: How anaphors were resolved in the texts that it learned from.
+    rules: str = DEFAULT_RULES
     cost = 0.5
 
     @property
@@ -41,7 +44,7 @@ class EndModel:
         return self.vocabulary.language
 
     def layers(self, language: Language) -> tuple[Layer, ...]:
-        return () if self.text_mode == 1 else (discourse_layer(language),)
+        return () if self.text_mode == 1 else (discourse_layer(language, self.rules),)
 
     def predict(self, batch: Batch) -> Predictions:
         bags = self.reader(self._rewritten(batch), self.language)
@@ -61,7 +64,7 @@ class EndModel:
         kind, arrays = to_arrays(self.scorer)
         support = {"meanings": self.support.meanings, "described": self.support.described}
         values = {name: getattr(self, name) for name in _VALUES} | self.vocabulary.state()
-        return values | {"scorer": kind}, arrays | support
+        return values | {"scorer": kind, "rules": self.rules}, arrays | support
 
     def _rewritten(self, batch: Batch) -> Sequence[str]:
         if self.text_mode == 1:
@@ -77,4 +80,5 @@ class EndModel:
             vocabulary=Vocabulary.restore(values),
             scorer=from_arrays(values["scorer"], arrays),
             support=CategorySupport(arrays["meanings"], arrays["described"]),
+            rules=values.get("rules", "full"),
         )

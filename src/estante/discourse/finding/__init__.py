@@ -18,7 +18,14 @@ _QUOTES = frozenset('"“”«»')
 def find_mentions(
     document: Iterable[list[ParsedWord]], text: str, lexicon: AnaphoraLexicon
 ) -> Iterator[tuple[int, list[Mention]]]:
-    """Each sentence's number and mentions, in the order of their heads. Punctuation alone is no sentence."""
+    """Each sentence's number and mentions, in the order of their heads."""
+    return ((each.words[0].sentence, found) for each, found in read_sentences(document, text, lexicon))
+
+
+def read_sentences(
+    document: Iterable[list[ParsedWord]], text: str, lexicon: AnaphoraLexicon
+) -> Iterator[tuple[ParsedSentence, list[Mention]]]:
+    """Each sentence with its mentions. Punctuation alone is no sentence."""
     quoted, end, known = False, 0, set[str]()
     for words in document:
         # A quotation that is never closed ends with its paragraph.
@@ -30,7 +37,7 @@ def find_mentions(
         found, quoted = _mentions(sentence, quoted)
         end = words[-1].end
         if found or any(word.pos != "PUNCT" for word in words):
-            yield words[0].sentence, found
+            yield sentence, found
 
 
 def _mentions(sentence: ParsedSentence, quoted: bool) -> tuple[list[Mention], bool]:

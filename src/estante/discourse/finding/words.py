@@ -1,9 +1,10 @@
 """The token layer as sentences of small objects, made a few thousand at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -36,7 +37,23 @@ class ParsedWord:
     children: "list[ParsedWord]" = field(default_factory=list)
 
 
-def sentences(tokens: pa.Table, names: pa.Table | None = None) -> Iterator[list[ParsedWord]]:
+class ParsedDocument(NamedTuple):
+    """A document's key and text, and its sentences, which can be read once."""
+
+    key: int
+    text: str
+    sentences: Iterator[list[ParsedWord]]
+
+
+def documents(
+    tokens: pa.Table, texts: Mapping[int, str], names: pa.Table | None = None
+) -> Iterator[ParsedDocument]:
+    """The documents that have tokens."""
+    for key, own in groupby(_sentences(tokens, names), lambda words: words[0].doc):
+        yield ParsedDocument(key, texts[key], own)
+
+
+def _sentences(tokens: pa.Table, names: pa.Table | None) -> Iterator[list[ParsedWord]]:
     """Each sentence's words, with their dependants filled in."""
     for _, group in groupby(_words(tokens, names), attrgetter("doc", "sentence")):
         words = list(group)

@@ -6,6 +6,7 @@ from estante.discourse import mentions as m
 from estante.discourse.lexicon import GROUP, PERSON, SINGULAR, AnaphoraLexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.rules import bridging
+from estante.discourse.attaching import order_lists, point_of_interpretation
 from estante.discourse.rules.bridging import Link
 from estante.discourse.rules.descriptions import paraphrased, reworded
 from estante.discourse.rules.matching import Seen
@@ -52,8 +53,8 @@ class FullRules:
                 acts = mention.entity.animacy == PERSON and (mention.speaks or mention.role == m.SUBJECT)
                 if acts and mention.number & SINGULAR and not mention.quoted:
                     self._speaker = mention
-        _order_lists(segment)
-        return _point_of_interpretation(segment, visible)
+        order_lists(segment)
+        return point_of_interpretation(segment, visible)
 
     def _link_pronoun(self, pronoun: Mention, visible: Visible) -> Link | None:
         focus = visible[0][1].explicit[0] if visible and visible[0][1].explicit else None
@@ -112,35 +113,3 @@ def _short_form(one: Mention, other: Mention) -> bool:
     """Whether one name may be an acronym of the other."""
     short, long = sorted((one.name, other.name), key=len)
     return len(short) == 1 and len(long) > 1 and short[0][:1] == long[0][:1]
-
-
-def _order_lists(segment: Segment) -> None:
-    """Rules 3.14 and 3.15. The anchors of bridges lead the implicit list, as they are the subject matter."""
-    ranked, antecedents = [], []
-    for mention in segment.explicit:
-        antecedent = mention.antecedent
-        if antecedent is not None and not mention.in_apposition():
-            if mention.kind in (m.POSSESSIVE, m.REFLEXIVE):
-                continue
-            ranked.append((min(mention.kind, m.DEFINITE), mention.role, mention.index, mention))
-            if antecedent.sentence != segment.sentence:
-                corefers = mention.relation == m.COREFERENCE
-                antecedents.append((corefers, mention.role, mention.index, antecedent))
-        elif mention.kind in m.NOMINAL:
-            ranked.append((m.BARE, mention.role, mention.index, mention))
-    segment.explicit = tuple([entry[-1] for entry in sorted(ranked)])
-    segment.implicit = tuple([entry[-1] for entry in sorted(antecedents)])
-
-
-def _point_of_interpretation(segment: Segment, visible: Visible) -> int:
-    """Algorithm 2: most antecedents held; on a tie, one as the explicit focus; then the deepest."""
-    best, point = (0, False), visible[0][0] if visible else 0
-    if wanted := {mention.entity for mention in segment.implicit}:
-        for depth, other in visible:
-            held = wanted.intersection([mention.entity for mention in other.explicit + other.implicit])
-            merit = len(held), bool(other.explicit) and other.explicit[0].entity in held
-            if merit > best:
-                best, point = merit, depth
-                if best == (len(wanted), True):
-                    break
-    return point

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from estante.discourse import mentions as m
-from estante.discourse.lexicon import PLURAL, SINGULAR, AnaphoraLexicon
+from estante.discourse.lexicon import PLURAL, SINGULAR
 from estante.discourse.mentions import DEFINITE, PRONOUN, Mention
 from estante.discourse.tree import Mentions, Segment, Visible
 
@@ -23,9 +23,6 @@ def is_member(anaphor: Mention, antecedent: Mention) -> bool:
 
 class ThesisRules:
     """Personal pronouns and definite phrases are the anaphors, and foci are compared as terms."""
-
-    def __init__(self, lexicon: AnaphoraLexicon) -> None:
-        """These rules need no word list."""
 
     def admits(self, mention: Mention) -> bool:
         return mention.kind == PRONOUN or mention.kind in m.NOMINAL

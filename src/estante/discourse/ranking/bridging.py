@@ -1,0 +1,103 @@
+"""Bridges: a phrase that joins no chain may name a member or a part of something before it.
+
+A few patterns propose anchors, and a logistic regression says how likely each is to be right.
+"""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from math import exp
+from typing import NamedTuple
+
+from estante.discourse import mentions as m
+from estante.discourse.lexicon import PERSON, THING, AnaphoraLexicon
+from estante.discourse.mentions import Mention
+from estante.discourse.ranking.chaining import Chains, Choice
+from estante.discourse.ranking.network import FOLDER
+
+#: The least probability at which a bridge is shown, unless the word lists vouch for it.
+LEAST = 0.25
+#: How many sentences back the set that a noun is drawn from may be.
+REACH = 6
+
+POSSESSOR, SAME_NOUN, LISTED = "possessor", "same-noun", "listed"
+
+
+class Proposal(NamedTuple):
+    anaphor: Mention
+    anchor: Mention
+    pattern: str
+    features: list[str]
+
+
+def find_bridges(
+    mentions: Sequence[Mention], chains: Chains, lexicon: AnaphoraLexicon, weights: Mapping[str, float]
+) -> dict[Mention, Choice]:
+    """Each anaphor's likeliest bridge, with p = 1 / (1 + exp(−Σ weights))."""
+    bridges: dict[Mention, Choice] = {}
+    for anaphor, anchor, pattern, features in proposals(mentions, chains, lexicon):
+        probability = 1 / (1 + exp(-sum([weights.get(it, 0) for it in features])))
+        rival = bridges[anaphor].confidence if anaphor in bridges else 0
+        if (probability >= LEAST or pattern == LISTED) and probability > rival:
+            bridges[anaphor] = Choice(_relation(anaphor, anchor, lexicon), anchor, probability)
+    return bridges
+
+
+@cache
+def load_weights() -> dict[str, float]:
+    return dict(json.loads((FOLDER / "bridging.json").read_bytes()))
+
+
+def proposals(mentions: Sequence[Mention], chains: Chains, lexicon: AnaphoraLexicon) -> Iterator[Proposal]:
+    """For one document, whose mentions still have the links of the rules."""
+    possessors: dict[int, Mention] = {}
+    latest: dict[str, Mention] = {}
+    for it in mentions:
+        if it.kind == m.POSSESSIVE and not it.person and it in chains.choices:
+            # What a person has is no part of them.
+            if (owner := chains.choices[it].antecedent).animacy != PERSON and it.animacy & THING:
+                possessors[it.governor] = owner
+        if it.kind not in m.NOMINAL or it.name:
+            continue
+        earlier, latest[it.key] = latest.get(it.key), it
+        if it in chains.choices or it.apposed or it.predicative:
+            continue
+        is_near = earlier and it.sentence - earlier.sentence <= REACH
+        offers = {POSSESSOR: possessors.get(it.head), SAME_NOUN: earlier if is_near else None}
+        for pattern, anchor in (offers | {LISTED: _listed(it, lexicon)}).items():
+            if anchor and anchor.kind > m.REFLEXIVE:
+                shared = [f"{pattern} {each}" for each in _features(it, anchor, lexicon)]
+                yield Proposal(it, anchor, pattern, [*shared, *(f"{lexicon.language} {x}" for x in shared)])
+
+
+def _listed(mention: Mention, lexicon: AnaphoraLexicon) -> Mention | None:
+    """The rules' anchor, if it is no further than the sentence before and the lists pair the two nouns."""
+    other = mention.antecedent
+    if other is None or mention.relation == m.COREFERENCE or mention.sentence - other.sentence > 1:
+        return None
+    lists = lexicon.wholes, lexicon.settings, lexicon.collectives
+    return other if any(other.term in each.get(mention.term, ()) for each in lists) else None
+
+
+def _features(anaphor: Mention, anchor: Mention, lexicon: AnaphoraLexicon) -> list[str]:
+    narrowed = "complement" if anaphor.complements else "adjective" if anaphor.modifiers else "plain"
+    selects = not lexicon.lists["selecting"].isdisjoint(anaphor.modifiers)
+    numbers = f"{anchor.number}>{anaphor.number}"
+    return [
+        f"kind={anaphor.kind}",
+        f"kind={anaphor.kind} {narrowed} numbers={numbers}",
+        f"kind={anaphor.kind} selects={selects}",
+        f"numbers={numbers} selects={selects}",
+        f"numbers={numbers} role={anaphor.role}",
+        f"anchor={anchor.kind} narrowed={bool(anchor.modifiers)}",
+        f"sentences={min(anaphor.sentence - anchor.sentence, 3)}",
+        f"animacy={anchor.animacy == PERSON}>{anaphor.animacy == PERSON}",
+    ]
+
+
+def _relation(anaphor: Mention, anchor: Mention, lexicon: AnaphoraLexicon) -> str:
+    """The corpora's kinds of bridge are not the theory's, so the two nouns decide (Bossois 2010, 3.2.2)."""
+    if anchor.key == anaphor.key or anchor.term in lexicon.collectives.get(anaphor.term, ()):
+        return m.MEMBER_OF
+    is_thing = anaphor.animacy != PERSON and anchor.animacy != PERSON and lexicon.is_concrete(anaphor.term)
+    return m.PART_OF if is_thing or anchor.term in lexicon.wholes.get(anaphor.term, ()) else m.SUBCATEGORISED_BY
