@@ -20,17 +20,100 @@ _MARKED = ("name", "nominal", "pronoun", "possessive", "reflexive", "relative", 
 #: The kinds of mention that each corpus marks.
 KINDS = dict.fromkeys(LANGUAGES, _MARKED) | {"summ-it": _MARKED[:3]}
 PRONOUNS = {
-    "pt": set("ele ela eles elas lhe lhes -o -a -os -as -lo -la -los -las".split()),
-    "en": set("he him she her it they them".split()),
+    "pt": {
+        "ele",
+        "ela",
+        "eles",
+        "elas",
+        "lhe",
+        "lhes",
+        "-o",
+        "-a",
+        "-os",
+        "-as",
+        "-lo",
+        "-la",
+        "-los",
+        "-las",
+    },
+    "en": {"he", "him", "she", "her", "it", "they", "them"},
 }
-_DETERMINERS = set(
-    "o a os as um uma uns umas este esta estes estas esse essa esses essas aquele aquela aqueles aquelas "
-    "seu sua seus suas the an this that these those his her its their my our your".split()
-)
-_ENDINGS = set(
-    ", de do da dos das em no na nos nas com para por pelo pela sobre entre ao à que onde "
-    "of in on at for with from to by about who which where".split()
-)
+_DETERMINERS = {
+    "o",
+    "a",
+    "os",
+    "as",
+    "um",
+    "uma",
+    "uns",
+    "umas",
+    "este",
+    "esta",
+    "estes",
+    "estas",
+    "esse",
+    "essa",
+    "esses",
+    "essas",
+    "aquele",
+    "aquela",
+    "aqueles",
+    "aquelas",
+    "seu",
+    "sua",
+    "seus",
+    "suas",
+    "the",
+    "an",
+    "this",
+    "that",
+    "these",
+    "those",
+    "his",
+    "her",
+    "its",
+    "their",
+    "my",
+    "our",
+    "your",
+}
+_ENDINGS = {
+    ",",
+    "de",
+    "do",
+    "da",
+    "dos",
+    "das",
+    "em",
+    "no",
+    "na",
+    "nos",
+    "nas",
+    "com",
+    "para",
+    "por",
+    "pelo",
+    "pela",
+    "sobre",
+    "entre",
+    "ao",
+    "à",
+    "que",
+    "onde",
+    "of",
+    "in",
+    "on",
+    "at",
+    "for",
+    "with",
+    "from",
+    "to",
+    "by",
+    "about",
+    "who",
+    "which",
+    "where",
+}
 _NO_PHRASES = _DETERMINERS | _ENDINGS | {"se", "qual", "quais", "quem"}
 
 
@@ -155,4 +238,6 @@ def is_marked_bridge(gold: Marked, anaphor: Span, anchor: Span) -> bool:
     def near(one: Span, other: Span) -> bool:
         return len(gold.text[min(one, other)[0] : max(one, other)[0]].split(maxsplit=1)) <= 1
 
-    return any(near(anaphor, it) and any(near(anchor, x) for x in chain) for it, chain in anchors(gold).items())
+    return any(
+        near(anaphor, it) and any(near(anchor, x) for x in chain) for it, chain in anchors(gold).items()
+    )

@@ -45,13 +45,15 @@ def chains(options: argparse.Namespace) -> None:
             label, pronouns = f"{name}, `{rules}`", _share(score.resolved, score.pronouns)
             rows.append([label, *(f"{it:.1f}" for it in score.f_scores()), pronouns])
             if links:
-                bands.append([label, *(_share(links[it, True], links[it, True] + links[it, False]) for it in BANDS)])
+                bands.append(
+                    [label, *(_share(links[it, True], links[it, True] + links[it, False]) for it in BANDS)]
+                )
     print_table(["texts, rules", "MUC", "B³", "CEAF-e", "CoNLL", "pronouns"], rows)
     print_table(["links that are right", *(f"from {band}" for band in BANDS)], bands)
 
 
 def bridges(options: argparse.Namespace) -> None:
-    """The rules' bridges; and the learned ones, by cross-validation, since their weights have seen Summ-it."""
+    """The rules' bridges; and the learned ones by cross-validation, since their weights have seen Summ-it."""
     from tools.ranker.bridges import chained, cross_validated
     from tools.ranker.examples import Corpus
 
@@ -66,7 +68,9 @@ def bridges(options: argparse.Namespace) -> None:
         for rules, analyses in _analysed(texts, "pt", ["thesis", "full"])
     }
     corpora = Corpus.of("pt", texts), Corpus.of("en", read_corpus("gum-train"))
-    verdicts["learned"] = cross_validated(*(list(chained(it, network.load_network("ranker", it.language))) for it in corpora))
+    verdicts["learned"] = cross_validated(
+        *(list(chained(it, network.load_network("ranker", it.language))) for it in corpora)
+    )
     marked = sum(len(gold.bridges) for gold in texts)
     rows = [[f"`{name}`", _share(sum(it), len(it)), _share(sum(it), marked)] for name, it in verdicts.items()]
     print_table(["rules", "precision", "recall"], rows)
@@ -110,11 +114,17 @@ def _analysed(texts: Sequence[Marked], language: str, names: Sequence[str]) -> I
             yield rules, list(estante.analyse_discourse(collection, rules=rules, ids=[it.id for it in texts]))
 
 
-def _by_confidence(analysis: estante.Discourse, chain_of: dict, kinds: Sequence[str]) -> Iterator[tuple[float, bool]]:
+def _by_confidence(
+    analysis: estante.Discourse, chain_of: dict, kinds: Sequence[str]
+) -> Iterator[tuple[float, bool]]:
     """The band of each link between marked kinds of mention, and whether the key has them in one chain."""
     for link in analysis.links():
         ends = link.anaphor, link.antecedent
-        if link.confidence is not None and link.relation == "coreference" and all(it.kind in kinds for it in ends):
+        if (
+            link.confidence is not None
+            and link.relation == "coreference"
+            and all(it.kind in kinds for it in ends)
+        ):
             one, other = (chain_of.get((it.start, it.end)) for it in ends)
             yield max(it for it in BANDS if it <= link.confidence), one is not None and one == other
 

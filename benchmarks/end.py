@@ -127,7 +127,9 @@ def speed(options: argparse.Namespace) -> None:
 
 def _sets(options: argparse.Namespace) -> Iterator[tuple[Collection, Path]]:
     for name in options.sets:
-        with estante.open_collection(options.keep / name, create=True, language="pt", workers=1) as collection:
+        with estante.open_collection(
+            options.keep / name, create=True, language="pt", workers=1
+        ) as collection:
             estante.add_documents(collection, [DATA / "categorize" / name / "docs.jsonl"])
             yield collection, DATA / "categorize" / name
 

@@ -23,7 +23,11 @@ def _read(path: Path) -> Marked:
         parser = etree.XMLParser(recover=True, encoding="iso-8859-1")
         return list(etree.parse(f"{path}.{part}.xml", parser).iter(tag))
 
-    text, words, markables = path.read_text("cp1252"), elements("words", "word"), elements("markables", "markable")
+    text, words, markables = (
+        path.read_text("cp1252"),
+        elements("words", "word"),
+        elements("markables", "markable"),
+    )
     places = _characters(text, {word.get("id"): word.text or "" for word in words})
     spans, chains = {}, defaultdict(list)
     for markable in markables:
@@ -33,7 +37,8 @@ def _read(path: Path) -> Marked:
     bridges = [
         (spans[markable.get("id")], spans[markable.get("pointer")])
         for markable in markables
-        if markable.get("status") == "associative" and {markable.get("id"), markable.get("pointer")} <= spans.keys()
+        if markable.get("status") == "associative"
+        and {markable.get("id"), markable.get("pointer")} <= spans.keys()
     ]
     return Marked(path.parent.name, text, [sorted(it) for it in chains.values() if len(it) > 1], bridges)
 

@@ -49,7 +49,10 @@ CASES = {
         "weather": ("The table broke. It was raining. It snows.", []),
         "reflexive": ("Peter hurt himself.", ["Peter, himself/reflexive"]),
         "predicate": ("Tom Clarke is the new chairman.", ["Tom Clarke, the new chairman/predicate"]),
-        "inner-name": ("She read the Oxfam report. Later she joined Oxfam.", ["She/pronoun, she/pronoun", "Oxfam, Oxfam"]),
+        "inner-name": (
+            "She read the Oxfam report. Later she joined Oxfam.",
+            ["She/pronoun, she/pronoun", "Oxfam, Oxfam"],
+        ),
         "speakers": (
             "Interviewer: Where were you born?\nMary Jones: I was born in Leeds.\nInterviewer: So was I.",
             ["Interviewer, Interviewer, I/pronoun", "you/pronoun, Mary Jones, I/pronoun"],

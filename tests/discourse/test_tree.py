@@ -7,9 +7,12 @@ from hypothesis import strategies as st
 from estante.discourse import mentions as m
 from estante.discourse.lexicon import ANY_ANIMACY, lexicon_for
 from estante.discourse.mentions import Mention
-from estante.discourse.rules import RULES, load_rules
+from estante.discourse.rules.full import FullRules
+from estante.discourse.rules.thesis import ThesisRules
 from estante.discourse.structure import Structure, structures, to_table
 from estante.discourse.tree import BASIC, REACH, SEGMENT_MENTIONS, Segment, Tree, compose, interpret
+
+RULES = {"full": lambda: FullRules(lexicon_for("pt")), "thesis": ThesisRules}
 
 
 def mention(term, kind=m.BARE, sentence=0, place=0, gender=1, number=1, role=m.SUBJECT):

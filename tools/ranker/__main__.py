@@ -1,7 +1,8 @@
 """Rebuild the mention ranker's weights: ``python -m tools.ranker [--hold-back] [--output FOLDER]``.
 
-It needs the extra [neural], and the corpora of the benchmarks. A network that reads the encoder learns from the
-labelled texts. The plain network learns from those, and from the first one's probabilities on unlabelled text.
+It needs the extra [neural], and the corpora of the benchmarks. A network that reads the encoder learns
+from the labelled texts. The plain network learns from those, and from the first one's probabilities on
+unlabelled text.
 """
 
 import argparse
@@ -69,7 +70,10 @@ def train(output: Path, hold_back: bool) -> None:
             network = training.network(teacher, values, corpus.language)
             yield from training.taught(corpus, own, network, rows & corpus.unknown)
         for corpus in others:
-            network, own = training.network(teacher, values, corpus.language), encoded_blocks(corpus.table, corpus.pairs)
+            network, own = (
+                training.network(teacher, values, corpus.language),
+                encoded_blocks(corpus.table, corpus.pairs),
+            )
             yield from training.taught(corpus, own, network, np.ones(len(corpus.mentions)))
 
     plain = next(corpora[0].pairs.blocks())
@@ -77,7 +81,9 @@ def train(output: Path, hold_back: bool) -> None:
     training.save(output / "ranker.npz", student, values)
 
     marked = corpora[1], Corpus.of("pt", read_summ_it())
-    texts = (text for it in marked for text in bridges.chained(it, training.network(student, values, it.language)))
+    texts = (
+        text for it in marked for text in bridges.chained(it, training.network(student, values, it.language))
+    )
     weights = bridges.fit([row for text in texts for row in bridges.examples(text)])
     (output / "bridging.json").write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
 

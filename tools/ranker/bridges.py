@@ -49,7 +49,9 @@ def fit(rows: Sequence[tuple[dict[str, int], bool]]) -> dict[str, float]:
     columns = DictVectorizer(sort=True)
     model = LogisticRegression(C=1.0, fit_intercept=False, max_iter=500)
     model.fit(columns.fit_transform(features), labels)
-    return {name: round(float(it), 3) for name, it in zip(columns.feature_names_, model.coef_[0], strict=True)}
+    return {
+        name: round(float(it), 3) for name, it in zip(columns.feature_names_, model.coef_[0], strict=True)
+    }
 
 
 def cross_validated(scored: Sequence[Chained], others: Sequence[Chained]) -> list[bool]:

@@ -59,14 +59,16 @@ class Corpus:
 
     @cached_property
     def unknown(self) -> np.ndarray:
-        """(mentions,): where the key says nothing. Corref-PT leaves most possessives and some pronouns out."""
+        """(mentions,): where the key says nothing. Corref-PT omits most possessives and some pronouns."""
         uneven = [it.kind <= m.POSSESSIVE and it.person <= m.SPEAKER for it in self.mentions]
         return self.pairs.dropped | (np.array(uneven) & (self.chains < 0) & (self.language == "pt"))
 
     def mask(self, chosen: Callable[[Marked], bool]) -> np.ndarray:
         """(mentions,): whether each one's text is chosen."""
         documents = self.table.documents
-        return np.repeat([chosen(self.texts[it.key]) for it in documents], [len(it.mentions) for it in documents])
+        return np.repeat(
+            [chosen(self.texts[it.key]) for it in documents], [len(it.mentions) for it in documents]
+        )
 
     def align(self, document: Candidates, spans: Sequence[Span]) -> dict[Span, int]:
         """For each marked span, the place of the mention that heads it."""
@@ -74,7 +76,9 @@ class Corpus:
         starts = {it.start: place for place, it in enumerate(mentions) if it.kind == m.DEFINITE}
         offers = []
         for span in spans:
-            if span[1] - span[0] <= 2 and span[0] in starts:  # The key has some phrases by their article alone.
+            if (
+                span[1] - span[0] <= 2 and span[0] in starts
+            ):  # The key has some phrases by their article alone.
                 offers.append((True, True, True, True, 0, starts[span[0]], span))
             words = set(head_words(document.text, span))
             inside = range(*np.searchsorted(ends, span, side="right"))
@@ -88,7 +92,9 @@ class Corpus:
                 if exact or (ends[place] in words and (it.kind > m.REFLEXIVE or len(inside) == 1)):
                     depends = it.governor in heads and it.governor != it.head
                     # In "actor Jason Beghe" the name is the head, whatever it has been made to depend on.
-                    titled = any(mentions[other].apposed and mentions[other].governor == it.head for other in inside)
+                    titled = any(
+                        mentions[other].apposed and mentions[other].governor == it.head for other in inside
+                    )
                     if self.language == "en" and (it.apposed or titled):
                         depends = titled and it.kind == m.BARE and not it.name
                     offers.append((not exact, depends, it.minor, not is_list, span[1] - span[0], place, span))

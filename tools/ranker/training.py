@@ -52,12 +52,15 @@ class Example:
     block: Block
     #: (anaphors,): how much each counts.
     weights: np.ndarray
-    #: (anaphors, 1 + K): for no antecedent and each candidate, whether it is right, or a teacher's probability.
+    #: (anaphors, 1 + K): for no antecedent and each candidate, whether it is right, or its probability.
     targets: np.ndarray
 
     def narrowed(self, plain: Block) -> "Example":
         """The same without what the encoder added, given any block that lacks it."""
-        vectors, features = self.block.vectors[:, : plain.vectors.shape[1]], self.block.features[: len(plain.features)]
+        vectors, features = (
+            self.block.vectors[:, : plain.vectors.shape[1]],
+            self.block.features[: len(plain.features)],
+        )
         return replace(self, block=compact(replace(self.block, vectors=vectors, features=features)))
 
 
@@ -91,9 +94,7 @@ def labelled(
         yield Example(corpus.language, cues[block.mentions], block, weights[rows] * fair, targets)
 
 
-def taught(
-    corpus: Corpus, blocks: Iterable[Block], teacher: Network, used: np.ndarray
-) -> Iterator[Example]:
+def taught(corpus: Corpus, blocks: Iterable[Block], teacher: Network, used: np.ndarray) -> Iterator[Example]:
     """The teacher's probabilities as targets for the mentions that are `used`."""
     cues, weights = cue_rows(teacher.vocabulary, corpus.table.cues), row_weights(corpus) * used
     for block in blocks:
@@ -139,8 +140,14 @@ class Ranker(nn.Module):
         cues = cues * (torch.rand(cues.shape) > p.dropout / 2)
         vectors = torch.from_numpy(block.vectors).float()
         # One draw for each mention and one for each dimension, as a draw for every number is slow.
-        vectors = vectors * dropout(torch.ones(len(vectors), 1), p.dropout) * dropout(torch.ones(len(vectors.T)), p.vector_dropout)
-        states = dropout(relu(embedding_bag(cues, embeddings, mode="sum") + vectors @ w["vectors"]), p.dropout)
+        vectors = (
+            vectors
+            * dropout(torch.ones(len(vectors), 1), p.dropout)
+            * dropout(torch.ones(len(vectors.T)), p.vector_dropout)
+        )
+        states = dropout(
+            relu(embedding_bag(cues, embeddings, mode="sum") + vectors @ w["vectors"]), p.dropout
+        )
         ours, candidates = states[block.anaphors[rows]], torch.from_numpy(block.candidates[rows])
         theirs = (states @ torch.cat([w["right"], w["antecedent"]], 1)).index_select(0, candidates.ravel())
         right, antecedent = theirs.view(*candidates.shape, -1).split([p.product, p.hidden], dim=2)

@@ -25,8 +25,8 @@ def analyse_discourse(
 ) -> Iterator[Discourse]:
     """Stream the analysis of every document, or of those with these `ids`.
 
-    `rules` is ``learned``, the mention ranker; ``neural``, the same with an encoder; or the rule sets ``full``
-    and ``thesis``. With `names`, the name tagger runs first and says who is a person.
+    `rules` is ``learned``, the mention ranker; ``neural``, the same with an encoder; or the rule sets
+    ``full`` and ``thesis``. With `names`, the name tagger runs first and says who is a person.
     Links and trees are stored in the collection, and computed only for documents that lack them.
     `text_mode` is what `Discourse.rewritten` gives by default.
     """

@@ -53,10 +53,10 @@ def proposals(mentions: Sequence[Mention], chains: Chains, lexicon: AnaphoraLexi
     possessors: dict[int, Mention] = {}
     latest: dict[str, Mention] = {}
     for it in mentions:
-        if it.kind == m.POSSESSIVE and not it.person and it in chains.choices:
-            # What a person has is no part of them.
-            if (owner := chains.choices[it].antecedent).animacy != PERSON and it.animacy & THING:
-                possessors[it.governor] = owner
+        owner = chains.choices.get(it) if it.kind == m.POSSESSIVE and not it.person else None
+        # What a person has is no part of them.
+        if owner and owner.antecedent.animacy != PERSON and it.animacy & THING:
+            possessors[it.governor] = owner.antecedent
         if it.kind not in m.NOMINAL or it.name:
             continue
         earlier, latest[it.key] = latest.get(it.key), it
@@ -100,4 +100,6 @@ def _relation(anaphor: Mention, anchor: Mention, lexicon: AnaphoraLexicon) -> st
     if anchor.key == anaphor.key or anchor.term in lexicon.collectives.get(anaphor.term, ()):
         return m.MEMBER_OF
     is_thing = anaphor.animacy != PERSON and anchor.animacy != PERSON and lexicon.is_concrete(anaphor.term)
-    return m.PART_OF if is_thing or anchor.term in lexicon.wholes.get(anaphor.term, ()) else m.SUBCATEGORISED_BY
+    return (
+        m.PART_OF if is_thing or anchor.term in lexicon.wholes.get(anaphor.term, ()) else m.SUBCATEGORISED_BY
+    )

@@ -57,7 +57,7 @@ class Ranking(NamedTuple):
 
 
 def softmax_with_none(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From (mentions, K) log odds, p = exp(s) / (1 + Σ exp(s)); and the probability left for no antecedent."""
+    """From (mentions, K) log odds, p = exp(s) / (1 + Σ exp(s)); and what is left for no antecedent."""
     odds = np.exp(np.minimum(scores, 60))
     new = 1 / (1 + odds.sum(axis=1))
     return odds * new[:, None], new
@@ -65,7 +65,7 @@ def softmax_with_none(scores: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def rank(candidates: np.ndarray, scores: np.ndarray) -> Ranking:
     probabilities, new = softmax_with_none(scores)
-    best = np.argsort(-probabilities, axis=1, kind="stable")[:, :THRESHOLDS.candidates]
+    best = np.argsort(-probabilities, axis=1, kind="stable")[:, : THRESHOLDS.candidates]
     return Ranking(np.take_along_axis(candidates, best, 1), np.take_along_axis(probabilities, best, 1), new)
 
 
@@ -85,7 +85,7 @@ class Chains:
         return self._firsts.get(mention, mention)
 
     def referent(self, mention: Mention) -> Mention:
-        """A noun or name itself; for a pronoun, its chain's latest noun or name, or else its first mention."""
+        """A noun or name itself; for a pronoun, its chain's latest noun or name, else its first mention."""
         first = self.first(mention)
         return self._nouns.get(first, first) if mention.kind <= m.REFLEXIVE else mention
 
@@ -113,7 +113,9 @@ class Chains:
             if mass >= new * (THRESHOLDS.odds if alike else THRESHOLDS.reworded_odds) and not idle:
                 self.join(mention, other, mass)
 
-    def _offers(self, mention: Mention, places: list[int], probabilities: list[float]) -> dict[Mention, _Offer]:
+    def _offers(
+        self, mention: Mention, places: list[int], probabilities: list[float]
+    ) -> dict[Mention, _Offer]:
         """What each chain offers, by its first mention."""
         offers: dict[Mention, _Offer] = {}
         sex = _sex(mention)
@@ -130,13 +132,22 @@ class Chains:
     def _is_title(self, description: Mention, name: Mention) -> bool:
         """Whether they are "a ministra Ana Lima", which corpora mark now as one mention and now as two."""
         adjoins = name.first == description.reach + 1 and description.kind == m.DEFINITE
-        return THRESHOLDS.titles and adjoins and name.antecedent is description and name.animacy & description.animacy == PERSON
+        return (
+            THRESHOLDS.titles
+            and adjoins
+            and name.antecedent is description
+            and name.animacy & description.animacy == PERSON
+        )
 
     def _appose(
         self, mention: Mention, beside: Mention, mass: float, offers: dict[Mention, _Offer], new: float
     ) -> None:
         """Join the phrase beside it. A name that is already known also says who that phrase is."""
-        known = max((it for first, it in offers.items() if first is not self.first(beside)), key=attrgetter("mass"), default=None)
+        known = max(
+            (it for first, it in offers.items() if first is not self.first(beside)),
+            key=attrgetter("mass"),
+            default=None,
+        )
         if known and known.mass > new:
             is_new = beside not in self._firsts and beside not in self._nouns
             if is_new and known.other.head < beside.head:
@@ -156,7 +167,7 @@ def _is_alike(mention: Mention, other: Mention) -> bool:
 
 
 def _is_drawn_from(mention: Mention, other: Mention) -> bool:
-    """Whether they are one noun's singular and plural, which a corpus may chain though they name two things."""
+    """Whether they are one noun's singular and plural, which name two things but are often chained."""
     return mention.key == other.key and not mention.name and not mention.number & other.number
 
 

@@ -247,7 +247,19 @@ def _by_the_rules(
             0 if it.minor else 1 + it.entity.named + 2 * it.entity.speaks,
         )
         links = (other, -1) if corefers else (-1, other)
-        yield cues, (*links, first, possessors.get(it.head, -1), known.gender, known.animacy, rank, following, repeated)
+        yield (
+            cues,
+            (
+                *links,
+                first,
+                possessors.get(it.head, -1),
+                known.gender,
+                known.animacy,
+                rank,
+                following,
+                repeated,
+            ),
+        )
 
 
 def _series(groups: Iterable[Hashable], opening: int) -> list[tuple[int, int, int, int]]:

@@ -136,7 +136,12 @@ def _agreement(one: Facts, other: Facts, valid: np.ndarray) -> Iterator[np.ndarr
     agrees = gender & number & animacy & valid & (one.person == other.person) & (other.kind != m.INNER)
     rivals = np.cumsum(agrees, axis=1) - agrees
     subjects = agrees & (other.role == m.SUBJECT)
-    yield from (agrees, agrees & (rivals == 0), _scaled(rivals), subjects & (np.cumsum(subjects, axis=1) == 1))
+    yield from (
+        agrees,
+        agrees & (rivals == 0),
+        _scaled(rivals),
+        subjects & (np.cumsum(subjects, axis=1) == 1),
+    )
 
 
 def _syntax(one: Facts, other: Facts) -> Iterator[np.ndarray]:

@@ -47,7 +47,9 @@ def _resolve(table: MentionTable, encoder: bool) -> Iterator[tuple[int, Interpre
         opening += len(document.mentions)
 
 
-def score(networks: Sequence[Network], table: MentionTable, pairs: Pairs, blocks: Iterable[Block]) -> np.ndarray:
+def score(
+    networks: Sequence[Network], table: MentionTable, pairs: Pairs, blocks: Iterable[Block]
+) -> np.ndarray:
     """(networks, mentions, K): the log odds of each candidate."""
     scores = np.empty((len(networks), *pairs.candidates.shape), np.float32)
     if table.cues:

@@ -3,10 +3,10 @@
 from collections import deque
 
 from estante.discourse import mentions as m
+from estante.discourse.attaching import order_lists, point_of_interpretation
 from estante.discourse.lexicon import GROUP, PERSON, SINGULAR, AnaphoraLexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.rules import bridging
-from estante.discourse.attaching import order_lists, point_of_interpretation
 from estante.discourse.rules.bridging import Link
 from estante.discourse.rules.descriptions import paraphrased, reworded
 from estante.discourse.rules.matching import Seen
