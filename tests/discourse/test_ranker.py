@@ -54,7 +54,7 @@ CASES = {
             ["She/pronoun, she/pronoun", "Oxfam, Oxfam"],
         ),
         "speakers": (
-            "Interviewer: Where were you born?\nMary Jones: I was born in Leeds.\nInterviewer: So was I.",
+            "Interviewer: Where were you born?\nMary Jones: I was born in Leeds.\nInterviewer: I was too.",
             ["Interviewer, Interviewer, I/pronoun", "you/pronoun, Mary Jones, I/pronoun"],
         ),
     },

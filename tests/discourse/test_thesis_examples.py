@@ -14,13 +14,13 @@ def thesis(data):
 
 
 def head_links(analysis):
-    """Links as (anaphor's term, antecedent's term, relation)."""
+    """Links as (anaphor's term, antecedent's term, relation). A predicate is no anaphor in the thesis."""
     found = analysis.structure
     linked = [mention for mention, relation in enumerate(found.relation) if relation >= 0]
     return {
         (found.term[mention], found.term[found.antecedent[mention]], link.relation)
         for mention, link in zip(linked, analysis.links(), strict=True)
-        if link.antecedent
+        if link.antecedent and link.anaphor.kind != "predicate"
     }
 
 
@@ -99,6 +99,9 @@ def example(thesis, numbers):
         ),
     ],
 )
-def test_the_examples_of_chapter_3(thesis, analyse, numbers, expected):
+@pytest.mark.parametrize("rules", ["learned", "full"])
+def test_the_examples_of_chapter_3(thesis, analyse, numbers, expected, rules):
     text = example(thesis, numbers)
-    assert head_links(analyse([text], "pt")[text]) == {tuple(link.split()) for link in expected.split(",")}
+    assert head_links(analyse([text], "pt", rules=rules)[text]) == {
+        tuple(link.split()) for link in expected.split(",")
+    }

@@ -32,7 +32,7 @@ def built(sentences, rules):
         )
         for number, words in enumerate(sentences)
     ]
-    return Structure.of(*interpret(found, load_rules(rules)(lexicon_for("pt"))))
+    return Structure.of(*interpret(found, RULES[rules]()))
 
 
 @pytest.mark.parametrize(

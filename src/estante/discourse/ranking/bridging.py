@@ -71,9 +71,13 @@ def proposals(mentions: Sequence[Mention], chains: Chains, lexicon: AnaphoraLexi
 
 
 def _listed(mention: Mention, lexicon: AnaphoraLexicon) -> Mention | None:
-    """The rules' anchor, if it is no further than the sentence before and the lists pair the two nouns."""
+    """The rules' anchor, if it is near, and is a container or the lists pair the two nouns."""
     other = mention.antecedent
-    if other is None or mention.relation == m.COREFERENCE or mention.sentence - other.sentence > 1:
+    if other is None or mention.relation == m.COREFERENCE:
+        return None
+    if mention.relation == m.PART_OF and other.term in lexicon.lists["containers"]:
+        return other
+    if mention.sentence - other.sentence > 1:
         return None
     lists = lexicon.wholes, lexicon.settings, lexicon.collectives
     return other if any(other.term in each.get(mention.term, ()) for each in lists) else None

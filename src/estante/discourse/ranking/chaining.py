@@ -21,7 +21,6 @@ class Thresholds:
     odds: float = 0.8
     #: The same for a noun or name that shares no word with the chain, where the network is too bold.
     reworded_odds: float = 1.6
-    titles: bool = True
 
 
 THRESHOLDS = Thresholds()
@@ -103,8 +102,10 @@ class Chains:
         beside = self._by_head.get(mention.governor) if mention.apposed else None
         if beside and beside.head < mention.head:
             own = offers.get(self.first(beside), _Offer(beside, 0, True))
-            if own.mass > new or self._is_title(beside, mention):
-                self._appose(mention, beside, own.mass, offers, new)
+            # Where a corpus makes one mention of the two, the name has "no antecedent".
+            mass = own.mass + new * self._is_title(beside, mention)
+            if mass > new:
+                self._appose(mention, beside, mass, offers, new)
                 return
         if offers:
             other, mass, alike = max(offers.values(), key=attrgetter("mass"))
@@ -131,13 +132,8 @@ class Chains:
 
     def _is_title(self, description: Mention, name: Mention) -> bool:
         """Whether they are "a ministra Ana Lima", which corpora mark now as one mention and now as two."""
-        adjoins = name.first == description.reach + 1 and description.kind == m.DEFINITE
-        return (
-            THRESHOLDS.titles
-            and adjoins
-            and name.antecedent is description
-            and name.animacy & description.animacy == PERSON
-        )
+        adjoins = name.first - 1 in (description.last, description.reach) and description.kind == m.DEFINITE
+        return adjoins and name.antecedent is description and name.animacy & description.animacy == PERSON
 
     def _appose(
         self, mention: Mention, beside: Mention, mass: float, offers: dict[Mention, _Offer], new: float
