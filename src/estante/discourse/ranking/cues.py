@@ -105,7 +105,8 @@ class MentionTable:
 
     def add(self, document: ParsedDocument) -> None:
         text, opening = document.text, len(self.cues)
-        found, cues, facts, words = Candidates(document.key, text, [], [], []), [], [], []
+        found, cues, words = Candidates(document.key, text, [], [], []), [], []
+        facts: list[tuple[int, ...]] = []
         layout = _Layout(text)
         for sentence, mentions in find_candidates(document.sentences, text, self.lexicon):
             found.sentences.append((sentence.words[0].sentence, mentions))
