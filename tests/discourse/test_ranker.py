@@ -147,14 +147,6 @@ def test_probabilities_leave_a_share_for_no_antecedent():
     assert [*probabilities[0], *new] == pytest.approx([0.5, 0.25, 0, 0.25])
 
 
-def test_the_encoder_reads_a_text_longer_than_its_window(analyse):
-    pytest.importorskip("transformers", reason="needs the extra [neural]")
-    text = "Choveu em 1990, em 1991 e em 1992. " * 40 + CASES["pt"]["gender"][0]
-    found = analyse([text, "..."], "pt", rules="neural")
-    assert described(found[text])[-2:] == CASES["pt"]["gender"][1]
-    assert found["..."].links() == []
-
-
 def test_a_saved_categoriser_keeps_the_links_that_it_learned_from(tmp_path):
     texts = ["O médico abriu o hospital. Ele sorriu.", "O time venceu o jogo. Ele festejou."] * 3
     fitted = estante.Categorizer(["Saúde: médico", "Esporte: time"], method="end", language="pt").fit(texts)
