@@ -1,14 +1,17 @@
 """The thesaurus methods beside gensim's skip-gram: quality, the types of links, and cost.
 
 python -m benchmarks.thesaurus [--parsed FOLDER] [--encoder NAME] [--no-peer]
+python -m benchmarks.thesaurus --terms [--parsed FOLDER]
 python -m benchmarks.thesaurus --scale
 """
 
 import argparse
 import json
+import random
+import re
 import shutil
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import astuple
 from itertools import groupby
 from pathlib import Path
@@ -21,6 +24,7 @@ from benchmarks.measure import DATA, ESTANTE, print_table, run
 from estante.evaluation.thesaurus import RelationScore, score_ranking
 from estante.language.tokens import token_layer
 from estante.text.recognition import language_for
+from estante.text.words import normalise
 from estante.thesaurus.model import ThesaurusSettings
 
 FOLDER = DATA / "thesaurus"
@@ -31,6 +35,16 @@ PHRASE_LISTS = {"law-pt": ["vce-tcu", "eurovoc-pt"], "privacy-en": ["eurovoc-en"
 HELD_OUT = {"law-pt": "eurovoc-pt", "privacy-en": "eurovoc-en"}
 PUBLISHED = ["t1", "t2", "t3", "t4", "t5"]
 PEER = "gensim skip-gram"
+#: The corpora whose terms are checked, and the lists whose phrases should be among them.
+TERM_CORPORA = {
+    "law-pt": (FOLDER / "law-pt.jsonl", PHRASE_LISTS["law-pt"]),
+    "juristcu-pool": (DATA / "search" / "juristcu-pool" / "docs.jsonl", PHRASE_LISTS["law-pt"]),
+    "privacy-en": (FOLDER / "privacy-en.jsonl", PHRASE_LISTS["privacy-en"]),
+}
+#: A listed phrase that occurs this often should be a term.
+FREQUENT = 10
+#: The terms of each corpus whose count is compared with their concordance.
+CHECKED = 300
 
 
 def rows(path: Path) -> list[list[str]]:
@@ -154,6 +168,38 @@ def print_types(types: list[tuple[str, dict[str, RelationScore]]]) -> None:
     )
 
 
+def frequent_phrases(collection: estante.Collection, lists: list[str]) -> list[str]:
+    """The lists' phrases that the text has `FREQUENT` times, word for word and within a line."""
+    listed = {row[0] for name in lists for row in rows(FOLDER / "gold" / f"{name}.tsv") if " " in row[0]}
+    sizes = defaultdict(set)
+    for words in map(str.split, listed):
+        sizes[words[0]].add(len(words))
+    counts = Counter()
+    for document in collection.documents:
+        words = re.findall(r"\w+(?:-\w+)*|[^\w ]", normalise(document.text))
+        counts.update(" ".join(words[at : at + n]) for at, x in enumerate(words) for n in sizes.get(x, ()))
+    return sorted(phrase for phrase in listed if counts[phrase] >= FREQUENT and phrase[0].isalpha())
+
+
+def check_terms(parsed: Path) -> None:
+    table = []
+    for corpus, (source, lists) in TERM_CORPORA.items():
+        with estante.open_collection(parsed / corpus, create=True) as collection:
+            if not len(collection.documents):
+                estante.add_documents(collection, source)
+            with estante.open_thesaurus(collection) as thesaurus:
+                terms, phrases = thesaurus.terms(), frequent_phrases(collection, lists)
+                found = sum(phrase in thesaurus for phrase in phrases) / len(phrases)
+                fields = len(thesaurus.field_sizes())
+            differing = sum(
+                estante.concordance(collection, term.label, limit=0).total != term.frequency
+                for term in random.Random(0).sample(terms, CHECKED)
+            )
+        table.append([corpus, len(terms), fields, len(phrases), f"{found:.3f}", differing])
+    unlike = f"counts unlike the concordance's, of {CHECKED}"
+    print_table(["", "terms", "fields", "frequent listed phrases", "that are terms", unlike], table)
+
+
 def scale(scratch: Path) -> None:
     """Whole builds, parse included, on a tenth of law-pt, on all of it, and on ten times as much."""
     law = FOLDER / "law-pt.jsonl"
@@ -184,9 +230,12 @@ if __name__ == "__main__":
     parser.add_argument("--encoder", help="also score the default method with this sentence encoder")
     parser.add_argument("--no-peer", action="store_true")
     parser.add_argument("--scale", action="store_true")
+    parser.add_argument("--terms", action="store_true", help="check which terms are chosen, and their counts")
     given = parser.parse_args()
     with TemporaryDirectory() as folder:
         if given.scale:
             scale(Path(folder))
+        elif given.terms:
+            check_terms(given.parsed or Path(folder))
         else:
             compare(given.parsed or Path(folder), Path(folder), given.encoder, not given.no_peer)

@@ -1,6 +1,7 @@
 """Which candidates are terms, under what label, and how typical."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -85,6 +86,7 @@ def test_past_the_cap_the_most_frequent_and_the_wanted_stay(monkeypatch):
         pytest.param(("configura", "Configura", 5), "configura " * 60, False, id="mostly-a-verb"),
         pytest.param(("poder", "poder", 20), "poder " * 60, True, id="also-a-verb"),
         pytest.param(("que", "que", 20), "que " * 60, False, id="a-function-word"),
+        pytest.param(("novo", "novo", 9), "novo " * 20, False, id="mostly-a-hedge"),
         pytest.param(("federal", "Federal", 50, {"closed": 2}), "", False, id="never-a-head"),
         pytest.param(("aviso", "aviso", 50, {"fresh": 1, "closed": 1}), "", False, id="one-setting"),
         pytest.param(("contrato de obra", "contrato de obra", 20, {"closed": 1}), "", False, id="cut-short"),
@@ -127,3 +129,32 @@ def test_what_is_less_typical_at_one_frequency(lesser):
     candidates, judge = judged([("licitação", "licitação", 30), lesser], "de " * 10_000)
     typical, other = judge.typicality(candidates)
     assert typical > 1.3 * other
+
+
+@pytest.mark.parametrize(("bare", "is_term"), [(0, False), (5, True)])
+def test_a_noun_that_never_stands_alone_is_a_piece_of_its_phrase(bare, is_term):
+    counted = [("porte", "porte", 20, {"bare": bare}), ("porte de arma", "porte de arma", 16)]
+    assert ("porte" in terms_of(*counted)) is is_term
+
+
+@pytest.mark.parametrize(
+    ("plain", "lesser"),
+    [
+        pytest.param("licitação deserta", "licitação similar", id="a-description"),
+        pytest.param("licitação de obra nova", "licitação de obra pública", id="a-chain"),
+    ],
+)
+def test_what_phrase_is_less_typical_at_one_frequency(plain, lesser):
+    counted = [(plain, plain, 10), (lesser, lesser, 10), ("obra pública", "obra pública", 90)]
+    candidates, judge = judged(counted, "de " * 10_000)
+    typicality = dict(zip((x.key for x in candidates), judge.typicality(candidates), strict=True))
+    assert typicality[plain] > 1.8 * typicality[lesser]
+
+
+def test_where_heads_come_last_only_a_fixed_phrase_goes_on_after_its_head():
+    counted = [(x, x, 12) for x in ("attorney general", "data available", "raw data", "big data", "old data")]
+    candidates, judge = judged(counted, "data available, " * 99)
+    candidates = [replace(x, head=int(x.key.endswith("data"))) for x in candidates]
+    assert {x.key for x in candidates} - {x.key for x in judge.choose(candidates, set())} == {
+        "data available"
+    }

@@ -260,3 +260,34 @@ def test_acronyms(acronym, phrase, expected):
 )
 def test_words_of_one_family_are_no_synonyms(word, other, expected):
     assert of_one_family(word, other, "pt") is expected
+
+
+@pytest.mark.parametrize(
+    ("code", "words", "piece"),
+    [
+        (
+            "pt",
+            "omissão//NOUN/0/root em//ADP/2/case dever//NOUN/0/nmod de//SCONJ/4/mark prestar//VERB/2/acl",
+            "omissão em dever",
+        ),
+        (
+            "pt",
+            "contrato//NOUN/0/root por//ADP/2/case prazo//NOUN/0/nmod determinado//ADJ/2/amod",
+            "contrato por prazo",
+        ),
+        (
+            "en",
+            "sale//NOUN/0/root of//ADP/5/case genetic//ADJ/5/amod ,//PUNCT/2/punct old//ADJ/5/amod "
+            "data//NOUN/0/nmod",
+            "sale of genetic",
+        ),
+        (
+            "en",
+            "wording//NOUN/0/root of//ADP/2/case Article//PROPN/0/nmod 5//NUM/2/nummod",
+            "wording of article",
+        ),
+    ],
+)
+def test_a_phrase_that_is_cut_short_is_not_closed(code, words, piece):
+    mentions, _ = analyse(code, words)
+    assert [each["closed"] for each in mentions if each["key"] == piece] == [0]

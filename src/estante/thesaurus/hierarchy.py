@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from estante.thesaurus.corpus import Corpus
+from estante.thesaurus.termhood import has_head_last
 from estante.thesaurus.vocabulary import VocabularyEntry
 
 
@@ -29,8 +30,7 @@ def kinds(corpus: Corpus) -> list[tuple[int, int]]:
     """Pairs of a phrase and a term directly above it."""
     terms, parents = corpus.terms, defaultdict(set)
     # Adjectives that classify stand on one side of their noun, and those that praise or count on the other.
-    pairs = [term for term in terms if len(term.words) == 2 and not term.is_name]
-    head_last = 2 * sum(term.head for term in pairs) > len(pairs)
+    head_last = has_head_last(terms)
     for phrase, head, is_head in corpus.nestings:
         below, above = terms[phrase], terms[head]
         added_before = below.head > above.head
@@ -49,6 +49,8 @@ def _is_kind(corpus: Corpus, below: VocabularyEntry, above: VocabularyEntry) -> 
     termhood = corpus.termhood
     # "Declaração de inidoneidade das empresas" says whose it is, and "non-compliance" is one word.
     if below.is_name or termhood.is_loose(below) or " " not in below.label:
+        return False
+    if termhood.is_description(below):
         return False
     if above.is_name or (termhood.is_vague(above) and not above.is_phrase):
         return False

@@ -38,7 +38,7 @@ def mention_layer(language: Language) -> Layer:
     """
     tokens = token_layer(language)
     compute = partial(by_language, {language.code: partial(_compute, language.code, tokens.name)}, language)
-    return Layer("mentions", "11", compute, "thesaurus.finding-terms", cost=0.4, needs=(tokens,))
+    return Layer("mentions", "13", compute, "thesaurus.finding-terms", cost=0.4, needs=(tokens,))
 
 
 def _compute(language: str, source: str, batch: Batch) -> pa.Table:

@@ -114,7 +114,12 @@ def _boundaries(
     modifier[(first + last - head)[pairs & parsed]] = True
     genitive = words.lemma.among(profile(words.language).word_list("phrase-links")[:1])
     preposition = words.pos.among({"ADP"})
+    # The parse calls a preposition before a verb a conjunction.
+    before_verb = genitive & words.pos.among({"SCONJ"})
+    modifies_last = words.dep.among({"amod"}) & (words.head == np.arange(len(words)) - 1)
     columns = (
+        before_verb,
+        modifies_last,
         genitive,
         preposition,
         roles.link & ~preposition,
@@ -123,7 +128,9 @@ def _boundaries(
         roles.edge,
         roles.noun,
     )
-    genitive, preposition, conjunction, determined, capital, edge, noun = np.pad(columns, [(0, 0), (0, 2)])
+    before_verb, modifies_last, genitive, preposition, conjunction, determined, capital, edge, noun = np.pad(
+        columns, [(0, 0), (0, 2)]
+    )
     after, beyond = last + 1, last + 2
 
     def holds(marked: np.ndarray) -> np.ndarray:
@@ -138,11 +145,17 @@ def _boundaries(
         & (holds(roles.link) | capital[last] & capital[beyond])
     )
     cut |= glued[first] | glued[after] & (holds(roles.link) | ~heads_pair[after])
+    # So are "omissão no dever | de prestar contas" and "contrato por prazo | determinado".
+    cut |= holds(roles.link) & (before_verb[after] | modifies_last[after])
+    # And "processing of genetic | or biometric data" and "wording of Article | 5".
+    cut |= words.dep[last].among({"amod"}) & (words.head[last] > last)
+    numbered = words.capital & np.roll(words.pos.among({"NUM"}), -1)
+    cut |= numbered[last] & roles.link[last - 1]
     # So are "desenvolvimento válido | e regular", and the end of a list: "União, | Estados e Municípios".
     cut |= conjunction[after] & ~noun[last] & edge[beyond] & ~noun[beyond]
     cut |= holds(conjunction) & words.form[first - 1].among({","}) & edge[first - 2]
     closed = np.where(first == last, ~modifier[first], ~cut) & ~roles.locution[first]
-    return closed, closed & ~(glued[first] | glued[after] | preposition[after])
+    return closed, closed & ~(glued[first] | glued[after] | preposition[after] | before_verb[after])
 
 
 def _roles(words: ParsedWords) -> _Roles:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -37,8 +37,14 @@ class TermhoodParameters:
     #: A phrase is a piece of a longer one that has this share of its occurrences, and all but `free`.
     nested_share: float = 0.85
     free: int = 3
+    #: The lesser share that makes a piece of what is hardly ever bare.
+    lesser_nested_share: float = 0.75
+    #: A phrase is a chain if it has less than this share of the occurrences of the phrase that ends it.
+    chain_share: float = 1 / 3
     #: What is left of the typicality of a loose phrase, of a vague noun, and of a person's or place's name.
     loose_weight: float = 0.5
+    #: And of a description: "contratações similares".
+    descriptive_weight: float = 0.25
     vague_weight: float = 0.1
     proper_weight: float = 0.25
 
@@ -61,7 +67,8 @@ class Termhood:
         self._language, self._counts, self._least = language, counts, least
         listed = language.profile.word_list
         self._links, self._conjunctions = set(listed("phrase-links")), set(listed("phrase-conjunctions"))
-        self._vague = set(listed("phrase-vague"))
+        self._vague, self._describing = set(listed("phrase-vague")), set(listed("phrase-vague-modifiers"))
+        self._function_words = language.profile.stop_words | set(listed("phrase-stop"))
 
     def choose(self, candidates: Sequence[VocabularyEntry], wanted: Set[str]) -> list[VocabularyEntry]:
         """The nouns, the whole phrases, and the candidates with a `wanted` key; by key."""
@@ -75,10 +82,15 @@ class Termhood:
             ]
 
         nouns = (x for x in candidates if not x.is_phrase and (is_wanted(x) or self._is_noun(x)))
-        phrases = [x for x in candidates if x.is_phrase and (is_wanted(x) or self._is_phrase(x))]
+        head_last = has_head_last(candidates)
+        phrases = [x for x in candidates if x.is_phrase and (is_wanted(x) or self._is_phrase(x, head_last))]
         nested = nested_counts(x for x in candidates if x.usage.fresh >= self._least / 2)
-        whole = (x for x in phrases if is_wanted(x) or not self._is_piece(x, nested[x.key]))
-        chosen = best(nouns, PARAMETERS.most_nouns) + best(whole, PARAMETERS.most_phrases)
+
+        def is_whole(entry: VocabularyEntry) -> bool:
+            return is_wanted(entry) or not self._is_piece(entry, max(nested[key] for key in entry.keys))
+
+        chosen = best(filter(is_whole, nouns), PARAMETERS.most_nouns)
+        chosen += best(filter(is_whole, phrases), PARAMETERS.most_phrases)
         return sorted(chosen, key=lambda entry: entry.key)
 
     def typicality(self, terms: Sequence[VocabularyEntry]) -> np.ndarray:
@@ -100,12 +112,20 @@ class Termhood:
         free = np.array([self._free(term, nested[term.key]) for term in terms])
         contrast = np.log(fresh / self._counts.forms.total() / general)
         common = {term.key for term in terms if not term.is_phrase and any(map(str.islower, term.written))}
-        weights = [self._weight(term, common) for term in terms]
+        phrases = {key: term for term in terms if term.is_phrase for key in term.keys}
+        weights = [self._weight(term, common, phrases) for term in terms]
         return np.asarray(np.sqrt(np.log2(1 + sizes) * free) * contrast * weights)
 
     def is_vague(self, entry: VocabularyEntry) -> bool:
         """Whether its head means little by itself."""
         return entry.words[entry.head] in self._vague
+
+    def is_description(self, phrase: VocabularyEntry) -> bool:
+        """Whether a modifier only compares, grades or points back: "limite legal estabelecido"."""
+        singulars = self._language.profile.singulars
+        modifiers = (word for at, word in enumerate(phrase.words) if at != phrase.head)
+        readings = (reading for word in modifiers for reading in (word, *singulars(word)))
+        return not phrase.is_name and not self._describing.isdisjoint(readings)
 
     def cohesion(self, phrase: VocabularyEntry) -> float:
         """The share that it has of the occurrences of its rarest word."""
@@ -130,7 +150,7 @@ class Termhood:
         forms = {" ".join(split(form)) for form in entry.written}
         occurrences = max(sum(self._counts.forms[form] for form in forms), entry.mentions)
         heading = entry.mentions * entry.usage.closed / max(entry.usage.fresh, 1)
-        function_word = entry.key in self._language.profile.stop_words
+        function_word = entry.key in self._function_words
         share = PARAMETERS.function_word_share if function_word else PARAMETERS.noun_share
         return (
             entry.mentions >= self._least
@@ -138,7 +158,7 @@ class Termhood:
             and heading >= share * occurrences
         )
 
-    def _is_phrase(self, entry: VocabularyEntry) -> bool:
+    def _is_phrase(self, entry: VocabularyEntry, head_last: bool) -> bool:
         """A phrase that raises a doubt must be twice as frequent as others, or cohesive; with more, both."""
         usage, least = entry.usage, self._least
         frequent = entry.mentions >= 2 * least
@@ -152,15 +172,29 @@ class Termhood:
         joined = not self._conjunctions.isdisjoint(entry.words)
         if self.is_coordination(entry) and has_article(entry.label, self._language.code):
             return False
+        # Where heads come last, a word after the head starts a clause: "data available", "action taken".
+        trailing = head_last and entry.head < len(entry.words) - 1 and not self.is_linked(entry)
+        if trailing and not (entry.is_name or joined or self._is_fixed(entry)):
+            return False
         doubts = (
             (usage.parsed < PARAMETERS.parsed_share * usage.fresh and not joined)
             + (usage.preferred < usage.fresh / 2)
             + (self.is_loose(entry) or (self.is_vague(entry) and self.is_linked(entry)))
+            + self.is_description(entry)
         )
         return doubts == 0 or doubts <= frequent + (self.cohesion(entry) >= PARAMETERS.cohesion)
 
+    def _is_fixed(self, phrase: VocabularyEntry) -> bool:
+        """Whether it is frequent, cohesive and mostly bare: "attorney general"."""
+        often = phrase.mentions >= 2 * self._least and self.cohesion(phrase) >= PARAMETERS.cohesion
+        return often and phrase.usage.bare >= phrase.usage.fresh / 2
+
     def _is_piece(self, entry: VocabularyEntry, nested: int) -> bool:
         usage = entry.usage
+        if usage.bare <= entry.is_phrase and nested >= PARAMETERS.lesser_nested_share * usage.fresh:
+            return True
+        if not entry.is_phrase:
+            return False
         free = usage.fresh - nested >= PARAMETERS.free and not entry.is_name
         if free or nested < PARAMETERS.nested_share * usage.fresh:
             return False
@@ -176,7 +210,16 @@ class Termhood:
             return min(math.sqrt(usage.closed * usage.bare), outside)
         return min(usage.bare, outside) * usage.bare / max(usage.fresh, 1)
 
-    def _weight(self, term: VocabularyEntry, common_nouns: Set[str]) -> float:
+    def _is_chain(self, phrase: VocabularyEntry, phrases: Mapping[str, VocabularyEntry]) -> bool:
+        """Whether it ties a noun to a phrase that is far commoner: "exigência de | qualificação técnica"."""
+        words = phrase.words
+        ends = (" ".join(words[at + 1 :]) for at, word in enumerate(words) if word in self._links)
+        commonest = max((phrases[end].usage.fresh for end in ends if end in phrases), default=0)
+        return not phrase.is_name and phrase.usage.fresh < PARAMETERS.chain_share * commonest
+
+    def _weight(
+        self, term: VocabularyEntry, common_nouns: Set[str], phrases: Mapping[str, VocabularyEntry]
+    ) -> float:
         """A body ("Ministério Público", "TCU") belongs to a field, and a person ("Itamar") does not."""
         head, *rest = term.label.split()
         titled = head.islower() and len(rest) > 0 and all(map(str.istitle, rest))
@@ -185,7 +228,14 @@ class Termhood:
         if not term.is_phrase:
             return PARAMETERS.vague_weight if self.is_vague(term) else 1
         vague = self.is_vague(term) and not term.is_name
-        return PARAMETERS.loose_weight ** (self.is_loose(term) + self.is_coordination(term) + vague)
+        doubts = self.is_loose(term) + self.is_coordination(term) + vague + self._is_chain(term, phrases)
+        return PARAMETERS.loose_weight**doubts * PARAMETERS.descriptive_weight ** self.is_description(term)
+
+
+def has_head_last(entries: Iterable[VocabularyEntry]) -> bool:
+    """Whether modifiers mostly stand before their noun, as in English."""
+    heads = [entry.head for entry in entries if len(entry.words) == 2 and not entry.is_name]
+    return 2 * sum(heads) > len(heads)
 
 
 def nested_counts(entries: Iterable[VocabularyEntry]) -> Counter[str]:
