@@ -68,8 +68,7 @@ def write_thesaurus_workbook(collection: Collection, path: StrPath, method: str 
     if not is_workbook(path):
         raise EstanteError("editing.not-xlsx", path=path)
     with _curation(collection, method) as curation:
-        sql = "SELECT DISTINCT number FROM definitions"
-        defined = {number for (number,) in curation.file.query(sql)}
+        defined = curation.file.defined()
 
         def offered(number: int) -> str:
             found = passages(curation, collection, number) if number in defined else ()

@@ -101,5 +101,9 @@ class ThesaurusFile:
         """Where the text defines a term, the best first: a document's key, a start and an end."""
         return self.query("SELECT doc, start, end FROM definitions WHERE number = ? ORDER BY rank", number)
 
+    def defined(self) -> set[int]:
+        """The terms that the text defines."""
+        return {number for (number,) in self.query("SELECT DISTINCT number FROM definitions")}
+
     def context_names(self, numbers: Sequence[int]) -> dict[int, str]:
         return dict(self.query(f"SELECT * FROM contexts WHERE number {_AMONG}", json.dumps(numbers)))
