@@ -34,7 +34,7 @@ CODES = {
 FAMILIES = {
     "web.nav.": ["start", "categories", "review", "search", "names", "thesaurus", "judging"],
     "web.tab.": ["search", "concordance", "duplicates"],
-    "web.jobs.": [*ALLOWANCES, "add", "undo", "remove", "sort", "relearn", "study"],
+    "web.jobs.": [*ALLOWANCES, "add", "undo", "remove", "sort", "relearn", "study", "discover", "split"],
     "web.intake.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.job.": ["waiting", "running", "done", "failed"],
     "web.build.": [kind + end for kind in ALLOWANCES for end in ("", "-why", "-do")],

@@ -17,6 +17,7 @@ PRODUCTS = {
     "thesaurus": "api.thesaurus:thesaurus_product",
     "sorting": "api.review:sorting_product",
     "duplicates": "text.duplicate_groups:StoredDuplicates",
+    "map": "categorize.sorting_map:StoredMap",
     "entities": "entities.layer:entity_layer",
     "discourse": "api.discourse:stored_discourse",
 }
@@ -25,7 +26,7 @@ PRODUCTS = {
 def build_status(collection: Collection, product: str, subject: str | None = None) -> BuildStatus:
     """Whether a product is built and fresh, and how much text it lags by. Nothing is built or fetched.
 
-    `product` is ``index``, ``semantic``, ``names``, ``thesaurus``, ``sorting``, ``duplicates``,
+    `product` is ``index``, ``semantic``, ``names``, ``thesaurus``, ``sorting``, ``duplicates``, ``map``,
     ``entities`` or ``discourse``. The `subject` of a thesaurus is its method; that of the last two is a
     document's id, if only one is wanted.
     """

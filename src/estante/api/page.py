@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 from importlib.util import find_spec
+from pathlib import Path
 
 from estante.api.judging import LONGEST_COMMENT as LONGEST_COMMENT
 from estante.api.judging import LONGEST_NAME as LONGEST_NAME
@@ -16,6 +17,7 @@ from estante.formats.output import temporary_path as temporary_path
 from estante.formats.pages import page_finder as page_finder
 from estante.formats.pages import page_starts as page_starts
 from estante.formats.text import storable as storable
+from estante.reports.maps import COMPACT_JSON as COMPACT_JSON
 from estante.search.concordance import ORDERS as ORDERS
 from estante.text.recognition import language_for as language_for
 from estante.thesaurus import methods
@@ -25,8 +27,8 @@ from estante.thesaurus.judging.model import VERDICTS as VERDICTS
 
 TREE_SENTENCES = svg.SENTENCES
 DEFAULT_METHOD = methods.DEFAULT
-#: The style sheet that the page shares with the reports.
-HOUSE_STYLE = str(files("estante.reports") / "templates" / "report.css")
+#: The folder of what the page shares with the reports: the house style, and the map.
+SHARED_FILES = Path(str(files("estante.reports") / "templates"))
 
 
 def has_encoder() -> bool:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from estante.formats.output import text_output
 from estante.formats.table_writers import Formatted, Sheet, write_sheets, write_table
 from estante.messages import SOURCE_LOCALE, Message, current_locale, format_number
+from estante.reports.maps import COMPACT_JSON, DocumentMap, inline_script
 from estante.reports.plots import draw_bars, figure, inline_svg, save_figure
 
 if TYPE_CHECKING:
@@ -106,11 +107,16 @@ class Report:
     sections: Sequence[Section]
     headline: Mapping[str, str] = field(default_factory=dict)
     warnings: Sequence[str] = ()
+    #: Above the sections, on the page alone.
+    map: DocumentMap | None = None
 
     def write_page(self, path: str | PathLike[str]) -> None:
         """Write one self-contained HTML page."""
         plots = {x.name: x.chart.rendered(inline_svg) for x in self.sections if x.chart}
-        page = _template().render(report=self, plots=plots, locale=current_locale())
+        script, allowed = inline_script() if self.map else (None, None)
+        page = _template().render(
+            report=self, plots=plots, locale=current_locale(), script=script, allowed=allowed
+        )
         with text_output(path) as stream:
             stream.write(page)
 
@@ -177,7 +183,7 @@ def _plain(cell: Cell) -> Cell:
 
 @cache
 def _template() -> "Template":
-    """No script, nothing fetched, values escaped, and messages and numbers in the locale in force."""
+    """No script but the map's, nothing fetched, values escaped, and words and numbers in today's locale."""
     from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 
     environment = Environment(
@@ -193,5 +199,6 @@ def _template() -> "Template":
     environment.globals["t"] = Message
     environment.filters["percent"] = lambda share, digits=1: format_number(share, f".{digits}%")
     environment.filters["decimals"] = lambda number, digits=2: format_number(number, f".{digits}f")
-    environment.filters["thousands"] = format_number
+    environment.filters["thousands"] = environment.globals["figure"] = format_number
+    environment.policies["json.dumps_kwargs"] = COMPACT_JSON
     return environment.get_template("report.html")

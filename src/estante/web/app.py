@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 
 from estante import BusyError, EstanteError, IdClashError
 from estante.api.messages import Message, speaking
-from estante.api.page import HOUSE_STYLE, MIB, UnknownTermError
+from estante.api.page import MIB, SHARED_FILES, UnknownTermError
 from estante.web import endpoints
 from estante.web.builds import NotBuiltError
 from estante.web.guard import BODY_BYTES, Access, Guard
@@ -24,9 +25,11 @@ from estante.web.pages import (
     adding,
     audit,
     categories,
+    discover,
     document,
     duplicates,
     judging,
+    maps,
     names,
     review,
     search,
@@ -41,6 +44,7 @@ from estante.web.visit import MissingError, from_program, problem, render
 from estante.web.wording import explained, locale_of
 
 RETRY_SECONDS = 5
+_SHARED = {"report.css": "text/css", "map.css": "text/css", "map.js": "text/javascript"}
 
 
 def create_app(site: Site, access: Access | None = None, home_port: int | None = None) -> FastAPI:
@@ -69,6 +73,8 @@ def create_app(site: Site, access: Access | None = None, home_port: int | None =
         adding,
         work,
         categories,
+        discover,
+        maps,
         review,
         audit,
         search,
@@ -89,7 +95,8 @@ def guarded(app: FastAPI, access: Access, site: Site | None = None, home_port: i
     """Give an application the guard, the static files and the answers to failures."""
     app.state.site, app.state.access, app.state.home_port = site, access, home_port
     app.add_middleware(Guard, access=access)
-    app.add_route("/static/report.css", lambda _: FileResponse(HOUSE_STYLE), include_in_schema=False)
+    for name, kind in _SHARED.items():
+        app.add_route(f"/static/{name}", partial(_shared, name, kind), include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     app.exception_handler(IdClashError)(endpoints.clash)
     for failure in (EstanteError, OSError):
@@ -100,6 +107,10 @@ def guarded(app: FastAPI, access: Access, site: Site | None = None, home_port: i
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(Exception)(_unexpected)
     return app
+
+
+def _shared(name: str, kind: str, _: Request) -> Response:
+    return FileResponse(SHARED_FILES / name, media_type=kind)
 
 
 def _mistake(request: Request, error: Exception) -> Response:

@@ -12,6 +12,7 @@ ALLOWANCES = {
     "entities": _ONE_SHARD,
     "discourse": _ONE_SHARD,
     "duplicates": _ONE_SHARD,
+    "map": _ONE_SHARD,
     "names": 0,
     "semantic": 0,
     "thesaurus": 0,

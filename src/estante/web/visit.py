@@ -132,7 +132,9 @@ def picture(svg: str) -> Response:
 @cache
 def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(__package__), jinja2.FileSystemLoader(page.SHARED_FILES)]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -140,4 +142,5 @@ def _templates() -> jinja2.Environment:
     )
     templates.globals |= {helper.__name__: helper for helper in (url, locales, said, named, figure, percent)}
     templates.globals |= {"t": Message, "api": page, "choices": choices}
+    templates.policies["json.dumps_kwargs"] = page.COMPACT_JSON
     return templates

@@ -58,6 +58,16 @@ def document_vectors(
     )
 
 
+def vectors_of(collection: Collection, model: LinearModel, keys: Sequence[int]) -> np.ndarray:
+    """(keys, dimensions) in 16 bits; zeros for a document that is gone."""
+    row_of = {key: row for row, key in enumerate(keys)}
+    vectors = np.zeros((len(keys), len(model.centre)), np.float16)
+    for shard, rows in document_vectors(collection, model, row_of.keys()):
+        kept = [place for place, key in enumerate(shard) if key in row_of]
+        vectors[[row_of[shard[place]] for place in kept]] = rows[kept]
+    return vectors
+
+
 def shards_with(collection: Collection, among: Set[int] | None) -> list[Shard]:
     documents = collection.documents
     return [x for x in documents.shards() if among is None or not among.isdisjoint(documents.keys(x.number))]

@@ -56,7 +56,7 @@ class Discoverer:
         found = [found[group] for group in np.argsort(parents, kind="stable")]
         if parent is not None:
             found = [replace(each, parents=parent.levels) for each in found]
-        return self._discovery(scheme, found, found)
+        return self.placed(scheme, found, found)
 
     def missed(self, count: int | None, scheme: Sequence[Category]) -> Discovery:
         """The groups among the documents that fit nothing in a scheme, or go to its "Other"."""
@@ -69,7 +69,7 @@ class Discoverer:
         unfit = (assignments.fit[rows] < MIN_FIT) | leftovers[placed]
         labels = find_missed(pile, placed, unfit, count, self._p.grouping)
         found = self._namer(scheme).categories(labels, np.arange(labels.max() + 1))
-        return self._discovery(scheme, found, [*known, *found])
+        return self.placed(scheme, found, [*known, *found])
 
     def sort(self, scheme: Sequence[Category], categories: Sequence[Category]) -> tuple[Sorter, Assignments]:
         """The documents in these leaves of a `scheme`, as `sort_documents` would put them."""
@@ -101,7 +101,7 @@ class Discoverer:
     def _rows_in(self, assignments: Assignments) -> np.ndarray:
         return assignments.rows_of(np.array(self._sample.keys)[self._pile.rows])
 
-    def _discovery(
+    def placed(
         self, scheme: Sequence[Category], found: Sequence[Category], categories: Sequence[Category]
     ) -> Discovery:
         """Sort into the `categories`, of which those `found` are new."""

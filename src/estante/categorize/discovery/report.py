@@ -1,16 +1,26 @@
 """Discovered groups as a report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from estante.categorize.discovery.groups import Group, walk
+from estante.categorize.sheet import excerpt
+from estante.collection import Collection
 from estante.messages import Message
+from estante.reports.maps import DocumentMap
 from estante.reports.report import Bar, Cell, Chips, Indented, Percent, Quotation, Report, Section
 
 WORDS_SHOWN = 8
+#: Of all the map's documents together.
+OPENING_CHARACTERS = 8_000_000
+_BATCH = 1_000
 
 
-def discovery_report(groups: Sequence[Group], documents: int, language: str) -> Report:
-    """The groups with their sizes and words, then each one's typical documents."""
+def discovery_report(
+    collection: Collection, groups: Sequence[Group], drawn: DocumentMap, language: str
+) -> Report:
+    """The map, the groups with their sizes and words, then each one's typical documents."""
+    documents = drawn.total
     nodes, largest = list(walk(groups)), max((group.size for group in groups), default=0) or 1
     sizes: list[list[Cell]] = [
         [
@@ -30,7 +40,18 @@ def discovery_report(groups: Sequence[Group], documents: int, language: str) -> 
     ]
     sections = [_section("groups", sizes), _section("typical", typical)]
     title = Message("discovery.report.title", n=len(ends), documents=documents)
-    return Report(title, Message("discovery.report.lead"), sections)
+    drawn = replace(drawn, documents=list(_openings(collection, drawn.keys.tolist())))
+    return Report(title, Message("discovery.report.lead"), sections, map=drawn)
+
+
+def _openings(collection: Collection, keys: Sequence[int]) -> Iterator[tuple[str, str]]:
+    """The id and opening of each; more documents get shorter openings, so that the file can be mailed."""
+    room = OPENING_CHARACTERS // max(len(keys), 1)
+    for start in range(0, len(keys), _BATCH):
+        some = keys[start : start + _BATCH]
+        found = {each.key: (each.id, excerpt(each.text)) for each in collection.documents.by_keys(some)}
+        for id_, text in (found.get(key, ("", "")) for key in some):
+            yield id_, text if len(text) <= room else text[:room].rsplit(" ", 1)[0] + "…"
 
 
 def _section(name: str, rows: list[list[Cell]]) -> Section:

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from estante.categorize.categories import Category, find_category, path_key, split_path, write_categories
-from estante.categorize.discovery.assignments import Assignments, document_vectors
+from estante.categorize.discovery.assignments import Assignments, vectors_of
 from estante.categorize.discovery.groups import Group, TypicalDocument, walk
+from estante.categorize.discovery.maps import Placement, drawn_rows, groups_map, place_documents
 from estante.categorize.sheet import excerpt, write_given_labels
 from estante.categorize.sorter import DIGITS, Sorter
 from estante.collection import Collection
@@ -19,6 +20,7 @@ from estante.collection.scheme import LEVEL, branch, in_tree_order, leaves
 from estante.errors import EstanteError
 from estante.formats.text import StrPath
 from estante.messages import Message
+from estante.reports.maps import DocumentMap
 
 TYPICAL = 3
 _BATCH = 1_000
@@ -81,12 +83,7 @@ class Discovery:
     def vectors(self, keys: Sequence[int] | None = None) -> np.ndarray:
         """(documents, dimensions) in 16 bits, of length 1, for all or for these keys; for a map."""
         wanted = self._assignments.keys.tolist() if keys is None else list(keys)
-        row_of, model = {key: row for row, key in enumerate(wanted)}, self._model
-        vectors = np.zeros((len(wanted), len(model.centre)), np.float16)
-        for shard, rows in document_vectors(self.collection, model, row_of.keys()):
-            kept = [place for place, key in enumerate(shard) if key in row_of]
-            vectors[[row_of[shard[place]] for place in kept]] = rows[kept]
-        return vectors
+        return vectors_of(self.collection, self._model, wanted)
 
     def summary(self) -> Message:
         """What was found, in a sentence."""
@@ -167,10 +164,22 @@ class Discovery:
         write_given_labels(self.collection, path, list(filter(None, self._paths)), iter(self))
 
     def write_report(self, path: StrPath) -> None:
-        """Write one self-contained HTML page: the groups with their sizes, words and typical documents."""
+        """Write one self-contained HTML page: the map, and each group's size, words and typical documents."""
         from estante.categorize.discovery.report import discovery_report
 
-        discovery_report(self.groups, len(self), self.sorter.model.language).write_page(path)
+        drawn, language = self._map(self._placement()), self.sorter.model.language
+        discovery_report(self.collection, self.groups, drawn, language).write_page(path)
+
+    def _placement(self) -> Placement:
+        rows, every = drawn_rows(len(self)), self._assignments
+        return place_documents(self.collection, self._model, every.keys[rows], every.places[rows, 0])
+
+    def _map(self, placement: Placement) -> DocumentMap:
+        """The points by today's groups, the most typical first."""
+        every, rows = self._assignments, self._assignments.rows_of(placement.keys)
+        order = np.lexsort([-every.confidences[rows, 0], -self._typicality[rows]])
+        ordered = Placement(placement.keys[order], placement.points[order])
+        return groups_map(ordered, rows[order], every.places[:, 0], self._paths, leaves(self.found))
 
     @property
     def _model(self) -> Any:

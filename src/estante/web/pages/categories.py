@@ -25,6 +25,7 @@ from estante import (
 from estante.api import draft
 from estante.api.categories import answer_counts, merge_categories, stored_categories, stranded_answers
 from estante.api.categorize import suggest_words
+from estante.api.discovery_draft import has_draft
 from estante.api.page import language_for
 from estante.api.review import correct_example, correct_label, required_sorting, review_categories
 from estante.api.teaching import confirm_suspect, count_examples, sort_by_examples
@@ -228,6 +229,7 @@ def _page(
         stranded=stranded,
         heirs=review_categories(collection) if stranded else [],
         problem=problem,
+        discovering=has_draft(collection),
         back="/categories",
         status=400 if problem else 200,
     )
