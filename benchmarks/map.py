@@ -91,9 +91,8 @@ def main():
         vectors, labels = unit(found.vectors().astype(np.float32)), found.places()
         paths, texts = [x.path for x in found.leaves], [x.text[:80] for x in collection.documents]
     flat = vectors @ principal_axes(vectors - vectors.mean(axis=0))[0][:, :2]
-    print(
-        f"neighbours kept: {kept(vectors, timed_layout(vectors, labels)):.0%}; by PCA {kept(vectors, flat):.0%}"
-    )
+    points = timed_layout(vectors, labels)
+    print(f"neighbours kept: {kept(vectors, points):.0%}; by PCA {kept(vectors, flat):.0%}")
     random = np.random.default_rng(0)
     rows = random.choice(np.flatnonzero(labels >= 0), count)
     many = vectors[rows] + NOISE * random.standard_normal((count, vectors.shape[1]), np.float32)

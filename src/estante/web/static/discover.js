@@ -33,4 +33,6 @@ for (const field of document.querySelectorAll("#groups .name")) {
   addEventListener("beforeunload", (event) => field.value.trim() && field.value !== sent && (save(), event.preventDefault()));
 }
 
+// A name that was refused, and then given up, must not stay in its field.
+document.getElementById("groups").addEventListener("click", ({ target }) => target.matches(".unsaved .quiet") && setTimeout(() => location.reload()), true);
 document.addEventListener("estante:swapped", ({ target }) => target.id === "undo" && rename(JSON.parse(target.dataset.paths)));
