@@ -93,6 +93,8 @@ def test_odd_documents_are_written_in_every_format(run, tmp_path, layout):
         "json": lambda: len([json.loads(line) for line in output.splitlines()]),
         "xml": lambda: len(ElementTree.fromstring(output)),
         "svg": lambda: len(ElementTree.fromstring(output).findall(f"{SVG}g")),
+        "html": lambda: output.count("</discourse-view>"),
+        "conllu": lambda: output.count("# newdoc id = "),
         "conll": lambda: len(list(parse_file(output.splitlines()))),
         "rewritten": lambda: output.count("==> "),
     }

@@ -138,9 +138,8 @@ def test_a_phone_in_portuguese(serve, tab, shelf):
         page.goto(address)
         expect(page.locator("p.waiting")).to_have_count(0)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
-    expect(page.locator("#linked g path[d]")).to_have_count(page.locator("[data-link]").count())
-    page.locator("[data-link]").first.focus()
-    expect(page.locator("mark.lit")).to_have_text(["A médica", "Ela"])
+    page.locator(".dv-text .dv-mention").first.focus()
+    expect(page.locator(".dv-lit")).to_have_text(["A médica", "Ela"])
 
 
 def test_reviewing_a_link_by_keyboard(serve, tab, shelf):

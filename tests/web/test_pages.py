@@ -8,10 +8,8 @@ from lxml import html
 
 import estante
 from estante.api import judging, review
-from estante.discourse.analysis import DiscourseNode
 from estante.progress import track
 from estante.web.builds import ALLOWANCES
-from estante.web.drawings import joints
 from estante.web.marking import pieces
 from estante.web.site import url
 
@@ -85,12 +83,17 @@ def test_every_screen_shows_people_s_text_as_text_and_labels_its_controls(client
             "/names",
         ),
         *("/thesaurus?term=hospital&glossary=1", "/thesaurus/edits", "/judging/judges", "/judging/results"),
-        *(url(f"/document{part}", id=MARKUP) for part in ("", "/names", "/links", "/tree", "/similar")),
+        *(url(f"/document{part}", id=MARKUP) for part in ("", "/names", "/similar")),
         url("/review", id=MARKUP),
         url("/thesaurus", term=MARKUP),
         url("/judging/sheet", judge=MARKUP),
     ]
-    for address in [*showing, *SCREENS, "/judging/setup"]:
+    for address in [
+        *showing,
+        *SCREENS,
+        "/judging/setup",
+        *(url(f"/document/{x}", id=MARKUP) for x in ("links", "tree")),
+    ]:
         page = html.fromstring(
             client.get(address, headers={"accept-language": language}).raise_for_status().text
         )
@@ -303,11 +306,3 @@ def test_pieces_keep_the_text_and_cover_the_spans(text, spans, start):
     assert "".join(piece.text for piece in cut) == text[start:]
     marked = {piece.start + step for piece in cut if piece.kind for step in range(len(piece.text))}
     assert marked == {at for a, b, _ in spans for at in range(max(a, start), min(b, len(text)))}
-
-
-def test_a_tree_lies_beside_its_sentences():
-    def node(name, left=None, right=None):
-        return DiscourseNode(name, "basic", 0, False, (), (), left=left, right=right)
-
-    drawn = joints([node("root", "a", "low"), node("a"), node("low", "b", "c"), node("b"), node("c")])
-    assert [(joint.node.id, joint.x, joint.y) for joint in drawn] == [("low", -21, 144), ("root", -42, 90)]

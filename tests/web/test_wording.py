@@ -8,7 +8,6 @@ import pytest
 import estante
 from estante.api import choices, page
 from estante.api.names import KINDS
-from estante.discourse.tree import SEGMENT_TYPES
 from estante.messages import Message, speaking
 from estante.progress import track, warn
 from estante.thesaurus.contexts import ROLES
@@ -48,6 +47,7 @@ FAMILIES = {
     "web.categories.example-name": ["1", "2"],
     "web.categories.example-words": ["1", "2"],
     "web.search.placeholder-": ["search", "concordance"],
+    "web.discourse.rules.": {*choices.discourse_rules(), "learned", "neural"},
     "web.document.": ["text", "names", "links", "tree"],
     "web.thesaurus.": ["alternatives", "broader", "approve", "reject", "take-back"],
     "web.judging.": ["up", "down"],
@@ -64,8 +64,6 @@ NAMES = {
     "order": page.ORDERS,
     "match": MATCHES,
     "verdict": page.VERDICTS,
-    "segment": SEGMENT_TYPES[1:],
-    "anaphora": ["coreference", "member-of", "part-of", "subcategorised-by"],
 }
 
 

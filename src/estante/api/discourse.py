@@ -54,7 +54,7 @@ def discourse_of(
 def write_discourse(
     analyses: Iterable[Discourse], output: str | PathLike[str] | None = None, format: str = "text"
 ) -> None:
-    """Write analyses as text, json, xml, svg, conll or rewritten, to a file or the standard output."""
+    """Write text, json, xml, svg, html, conll, conllu or rewritten, to a file or the standard output."""
     writer = load_writer(format)
     with text_output(output) as stream:
         writer(analyses, stream)

@@ -10,7 +10,6 @@ from estante.api.languages import given_language as given_language
 from estante.categorize.categories import as_categories as as_categories
 from estante.collection import Collection
 from estante.collection.documents import SHARD_CHARACTERS as SHARD_CHARACTERS
-from estante.discourse.writers import svg
 from estante.formats.limits import FILE_BYTES as FILE_BYTES
 from estante.formats.limits import MIB as MIB
 from estante.formats.output import temporary_path as temporary_path
@@ -25,7 +24,6 @@ from estante.thesaurus.curation import UnknownTermError as UnknownTermError
 from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.judging.model import VERDICTS as VERDICTS
 
-TREE_SENTENCES = svg.SENTENCES
 DEFAULT_METHOD = methods.DEFAULT
 #: The folder of what the page shares with the reports: the house style, and the map.
 SHARED_FILES = Path(str(files("estante.reports") / "templates"))

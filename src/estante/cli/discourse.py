@@ -11,7 +11,8 @@ from estante.cli.options import Registered, Workspace, as_json, mistake, workspa
 from estante.cli.paths import OUTPUT
 from estante.cli.wording import command, flag, option, setting
 
-_BY_SUFFIX = {".json": "json", ".jsonl": "json", ".xml": "xml", ".svg": "svg", ".conll": "conll"}
+_BY_SUFFIX = {f".{name}": name for name in ("json", "xml", "svg", "html", "conll", "conllu")}
+_BY_SUFFIX |= {".jsonl": "json", ".htm": "html"}
 
 
 @command()

@@ -109,10 +109,26 @@ class Discourse:
         """Each entity's mentions of these `kinds`, if it has two or more; in the order of the first ones."""
         return [[self.span(mention) for mention in chain] for chain in self.chained(kinds)]
 
+    def bridges(self) -> list[tuple[int, int]]:
+        """Each anaphor that leans on another entity, with its antecedent, as the numbers of mentions."""
+        chain, links = self.structure.chain, enumerate(self.structure.antecedent)
+        return [(mention, other) for mention, other in links if other >= 0 and chain[other] != chain[mention]]
+
+    def labels(self) -> list[str]:
+        """What each mention's entity is called: its first name at its fullest, or else its first noun."""
+        found = self.structure
+        called: dict[int, str] = {}
+        for kind, term, chain in zip(found.kind, found.term, found.chain, strict=True):
+            if kind > m.REFLEXIVE:
+                known = called.setdefault(chain, term)
+                if not term.islower() and (known.islower() or known in term):
+                    called[chain] = term
+        return [called.get(chain, "") for chain in found.chain]
+
     def salient(self, count: int | None = 10) -> list[SalientTerm]:
         """The most relevant entities, the first being what the text is most about."""
         found = self.structure
-        labels = _labels(found)
+        labels = self.labels()
         values = relevance_values(found, [(label,) if label else () for label in labels])
         mentions = Counter(it for it, kind in zip(labels, found.kind, strict=True) if kind != m.COORDINATION)
         ranked = sorted(values, key=lambda label: -values[label])[:count]
@@ -150,17 +166,6 @@ class Discourse:
         numbers, firsts, lengths = np.unique(sentence, return_index=True, return_counts=True)
         edges = zip(start[firsts].tolist(), end[firsts + lengths - 1].tolist(), strict=True)
         return dict(zip(numbers.tolist(), edges, strict=True))
-
-
-def _labels(found: Structure) -> list[str]:
-    """What each mention's entity is called: its first name at its fullest, else its first noun, if any."""
-    called: dict[int, str] = {}
-    for kind, term, chain in zip(found.kind, found.term, found.chain, strict=True):
-        if kind > m.REFLEXIVE:
-            known = called.setdefault(chain, term)
-            if not term.islower() and (known.islower() or known in term):
-                called[chain] = term
-    return [called.get(chain, "") for chain in found.chain]
 
 
 def _id(segment: int) -> str:

@@ -15,7 +15,7 @@ from estante.reports.maps import COMPACT_JSON, DocumentMap, inline_script
 from estante.reports.plots import draw_bars, figure, inline_svg, save_figure
 
 if TYPE_CHECKING:
-    from jinja2 import Template
+    from jinja2 import Environment
     from matplotlib.figure import Figure
 
 
@@ -114,7 +114,8 @@ class Report:
         """Write one self-contained HTML page."""
         plots = {x.name: x.chart.rendered(inline_svg) for x in self.sections if x.chart}
         script, allowed = inline_script() if self.map else (None, None)
-        page = _template().render(
+        template = report_templates().get_template("report.html")
+        page = template.render(
             report=self, plots=plots, locale=current_locale(), script=script, allowed=allowed
         )
         with text_output(path) as stream:
@@ -182,8 +183,8 @@ def _plain(cell: Cell) -> Cell:
 
 
 @cache
-def _template() -> "Template":
-    """No script but the map's, nothing fetched, values escaped, and words and numbers in today's locale."""
+def report_templates() -> "Environment":
+    """Values escaped, and words and numbers in today's locale."""
     from jinja2 import Environment, PackageLoader, StrictUndefined, pass_context
 
     environment = Environment(
@@ -201,4 +202,4 @@ def _template() -> "Template":
     environment.filters["decimals"] = lambda number, digits=2: format_number(number, f".{digits}f")
     environment.filters["thousands"] = environment.globals["figure"] = format_number
     environment.policies["json.dumps_kwargs"] = COMPACT_JSON
-    return environment.get_template("report.html")
+    return environment

@@ -1,41 +1,13 @@
-"""Where things go in the page's two drawings. The templates turn these places into SVG."""
+"""Where things go in the drawing of a term's neighbours. The template turns these places into SVG."""
 
 from collections.abc import Sequence
 from itertools import combinations
 from math import cos, pi, sin
 from typing import NamedTuple
 
-from estante import DiscourseNode, TermEntry, TermLink
+from estante import TermEntry, TermLink
 
-#: The height of a sentence's row; the style sheet has the same.
-ROW = 72
-TREE_WIDTH, TREE_STEP = 168, 21
 GRAPH_RADII = 170, 112
-
-
-class Joint(NamedTuple):
-    """A composite segment, and the bracket from it to its children."""
-
-    node: DiscourseNode
-    x: float
-    y: float
-    path: str
-
-
-def joints(nodes: Sequence[DiscourseNode]) -> list[Joint]:
-    """A tree, given from the root down, lying on its side. Its sentences are rows that begin at x = 0."""
-    leaves = [node.id for node in nodes if node.left is None]
-    y = {leaf: (row + 0.5) * ROW for row, leaf in enumerate(leaves)}
-    height = dict.fromkeys(leaves, 0)
-    composites = [(node, node.left, node.right) for node in reversed(nodes) if node.left and node.right]
-    for node, left, right in composites:
-        y[node.id], height[node.id] = (y[left] + y[right]) / 2, 1 + max(height[left], height[right])
-    step = min(TREE_STEP, (TREE_WIDTH - 8) / max([1, *height.values()]))
-    x = {name: round(-level * step, 1) for name, level in height.items()}
-    return [
-        Joint(node, x[node.id], y[node.id], f"M{x[left]} {y[left]}H{x[node.id]}V{y[right]}H{x[right]}")
-        for node, left, right in composites
-    ]
 
 
 class Spoke(NamedTuple):

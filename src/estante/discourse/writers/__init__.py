@@ -18,7 +18,9 @@ WRITERS = {
     "json": "records:write_json",
     "xml": "records:write_xml",
     "svg": "svg:write_svg",
+    "html": "html:write_html",
     "conll": "records:write_conll",
+    "conllu": "corefud:write_corefud",
     "rewritten": "text:write_rewritten",
 }
 

@@ -6,6 +6,7 @@ from textwrap import wrap
 from typing import TextIO
 
 from estante.discourse.analysis import Discourse, DiscourseNode
+from estante.discourse.view.words import key_to_tree
 from estante.discourse.writers import one_line
 from estante.errors import EstanteError
 from estante.messages import Message
@@ -17,6 +18,7 @@ DOCUMENTS = 500
 
 WIDTH, HEIGHT, GAP, MARGIN, HEADING, CAPTION = 216, 120, 28, 16, 48, 50
 LINE, LETTERS = 17, 22
+KEY_INDENT, KEY_LETTERS = 170, 110
 INK, MUTED, RULE, VISIBLE = "#22272e", "#545e69", "#8b939c", "#e2e4e7"
 
 #: A document's width, height and elements.
@@ -41,7 +43,8 @@ def write_svg(analyses: Iterable[Discourse], stream: TextIO) -> None:
 
 
 def _stacked(drawings: list[_Drawing]) -> str:
-    width, top, groups = max((width for width, _, _ in drawings), default=0), 0, []
+    width, top, key = _key()
+    width, groups = max([width, *(own for own, _, _ in drawings)]), [key + "\n"]
     for _, height, body in drawings:
         groups.append(f'<g transform="translate(0 {top})">\n{body}\n</g>\n')
         top += height
@@ -52,6 +55,16 @@ def _stacked(drawings: list[_Drawing]) -> str:
         f'font-size="12" fill="{INK}">\n<rect width="100%" height="100%" fill="#fff"/>\n'
         f"{''.join(groups)}</svg>"
     )
+
+
+def _key() -> _Drawing:
+    parts, y = [], MARGIN
+    for label, meaning in key_to_tree():
+        parts.append(_text(MARGIN, y + LINE, label, 'font-weight="bold"'))
+        for line in wrap(meaning, KEY_LETTERS):
+            y += LINE
+            parts.append(_text(KEY_INDENT, y, line, f'fill="{MUTED}"'))
+    return KEY_INDENT + 6 * KEY_LETTERS + MARGIN, y + MARGIN, "\n".join(parts)
 
 
 def _draw(analysis: Discourse) -> _Drawing:

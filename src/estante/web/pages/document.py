@@ -9,23 +9,19 @@ from fastapi import APIRouter
 from starlette.responses import Response
 
 from estante import (
-    Discourse,
     EstanteError,
-    discourse_of,
     document_entities,
     document_language,
     last_sorting,
     similar_documents,
-    tree_svg,
 )
 from estante.api.collection import owe_removal
-from estante.api.page import TREE_SENTENCES, page_finder, page_starts
+from estante.api.page import page_finder, page_starts
 from estante.api.results import query_matches
 from estante.api.review import deciding_spans, label_of
 from estante.web.builds import NotBuiltError
-from estante.web.drawings import ROW, joints
 from estante.web.marking import PART, part_with, pieces, steps
-from estante.web.visit import Skip, Visit, Visiting, go, picture
+from estante.web.visit import Skip, Visit, Visiting, go
 
 router = APIRouter(prefix="/document")
 
@@ -44,6 +40,7 @@ def document(
     page: Skip = 0,
     q: str = "",
     expand: bool = False,
+    rules: str = "",
 ) -> Response:
     """The part from character `skip`, or that with a `page`, or with the passage from `start` to `end`.
 
@@ -71,6 +68,7 @@ def document(
         owed=id in visit.collection.owed_removals(),
         read_only=visit.collection.read_only,
         view=view,
+        rules=rules,
         pieces=shown,
         skip=skip,
         size=PART,
@@ -91,32 +89,6 @@ def names(visit: Visiting, id: str, skip: Skip = 0) -> Response:
     spans = ((entity.start, entity.end, entity.category or "OUTRO") for entity in found)
     shown = pieces(visit.collection.documents[id].text, spans, skip)
     return visit.page("document_names", id=id, pieces=shown, kinds=kinds)
-
-
-@router.get("/links")
-def links(visit: Visiting, id: str, skip: Skip = 0) -> Response:
-    analysis = _discourse(visit, id)
-    tied = [link for link in analysis.links() if link.antecedent and skip <= link.anaphor.start < skip + PART]
-    spans = (
-        (end.start, end.end, "mention") for link in tied for end in (link.anaphor, link.antecedent) if end
-    )
-    shown = pieces(analysis.text, spans, skip)
-    return visit.page("document_links", pieces=shown, links=tied, salient=analysis.salient(6))
-
-
-@router.get("/tree")
-def tree(visit: Visiting, id: str) -> Response:
-    analysis = _discourse(visit, id)
-    nodes = analysis.tree(TREE_SENTENCES)
-    leaves = [node for node in nodes if node.left is None]
-    drawn = joints(nodes)
-    size = {"width": 8 - min((joint.x for joint in drawn), default=0), "height": ROW * len(leaves)}
-    return visit.page("document_tree", analysis=analysis, leaves=leaves, joints=drawn, size=size)
-
-
-@router.get("/tree.svg")
-def full_tree(visit: Visiting, id: str) -> Response:
-    return picture(tree_svg(_discourse(visit, id)))
 
 
 @router.get("/similar")
@@ -145,8 +117,3 @@ def _matches(visit: Visit, query: str, text: str, expand: bool) -> list[tuple[in
 def _first_within(matches: Iterable[tuple[int, int]], start: int, end: int) -> int:
     """Where a passage is cited: at its first match, as it may begin on the page before."""
     return next((first for first, _ in matches if start <= first < end), start)
-
-
-def _discourse(visit: Visit, id: str) -> Discourse:
-    visit.require("discourse", id)
-    return discourse_of(visit.collection, id)
