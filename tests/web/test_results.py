@@ -80,7 +80,8 @@ def test_meaning_is_prepared_by_a_job_and_then_searched(site, monkeypatch):
 
     monkeypatch.setattr(encoder, "_encode", by_subject)
     monkeypatch.setattr(search, "has_encoder", lambda: True)
-    assert "Prepare the search by meaning" in site.get("/search?q=elevado&semantic=on").text
+    (offer,) = re.findall(r'href="([^"]*)">Search by meaning too', site.get("/search?q=elevado").text)
+    assert "Prepare the search by meaning" in site.get(html.unescape(offer)).text
     site.work("/build/semantic")
     page = site.get("/search?q=elevado&semantic=on").text
     assert total(page) == 1 and "found by meaning" in page and "O viaduto ruiu." in page
