@@ -76,7 +76,7 @@ def test_pages_join_up_past_the_rescored_documents(assorted, monkeypatch, query)
 def test_plain_python_ranks_as_numpy_does(assorted, monkeypatch):
     queries = ["juro", "jardim moeda", "lago lago relva taxa"]
     expected = [[(name, pytest.approx(score)) for name, score in ranked(assorted, x)] for x in queries]
-    for module in (scoring, meaning):
+    for module in (scoring, rescoring):
         monkeypatch.setattr(module, "vectorised", lambda: False)
     assert [ranked(assorted, query) for query in queries] == expected
 

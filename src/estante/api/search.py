@@ -16,7 +16,7 @@ from estante.progress import track, warn
 from estante.search.index import with_index
 from estante.search.marking import Marker
 from estante.search.matches import Matches
-from estante.search.query import Query, read_query
+from estante.search.query import Query, read_plain, read_query
 from estante.search.ranking import Ranker
 from estante.search.reader import Index
 from estante.search.searcher import Searcher
@@ -217,18 +217,20 @@ def run_queries(
     """The ids and scores of each query's best documents. Queries are plain text, with no operators."""
     last, allowed = last_rank(0, limit), allowed_keys(collection, within)
 
-    def search(index: Index) -> dict[str, dict[int, float]]:
+    def search(index: Index) -> dict[str, list[tuple[str, float]]]:
         opened, run = _searcher(collection, index, allowed, expand, semantic), {}
         with opened as searcher, track("search.searching", len(queries)) as advance:
             for name, text in queries.items():
-                read = read_query(text, index, operators=False)
+                read = read_plain(text, index)
                 run[name] = _ranked(collection, searcher, rank, text, read, last)[0].best
                 advance(1)
-        return run
+        # Each id is on a page of its own in the collection's file, so those that were read are kept.
+        ids: dict[int, str] = index.memo.setdefault("ids", {})
+        if missing := {key for best in run.values() for key in best if key not in ids}:
+            ids |= collection.documents.ids_of(sorted(missing))
+        return {name: [(ids[key], x) for key, x in best.items() if key in ids] for name, best in run.items()}
 
-    run = with_index(collection, search)
-    ids = collection.documents.ids_of(sorted({key for best in run.values() for key in best}))
-    return {name: [(ids[key], x) for key, x in best.items() if key in ids] for name, best in run.items()}
+    return with_index(collection, search)
 
 
 @contextmanager

@@ -1,10 +1,12 @@
-"""The scorer of `scoring`, on NumPy's arrays."""
+"""The scorer of `scoring`, and the vectors of `meaning`, on NumPy's arrays."""
 
 from collections.abc import Sequence, Set
+from math import hypot
 
 import numpy as np
 
 from estante.search.bm25 import impact
+from estante.search.meaning import DIMENSIONS, GRID, LEVELS
 from estante.search.weighted import Term, WeightedQuery
 
 #: The scores are read as a table of this many columns, whose maxima bound the best ones from below.
@@ -20,15 +22,7 @@ class ArrayScores:
 
     def __init__(self, query: WeightedQuery, mean_length: float, size: int) -> None:
         self._size = size
-        values = np.zeros(size + -size % _COLUMNS)
-        for term in query.terms:
-            if "scores" not in term.arrays:
-                term.arrays["scores"] = _scores(term, mean_length, len(values))
-            keys, scores = term.arrays["scores"]
-            if keys is None:
-                values += scores
-            else:
-                np.add.at(values, keys, scores)
+        values = _summed(query.terms, mean_length, size + -size % _COLUMNS)
         for gain, holding in query.phrases:
             values[self._keys(holding)] += gain
         for kept, least in ((query.only, _LEAST), (query.allowed, 0.0)):
@@ -40,7 +34,7 @@ class ArrayScores:
         self._values = values
 
     def total(self) -> int:
-        return int(np.count_nonzero(self._values > 0))
+        return int(np.count_nonzero(self._values.view(np.int64)))  # integers are counted faster
 
     def best(self, count: int) -> dict[int, float]:
         least = _LEAST
@@ -72,6 +66,38 @@ class ArrayScores:
     def _keys(self, keys: Set[int]) -> np.ndarray:
         listed = np.fromiter(keys, np.intp, len(keys))
         return listed[listed < self._size]
+
+
+class ArrayVectors:
+    """`Vectors` as the rows of a matrix."""
+
+    def __init__(self, packed: Sequence[bytes]) -> None:
+        self._rows = np.frombuffer(b"".join(packed), np.int8).reshape(-1, DIMENSIONS).astype(np.float64)
+
+    def raised(self, scores: Sequence[float], direction: Sequence[float], weight: float) -> list[float]:
+        if not (length := hypot(*direction)):
+            return list(scores)
+        products = self._rows.dot(np.rint(np.array(direction) * (GRID / length)))
+        return list((np.maximum(products, 0) * (weight / (GRID * LEVELS)) + scores).tolist())
+
+    def centroid(self, some: Sequence[int], weights: Sequence[float]) -> list[float]:
+        return list(np.dot(weights, self._rows.take(some, axis=0)).tolist())
+
+
+def _summed(terms: Sequence[Term], mean_length: float, size: int) -> np.ndarray:
+    """(size,): each key's score by these terms. The first two whole rows take one pass, and no zeroing."""
+    for term in terms:
+        if "scores" not in term.arrays:
+            term.arrays["scores"] = _scores(term, mean_length, size)
+    parts = [term.arrays["scores"] for term in terms]
+    rows = [scores for keys, scores in parts if keys is None]
+    values: np.ndarray = rows[0] + rows[1] if rows[1:] else rows[0].copy() if rows else np.zeros(size)
+    for row in rows[2:]:
+        values += row
+    for keys, scores in parts:
+        if keys is not None:
+            np.add.at(values, keys, scores)
+    return values
 
 
 def _scores(term: Term, mean_length: float, size: int) -> tuple[np.ndarray | None, np.ndarray]:

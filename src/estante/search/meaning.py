@@ -7,13 +7,11 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from importlib import import_module
 from math import hypot
 from operator import mul
 
 from estante.search.kept import Kept
 from estante.search.reader import Index, checked
-from estante.search.scoring import vectorised
 
 #: A vector has this many signed bytes. A passage's has the length `LEVELS`.
 DIMENSIONS, LEVELS = 80, 127
@@ -33,7 +31,7 @@ CREATE TABLE placed (
 CREATE TABLE learnt (documents INTEGER, length REAL, last_key INTEGER);
 """
 #: A direction is rounded to whole numbers at this length. Its dot products are then exact, so copies tie.
-_GRID = 4096
+GRID = 4096
 #: The most bytes of documents that stay in memory, and what each costs beyond its own.
 _KEPT_BYTES, _OVERHEAD = 64 << 20, 150
 
@@ -108,19 +106,23 @@ def meanings_of(index: Index) -> Meanings:
     return meanings
 
 
-def likeness(vectors: Sequence[bytes], direction: Sequence[float], weight: float) -> list[float]:
-    """``weight · max(0, cosine)`` of each passage's vector with a direction."""
-    if not (length := hypot(*direction)):
-        return [0.0] * len(vectors)
-    scale, unit = _GRID / length, weight / (_GRID * LEVELS)
-    if vectorised():
-        np = import_module("numpy")
-        rows = np.frombuffer(b"".join(vectors), np.int8).reshape(-1, DIMENSIONS)
-        return list((np.maximum(rows @ np.rint(np.array(direction) * scale), 0) * unit).tolist())
-    rounded = [round(each * scale) for each in direction]
-    return [max(sum(map(mul, array("b", row), rounded)), 0) * unit for row in vectors]
+class Vectors:
+    """Some passages' vectors, in plain Python."""
 
+    def __init__(self, packed: Sequence[bytes]) -> None:
+        self._rows = [array("b", row) for row in packed]
 
-def centroid(vectors: Sequence[bytes], weights: Sequence[float]) -> list[float]:
-    """The weighted sum of some passages' vectors."""
-    return [sum(map(mul, weights, column)) for column in zip(*(array("b", x) for x in vectors), strict=True)]
+    def raised(self, scores: Sequence[float], direction: Sequence[float], weight: float) -> list[float]:
+        """Each one's ``score + weight · max(0, cosine)`` with a direction."""
+        if not (length := hypot(*direction)):
+            return list(scores)
+        rounded, unit = [round(each * (GRID / length)) for each in direction], weight / (GRID * LEVELS)
+        return [
+            x + max(sum(map(mul, row, rounded)), 0) * unit for x, row in zip(scores, self._rows, strict=True)
+        ]
+
+    def centroid(self, some: Sequence[int], weights: Sequence[float]) -> list[float]:
+        """The weighted sum of those at these places."""
+        return [
+            sum(map(mul, weights, column)) for column in zip(*(self._rows[at] for at in some), strict=True)
+        ]

@@ -72,6 +72,14 @@ def query_terms(query: Query, analyser: Analyser) -> list[Phrase]:
     return list(dict.fromkeys(runs))
 
 
+def read_plain(text: str, index: Index) -> dict[str, Query]:
+    """A batch's query: words with no operators, which rank and need not be marked."""
+    if _LONGER_NUMBER.search(text):
+        return read_query(text, index, operators=False)
+    queries = {code: Query(tuple(view.analyser.tokens(text))) for code, view in index.views.items()}
+    return _without_foreign_stops(queries, index) if len(queries) > 1 else queries
+
+
 def read_query(text: str, index: Index, *, operators: bool = True) -> dict[str, Query]:
     """The query as each of the index's languages reads it. Without `operators` it is plain words."""
     if operators and may_have_operators(text):

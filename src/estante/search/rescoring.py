@@ -4,13 +4,17 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from estante.search.bm25 import saturation
 from estante.search.matches import Matches, ordered, typed_first
-from estante.search.meaning import STEP_WORDS, LongDocument, centroid, likeness, meanings_of
+from estante.search.meaning import STEP_WORDS, LongDocument, Vectors, meanings_of
 from estante.search.reader import Index
-from estante.search.scoring import Scores
+from estante.search.scoring import Scores, vectorised
 from estante.search.weighted import WeightedQuery
+
+if TYPE_CHECKING:
+    from estante.search.array_scoring import ArrayVectors
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +72,7 @@ def rescore(
 
 def _rescored(index: Index, query: WeightedQuery, candidates: Mapping[int, float]) -> dict[int, float]:
     """``words(d) + max(words) · (meaning_weight · cos(d, query) + feedback_weight · cos(d, the best))``."""
-    keys, scores, vectors = list(candidates), list(candidates.values()), []
+    keys, scores, packed = list(candidates), list(candidates.values()), []
     numbers: list[list[int]] = []
     for at, document in enumerate(meanings_of(index).of_documents(keys)):
         if isinstance(document, LongDocument):
@@ -77,15 +81,16 @@ def _rescored(index: Index, query: WeightedQuery, candidates: Mapping[int, float
             score += sum(gain for gain, holding in query.phrases if keys[at] in holding)
             scores[at] += _P.passage_weight * (score - scores[at])
             document = document.vector(passage)
-        vectors.append(document)
+        packed.append(document)
     if not (most := max(scores)):
         return dict(candidates)
     meant = list(map(sum, zip(*(term.vector for term in query.terms if term.vector), strict=True)))
-    scores = _sums(scores, likeness(vectors, meant, _P.meaning_weight * most))
+    vectors = _vectors(packed)
+    scores = vectors.raised(scores, meant, _P.meaning_weight * most)
     first = sorted(range(len(keys)), key=scores.__getitem__, reverse=True)[: _P.feedback_documents]
     weights = [(scores[at] / scores[first[0]]) ** _P.feedback_power for at in first]
-    shared = centroid([vectors[at] for at in first], weights)
-    return dict(zip(keys, _sums(scores, likeness(vectors, shared, _P.feedback_weight * most)), strict=True))
+    shared = vectors.centroid(first, weights)
+    return dict(zip(keys, vectors.raised(scores, shared, _P.feedback_weight * most), strict=True))
 
 
 def _best_passage(
@@ -104,5 +109,9 @@ def _best_passage(
     return best, scores[best]
 
 
-def _sums(some: Sequence[float], others: Sequence[float]) -> list[float]:
-    return list(map(float.__add__, some, others))
+def _vectors(packed: Sequence[bytes]) -> "Vectors | ArrayVectors":
+    if not vectorised():
+        return Vectors(packed)
+    from estante.search.array_scoring import ArrayVectors
+
+    return ArrayVectors(packed)
