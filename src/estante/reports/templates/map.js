@@ -105,7 +105,7 @@ function redraw(points = true) {
   frame ??= requestAnimationFrame(draw);
 }
 
-const radius = () => clamp((0.19 * Math.sqrt(width * height) * view.zoom ** 0.7) / Math.sqrt(rows.length), 0.5, 3.7);
+const radius = () => clamp((0.19 * Math.sqrt(width * height) * view.zoom ** 0.7) / Math.sqrt(rows.length), 0.5, 3.5);
 
 function stamp(some, colours) {
   const [across, down, factor, size] = [image.width, image.height, scale() * ratio, radius() * ratio];
