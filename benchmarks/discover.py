@@ -1,25 +1,27 @@
-"""Discovery beside BERTopic: how well the groups match people's labels, and what they cost.
+"""Discovery: how well the groups match people's labels, and what they cost.
 
-    python -m benchmarks.discover [groups|further|spoilers|missed|neural|peer|speed]... [--encodings DIR]
+    python -m benchmarks.discover [groups|further|small|spoilers|missed|neural|million]...
 
-`neural` needs PyTorch, and `peer` and `speed` need BERTopic too; they run only when they are named.
+`neural` and `million` run only when they are named. `benchmarks.discover_peer` runs BERTopic on the texts and
+the encodings of `neural`.
 """
 
 import argparse
-import json
-import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from statistics import fmean
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.metrics import adjusted_mutual_info_score
 
 import estante
 from benchmarks.categorize_spoiling import folder_of, load, spoiled
+from benchmarks.generate import generate
 from benchmarks.measure import ESTANTE, print_table, run
 from estante.text import encoder
 
@@ -34,8 +36,7 @@ SETS = [
     "sib200-pt",
 ]
 FURTHER = ["bbc", "agnews", "folha-1994"]
-TIMED = ["banking77", "camara-bills"]
-PEER = (sys.executable, "-m", "benchmarks.discover_peer")
+LARGE = 4_000
 
 
 def mutual_information(labelled, groups):
@@ -56,16 +57,30 @@ def collected(labelled):
         yield collection
 
 
-def encodings(name, folder):
+def sampled(name, size):
+    """A set; or, of one with over `LARGE` documents, a seeded sample of `size` labelled ones."""
+    whole = load(name)
+    if not size or len(whole.texts) <= LARGE:
+        return whole
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(list(map(bool, whole.gold))))[:size]
+    texts, gold = ([column[row] for row in rows] for column in (whole.texts, whole.gold))
+    return replace(whole, name=f"{name}-{size}", texts=texts, gold=gold)
+
+
+def encodings(labelled, folder):
     """The encoder's vectors of a set and their CPU seconds, kept for Estante and for the peer."""
-    path = Path(folder) / f"granite-{name}.npz"
+    path = Path(folder) / f"granite-{labelled.name}.npz"
     if not path.is_file():
         encoder.encode([""])  # loading the model is not counted
-        start, texts = time.process_time(), load(name).texts
-        vectors = encoder.encode(texts, max_tokens=encoder.MAX_TOKENS)
-        np.savez(path, vectors=vectors, seconds=time.process_time() - start)
+        vectors, seconds = timed(encoder.encode, labelled.texts, max_tokens=encoder.MAX_TOKENS)
+        np.savez(path, vectors=vectors, seconds=seconds)
     with np.load(path) as kept:
         return kept["vectors"], float(kept["seconds"])
+
+
+def timed(call, *arguments, **options):
+    start = time.process_time()
+    return call(*arguments, **options), time.process_time() - start
 
 
 def groups(names=SETS):
@@ -80,43 +95,49 @@ def groups(names=SETS):
             scores = [mutual_information(labelled, each.places()) for each in (told, chosen)]
             columns.append([*scores, len(chosen.leaves), true_count(labelled), agreement])
     titles = ["told the number", "not told", "groups chosen", "true labels", "agreement with sorting, %"]
-    _table(names, dict(zip(titles, zip(*columns, strict=True), strict=True)))
+    print_scores(names, dict(zip(titles, zip(*columns, strict=True), strict=True)))
 
 
 def further():
     groups(FURTHER)
 
 
-def neural():
-    scores = []
-    for labelled in map(load, SETS):
-        with collected(labelled) as collection:
-            found = estante.discover(collection, true_count(labelled), method="neural")
-            scores.append(mutual_information(labelled, found.places()))
-    _table(SETS, {"told, `--method neural`": scores})
+def neural(folder, size):
+    """With the encoder and without, on the texts that the peer is given."""
+    sets, columns = [sampled(name, size) for name in SETS], []
+    for labelled in sets:
+        kept = dict(zip(labelled.texts, encodings(labelled, folder)[0], strict=True))
+        reuse = patch.object(
+            encoder, "encode_in_layer", lambda texts, *_, kept=kept: list(map(kept.get, texts))
+        )
+        start, count = time.process_time(), true_count(labelled)
+        with collected(labelled) as collection, reuse:
+            found, seconds = [estante.discover(collection)], time.process_time() - start
+            found += [estante.discover(collection, count, method=x) for x in ("default", "neural")]
+            columns.append([*(mutual_information(labelled, each.places()) for each in found), seconds])
+    titles = ["Estante, not told", "Estante, told", "Estante, told, with the encoder", "Estante, CPU s"]
+    print_scores([x.name for x in sets], dict(zip(titles, zip(*columns, strict=True), strict=True)))
 
 
-def peer(encodings):
-    found = json.loads(run(*PEER, "groups", encodings, *SETS).output)
-    titles = {"told": "BERTopic's UMAP and k-means, told", "chosen": "BERTopic, not told"}
-    _table(
-        SETS, {titles[x]: [mutual_information(load(name), found[name][x]) for name in SETS] for x in titles}
-    )
-
-
-def speed():
-    """Whole processes, one after the other."""
-    rows = []
+def million(count=1_000_000):
+    """The whole command on generated texts of 30 words, with every document's label written."""
     with tempfile.TemporaryDirectory() as scratch:
-        for name in TIMED:
-            outputs = "--output", f"{scratch}/categories.txt", "--labels", f"{scratch}/groups.csv"
-            ours, theirs = (
-                run(*ESTANTE, "discover", folder_of(name) / "docs.jsonl", *outputs),
-                run(*PEER, "whole", name),
-            )
-            figures = ours.cpu, theirs.cpu, theirs.cpu / ours.cpu, ours.memory, theirs.memory
-            rows.append([name, *(f"{x:.1f}" for x in figures)])
-    print_table(["", "Estante, CPU s", "BERTopic, CPU s", "ratio", "Estante, MiB", "BERTopic, MiB"], rows)
+        source = generate(folder_of("portugal-2014") / "docs.jsonl", Path(scratch) / "docs.jsonl", count, 30)
+        outputs = "--output", f"{scratch}/categories.txt", "--labels", f"{scratch}/groups.csv"
+        cost = run(*ESTANTE, "discover", source, *outputs, "--workers", 1)
+    print_table(["documents", "CPU s", "peak MiB"], [[f"{count:,}", f"{cost.cpu:.0f}", f"{cost.memory:.0f}"]])
+
+
+def small():
+    """Told the number, on 50 documents."""
+    names, scores = [*FURTHER, "portugal-2014", "publico"], []
+    for whole in map(load, names):
+        rows = np.random.default_rng(0).permutation(len(whole.texts))[:50]
+        labelled = replace(whole, texts=[whole.texts[x] for x in rows], gold=[whole.gold[x] for x in rows])
+        with collected(labelled) as collection:
+            found = estante.discover(collection, true_count(labelled))
+            scores.append(mutual_information(labelled, found.places()))
+    print_scores(names, {"50 documents, told": scores})
 
 
 def spoilers():
@@ -127,7 +148,7 @@ def spoilers():
             with collected(labelled) as collection:
                 found = estante.discover(collection, true_count(clean))
                 rows.setdefault(title, []).append(mutual_information(clean, found.places()))
-    _table(names, rows)
+    print_scores(names, rows)
 
 
 def missed():
@@ -155,22 +176,29 @@ def missed():
         "groups offered",
         "groups offered when none is left out",
     ]
-    _table(names, dict(zip(titles, zip(*columns, strict=True), strict=True)))
+    print_scores(names, dict(zip(titles, zip(*columns, strict=True), strict=True)))
 
 
-def _table(names, rows):
+def print_scores(names, rows):
     lines = [[title, *(f"{x:.1f}" for x in [*row, fmean(row)])] for title, row in rows.items()]
     print_table(["", *names, "mean"], lines)
 
 
+def argument_parser(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--encodings", default=tempfile.gettempdir(), help="the folder that keeps them")
+    parser.add_argument("--sample", type=int, help=f"encode only so many of a set of over {LARGE:,}")
+    return parser
+
+
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["groups", "further", "spoilers", "missed"])
-    parser.add_argument("--encodings", default=tempfile.gettempdir(), help="where the peer's are kept")
+    parser = argument_parser(__doc__)
+    parser.add_argument("parts", nargs="*", default=["groups", "further", "small", "spoilers", "missed"])
     arguments = parser.parse_args()
-    parts = {each.__name__: each for each in (groups, further, spoilers, missed, neural, speed)}
+    parts = {each.__name__: each for each in (groups, further, small, spoilers, missed, million)}
+    parts["neural"] = lambda: neural(arguments.encodings, arguments.sample)
     for name in arguments.parts:
-        (parts | {"peer": lambda: peer(arguments.encodings)})[name]()
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ from .api.categorize import classify_documents as classify_documents
 from .api.categorize import last_sorting as last_sorting
 from .api.categorize import sort_documents as sort_documents
 from .api.categorize import suggest_words as suggest_words
+from .api.clusterer import Clusterer as Clusterer
 from .api.collection import open_collection as open_collection
 from .api.collection import remove_documents as remove_documents
 from .api.columns import column_names as column_names
