@@ -7,6 +7,7 @@ the encodings of `neural`.
 """
 
 import argparse
+import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -93,6 +94,7 @@ def groups(names=SETS):
             pairs = zip(chosen, estante.sort_documents(collection, path), strict=True)
             agreement = 100 * fmean(ours.category == sorted_.category for ours, sorted_ in pairs)
             scores = [mutual_information(labelled, each.places()) for each in (told, chosen)]
+            print(f"{labelled.name}:", *(f"{x.path} ({x.size});" for x in chosen.leaves), file=sys.stderr)
             columns.append([*scores, len(chosen.leaves), true_count(labelled), agreement])
     titles = ["told the number", "not told", "groups chosen", "true labels", "agreement with sorting, %"]
     print_scores(names, dict(zip(titles, zip(*columns, strict=True), strict=True)))

@@ -50,13 +50,13 @@ class Discoverer:
         """The documents' groups in two levels, or in one under a `parent` that is in the `scheme`."""
         pile, p = self._pile, self._p.grouping
         self._check(count, 2)
-        labels = find_groups(pile, count or choose_count(pile, p), p)
+        labels = find_groups(pile, int(count or choose_count(pile, p)), p)
         parents = find_parents(pile, labels, p) if parent is None else np.arange(labels.max() + 1)
         found = self._namer(scheme).categories(labels, parents)
         found = [found[group] for group in np.argsort(parents, kind="stable")]
         if parent is not None:
             found = [replace(each, parents=parent.levels) for each in found]
-        return self.placed(scheme, found, found)
+        return self.placed(scheme, found, found) if count else self._filled(scheme, found, [])
 
     def missed(self, count: int | None, scheme: Sequence[Category]) -> Discovery:
         """The groups among the documents that fit nothing in a scheme, or go to its "Other"."""
@@ -67,9 +67,9 @@ class Discoverer:
         placed = assignments.places[rows, 0]
         leftovers = np.array([is_catch_all(each) and not each.parents for each in known])
         unfit = (assignments.fit[rows] < MIN_FIT) | leftovers[placed]
-        labels = find_missed(pile, placed, unfit, count, self._p.grouping)
+        labels = find_missed(pile, placed, unfit, count and int(count), self._p.grouping)
         found = self._namer(scheme).categories(labels, np.arange(labels.max() + 1))
-        return self.placed(scheme, found, [*known, *found])
+        return self.placed(scheme, found, [*known, *found]) if count else self._filled(scheme, found, known)
 
     def sort(self, scheme: Sequence[Category], categories: Sequence[Category]) -> tuple[Sorter, Assignments]:
         """The documents in these leaves of a `scheme`, as `sort_documents` would put them."""
@@ -89,7 +89,7 @@ class Discoverer:
 
     def _check(self, count: int | None, least: int) -> None:
         most = min(len(self._pile) // 2, self._p.grouping.max_count)
-        if count is not None and not least <= count <= most:
+        if count is not None and count not in range(least, most + 1):
             raise EstanteError(
                 "discovery.bad-count", count=count, least=least, most=most, documents=len(self._pile)
             )
@@ -97,6 +97,22 @@ class Discoverer:
     def _namer(self, scheme: Sequence[Category]) -> Namer:
         texts = [self._reading.texts[row][1] for row in self._pile.rows]
         return Namer(self._pile, texts, self._language.code, [x.name for x in scheme], self._p.naming)
+
+    def _filled(
+        self, scheme: Sequence[Category], found: Sequence[Category], known: Sequence[Category]
+    ) -> Discovery:
+        """Without the groups that the sorter leaves empty, as it does when their words are another's."""
+        while True:
+            discovery = self.placed(scheme, found, [*known, *found])
+            used = {
+                leaves(discovery.found)[place].path for place in np.unique(discovery.places()) if place >= 0
+            }
+            kept = [each for each in found if each.path in used]
+            if len(kept) == len(found):
+                return discovery
+            if len(known) + len(kept) < 2:
+                raise EstanteError("discovery.all-alike")
+            found = kept
 
     def _rows_in(self, assignments: Assignments) -> np.ndarray:
         return assignments.rows_of(np.array(self._sample.keys)[self._pile.rows])
