@@ -29,6 +29,7 @@ def test_from_a_doubtful_column_to_a_cells_documents_and_the_report(shelf, serve
     count = cell.inner_text().split()[-2]
     cell.click()
     expect(page.locator(".count")).to_have_text(f"{count} documents")
+    page.get_by_text("Filter by a column").click()
     page.get_by_label("Filter by column").select_option("local")
     page.get_by_label("Value or range").fill("PE")
     page.get_by_role("button", name="Filter").click()
