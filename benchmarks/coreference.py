@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -114,6 +115,18 @@ _ENDINGS = {
     "which",
     "where",
 }
+_DISPUTED = {
+    "pt": re.findall(
+        r"\w+",
+        "seu sua seus suas se si que qual quais quem onde cujo cuja eu me mim meu minha meus minhas "
+        "nós nos nosso nossa nossos nossas tu te você vocês",
+    ),
+    "en": re.findall(
+        r"\w+",
+        "his its their himself herself itself themselves who which i me my mine myself "
+        "we us our ours ourselves you your yours yourself",
+    ),
+}
 _NO_PHRASES = _DETERMINERS | _ENDINGS | {"se", "qual", "quais", "quem"}
 
 
@@ -127,10 +140,15 @@ class Marked:
     bridges: list[tuple[Span, Span]] = field(default_factory=list)
 
     @property
+    def lot(self) -> int:
+        """A fixed random number, which the texts of one news event share."""
+        event = re.match(r"D\d+_(C\d+)_", self.id)
+        return crc32((event[1] if event else self.id).encode())
+
+    @property
     def is_held_back(self) -> bool:
         """A fifth of the texts, with all those of one news event on the same side."""
-        event = re.match(r"D\d+_(C\d+)_", self.id)
-        return crc32((event[1] if event else self.id).encode()) % 5 == 0
+        return self.lot % 5 == 0
 
 
 def read_corpus(name: str) -> list[Marked]:
@@ -145,6 +163,26 @@ def read_corpus(name: str) -> list[Marked]:
         )
         for record in records
     ]
+
+
+def core_chains(text: str, tokens: Sequence[dict], language: str, chains: Chains) -> list[list[Span]]:
+    """The chains without the kinds of mention that corpora disagree on, as the parse shows them.
+
+    Those are possessives, reflexives, relatives, first and second persons, appositions and predicates.
+    """
+    starts = [token["start"] for token in tokens]
+    predicates = {token["head"] for token in tokens if token["dep"] == "cop"}
+
+    def is_core(span: Span) -> bool:
+        if text[span[0] : span[1]].lower() in _DISPUTED[language]:
+            return False
+        inside = range(bisect_left(starts, span[0]), bisect_left(starts, span[1]))
+        heads = (it for it in inside if tokens[it]["head"] not in inside or tokens[it]["head"] == it)
+        head = next((it for it in heads if tokens[it]["pos"] in ("NOUN", "PROPN")), None)
+        return head is None or (tokens[head]["dep"] != "appos" and head not in predicates)
+
+    kept = (list(filter(is_core, chain)) for chain in chains)
+    return [chain for chain in kept if len(chain) > 1]
 
 
 def head_words(text: str, span: Span) -> list[int]:

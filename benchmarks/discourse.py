@@ -1,19 +1,28 @@
 """Anaphora and the discourse tree: ``python -m benchmarks.discourse [PART]... [--rules NAME]...``.
 
-Corref-PT is scored only with ``--weights``, a folder that ``python -m tools.ranker --hold-back`` wrote.
+Of Corref-PT, the fifth that the ranker did not learn from is scored.
 """
 
 import argparse
 import json
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
 import estante
-from benchmarks.coreference import KINDS, LANGUAGES, ChainScore, Marked, is_marked_bridge, read_corpus
+from benchmarks.coreference import (
+    KINDS,
+    LANGUAGES,
+    ChainScore,
+    Marked,
+    core_chains,
+    is_marked_bridge,
+    read_corpus,
+)
 from benchmarks.measure import DATA, ESTANTE, print_table, run
 from benchmarks.summit import read_summ_it
 from estante.api.languages import parse_texts
@@ -32,23 +41,26 @@ BANDS = (0.0, 0.5, 0.7, 0.9)
 def chains(options: argparse.Namespace) -> None:
     """Raw text in, so every mention is a predicted one."""
     corpora = {name: read_corpus(name) for name in ("summ-it", "gum-dev")}
-    if options.weights:
-        network.FOLDER = options.weights
-        corpora = {"corref-pt-train": [it for it in read_corpus("corref-pt-train") if it.is_held_back]}
+    corpora["corref-pt-train"] = [it for it in read_corpus("corref-pt-train") if it.is_held_back]
     rows, bands = [], []
     for name, texts in corpora.items():
-        for rules, analyses in _analysed(texts, LANGUAGES[name], options.rules):
-            score, links = ChainScore(LANGUAGES[name]), Counter()
-            for gold, analysis in zip(texts, analyses, strict=True):
+        code, tokens = LANGUAGES[name], defaultdict(list)
+        for token in parse_texts(Language(code), [it.text for it in texts]).to_pylist():
+            tokens[token["doc"]].append(token)
+        for rules, analyses in _analysed(texts, code, options.rules):
+            score, core, links = ChainScore(code), ChainScore(code), Counter()
+            for number, (gold, analysis) in enumerate(zip(texts, analyses, strict=True)):
                 found = [[(it.start, it.end) for it in chain] for chain in analysis.chains(KINDS[name])]
                 links.update(_by_confidence(analysis, score.add(gold, found), KINDS[name]))
+                key, found = (core_chains(gold.text, tokens[number], code, it) for it in (gold.chains, found))
+                core.add(replace(gold, chains=key), found)
             label, pronouns = f"{name}, `{rules}`", _share(score.resolved, score.pronouns)
-            rows.append([label, *(f"{it:.1f}" for it in score.f_scores()), pronouns])
+            rows.append([label, *(f"{it:.1f}" for it in [*score.f_scores(), core.f_scores()[-1]]), pronouns])
             if links:
                 bands.append(
                     [label, *(_share(links[it, True], links[it, True] + links[it, False]) for it in BANDS)]
                 )
-    print_table(["texts, rules", "MUC", "B³", "CEAF-e", "CoNLL", "pronouns"], rows)
+    print_table(["texts, rules", "MUC", "B³", "CEAF-e", "CoNLL", "core", "pronouns"], rows)
     print_table(["links that are right", *(f"from {band}" for band in BANDS)], bands)
 
 
@@ -158,7 +170,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--rules", action="append", choices=RULES)
-    parser.add_argument("--weights", type=Path)
     arguments = parser.parse_args()
     arguments.rules = arguments.rules or list(RULES)
     for name in arguments.parts or parts:

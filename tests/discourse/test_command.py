@@ -129,5 +129,5 @@ def test_the_layer_is_stored_and_follows_its_documents(tmp_path, links):
         assert not collection.layers.product(stored_discourse(collection)).status().backlog
         estante.add_documents(collection, [estante.Document("a", "Jorge chegou. Ele sorriu.")], replace=True)
         assert list(map(links, analyse_discourse(collection))) == [["Ele > Jorge"], ["Ela > Marta"]]
-        with pytest.raises(estante.EstanteError, match="learned, full, thesis"):
+        with pytest.raises(estante.EstanteError, match="learned, neural, full, thesis"):
             analyse_discourse(collection, rules="other")

@@ -32,6 +32,12 @@ CASES = {
             ["a Dra. Ana Lima, Ela/pronoun"],
         ),
         "impersonal": ("O músico saiu. Fazia frio. Pode haver festa, disseram, se houvesse luz.", []),
+        "object-is-not-subject": ("Pedro chegou. Rui viu-o.", ["Pedro, o/pronoun"]),
+        "polite-you": ("ANA: O senhor aceita?\nRui Sá: Eu aceito.", ["O senhor, Rui Sá, Eu/pronoun"]),
+        "your": (
+            "ANA: Eu moro aqui.\nRui Sá: E o seu pai?",
+            ["ANA, Eu/pronoun, seu/possessive"],
+        ),
         "same-noun": ("Um navio chegou ontem. A polícia revistou o navio.", ["Um navio, o navio"]),
         "speakers": (
             "ANA: Eu trouxe o meu livro. Você quer?\nRui Sá: Você me empresta?\nANA: Eu empresto.",
@@ -47,6 +53,11 @@ CASES = {
             ["Mary, She/pronoun, her/pronoun", "Peter, him/pronoun, He/pronoun"],
         ),
         "weather": ("The table broke. It was raining. It snows.", []),
+        "extraposed": ("The table broke. It is clear that Tom fell. It seems that Ann laughed.", []),
+        "quoted-speaker": (
+            'Tom Hill: My wife said, "I agree."',
+            ["Tom Hill, My/possessive", "My wife, I/pronoun"],
+        ),
         "reflexive": ("Peter hurt himself.", ["Peter, himself/reflexive"]),
         "predicate": ("Tom Clarke is the new chairman.", ["Tom Clarke, the new chairman/predicate"]),
         "inner-name": (
@@ -145,6 +156,14 @@ def test_turns(text, names):
 def test_probabilities_leave_a_share_for_no_antecedent():
     probabilities, new = softmax_with_none(np.array([[np.log(2), 0, -np.inf]]))
     assert [*probabilities[0], *new] == pytest.approx([0.5, 0.25, 0, 0.25])
+
+
+def test_the_encoder_reads_a_text_longer_than_its_window(analyse):
+    pytest.importorskip("transformers", reason="needs the extra [neural]")
+    text = "Choveu em 1990, em 1991 e em 1992. " * 40 + CASES["pt"]["gender"][0]
+    found = analyse([text, "..."], "pt", rules="neural")
+    assert described(found[text])[-2:] == CASES["pt"]["gender"][1]
+    assert found["..."].links() == []
 
 
 def test_a_saved_categoriser_keeps_the_links_that_it_learned_from(tmp_path):

@@ -1,4 +1,4 @@
-"""Rebuild the mention ranker's weights: ``python -m tools.ranker [--hold-back] [--output FOLDER]``.
+"""Rebuild the mention ranker's weights: ``python -m tools.ranker [--output FOLDER]``.
 
 It needs the extra [neural], and the corpora of the benchmarks. A network that reads the encoder learns
 from the labelled texts. The plain network learns from those, and from the first one's probabilities on
@@ -8,6 +8,7 @@ unlabelled text.
 import argparse
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -16,64 +17,65 @@ import numpy as np
 from benchmarks.coreference import LANGUAGES, Marked, read_corpus
 from benchmarks.measure import DATA
 from benchmarks.summit import read_summ_it
-from estante.discourse.lexicon import lexicon_for
 from estante.discourse.ranking.encoder import encoded_blocks
 from estante.discourse.ranking.network import FOLDER, number_values
 from tools.ranker import bridges, training
 from tools.ranker.examples import Corpus
 from tools.ranker.training import Example, Parameters
 
-LABELLED = ("corref-pt-train", "gum-train")
-#: Each set's language, and how many of its words the teacher reads.
-UNLABELLED = {"folha-1994": ("pt", 130_000), "publico": ("pt", 35_000), "bbc": ("en", 90_000)}
+#: How many words of each set the encoder reads, at about 350 for a CPU second.
+LABELLED = {"corref-pt-train": 80_000, "gum-train": 25_000}
+UNLABELLED = {"folha-1994": 10_000}
+#: The characters of an unlabelled text that are read.
+OPENING = 1000
+_PRONOUNS = re.compile(r"\b(?:[dn]?el[ae]s?|lhes?|seus?|suas?)\b|-l?[ao]s?\b(?!-)")
 TEACHER = Parameters(epochs=6, dropout=0.35, vector_dropout=0.5, decay=0.3)
 STUDENT = Parameters(epochs=9, dropout=0.2, vector_dropout=0.4, decay=0.15, batch=4)
 
 
+def within(words: int, texts: list[Marked]) -> list[Marked]:
+    return texts[: np.searchsorted(np.cumsum([len(each.text.split()) for each in texts]), words)]
+
+
 def unlabelled(name: str) -> Corpus:
-    """The set's texts that are richest in pronouns, which are what the labelled ones have too few of."""
-    language, words = UNLABELLED[name]
-    lexicon = lexicon_for(language)
-    forms = {*lexicon.pronouns, *lexicon.possessives} - lexicon.lists["definite"] - {"no", "na", "nas"}
-    forms |= {prefix + form for form in forms if form.startswith("el") for prefix in "dn"}
+    """The set's passages that are richest in pronouns, of which Corref-PT has too few."""
+    passages = []
     with (DATA / "categorize" / name / "docs.jsonl").open(encoding="utf-8") as lines:
-        texts = [Marked(it["id"], it["text"], []) for it in map(json.loads, lines) if len(it["text"]) < 6000]
+        for record in map(json.loads, lines):
+            # Only at a text's opening are all the antecedents there.
+            opening = record["text"][:OPENING].rpartition(". ")[0] + "."
+            passages.append(Marked(record["id"], opening, []))
 
-    def richness(each: Marked) -> float:
-        found = re.findall(r"\w+", each.text.lower())
+    def richness(each: Marked) -> int:
         # The cap keeps out texts that are all about one person.
-        return sum(min(found.count(form), 4) for form in forms) / (len(found) + 100)
+        return sum(min(count, 3) for count in Counter(_PRONOUNS.findall(each.text.lower())).values())
 
-    texts.sort(key=richness, reverse=True)
-    count = np.searchsorted(np.cumsum([len(each.text.split()) for each in texts]), words)
-    return Corpus.of(language, texts[:count])
+    return Corpus.of("pt", within(UNLABELLED[name], sorted(passages, key=richness, reverse=True)))
 
 
-def train(output: Path, hold_back: bool) -> None:
-    corpora = [Corpus.of(LANGUAGES[name], read_corpus(name)) for name in LABELLED]
+def train(output: Path) -> None:
+    texts = {name: sorted(read_corpus(name), key=lambda it: it.lot) for name in LABELLED}
+    # No other text is marked as Corref-PT is, so a fifth of it is kept for scoring.
+    texts["corref-pt-train"] = [it for it in texts["corref-pt-train"] if not it.is_held_back]
+    corpora = [Corpus.of(LANGUAGES[name], each) for name, each in texts.items()]
+    read = [Corpus.of(LANGUAGES[name], within(LABELLED[name], each)) for name, each in texts.items()]
     others = list(map(unlabelled, UNLABELLED))
     values = training.choose_values([*corpora, *others])
     vocabulary = number_values(values)
-    blocks = [list(map(training.compact, encoded_blocks(it.table, it.pairs))) for it in corpora]
-    used = [it.mask(lambda text: not (hold_back and text.is_held_back)) for it in corpora]
-    gold = [
-        example
-        for corpus, own, rows in zip(corpora, blocks, used, strict=True)
-        for example in training.labelled(corpus, own, vocabulary, rows)
-    ]
+    blocks = [list(map(training.compact, encoded_blocks(it.table, it.pairs))) for it in read]
+    gold = [x for it, own in zip(read, blocks, strict=True) for x in training.labelled(it, own, vocabulary)]
     teacher = training.fit(gold, vocabulary, TEACHER)
     training.save(output / "encoder.npz", teacher, values)
 
     def lessons() -> Iterator[Example]:
-        yield from gold
-        for corpus, own, rows in zip(corpora, blocks, used, strict=True):
+        for corpus in corpora:
+            yield from training.labelled(corpus, corpus.pairs.blocks(), vocabulary)
+        for corpus, own in zip(read, blocks, strict=True):
             network = training.network(teacher, values, corpus.language)
-            yield from training.taught(corpus, own, network, rows & corpus.unknown)
+            yield from training.taught(corpus, own, network, corpus.unknown)
         for corpus in others:
-            network, own = (
-                training.network(teacher, values, corpus.language),
-                encoded_blocks(corpus.table, corpus.pairs),
-            )
+            network = training.network(teacher, values, corpus.language)
+            own = encoded_blocks(corpus.table, corpus.pairs)
             yield from training.taught(corpus, own, network, np.ones(len(corpus.mentions)))
 
     plain = next(corpora[0].pairs.blocks())
@@ -90,6 +92,5 @@ def train(output: Path, hold_back: bool) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hold-back", action="store_true", help="leave out the texts that are for tuning")
     parser.add_argument("--output", type=Path, default=FOLDER)
     train(**vars(parser.parse_args()))

@@ -1,6 +1,6 @@
 """Labelled and unlabelled texts as the ranker sees them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -62,13 +62,6 @@ class Corpus:
         """(mentions,): where the key says nothing. Corref-PT omits most possessives and some pronouns."""
         uneven = [it.kind <= m.POSSESSIVE and it.person <= m.SPEAKER for it in self.mentions]
         return self.pairs.dropped | (np.array(uneven) & (self.chains < 0) & (self.language == "pt"))
-
-    def mask(self, chosen: Callable[[Marked], bool]) -> np.ndarray:
-        """(mentions,): whether each one's text is chosen."""
-        documents = self.table.documents
-        return np.repeat(
-            [chosen(self.texts[it.key]) for it in documents], [len(it.mentions) for it in documents]
-        )
 
     def align(self, document: Candidates, spans: Sequence[Span]) -> dict[Span, int]:
         """For each marked span, the place of the mention that heads it."""

@@ -75,12 +75,10 @@ def choose_values(corpora: Iterable[Corpus]) -> list[list]:
     return [[value for at, value in kept if at == slot] for slot in range(1 + max(at for at, _ in counts))]
 
 
-def labelled(
-    corpus: Corpus, blocks: Iterable[Block], vocabulary: Vocabulary, used: np.ndarray
-) -> Iterator[Example]:
-    """The key's antecedents as targets for the mentions that are `used`."""
+def labelled(corpus: Corpus, blocks: Iterable[Block], vocabulary: Vocabulary) -> Iterator[Example]:
+    """The key's antecedents as targets."""
     cues, chains, unknown = cue_rows(vocabulary, corpus.table.cues), corpus.chains, corpus.unknown
-    weights = row_weights(corpus) * ~unknown * used
+    weights = row_weights(corpus) * ~unknown
     firsts = np.zeros(len(chains), bool)
     firsts[np.unique(chains, return_index=True)[1]] = True
     for block in blocks:

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from estante.discourse.finding.words import ParsedDocument
 
 #: Each one's CPU seconds for a million characters. The encoder uses every core by itself, so it gets 0.
-RULES = {"learned": 5.0, "full": 1.5, "thesis": 1.5}
+RULES = {"learned": 5.0, "neural": 0.0, "full": 1.5, "thesis": 1.5}
 DEFAULT_RULES = "learned"
 
 

@@ -27,6 +27,7 @@ def find_candidates(
 ) -> Iterator[tuple[ParsedSentence, list[Mention]]]:
     """Each sentence with its mentions, in the order of their heads."""
     turns, title = deque(find_turns(text, lexicon)), None
+    is_transcript = bool(turns)
     for sentence, found in read_sentences(document, text, lexicon):
         found, title = _with_titles(sentence, found, title)
         for minor in list(minor_mentions(sentence, found)):
@@ -34,6 +35,10 @@ def find_candidates(
             if not (title and title.first <= minor.head):
                 found.append(minor)
         found = [it for it in found if it.kind > m.PRONOUN or not _is_impersonal(sentence, it)]
+        for mention in found if is_transcript else ():
+            is_plain = mention.kind == m.DEFINITE and mention.reach == mention.head == mention.first + 1
+            if is_plain and sentence.form(mention.head) in lexicon.lists["polite"]:
+                mention.person = m.HEARER
         while turns and turns[0].start < sentence.words[-1].end:
             found = _with_speaker(sentence, found, turns[0])
             if turns[0].end > sentence.words[-1].end:
@@ -89,6 +94,10 @@ def _is_impersonal(sentence: ParsedSentence, subject: Mention) -> bool:
     if subject.role != m.SUBJECT or subject.person or subject.gender in (MASCULINE, FEMININE):
         return False
     verb = sentence.at(subject.governor)
+    # The rules have passed over this "it", and a clause is there to be the subject: "it seems that".
+    has_clause = any(child.dep in ("ccomp", "csubj") and child.index > verb.index for child in verb.children)
+    if has_clause and subject.minor and subject.term in sentence.lexicon.pronouns:
+        return True
     for word in (verb, *(child for child in verb.children if child.dep == "xcomp")):
         if subject.number & SINGULAR and word.lemma in lists["weather"]:
             return True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from estante.discourse import mentions as m
-from estante.discourse.lexicon import FEMININE, MASCULINE, PERSON
+from estante.discourse.lexicon import FEMININE, MASCULINE, PERSON, PLURAL, SINGULAR
 from estante.discourse.mentions import Mention
 
 
@@ -24,6 +24,8 @@ class Thresholds:
 
 
 THRESHOLDS = Thresholds()
+#: The confidence that a quotation's "I" is the one who was just said to speak.
+_QUOTED = 0.8
 
 
 class _Offer(NamedTuple):
@@ -75,10 +77,17 @@ class Chains:
         self.choices: dict[Mention, Choice] = {}
         self._mentions = mentions
         self._by_head = {it.head: it for it in mentions if it.kind in m.NOMINAL}
+        self._subjects = {
+            it.governor: it for it in mentions if it.role == m.SUBJECT and it.kind != m.POSSESSIVE
+        }
+        #: In a transcript, the label of the turn that is being read, and that of the other party.
+        self._speaker: Mention | None = None
+        self._hearer: Mention | None = None
         #: The first mention of each one's chain; and each chain's latest noun or name, and its known gender.
         self._firsts: dict[Mention, Mention] = {}
         self._nouns: dict[Mention, Mention] = {}
         self._genders: dict[Mention, int] = {}
+        self._antecedents: set[Mention] = set()
 
     def first(self, mention: Mention) -> Mention:
         return self._firsts.get(mention, mention)
@@ -90,11 +99,18 @@ class Chains:
 
     def join(self, mention: Mention, other: Mention, confidence: float) -> None:
         first = self._firsts[mention] = self.first(other)
+        self._antecedents.add(first)
         self.choices[mention] = Choice(m.COREFERENCE, self.referent(other), min(confidence, 1))
-        if mention.kind > m.REFLEXIVE:
+        # What is only said of an entity is a poor name for it.
+        if mention.kind > m.REFLEXIVE and (mention.name or not (mention.predicative or mention.apposed)):
             self._nouns[first] = mention
         if gender := _sex(mention) or _sex(other):
             self._genders.setdefault(first, gender)
+
+    def open_turn(self, label: Mention) -> None:
+        if self._speaker and self._speaker.key != label.key:
+            self._hearer = self._speaker
+        self._speaker = label
 
     def resolve(self, mention: Mention, places: list[int], probabilities: list[float], new: float) -> None:
         """Join the chain whose mentions have the most probability among them, if that is enough."""
@@ -119,16 +135,33 @@ class Chains:
     ) -> dict[Mention, _Offer]:
         """What each chain offers, by its first mention."""
         offers: dict[Mention, _Offer] = {}
-        sex = _sex(mention)
+        sex, barred, lost = _sex(mention), self._barred(mention), 0.0
+        # A possessive that does not even show its owner's number, as "seu", also means "your".
+        is_yours = mention.kind == m.POSSESSIVE and mention.number == SINGULAR | PLURAL
         for place, probability in zip(places, probabilities, strict=True):
             if probability < THRESHOLDS.negligible:
                 break
             first = self.first(other := self._mentions[place])
+            if barred and is_yours and first is barred[-1] and self._hearer:
+                first = self.first(other := self._hearer)
+            elif first in barred or (other.person and mention.kind == m.PRONOUN and not mention.person):
+                lost += probability
+                continue
             agrees = not sex or (self._genders.get(first) or _sex(other) or sex) == sex
             if agrees and not _is_drawn_from(mention, other):
                 best, mass, alike = offers.get(first, (other, 0, False))
                 offers[first] = _Offer(best, mass + probability, alike or _is_alike(mention, other))
+        if lost:
+            return {first: it._replace(mass=it.mass / max(1 - lost, it.mass)) for first, it in offers.items()}
         return offers
+
+    def _barred(self, mention: Mention) -> list[Mention]:
+        """The chains that a third-person pronoun cannot join: the speaker's, and an object its subject's."""
+        if mention.kind > m.POSSESSIVE or mention.kind == m.ELLIPSIS or mention.person:
+            return []
+        is_object = mention.kind == m.PRONOUN and (mention.role == m.OBJECT or mention.dative)
+        subject = self._subjects.get(mention.governor) if is_object else None
+        return [self.first(it) for it in (subject, None if mention.quoted else self._speaker) if it]
 
     def _is_title(self, description: Mention, name: Mention) -> bool:
         """Whether they are "a ministra Ana Lima", which corpora mark now as one mention and now as two."""
@@ -145,7 +178,7 @@ class Chains:
             default=None,
         )
         if known and known.mass > new:
-            is_new = beside not in self._firsts and beside not in self._nouns
+            is_new = beside not in self._firsts and beside not in self._antecedents
             if is_new and known.other.head < beside.head:
                 mass += known.mass
                 self.join(beside, known.other, mass)
@@ -177,6 +210,8 @@ def find_chains(mentions: Sequence[Mention], ranking: Ranking) -> Chains:
     """The chains of one document."""
     chains, spoken = Chains(mentions), _by_speaker(mentions)
     for mention, places, probabilities, new in zip(mentions, *(it.tolist() for it in ranking), strict=True):
+        if mention.opens_turn:
+            chains.open_turn(mention)
         if mention in spoken:
             if link := spoken[mention]:
                 chains.join(mention, *link)
@@ -191,7 +226,7 @@ def _by_speaker(mentions: Sequence[Mention]) -> dict[Mention, tuple[Mention, flo
     others = max(len({label.key for label in labels}) - 1, 1)
     links: dict[Mention, tuple[Mention, float] | None] = {}
     latest: dict[str, Mention] = {}
-    speaker = hearer = None
+    speaker = hearer = quoted = None
     for mention in mentions if labels else ():
         if mention.opens_turn:
             if earlier := latest.get(mention.key):
@@ -201,7 +236,12 @@ def _by_speaker(mentions: Sequence[Mention]) -> dict[Mention, tuple[Mention, flo
             if speaker and speaker.key != mention.key:
                 hearer = speaker
             speaker = latest[mention.key] = mention
-        elif speaker and not mention.quoted:
+            quoted = None
+        elif mention.quoted:
+            if quoted and mention.person == m.SPEAKER and mention.sentence - quoted.sentence <= 1:
+                links[mention] = quoted, _QUOTED
+        elif speaker:
+            quoted = mention if mention.speaks else quoted
             if mention.person == m.SPEAKER:
                 links[mention] = speaker, 1.0
             elif mention.person == m.HEARER:
