@@ -26,6 +26,7 @@ class Thresholds:
 THRESHOLDS = Thresholds()
 #: The confidence that a quotation's "I" is the one who was just said to speak.
 _QUOTED = 0.8
+_BRIDGES = (m.MEMBER_OF, m.PART_OF, m.SUBCATEGORISED_BY)
 
 
 class _Offer(NamedTuple):
@@ -127,6 +128,8 @@ class Chains:
             other, mass, alike = max(offers.values(), key=attrgetter("mass"))
             # A noun with its "que" is not yet a chain.
             idle = mention.kind == m.RELATIVE and other not in self._firsts
+            # The rules know that a pilot belongs to a plane; the network only that the words are near.
+            idle |= not alike and mention.relation in _BRIDGES and mention.antecedent is other
             if mass >= new * (THRESHOLDS.odds if alike else THRESHOLDS.reworded_odds) and not idle:
                 self.join(mention, other, mass)
 
