@@ -41,11 +41,22 @@ PORTUGUESE = {
     "[1º de março] e [primeiro de Março]": "--03-01",
     "em [maio de 2024] e [mai/2024]": "2024-05",
     "desde [1994] o; em 1500 casos": "1994",
+    "7,[529.982.247-25],[529.982.247\u201125],30 CPF[52998224725] nº[529.982.\n247-\n25]": "529.982.247-25",
+    "Autos n. [00012345620198260100] e nº[0001234-56.2019.8.26.0100]": "0001234-56.2019.8.26.0100",
+    "[Decreto-\nLei 200/67], [decreto-\nlei 200/\n67]; a lei 100 vezes": "Decreto-Lei 200/1967",
+    "[R$ 2 milho\u0303es], [R$ 2 mi\xadlhões] e [2 mi-\nlhões de reais]": "BRL 2000000",
+    "[R$ 1 milhão e 500 mil], [R$ 1 milhão e meio], [um milhão e meio de reais]": "BRL 1500000",
+    "entre 500 mil e [1 milhão de euros]; 500 mil e [1 milhão de euros]": "EUR 1000000",
+    "entre dez e [vinte mil reais]; 10 mil e [20 mil reais]; [R$ 20 mil] e 30 mil votos": "BRL 20000",
+    "[03/05/1994]-[03/05/1994],[1994-05-03] [3 de maio de 94] e [3 de maio de 1.994]": "1994-05-03",
+    "[3 de marc\u0327o] de 40%, o código 1/03/05/2024 e 1-03-05-2024": "--03-03",
     "25, 31/02/2024, versão 1.2.10, 3 mar e problemas reais": None,
 }
 ENGLISH = {
     "[3 May 2024], [May 3rd, 2024] and the [3rd of May, 2024]": "2024-05-03",
     "[$1.2m], [US$1,200,000] and [1.2 million dollars]": "USD 1200000",
+    "[half a million dollars]": "USD 500000",
+    "[two and a half million dollars]": "USD 2500000",
     "[£3.5bn]": "GBP 3500000000",
     "The [Human Rights Act 1998] and the [Human Rights Act of 1998]": "Human Rights Act 1998",
     "[section 3(1) of the Human Rights Act 1998]": "Human Rights Act 1998, s. 3",
@@ -74,6 +85,21 @@ def tagged(text, written, category):
 def test_spellings_of_one_value(language, marked, value):
     spans = [part.partition("]")[0] for part in marked.split("[")[1:]]
     assert found(marked.replace("[", "").replace("]", ""), language) == [(span, value) for span in spans]
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "values"),
+    [
+        ("pt", "de R$ 2 a 3 milhões", ["BRL 2000000", "BRL 3000000"]),
+        ("pt", "entre R$ 2 e R$ 2,5 bi", ["BRL 2000000000", "BRL 2500000000"]),
+        ("pt", "de R$ 500 a R$ 2 mil", ["BRL 500", "BRL 2000"]),
+        ("en", "$5-10m", ["USD 5000000", "USD 10000000"]),
+        ("en", "it cost $5 and 10 million bought it", ["USD 5"]),
+        ("pt", "NIF 501964843, telemóvel 912345675", ["501964843", "+351912345675"]),
+    ],
+)
+def test_neighbouring_numbers(language, text, values):
+    assert [value for _, value in found(text, language)] == values
 
 
 def test_each_law_of_a_list():
@@ -111,7 +137,17 @@ def test_any_date_and_sum_is_read_back(day, cents):
 @given(
     st.lists(
         st.sampled_from(
-            [*" .,/-\n0159٣²ºİſ$€@", "R$", "lei ", "art. ", " de ", "maio", "mil", "reais", "tel"]
+            [
+                *" .,/-\n0159٣²ºİſ$€@\xad\u0301\u2011",
+                "R$",
+                "lei ",
+                "art. ",
+                " de ",
+                "maio",
+                "mil",
+                "reais",
+                "tel",
+            ]
         )
     )
 )

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from estante.entities.rules.cases import case_numbers
+from estante.entities.rules.cleaning import CleanText
 from estante.entities.rules.contacts import email_addresses, telephones
 from estante.entities.rules.dates import YEAR, cued_years, dates
 from estante.entities.rules.laws import laws
@@ -16,7 +17,7 @@ from estante.entities.rules.vocabulary import TIME, vocabulary
 from estante.formats.entities import Entity
 
 #: Raised whenever the rules would find something else.
-VERSION = 1
+VERSION = 2
 #: Where two overlap, the earlier rule wins: the date of a law is part of the law.
 _RULES = (email_addresses, tax_numbers, case_numbers, laws, telephones, amounts, dates)
 
@@ -28,8 +29,10 @@ def with_rules(text: str, tagged: Iterable[Entity], language: str) -> list[Entit
     """
     words, taken, kept = vocabulary(language), bytearray(len(text)), []
     names = [name for name in map(_checked, tagged) if name]
-    ruled = [found for rule in _RULES for found in rule(text, words)]
-    for entity in [*_holding(names, ruled), *ruled, *names, *cued_years(text, words)]:
+    clean = CleanText(text)
+    ruled = [clean.in_original(found) for rule in _RULES for found in rule(clean.text, words)]
+    years = map(clean.in_original, cued_years(clean.text, words))
+    for entity in [*_holding(names, ruled), *ruled, *names, *years]:
         if taken.find(1, entity.start, entity.end) < 0:
             taken[entity.start : entity.end] = b"\1" * (entity.end - entity.start)
             kept.append(entity)

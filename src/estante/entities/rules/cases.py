@@ -9,12 +9,12 @@ from estante.formats.entities import Entity
 
 #: Brazil's single numbering, NNNNNNN-DD.AAAA.J.TR.OOOO. Courts leave out leading zeros, and vary the marks.
 _CNJ = re.compile(
-    r"(?=\d)(?<![\w.])(\d{1,7})[-–.]\s?(\d\d)[.-]\s?((?:19|20)\d\d)[.-]\s?(\d)\.?(\d\d)[.-]\s?(\d{4})(?!\d)"
+    r"(?=\d)(?<![^\Wº])(?<!\d\.)(\d{1,7})[-–.]\s?(\d\d)[.-]\s?((?:19|20)\d\d)[.-]\s?(\d)\.?(\d\d)[.-]\s?(\d{4})(?!\d)"
 )
 _BARE_CNJ = re.compile(rf"(?=\d){START}(\d{{7}})(\d\d)((?:19|20)\d\d)(\d)(\d\d)(\d{{4}}){END}")
 _SHAPES = re.compile(
     rf"(?=[\d\[CT]){START}(?:"
-    r"\d{1,6}/\d\d\.\d ?[A-Z][A-Z0-9]{3,5}(?:-[A-Z]{1,2})?(?:\.[A-Z]\d){0,3}"  # Portugal: 1234/19.5T8LSB.L1
+    r"\d{1,6}/\d\d\.\d ?[A-Z][A-Z0-9]{3,5}(?:-[A-Z]{1,2})?(?:\.[A-Z]\d){0,3}(?:-\d\b)?"  # Portugal
     r"|\d{5}\.\d{6}/(?:\d\d){1,2}-\d\d"  # Brazil's federal administration: 00400.001234/2020-11
     r"|\d:\d\d-(?i:cv|cr|md|mc|bk)-\d{3,6}"  # United States: 1:20-cv-01234
     r"|\[(?:19|20)\d\d\] [A-Z]{3,6}(?: [A-Z][a-z]{2,4})? \d{1,5}"  # a neutral citation: [2019] UKSC 41
@@ -30,7 +30,8 @@ def case_numbers(text: str, words: Vocabulary) -> Iterator[Entity]:
     for pattern in (_CNJ, _BARE_CNJ):
         for match in pattern.finditer(text):
             number, check, *rest = match.groups()
-            if pattern is _CNJ or mod_97_10.is_valid("".join([number, *rest, check])):
+            known = pattern is _CNJ or words.cue_end("case-cue", text, match.start())
+            if known or mod_97_10.is_valid("".join([number, *rest, check])):
                 yield entity(match, CASE, None, f"{number:0>7}-{check}.{'.'.join(rest)}")
     for match in _SHAPES.finditer(text):
         yield entity(match, CASE, None, match[0] if match[0][0] == "[" else match[0].replace(" ", "").upper())

@@ -13,9 +13,9 @@ _PHONE = re.compile(
 )
 #: Groups of digits that are a telephone's with no word to say so.
 _UNMISTAKABLE = re.compile(
-    r"\(?\+.*|\(\d{2,3}\) ?\d[ .]?\d{2,4}[ .-]\d{4}|\d\d 9\d{4}-\d{4}|\d{3}-\d{3}-\d{4}"
+    r"\(?\+.*|\(\d{2,3}\) ?\d[ .]?\d{2,4}[ .-]\d{4}|\d\d 9\d{4}-\d{4}|\d{3}-\d{3}-\d{4}|0[38]00[ -].*"
 )
-_LOCAL = re.compile(r"(?:\(\d{2,5}\) ?)?(?!(?:19|20)\d\d-(?:19|20)\d\d)\d{3,5}[ -]\d{4}")
+_LOCAL = re.compile(r"(?:\(\d{2,5}\) ?)?(?!(?:19|20)\d\d[ -](?:19|20)\d\d)\d{3,5}[ -]\d{4}")
 
 
 def email_addresses(text: str, words: Vocabulary) -> Iterator[Entity]:
@@ -26,7 +26,7 @@ def email_addresses(text: str, words: Vocabulary) -> Iterator[Entity]:
 def telephones(text: str, words: Vocabulary) -> Iterator[Entity]:
     """A number without its area code, or from an earlier numbering plan, has its digits for a value."""
     for match in _PHONE.finditer(text):
-        written, cued = match[0], words.is_cued("phone-cue", text, match.start())
+        written, cued = match[0], words.cue_end("phone-cue", text, match.start())
         if cued or _UNMISTAKABLE.fullmatch(written):
             local = digits(written) if cued and _LOCAL.fullmatch(written) else None
             if value := international(written, words) or local:

@@ -38,8 +38,9 @@ def _numbered(text: str, words: Vocabulary) -> Iterator[Entity]:
     first, further = _law(words)
     for match in first.finditer(text):
         written, issuer = match["kind"], match["issuer"] or ""
-        # "a lei 3 vezes" cites nothing, nor does the party in "PL 12".
-        if not (match["sign"] or _year(match) or written.istitle() or len(match["number"]) > 2):
+        # "a lei 100 vezes" cites nothing, nor does the party in "PL 12".
+        likely = written.istitle() or (len(match["number"]) > 2 and not words.is_count(text, match.end()))
+        if not (match["sign"] or _year(match) or likely):
             continue
         kind = f"{words.value(written, 'law', 'laws')} {issuer.strip('()')}".strip()
         yield entity(match, LAW, "LEI", f"{kind} {_citation(match, year_first=issuer.startswith('('))}")

@@ -16,11 +16,14 @@ RULE_CATEGORIES = (LAW, CASE, IDENTIFIER, CONTACT)
 #: White space within a paragraph.
 GAP = r"(?:[^\S\n]{1,3}\n?|\n)[^\S\n]{0,8}"
 #: Where a number starts and ends, if it is not part of a longer code.
-START, END = r"(?<![\w])(?<!\d[.,/-])", r"(?![\w]|[.,/-]\d)"
+START, END = r"(?<![^\Wº])(?<!\d[.,/-])", r"(?!\w|[.,/-]\d)"
+#: The same for a number whose shape is plain enough to be read in a range, or in a row with commas.
+LOOSE_START, LOOSE_END = r"(?<![^\Wº])(?<!\d\.)", r"(?!\w|\.\d)"
 #: A year of two digits is in the 2000s below this.
 _CENTURY_PIVOT = 35
 #: How far before a number the word that says what it is may stand.
 _CUE_REACH = 45
+_COUNTED = re.compile(r" ?%| ([a-zà-ÿ]+s)\b")
 _NEVER = "(?!)"
 
 
@@ -57,9 +60,15 @@ class Vocabulary:
         form = fold(" ".join(written.split()))
         return next((self._values[each][form] for each in headings if form in self._values[each]), "")
 
-    def is_cued(self, heading: str, text: str, start: int) -> bool:
-        """Whether one of a list's words comes shortly before a place in a text."""
-        return _cue(self, heading).search(text, max(0, start - _CUE_REACH), start) is not None
+    def cue_end(self, heading: str, text: str, start: int) -> int:
+        """Where the last of a list's words ends, of those shortly before a place in a text; else 0."""
+        cues = _cue(self, heading).finditer(text, max(0, start - _CUE_REACH), start)
+        return max((cue.end() for cue in cues), default=0)
+
+    def is_count(self, text: str, end: int) -> bool:
+        """Whether the number that ends here is of things, as in "1500 casos" and "40%"."""
+        counted = _COUNTED.match(text, end)
+        return counted is not None and counted[1] not in self.stop_words
 
 
 @cache
