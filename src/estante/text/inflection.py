@@ -3,6 +3,7 @@
 A stem cannot tell: "partido", "partida" and "parte" share one, and "pai" and "pais" do not.
 """
 
+import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -13,11 +14,15 @@ from estante.text.words import fold, normalise
 LEXICON = "lexicon.txt"
 #: Marks a form that its word finds, but that stands for another word when it is typed.
 FOLLOWS = "~"
-#: The fewest letters before an ending, in a word that the lexicon lacks.
+#: The fewest letters that the forms share, of a word that the lexicon lacks.
 SHORTEST_ROOT = 3
 #: Only a verb has more forms than this.
 NOMINAL_FORMS = 6
 _CACHED_WORDS = 20_000
+#: Brazil writes "bebê" where Portugal writes "bebé".
+_TIMBRES = str.maketrans("êô", "éó")
+#: The accents that no reform took away: a tilde, and the stress on a last vowel.
+_LASTING = re.compile("[ãõ]|[áéíóú](?=s?$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,26 +57,35 @@ class Lexicon:
     def finds(self, word: str, other: str) -> bool:
         """Whether `other` is one of the `forms` of `word`, even with its accents lost or outdated."""
         forms = self.forms(word)
-        return other in forms or (fold(other) in map(fold, forms) and other not in self)
+        return other in forms or (other not in self and any(_is_spelling(other, x) for x in forms))
 
     def _forms(self, word: str) -> frozenset[str]:
         """The inflections of a word in lower case, itself among them."""
-        readings = self.readings(fold(word))
+        readings = [x for x in self.readings(fold(word)) if _is_spelling(word, x.spelling)]
         own = [x for x in readings if x.spelling == word]
+        if word.endswith("ê") and len(word) > SHORTEST_ROOT:  # "bebê" is a verb only before a pronoun
+            own = [x for x in readings if x.spelling == word.translate(_TIMBRES)] or own
         found = {word}.union(*(x.forms for x in own or readings if x.leads))
-        if not readings and word not in self._stops:
-            found.update(form for form in self._by_ending(word) if form not in self)
+        if all(len(x.forms) == 1 for x in readings) and word not in self._stops:
+            taken = self.__contains__ if own else self._has_paradigm
+            found.update(form for form in self._by_ending(word) if not taken(form))
         # Typed without accents, "pais" may be "país". But "e" is not "é", nor "faca" a form of "fazer".
         if word.isascii() and not (own and word in self._stops):
             found.update(*(x.forms for x in readings if x.leads and len(x.forms) <= NOMINAL_FORMS))
         return frozenset(found)
 
+    def _has_paradigm(self, form: str) -> bool:
+        """Whether it is a stop word, or is listed with other forms. Some words are listed without theirs."""
+        readings = self.readings(fold(form))
+        return form in self._stops or any(x.spelling == form and len(x.forms) > 1 for x in readings)
+
     def _by_ending(self, word: str) -> set[str]:
         found: set[str] = set()
         for endings in self._regular if word.isalpha() else ():
+            shortest = SHORTEST_ROOT - (len(endings[0]) if endings[1:] == [f"{endings[0]}s"] else 0)
             for ending in endings:
                 cut = len(word) - len(ending)
-                if cut >= SHORTEST_ROOT and word[cut:] == (fold(ending) if word.isascii() else ending):
+                if cut >= shortest and word[cut:] == (fold(ending) if word.isascii() else ending):
                     found.update(word[:cut] + other for other in endings)
         return found
 
@@ -111,6 +125,14 @@ class Lexicon:
         if not line.startswith(start):
             return None
         return line[len(start) :].decode().split() if line.startswith(b"\t", len(start)) else []
+
+
+def _is_spelling(written: str, listed: str) -> bool:
+    """Whether it is the listed form, with accents lost or outdated: "idéia" is "ideia", "Irã" not "irá"."""
+    if fold(written) != fold(listed):
+        return False
+    listed = listed.translate(_TIMBRES)
+    return all(listed.startswith(x[0], x.start()) for x in _LASTING.finditer(written.translate(_TIMBRES)))
 
 
 @cache
