@@ -22,7 +22,7 @@ TEXTS = {
     "law": "Segue a Lei 8.666/93, por R$ 1.500,00, e licitantes com 1,5% de juro.",
     "bare": "Segue a lei 8666, CPF 12345678909, por 150.000 ou 15 reais.",
     "firm": "CNPJ 00.111.222/0001-33, CPF 123.456.789-09, NIF 501 234 567.",
-    "apart": "Há 8 escolas e 666 alunos na sala 33, com Kátia Domingueti Sousa e Souza.",
+    "apart": "Há 8 escolas e 666 alunos na sala 33, com Kátia Domingueti Sousa e Souza, Nilton e Hilton.",
 }
 
 
@@ -71,6 +71,10 @@ def news(tmp_path_factory):
         ('"lei 86*"', "law bare"),
         ("segue -licita*", "bare"),
         ("fraude OU boi", "land kin"),
+        ("governo E partido", "party"),
+        ("governo NOT partido", "leave"),
+        ("governo \u2013partido", "leave"),
+        ("\u2018primeira parte\u2019", "party"),
         ("governo (partido OR fraude)", "party"),
         ("licitação NEAR/3 fraude", "land"),
         ("fraude PERTO/2 licitação", ""),
@@ -115,6 +119,7 @@ def test_the_concordance_takes_a_query(news, term, matches):
         ("Dominguetti", ["Domingueti"]),
         ('+"Cátia" -GOVRNO', ['+"Kátia" -GOVERNO']),
         ("Souza", ["Sousa"]),
+        ("Nilton", []),
         ("partido", []),
         ("govrn*", []),
         ("8667", []),
@@ -196,10 +201,10 @@ def test_the_index_agrees_with_a_naive_matcher(make, monkeypatch, most_phrases):
         )
 
 
-def test_an_and_without_an_or_is_said_to_be_a_word(news, run):
-    result = run("search", "fraude AND boi", "--collection", news.path)
+def test_a_not_among_capitals_is_said_to_be_a_word(news, run):
+    result = run("search", "FRAUDE NOT BOI", "--collection", news.path)
     assert "2 documents found" in result.stdout
-    assert "AND was read as a word" in result.stderr
+    assert "NOT was read as a word" in result.stderr
 
 
 @pytest.mark.parametrize(("command", "expands"), [("search", False), ("concordance", False), ("add", True)])

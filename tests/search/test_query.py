@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import estante
-from estante.search.syntax import Either, Near, Term, parse
+from estante.search.syntax import Either, Near, Term, may_have_operators, parse
 
 PIECES = [
     '"',
@@ -79,7 +79,23 @@ def shown(node):
         pytest.param("sistema (SUS)", "[?sistema ?SUS]", id="brackets-as-punctuation"),
         pytest.param("a) (b OR c", "[+a +any(b c)]", id="unbalanced"),
         pytest.param("(a OR b) AND c E NÃO d", "[+any(a b) +c -d]", id="connectives"),
-        pytest.param("a AND b NÃO c", "[?a ?AND ?b ?NÃO ?c]", id="connectives-need-an-or"),
+        pytest.param("lei AND voto NÃO urna", "[+lei +voto -urna]", id="connectives-alone"),
+        pytest.param('"a b" NOT voto', "[+'a b' -voto]", id="not-after-a-phrase"),
+        pytest.param("NOT voto", "[-voto]", id="not-first"),
+        pytest.param("PT E PSDB AND NOT PFL", "[+PT +PSDB -PFL]", id="connected-acronyms"),
+        pytest.param("lei NA\u0303O voto", "[+lei -voto]", id="decomposed-operator"),
+        pytest.param("RECURSO NÃO PROVIDO", "[?RECURSO ?NÃO ?PROVIDO]", id="heading"),
+        pytest.param("DANO MORAL E MATERIAL", "[?DANO ?MORAL ?E ?MATERIAL]", id="longer-heading"),
+        pytest.param("diga NÃO às drogas", "[?diga ?NÃO ?às ?drogas]", id="emphasis"),
+        pytest.param("Caiu. E voltou", "[?Caiu. ?E ?voltou]", id="new-sentence"),
+        pytest.param("hepatite E", "[?hepatite ?E]", id="and-needs-operands"),
+        pytest.param("lei \u2013voto \u2212urna \u200b-paz", "[?lei -voto -urna -paz]", id="pasted-minus"),
+        pytest.param("lei \u2013nova\u2013", "[?lei ?\u2013nova\u2013]", id="aside"),
+        pytest.param("lei \u2013que", "[?lei ?\u2013que]", id="open-aside"),
+        pytest.param("\u2018lei seca\u2019 -'pau d'arco'", "[+'lei seca' -'pau d'arco']", id="single-quotes"),
+        pytest.param("d'água kids' '90s", "[?d'água ?kids' ?'90s]", id="apostrophes"),
+        pytest.param("a perto/2 b", "[+near(a b [2])]", id="near-in-lower-case"),
+        pytest.param("a NEAR3 b", "[+near(a b [3])]", id="near-without-a-slash"),
         pytest.param("a NEAR/3 b perto/2 c PERTO d", "[+near(a b c d [3, 2, 10])]", id="near"),
         pytest.param('"a b"~4', "[+near('a' 'b' [4])]", id="near-in-quotes"),
         pytest.param("a NEAR/1 b OR c", "[+any(near(a b [1]) c)]", id="near-before-or"),
@@ -87,6 +103,7 @@ def shown(node):
 )
 def test_operators(text, expected):
     assert shown(parse(text)) == expected
+    assert may_have_operators(text) or not (parse(text).required or parse(text).excluded)
 
 
 @pytest.mark.parametrize(
@@ -128,6 +145,6 @@ def test_any_string_gives_results_or_says_why_not(shelf, text):
         assert found.total == len(found.lines)
 
 
-@pytest.mark.parametrize("piece", ['"', "“a ", "+-", "a-", "a\u0301", "«"])
+@pytest.mark.parametrize("piece", ['"', "“a ", "+-", "a-", "a\u0301", "«", " 'a", " \u2013"])
 def test_a_huge_query_is_read(piece):
     assert parse(piece * 100_000 + " lei").wanted[-1] == Term("lei")

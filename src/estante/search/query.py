@@ -86,7 +86,7 @@ def read_query(text: str, index: Index, *, operators: bool = True) -> dict[str, 
         tree = parse(text)
     else:
         tree = Group(whole := (Term(text.replace("*", " ")),), wanted=whole)
-    if operators and (ignored := _IGNORED_OPERATOR.search(text)) and not tree.required:
+    if operators and (ignored := _IGNORED_OPERATOR.search(text)) and not (tree.required or tree.excluded):
         warn("query.not-an-operator", word=ignored[1])
     matcher, optional = Matcher(index), set(tree.optional)
     exact = tree.required or (tree.excluded and not optional)

@@ -16,6 +16,7 @@ ONE_EDIT, TWO_EDITS = 4, 7
 #: The fewest in a word that the collection has, such as a name, for its other spellings to be offered.
 VARIANT = 5
 _REMEMBERED = 10_000
+_SAME_SOUNDS = str.maketrans("zywkg", "sivcj", "h")
 
 
 def suggestions(text: str, index: Index) -> tuple[str, ...]:
@@ -56,8 +57,16 @@ def _near_spellings(word: str, index: Index) -> tuple[bool, list[str]]:
     counts = _occurrences(index, _edits(folded))
     if not counts and not own and len(folded) >= TWO_EDITS:
         counts = _occurrences(index, _within_two_edits(folded, index))
-    others = [x for x in counts if x not in own and not (own and _is_ordinary(fold(x), index))]
+    others = [x for x in counts if x not in own]
+    if own:
+        others = [x for x in others if _is_variant(folded, fold(x)) and not _is_ordinary(fold(x), index)]
     return bool(own), sorted(others, key=lambda form: (-counts[form], form))[:SUGGESTIONS]
+
+
+def _is_variant(name: str, other: str) -> bool:
+    """Whether a name one edit away may be the same: "Sousa" for "Souza", but not "Saulo" for "Paulo"."""
+    sounds = {re.sub(r"(.)\1", r"\1", each.translate(_SAME_SOUNDS)) for each in (name, other)}
+    return len(sounds) == 1 or (len(name) >= TWO_EDITS and (name[0], name[-1]) == (other[0], other[-1]))
 
 
 def _is_ordinary(folded: str, index: Index) -> bool:

@@ -1,19 +1,22 @@
 """From what was typed to a tree. Every string is a query: what is not an operator is text.
 
-query  = clause*
+query  = (["AND"] ["NOT"] clause)*
 clause = near ("OR" near)*
 near   = part ("NEAR/n" part)*
 part   = ["+" | "-"] (word | word"*" | '"' words '"' ["~"n] | "(" query ")")
 """
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from estante.errors import EstanteError
-from estante.language.profile import phrases_of_all_languages
+from estante.language.characters import UNSEEN
+from estante.language.profile import LANGUAGES, phrases_of_all_languages, profile
 from estante.text.words import has_words
 
 #: The most brackets within one another, and the most words and phrases in a query that has operators.
@@ -27,7 +30,12 @@ _QUOTES = '"“”„«»'
 _PIECE = rf"""(?x) (?:(?<![^\s(])(?P<sign>[+-])(?![+-]))?
     (?: ["“”„«](?P<quoted>[^{_QUOTES}]*+)["“”»](?:~(?P<slop>[0-9]{{1,9}}))?
       | (?P<open>\() | (?P<close>\)) | (?P<word>[{_QUOTES}]?[^\s(){_QUOTES}]+) )"""
-_DISTANCE = r"(\w+)(?:/([0-9]{1,9}))?"
+_DISTANCE = r"([^\W\d]+)(?:/?([0-9]{1,9}))?"
+#: What word processors and other keyboards give for a minus and for quotation marks.
+_MINUSES, _EN_DASH, _DOUBLE, _SINGLE = "\u2010\u2011\u2212", "\u2013", "\u2033\uff02", "'\u2018\u2019"
+_LOOKALIKES = str.maketrans(dict.fromkeys(_MINUSES, "-") | dict.fromkeys(_DOUBLE, '"'))
+#: Single quotation marks around whole words; any other is an apostrophe.
+_SINGLY_QUOTED = rf"(?<![^\s(+-])[{_SINGLE}]{{1,2}}(\w(?:[^{_SINGLE}]|\b[{_SINGLE}]\b)*+)[{_SINGLE}]{{1,2}}"
 #: One star after a letter or a digit: "**bold**" is text.
 _PREFIX = r"[^*]*[^\W_][\u0300-\u036f]*\*[.,;:!?]?"
 
@@ -80,8 +88,9 @@ def operator_words() -> dict[str, str]:
 
 @cache
 def _operator_sign() -> re.Pattern[str]:
-    joining = "|".join(word for word, kind in operator_words().items() if kind in ("or", "near"))
-    return re.compile(rf"[{_QUOTES}*]|(?<![^\s(])[+-]|{joining}")
+    opening = f"[{_SINGLE}{_MINUSES}{_EN_DASH}+-]"
+    words = "|".join(operator_words())
+    return re.compile(rf"[{_QUOTES}{_DOUBLE}*]|(?<!\w){opening}|\b(?:{words})(?![^\W\d])|/[0-9]|\u0303")
 
 
 def may_have_operators(text: str) -> bool:
@@ -91,7 +100,19 @@ def may_have_operators(text: str) -> bool:
 
 def parse(text: str) -> Group:
     """The tree of a query. A bracket that is left open closes at the end, and a stray one is ignored."""
-    return _Parser(text).group(0)
+    return _Parser(_as_typed(text)).group(0)
+
+
+def _as_typed(text: str) -> str:
+    """A query that was pasted, with the keyboard's signs."""
+    text = unicodedata.normalize("NFC", UNSEEN.sub("", text)).translate(_LOOKALIKES)
+    if _EN_DASH in text and not re.search(rf"\S{_EN_DASH}(?!\w)", text):  # which closes an aside
+        text = re.sub(rf"(?<!\w){_EN_DASH}(?=(\w*))", lambda x: x[0] if _is_stop(x[1]) else "-", text)
+    return text if re.search(f"[{_QUOTES}]", text) else re.sub(_SINGLY_QUOTED, r'"\1"', text)
+
+
+def _is_stop(word: str) -> bool:
+    return any(word in profile(code).stop_words for code in LANGUAGES)
 
 
 def terms(node: Node, *, excluded: bool = False) -> Iterator[Term]:
@@ -148,8 +169,35 @@ def _pieces(text: str) -> Iterator[_Piece]:
                 yield _Piece("term", sign, Term(word))
 
 
+def _bare(piece: _Piece) -> str:
+    """The word of a piece that has no sign and no quotation marks."""
+    return piece.node.text if isinstance(piece.node, Term) and not (piece.sign or piece.node.quoted) else ""
+
+
+def _has_connective(pieces: list[_Piece]) -> bool:
+    """Whether an AND or a NOT is meant as an operator.
+
+    They are words in "RECURSO NÃO PROVIDO", "diga NÃO às drogas" and "Caiu. E agora?", but not "PT E PSDB".
+    """
+    edged = [_Piece("("), *pieces, _Piece(")")]
+    running = any(a.kind == b.kind == "term" and _bare(a) and _bare(b) for a, b in pairwise(pieces))
+    for before, piece, after in zip(edged, pieces, edged[2:], strict=False):
+        if piece.kind not in ("and", "not") or after.kind not in ("term", "(", "not"):
+            continue
+        words = [_bare(x) for x in (before, after) if x.kind in ("term", ")")]
+        shouted = bool(words) and all(map(str.isupper, words))
+        prose = any(map(_is_stop, words)) or _bare(before).endswith((".", "!", "?", ":"))
+        if piece.kind == "and":
+            prose |= before.kind not in ("term", ")") or (shouted and running)
+        else:
+            prose |= (shouted and (running or before.kind != "and")) or (before.kind == "(" and running)
+        if not prose:
+            return True
+    return False
+
+
 class _Parser:
-    """Recursive descent. With an OR anywhere the query is Boolean: words side by side are all required."""
+    """Recursive descent. With an OR, AND or NOT the query is Boolean: words side by side are all required."""
 
     def __init__(self, text: str) -> None:
         pieces = list(_pieces(text))
@@ -158,7 +206,7 @@ class _Parser:
             between = kinds[at] in ("term", ")") and kinds[at + 2] in ("term", "(", "not")
             if piece.kind in ("or", "near") and not between:
                 pieces[at], kinds[at + 1] = piece._replace(kind="term"), "term"
-        self._boolean = "or" in kinds
+        self._boolean = "or" in kinds or _has_connective(pieces)
         self._pieces = [_Piece("end"), *reversed(list(self._connected(pieces)))]
 
     def _connected(self, pieces: list[_Piece]) -> Iterator[_Piece]:
