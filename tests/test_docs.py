@@ -73,7 +73,7 @@ def test_help_imports_no_heavy_library():
         "import sys; from estante.cli import cli; cli(['--help'], standalone_mode=False); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert {"numpy", "spacy", "pyarrow", "sklearn", "fastapi", "rich"}.isdisjoint(loaded)
+    assert {"numpy", "spacy", "arro3", "sklearn", "fastapi", "rich"}.isdisjoint(loaded)
 
 
 def test_the_architecture_page_names_what_is_there():

@@ -71,7 +71,7 @@ from estante.cli import cli
 for name in cli.list_commands(None):
     for sub in getattr(cli.get_command(None, name), "commands", [None]):
         cli([*filter(None, [name, sub]), "--help"], standalone_mode=False)
-sys.exit(sorted({"numpy", "spacy", "pyarrow", "sklearn", "fastapi", "rich"} & set(sys.modules)) or 0)
+sys.exit(sorted({"numpy", "spacy", "arro3", "sklearn", "fastapi", "rich"} & set(sys.modules)) or 0)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -11,7 +11,7 @@ SCRIPT = """
 import sys
 from estante.cli import cli
 cli(sys.argv[1:], standalone_mode=False)
-sys.exit(sorted({"chardet", "lxml", "narwhals", "numpy", "pyarrow", "rich", "spacy"} & set(sys.modules)) or 0)
+sys.exit(sorted({"chardet", "lxml", "narwhals", "numpy", "arro3", "rich", "spacy"} & set(sys.modules)) or 0)
 """
 
 

@@ -1,9 +1,9 @@
 import numpy as np
-import pyarrow as pa
 import pytest
 
 from estante.collection import Collection, Layer, documents, products
-from estante.collection.arrays import from_numpy, from_strings
+from estante.collection.arrays import from_codes, from_numpy
+from estante.collection.table import LayerTable
 
 
 class Words:
@@ -16,8 +16,8 @@ class Words:
     def _compute(self, batch):
         self.computed += batch.texts
         keys = [key for key, text in zip(batch.keys, batch.texts, strict=True) for _ in text.split()]
-        words = from_strings(" ".join(batch.texts).split()).dictionary_encode()
-        return pa.table({"doc": from_numpy(np.array(keys, np.int64)), "word": words})
+        words = from_codes(" ".join(batch.texts).split(), np.arange(len(keys)))
+        return LayerTable({"doc": from_numpy(np.array(keys, np.int64)), "word": words})
 
     def of(self, collection):
         rows = collection.layers.by_document(self.layer)

@@ -119,7 +119,7 @@ def test_a_file_that_another_process_replaced_is_not_called_damaged(collection, 
 
 def test_map_gives_each_shard_its_texts_and_rows(collection, words):
     def look(batch):
-        return batch.texts[0], batch.tables["words"].shape
+        return batch.texts[0], (len(table := batch.tables["words"]), len(table.columns))
 
     found = collection.layers.map(look, words.layer, doing="Looking", cost=0, columns=[])
     assert list(found) == [("text a", (6, 1)), ("text d", (6, 1)), ("text g", (2, 1))]

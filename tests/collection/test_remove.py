@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from zlib import decompress
 from zlib import error as not_compressed
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -128,12 +129,18 @@ def test_a_removal_that_cannot_be_finished_leaves_the_collection_usable(collecti
     assert "not yet erased" in result.stderr
 
 
-def test_a_word_left_only_in_a_dictionary_is_erased(collection, secret, words):
+def test_a_word_left_only_in_a_dictionary_is_erased(collection, secret, words, monkeypatch):
+    def as_released(table):
+        pq.write_table(pa.table(table), sink := pa.BufferOutputStream())
+        return bytes(sink.getvalue())
+
     def only_text(batch):
         table = batch.tables["words"]
-        return table.filter([key != collection.documents["b"].key for key in table["doc"].to_pylist()])
+        return table.take(np.flatnonzero(table["doc"].to_numpy() != collection.documents["b"].key))
 
-    collection.layers.product(Layer("some", "1", only_text, "Choosing", 0, needs=(words.layer,))).build()
+    with monkeypatch.context() as patch:
+        patch.setattr("estante.collection.parquet.encode", as_released)
+        collection.layers.product(Layer("some", "1", only_text, "Choosing", 0, needs=(words.layer,))).build()
     assert "layers/some" in traces(secret)
     collection.remove(["b"])
     assert traces(secret) == set()

@@ -131,4 +131,4 @@ def test_any_text_gives_one_binary_tree_with_its_sentences_in_order(sentences, r
         range(len(sentences))
     )
     assert all(antecedent < index for index, antecedent in enumerate(structure.antecedent))
-    assert list(structures(to_table([1, 2], [structure] * 2).slice(1))) == [structure]
+    assert list(structures(to_table([1, 2], [structure] * 2).slice(1, 1))) == [structure]

@@ -2,7 +2,9 @@
 
 import csv
 import datetime
+import io
 import random
+import uuid
 import zipfile
 from decimal import Decimal
 
@@ -13,6 +15,7 @@ import pytest
 import xlsxwriter
 import xlwt
 
+import estante
 from estante.errors import EstanteError, InputError
 from estante.formats import limits
 from estante.formats.document import collecting_gaps
@@ -280,6 +283,27 @@ def test_parquet(tmp_path):
     ]
     with pytest.raises(InputError, match="not a Parquet file"):
         read(write(tmp_path / "b.parquet", "texto"))
+
+
+def test_a_parquet_file_keeps_its_uuids_and_fine_times(tmp_path):
+    key = uuid.UUID(int=7)
+    columns = {"id": pa.array([key.bytes], pa.uuid()), "texto": [HEALTH]}
+    pq.write_table(pa.table(columns | {"dia": pa.array([1001], pa.timestamp("ns"))}), tmp_path / "a.parquet")
+    assert read(tmp_path / "a.parquet") == [(str(key), HEALTH, {"dia": "1970-01-01T00:00:00.000001"})]
+
+
+def test_damaged_parquet_files_are_skipped_quietly(tmp_path, capfd):
+    pq.write_table(pa.table({"texto": [HEALTH, SCHOOL], "tags": [["a"], []]}), sink := io.BytesIO())
+    (folder := tmp_path / "files").mkdir()
+    choose = random.Random(0)
+    for number in range(40):
+        data = bytearray(sink.getvalue())
+        data[choose.randrange(len(data))] ^= 0xFF
+        (folder / f"{number}.parquet").write_bytes(data)
+    with estante.Collection(tmp_path / "collection", create=True) as collection:
+        added = estante.add_documents(collection, [folder])
+    assert any("Parquet" in str(each.reason) for each in added.skipped)
+    assert "panicked" not in capfd.readouterr().err
 
 
 @pytest.mark.parametrize("encoding", ["cp850", "mac-roman"])

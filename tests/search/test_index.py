@@ -136,4 +136,4 @@ def test_a_plain_search_imports_nothing_heavy(make):
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "sqlite3" in imported and "documents found" in done.stdout
-    assert not imported & {"numpy", "pyarrow", "rich", "spacy", "chardet", "filelock"}
+    assert not imported & {"numpy", "arro3", "rich", "spacy", "chardet", "filelock"}

@@ -18,7 +18,7 @@ def test_show_loads_no_heavy_library(built):
     script = (
         "import sys; from estante.cli import cli; "
         "cli(['thesaurus', 'show', 'hospital', '--collection', sys.argv[1]], standalone_mode=False); "
-        "sys.exit(sorted({'spacy', 'numpy', 'pyarrow', 'rdflib'} & set(sys.modules)) or 0)"
+        "sys.exit(sorted({'spacy', 'numpy', 'arro3', 'rdflib'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script, built], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")

@@ -3,8 +3,10 @@
 import numpy as np
 import pyarrow as pa
 import pytest
+from arro3.core import RecordBatchReader
 
 from estante.collection import Batch
+from estante.collection.table import read_whole
 from estante.language.models import Language
 from estante.thesaurus.cues import cue_layer
 from estante.thesaurus.mentions import BloomFilter, mention_layer
@@ -16,6 +18,10 @@ PROTECTS = (
     "A/o/DET/1/det lei//NOUN/2/nsubj garante/garantir/VERB/2/root a/o/DET/4/det proteção//NOUN/2/obj "
     "de//ADP/7/case os/o/DET/7/det dados/dado/NOUN/4/nmod pessoais/pessoal/ADJ/7/amod"
 )
+
+
+def layer_table(table):
+    return read_whole(RecordBatchReader.from_arrow(table))
 
 
 def analyse(code, *documents):
@@ -30,7 +36,7 @@ def analyse(code, *documents):
             tags = {"pos": pos, "feats": "PronType=Art" * (pos == "DET"), "dep": dep, "head": int(head)}
             rows.append(place | {"form": form, "lemma": lemma or form} | tags)
         texts.append(text)
-    tables = {"tokens": pa.Table.from_pylist(rows)}
+    tables = {"tokens": layer_table(pa.Table.from_pylist(rows))}
     for layer in (mention_layer(Language(code)), cue_layer(Language(code))):
         tables[layer.name] = layer.compute(Batch(range(len(texts)), texts, [None] * len(texts), tables))
     return tables["mentions"].to_pylist(), tables["cues"].to_pylist()
@@ -212,7 +218,7 @@ def test_t1_chooses_phrases_by_the_document_or_by_the_collection(global_counts, 
         def mentions(self, *columns):
             yield (
                 np.array([0, 1, 2, 0]),
-                pa.table({"doc": [1] * 4, "first": [0, 1, 30, 60], "last": [1, 2, 30, 61]}),
+                layer_table(pa.table({"doc": [1] * 4, "first": [0, 1, 30, 60], "last": [1, 2, 30, 61]})),
             )
 
     counts = cooccurrences(Corpus(), global_counts=global_counts)

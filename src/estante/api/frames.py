@@ -82,7 +82,7 @@ def _table(result: Any, of: Any = None, key: str = "") -> _Table:
         return _table(rows() if callable(rows) else rows, row and _public(row), key)
     if name in ("Section", "Experiment"):
         return _section(result.section() if name == "Experiment" else result)
-    if hasattr(result, "column_names"):  # Arrow's table of tokens
+    if hasattr(result, "column_names"):  # a table of tokens
         return dict.fromkeys(result.column_names), result.to_pylist()
     if isinstance(result, Mapping):
         return _keyed(result, of, key)

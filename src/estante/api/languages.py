@@ -12,7 +12,7 @@ from estante.text.identification import known_codes, recogniser
 from estante.text.recognition import census_of, language_for, language_of_texts
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    from estante.collection.table import LayerTable
 
 
 def document_language(collection: Collection, document_id: str) -> str:
@@ -56,8 +56,8 @@ def parse_texts(
     texts: Iterable[Any] | None = None,
     *,
     text_column: str | Sequence[str] | None = None,
-) -> "pa.Table":
-    """Parse texts that are in no collection into an Arrow table with a row for each word.
+) -> "LayerTable":
+    """Parse texts that are in no collection into a table of Arrow columns, with a row for each word.
 
     Without a `language`, as in ``parse_texts(texts)``, each text's own is recognised.
     `texts` are strings, dicts, or a pandas or Polars frame or column; a missing value is an empty text.

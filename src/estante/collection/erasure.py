@@ -98,9 +98,10 @@ class Eraser:
 
     def _purge(self, layer: str) -> None:
         from estante.collection import parquet
+        from estante.collection.table import purged
 
         for shard, part in self.parts.of_layer(layer).items():
             if part.revision < self.documents.shard(shard).revision and (data := self.parts.load(part)):
-                remaining = parquet.purged(parquet.decode(data), self.documents.keys(shard))
+                remaining = purged(parquet.decode(data), self.documents.keys(shard))
                 self.parts.save(part, parquet.encode(remaining))
         self.parts.sweep(layer)

@@ -14,7 +14,7 @@ from estante.collection.products import BuildStatus, Locks, Product
 from estante.collection.runner import Runner
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    from estante.collection.table import LayerTable
 
 R = TypeVar("R")
 _Columns = Sequence[str] | None
@@ -28,7 +28,7 @@ class Batch:
     keys: Sequence[int]
     texts: Sequence[str]
     analyses: Sequence[str | None]
-    tables: "Mapping[str, pa.Table]"
+    tables: "Mapping[str, LayerTable]"
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +51,7 @@ class Layer:
     name: str
     #: Changes whenever `compute` would give other rows; what was stored is then rebuilt.
     version: str
-    compute: "Callable[[Batch], pa.Table]"
+    compute: "Callable[[Batch], LayerTable]"
     #: The code of what the progress bar says.
     doing: str
     #: Roughly the CPU seconds for a million characters; it decides whether to start workers (never at 0).
@@ -85,27 +85,27 @@ class Layers:
         """The layer as stored here, in all shards or in these."""
         return StoredLayer(self, layer, None if shards is None else {shard.number for shard in shards})
 
-    def read(self, layer: Layer, columns: _Columns = None) -> "Iterator[pa.Table]":
+    def read(self, layer: Layer, columns: _Columns = None) -> "Iterator[LayerTable]":
         """The layer's table for each shard: every column, or `doc` and those named."""
         self.product(layer).build()
         for shard in self._shards():
             yield self.table(layer, shard.number, columns)
 
-    def table(self, layer: Layer, shard: int, columns: _Columns = None) -> "pa.Table":
+    def table(self, layer: Layer, shard: int, columns: _Columns = None) -> "LayerTable":
         """The layer's table for one shard, building no more than that."""
         from estante.collection import parquet
 
         return parquet.decode(self.file(layer, shard), columns)
 
-    def of_document(self, layer: Layer, document: StoredDocument) -> "pa.Table":
+    def of_document(self, layer: Layer, document: StoredDocument) -> "LayerTable":
         """One document's rows, building no more than its shard."""
-        from estante.collection import parquet
+        from estante.collection.table import rows_of
 
-        return parquet.rows_of(self.table(layer, document.shard), document.key)
+        return rows_of(self.table(layer, document.shard), document.key)
 
-    def by_document(self, *layers: Layer) -> "Iterator[tuple[StoredDocument, list[pa.Table]]]":
+    def by_document(self, *layers: Layer) -> "Iterator[tuple[StoredDocument, list[LayerTable]]]":
         """Each document in the collection's order, with its rows of each layer."""
-        from estante.collection import parquet
+        from estante.collection.table import rows_of
 
         for layer in layers:
             self.product(layer).build()
@@ -113,7 +113,7 @@ class Layers:
             documents = self.documents.in_shard(shard.number)
             tables = [self.table(layer, shard.number) for layer in layers]
             for document in documents:
-                yield document, [parquet.rows_of(table, document.key) for table in tables]
+                yield document, [rows_of(table, document.key) for table in tables]
 
     def map(
         self,
@@ -197,22 +197,21 @@ def _holds(part: Part | None, layer: Layer, shard: Shard) -> bool:
 
 
 def _run(function: Callable[[Batch], R], job: ShardJob) -> R:
-    from estante.collection.parquet import decode, only
+    from estante.collection.parquet import decode
+    from estante.collection.table import only
 
     keys = [key for key, _, _ in job.rows]
     tables = {name: only(decode(data, job.columns), keys) for name, data in job.files.items()}
     return function(Batch(keys, [row[1] for row in job.rows], [row[2] for row in job.rows], tables))
 
 
-def _update_part(compute: "Callable[[Batch], pa.Table]", work: _Work) -> tuple[Part, bytes]:
+def _update_part(compute: "Callable[[Batch], LayerTable]", work: _Work) -> tuple[Part, bytes]:
     """Keep the earlier rows of the documents that remain, and compute those of the new ones."""
-    import pyarrow as pa
-
     from estante.collection import parquet
+    from estante.collection.table import concat, purged
 
     part, job, earlier, remaining = work
-    tables = [] if earlier is None else [parquet.purged(parquet.decode(earlier), remaining)]
+    tables = [] if earlier is None else [purged(parquet.decode(earlier), remaining)]
     if job.rows or not tables:
-        fresh = _run(compute, job)
-        tables.append(fresh.cast(tables[0].schema) if tables else fresh)
-    return part, parquet.encode(pa.concat_tables(tables).combine_chunks())
+        tables.append(_run(compute, job))
+    return part, parquet.encode(concat(tables))

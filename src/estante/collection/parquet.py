@@ -1,40 +1,23 @@
 """A layer's table for one shard, to and from Parquet bytes."""
 
 from collections.abc import Sequence
+from io import BytesIO
 
-import numpy as np
-import pyarrow as pa
-import pyarrow.parquet as pq
+from arro3.io import read_parquet, write_parquet
 
-from estante.collection.arrays import from_numpy, to_numpy
+from estante.collection.table import LayerTable, read_whole
 
-
-def encode(table: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd", write_statistics=False)
-    return bytes(sink.getvalue())
+#: More rows than a shard has, so that each column is written and read in one piece.
+_ROWS = 2**30
 
 
-def decode(data: bytes, columns: Sequence[str] | None = None) -> pa.Table:
+def encode(table: LayerTable) -> bytes:
+    sink = BytesIO()
+    write_parquet(table, sink, compression="zstd(1)", max_row_group_size=_ROWS)
+    return sink.getvalue()
+
+
+def decode(data: bytes, columns: Sequence[str] | None = None) -> LayerTable:
     """The table, or `doc` and those of `columns` that it has."""
-    file = pq.ParquetFile(pa.BufferReader(data))
-    wanted = None if columns is None else [x for x in file.schema_arrow.names if x in ("doc", *columns)]
-    return file.read(wanted, use_threads=False).combine_chunks()
-
-
-def only(table: pa.Table, keys: Sequence[int]) -> pa.Table:
-    """The rows of these documents."""
-    return table if np.isin(to_numpy(table["doc"]), keys).all() else purged(table, keys)
-
-
-def purged(table: pa.Table, keys: Sequence[int]) -> pa.Table:
-    """The rows of these documents, with no word left in a column's dictionary that they do not use."""
-    rows = np.flatnonzero(np.isin(to_numpy(table["doc"]), keys))
-    types = [f.with_type(f.type.value_type) if pa.types.is_dictionary(f.type) else f for f in table.schema]
-    return table.take(from_numpy(rows)).cast(pa.schema(types)).cast(table.schema)
-
-
-def rows_of(table: pa.Table, key: int) -> pa.Table:
-    """One document's rows."""
-    start, end = np.searchsorted(to_numpy(table["doc"]), [key, key + 1])
-    return table.slice(start, end - start)
+    table = read_whole(read_parquet(BytesIO(data), batch_size=_ROWS))
+    return table if columns is None else table.select(x for x in table.columns if x in ("doc", *columns))

@@ -5,9 +5,9 @@ from collections.abc import Container
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
 
 from estante.collection.arrays import to_numpy
+from estante.collection.table import LayerTable
 from estante.discourse import mentions as m
 from estante.discourse.modes import rewrite
 from estante.discourse.relevance import relevance_values
@@ -77,7 +77,7 @@ class Discourse:
     text: str = field(repr=False)
     structure: Structure = field(repr=False)
     #: Its rows of the token layer.
-    tokens: pa.Table = field(repr=False)
+    tokens: LayerTable = field(repr=False)
     text_mode: int = 4
 
     def span(self, mention: int) -> TextSpan:

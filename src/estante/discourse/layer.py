@@ -3,9 +3,8 @@
 from functools import partial
 from operator import is_
 
-import pyarrow as pa
-
 from estante.collection.layers import Batch, Layer
+from estante.collection.table import LayerTable
 from estante.discourse.lexicon import lexicon_for
 from estante.discourse.resolvers import DEFAULT_RULES, RULES, check_rules, resolve
 from estante.discourse.structure import Structure, to_table
@@ -38,7 +37,7 @@ def discourse_layer(language: Language, rules: str = DEFAULT_RULES, names: Layer
     )
 
 
-def _compute(language: str, rules: str, tokens: str, names: str | None, batch: Batch) -> pa.Table:
+def _compute(language: str, rules: str, tokens: str, names: str | None, batch: Batch) -> LayerTable:
     from estante.discourse.finding.words import documents
 
     texts = dict(zip(batch.keys, batch.texts, strict=True))

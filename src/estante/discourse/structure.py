@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields, replace
 from itertools import chain
 
 import numpy as np
-import pyarrow as pa
 
-from estante.collection.arrays import from_numpy, from_strings, to_numpy
+from estante.collection.arrays import from_lists, from_numpy, from_strings, to_lists, to_numpy
+from estante.collection.table import LayerTable
 from estante.discourse.mentions import FORMS, NOMINAL, RELATIONS, Mention
 from estante.discourse.tree import SEGMENT_TYPES, Tree
 
@@ -123,25 +123,22 @@ class Structure:
         return referents
 
 
-def to_table(keys: Sequence[int], structures: Sequence[Structure]) -> pa.Table:
+def to_table(keys: Sequence[int], structures: Sequence[Structure]) -> LayerTable:
     """The layer's table for these documents."""
     columns = {"doc": from_numpy(np.array(keys, dtype=np.int64))}
     for name in (field.name for field in fields(Structure)):
         lists = [getattr(structure, name) for structure in structures]
-        offsets = np.cumsum([0, *map(len, lists)], dtype=np.int32)
         flat = chain.from_iterable(lists)
         values = from_strings(list(flat)) if name in _TEXTS else from_numpy(np.fromiter(flat, np.int32))
-        columns[name] = pa.ListArray.from_arrays(from_numpy(offsets), values)
-    return pa.table(columns)
+        columns[name] = from_lists(values, list(map(len, lists)))
+    return LayerTable(columns)
 
 
-def structures(table: pa.Table) -> Iterator[Structure]:
+def structures(table: LayerTable) -> Iterator[Structure]:
     """The structure of each document in a table of the discourse layer, in the order of its `doc` column."""
     columns = []
     for name in (field.name for field in fields(Structure)):
-        lists = table[name].combine_chunks()
-        values = lists.flatten()
-        ends = np.cumsum(to_numpy(lists.value_lengths())).tolist()
-        columns.append((values.to_pylist() if name in _TEXTS else to_numpy(values).tolist(), [0, *ends]))
+        values, ends = to_lists(table[name])
+        columns.append((values.to_pylist() if name in _TEXTS else to_numpy(values).tolist(), ends.tolist()))
     for row in range(len(table)):
         yield Structure(*(values[ends[row] : ends[row + 1]] for values, ends in columns))

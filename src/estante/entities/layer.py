@@ -7,11 +7,11 @@ from os import PathLike
 from pathlib import Path
 
 import numpy as np
-import pyarrow as pa
 
 from estante.collection import Layer
 from estante.collection.arrays import from_numpy, from_strings
 from estante.collection.layers import Batch
+from estante.collection.table import LayerTable
 from estante.entities import rules
 from estante.entities.guidelines import Guidelines, made_plain
 from estante.entities.model_file import fingerprint, load_tagger, shipped_tagger
@@ -88,7 +88,7 @@ def _by_spacy(language: Language, texts: Sequence[str]) -> list[list[Entity]]:
     return found
 
 
-def entities_in(table: pa.Table) -> list[Entity]:
+def entities_in(table: LayerTable) -> list[Entity]:
     """The layer's rows as entities."""
     rows = zip(*(table[name].to_pylist() for name in ("start", "end", *_STRINGS)), strict=True)
     return [
@@ -119,7 +119,7 @@ def _tagger_file(language: Language, model: str | PathLike[str] | None) -> str |
     return ours
 
 
-def _compute(language: Language, model: Path | None, guidelines: Guidelines, batch: Batch) -> pa.Table:
+def _compute(language: Language, model: Path | None, guidelines: Guidelines, batch: Batch) -> LayerTable:
     found = find_entities(language, batch.texts, model, guidelines)
     entities = [entity for own in found for entity in own]
     columns = {"doc": from_numpy(np.repeat(np.array(batch.keys, np.int64), [len(own) for own in found]))}
@@ -127,4 +127,4 @@ def _compute(language: Language, model: Path | None, guidelines: Guidelines, bat
         columns[name] = from_numpy(np.array([getattr(entity, name) for entity in entities], np.int32))
     for name in _STRINGS:
         columns[name] = from_strings([getattr(entity, name) or "" for entity in entities])
-    return pa.Table.from_arrays(list(columns.values()), list(columns))
+    return LayerTable(columns)

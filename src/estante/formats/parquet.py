@@ -1,13 +1,16 @@
 """Parquet, a few rows at a time."""
 
 import math
+import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
+from uuid import UUID
 
-import pyarrow as pa
-import pyarrow.parquet as pq
+from arro3.core import DataType, RecordBatch, RecordBatchReader
+from arro3.io import read_parquet
 
 from estante.errors import InputError
 from estante.formats import limits
@@ -17,7 +20,7 @@ from estante.messages import Message
 
 #: Few enough that rows which all repeat one long text are refused before they fill the memory.
 _BATCH_ROWS = 256
-_DAMAGED = (pa.ArrowException, OSError, ValueError, OverflowError)
+_MAGIC = b"PAR1"
 
 
 def read_table(path: Path) -> Iterator[Table]:
@@ -27,35 +30,35 @@ def read_table(path: Path) -> Iterator[Table]:
     except OSError as error:
         raise unreadable(path, error) from error
     with file:
-        try:
-            parquet = pq.ParquetFile(file, buffer_size=limits.MIB, pre_buffer=False)
-            names = parquet.schema_arrow.names
-        except _DAMAGED as error:
-            raise _damaged(path) from error
+        with _refusing_damage(path):
+            file.seek(-len(_MAGIC), os.SEEK_END)
+            if file.read() != _MAGIC:  # the library would print its panic
+                raise ValueError
+            batches = read_parquet(file, batch_size=_BATCH_ROWS)
+        names = batches.schema.names
         kept = [index for index, name in enumerate(names) if not name.startswith("__index_level_")]
         header = distinct_names([names[index] for index in kept])
-        yield Table(source_name(path), header, _records(path, parquet, dict(zip(header, kept, strict=True))))
+        yield Table(source_name(path), header, _records(path, batches, dict(zip(header, kept, strict=True))))
 
 
-def _records(path: Path, parquet: pq.ParquetFile, columns: dict[str, int]) -> Records:
+def _records(path: Path, batches: RecordBatchReader, columns: dict[str, int]) -> Records:
     line, size = 0, 0
     allowed = max(limits.REPEATED_BYTES, limits.EXPANSION * path.stat().st_size)
-    try:
-        for batch in parquet.iter_batches(_BATCH_ROWS, use_threads=False):
+    with _refusing_damage(path):
+        for batch in batches:
             if (size := size + batch.nbytes) > allowed:
                 raise InputError(path, "tables.repeats-too-much", limit=allowed // limits.MIB)
-            for cells in zip(*(_values(batch.column(index)) for index in columns.values()), strict=True):
+            for cells in zip(*(_values(batch, index) for index in columns.values()), strict=True):
                 line += 1
                 yield line, dict(zip(columns, cells, strict=True))
-    except _DAMAGED as error:
-        raise _damaged(path) from error
 
 
-def _values(column: pa.Array) -> list[Any]:
-    if getattr(column.type, "unit", "") == "ns" and pa.types.is_timestamp(column.type):
-        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)  # Python's own stop there
-    values: list[Any] = column.to_pylist()
-    return values if pa.types.is_string(column.type) else list(map(_plain, values))
+def _values(batch: RecordBatch, index: int) -> list[Any]:
+    column = batch.column(index)
+    values = column.to_pylist()
+    if batch.schema.field(index).metadata_str.get("ARROW:extension:name") == "arrow.uuid":
+        return [value and str(UUID(bytes=value)) for value in values]
+    return values if DataType.is_string(column.type) else list(map(_plain, values))
 
 
 def _plain(value: Any) -> Any:
@@ -74,5 +77,12 @@ def _plain(value: Any) -> Any:
     return value.isoformat().removesuffix("T00:00:00") if hasattr(value, "isoformat") else str(value)
 
 
-def _damaged(path: Path) -> InputError:
-    return InputError(path, "formats.damaged", kind=Message("formats.kind.parquet"))
+@contextmanager
+def _refusing_damage(path: Path) -> Iterator[None]:
+    """The library raises a bare `Exception`, or a panic, which is not even that."""
+    try:
+        yield
+    except (InputError, MemoryError, KeyboardInterrupt, GeneratorExit):
+        raise
+    except BaseException as error:
+        raise InputError(path, "formats.damaged", kind=Message("formats.kind.parquet")) from error

@@ -11,7 +11,7 @@ from estante.language.models import Language
 from estante.progress import warn
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    from estante.collection.table import LayerTable
 
 #: A model that could not be had is not asked for again so soon: one command asks many times.
 RETRY_SECONDS = 300
@@ -58,14 +58,12 @@ def shard_variants(
 
 
 def by_language(
-    computes: Mapping[str, "Callable[[Batch], pa.Table]"], language: Language, batch: Batch
-) -> "pa.Table":
+    computes: Mapping[str, "Callable[[Batch], LayerTable]"], language: Language, batch: Batch
+) -> "LayerTable":
     """A layer's rows, each document's by the function for its language. Without one it has no rows."""
     if language.mixture is None:
         return computes[language.code](batch)
-    import pyarrow as pa
-
-    from estante.collection.parquet import only
+    from estante.collection.table import concat, only
 
     places = defaultdict[str, list[int]](list)
     for place, code in enumerate(language.codes(batch.texts)):
@@ -79,5 +77,4 @@ def by_language(
     if not tables:
         nothing = {name: table.slice(0, 0) for name, table in batch.tables.items()}
         return computes[language.code](Batch([], [], [], nothing))
-    whole = pa.concat_tables(table.cast(tables[0].schema) for table in tables)
-    return whole.unify_dictionaries().combine_chunks().sort_by("doc")
+    return concat(tables)

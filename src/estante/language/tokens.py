@@ -11,8 +11,7 @@ from estante.language.mixture import by_language, model_version, shard_variants
 from estante.language.models import Language
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
+    from estante.collection.table import LayerTable
     from estante.language.parsing.rows import Rows
 
 #: Raised whenever a text would get other rows.
@@ -29,27 +28,24 @@ def token_layer(language: Language) -> Layer:
     return Layer("tokens", version, _parser(language, lacking), "language.parsing", 8.0, variants=variants)
 
 
-def parse_texts(language: Language, texts: Sequence[str]) -> "pa.Table":
+def parse_texts(language: Language, texts: Sequence[str]) -> "LayerTable":
     """The layer's rows for texts that are in no collection. `doc` is a text's index."""
     return _parser(language)(Batch(range(len(texts)), texts, [None] * len(texts), {}))
 
 
-def no_rows() -> "pa.Table":
-    import pyarrow as pa
+def no_rows() -> "LayerTable":
+    from estante.language.parsing.rows import Rows
 
-    from estante.language.parsing.rows import SCHEMA
-
-    return pa.Table.from_batches([], SCHEMA)
+    return Rows.empty().table()
 
 
-def _parser(language: Language, lacking: Set[str] = frozenset()) -> "Callable[[Batch], pa.Table]":
+def _parser(language: Language, lacking: Set[str] = frozenset()) -> "Callable[[Batch], LayerTable]":
     computes = {x.code: partial(_compute, x) for x in language.each() if x.code not in lacking}
     return partial(by_language, computes, language)
 
 
-def _compute(language: Language, batch: Batch) -> "pa.Table":
-    import pyarrow as pa
-
+def _compute(language: Language, batch: Batch) -> "LayerTable":
+    from estante.collection.table import concat
     from estante.language.parsing.rows import from_analyses
 
     tables, documents = [], zip(batch.keys, batch.texts, batch.analyses, strict=True)
@@ -57,8 +53,7 @@ def _compute(language: Language, batch: Batch) -> "pa.Table":
         keys, texts, analyses = zip(*group, strict=True)
         if rows := _parsed(language, keys, texts) if raw else from_analyses(keys, analyses):
             tables.append(rows.table())
-    whole = pa.concat_tables(tables or [no_rows()])
-    return whole.unify_dictionaries().combine_chunks()
+    return concat(tables or [no_rows()])
 
 
 def _parsed(language: Language, keys: Sequence[int], texts: Sequence[str]) -> "Rows | None":

@@ -8,10 +8,11 @@ from functools import partial
 from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
 
 from estante.collection import Batch, Collection, Layer
+from estante.collection.arrays import from_numpy, from_vectors, to_numpy, to_vectors
 from estante.collection.products import Product
+from estante.collection.table import LayerTable, concat
 from estante.formats.pages import page_starts
 from estante.text.encoder import DEFAULT_ENCODER, encode_in_layer, encoder_layer
 
@@ -54,7 +55,7 @@ def _even_cuts(text: str) -> Iterator[tuple[int, int]]:
     return pairwise([*bounds, len(text)])
 
 
-def _table(encoder: str, batch: Batch) -> pa.Table:
+def _table(encoder: str, batch: Batch) -> LayerTable:
     found = [
         (key, text, *cut) for key, text in zip(batch.keys, batch.texts, strict=True) for cut in cuts(text)
     ]
@@ -62,9 +63,9 @@ def _table(encoder: str, batch: Batch) -> pa.Table:
     scales = np.maximum(np.abs(vectors).max(axis=1, initial=0), 1e-9) / _LEVELS
     levels = np.rint(vectors / scales[:, None]).astype(np.int8)
     columns = {name: [row[at] for row in found] for name, at in (("doc", 0), ("start", 2), ("end", 3))}
-    return pa.table(
-        {name: pa.array(values, pa.int64()) for name, values in columns.items()}
-        | {"scale": pa.array(scales, pa.float32()), "vector": pa.array(map(bytes, levels), pa.binary())}
+    return LayerTable(
+        {name: from_numpy(np.array(values, np.int64)) for name, values in columns.items()}
+        | {"scale": from_numpy(scales.astype(np.float32)), "vector": from_vectors(levels)}
     )
 
 
@@ -84,13 +85,11 @@ class Encodings:
     @classmethod
     def of(cls, collection: Collection, encoder: str) -> "Encodings":
         """Read the layer, first encoding the documents that it lacks."""
-        table = pa.concat_tables(collection.layers.read(passage_layer(encoder)))
-        owners = table["doc"].to_numpy()
+        table = concat(list(collection.layers.read(passage_layer(encoder))))
+        owners, starts, ends, scales = (to_numpy(table[name]) for name in ("doc", "start", "end", "scale"))
         firsts = np.flatnonzero(np.diff(owners, prepend=-1))
-        packed = b"".join(b"".join(chunk.to_pylist()) for chunk in table["vector"].chunks)
-        levels = np.frombuffer(packed, np.int8).reshape(len(owners), len(packed) // max(len(owners), 1))
-        spans = np.column_stack([table["start"].to_numpy(), table["end"].to_numpy()])
-        return cls(owners[firsts], firsts, spans, levels, table["scale"].to_numpy())
+        levels = to_vectors(table["vector"], np.int8)
+        return cls(owners[firsts], firsts, np.column_stack([starts, ends]), levels, scales)
 
     def cosines(self, direction: np.ndarray) -> np.ndarray:
         """(passages,): each one's dot product with a direction. It is summed exactly, so copies tie."""

@@ -20,7 +20,7 @@ from estante.progress import Advance, inform, track
 from estante.text.algebra import unit
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    from estante.collection.table import LayerTable
 
 DEFAULT_ENCODER = "ibm-granite/granite-embedding-107m-multilingual"
 #: The word pieces of a document's opening that are read.
@@ -68,7 +68,7 @@ def encode_kept(collection: Collection, texts: Sequence[str], name: str) -> np.n
     return encoded
 
 
-def stored_vectors(tables: "Iterable[pa.Table]", keys: Sequence[int]) -> np.ndarray:
+def stored_vectors(tables: "Iterable[LayerTable]", keys: Sequence[int]) -> np.ndarray:
     """(keys, dimensions): these documents' vectors, from the tables of an `encoder_layer`."""
     found = dict.fromkeys(keys, b"")
     for table in tables:
@@ -77,11 +77,12 @@ def stored_vectors(tables: "Iterable[pa.Table]", keys: Sequence[int]) -> np.ndar
     return np.array([np.frombuffer(found[key], "<f2") for key in keys], np.float32)
 
 
-def _table(name: str, max_tokens: int, batch: Batch) -> "pa.Table":
-    import pyarrow as pa
+def _table(name: str, max_tokens: int, batch: Batch) -> "LayerTable":
+    from estante.collection.arrays import from_numpy, from_vectors
+    from estante.collection.table import LayerTable
 
-    vectors = [row.astype("<f2").tobytes() for row in encode_in_layer(batch.texts, name, max_tokens)]
-    return pa.table({"doc": pa.array(batch.keys, pa.int64()), "vector": pa.array(vectors, pa.binary())})
+    vectors = encode_in_layer(batch.texts, name, max_tokens).astype("<f2")
+    return LayerTable({"doc": from_numpy(np.array(batch.keys, np.int64)), "vector": from_vectors(vectors)})
 
 
 def _encode(

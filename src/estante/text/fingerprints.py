@@ -15,12 +15,13 @@ from estante.text.duplicates import combined, min_hashes
 from estante.text.words import fold, letters, split
 
 if TYPE_CHECKING:
-    import pyarrow as pa
+    from estante.collection.table import LayerTable
 
 #: Texts whose word pairs have a Jaccard similarity of J share a band with probability 1 - (1 - J³)²⁴.
 BANDS, _LENGTH = 24, 72
 #: CPU seconds for a million characters.
 _COST = 0.03
+_NUMBERS = ("doc", "digest", "length")
 _WESTERN = bytes(range(256)).decode("cp1252", "replace")
 _FOLDED = bytes(letters(fold(x))[:1].encode("cp1252", "replace")[0] if x.isalnum() else 32 for x in _WESTERN)
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
@@ -61,26 +62,21 @@ def _compute(batch: Batch) -> Fingerprints:
 
 
 def _stored(collection: Collection) -> Iterator[Fingerprints]:
-    from estante.collection.arrays import to_numpy
+    from estante.collection.arrays import to_numpy, to_vectors
 
-    layer = Layer("fingerprints", f"1 {version('rensa')}", _table, "duplicates.reading", cost=_COST)
+    layer = Layer("fingerprints", f"2 {version('rensa')}", _table, "duplicates.reading", cost=_COST)
     for table in filter(len, collection.layers.read(layer)):
-        packed = table["signature"].combine_chunks()
-        flat = np.frombuffer(packed.buffers()[1], np.uint16)[packed.offset * _LENGTH :]
-        keys, digests, lengths = map(to_numpy, table.columns[:3])
-        yield Fingerprints(keys, digests, lengths, flat[: len(table) * _LENGTH].reshape(-1, _LENGTH))
+        keys, digests, lengths = (to_numpy(table[name]) for name in _NUMBERS)
+        yield Fingerprints(keys, digests, lengths, to_vectors(table["signature"], np.uint16))
 
 
-def _table(batch: Batch) -> "pa.Table":
-    import pyarrow as pa
-
-    from estante.collection.arrays import from_numpy
+def _table(batch: Batch) -> "LayerTable":
+    from estante.collection.arrays import from_numpy, from_vectors
+    from estante.collection.table import LayerTable
 
     *columns, signatures = _compute(batch)
-    packed = pa.Array.from_buffers(
-        pa.binary(2 * _LENGTH), len(signatures), [None, pa.py_buffer(signatures.tobytes())]
-    )
-    return pa.Table.from_arrays([*map(from_numpy, columns), packed], ["doc", "digest", "length", "signature"])
+    numbers = dict(zip(_NUMBERS, map(from_numpy, columns), strict=True))
+    return LayerTable(numbers | {"signature": from_vectors(signatures)})
 
 
 def _word_hashes(texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:

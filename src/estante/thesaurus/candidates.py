@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 from itertools import compress
 
 import numpy as np
-import pyarrow as pa
 
 from estante.collection.arrays import to_numpy
+from estante.collection.table import LayerTable
 from estante.text.numbering import Numbering
 from estante.thesaurus.vocabulary import Usage
 from estante.thesaurus.words import Categorical
@@ -18,7 +18,7 @@ MOST_CANDIDATES = 3_000_000
 FLAGS = Usage._fields[1:]
 
 
-def count_usages(shards: Iterable[tuple[pa.Table, np.ndarray]], wanted: Iterable[str]) -> dict[str, Usage]:
+def count_usages(shards: Iterable[tuple[LayerTable, np.ndarray]], wanted: Iterable[str]) -> dict[str, Usage]:
     """The usage of every noun, of the phrases seen in two settings, and of the `wanted` keys.
 
     Each shard comes with which of its rows are fresh.
@@ -39,7 +39,7 @@ def count_usages(shards: Iterable[tuple[pa.Table, np.ndarray]], wanted: Iterable
     return dict(zip(compress(numbers, kept), map(Usage._make, counts[kept].tolist()), strict=True))
 
 
-def count_written(tables: Iterable[pa.Table], usages: Mapping[str, Usage]) -> Counter[tuple[str, str, int]]:
+def count_written(tables: Iterable[LayerTable], usages: Mapping[str, Usage]) -> Counter[tuple[str, str, int]]:
     """The occurrences of those candidates by key, written form and place of the head."""
     counts: Counter[tuple[str, str, int]] = Counter()
     for table in tables:

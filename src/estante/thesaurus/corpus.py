@@ -7,11 +7,11 @@ from functools import cached_property, partial
 from itertools import combinations
 
 import numpy as np
-import pyarrow as pa
 from scipy import sparse
 
 from estante.collection import Collection
-from estante.collection.arrays import from_numpy, to_numpy
+from estante.collection.arrays import to_lists, to_numpy
+from estante.collection.table import LayerTable
 from estante.language.models import Language
 from estante.text.algebra import centred
 from estante.text.analyser import form_of, stem_of
@@ -149,7 +149,7 @@ class Corpus:
     def words(self) -> TermWords:
         return TermWords(self.terms, self.language.profile.stop_words)
 
-    def mentions(self, *columns: str, only: str | None = None) -> Iterator[tuple[np.ndarray, pa.Table]]:
+    def mentions(self, *columns: str, only: str | None = None) -> Iterator[tuple[np.ndarray, LayerTable]]:
         """Each shard's mentions of terms without repeats: their terms, and those columns.
 
         With `only`, just the mentions where that column is 1.
@@ -158,17 +158,17 @@ class Corpus:
             keys = Categorical.of(table["key"])
             term = np.array([self.numbers.get(key, -1) for key in keys.values], dtype=np.int64)[keys.codes]
             rows = np.flatnonzero(fresh & (term >= 0) & (only is None or to_numpy(table[only]) > 0))
-            yield term[rows], table.select(["doc", *columns]).take(from_numpy(rows))
+            yield term[rows], table.select(["doc", *columns]).take(rows)
 
     def contexts(self, only: str) -> ContextMatrix:
         """The contexts of the mentions that are ``whole``, or of those that are ``preferred``."""
         if only not in self._contexts:
             counter, columns = PairCounter(), Numbering[str]()
             for term, table in self.mentions("contexts", only=only):
-                lists = table["contexts"].combine_chunks()
-                contexts = Categorical.of(lists.values)
+                values, offsets = to_lists(table["contexts"])
+                contexts = Categorical.of(values)
                 column = columns.of(contexts.values).astype(int)
-                counter.add(np.repeat(term, np.diff(to_numpy(lists.offsets))), column[contexts.codes])
+                counter.add(np.repeat(term, np.diff(offsets)), column[contexts.codes])
             self._contexts[only] = ContextMatrix(counter.matrix((len(self), len(columns))), list(columns))
         return self._contexts[only]
 
@@ -222,7 +222,7 @@ class Corpus:
             counts += np.bincount(matcher.find(texts).phrase, minlength=len(self))
         return counts
 
-    def _shards(self, *columns: str) -> Iterator[tuple[pa.Table, np.ndarray]]:
+    def _shards(self, *columns: str) -> Iterator[tuple[LayerTable, np.ndarray]]:
         repeats = BloomFilter(self.characters)
         for table in self._collection.layers.read(self._layer, ["setting", *columns]):
             if len(table):

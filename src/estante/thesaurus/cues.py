@@ -7,10 +7,10 @@ from itertools import islice, product
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
 from estante.collection import Batch, Layer
 from estante.collection.arrays import from_numpy, from_strings, to_numpy
+from estante.collection.table import LayerTable
 from estante.language.models import Language
 from estante.language.profile import profile
 from estante.text.words import fold
@@ -37,7 +37,7 @@ def cue_layer(language: Language) -> Layer:
     return Layer("cues", "4", compute, "thesaurus.finding-relations", cost=0.1, needs=(mentions,))
 
 
-def _compute(language: str, source: str, batch: Batch) -> pa.Table:
+def _compute(language: str, source: str, batch: Batch) -> LayerTable:
     table = batch.tables[source]
     doc, start, end = (to_numpy(table[name]) for name in ("doc", "start", "end"))
     bounds = np.searchsorted(doc, [*batch.keys, np.iinfo(np.int64).max]).tolist()
@@ -49,7 +49,9 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
         rows += [(key, *passage, "") for passage in find_definitions(text, mentions, language)]
     numbers = [from_numpy(np.array([row[at] for row in rows], dtype=np.int64)) for at in range(3)]
     strings = [from_strings([row[at] for row in rows]) for at in (3, 4, 5)]
-    return pa.Table.from_arrays(numbers + strings, ["doc", "start", "end", "relation", "left", "right"])
+    return LayerTable(
+        dict(zip(("doc", "start", "end", "relation", "left", "right"), numbers + strings, strict=True))
+    )
 
 
 def _cues(text: str, mentions: Mentions, language: str) -> Iterator[tuple[int, int, str, str, str]]:

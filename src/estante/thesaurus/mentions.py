@@ -5,10 +5,10 @@ from functools import partial
 from hashlib import blake2b
 
 import numpy as np
-import pyarrow as pa
 
 from estante.collection import Batch, Layer
-from estante.collection.arrays import from_numpy, from_strings
+from estante.collection.arrays import from_lists, from_numpy, from_strings
+from estante.collection.table import LayerTable
 from estante.language.mixture import by_language
 from estante.language.models import Language
 from estante.language.tokens import token_layer
@@ -41,7 +41,7 @@ def mention_layer(language: Language) -> Layer:
     return Layer("mentions", "13", compute, "thesaurus.finding-terms", cost=0.4, needs=(tokens,))
 
 
-def _compute(language: str, source: str, batch: Batch) -> pa.Table:
+def _compute(language: str, source: str, batch: Batch) -> LayerTable:
     words = read_words(batch.tables[source], language)
     spans = find_spans(words)
     doc, start, end = words.doc[spans.first], words.start[spans.first], words.end[spans.last]
@@ -64,13 +64,12 @@ def _compute(language: str, source: str, batch: Batch) -> pa.Table:
         "bare": spans.bare.astype(np.int8),
         "setting": _settings(words, spans),
     }
-    offsets = from_numpy(np.append(0, sizes.cumsum()).astype(np.int32))
     columns = {name: from_numpy(values) for name, values in numbers.items()} | {
         "key": spans.key.arrow(),
         "written": from_strings([_tidy(texts[key][left:right]) for key, left, right in places]),
-        "contexts": pa.ListArray.from_arrays(offsets, contexts.arrow()),
+        "contexts": from_lists(contexts.arrow(), sizes),
     }
-    return pa.Table.from_arrays(list(columns.values()), list(columns))
+    return LayerTable(columns)
 
 
 def _tidy(written: str) -> str:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
+from arro3.core import Array
 
-from estante.collection.arrays import from_numpy, from_strings, to_numpy
+from estante.collection.arrays import from_numpy, from_strings, to_codes, to_numpy
+from estante.collection.table import LayerTable
 from estante.language.profile import profile
 from estante.text.numbering import Numbering
 from estante.text.words import WORD, normalise
@@ -27,11 +28,8 @@ class Categorical:
     codes: np.ndarray
 
     @classmethod
-    def of(cls, column: pa.Array | pa.ChunkedArray, respell: Callable[[str], str] | None = None) -> Self:
-        if isinstance(column, pa.ChunkedArray):
-            column = column.combine_chunks()
-        coded = column.dictionary_encode()
-        values, codes = coded.dictionary.to_pylist(), to_numpy(coded.indices)
+    def of(cls, column: Array, respell: Callable[[str], str] | None = None) -> Self:
+        values, codes = to_codes(column)
         if respell is None:
             return cls(values, codes)
         numbering = Numbering[str]()
@@ -48,7 +46,7 @@ class Categorical:
     def among(self, wanted: Container[str]) -> np.ndarray:
         return self.where(wanted.__contains__)
 
-    def arrow(self) -> pa.Array:
+    def arrow(self) -> Array:
         return from_strings(self.values).take(from_numpy(self.codes))
 
 
@@ -89,7 +87,7 @@ def _is_spelt(lemma: str) -> bool:
     return prefixed or (len(parts[0]) > 1 and set(parts[1::2]) <= set("-'’"))
 
 
-def read_words(tokens: pa.Table, language: str) -> ParsedWords:
+def read_words(tokens: LayerTable, language: str) -> ParsedWords:
     """The words of a token table."""
     numeric = ("doc", "sentence", "start", "end", "head")
     doc, sentence, start, end, head = (to_numpy(tokens[name]) for name in numeric)

@@ -7,9 +7,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
+from arro3.core import Array
 
-from estante.collection.arrays import to_numpy
+from estante.collection.arrays import to_codes, to_numpy
+from estante.collection.table import LayerTable
 
 CHUNK = 10_000
 
@@ -46,14 +47,14 @@ class ParsedDocument(NamedTuple):
 
 
 def documents(
-    tokens: pa.Table, texts: Mapping[int, str], names: pa.Table | None = None
+    tokens: LayerTable, texts: Mapping[int, str], names: LayerTable | None = None
 ) -> Iterator[ParsedDocument]:
     """The documents that have tokens."""
     for key, own in groupby(_sentences(tokens, names), lambda words: words[0].doc):
         yield ParsedDocument(key, texts[key], own)
 
 
-def _sentences(tokens: pa.Table, names: pa.Table | None) -> Iterator[list[ParsedWord]]:
+def _sentences(tokens: LayerTable, names: LayerTable | None) -> Iterator[list[ParsedWord]]:
     """Each sentence's words, with their dependants filled in."""
     for _, group in groupby(_words(tokens, names), attrgetter("doc", "sentence")):
         words = list(group)
@@ -66,7 +67,7 @@ def _sentences(tokens: pa.Table, names: pa.Table | None) -> Iterator[list[Parsed
         yield words
 
 
-def _words(tokens: pa.Table, names: pa.Table | None) -> Iterator[ParsedWord]:
+def _words(tokens: LayerTable, names: LayerTable | None) -> Iterator[ParsedWord]:
     if not len(tokens):
         return
     doc, start = to_numpy(tokens["doc"]), to_numpy(tokens["start"])
@@ -85,12 +86,12 @@ def _words(tokens: pa.Table, names: pa.Table | None) -> Iterator[ParsedWord]:
         )
 
 
-def _coded(column: pa.ChunkedArray) -> tuple[np.ndarray, np.ndarray]:
-    coded = column.dictionary_encode().combine_chunks()
-    return np.array(coded.dictionary.to_pylist(), dtype=object), to_numpy(coded.indices)
+def _coded(column: Array) -> tuple[np.ndarray, np.ndarray]:
+    values, codes = to_codes(column)
+    return np.array(values, dtype=object), codes
 
 
-def _covering(names: pa.Table | None, doc: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _covering(names: LayerTable | None, doc: np.ndarray, start: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each token the row of the name around it; and each row's category, with an empty one for -1."""
     if names is None or not len(names):
         return np.full(len(doc), -1), np.array([""], dtype=object)

@@ -94,8 +94,7 @@ def write_conll(analyses: Iterable[Discourse], stream: TextIO) -> None:
         name = _cell(analysis.id).replace("(", "[").replace(")", "]").replace("#", "_")
         brackets = _brackets(analysis)
         sentences = to_numpy(analysis.tokens["sentence"]).tolist()
-        words = analysis.tokens.select(["form", "pos", "lemma"])
-        columns = (map(_cell, it.cast("string").to_pylist()) for it in words.columns)
+        columns = (map(_cell, analysis.tokens[name].to_pylist()) for name in ("form", "pos", "lemma"))
         stream.write(f"#begin document ({name}); part 000\n")
         first = 0
         for row, (sentence, form, pos, lemma) in enumerate(zip(sentences, *columns, strict=True)):

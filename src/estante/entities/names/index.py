@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from estante.collection import parquet
 from estante.collection.layers import Batch
+from estante.collection.table import rows_of
 from estante.entities.layer import entities_in
 from estante.entities.names.context import contexts, mentions_of
 from estante.entities.names.forms import Variant
@@ -78,7 +78,7 @@ def find_variants(language: Language, batch: Batch) -> Spans:
     spans: Spans = defaultdict(dict)
     lists = lists_for(language)
     for doc, text, code in zip(batch.keys, batch.texts, language.codes(batch.texts), strict=True):
-        mentions = list(mentions_of(entities_in(parquet.rows_of(table, doc)), code, lists))
+        mentions = list(mentions_of(entities_in(rows_of(table, doc)), code, lists))
         tied = contexts(mentions, text, lists)
         for x in mentions:
             beside = "" if x.category in VALUED else cue(text, x.start, x.end, lists)

@@ -6,18 +6,25 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from estante.collection.arrays import from_numpy, from_strings
+from estante.collection.arrays import from_codes, from_numpy
+from estante.collection.table import LayerTable
 from estante.formats.analysed.assembly import load_words
 
 _LETTERS = {"Masc": "M", "Fem": "F", "Sing": "S", "Plur": "P"}
-_TEXT = pa.dictionary(pa.int32(), pa.string())
-SCHEMA = pa.schema(
-    [("doc", pa.int64())]
-    + [(name, pa.int32()) for name in ("sentence", "start", "end")]
-    + [(name, _TEXT) for name in ("form", "lemma", "pos", "gender", "number", "feats", "dep")]
-    + [("head", pa.int32())]
+_COLUMNS = (
+    "doc",
+    "sentence",
+    "start",
+    "end",
+    "form",
+    "lemma",
+    "pos",
+    "gender",
+    "number",
+    "feats",
+    "dep",
+    "head",
 )
 
 
@@ -47,6 +54,10 @@ class Rows:
     #: An index into these same arrays.
     head: np.ndarray
 
+    @classmethod
+    def empty(cls) -> "Rows":
+        return cls([], *np.empty((7, 0), np.int64))
+
     def where(self, field: str, *values: str) -> np.ndarray:
         """Whether each word's tag has one of these values in that field."""
         return np.array([getattr(tag, field) in values for tag in self.tags], dtype=bool)[self.tag]
@@ -59,7 +70,7 @@ class Rows:
         changed = [self.tags[kind]._replace(**fields) for kind in kinds]
         return replace(self, tags=[*self.tags, *changed], tag=tag)
 
-    def table(self) -> pa.Table:
+    def table(self) -> LayerTable:
         """The token table, in which sentences and heads are counted within each document."""
         first = np.searchsorted(self.doc, self.doc)
         sentence = np.cumsum(self.opens)
@@ -67,13 +78,13 @@ class Rows:
         numbers = {"start": self.start, "end": self.end, **counted}
         columns = {name: from_numpy(values.astype(np.int32)) for name, values in numbers.items()}
         columns["doc"] = from_numpy(self.doc.astype(np.int64))
-        columns["dep"] = _encoded(self.dep.tolist(), np.arange(len(self.dep)))
+        columns["dep"] = from_codes(self.dep.tolist(), np.arange(len(self.dep)))
         for name in ("Gender", "Number"):
             letters = [_LETTERS.get(feature(tag.feats, name), "") for tag in self.tags]
-            columns[name.lower()] = _encoded(letters, self.tag)
+            columns[name.lower()] = from_codes(letters, self.tag)
         for field in Tag._fields:
-            columns[field] = _encoded([getattr(tag, field) for tag in self.tags], self.tag)
-        return pa.Table.from_arrays([columns[name] for name in SCHEMA.names], schema=SCHEMA)
+            columns[field] = from_codes([getattr(tag, field) for tag in self.tags], self.tag)
+        return LayerTable(columns).select(_COLUMNS)
 
 
 def from_analyses(keys: Sequence[int], analyses: Sequence[str]) -> Rows | None:
@@ -104,12 +115,6 @@ def feature(feats: str, name: str) -> str:
 def among(labels: np.ndarray, *wanted: str) -> np.ndarray:
     """Whether each label is one of those wanted."""
     return np.fromiter(map(frozenset(wanted).__contains__, labels), dtype=bool, count=len(labels))
-
-
-def _encoded(values: Sequence[str], chosen: np.ndarray) -> pa.Array:
-    codes = {value: code for code, value in enumerate(dict.fromkeys(values))}
-    indices = np.fromiter(map(codes.__getitem__, values), dtype=np.int32, count=len(values))
-    return pa.DictionaryArray.from_arrays(from_numpy(indices[chosen]), from_strings(list(codes)))
 
 
 def cased(tag: Tag) -> Tag:
