@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST ?= .venv-lowest
 
-.PHONY: demo test check messages reference lowest
+.PHONY: demo test check messages reference lowest windows
 
 demo: .venv/.installed
 	$(BIN)/estante demo
@@ -28,6 +28,11 @@ reference: .venv/.developing
 lowest: $(LOWEST)/.installed
 	$(LOWEST)/bin/estante fetch pt en
 	$(LOWEST)/bin/python -m pytest $(TESTS)
+
+# The tests, with Windows's Python under Wine. It needs wine and micromamba. TESTS takes pytest's arguments.
+windows:
+	tools/wine.sh -m estante fetch pt en
+	tools/wine.sh -m pytest $(TESTS)
 
 # Each bound is pinned on its own, so that bounds which cannot hold together fail here and are not quietly raised.
 $(LOWEST)/.installed: pyproject.toml

@@ -21,7 +21,7 @@ def start(tmp_path):
             env={**os.environ, "TMPDIR": str(tmp_path / "tmp")},
             cwd=tmp_path,
             text=True,
-            process_group=0,
+            process_group=0 if os.name == "posix" else None,
             **pipes | options,
         )
         started.append(process)

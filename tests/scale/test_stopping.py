@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import signal
 
 import psutil
@@ -10,6 +9,8 @@ import pytest
 
 from estante import Collection
 from estante.formats.output import text_output
+
+resource = pytest.importorskip("resource", reason="needs POSIX signals and limits")
 
 # `estante work`, which does as the test says with the real entry point, console and workers.
 COMMAND = """

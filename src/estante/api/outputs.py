@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from estante.formats.filesystem import is_locked, refused_name
 from estante.formats.output import COLLECTION_FILE, cause_of, check_outside, text_output
 from estante.formats.own_outputs import is_replaceable, list_as_own
 from estante.formats.table_writers import check_table_path
@@ -28,7 +29,10 @@ __all__ = [
 
 def obstacle(path: Path) -> Message | None:
     """What is already known to stand in the way of writing `path`."""
-    target = path.resolve()
+    if name := refused_name(path):
+        return Message("cli.obstacle.name", name=name)
+    if is_locked(target := path.resolve()):
+        return Message("cli.obstacle.locked")
     if target.name.lower().startswith(COLLECTION_FILE):
         return Message("cli.obstacle.database")
     folder = next(filter(os.path.exists, target.parents))

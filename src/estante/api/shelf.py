@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 import shutil
 import unicodedata
 from collections.abc import Iterator
@@ -24,13 +23,11 @@ from estante.collection.folders import Glance
 from estante.collection.folders import foreign_files as foreign_files
 from estante.collection.folders import is_collection as is_collection
 from estante.errors import EstanteError
+from estante.formats.filesystem import FORBIDDEN, RESERVED, when_free
 from estante.formats.output import replacing, temporary_path
 from estante.messages import Message
 
 LONGEST_NAME = 60
-#: What Windows refuses in a folder's name. It holds everywhere, since collections travel.
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f\ud800-\udfff]')
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)\s*(\..*)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -157,9 +154,10 @@ class Shelf:
         name = unicodedata.normalize("NFC", " ".join(name.split()))
         if not name or len(name) > LONGEST_NAME:
             raise EstanteError("shelf.name-length", longest=LONGEST_NAME)
-        if _FORBIDDEN.search(name) or name != name.strip("."):
+        # Windows's rules hold everywhere, since collections travel.
+        if FORBIDDEN.search(name) or name != name.strip("."):
             raise EstanteError("shelf.name-characters")
-        if _RESERVED.fullmatch(name):
+        if RESERVED.fullmatch(name):
             raise EstanteError("shelf.name-reserved", name=name)
         if folded(name) in {folded(each.name) for each in parent.iterdir() if each != but}:
             raise EstanteError("shelf.name-taken", name=name)
@@ -167,8 +165,8 @@ class Shelf:
 
     def _numbered(self, name: str) -> Path:
         """A path for what must not be refused for its name."""
-        name = _FORBIDDEN.sub("-", name)[: LONGEST_NAME - 8].strip(". ") or "Estante"
-        name = f"_{name}" if _RESERVED.fullmatch(name) else name
+        name = FORBIDDEN.sub("-", name)[: LONGEST_NAME - 8].strip(". ") or "Estante"
+        name = f"_{name}" if RESERVED.fullmatch(name) else name
         taken = {folded(each.name) for each in self.folder.iterdir()}
         names = (name if number == 1 else f"{name} ({number})" for number in count(1))
         return self.folder / next(each for each in names if folded(each) not in taken)
@@ -183,7 +181,7 @@ class Shelf:
 
     def _settle(self, draft: Path, path: Path, **values: Any) -> Path:
         with self._editing() as notes:
-            draft.rename(path)
+            when_free(draft, lambda: draft.rename(path))
             _retire(notes, path)
             notes[str(path)] = values
         return path

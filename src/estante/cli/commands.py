@@ -50,7 +50,8 @@ class _Estante(Group):
     def main(self, *arguments: Any, **how: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
+                # Windows would make a CSV's "\r\n" into "\r\r\n", which Excel reads as two rows.
+                stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
         with in_locale(user_locale()):
             return super().main(*arguments, **how)
 

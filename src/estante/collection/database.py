@@ -13,6 +13,7 @@ from weakref import WeakSet
 
 from estante.collection.migrations import upgrade
 from estante.errors import BusyError, EstanteError
+from estante.formats.filesystem import sqlite_uri
 
 FILE_NAME = "estante.sqlite"
 FORMAT = 3
@@ -70,7 +71,7 @@ class Database:
                 self._connection.backup(target)
             Database(copy, durable=False).close()
             self.close()
-            self._connection = _connect(copy, "?mode=ro")
+            self._connection = _connect(copy, "mode=ro")
         for table, key in (("settings", "name"), ("parts", "layer, shard")):
             self.query(f"CREATE TEMP TABLE {table} AS SELECT * FROM main.{table}")
             self.query(f"CREATE UNIQUE INDEX temp.{table}_key ON {table} ({key})")
@@ -178,7 +179,7 @@ class Database:
 
 def _connect(path: Path, how: str = "") -> sqlite3.Connection:
     with explaining(path):
-        name = path.absolute().as_uri() + how if how else path
+        name = sqlite_uri(path, how) if how else path
         return sqlite3.connect(
             name, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=bool(how)
         )
@@ -188,12 +189,12 @@ def _connect_to_read(path: Path, scratch: Path) -> sqlite3.Connection:
     """SQLite reads a log only through an index beside it, which it cannot make in a read-only folder."""
     _, log, index = _files(path)
     if not log.exists():
-        return _connect(path, "?immutable=1")
+        return _connect(path, "immutable=1")
     if not index.exists():
         for file in (path, log):
             shutil.copyfile(file, scratch / file.name)
         path = scratch / path.name
-    return _connect(path, "?mode=ro")
+    return _connect(path, "mode=ro")
 
 
 def _files(path: Path) -> list[Path]:

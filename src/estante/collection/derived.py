@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 from estante.collection import Collection, Shard
 from estante.collection.database import BUSY_SECONDS, explaining, lacking_extension
 from estante.collection.products import BuildStatus, Product
+from estante.formats.filesystem import delete
 from estante.progress import warn
 
 Part = TypeVar("Part")
@@ -146,4 +147,4 @@ def _connect(path: Path) -> closing[sqlite3.Connection]:
 
 def _delete(path: Path) -> None:
     for file in (path.with_name(f"{path.name}-journal"), path):
-        file.unlink(missing_ok=True)
+        delete(file)

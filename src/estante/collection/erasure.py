@@ -4,11 +4,9 @@ The deletion is one transaction, which also notes that the erasing is owed. Whoe
 collection finishes it if the process is killed.
 """
 
-import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from estante.collection.additions import Additions
 from estante.collection.database import Database
@@ -17,6 +15,8 @@ from estante.collection.labels import Labels
 from estante.collection.parts import Parts
 from estante.collection.products import Locks
 from estante.errors import BusyError, EstanteError
+from estante.formats.filesystem import delete
+from estante.formats.output import cause_of
 from estante.progress import inform, log, track
 
 _OWED = "erasing"
@@ -88,12 +88,15 @@ class Eraser:
         try:
             with self._builders_kept_out(), track("collection.erasing"):
                 for product in list(self.database.path.parent.glob("derived/*")):
-                    (shutil.rmtree if product.is_dir() else Path.unlink)(product)
+                    delete(product)
                 for layer in self.parts.layers():
                     self._purge(layer)
                 self.database.rewrite()
-        except (EstanteError, OSError) as error:
+        except EstanteError as error:
             raise EstanteError("collection.not-erased", cause=error) from error
+        except OSError as error:
+            cause = f"{error.filename}: {cause_of(error)}" if error.filename else cause_of(error)
+            raise EstanteError("collection.not-erased", cause=cause) from error
         self.database.set(_OWED, False)
 
     def _purge(self, layer: str) -> None:

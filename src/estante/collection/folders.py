@@ -1,7 +1,6 @@
 """A collection's folder as a whole: looking at it, renaming it and deleting it, none of which opens it."""
 
 import os
-import shutil
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from estante.collection.database import FILE_NAME
 from estante.errors import BusyError, EstanteError
+from estante.formats.filesystem import delete, when_free
 
 #: All that Estante puts in the folder. The database is last, so that a deletion cut short leaves it whole.
 _OWN = ("derived", "layers", "uploads", "locks", f"{FILE_NAME}-shm", f"{FILE_NAME}-wal", FILE_NAME)
@@ -53,7 +53,7 @@ def foreign_files(folder: Path) -> list[str]:
 def rename_collection(folder: Path, target: Path) -> None:
     """Give the folder another path, unless some program has the collection open."""
     _check_unused(folder)
-    folder.rename(target)
+    when_free(folder, lambda: folder.rename(target))
 
 
 def delete_collection(folder: Path) -> None:
@@ -61,10 +61,7 @@ def delete_collection(folder: Path) -> None:
     _check_unused(folder)
     others = [each for each in folder.iterdir() if _is_own(each) and each.name not in _OWN]
     for path in (*others, *(folder / name for name in _OWN)):
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
+        delete(path)
     with suppress(OSError):
         folder.rmdir()
 

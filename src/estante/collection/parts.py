@@ -6,6 +6,7 @@ from pathlib import Path
 from zlib import crc32
 
 from estante.collection.database import Database
+from estante.formats.filesystem import delete
 from estante.formats.output import replacing
 from estante.progress import warn
 
@@ -63,13 +64,13 @@ class Parts:
             partial.write_bytes(data)
         self._database.query("REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?)", astuple(part))
         if earlier is not None and earlier.checksum != part.checksum:
-            self._path(earlier).unlink(missing_ok=True)
+            delete(self._path(earlier))
 
     def sweep(self, layer: str) -> None:
         """Delete the files that killed builds left. The caller holds the layer's lock."""
         named = {self._path(part) for part in self.of_layer(layer).values()}
         for path in set((self._written / layer).glob("*")) - named:
-            path.unlink()
+            delete(path)
 
     def _path(self, part: Part, folder: Path | None = None) -> Path:
         return (folder or self._written) / part.layer / f"{part.shard:06d}-{part.checksum:08x}.parquet"

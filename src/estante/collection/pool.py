@@ -11,8 +11,10 @@ from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 import loky  # unlike multiprocessing, it does not run the user's script again in each worker
+import psutil
 
 from estante.errors import WorkersLostError
+from estante.formats import job_object
 
 R = TypeVar("R")
 
@@ -22,10 +24,7 @@ WORKER_BYTES = 1536 * 2**20
 
 def default_size() -> int:
     """A worker for each core, as far as the memory goes."""
-    cores: int = loky.cpu_count()
-    if not hasattr(os, "sysconf"):
-        return cores
-    return min(cores, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // WORKER_BYTES)
+    return int(min(loky.cpu_count(), psutil.virtual_memory().total // WORKER_BYTES))
 
 
 class Pool:
@@ -34,7 +33,7 @@ class Pool:
         self._executor = loky.ProcessPoolExecutor(
             size,
             initializer=_serve,
-            initargs=(os.getpid(),),
+            initargs=(os.getpid(), job_object.own_job()),
             env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
         )
 
@@ -75,7 +74,7 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(parent: int) -> None:
+def _serve(parent: int, job: str) -> None:
     """Leave Ctrl-C to the coordinating process, and end when it ends, however that happens."""
 
     def watch() -> None:
@@ -84,4 +83,7 @@ def _serve(parent: int) -> None:
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    if not job_object.join(job, os.getpid()):
+        os._exit(1)
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

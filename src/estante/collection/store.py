@@ -20,6 +20,7 @@ from estante.collection.parts import Parts
 from estante.collection.products import Locks
 from estante.collection.runner import Runner
 from estante.errors import EstanteError
+from estante.formats.filesystem import refused_name
 from estante.formats.output import cause_of, temporary_path
 from estante.formats.text import StrPath
 
@@ -125,6 +126,8 @@ def _is_writable(path: Path) -> bool:
 def _make_folder(path: Path, create: bool) -> None:
     if not create:
         raise EstanteError("collection.absent", path=path)
+    if name := refused_name(path):
+        raise EstanteError("formats.refused-name", path=path, name=name)
     # The file is looked for last: another process may have made the collection a moment ago.
     if path.is_file() or (any(path.glob("[!.]*")) and not (path / FILE_NAME).is_file()):
         raise EstanteError("collection.folder-in-use", path=path)

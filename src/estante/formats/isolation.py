@@ -15,14 +15,16 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from contextvars import copy_context
+from functools import cached_property
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, Any, NamedTuple
 
 from estante.errors import EstanteError, InputError
-from estante.formats import limits
+from estante.formats import job_object, limits
+from estante.formats.output import temporary_folder
 from estante.progress import log
 
 #: A further process starts for each so many bytes, where a file counts for at least `_LEAST_BYTES`.
@@ -68,13 +70,12 @@ class Readers:
         self._children: list[_Child] = []
         self._closed = threading.Event()
         self._bytes = 0
-        self._scratch = ""
+        self._stack = ExitStack()
 
-    @property
+    @cached_property
     def scratch(self) -> Path:
         """A private folder that also holds the processes' temporary files, and goes when they do."""
-        self._scratch = self._scratch or tempfile.mkdtemp(prefix="estante-")
-        return Path(self._scratch)
+        return self._stack.enter_context(temporary_folder("reading"))
 
     def submit(
         self, path: Path, function: Callable[..., Iterable[Any]], *arguments: Any, early: bool = False
@@ -98,8 +99,7 @@ class Readers:
             self._jobs.put(None)
         for child in self._children:
             child.stop()
-        if self._scratch:
-            shutil.rmtree(self._scratch, ignore_errors=True)
+        self._stack.close()
 
 
 def _default_size() -> int:
@@ -200,6 +200,7 @@ class _Child:
         except (IndexError, ValueError, psutil.Error) as error:
             self._end()
             raise EstanteError("reading.no-process", python=sys.executable) from error
+        job_object.join(job_object.own_job(), self._process.pid)
         return pipes
 
     def _watch(self) -> None:
@@ -241,13 +242,16 @@ def serve() -> None:
     """The child's life: it answers each call with pickled results, then None, an error or its name."""
     replies, calls = os.fdopen(os.dup(1), "wb"), SimpleQueue[bytes]()
     os.dup2(2, 1)  # libraries print
+    # On Windows a library that looks at the standard input as it loads would wait for the read to end.
+    requests = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     replies.write(b" %d\n" % os.getpid())
     replies.flush()
 
     def listen() -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
-                calls.put(pickle.load(sys.stdin.buffer))
+                calls.put(pickle.load(requests))
         shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)  # the parent is gone, and cannot
         os._exit(1)
 

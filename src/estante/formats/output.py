@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -13,6 +14,7 @@ from typing import TextIO
 from zlib import crc32
 
 from estante.errors import EstanteError
+from estante.formats.filesystem import SHARING_VIOLATION, reachable, refused_name, when_free
 from estante.messages import Message
 
 _MARK = re.compile(r"\.estante-(?P<machine>[0-9a-f]{8})-(?P<process>[0-9]{1,9})-[0-9a-f]{8}\.partial$")
@@ -42,11 +44,13 @@ def check_outside(path: Path, collection: Path | None = None, but: tuple[str, ..
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Give a temporary path to write to, which takes the place of `path` if the block succeeds."""
     target = Path(path)
+    if name := refused_name(target):
+        raise EstanteError("formats.refused-name", path=path, name=name)
     if target.exists() and not target.is_file():
         raise EstanteError("formats.not-a-file", path=target)
     check_outside(target, but=_BUILT)
-    target = target.resolve()
-    partial = temporary_path(target.parent, f".{target.name[:48]}")
+    target = reachable(target.resolve())
+    partial = reachable(temporary_path(target.parent, f".{target.name[:48]}"))
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.touch(mode=target.stat().st_mode if target.exists() else 0o666)
@@ -56,7 +60,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         yield partial
         with partial.open("ab") as written:
             os.fsync(written.fileno())
-        partial.replace(target)
+        when_free(target, lambda: partial.replace(target))
     except OSError as error:
         if error.filename not in (None, str(partial)):
             raise
@@ -77,6 +81,8 @@ def text_output(path: str | os.PathLike[str] | None, encoding: str = "utf-8") ->
 
 def cause_of(error: OSError) -> str:
     """The system's reason, which Python gives in English alone: the common ones are in the catalogue."""
+    if getattr(error, "winerror", None) == SHARING_VIOLATION:
+        return Message("formats.errno.in-use")
     name = errno.errorcode.get(error.errno or 0, "").lower()
     known = name in ("enoent", "eacces", "eisdir", "enospc")
     return Message(f"formats.errno.{name}") if known else error.strerror or str(error)
@@ -88,6 +94,16 @@ def temporary_path(folder: Path, name: str) -> Path:
         _used.add(folder)
         _clear(folder, own=False)
     return folder / f"{name}.estante-{_machine()}-{os.getpid()}-{os.urandom(4).hex()}.partial"
+
+
+@contextmanager
+def temporary_folder(name: str) -> Iterator[Path]:
+    """A private folder among the system's temporary files, for as long as the block."""
+    (folder := temporary_path(Path(tempfile.gettempdir()), name)).mkdir(mode=0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def clear_own() -> None:
@@ -107,19 +123,15 @@ def _clear(folder: Path, *, own: bool) -> None:
 
 
 def _has_ended(process: int) -> bool:
-    if os.name != "posix":  # on Windows, signal 0 is Ctrl-C
-        return False
-    try:
-        os.kill(process, 0)
-    except OSError as error:
-        return isinstance(error, ProcessLookupError)
-    return False
+    import psutil
+
+    return not psutil.pid_exists(process)
 
 
 @cache
 def _machine() -> str:
     """Where process numbers mean what they mean here: other hosts and containers may share a folder."""
-    place = os.uname().nodename if os.name == "posix" else ""
+    place = os.uname().nodename if os.name == "posix" else os.environ.get("COMPUTERNAME", "")
     with suppress(OSError):
         place += str(Path("/proc/self/ns/pid").readlink())
     return f"{crc32(os.fsencode(place)):08x}"

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.document import Document, Retraction, Skipped
+from estante.formats.filesystem import literal, reachable
 from estante.formats.output import COLLECTION_FILE
 from estante.formats.own_outputs import own_files
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
@@ -94,7 +95,10 @@ def _files(path: Path, options: Source, own: list[Path]) -> Iterator[Source | Sk
         name = storable(file.relative_to(path if in_folder else file.parent).as_posix())
         # Accents are composed, as people type them, though macOS stores them apart.
         name = "stdin" if str(file) == STDIN else unicodedata.normalize("NFC", name)
-        yield replace(options, path=file, name=name, in_folder=in_folder)
+        source = replace(options, path=file, name=name, in_folder=in_folder)
+        if in_folder and (far := reachable(file)) != file:
+            source = replace(source, path=far, shown=source_name(file))
+        yield source
 
 
 def _check(path: Path) -> None:
@@ -108,18 +112,18 @@ def _check(path: Path) -> None:
 
 def _walk(folder: Path, own: list[Path], visited: set[Path]) -> Iterator[Path | Skipped]:
     """The files under a folder in order of name, entering each real folder once. Estante's go to `own`."""
-    if folder.resolve() in visited:
+    if (real := literal(folder).resolve()) in visited:
         return
-    visited.add(folder.resolve())
+    visited.add(real)
     try:
-        entries = {entry.name: (entry.is_dir(), entry.is_file()) for entry in folder.iterdir()}
+        entries = {entry.name: (entry.is_dir(), entry.is_file()) for entry in literal(folder).iterdir()}
     except OSError as error:
         yield Skipped.because(source_name(folder), unreadable(folder, error))
         return
     if COLLECTION_FILE in entries:
         own.append(folder)
         return
-    is_own = own_files(folder)
+    is_own = own_files(literal(folder))
     for name, (is_folder, is_file) in sorted(entries.items()):
         if is_litter(name):
             continue

@@ -5,7 +5,6 @@ import datetime
 import json
 import math
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -19,7 +18,7 @@ from estante.errors import EstanteError
 from estante.formats.delimited import guard
 from estante.formats.grid import distinct_names
 from estante.formats.number_formats import DATE, DATE_AND_TIME, DURATION, is_date, shown
-from estante.formats.output import replacing, text_output
+from estante.formats.output import replacing, temporary_folder, text_output
 from estante.formats.text import StrPath
 
 Rows = Iterable[Sequence[Any]]
@@ -171,7 +170,7 @@ def _write_workbook(path: StrPath, sheets: Sequence[Sheet]) -> None:
 
     if (width := max(sheet.margin + len(sheet.header) for sheet in sheets)) > SHEET_COLUMNS:
         raise EstanteError("formats.too-many-columns", path=path, limit=SHEET_COLUMNS, n=width)
-    with replacing(path) as partial, tempfile.TemporaryDirectory() as scratch:
+    with replacing(path) as partial, temporary_folder("workbook") as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         try:
             with Workbook(partial, options) as workbook:

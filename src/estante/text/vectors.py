@@ -161,6 +161,7 @@ def _cached_index(model: Path) -> list[np.ndarray]:
         # A spelling that the model lacks takes the row of its first variant: in Portuguese, the commonest.
         spellings = [*words, *map(str.lower, words), *(fold(word) or word for word in words)]
         for path, array in zip(paths, index_spellings(spellings, rows * 3), strict=True):
-            with replacing(path) as partial, partial.open("wb") as file:
-                np.save(file, array)
+            if not path.is_file():  # Windows cannot replace what another worker has just mapped
+                with replacing(path) as partial, partial.open("wb") as file:
+                    np.save(file, array)
     return [np.asarray(np.load(path, mmap_mode="r")) for path in paths]

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import struct
+import threading
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from functools import cached_property
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from estante.errors import EstanteError
+from estante.formats.filesystem import register, sqlite_uri
 from estante.thesaurus.model import Term, TermLink
 
 #: Raised whenever the same documents and settings would give another file.
@@ -28,18 +30,30 @@ class ThesaurusFile:
     """The file as it was when opened: a rebuild puts another in its place and leaves this one whole."""
 
     def __init__(self, path: Path) -> None:
-        self._path, uri = path, f"{path.resolve().as_uri()}?immutable=1"
-        self._connection = sqlite3.connect(uri, uri=True, check_same_thread=False)
+        self._path, self._turn, self._on_disk = path, threading.Lock(), True
+        self._connection = sqlite3.connect(sqlite_uri(path, "immutable=1"), uri=True, check_same_thread=False)
+        register(self, path)
 
     def close(self) -> None:
-        if hasattr(self, "_connection"):
-            self._connection.close()
+        with self._turn:
+            self._on_disk = False
+            if hasattr(self, "_connection"):
+                self._connection.close()
 
     __del__ = close
 
+    def let_go(self) -> None:
+        """Go on from a copy in memory, so that Windows lets the file be replaced or erased."""
+        with self._turn:
+            if self._on_disk:
+                copy = sqlite3.connect(":memory:", check_same_thread=False)
+                with closing(self._connection), suppress(sqlite3.DatabaseError):  # `query` reports damage
+                    self._connection.backup(copy)
+                self._connection, self._on_disk = copy, False
+
     def query(self, sql: str, *parameters: Any) -> list[Any]:
         try:
-            with closing(self._connection.execute(sql, parameters)) as cursor:
+            with self._turn, closing(self._connection.execute(sql, parameters)) as cursor:
                 return cursor.fetchall()
         except sqlite3.DatabaseError as error:
             raise DamagedError("thesaurus.damaged", path=str(self._path)) from error

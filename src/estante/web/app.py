@@ -45,7 +45,13 @@ from estante.web.visit import MissingError, from_program, problem, render
 from estante.web.wording import explained, locale_of
 
 RETRY_SECONDS = 5
-_SHARED = {"report.css": "text/css", "map.css": "text/css", "map.js": "text/javascript"}
+_SHARED = ("report.css", "map.css", "map.js")
+#: `mimetypes` asks Windows's registry, where an editor may have made `.js` plain text, which browsers block.
+_MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
 
 
 def create_app(site: Site, access: Access | None = None, home_port: int | None = None) -> FastAPI:
@@ -97,9 +103,9 @@ def guarded(app: FastAPI, access: Access, site: Site | None = None, home_port: i
     """Give an application the guard, the static files and the answers to failures."""
     app.state.site, app.state.access, app.state.home_port = site, access, home_port
     app.add_middleware(Guard, access=access)
-    for name, kind in _SHARED.items():
-        app.add_route(f"/static/{name}", partial(_shared, name, kind), include_in_schema=False)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for name in _SHARED:
+        app.add_route(f"/static/{name}", partial(_shared, name), include_in_schema=False)
+    app.mount("/static", _Static(directory=Path(__file__).with_name("static")))
     app.exception_handler(IdClashError)(endpoints.clash)
     for failure in (EstanteError, OSError):
         app.exception_handler(failure)(_mistake)
@@ -111,8 +117,16 @@ def guarded(app: FastAPI, access: Access, site: Site | None = None, home_port: i
     return app
 
 
-def _shared(name: str, kind: str, _: Request) -> Response:
-    return FileResponse(SHARED_FILES / name, media_type=kind)
+class _Static(StaticFiles):
+    def file_response(self, full_path: Any, *arguments: Any, **how: Any) -> Response:
+        response = super().file_response(full_path, *arguments, **how)
+        if kind := _MEDIA_TYPES.get(Path(full_path).suffix):
+            response.headers["content-type"] = kind
+        return response
+
+
+def _shared(name: str, _: Request) -> Response:
+    return FileResponse(SHARED_FILES / name, media_type=_MEDIA_TYPES[Path(name).suffix])
 
 
 def _mistake(request: Request, error: Exception) -> Response:

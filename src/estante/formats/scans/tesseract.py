@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from estante.errors import EstanteError
-from estante.formats import limits
+from estante.formats import job_object, limits
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -77,6 +77,7 @@ class Tesseract:
         with process:
             self._running.add(process)
             try:
+                job_object.join(job_object.own_job(), process.pid)
                 output, complaint = process.communicate(data, 0 if self._stopped else max(0, seconds))
             except subprocess.TimeoutExpired as error:
                 raise EstanteError("scans.too-slow", seconds=limits.OCR_SECONDS) from error
