@@ -70,6 +70,7 @@ def pages(category, answer, related):
     return [
         ("Start", "GET /", lambda c: len(c.documents)),
         ("Categories", "GET /categories", distribution),
+        ("Sorting", "GET /sorting", distribution),
         ("Review", "GET /review", doubts),
         (
             "Correct, and show the next",

@@ -14,7 +14,7 @@ def answers(shelf):
 
 def test_draw_answer_undo_send_a_file_and_read_the_figures(serve, tab, shelf, demo):
     page = tab(serve(shelf)[1])
-    page.get_by_role("link", name="Audit", exact=True).click()
+    page.locator("#stage-audit").click()
     page.get_by_label("Documents to draw").fill("40")
     button(page, "Draw the sample").click()
     page.get_by_role("link", name="Answer here").click()
@@ -30,6 +30,8 @@ def test_draw_answer_undo_send_a_file_and_read_the_figures(serve, tab, shelf, de
         expect(page.locator("#reviewed")).to_have_text(f"Document {place} of 40")
         page.keyboard.press(key)
     expect(page.locator("#saved")).to_contain_text("None of these")
+    expect(page.locator("#saved")).to_contain_text("Undone")
+    expect(page.locator("#stage-audit")).to_contain_text("2 of 40")
     saved(page)
     assert answers(shelf) == [("Cultura", False), (None, False)]
 

@@ -66,7 +66,7 @@ def test_upload_sort_correct_and_download(serve, tab, demo, tmp_path):
     page.keyboard.press("3")
     expect(page.locator("#saved")).to_contain_text(f"{first} → Cultura")
     press(page, "Learn from 1 answer")
-    page.get_by_role("link", name="Categories").click()
+    page.locator("#stage-sorting").click()
     rows = {row["id"]: row for row in csv.DictReader(downloaded(page, "CSV").splitlines())}
     assert (rows[first]["category"], float(rows[first]["confidence"])) == ("Cultura", 1)
     assert rows["caixa/1994/solto.txt"]["category"] == "Saúde"
@@ -133,7 +133,15 @@ def test_a_phone_in_portuguese(serve, tab, shelf):
         estante.add_documents(collection, [estante.Document(name, text)])
     page = tab(serve(shelf)[1], locale="pt-BR", viewport={"width": 360, "height": 700})
     expect(page.get_by_role("link", name="Tesauro")).to_be_visible()
-    screens = ["/", "/categories", "/review", "/search?q=médica", "/concordance?q=hospital", "/thesaurus"]
+    screens = [
+        "/",
+        "/categories",
+        "/sorting",
+        "/review",
+        "/search?q=médica",
+        "/concordance?q=hospital",
+        "/thesaurus",
+    ]
     for address in [*screens, "/judging", "/docs", f"/document?id={name}&view=links"]:
         page.goto(address)
         expect(page.locator("p.waiting")).to_have_count(0)

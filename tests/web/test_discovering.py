@@ -82,7 +82,7 @@ def test_edits_outlast_a_restart_and_become_the_categories(editor, visitor, pile
     assert sum(after[id_][1] for id_ in after.keys() - before.keys()) == before[large][1]
     with visitor(pile) as again:
         assert groups(again.get("/language/pt?then=/discover")) == after
-        assert again.work("/discover/adopt").url.path == "/categories"
+        assert again.work("/discover/adopt").url.path == "/sorting"
         sizes = {path.split(" > ")[-1]: size for path, size in counts(again).items()}
         assert sizes.keys() == {name for name, _ in after.values()}
         assert sizes['Saúde, "etc."'] >= 0.7 * after[second][1]

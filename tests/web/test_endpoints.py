@@ -20,7 +20,7 @@ def test_a_new_document_is_found_at_once(client):
     ((start, end),) = hit["snippet"]["highlights"]
     assert (hit["id"], hit["snippet"]["text"][start:end]) == ("b", "zimbrozela")
     assert hit["metadata"] == {"ano": 2024, "temas": ["x", True]}
-    assert hit["category"] and "came after the sorting" not in client.get("/categories").text
+    assert hit["category"] and "came after the sorting" not in client.get("/sorting").text
 
 
 def test_entities_count_characters(empty):

@@ -17,6 +17,7 @@ MARKUP = '<u class="x">&amp;</u>'
 SCREENS = [
     "/",
     "/categories",
+    "/sorting",
     "/review",
     "/search",
     "/concordance",

@@ -146,8 +146,8 @@ def test_last_year_s_labels_give_the_categories_and_their_mistakes_are_mended(se
     page = tab(serve(tmp_path / "new")[1])
     page.goto("/categories")
     page.get_by_label("Choose the table and sort").set_input_files(tmp_path / "2023.csv")
-    expect(page.locator("#scheme > li")).to_have_count(8)
-    expect(page.locator("#examples")).to_contain_text("keeps 110 examples")
+    expect(page.locator("#distribution tbody tr")).to_have_count(8)
+    expect(page.locator("#how")).to_contain_text("keeps 110 examples")
     for line, verdict in enumerate((f"Change to “{right}”", "Keep", "Forget"), 2):
         suspect = page.locator("#suspects li", has=page.get_by_text(f"2023.csv, row {line}", exact=True))
         suspect.get_by_role("button", name=verdict).press("Enter")

@@ -21,7 +21,7 @@ def retype(page, name, field, text):
 
 
 def submit(page, name="Sort the documents"):
-    with page.expect_navigation(url="**/categories?allow_none=*"):
+    with page.expect_navigation(url="**/sorting" if "Sort" in name else "**/categories?allow_none=*"):
         button(page, name).click()
 
 
@@ -68,6 +68,7 @@ def test_answers_follow_renames_moves_and_merges_and_a_removal_is_announced(open
     page.get_by_role("link", name="Continue").click()
     assert (len(scheme(shelf)), answers(shelf)["001.txt"]) == (before - 1, "Desporto")
     expect(page.locator("#outcome")).to_contain_text("The last sorting changed")
+    page.get_by_role("link", name="Choose another").click()
     expect(page.locator("#stranded")).to_contain_text("2 answers say “Cultura”")
     expect(open_page("/review").locator("#sheet")).to_contain_text("put this document in “Cultura”")
 
@@ -124,6 +125,18 @@ def test_what_was_typed_outlasts_a_reload_a_mistake_suggestions_and_an_older_tab
     )
 
 
+def test_what_was_typed_outlasts_a_switch_of_language(open_page):
+    page = open_page("/categories")
+    page.get_by_text("Already have a list?").click()
+    page.get_by_label("One category a line").fill("Lazer")
+    page.get_by_label("Allow more than one").check()
+    row(page, "Cultura").locator("[name=words]").fill("ópera")
+    page.get_by_role("link", name="Português").click()
+    expect(page.get_by_label("Permitir mais de uma")).to_be_checked()
+    expect(page.locator("#outline")).to_have_value("Lazer")
+    expect(page.locator("#scheme [name=words]").nth(4)).to_have_value("ópera")
+
+
 def test_sort_stop_and_learn_keep_the_words(open_page, shelf):
     page = open_page("/categories")
     retype(page, "Esporte", "name", "Desporto")
@@ -136,6 +149,8 @@ def test_sort_stop_and_learn_keep_the_words(open_page, shelf):
     page.goto("/review")
     button(page, "Learn from 3 answers").click()
     expect(page.locator("#saved")).to_contain_text("Learned from your answers")
+    button(page, "Undo").click()
+    expect(page.locator("#saved")).to_contain_text("Undone: your answer about 003.txt was taken back.")
     assert (scheme(shelf)["Desporto"].words, answers(shelf)["001.txt"]) == (("golo", "estádio"), "Desporto")
 
 
@@ -239,7 +254,7 @@ def test_review_explains_blanks_and_the_download_is_the_user_s_sheet(serve, tab,
     button(page, "Sort again").click()
     expect(page.locator("#saved")).to_contain_text("Learned")
     expect(page.locator("#reasons p")).to_have_count(0)
-    page.goto("/categories")
+    page.goto("/sorting")
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
     first = next(csv.DictReader(io.StringIO(download.value.path().read_text("utf-8-sig"))))

@@ -13,7 +13,7 @@ def test_from_a_doubtful_column_to_a_cells_documents_and_the_report(shelf, serve
             for n, x in enumerate(list(collection.documents))
         )
     page = tab(serve(shelf)[1])
-    page.get_by_role("link", name="Tables").click()
+    page.locator("#stage-tables").click()
     page.get_by_label("Cross with").select_option("data")
     expect(page.get_by_role("alert").first).to_contain_text("01/03/2024")
     page.get_by_label("Order of dates").select_option("mdy")

@@ -18,6 +18,7 @@ from estante.web.builds import ALLOWANCES
 from estante.web.pages.search import MATCHES
 from estante.web.pages.thesaurus import EXTENSIONS
 from estante.web.wording import explained, figure, named, percent, said
+from estante.web.workflow import ADDRESSES
 from tools.compile_messages import sections
 
 SOURCE = Path(estante.__file__).parent
@@ -31,16 +32,16 @@ CODES = {
 }
 #: The codes that are put together from a closed set of names: each stem, with what may follow it.
 FAMILIES = {
-    "web.nav.": ["start", "categories", "review", "search", "names", "thesaurus", "judging"],
+    "web.nav.": [*ADDRESSES, "search", "names", "thesaurus", "judging"],
+    "web.stage.go-": list(ADDRESSES)[1:],
+    "web.stage.why-": list(ADDRESSES)[1:],
     "web.tab.": ["search", "concordance", "duplicates"],
     "web.jobs.": [*ALLOWANCES, "add", "undo", "remove", "sort", "relearn", "study", "discover", "split"],
     "web.intake.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.job.": ["waiting", "running", "done", "failed"],
     "web.build.": [kind + end for kind in ALLOWANCES for end in ("", "-why", "-do")],
     "web.missing.": [x + end for x in ("documents", "sorting", "judgements") for end in ("", "-why", "-do")],
-    "web.start.go-": [
-        x + end for x in ("categories", "review", "search", "thesaurus") for end in ("", "-why")
-    ],
+    "web.start.go-": [x + end for x in ("search", "thesaurus") for end in ("", "-why")],
     "web.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],
     "web.categories.do-": ["inside", "move", "merge", "up", "down"],
     "web.categories.say-": re.findall(r'"([\w-]+)"', re.search(r"for phrase in \((.*)\)", EDITOR)[1]),
@@ -137,7 +138,7 @@ def test_a_failure_has_one_code_in_every_language(empty):
 
 
 def test_a_fault_of_our_own_is_told_in_the_visitors_language(empty, monkeypatch):
-    monkeypatch.setattr("estante.web.pages.start.last_sorting", lambda collection: 1 / 0)
+    monkeypatch.setattr("estante.web.pages.start.last_addition", lambda collection: 1 / 0)
     monkeypatch.setattr(empty._transport, "raise_server_exceptions", False)
     response = empty.get("/", headers=PORTUGUESE)
     assert response.status_code == 500

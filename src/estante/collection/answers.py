@@ -67,6 +67,9 @@ class Answers:
             counts.update(dict.fromkeys(decode(answer), count))
         return counts
 
+    def count_corrected(self) -> int:
+        return int(self._database.value("SELECT count(DISTINCT id) FROM corrections"))
+
     def has_several(self) -> bool:
         """Whether any of the `latest` answers names more than one category."""
         return bool(self._database.value("SELECT 1 FROM answers WHERE instr(categories, ',') LIMIT 1"))

@@ -34,6 +34,7 @@ from estante.web.pages import (
     names,
     review,
     search,
+    sorting,
     start,
     tables,
     thesaurus,
@@ -41,7 +42,7 @@ from estante.web.pages import (
     work,
 )
 from estante.web.site import Site
-from estante.web.visit import MissingError, from_program, problem, render
+from estante.web.visit import MissingError, Visit, from_program, problem, render
 from estante.web.wording import explained, locale_of
 
 RETRY_SECONDS = 5
@@ -81,6 +82,7 @@ def create_app(site: Site, access: Access | None = None, home_port: int | None =
         work,
         categories,
         discover,
+        sorting,
         maps,
         review,
         audit,
@@ -137,7 +139,8 @@ def _mistake(request: Request, error: Exception) -> Response:
 def _missing(request: Request, error: MissingError) -> Response:
     if ACTION in request.headers:  # its script would take a page for success
         return problem(request, 400, Message(f"web.missing.{error.what}"))
-    return render(request, "missing", missing=error)
+    with request.app.state.site.connect() as collection:
+        return Visit(request, collection).page("missing", missing=error)
 
 
 def _not_built(request: Request, error: NotBuiltError) -> Response:
@@ -148,7 +151,8 @@ def _not_built(request: Request, error: NotBuiltError) -> Response:
     if not from_program(request):
         offer: dict[str, Any] = {"need": error, "running": site.jobs.under_way(error.kind, error.subject)}
         if (whole_page := request.headers.get("hx-current-url")) is None:
-            return render(request, "not_built", **offer)
+            with site.connect() as collection:
+                return Visit(request, collection).page("not_built", **offer)
         back = urlsplit(whole_page)._replace(scheme="", netloc="").geturl()
         return render(request, "not_built_offer", back=back, **offer)
     last = site.jobs.last(error.kind)

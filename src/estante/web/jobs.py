@@ -47,6 +47,8 @@ class Job:
     then: str
     #: What it is about, where jobs of a kind differ.
     subject: str = ""
+    #: The page to return to if it fails, where that is another.
+    back: str = ""
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     #: ``waiting``, ``running``, ``done`` or ``failed``.
     state: str = "waiting"
@@ -91,8 +93,8 @@ class Jobs:
         self._waiting: deque[Job] = deque()
         self._lock = threading.Lock()
 
-    def start(self, kind: str, work: Work, then: str, subject: str = "") -> Job:
-        job = Job(kind, work, then, subject)
+    def start(self, kind: str, work: Work, then: str, subject: str = "", back: str = "") -> Job:
+        job = Job(kind, work, then, subject, back)
         with self._lock:
             for each in self._waiting:
                 each.stopping |= each.kind == UNASKED

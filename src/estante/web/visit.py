@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import jinja2
 from fastapi import Depends, Query, Request
@@ -19,13 +19,18 @@ from starlette.responses import (
     Response,
 )
 
-from estante import Collection
+from estante import Collection, last_sorting
 from estante.api import choices, page
 from estante.api.messages import Message, current_locale, locales
+from estante.api.workflow import work_done
 from estante.web.builds import NotBuiltError, is_quick
 from estante.web.jobs import Work
 from estante.web.site import Site, url
 from estante.web.wording import figure, named, percent, said
+from estante.web.workflow import stages
+
+if TYPE_CHECKING:
+    from estante import Sorting
 
 #: How many results to pass over.
 Skip = Annotated[int, Query(ge=0, le=10**9)]
@@ -39,6 +44,8 @@ class Visit:
         self.site: Site = request.app.state.site
 
     def page(self, template: str, /, status: int = 200, **values: Any) -> Response:
+        # A function, so that a part of a page, which has no bar of stages, asks the collection nothing.
+        values["stages"] = cache(lambda: stages(work_done(self.collection)))
         return render(self.request, template, status, **values)
 
     def require(self, kind: str, subject: str = "") -> None:
@@ -46,13 +53,19 @@ class Visit:
         if self.site.jobs.under_way(kind, subject) or not is_quick(self.collection, kind, subject):
             raise NotBuiltError(kind, subject)
 
-    def in_background(self, kind: str, work: Work, then: str) -> Response:
+    def in_background(self, kind: str, work: Work, then: str, back: str = "") -> Response:
         """Start a job, and show its progress."""
-        return go(f"/jobs/{self.site.jobs.start(kind, work, then).id}")
+        return go(f"/jobs/{self.site.jobs.start(kind, work, then, back=back).id}")
 
     def require_documents(self) -> None:
         if not len(self.collection.documents):
             raise MissingError("documents", "/")
+
+    def require_sorting(self) -> "Sorting":
+        self.require_documents()
+        if (sorting := last_sorting(self.collection)) is None:
+            raise MissingError("sorting", "/categories")
+        return sorting
 
 
 class MissingError(Exception):
@@ -84,6 +97,7 @@ def render(request: Request, template: str, /, status: int = 200, **values: Any)
         "home": home_port and f"http://{request.url.hostname}:{home_port}/",
         "access": request.app.state.access,
         "notable": site and site.jobs.noteworthy(),
+        "stages": lambda: stages(None),
     }
     return HTMLResponse(_templates().get_template(f"{template}.html").render(common | values), status)
 

@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Query, UploadFile
 from starlette.responses import Response
 
-from estante import last_sorting, read_audit_answers, write_audit_sample
+from estante import read_audit_answers, write_audit_sample
 from estante.api import audit as audits
 from estante.api.review import review_categories
 from estante.web.marking import PART, pieces
-from estante.web.visit import MissingError, Visiting, download, from_script, go
+from estante.web.visit import Visiting, download, from_script, go
 
 router = APIRouter()
 
@@ -29,9 +29,8 @@ Percent = Annotated[int, Query(ge=1, le=50)]
 @router.get("/audit")
 def overview(visit: Visiting, margin: Percent = 5, errors: Percent = 5, read: int = 0) -> Response:
     """`read` counts the answers that a file has just brought."""
-    visit.require_documents()
-    if last_sorting(collection := visit.collection) is None:
-        raise MissingError("sorting", "/categories")
+    visit.require_sorting()
+    collection = visit.collection
     sample = audits.audit_sample(collection)
     answered = sum(each.number is not None for each in sample)
     result = audits.last_audit(collection, margin=margin / 100, error_rate=errors / 100)
@@ -64,8 +63,8 @@ def draw(
 
 
 @router.get("/audit/answer")
-def question(visit: Visiting, id: str | None = None) -> Response:
-    """The first drawn document that has no answer, or the one with this `id`."""
+def question(visit: Visiting, id: str | None = None, undone: bool = False) -> Response:
+    """The first drawn document that has no answer, or that with this `id`, whose answer may be `undone`."""
     collection = visit.collection
     if not (sample := audits.audit_sample(collection)):
         return go("/audit")
@@ -76,6 +75,7 @@ def question(visit: Visiting, id: str | None = None) -> Response:
     return visit.page(
         "audit_answer",
         item=item,
+        undone=undone and item is not None and item.id == id,
         pieces=pieces(text, ()),
         rest=text[PART:],
         many=many,
@@ -97,8 +97,7 @@ def answer(
 
 @router.post("/audit/undo")
 def undo(visit: Visiting, id: str, number: int) -> Response:
-    audits.undo_audit_answer(visit.collection, number)
-    return go("/audit/answer", id=id)
+    return go("/audit/answer", id=id, undone=audits.undo_audit_answer(visit.collection, number))
 
 
 @router.get("/audit/sample.xlsx")

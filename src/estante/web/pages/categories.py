@@ -1,4 +1,4 @@
-"""Editing the scheme, sorting by it, and what came of that."""
+"""Editing the scheme, and sorting by it."""
 
 import json
 from collections.abc import AsyncIterator, Sequence
@@ -27,15 +27,16 @@ from estante.api.categories import answer_counts, merge_categories, stored_categ
 from estante.api.categorize import suggest_words
 from estante.api.discovery_draft import has_draft
 from estante.api.page import language_for
-from estante.api.review import correct_example, correct_label, required_sorting, review_categories
-from estante.api.teaching import confirm_suspect, count_examples, sort_by_examples
+from estante.api.review import review_categories
+from estante.api.teaching import count_examples, sort_by_examples
 from estante.web.guard import BODY_BYTES
+from estante.web.site import url
 from estante.web.visit import Visit, Visiting, download, go
 
 router = APIRouter()
 
 OPTIONS = ("allow_none", "multi_label")
-KEYWORDS, SUGGESTIONS, SUSPECTS = 6, 8, 5
+KEYWORDS, SUGGESTIONS = 6, 8
 _ROWS = TypeAdapter(list[draft.Row])
 
 
@@ -50,7 +51,7 @@ Posted = Annotated[FormData, Depends(_posted)]
 
 @router.get("/categories")
 def categories(visit: Visiting, allow_none: bool | None = None, multi_label: bool | None = None) -> Response:
-    """A sorting comes back here with its options, so that they outlast its failure."""
+    """A sorting that fails comes back here with its options."""
     visit.require_documents()
     return _page(visit, {"allow_none": allow_none, "multi_label": multi_label})
 
@@ -77,8 +78,10 @@ def save(visit: Visiting, form: Posted, sort: bool = True) -> Response:
     except EstanteError as error:
         mistaken = error.key if isinstance(error, draft.RowError) else None
         return _page(visit, options, error.message, mistaken)
-    then = "/categories?" + "&".join(f"{name}={chosen:d}" for name, chosen in options.items())
-    return visit.in_background("sort", partial(sort_documents, **options), then) if sort else go(then)
+    back = "/categories?" + "&".join(f"{name}={chosen:d}" for name, chosen in options.items())
+    if not sort:
+        return go(back)
+    return visit.in_background("sort", partial(sort_documents, **options), "/sorting", back)
 
 
 @router.post("/categories/suggestions")
@@ -132,48 +135,13 @@ def examples(visit: Visiting, form: Posted) -> Response:
         with opened as path:
             sort_by_examples(collection, path, name, **how)
 
-    return visit.in_background("sort", work, "/categories")
-
-
-@router.post("/categories/suspect")
-def mend(
-    visit: Visiting,
-    id: str | None = None,
-    version: int | None = None,
-    number: int = 0,
-    category: int | None = None,
-    keep: bool = False,
-) -> Response:
-    """Keep or change an example's category. With neither, an outside example is forgotten."""
-    if keep:
-        confirm_suspect(visit.collection, id, number)
-    elif id is None:
-        correct_example(visit.collection, number, category)
-    else:
-        correct_label(visit.collection, id, category, version=version)
-    return visit.page("categories_suspects", **_suspects(visit.collection), mended=True)
-
-
-def _suspects(collection: Collection) -> dict[str, Any]:
-    suspects = sorting.suspects() if (sorting := last_sorting(collection)) else []
-    return {
-        "suspects": suspects,
-        "shown": SUSPECTS,
-        "ids": {each.path: each.id for each in review_categories(collection)},
-        "versions": collection.documents.keys_of(each.id for each in suspects[:SUSPECTS] if each.id),
-    }
+    return visit.in_background("sort", work, "/sorting", "/categories")
 
 
 @router.get("/categories.{extension}")
 def scheme_file(visit: Visiting, extension: Literal["xlsx", "csv", "txt"]) -> Response:
     scheme = draft.scheme_of(visit.collection, draft.draft_of(visit.collection)[1])
     return download(f"categories.{extension}", partial(write_categories, scheme=list(scheme.values())))
-
-
-@router.get("/labels.{extension}")
-def labels(visit: Visiting, extension: Literal["xlsx", "csv", "jsonl"]) -> Response:
-    write = partial(required_sorting(visit.collection).write, own_sheet=extension != "jsonl")
-    return download(f"labels.{extension}", write)
 
 
 def _rows(form: FormData, name: str) -> list[draft.Row]:
@@ -220,16 +188,12 @@ def _page(
         rows=_json(rows),
         state=state,
         sorting=sorting,
-        findings=sorting.findings if sorting else (),
         options={name: last.get(name) if options.get(name) is None else options[name] for name in OPTIONS},
-        further=collection.labels.further_counts(),
         examples=count_examples(collection),
-        **_suspects(collection),
-        mended=False,
         stranded=stranded,
         heirs=review_categories(collection) if stranded else [],
         problem=problem,
         discovering=has_draft(collection),
-        back="/categories",
+        back=url("/categories", **{name: str(x) for name, x in options.items() if x is not None}),
         status=400 if problem else 200,
     )

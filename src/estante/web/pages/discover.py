@@ -103,7 +103,7 @@ def adopt(visit: Visiting, allow_none: Annotated[bool, Form()] = False) -> Respo
         return _page(visit, problem=error.message)
     last = last_sorting(visit.collection)
     options: dict[str, Any] = (asdict(last.options) if last else {}) | {"allow_none": allow_none}
-    return visit.in_background("sort", partial(sort_documents, **options), "/categories")
+    return visit.in_background("sort", partial(sort_documents, **options), "/sorting", "/categories")
 
 
 @router.get("/categories.{extension}")

@@ -5,11 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from starlette.responses import JSONResponse, Response
 
-from estante import last_sorting
 from estante.api.maps import openings, sorting_map
 from estante.api.page import storable
 from estante.web.site import url
-from estante.web.visit import MissingError, Visiting
+from estante.web.visit import Visiting
 
 router = APIRouter()
 
@@ -18,9 +17,7 @@ Keys = Annotated[list[Annotated[int, Query(ge=0, lt=2**63)]], Query(alias="key",
 
 @router.get("/map")
 def categories_map(visit: Visiting) -> Response:
-    visit.require_documents()
-    if last_sorting(visit.collection) is None:
-        raise MissingError("sorting", "/categories")
+    visit.require_sorting()
     visit.require("map")
     return visit.page("categories_map", drawn=sorting_map(visit.collection))
 

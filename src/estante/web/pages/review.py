@@ -9,7 +9,6 @@ from starlette.responses import Response
 from estante import (
     Collection,
     correct_label,
-    last_sorting,
     read_review_answers,
     relearn,
     review_queue,
@@ -29,7 +28,7 @@ from estante.api.teaching import learns_unasked, unlearned_answers
 from estante.web.learner import BATCH
 from estante.web.marking import PART, pieces
 from estante.web.site import url
-from estante.web.visit import MissingError, Skip, Visit, Visiting, download, from_script, go
+from estante.web.visit import Skip, Visit, Visiting, download, from_script, go
 
 router = APIRouter()
 
@@ -47,15 +46,14 @@ def review(
     id: str | None = None,
     learned: bool = False,
     past: str = "",
+    undone: bool = False,
 ) -> Response:
     """The head of the queue, or the document with this `id`.
 
-    `past` has just been skipped, and learning may have moved it to the very next place.
+    `past` has just been skipped, and learning may have moved it to the very next place. With `undone`, the
+    answer about `id` has just been taken back.
     """
-    visit.require_documents()
-    collection = visit.collection
-    if (sorting := last_sorting(collection)) is None:
-        raise MissingError("sorting", "/categories")
+    collection, sorting = visit.collection, visit.require_sorting()
     scheme, answerable = stored_categories(collection), review_categories(collection)
     if within not in {each.path for each in scheme}:  # renamed since the address was made
         within = ""
@@ -77,6 +75,7 @@ def review(
         # An answer's reply replaces neither the filter nor the finder, and need not carry them.
         scheme=[] if from_script(visit.request) else scheme,
         findable=answerable if many and not from_script(visit.request) else [],
+        undone=undone and id is not None,
         many=many,
         offered=likeliest_categories(collection, label, LIKELIEST) if label and many else answerable,
         label=label,
@@ -128,14 +127,14 @@ def correct(
 @router.post("/review/undo")
 def undo(visit: Visiting, id: str, number: int, within: str = "", skip: Skip = 0) -> Response:
     """It names the correction, so that it never takes back another."""
-    undo_correction(visit.collection, id, number)
-    return go("/review", id=id, within=within, skip=skip)
+    undone = undo_correction(visit.collection, id, number)
+    return go("/review", id=id, undone=undone, within=within, skip=skip)
 
 
 @router.post("/review/relearn")
 def learn_again(visit: Visiting, within: str = "", back: bool = False) -> Response:
-    """With `back`, it was asked for on the Categories screen."""
-    then = "/categories" if back else url("/review", learned="true", within=within)
+    """With `back`, it was asked for on the Sorting screen."""
+    then = "/sorting" if back else url("/review", learned="true", within=within)
     return visit.in_background("relearn", _relearn, then)
 
 

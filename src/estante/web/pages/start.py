@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form
 from starlette.responses import Response
 
-from estante import EstanteError, count_languages, last_addition, last_sorting
+from estante import EstanteError, count_languages, last_addition
 from estante.api.messages import locales
 from estante.api.page import FILE_BYTES, MIB, given_language
 from estante.web.intake import Intake, Outcome
@@ -39,7 +39,6 @@ def start(visit: Visiting, job: str = "", skip: Skip = 0) -> Response:
         language=given_language(collection),
         languages=languages,
         doubt=doubt,
-        sorting=last_sorting(collection),
         read_only=collection.read_only,
         job_gone=job == "gone",
         addition=last_addition(collection),

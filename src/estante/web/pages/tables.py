@@ -10,7 +10,7 @@ from starlette.responses import Response
 import estante
 from estante.api.messages import Message
 from estante.web.filters import FilterForm
-from estante.web.visit import MissingError, Visit, Visiting, download, picture
+from estante.web.visit import Visit, Visiting, download, picture
 
 if TYPE_CHECKING:
     from estante import Tabulation
@@ -44,9 +44,7 @@ Asking = Annotated[TableForm, Query()]
 
 @router.get("/tables")
 def tables(visit: Visiting, asked: Asking) -> Response:
-    visit.require_documents()
-    if estante.last_sorting(visit.collection) is None:
-        raise MissingError("sorting", "/categories")
+    visit.require_sorting()
     try:
         return _page(visit, asked, _table(visit, asked) if asked.columns else None)
     except estante.EstanteError as error:

@@ -29,8 +29,9 @@ def progress(visit: Visiting, job_id: str) -> Response:
     job = visit.site.jobs.find(job_id)
     if job is not None:
         job.seen = job.ended
-        if not job.seen or job.problem or job.notices:
-            return visit.page("job", job=job, ended=job.seen, notable=None)
+        removed = job.seen and job.kind == "remove" and job.result
+        if not job.seen or job.problem or job.notices or removed:
+            return visit.page("job", job=job, ended=job.seen, removed=removed, notable=None)
     then = "/?job=gone" if job is None else job.then
     return Response(headers={"HX-Redirect": then}) if "hx-request" in visit.request.headers else go(then)
 

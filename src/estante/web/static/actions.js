@@ -82,6 +82,12 @@ async function send(action) {
   }
 }
 
+/** Make this the page's address: a reload, or a switch of language, comes back to it. */
+export function moveTo(address) {
+  history.replaceState(null, "", address);
+  for (const link of all("a.switch[lang]")) link.search = new URLSearchParams({ then: location.pathname + location.search });
+}
+
 function swap(reply, address) {
   const focused = document.activeElement.id;
   for (const fresh of all("[data-live][id]", reply)) {
@@ -90,7 +96,7 @@ function swap(reply, address) {
     old.replaceWith(fresh);
     window.htmx.process(fresh);
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-    if ("address" in fresh.dataset) history.replaceState(null, "", address);
+    if ("address" in fresh.dataset) moveTo(address);
     fresh.dispatchEvent(new Event("estante:swapped", { bubbles: true }));
   }
 }

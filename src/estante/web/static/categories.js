@@ -1,5 +1,6 @@
 // The scheme's editor. Its rows (api/draft.py) are JSON in a hidden textarea, which actions.js keeps saved.
 
+import { moveTo } from "./actions.js";
 import { matching, picker } from "./picker.js";
 
 /** A larger scheme opens folded, and no more rows than `PAGE` are added to the page at a time. */
@@ -343,6 +344,10 @@ part("file").addEventListener("change", async ({ target }) => {
 });
 part("outline").value = sessionStorage.getItem("outline") ?? "";
 part("outline").addEventListener("input", ({ target }) => sessionStorage.setItem("outline", target.value));
+part("options").addEventListener("change", () => {
+  const chosen = [...part("options").querySelectorAll("input")].map(({ name, checked }) => [name, checked]);
+  moveTo(`/categories?${new URLSearchParams(chosen)}`);
+});
 // The form carries the rows too, so that it never sorts by less than what is on the screen.
 part("sort").addEventListener("formdata", ({ formData }) => {
   formData.set("rows", store.value);
