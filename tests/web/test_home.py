@@ -66,7 +66,7 @@ def zipped(files):
 def test_each_collection_has_its_own_address_and_leads_back(owner):
     first, second = owner.make("Ouvidoria"), owner.make("Atas & ofícios")
     assert first != second
-    assert "Collection: Ouvidoria" in (page := owner.call("GET", first).text)
+    assert '"collection">Ouvidoria<' in (page := owner.call("GET", first).text)
     assert 'href="http://127.0.0.1:8764/"' in page
     assert "Atas &amp; ofícios" in owner.call("GET", second).text
     assert httpx.get(first, trust_env=False).status_code == 401
@@ -76,7 +76,7 @@ def test_each_collection_has_its_own_address_and_leads_back(owner):
 def test_a_port_follows_its_collection_and_is_never_anothers(owner, monkeypatch):
     address = owner.make("a")
     assert owner.post(owner.at("a", "/rename"), data={"name": "b"}).status_code == 303
-    assert "Collection: b" in owner.call("GET", address).text
+    assert '"collection">b<' in owner.call("GET", address).text
     owner.post(owner.at("b", "/delete"), data={"name": "b"})
     port = httpx.URL(address).port
     monkeypatch.setattr("random.sample", lambda *_: [port])
