@@ -1,4 +1,4 @@
-"""Anaphora and the discourse tree: ``python -m benchmarks.discourse [PART]... [--rules NAME]...``.
+"""Anaphora and the tree: ``python -m benchmarks.discourse [PART]... [--rules NAME]... [--every N]``.
 
 Of Corref-PT, the fifth that the ranker did not learn from is scored.
 """
@@ -43,8 +43,8 @@ def chains(options: argparse.Namespace) -> None:
     corpora = {name: read_corpus(name) for name in ("summ-it", "gum-dev")}
     corpora["corref-pt-train"] = [it for it in read_corpus("corref-pt-train") if it.is_held_back]
     rows, bands = [], []
-    for name, texts in corpora.items():
-        code, tokens = LANGUAGES[name], defaultdict(list)
+    for name, whole in corpora.items():
+        texts, code, tokens = whole[:: options.every], LANGUAGES[name], defaultdict(list)
         for token in parse_texts(Language(code), [it.text for it in texts]).to_pylist():
             tokens[token["doc"]].append(token)
         for rules, analyses in _analysed(texts, code, options.rules):
@@ -170,6 +170,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--rules", action="append", choices=RULES)
+    parser.add_argument("--every", type=int, default=1, help="score the chains of every Nth text only")
     arguments = parser.parse_args()
     arguments.rules = arguments.rules or list(RULES)
     for name in arguments.parts or parts:

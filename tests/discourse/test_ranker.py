@@ -32,6 +32,23 @@ CASES = {
             ["a Dra. Ana Lima, Ela/pronoun"],
         ),
         "impersonal": ("O músico saiu. Fazia frio. Pode haver festa, disseram, se houvesse luz.", []),
+        "title-and-line-break": ("O Sr.\nAlmeida chegou. Ele sorriu.", ["O Sr.\nAlmeida, Ele/pronoun"]),
+        "title-and-hard-space": ("O Sr.\xa0Almeida chegou. Ele sorriu.", ["O Sr.\xa0Almeida, Ele/pronoun"]),
+        "two-titles": ("O Prof. Dr. Rui Costa chegou. Ele sorriu.", ["O Prof. Dr. Rui Costa, Ele/pronoun"]),
+        "titles-in-a-list": (
+            "A Profa. Ana Reis e o Eng. Mário Sá saíram. Eles voltam.",
+            ["A Profa. Ana Reis e o Eng. Mário Sá, Eles/pronoun"],
+        ),
+        "no-title": ("Sim, senhor. Maria chegou. Ela sorriu.", ["Maria, Ela/pronoun"]),
+        "idioms": (
+            "O músico e os filhos saíram. Está frio. São três horas. Dá para ver. Ficou claro que chove.",
+            [],
+        ),
+        "chat": (
+            "12/03/2024 10:15 - Ana Lima: eu levo\n12/03/2024 10:16 - Rui: você me leva?",
+            ["Ana Lima, eu/pronoun, você/pronoun", "Rui, me/pronoun"],
+        ),
+        "bold-speakers": ("**Ana:** Eu fico.\n**Rui:** Eu saio.", ["Ana, Eu/pronoun", "Rui, Eu/pronoun"]),
         "object-is-not-subject": ("Pedro chegou. Rui viu-o.", ["Pedro, o/pronoun"]),
         "polite-you": ("ANA: O senhor aceita?\nRui Sá: Eu aceito.", ["O senhor, Rui Sá, Eu/pronoun"]),
         "your": (
@@ -54,6 +71,20 @@ CASES = {
         ),
         "weather": ("The table broke. It was raining. It snows.", []),
         "extraposed": ("The table broke. It is clear that Tom fell. It seems that Ann laughed.", []),
+        "idioms": (
+            "The car stopped. It is five o'clock. It's cold outside. It took three hours to get home. "
+            "It is hard to say. It turns out that Ann lied. It's going to snow.",
+            [],
+        ),
+        "no-idiom": ("The dog barked. It was cold.", ["The dog, It/pronoun"]),
+        "wrapped-quotation": (
+            'Tom Hill: Later on that night my wife said, "Well,\nas of now I agree."',
+            ["Tom Hill, my/possessive", "my wife, I/pronoun"],
+        ),
+        "he-is-neither-party": (
+            "Q. Did you see Peter?\nA. I saw him.\nQ. Where?\nA. Outside.",
+            ["Q., Q.", "you/pronoun, A., I/pronoun, A.", "Peter, him/pronoun"],
+        ),
         "quoted-speaker": (
             'Tom Hill: My wife said, "I agree."',
             ["Tom Hill, My/possessive", "My wife, I/pronoun"],
@@ -99,6 +130,11 @@ def test_bridges(analyse, links):
     assert {text: links(it) for text, it in analyse(BRIDGES, "pt").items()} == {
         text: [link] for text, link in BRIDGES.items()
     }
+
+
+def test_what_a_person_has_is_no_part_of_them(analyse):
+    (analysis,) = analyse(["O Sr. Almeida agradeceu. Almeida entregou o seu relatório."], "pt").values()
+    assert analysis.bridges() == []
 
 
 def test_the_json_has_kinds_and_confidences(run, tmp_path):
@@ -147,10 +183,31 @@ def test_a_name_is_recalled_from_beyond_the_recent_mentions(analyse):
         ("O SR. PRESIDENTE (Rui Sá) – Está aberta a sessão.", ["Rui Sá"]),
         ("A SRA. ANA LIMA (PT - SP) - Peço a palavra.", ["A SRA. ANA LIMA"]),
         ("Maria - a irmã - saiu.", []),
+        ("O SR. PRESIDENTE (Dr. Rui Sá. PSD - MG) – Está aberta a sessão.", ["Dr. Rui Sá"]),
+        ("[12/03/2024, 10:15:02] Ana Lima: oi", ["Ana Lima"]),
+        ("Ana Lima 0:03\r\nBom dia.\r\n\r\nRui Costa   1:10:22\r\nOlá.", ["Ana Lima", "Rui Costa"]),
+        ("Folha - Vai?\nRui Sá - Vou.\nFolha - Quando?\nSá - Hoje.", ["Folha", "Rui Sá", "Folha", "Sá"]),
+        ("Lisboa - Choveu.\nLisboa - Nevou.\nPorto - Ventou.", []),
+        ("Nome: Ana\nData: hoje\nEu gostei.\nNome: Rui\nData: ontem", []),
+        ("A. Sim\nB. Não\nA. Talvez\nB. Nunca", []),
     ],
 )
 def test_turns(text, names):
     assert [text[slice(*turn.name)] for turn in find_turns(text, lexicon_for("pt"))] == names
+
+
+@pytest.mark.parametrize(
+    ("labels", "speakers"),
+    [
+        (["JOHN SMITH, HOST", "MARY JONES", "SMITH", "JONES"], [0, 1, 0, 1]),
+        (["Mr. Smith", "Mrs. Smith", "Judge", "Mr. Smith", "Mrs. Smith"], [0, 1, 2, 0, 1]),
+        (["Mary Jones", "Jones", "Mary Jones", "Jones"], [0, 1, 0, 1]),
+        (["Speaker 1", "Speaker 2", "Speaker 1"], [0, 1, 0]),
+    ],
+)
+def test_a_speaker_is_known_by_a_shorter_label(labels, speakers):
+    found = [it.speaker for it in find_turns("".join(f"{it}: Yes.\n" for it in labels), lexicon_for("en"))]
+    assert list(map(found.index, found)) == speakers
 
 
 def test_probabilities_leave_a_share_for_no_antecedent():

@@ -23,6 +23,7 @@ NUMBERS = {"S": SINGULAR, "P": PLURAL}
 _FROM_NAMES = {
     "male": ("man",),
     "female": ("woman",),
+    "honorifics": ("title",),
     "legal-form": ("legal-form",),
     "countries": ("country",),
     "places": ("country", "place"),
@@ -44,10 +45,10 @@ class AnaphoraLexicon:
         if (grammar := profile(language).grammar) is None:
             raise EstanteError("discourse.no-grammar", language=profile(language).name)
         self.language, self.grammar = language, grammar
-        sections = defaultdict(list, profile(language).sections("reference", "nouns"))
+        sections = defaultdict(list, profile(language).sections("reference", "nouns", "layout"))
         for ours, headings in _FROM_NAMES.items():
             sections[ours] += [word for heading in headings for word in name_words(language).get(heading, ())]
-        #: The plain sections of the two files, by name. One that the language lacks is empty.
+        #: The plain sections of those files, by name. One that the language lacks is empty.
         self.lists = defaultdict(frozenset, {name: frozenset(words) for name, words in sections.items()})
         #: Gender, number and animacy of third-person forms.
         self.pronouns = _forms(sections["pronouns"])

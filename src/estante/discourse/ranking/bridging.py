@@ -55,7 +55,7 @@ def proposals(mentions: Sequence[Mention], chains: Chains, lexicon: AnaphoraLexi
     for it in mentions:
         owner = chains.choices.get(it) if it.kind == m.POSSESSIVE and not it.person else None
         # What a person has is no part of them.
-        if owner and owner.antecedent.animacy != PERSON and it.animacy & THING:
+        if owner and not chains.is_person(owner.antecedent) and it.animacy & THING:
             possessors[it.governor] = owner.antecedent
         if it.kind not in m.NOMINAL or it.name:
             continue

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from estante.discourse import mentions as m
-from estante.discourse.lexicon import FEMININE, MASCULINE, PERSON, PLURAL, SINGULAR
+from estante.discourse.lexicon import ANY_ANIMACY, FEMININE, MASCULINE, PERSON, PLURAL, SINGULAR
 from estante.discourse.mentions import Mention
 
 
@@ -81,6 +81,7 @@ class Chains:
         self._subjects = {
             it.governor: it for it in mentions if it.role == m.SUBJECT and it.kind != m.POSSESSIVE
         }
+        self._is_dialogue = len({it.key for it in mentions if it.opens_turn}) == 2
         #: In a transcript, the label of the turn that is being read, and that of the other party.
         self._speaker: Mention | None = None
         self._hearer: Mention | None = None
@@ -89,6 +90,9 @@ class Chains:
         self._nouns: dict[Mention, Mention] = {}
         self._genders: dict[Mention, int] = {}
         self._antecedents: set[Mention] = set()
+        #: The chains that are known to be people's, and those that have spoken a turn.
+        self._people: set[Mention] = set()
+        self._speakers: set[Mention] = set()
 
     def first(self, mention: Mention) -> Mention:
         return self._firsts.get(mention, mention)
@@ -98,6 +102,9 @@ class Chains:
         first = self.first(mention)
         return self._nouns.get(first, first) if mention.kind <= m.REFLEXIVE else mention
 
+    def is_person(self, mention: Mention) -> bool:
+        return mention.animacy == PERSON or self.first(mention) in self._people
+
     def join(self, mention: Mention, other: Mention, confidence: float) -> None:
         first = self._firsts[mention] = self.first(other)
         self._antecedents.add(first)
@@ -105,12 +112,15 @@ class Chains:
         # What is only said of an entity is a poor name for it.
         if mention.kind > m.REFLEXIVE and (mention.name or not (mention.predicative or mention.apposed)):
             self._nouns[first] = mention
+        if PERSON in (mention.animacy, other.animacy):
+            self._people.add(first)
         if gender := _sex(mention) or _sex(other):
             self._genders.setdefault(first, gender)
 
     def open_turn(self, label: Mention) -> None:
         if self._speaker and self._speaker.key != label.key:
             self._hearer = self._speaker
+            self._speakers.add(self.first(self._speaker))
         self._speaker = label
 
     def resolve(self, mention: Mention, places: list[int], probabilities: list[float], new: float) -> None:
@@ -151,7 +161,8 @@ class Chains:
                 lost += probability
                 continue
             agrees = not sex or (self._genders.get(first) or _sex(other) or sex) == sex
-            if agrees and not _is_drawn_from(mention, other):
+            is_taken = mention.opens_turn and first in self._speakers
+            if agrees and not (is_taken or _is_drawn_from(mention, other)):
                 best, mass, alike = offers.get(first, (other, 0, False))
                 offers[first] = _Offer(best, mass + probability, alike or _is_alike(mention, other))
         if lost:
@@ -159,12 +170,15 @@ class Chains:
         return offers
 
     def _barred(self, mention: Mention) -> list[Mention]:
-        """The chains that a third-person pronoun cannot join: the speaker's, and an object its subject's."""
+        """What a third-person pronoun cannot join: a dialogue's parties, and an object its subject."""
         if mention.kind > m.POSSESSIVE or mention.kind == m.ELLIPSIS or mention.person:
             return []
         is_object = mention.kind == m.PRONOUN and (mention.role == m.OBJECT or mention.dative)
         subject = self._subjects.get(mention.governor) if is_object else None
-        return [self.first(it) for it in (subject, None if mention.quoted else self._speaker) if it]
+        # An object such as "lhe" may be a polite "you", and a possessive "your".
+        is_other = mention.kind == m.PRONOUN and not (is_object and mention.animacy == ANY_ANIMACY)
+        parties = self._hearer if self._is_dialogue and is_other else None, self._speaker
+        return [self.first(it) for it in (subject, *(() if mention.quoted else parties)) if it]
 
     def _is_title(self, description: Mention, name: Mention) -> bool:
         """Whether they are "a ministra Ana Lima", which corpora mark now as one mention and now as two."""

@@ -10,12 +10,14 @@ import numpy as np
 
 from estante.discourse import mentions as m
 from estante.discourse.finding.candidates import find_candidates
+from estante.discourse.finding.speakers import find_turns
 from estante.discourse.finding.syntax import ParsedSentence
 from estante.discourse.finding.words import ParsedDocument, ParsedWord
 from estante.discourse.lexicon import PERSON, AnaphoraLexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.rules.full import FullRules
 from estante.discourse.tree import interpret
+from estante.language.parsing.passages import unwrapped
 from estante.text.numbering import Numbering
 
 #: How many of a mention's own words, and of its modifiers, are compared.
@@ -104,11 +106,11 @@ class MentionTable:
         self._keys.of([""])
 
     def add(self, document: ParsedDocument) -> None:
-        text, opening = document.text, len(self.cues)
+        text, opening = unwrapped(document.text, self.lexicon.language), len(self.cues)
         found, cues, words = Candidates(document.key, text, [], [], []), [], []
         facts: list[tuple[int, ...]] = []
-        layout = _Layout(text)
-        for sentence, mentions in find_candidates(document.sentences, text, self.lexicon):
+        layout, turns = _Layout(text), find_turns(document.text, self.lexicon)
+        for sentence, mentions in find_candidates(document.sentences, text, self.lexicon, turns):
             found.sentences.append((sentence.words[0].sentence, mentions))
             for place, mention in enumerate(mentions):
                 head, places = sentence.at(mention.head), layout.places(mention.start)
@@ -131,7 +133,9 @@ class MentionTable:
     ) -> tuple[int, ...]:
         keys, name = self._keys, it.name
         noun = name[0] if name and it.animacy != PERSON else name[-1] if name else it.term
-        phrase = sentence.text[it.start : sentence.at(min(it.reach, sentence.last)).end].lower()
+        phrase = " ".join(
+            sentence.text[it.start : sentence.at(min(it.reach, sentence.last)).end].lower().split()
+        )
         quantity = next((child.lemma for child in head.children if child.dep == "nummod"), "")
         return (
             *(it.head, it.governor, governor.head, it.controller, it.first, it.reach),

@@ -81,6 +81,15 @@ def passages(text: str, language: str) -> Iterator[Passage]:
             yield from (piece for piece in _shortened(passage) if piece.text.strip())
 
 
+def unwrapped(text: str, language: str) -> str:
+    """The text with spaces for the line breaks that only wrap a paragraph. Offsets stay the same."""
+    pieces, done = [], 0
+    for start, end in _blocks(text, _layout(language)):
+        pieces += text[done:start], text[start:end].replace("\r", " ").replace("\n", " ")
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
 def _blocks(text: str, layout: _Layout) -> Iterator[tuple[int, int]]:
     """The spans of lines, with those that were only wrapped joined."""
     spans = [line.span(1) for line in _LINE.finditer(text)]

@@ -33,6 +33,8 @@ class Pipeline:
         self._annotate = annotator(self._nlp)
         self._threads = ThreadpoolController()
         self._exceptions = frozenset(getattr(self._nlp.tokenizer, "rules", None) or ())
+        titles = language.profile.sections("layout").get("short-titles", ())
+        self._titles = frozenset(f"{title.capitalize()}." for title in titles if len(title) > 1)
         self._strings_at_first = len(self._nlp.vocab.strings)
         self._stand_ins = dict.fromkeys(("§", "§§"), language.profile.section_word)
         self._ranked = language.profile.ranked_vocabulary
@@ -88,6 +90,8 @@ class Pipeline:
         return {key: rank for rank, key in enumerate(self._nlp.vocab.vectors.key2row)}
 
     def _tokenize(self, chunk: str) -> list[tuple[str, int]]:
+        if chunk in self._titles and chunk not in self._exceptions:
+            return [(chunk, 0)]  # Apart, the stop of "Eng." would end the sentence.
         plain = _PLAIN_WORD.fullmatch(chunk)
         if plain and self._exceptions.isdisjoint((chunk, plain[1])):
             return [(piece, 0) for piece in plain.groups() if piece]
