@@ -1,5 +1,6 @@
 """Which documents and lines a query finds."""
 
+import json
 import random
 import sys
 from itertools import pairwise, product
@@ -84,6 +85,28 @@ def news(tmp_path_factory):
 )
 def test_matches(news, query, expected):
     assert found(news, query) == set(expected.split())
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ('"art. 5"', "plain ordinal"),
+        ('"art. 5°"', "plain ordinal"),
+        ('"art. 5º"', "ordinal"),
+        ("+5", "plain ordinal"),
+        ("3,5", "plain ordinal"),
+        ('"3,50"', "plain ordinal"),
+        ("+3,05", "other"),
+    ],
+)
+def test_a_number_is_found_as_an_ordinal_and_with_its_cents(make, query, expected):
+    texts = {"plain": "O art. 5 dá 3,5.", "ordinal": "O art. 5º dá 3,50.", "other": "O art. 5a dá 3,05 e 35."}
+    assert found(make(texts), query) == set(expected.split())
+
+
+def test_a_downloaded_passage_keeps_the_signs_of_its_numbers(make, tmp_path):
+    estante.list_results(make({"a": "-5 de saldo e juro de 3%."}), "saldo").write(tmp_path / "all.jsonl")
+    assert json.loads((tmp_path / "all.jsonl").read_bytes())["passage"] == "-5 de saldo e juro de 3%."
 
 
 def test_exclusions_alone_leave_the_rest_of_a_filter(news):

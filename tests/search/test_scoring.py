@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from estante.search import array_scoring, scoring
 from estante.search.bm25 import impact
 from estante.search.scoring import PlainScores
-from estante.search.weighted import Postings, Term, WeightedQuery
+from estante.search.weighted import Postings, WeightedQuery, WeightedTerm
 
 SIZE = 13
 CODES = st.builds(lambda length, stem: length << 16 | stem << 8 | 1, st.integers(1, 3), st.integers(1, 2))
@@ -17,7 +17,7 @@ KEYS = st.sets(st.integers(1, SIZE + 2))
 
 def term(forms):
     postings = (Postings(weight, array("I", x), array("I", x.values())) for weight, x in forms)
-    return Term(dict(zip("abc", postings, strict=False)), list("ab"[: len(forms)]), 1.0, [])
+    return WeightedTerm(dict(zip("abc", postings, strict=False)), list("ab"[: len(forms)]), 1.0, [])
 
 
 @pytest.mark.parametrize("scorer", [PlainScores, array_scoring.ArrayScores])

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 _COLUMNS = ("rank", "id", "score", "category", "snippet", "page", "passage")
 #: The documents that a table reads at a time, and the most characters of a passage in it.
 _BATCH, _PASSAGE_CHARACTERS = 200, 2000
+#: The most signs that a passage takes in at each end.
+_SIGNS = 4
 
 #: Ranks so many of the best documents, or with None all.
 _Ranker = Callable[[int | None], Ranking]
@@ -171,4 +173,14 @@ def query_matches(collection: Collection, query: str, text: str, *, expand: bool
 
 
 def _passage(hit: Hit, text: str) -> str:
-    return one_line(text[hit.passage.start : hit.passage.end])[:_PASSAGE_CHARACTERS] if hit.passage else ""
+    """With the signs that touch its first and last words: "-5" and "3%" mean little without them."""
+    if hit.passage is None:
+        return ""
+    start, end = hit.passage.start, hit.passage.end
+    before = takewhile(_is_sign, reversed(text[max(0, start - _SIGNS) : start]))
+    after = takewhile(_is_sign, text[end : end + _SIGNS])
+    return one_line(text[start - len(list(before)) : end + len(list(after))])[:_PASSAGE_CHARACTERS]
+
+
+def _is_sign(character: str) -> bool:
+    return not (character.isalnum() or character.isspace())

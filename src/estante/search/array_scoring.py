@@ -7,7 +7,7 @@ import numpy as np
 
 from estante.search.bm25 import impact
 from estante.search.meaning import DIMENSIONS, GRID, LEVELS
-from estante.search.weighted import Term, WeightedQuery
+from estante.search.weighted import WeightedQuery, WeightedTerm
 
 #: The scores are read as a table of this many columns, whose maxima bound the best ones from below.
 _COLUMNS = 512
@@ -44,7 +44,7 @@ class ArrayScores:
             least = max(least, maxima[-count])
         return self._best((self._values >= least).nonzero()[0], count)
 
-    def best_typed(self, words: Sequence[Term], count: int) -> dict[int, float]:
+    def best_typed(self, words: Sequence[WeightedTerm], count: int) -> dict[int, float]:
         rarest, *others = sorted(words, key=lambda word: word.typed_size)
         keys = _typed(rarest)
         for word in others:
@@ -84,7 +84,7 @@ class ArrayVectors:
         return list(np.dot(weights, self._rows.take(some, axis=0)).tolist())
 
 
-def _summed(terms: Sequence[Term], mean_length: float, size: int) -> np.ndarray:
+def _summed(terms: Sequence[WeightedTerm], mean_length: float, size: int) -> np.ndarray:
     """(size,): each key's score by these terms. The first two whole rows take one pass, and no zeroing."""
     for term in terms:
         if "scores" not in term.arrays:
@@ -100,7 +100,7 @@ def _summed(terms: Sequence[Term], mean_length: float, size: int) -> np.ndarray:
     return values
 
 
-def _scores(term: Term, mean_length: float, size: int) -> tuple[np.ndarray | None, np.ndarray]:
+def _scores(term: WeightedTerm, mean_length: float, size: int) -> tuple[np.ndarray | None, np.ndarray]:
     """The keys of a term's postings and what each adds; or None, and what every key below `size` gains."""
     keys, scores, start = np.empty(term.size, np.intp), np.empty(term.size), 0
     for weight, own, codes in term.forms.values():
@@ -110,7 +110,7 @@ def _scores(term: Term, mean_length: float, size: int) -> tuple[np.ndarray | Non
     return (None, np.bincount(keys, scores, size)) if len(keys) * _DENSE > size else (keys, scores)
 
 
-def _typed(word: Term) -> np.ndarray:
+def _typed(word: WeightedTerm) -> np.ndarray:
     """The ascending keys of the documents that have a word as typed."""
     if "typed" not in word.arrays:
         keys = np.concatenate([np.zeros(0, np.uint32), *(word.forms[token].keys for token in word.typed)])

@@ -12,8 +12,8 @@ from typing import Any, TypeVar
 from estante.collection import Collection, Shard
 from estante.collection.derived import DerivedDatabase
 from estante.search import meaning
+from estante.search.connections import Connections, stamp
 from estante.search.reader import Index, analysis_version
-from estante.search.session import Connections, stamp
 from estante.text.recognition import language_for
 
 R = TypeVar("R")
@@ -41,7 +41,7 @@ CREATE TABLE streams (shard INTEGER PRIMARY KEY, keys BLOB, keys_crc INTEGER, pa
 
 
 @dataclass(frozen=True, slots=True)
-class _Kept:
+class _CachedIndex:
     """An index, which holds while the collection's `state` and its own file's `stamp` do."""
 
     state: tuple[int, str | None]
@@ -52,7 +52,7 @@ class _Kept:
 
 
 #: The index that was used last, by its collection's folder.
-_kept: dict[Path, _Kept] = {}
+_cached: dict[Path, _CachedIndex] = {}
 
 
 def stored_index(collection: Collection) -> DerivedDatabase[Any]:
@@ -82,18 +82,18 @@ def stored_index(collection: Collection) -> DerivedDatabase[Any]:
 def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
     """Run `work` on the collection's index, first indexing the documents that changed."""
     state = collection.documents.revision, collection.database.setting("language")
-    kept = _kept.get(collection.path)
-    if kept is not None and kept.state == state and kept.stamp == stamp(kept.path):
-        with suppress(sqlite3.DatabaseError), kept.connections.closing():  # met again, and mended, below
-            return work(kept.index)
+    cached = _cached.get(collection.path)
+    if cached is not None and cached.state == state and cached.stamp == stamp(cached.path):
+        with suppress(sqlite3.DatabaseError), cached.connections.closing():  # met again, and mended, below
+            return work(cached.index)
 
     def opened(_: sqlite3.Connection) -> R:
         path = collection.derived("index.sqlite", to_write=False)
         connections, before = Connections(path), stamp(path)
         with connections.closing():
             index = Index(connections, language)
-            _kept.clear()
-            _kept[collection.path] = _Kept(state, path, before, connections, index)
+            _cached.clear()
+            _cached[collection.path] = _CachedIndex(state, path, before, connections, index)
             return work(index)
 
     language = language_for(collection)

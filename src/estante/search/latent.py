@@ -49,9 +49,8 @@ def stem_vectors(counts: csr_array, word_vectors: np.ndarray, p: LatentParameter
 
 def rarity(ranks: np.ndarray, p: LatentParameters) -> np.ndarray:
     """What words weigh in a query, by their ranks in the language; 1 for the unknown, whose rank is -1."""
-    return np.log(np.where(ranks < 0, p.rare_rank, ranks.clip(max=p.rare_rank)) + 10) / np.log(
-        p.rare_rank + 10
-    )
+    capped = np.where(ranks < 0, p.rare_rank, ranks.clip(max=p.rare_rank))
+    return np.log(capped + 10) / np.log(p.rare_rank + 10)
 
 
 def _lsa(tf: csr_array, weights: np.ndarray, dimensions: int) -> np.ndarray:

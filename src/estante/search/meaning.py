@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from math import hypot
 from operator import mul
 
-from estante.search.kept import Kept
+from estante.search.caching import BoundedCache
 from estante.search.reader import Index, checked
 
 #: A vector has this many signed bytes. A passage's has the length `LEVELS`.
@@ -33,7 +33,7 @@ CREATE TABLE learnt (documents INTEGER, length REAL, last_key INTEGER);
 #: A direction is rounded to whole numbers at this length. Its dot products are then exact, so copies tie.
 GRID = 4096
 #: The most bytes of documents that stay in memory, and what each costs beyond its own.
-_KEPT_BYTES, _OVERHEAD = 64 << 20, 150
+_CACHE_BYTES, _OVERHEAD = 64 << 20, 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +74,7 @@ class Meanings:
         #: The collection's passages, and the share of its words that are in long documents.
         self.passages, self.long_share = int(passages), float(long_share)
         self._connection = index.connection
-        self._kept = Kept[int, bytes | LongDocument](_KEPT_BYTES)
+        self._kept = BoundedCache[int, bytes | LongDocument](_CACHE_BYTES)
 
     def of_stem(self, stem: str) -> tuple[float, list[float]]:
         """How rare a stem's word is in the language, up to 1, and its vector; empty if it has none."""

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from estante.search.bm25 import idf, query_saturation, saturation
-from estante.search.kept import Kept
+from estante.search.caching import BoundedCache
 from estante.search.meaning import meanings_of
 from estante.search.query import Query
 from estante.search.reader import Index
-from estante.search.weighted import Postings, Term, WeightedQuery
+from estante.search.weighted import Postings, WeightedQuery, WeightedTerm
 from estante.text.analyser import Phrase, stem_of
 
 #: What the form that was typed counts for, beyond any other inflection.
@@ -17,7 +17,7 @@ EXACT_WEIGHT = 0.25
 #: A phrase counts as one occurrence in a document of the mean length.
 _PHRASE = saturation(1, 1, 1)
 #: The most bytes of terms that stay in memory; what each takes, and at most each of its postings.
-_KEPT_BYTES, _TERM_BYTES, _POSTING_BYTES = 256 << 20, 4096, 32
+_CACHE_BYTES, _TERM_BYTES, _POSTING_BYTES = 256 << 20, 4096, 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,11 +62,11 @@ class Ranker:
     def idf(self, phrase: Phrase) -> float:
         return idf(self.frequency(phrase), self.index.documents)
 
-    def _typed(self, word: str, weight: float) -> Term:
+    def _typed(self, word: str, weight: float) -> WeightedTerm:
         """The term of a word of the query, which is kept for the next query."""
         if "terms" not in self.index.memo:
-            self.index.memo["terms"] = Kept[tuple[str, float], Term](_KEPT_BYTES)
-        kept: Kept[tuple[str, float], Term] = self.index.memo["terms"]
+            self.index.memo["terms"] = BoundedCache[tuple[str, float], WeightedTerm](_CACHE_BYTES)
+        kept: BoundedCache[tuple[str, float], WeightedTerm] = self.index.memo["terms"]
         if (term := kept.items.get((word, weight))) is None:
             term = self._term(list(self.index.inflections(word)), weight, word, self.index.exact(word))
             kept.add({(word, weight): term}, _TERM_BYTES + _POSTING_BYTES * term.size)
@@ -74,7 +74,7 @@ class Ranker:
 
     def _term(
         self, tokens: Sequence[str], weight: float, word: str | None = None, typed: Sequence[str] = ()
-    ) -> Term:
+    ) -> WeightedTerm:
         """The `tokens` that a `word`, or else a prefix, finds: weight · rarity in the language · idf."""
         index = self.index
         read = {token: index.postings(token) for token in tokens}
@@ -89,7 +89,7 @@ class Ranker:
         shared = weight * rarity * self._passage_idf(df + abroad, tokens)
         exact = weight * EXACT_WEIGHT * self._passage_idf(sum(sizes[x] for x in typed) + abroad, typed)
         forms = {token: Postings(shared + exact * (token in typed), *read[token]) for token in tokens}
-        return Term(forms, typed, shared + exact * bool(typed), [weight * each for each in vector])
+        return WeightedTerm(forms, typed, shared + exact * bool(typed), [weight * each for each in vector])
 
     def _passage_idf(self, df: int, tokens: Iterable[str]) -> float:
         """The idf by passages, since a few long documents all have every word.

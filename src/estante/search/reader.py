@@ -12,8 +12,8 @@ from zlib import crc32
 
 from estante.collection.derived import value
 from estante.language.models import Language
+from estante.search.connections import Connections
 from estante.search.patterns import Pattern, Slots
-from estante.search.session import Connections
 from estante.search.vocabulary import Vocabulary
 from estante.text.analyser import MARK, Phrase, analyser_for, analysers_for, written
 

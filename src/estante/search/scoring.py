@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Protocol
 
 from estante.search.bm25 import impact
-from estante.search.weighted import Term, WeightedQuery
+from estante.search.weighted import WeightedQuery, WeightedTerm
 
 #: Adding up this many postings in plain Python takes as long as importing NumPy.
 MANY_POSTINGS = 600_000
@@ -28,7 +28,7 @@ class Scores(Protocol):
     def best(self, count: int) -> dict[int, float]:
         """The best of them in order; among equals, the first added."""
 
-    def best_typed(self, words: Sequence[Term], count: int) -> dict[int, float]:
+    def best_typed(self, words: Sequence[WeightedTerm], count: int) -> dict[int, float]:
         """The same, of those that have all the `words` as typed."""
 
 
@@ -103,7 +103,7 @@ class PlainScores:
         least = max(sample[-1] if len(sample) == count else 0.0, sys.float_info.min)
         return self._best([key for key, value in enumerate(self._values) if value >= least], count)
 
-    def best_typed(self, words: Sequence[Term], count: int) -> dict[int, float]:
+    def best_typed(self, words: Sequence[WeightedTerm], count: int) -> dict[int, float]:
         matches = self._values.__getitem__ if self._listed is None else self._listed.__contains__
         keys: set[int] = set()
         # The rarest words mostly leave no document for which the others need be read.

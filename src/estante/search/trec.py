@@ -85,9 +85,8 @@ def in_trec_order(scored: Iterable[tuple[str, float]]) -> list[tuple[str, float]
     """As trec_eval ranks documents: by falling score in single precision, and among equals by falling id."""
     listed = list(scored)
     singles = array("f", [score for _, score in listed])
-    return [each for _, each in sorted(zip(singles, listed, strict=True), key=lambda x: (x[0], x[1][0]))][
-        ::-1
-    ]
+    rising = sorted(zip(singles, listed, strict=True), key=lambda x: (x[0], x[1][0]))
+    return [each for _, each in reversed(rising)]
 
 
 def as_written(scored: Iterable[tuple[str, float]]) -> list[tuple[str, float]]:

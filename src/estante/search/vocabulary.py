@@ -1,12 +1,13 @@
 """The tokens of one language of an index that a typed word stands for, in each way of matching."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Iterable
 from functools import lru_cache
 
 from estante.errors import EstanteError
-from estante.search.session import Connections
+from estante.search.connections import Connections
 from estante.text.analyser import MARK, IndexAnalyser, form_of, stem_of
 from estante.text.inflection import lexicon
 from estante.text.words import fold
@@ -14,6 +15,7 @@ from estante.text.words import fold
 #: The most different words that a prefix may stand for.
 MAX_COMPLETIONS = 2_000
 _CACHED_WORDS = 20_000
+_ORDINALS = "ºª"
 _LAST = "\U0010ffff"
 
 
@@ -79,8 +81,17 @@ class Vocabulary:
 
     def _quoted(self, token: str) -> frozenset[str]:
         """This form, with at least the accents that were typed."""
-        typed = form_of(token)
+        if (typed := form_of(token))[0].isdigit():
+            return frozenset(self._number(typed))
         return frozenset(other for other in self.spelt([typed]) if _has_accents(form_of(other), typed))
+
+    def _number(self, typed: str) -> dict[str, int]:
+        """A number's other writings: "5" may be the ordinal "5º", and "3,5" is "3,50"."""
+        if typed.isdigit():
+            found = self.spelt([typed, *(typed + sign for sign in _ORDINALS)])
+            return {x: count for x, count in found.items() if form_of(x).rstrip(_ORDINALS) == typed}
+        tenths = re.fullmatch(r"([0-9]+[.,][0-9])0?", typed)
+        return self.spelt([tenths[1], f"{tenths[1]}0"] if tenths else [typed])
 
     def _inflected(self, token: str) -> dict[str, int]:
         """The word's inflections. A language that has no lexicon goes by stems."""
@@ -88,7 +99,7 @@ class Vocabulary:
         if not self.lexicon:
             return self.of_stem(stem_of(token))
         if word[0].isdigit():
-            return self.spelt([word])
+            return self._number(word)
         return {
             x: count for x, count in self.spelt(self.lexicon.forms(word)).items() if finds(word, form_of(x))
         }

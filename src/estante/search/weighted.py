@@ -15,7 +15,7 @@ class Postings(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
+class WeightedTerm:
     """A word of a query, in all the forms that it finds."""
 
     forms: Mapping[str, Postings]
@@ -40,11 +40,11 @@ class Term:
 class WeightedQuery:
     """All that goes into a query's scores."""
 
-    terms: Sequence[Term]
+    terms: Sequence[WeightedTerm]
     #: For each phrase: what it adds, and the documents that have it.
     phrases: Sequence[tuple[float, Set[int]]] = ()
     #: For each language, the words typed. A document that has them all, as typed, comes first.
-    typed: Sequence[Sequence[Term]] = ()
+    typed: Sequence[Sequence[WeightedTerm]] = ()
     #: The documents that match, whatever their scores; None if those with a score do.
     only: Set[int] | None = None
     #: The documents that may match, if not all, and those that may not.

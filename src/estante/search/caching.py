@@ -1,4 +1,4 @@
-"""A store of what was read from the index, within a bound on its memory."""
+"""A cache of what was read from the index, within a bound on its memory."""
 
 from typing import Generic, TypeVar
 
@@ -6,7 +6,7 @@ K = TypeVar("K")
 V = TypeVar("V")
 
 
-class Kept(Generic[K, V]):
+class BoundedCache(Generic[K, V]):
     """Lets everything go when it is full, which costs a look-up nothing and needs no lock."""
 
     def __init__(self, most_bytes: int) -> None:
