@@ -25,7 +25,9 @@ def commands(group=cli):
 
 
 def entries(locale, section):
-    return {entry.context: entry for entry in sections(locale)[section] if entry.id}
+    """Those of a section and of its parts, such as ``help.thesaurus``."""
+    parts = (part for name, part in sections(locale).items() if name.partition(".")[0] == section)
+    return {entry.context: entry for part in parts for entry in part if entry.id}
 
 
 @pytest.mark.parametrize("locale", TRANSLATED)
