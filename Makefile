@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST ?= .venv-lowest
 
-.PHONY: demo test check messages reference lowest windows
+.PHONY: demo test check messages reference site lowest windows
 
 demo: .venv/.installed
 	$(BIN)/estante demo
@@ -23,6 +23,9 @@ messages: .venv/.developing
 
 reference: .venv/.developing
 	$(BIN)/python -m tools.write_reference
+
+site: .venv/.developing
+	$(BIN)/python -m tools.build_site
 
 # The tests, with each dependency at the lowest version that pyproject.toml allows. TESTS takes pytest's arguments.
 lowest: $(LOWEST)/.installed

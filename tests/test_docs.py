@@ -13,8 +13,12 @@ import estante
 from estante.cli import cli
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.DOTALL | re.MULTILINE)
+
+
+def path_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def commands(group=cli, path=()):
@@ -29,7 +33,7 @@ def commands(group=cli, path=()):
 @pytest.mark.parametrize(
     "page",
     [p for p in PAGES if re.search("```(sh|python)", p.read_text("utf-8"))],
-    ids=lambda page: page.name,
+    ids=path_of,
 )
 def test_examples_run(page, run, tmp_path, monkeypatch):
     """Each page starts in a folder with the demo's files. Blocks marked `console` are not run."""
@@ -47,7 +51,7 @@ def test_examples_run(page, run, tmp_path, monkeypatch):
                     run(*words[1:])
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=path_of)
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text("utf-8"))):
         assert (page.parent / target).exists(), target
@@ -55,7 +59,12 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [path for path in map(path_of, PAGES[1:]) if f"({path})" not in readme] == []
+
+
+def test_the_site_builds_with_every_link_and_anchor(tmp_path):
+    subprocess.run([sys.executable, "-m", "tools.build_site", tmp_path], cwd=ROOT, check=True)
+    assert 'href="docs/inicio.html"' in (tmp_path / "index.html").read_text("utf-8")
 
 
 def test_every_command_is_in_the_manual():
