@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.text import lines, open_text, read_text, typed_key
+from estante.formats.text import lines, open_text, read_text, shorten, typed_key
 
 TEXT = "“A eleição” não é amanhã – disse o juiz.\r\nFim.\n"
 
@@ -82,3 +82,18 @@ def test_utf8_needs_no_detector_wherever_the_sample_cuts_it(shift, monkeypatch):
     monkeypatch.setitem(sys.modules, "chardet", None)
     text = "a" * shift + "€" * 50_000
     assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "limit", "expected"),
+    [
+        pytest.param("posto de saúde", 14, "posto de saúde", id="fits"),
+        pytest.param("posto de saúde", 13, "posto de…", id="in-a-word"),
+        pytest.param("posto de saúde", 8, "posto de…", id="at-a-word-s-end"),
+        pytest.param("posto\n\nde saúde", 8, "posto…", id="lines"),
+        pytest.param("hospitalização", 8, "hospital…", id="one-word"),
+        pytest.param("ver " + "x" * 99, 50, "ver " + "x" * 46 + "…", id="overlong-word"),
+    ],
+)
+def test_a_long_text_is_cut_between_words(text, limit, expected):
+    assert shorten(text, limit) == expected

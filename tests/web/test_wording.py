@@ -17,6 +17,7 @@ from estante.web import endpoints
 from estante.web.builds import ALLOWANCES
 from estante.web.pages.search import MATCHES
 from estante.web.pages.thesaurus import EXTENSIONS
+from estante.web.visit import NEWS
 from estante.web.wording import explained, figure, named, percent, said
 from estante.web.workflow import ADDRESSES
 from tools.compile_messages import sections
@@ -35,6 +36,7 @@ FAMILIES = {
     "web.nav.": [*ADDRESSES, "search", "names", "thesaurus", "judging"],
     "web.stage.go-": list(ADDRESSES)[1:],
     "web.stage.why-": list(ADDRESSES)[1:],
+    "web.news.": NEWS,
     "web.tab.": ["search", "concordance", "duplicates"],
     "web.jobs.": [*ALLOWANCES, "add", "undo", "remove", "sort", "relearn", "study", "discover", "split"],
     "web.intake.blank.": ["empty-text", "fits-nothing", "not-sorted", "category-removed", "category-divided"],

@@ -1,4 +1,4 @@
-"""The bar of stages, and the Sorting screen."""
+"""The bar of stages, the Sorting screen, and what all screens say alike."""
 
 import pytest
 from lxml import html
@@ -79,3 +79,25 @@ def test_a_parent_counts_its_children_and_a_large_scheme_shows_its_top(client, m
 def test_a_removal_is_confirmed(client):
     assert "1 document was removed" in client.work("/document/remove?id=001.txt").text
     assert "001.txt" not in client.texts()
+
+
+def test_an_undo_says_so_and_no_link_repeats_it(client):
+    done = html.fromstring(client.post("/thesaurus/add", data={"label": "posto avançado"}).text)
+    undone = html.fromstring(client.post(done.get_element_by_id("done").action).text)
+    assert "Undone" in undone.get_element_by_id("news").text_content()
+    assert [link for link in undone.xpath("//@href") if "news" in link] == []
+
+
+def test_a_page_past_the_end_leads_to_the_last(client):
+    client.drop({"foto.psd": "x"})
+    for address in (
+        "/?",
+        "/search?",
+        "/search?q=hospital",
+        "/concordance?q=escola",
+        "/thesaurus?",
+        "/document?id=001.txt",
+    ):
+        (pager,) = html.fromstring(client.get(f"{address}&skip=90000").text).find_class("pager")
+        assert ("90,0" in pager.text_content(), len(pager.findall("a"))) == (False, 1), address
+        assert not html.fromstring(client.get(pager.find("a").get("href")).text).xpath("//p[@class='pager']")

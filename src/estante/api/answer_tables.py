@@ -15,7 +15,7 @@ from estante.errors import EstanteError
 from estante.evaluation.label_files import cell_splitter
 from estante.formats.table_writers import CELL_CHARACTERS
 from estante.formats.tables import Row
-from estante.formats.text import typed_key
+from estante.formats.text import shorten, typed_key
 from estante.messages import Message, locales
 
 #: A row is about a document if this many characters of their openings are this alike, from 0 to 100.
@@ -42,7 +42,7 @@ def is_labels_table(collection: Collection, rows: Sequence[Row]) -> bool:
 
 def shown(text: str, limit: int = CELL_CHARACTERS // 2 - 1) -> str:
     """A text cut to `limit`, which by default is what a spreadsheet's cell surely holds."""
-    return text if len(text) <= limit else f"{text[:limit]}…"
+    return shorten(text, limit)
 
 
 def opening(text: str) -> str:

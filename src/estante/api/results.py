@@ -11,7 +11,7 @@ from estante.api.filters import Filters
 from estante.api.search import Expansion, Hit, Ranking, SearchResults, last_rank, rank_documents, rank_similar
 from estante.collection import Collection
 from estante.errors import EstanteError
-from estante.formats.text import StrPath
+from estante.formats.text import StrPath, shorten
 from estante.progress import track
 from estante.search.folding import fold
 from estante.search.snippets import one_line
@@ -179,7 +179,8 @@ def _passage(hit: Hit, text: str) -> str:
     start, end = hit.passage.start, hit.passage.end
     before = takewhile(_is_sign, reversed(text[max(0, start - _SIGNS) : start]))
     after = takewhile(_is_sign, text[end : end + _SIGNS])
-    return one_line(text[start - len(list(before)) : end + len(list(after))])[:_PASSAGE_CHARACTERS]
+    passage = text[start - len(list(before)) : end + len(list(after))]
+    return shorten(one_line(passage), _PASSAGE_CHARACTERS)
 
 
 def _is_sign(character: str) -> bool:

@@ -17,7 +17,7 @@ from estante.errors import EstanteError, InputError
 from estante.evaluation.label_files import cell_splitter
 from estante.formats.grid import listed
 from estante.formats.tables import read_labels
-from estante.formats.text import StrPath, typed_key
+from estante.formats.text import StrPath, shorten, typed_key
 from estante.progress import warn
 
 #: An answer by its categories' places among the leaves, the main one first; empty for "none of these".
@@ -78,7 +78,7 @@ def place_examples(collection: Collection, scheme: Sequence[Category], rows: Exa
     find, outside = _answer_finder(scheme, rows.source), dict[bytes, OutsideExample]()
     given = {id_: find(cell, id_, None) for id_, cell in rows.by_id.items() if cell}
     for row in rows.texts:
-        answer = find(row.category, row.text[:40], row.line)
+        answer = find(row.category, shorten(row.text, 40), row.line)
         first = outside.setdefault(
             digest := text_digest(row.text), OutsideExample(row.text, (), row.file, row.line)
         )

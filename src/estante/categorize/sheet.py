@@ -26,7 +26,7 @@ from estante.formats.table_writers import (
     write_table,
 )
 from estante.formats.tables import is_label_column
-from estante.formats.text import StrPath
+from estante.formats.text import StrPath, shorten
 from estante.messages import Message
 from estante.text.duplicate_groups import StoredDuplicates
 
@@ -261,4 +261,4 @@ def excerpt(text: str) -> str:
     """A text's opening, on one line."""
     opening = text[: 4 * EXCERPT_CHARACTERS].strip()
     line = " ".join((_HEADING_END.sub(" · ", opening) if "\n" in opening else opening).split())
-    return line if len(line) <= EXCERPT_CHARACTERS else line[:EXCERPT_CHARACTERS].rsplit(" ", 1)[0] + "…"
+    return shorten(line, EXCERPT_CHARACTERS)

@@ -8,6 +8,7 @@ import click
 import estante
 from estante.api import choices
 from estante.api.messages import Message, inform, log
+from estante.api.page import shorten
 from estante.cli.options import NATURAL, Registered, Workspace, as_json, mistake, together, workspace
 from estante.cli.paths import FILE, INPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table
@@ -122,7 +123,9 @@ def _point_out(suspects: "list[estante.Suspect]") -> None:
     shown = suspects[:SUSPECTS_SHOWN]
     log.warning(Message("learning.suspects", n=len(suspects)))
     places = (x.id or Message("learning.place", source=x.source, row=x.line) for x in shown)
-    rows = [[place, x.given, x.suggested, x.excerpt[:60]] for place, x in zip(places, shown, strict=True)]
+    rows = [
+        [place, x.given, x.suggested, shorten(x.excerpt, 60)] for place, x in zip(places, shown, strict=True)
+    ]
     print_table(headings("learning.table"), rows, err=True)
     if len(suspects) > len(shown):
         inform("learning.more-suspects", n=len(suspects) - len(shown))

@@ -14,6 +14,7 @@ from estante.collection.staging import Stage
 from estante.collection.unnamed import RECOGNISABLE, name_rows
 from estante.errors import EstanteError
 from estante.formats.pages.rereading import is_fuller_reading
+from estante.formats.text import shorten
 
 if TYPE_CHECKING:
     from estante.collection.edits import EditTest
@@ -177,7 +178,5 @@ def _clash(id_: str, old: str, new: str) -> Clash:
     old, new = " ".join(old.split()), " ".join(new.split())
     parting = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), 0)
     start = 0 if parting < _SHOWN // 2 else old.rfind(" ", 0, parting - _SHOWN // 4) + 1
-    old, new = (
-        "…" * bool(start) + x[start : start + _SHOWN] + "…" * (len(x) > start + _SHOWN) for x in (old, new)
-    )
+    old, new = ("…" * bool(start) + shorten(x[start:], _SHOWN) for x in (old, new))
     return Clash(id_, old, new)

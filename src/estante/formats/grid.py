@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.document import Formats, Layout
-from estante.formats.text import typed_key
+from estante.formats.text import shorten, typed_key
 from estante.messages import Message
 
 
@@ -118,7 +118,7 @@ def sheet_source(source: str, sheet: str, sheets: int) -> str:
 
 def listed(names: Iterable[str]) -> str:
     """Column names as a message shows them."""
-    shown = [repr(name[:40]) for name in names if name]
+    shown = [repr(shorten(name, 40)) for name in names if name]
     return ", ".join(shown[:30] + ["..."] * (len(shown) > 30)) or Message("formats.no-names")
 
 

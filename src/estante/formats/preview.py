@@ -9,6 +9,7 @@ from estante.formats.grid import Table, cell_text
 from estante.formats.readers import ColumnError, Source
 from estante.formats.readers.columns import choose_text_column, column_names, find_id_column, may_guess
 from estante.formats.tables import PARQUET, is_workbook, read_tables
+from estante.formats.text import shorten
 from estante.messages import Message
 
 #: A preview shows this much of each cell.
@@ -67,5 +68,7 @@ def _preview(
     except ColumnError as error:
         problem = problem or error.problem
     columns = list(table.layout.keys if table.layout else table.header)
-    cells = [[cell_text(record.get(key))[:CELL_CHARACTERS] for key in columns] for record in sample[:rows]]
+    cells = [
+        [shorten(cell_text(record.get(key)), CELL_CHARACTERS) for key in columns] for record in sample[:rows]
+    ]
     return SheetPreview(table.sheet, columns, cells, text_column, id_column, problem)

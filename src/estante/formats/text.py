@@ -38,6 +38,7 @@ _MARKS = (
 _BLOCK = 2**16
 #: Text seldom has these bytes; UTF-16 and binary files do.
 _CONTROLS = bytes(range(32)).translate(None, b"\t\n\f\r")
+_LONGEST_WORD = 40
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -107,6 +108,14 @@ def unreadable(path: StrPath, error: OSError) -> InputError:
 def storable(text: str) -> str:
     """Replace halves of surrogate pairs, which UTF-8 cannot hold, keeping every offset."""
     return _SURROGATE.sub("\ufffd", text)
+
+
+def shorten(text: str, limit: int) -> str:
+    """At most `limit` characters of a text, and "…" if it has more. Only an overlong word is cut in two."""
+    if len(text) <= limit:
+        return text
+    gap = max(text.rfind(space, max(0, limit - _LONGEST_WORD), limit + 1) for space in " \n\t")
+    return text[: gap if gap > 0 else limit].rstrip() + "…"
 
 
 def typed_key(name: str) -> str:

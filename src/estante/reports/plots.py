@@ -20,6 +20,7 @@ from typing import TYPE_CHECKING, Any
 
 from estante.errors import EstanteError
 from estante.formats.output import replacing
+from estante.formats.text import shorten
 from estante.messages import Message
 
 if TYPE_CHECKING:
@@ -121,7 +122,9 @@ def draw_bars(
 def short(text: str, limit: int = 40) -> str:
     """A user's text as a label: printable, on one line, and cut in the middle if it is long."""
     text = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+    if len(text) <= limit:
+        return text
+    return shorten(text, limit // 2) + shorten(text[::-1], limit // 2 - 1)[-2::-1]
 
 
 @contextmanager

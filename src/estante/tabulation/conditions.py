@@ -11,7 +11,7 @@ from typing import Any
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.grid import cell_text
-from estante.formats.text import typed_key
+from estante.formats.text import shorten, typed_key
 from estante.messages import Message
 from estante.progress import log
 from estante.tabulation.columns import Column, Columns, Value
@@ -154,7 +154,7 @@ class ColumnReader:
             for code, count in Counter(codes).items():
                 if key := self.folded[value := self.column.values[start + code]]:
                     counts[key] += count
-                    spelt.setdefault(key, " ".join(cell_text(value).split())[:60])
+                    spelt.setdefault(key, shorten(" ".join(cell_text(value).split()), 60))
         typed = [typed_key(text) for text in wanted]
 
         def likeness(key: str) -> tuple[bool, bool, int]:

@@ -13,6 +13,7 @@ from estante.collection.filters import NO_CATEGORY
 from estante.collection.scheme import LEVEL
 from estante.errors import EstanteError
 from estante.formats.grid import cell_text
+from estante.formats.text import shorten
 from estante.messages import Message
 from estante.tabulation.columns import Value
 from estante.tabulation.conditions import EMPTY, ColumnReader, unreadable
@@ -98,9 +99,9 @@ def by_column(
     else:
         groups, codes = _ranges(reader, counts) if unit == "range" else _values(reader, counts)
     if len(lost := np.flatnonzero((codes == _UNREADABLE) & (counts > 0))):
-        examples = [f"“{x[:40]}”" for x in dict.fromkeys(cell_text(column.values[at]) for at in lost[:50])][
-            :3
-        ]
+        examples = [
+            f"“{shorten(x, 40)}”" for x in dict.fromkeys(cell_text(column.values[at]) for at in lost[:50])
+        ][:3]
         about = {"column": column.name, "values": examples, "unit": Message(f"tabulation.unit.{unit}")}
         if not groups and reader.kind == "text":
             raise EstanteError("tabulation.none-readable", **about)

@@ -34,6 +34,8 @@ if TYPE_CHECKING:
 
 #: How many results to pass over.
 Skip = Annotated[int, Query(ge=0, le=10**9)]
+#: What any page says first if its address has this `news`, in the words of ``web.news``.
+NEWS = ("undone", "removed")
 
 
 class Visit:
@@ -88,7 +90,9 @@ def render(request: Request, template: str, /, status: int = 200, **values: Any)
     site: Site | None = request.app.state.site  # the list of collections has none
     home_port = request.app.state.home_port
     path, query = request.url.path, dict(request.query_params)
+    news = query.pop("news", None)  # said once: no link from this page carries it on
     common = {
+        "news": news if news in NEWS else None,
         "locale": current_locale(),
         "path": path,
         "here": lambda **changes: url(path, **query | changes),
@@ -156,5 +160,6 @@ def _templates() -> jinja2.Environment:
     )
     templates.globals |= {helper.__name__: helper for helper in (url, locales, said, named, figure, percent)}
     templates.globals |= {"t": Message, "api": page, "choices": choices}
+    templates.filters["shorten"] = page.shorten
     templates.policies["json.dumps_kwargs"] = page.COMPACT_JSON
     return templates

@@ -8,7 +8,7 @@ from functools import cache
 
 from estante.collection.scheme import LEVEL, Category, leaves
 from estante.errors import EstanteError
-from estante.formats.text import typed_key
+from estante.formats.text import shorten, typed_key
 
 _SHOWN = 8
 
@@ -42,8 +42,10 @@ def category_finder(scheme: Sequence[Category], *, leaf: bool = False) -> Callab
         if not (readings := meanings.get(key) or meanings.get(key.rstrip("."))):
             close = [meanings[near][0][1].path for near in difflib.get_close_matches(key[:200], meanings, 3)]
             if close:
-                raise EstanteError("schemes.unknown-near", name=typed[:80], near=list(dict.fromkeys(close)))
-            raise EstanteError("schemes.unknown", name=typed[:80], known=_paths(leaves(scheme)))
+                raise EstanteError(
+                    "schemes.unknown-near", name=shorten(typed, 80), near=list(dict.fromkeys(close))
+                )
+            raise EstanteError("schemes.unknown", name=shorten(typed, 80), known=_paths(leaves(scheme)))
         best = min(rank for rank, _ in readings)
         found, *others = dict.fromkeys(category for rank, category in readings if rank == best)
         if others:

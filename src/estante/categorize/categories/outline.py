@@ -18,6 +18,7 @@ from estante.categorize.categories.tree import Entry, split_path, too_many
 from estante.categorize.categories.vocabulary import FIELDS, is_catch_all, is_title, role_of
 from estante.collection.scheme import Category
 from estante.formats import limits
+from estante.formats.text import shorten
 from estante.messages import Message
 
 #: Unmarked lines above a numbered or bulleted outline are its title, up to this many.
@@ -50,16 +51,16 @@ def read_outline(text: str, source: str) -> tuple[list[Entry], list[Message]]:
         del items[0]
     title = next((at for at, item in enumerate(items) if item.line.marked), 0)
     if _is_title(items[:title], items[title:]):
-        notices.append(Message("schemes.title", source=source, title=items[0].line.text[:80]))
+        notices.append(Message("schemes.title", source=source, title=shorten(items[0].line.text, 80)))
         del items[:title]
     levels = [item.line.heading for item in items if item.line.heading]
     if len(levels) > 2 and 0 < items[0].line.heading < min(levels[1:]) and not items[0].line.code:
-        notices.append(Message("schemes.title", source=source, title=items.pop(0).line.text[:80]))
+        notices.append(Message("schemes.title", source=source, title=shorten(items.pop(0).line.text, 80)))
     entries = dict(zip(items, nest([item.line for item in items]), strict=True))
     if notice := _fold_words(entries):
         notices.append(Message(notice, source=source))
     if _stands_apart(entries):
-        notices.append(Message("schemes.title", source=source, title=entries.pop(items[0]).name[:80]))
+        notices.append(Message("schemes.title", source=source, title=shorten(entries.pop(items[0]).name, 80)))
     nested = any(entry.parent for entry in entries.values())
     for item, entry in entries.items():
         entry.name, rest = divide(item.line.body)

@@ -22,7 +22,7 @@ from estante.categorize.categories.vocabulary import FIELDS, is_title, phrases, 
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import cell_text
-from estante.formats.text import typed_key
+from estante.formats.text import shorten, typed_key
 from estante.progress import inform
 
 #: What a parent column says of a category at the top.
@@ -79,7 +79,7 @@ def read_sheet(rows: _Rows, source: str, *, records: bool = False) -> list[Entry
     if body and "path" not in map(role_of, header) and _is_total(body[-1][1]):
         body.pop()
     if recognised > 1 and not records and _ends_in_note(body):
-        inform("schemes.footnote", source=source, note="".join(body.pop()[1]).strip()[:80])
+        inform("schemes.footnote", source=source, note=shorten("".join(body.pop()[1]).strip(), 80))
     if not recognised and _runs_across(body):
         inform("schemes.across", source=source)
         body = [(body[0][0], list(cells)) for cells in zip_longest(*(row for _, row in body), fillvalue="")]

@@ -8,7 +8,7 @@ from estante.categorize.categories.descriptions import Description, joined
 from estante.collection.scheme import Category, leaves
 from estante.errors import InputError
 from estante.formats import limits
-from estante.formats.text import typed_key
+from estante.formats.text import shorten, typed_key
 
 #: Between spaces or between letters. Elsewhere, as in ">60", ">= 5" and "<b>", it is part of a name.
 _LEVEL = re.compile(r"(?<=\s)(?:>>?|›)(?=\s|$)|(?<=[^\W\d])\s?[>›]\s?(?=[^\W\d])")
@@ -49,7 +49,7 @@ def build_scheme(entries: Iterable[Entry], source: str) -> list[Category]:
     if not scheme:
         raise InputError(source, "categorize.no-category")
     if tree.leaves == 1:
-        raise InputError(source, "categorize.one-category", name=leaves(scheme)[0].path[:80])
+        raise InputError(source, "categorize.one-category", name=shorten(leaves(scheme)[0].path, 80))
     return scheme
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from estante.categorize.discovery.groups import Group, walk
 from estante.categorize.sheet import excerpt
 from estante.collection import Collection
+from estante.formats.text import shorten
 from estante.messages import Message
 from estante.reports.maps import DocumentMap
 from estante.reports.report import Bar, Cell, Chips, Indented, Percent, Quotation, Report, Section
@@ -51,7 +52,7 @@ def _openings(collection: Collection, keys: Sequence[int]) -> Iterator[tuple[str
         some = keys[start : start + _BATCH]
         found = {each.key: (each.id, excerpt(each.text)) for each in collection.documents.by_keys(some)}
         for id_, text in (found.get(key, ("", "")) for key in some):
-            yield id_, text if len(text) <= room else text[:room].rsplit(" ", 1)[0] + "…"
+            yield id_, shorten(text, room)
 
 
 def _section(name: str, rows: list[list[Cell]]) -> Section:

@@ -6,6 +6,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, TextIO
 
 from estante.errors import UnknownNameError
+from estante.formats.text import shorten
 
 if TYPE_CHECKING:
     from estante.discourse.analysis import Discourse
@@ -42,4 +43,4 @@ def harmless(text: str) -> str:
 def one_line(text: str, width: int | None = None) -> str:
     """The same on one line, cut to `width` characters."""
     line = " ".join(harmless(text).split())
-    return line if width is None or len(line) <= width else line[: width - 1] + "…"
+    return line if width is None or len(line) <= width else shorten(line, width - 1)

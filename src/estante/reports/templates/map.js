@@ -129,7 +129,7 @@ function drawLabels() {
   for (const row of labels) {
     const [spot, y] = [screenX(row), screenY(row)];
     if (spot < 0 || spot > width || y < 0 || y > height) continue;
-    const name = groups[places[row]].path.split(" > ").at(-1).replace(/^(.{28}).{3,}$/su, "$1…");
+    const name = groups[places[row]].path.split(" > ").at(-1).replace(/^(?=.{31})(.{1,28}(?=\s)|.{28}).*$/su, "$1…");
     const half = context.measureText(name).width / 2 + 3;
     const x = clamp(spot, half, width - half);
     if (taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 17)) continue;

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from estante.formats.text import shorten
 from estante.messages import Message
 from estante.thesaurus.edits.model import ADDED, LABEL, LINK, Revision, TermEdit
 
@@ -12,8 +13,7 @@ _SHOWN = 80
 
 def describe_edit(edit: TermEdit) -> Message:
     """What an edit did, in the locale in force."""
-    value = edit.value.replace("\n", "; ")
-    value = value if len(value) <= _SHOWN else f"{value[:_SHOWN]}…"
+    value = shorten(edit.value.replace("\n", "; "), _SHOWN)
     name = f"link-{edit.value}" if edit.aspect == LINK else edit.aspect + "-cleared" * (not edit.value)
     return Message(f"editing.did.{name}", term=edit.term_label, other=edit.other_label, value=value)
 

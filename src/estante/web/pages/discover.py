@@ -85,7 +85,7 @@ def drop(visit: Visiting, group: int, near: int | None = None) -> Response:
 @router.post("/undo")
 def undo(visit: Visiting, steps: int) -> Response:
     drafts.undo_step(visit.collection, steps)
-    return go("/discover")
+    return go("/discover", news="undone")
 
 
 @router.post("/discard")

@@ -75,7 +75,7 @@ def rename(visit: Visiting, judge: str, name: Annotated[str, Form()]) -> Respons
 @router.post("/judges/remove")
 def remove(visit: Visiting, judge: str) -> Response:
     api.remove_judge(visit.collection, judge)
-    return go("/judging/judges")
+    return go("/judging/judges", news="removed")
 
 
 @router.get("/setup")
@@ -110,7 +110,7 @@ def set_up(visit: Visiting, plan: Annotated[StudyForm, Form()]) -> Response:
 @router.post("/withdraw")
 def withdraw(visit: Visiting, term: str) -> Response:
     api.withdraw_term(visit.collection, term)
-    return go("/judging/setup")
+    return go("/judging/setup", news="removed")
 
 
 @router.get("/sheet")

@@ -114,7 +114,7 @@ def hide(
 @router.post("/names/edits/{number}/undo")
 def undo(visit: Visiting, number: int) -> Response:
     estante.undo_name_edit(visit.collection, number)
-    return go("/names")
+    return go("/names", news="undone")
 
 
 def _ready(visit: Visit) -> estante.Collection:

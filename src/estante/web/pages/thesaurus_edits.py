@@ -113,7 +113,8 @@ def undo(
     if term is None:
         return RedirectResponse(f"{url('/thesaurus/edits', method=view.method)}#revision-{changed.id}", 303)
     first = changed.edits[0]
-    return go("/thesaurus", term="" if first.aspect == "added" else first.term_label, **view.model_dump())
+    term = "" if first.aspect == "added" else first.term_label
+    return go("/thesaurus", term=term, news="" if redo else "undone", **view.model_dump())
 
 
 @router.get("/edits")

@@ -36,9 +36,36 @@ on("keydown", (event) => {
   if (row) (row.nextElementSibling ?? document.querySelector(".judging > aside")).focus();
 });
 
+// A choice sends its form. A key that steps through a closed list has not chosen yet: Enter, or leaving, does.
+let stepping = false;
+let stepped = null;
+
+function send(control) {
+  stepped = null;
+  if (control === document.activeElement) sessionStorage.setItem("chosen", control.name);
+  control.form.requestSubmit();
+}
+
+for (const type of ["keydown", "keypress"]) {
+  on(type, (event) => {
+    if (event.key === "Enter" && event.target === stepped) {
+      event.preventDefault();
+      return send(stepped);
+    }
+    stepping = event.target.matches("select") && !["Enter", "Tab"].includes(event.key);
+    setTimeout(() => (stepping = false));
+  });
+}
 on("change", ({ target }) => {
-  if (target.matches("[data-submit]")) target.form.requestSubmit();
+  if (!target.matches("[data-submit]")) return;
+  if (stepping) stepped = target;
+  else send(target);
 });
+on("focusout", ({ target }) => target === stepped && send(target));
+
+// The list that led to this page has the focus again.
+document.querySelector(`select[data-submit][name="${CSS.escape(sessionStorage.getItem("chosen") ?? "")}"]`)?.focus({ preventScroll: true });
+sessionStorage.removeItem("chosen");
 
 // The second click of a double click sends no form again.
 on("click", (event) => {
