@@ -68,7 +68,7 @@ def pages(category, answer, related):
         return lambda c: search.search_collection(c, QUERY, limit=20, **options)
 
     return [
-        ("Start", "GET /", lambda c: len(c.documents)),
+        ("Documents", "GET /", lambda c: len(c.documents)),
         ("Categories", "GET /categories", distribution),
         ("Sorting", "GET /sorting", distribution),
         ("Review", "GET /review", doubts),
