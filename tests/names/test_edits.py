@@ -60,6 +60,14 @@ def test_edits_hold_for_later_documents(shelf, collection, listed):
     }
 
 
+def test_edits_outlast_the_writing_that_they_were_made_on(shelf, listed):
+    collection = shelf("[P Rui Quintela] em [L Luanda]", "[P RUI QUINTELA] sai de [L LUANDA]")
+    estante.hide_names(collection, "Rui Quintela")
+    estante.rename_name(collection, "Luanda", "Luanda (Angola)")
+    estante.remove_documents(collection, "0")
+    assert listed(collection) == {"Luanda (Angola)": {"LUANDA"}}
+
+
 def test_one_edit_after_another(shelf, listed):
     collection = shelf("[O Vale S.A.]", "[O Vale]", "[O Acme]")
     estante.split_name(collection, "Vale", "Vale S.A.")

@@ -109,6 +109,27 @@ CASES = {
         "[P Rio Leonel Brizola] falou. [P Brizola]|[P Leonel Brizola]",
         {"Leonel Brizola": "Brizola"},
     ),
+    "employer": (
+        "[P Zorvex Ana Quintela] falou. [P Quintela]|[O Zorvex]|a [O Zorvex]",
+        {"Ana Quintela": "Quintela", "Zorvex": ""},
+    ),
+    "office": (
+        "[P ex-governador de São Paulo Rui Quintela]|[L São Paulo]|em [L São Paulo]",
+        {"Rui Quintela": "", "São Paulo": ""},
+    ),
+    "named-after-a-country": (
+        "[P Argentina Maria Quintela]|[L Argentina]|na [L Argentina]",
+        {"Argentina Maria Quintela": "", "Argentina": ""},
+    ),
+    "a-line-of-results": (
+        "[P Zorvex 2 Quintela] e [P Quintela]|[P Rui Quintela]|[P Rui Quintela] saiu",
+        {"Zorvex 2 Quintela": "", "Rui Quintela": "Quintela"},
+    ),
+    "initials-in-a-span": (
+        "[P Forasteiro RMQ] e [P RMQ]|" + "|".join(f"[P Rui Maia Quintela], [P RMQ] {n}" for n in range(3)),
+        {"Forasteiro RMQ": "", "Rui Maia Quintela": "RMQ"},
+    ),
+    "junior": ("[P Rui Quintela Jr.]|[P Rui Quintela Júnior]", {"Rui Quintela Júnior": "Rui Quintela Jr."}),
     "stray-span": (
         "[P Rui Quintela Ontem] falou. [P Rui Quintela] saiu. [P Quintela]|"
         + "|".join(f"[P Rui Quintela] {n}" for n in range(4)),
@@ -141,6 +162,10 @@ CASES = {
         "[L Mato Grosso do Sul]|em [L MS]|de [L MS]|[O Ministério da Saúde] ([O MS])",
         {"Mato Grosso do Sul": "MS", "Ministério da Saúde": "MS"},
     ),
+    "sort-of-organisation": (
+        "O [O Tribunal de Contas] julgou. O [O Tribunal] disse|o [O Tribunal] de lá",
+        {"Tribunal de Contas": "Tribunal", "Tribunal": ""},
+    ),
     "subsidiary": ("[O Acme] e [O Acme Minas]", {"Acme": "", "Acme Minas": ""}),
     "law": ("a Lei nº 8.666/93|a lei 8.666", {"Lei 8666/1993": "Lei nº 8.666/93;lei 8.666"}),
     "law-of-two-years": (
@@ -168,6 +193,23 @@ def test_the_words_around_a_name_and_in_it_correct_its_kind(shelf):
     )
     kinds = {name.name: name.category for name in estante.list_entities(collection)}
     assert kinds == {"Zorvex": "ORGANIZACAO", "Zorvex Cup": "ACONTECIMENTO"}
+
+
+def test_an_english_name_is_one_in_the_singular_and_the_plural(shelf, listed):
+    texts = ["a [O Green Radical] MP", "[O Green Radical] plans", "[O Green Radicals]", "[O Time], [O Times]"]
+    assert set(listed(shelf(*texts, language="en"))) == {"Green Radicals", "Time", "Times"}
+
+
+def test_an_article_with_a_capital_is_part_of_the_name(shelf, listed):
+    texts = [
+        "He told [O The Courier].",
+        "It is in The [O Courier].",
+        "[O The Acme] fell. The [O Courier] knew.",
+    ]
+    assert listed(shelf(*texts, language="en")) == {
+        "The Courier": {"The Courier", "Courier"},
+        "Acme": {"Acme"},
+    }
 
 
 @pytest.mark.parametrize("seed", range(4))

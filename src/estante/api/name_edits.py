@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from estante.api.entities import tagging_language
 from estante.api.name_lookup import indexed, one_entry
 from estante.api.names import known_kinds
 from estante.collection import Collection
 from estante.entities.names.edits import NameEdit, NameEdits
+from estante.entities.names.index import lists_for
 from estante.entities.names.reader import ListedName, NameIndex
 from estante.entities.names.replay import Replay
 from estante.errors import EstanteError
@@ -115,7 +117,8 @@ def _anchored(
 
     def find(names: NameIndex) -> list[tuple[str, ListedName]]:
         entries = list(dict.fromkeys(one_entry(collection, names, x, model).entries[0] for x in wanted))
-        replay, found = Replay(names.connection, NameEdits(collection.database).all()), []
+        lists = lists_for(tagging_language(collection, model))
+        replay, found = Replay(names.connection, NameEdits(collection.database).all(), lists), []
         for entry, listed in zip(entries, names.listed(entries), strict=True):
             writings = sorted(among or listed.variants, key=lambda writing: writing != listed.name)
             if (anchor := next((x for x in writings if replay.entry_of(x) == entry), None)) is None:

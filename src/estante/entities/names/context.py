@@ -12,6 +12,7 @@ from itertools import pairwise
 from estante.entities.names.keys import (
     ORGANISATION,
     PERSON,
+    PLACE,
     VALUED,
     has_words_of,
     is_distinctive,
@@ -31,6 +32,7 @@ _CROWD = 12
 #: Two names this near, in characters and with no sentence's end between them, appear together.
 _NEAR = 200
 _SENTENCE_END = re.compile(r"\w\w\w[.!?…]\W*\s|\n\s*\n")
+_CAPITALISED_BEFORE, _ARTICLE_REACH = re.compile(r"[a-zà-ÿ,] ([A-Z][a-z]*) \Z"), 8
 _BRACKET = re.compile(r"\s?[(\[]\s?|\s[-–—]\s")
 
 
@@ -63,6 +65,16 @@ def mentions_of(entities: Iterable[Entity], language: str, lists: NameLists) -> 
                 yield replace(law, start=entity.start + law.start, end=entity.start + law.end)
 
 
+def with_own_article(mention: Mention, text: str, lists: NameLists) -> Mention:
+    """An article that has a capital within a sentence is part of the name: "he told The Times"."""
+    if mention.category in (*VALUED, PERSON, PLACE) or not text.startswith(mention.written, mention.start):
+        return mention
+    before = _CAPITALISED_BEFORE.search(text, max(mention.start - _ARTICLE_REACH, 0), mention.start)
+    if not before or before[1].lower() not in lists.articles:
+        return mention
+    return replace(mention, start=before.start(1), written=f"{before[1]} {mention.written}")
+
+
 def contexts(mentions: Sequence[Mention], text: str, lists: NameLists) -> dict[str, str]:
     """For each key that may be a short form, its ties: each a sign and a fuller key, separated by bars."""
     names = [mention for mention in mentions if mention.category not in VALUED]
@@ -78,7 +90,9 @@ def contexts(mentions: Sequence[Mention], text: str, lists: NameLists) -> dict[s
 def _parts(by_key: dict[str, list[Mention]], text: str, lists: NameLists) -> Iterator[tuple[str, str]]:
     holders: dict[str, list[str]] = defaultdict(list)
     for key in by_key:
-        for word in set(key.split()) if " " in key else ():
+        # "Santos 2 Edinho" is a line of results, and nobody's name.
+        stray = by_key[key][0].category == PERSON and any(map(str.isdigit, key))
+        for word in set(key.split()) if " " in key and not stray else ():
             holders[word].append(key)
     for key, uses in by_key.items():
         words = fold(key).split() or [key]

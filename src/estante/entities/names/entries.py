@@ -4,7 +4,7 @@ import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import count, groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from estante.entities.names.forms import PARAMETERS
@@ -19,6 +19,7 @@ _STALE = "IN (SELECT entry FROM stale)"
 
 class _Writing(NamedTuple):
     entry: str
+    key: str
     written: str
     value: str | None
     category: str
@@ -40,7 +41,7 @@ def sum_up(connection: sqlite3.Connection, lists: NameLists) -> None:
         )
     )
     rows = []
-    columns = "entry, shown, value, category, cue, mentions, documents"
+    columns = "entry, key, shown, value, category, cue, mentions, documents"
     stale = query(f"SELECT {columns} FROM variants WHERE entry {_STALE} ORDER BY entry")
     for entry, own in groupby(stale, itemgetter(0)):
         writings = list(map(_Writing._make, own))
@@ -72,7 +73,7 @@ def _heading(writings: Sequence[_Writing], category: str, lists: NameLists) -> s
     if len(writings) == 1:
         return writings[0].written
     forms: dict[str, Counter[str]] = defaultdict(Counter)
-    for each in sorted(writings, key=itemgetter(1)):
+    for each in sorted(writings, key=attrgetter("written")):
         forms[fold(listed_form(each.written, category, lists)[1])][each.written] += each.documents
     documents = {form: own.total() for form, own in forms.items()}
     chosen = commonest = max(documents, key=documents.__getitem__)
@@ -88,6 +89,9 @@ def _heading(writings: Sequence[_Writing], category: str, lists: NameLists) -> s
             chosen = max((x for x in sure if _rivals(documents[x], documents[best])), key=len)
         elif spells_out or _rivals(documents[best], documents[commonest]):
             chosen = best
+    chosen = next(
+        (chosen + x for x in lists.plural_endings if chosen + x in forms and category != PERSON), chosen
+    )
     if category == PLACE and _usual(forms[chosen]).isupper():  # Bahia, not BA
         spelt = (form for form in forms if not _usual(forms[form]).isupper())
         chosen = max(spelt, key=documents.__getitem__, default=chosen)

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from estante.collection.layers import Batch
 from estante.collection.table import rows_of
 from estante.entities.layer import entities_in
-from estante.entities.names.context import contexts, mentions_of
+from estante.entities.names.context import contexts, mentions_of, with_own_article
 from estante.entities.names.forms import Variant
 from estante.entities.names.grouping import group
 from estante.entities.names.keys import VALUED
@@ -21,7 +21,7 @@ from estante.language.models import Language
 from estante.text.words import WORD, fold, letters
 
 #: Raised whenever the same entities would give another index.
-VERSION = 5
+VERSION = 6
 SCHEMA = """
 CREATE TABLE variants (
     variant INTEGER PRIMARY KEY,
@@ -80,7 +80,7 @@ def find_variants(language: Language, batch: Batch) -> Spans:
     for doc, text, code in zip(batch.keys, batch.texts, language.codes(batch.texts), strict=True):
         mentions = list(mentions_of(entities_in(rows_of(table, doc)), code, lists))
         tied = contexts(mentions, text, lists)
-        for x in mentions:
+        for x in (with_own_article(mention, text, lists) for mention in mentions):
             beside = "" if x.category in VALUED else cue(text, x.start, x.end, lists)
             variant = x.key, x.written, x.category, beside, tied.get(x.key, ""), x.value
             spans[variant].setdefault(doc, []).extend((x.start, x.end))

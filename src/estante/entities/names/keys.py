@@ -10,7 +10,7 @@ from estante.entities.rules.vocabulary import AMOUNT, RULE_CATEGORIES, TIME
 from estante.language.characters import UNSEEN
 from estante.text.words import WORD, fold, normalise
 
-PERSON, ORGANISATION, PLACE = "PESSOA", "ORGANIZACAO", "LOCAL"
+PERSON, ORGANISATION, PLACE, EVENT = "PESSOA", "ORGANIZACAO", "LOCAL", "ACONTECIMENTO"
 #: Dates and amounts, which are listed only when asked for.
 NOT_NAMES = (TIME, AMOUNT)
 #: What these say lies in their punctuation too, and they have no short forms.
@@ -42,10 +42,9 @@ def listed_form(text: str, category: str | None, lists: NameLists) -> tuple[str,
     while category != PERSON and len(words) > 1 and normalise(words[-1]) in lists.legal_forms:
         del words[-1]
     if len(words) == 1:
-        return written, words[0] if words[0].isupper() and len(words[0]) <= ACRONYM_LETTERS else normalise(
-            words[0]
-        )
-    folded = list(map(fold, words))
+        (word,) = words
+        return written, word if word.isupper() and len(word) <= ACRONYM_LETTERS else normalise(word)
+    folded = [lists.abbreviations.get(word, word) for word in map(fold, words)]
     folded[1:-1] = [lists.links.get(word, word) for word in folded[1:-1]]
     return written, " ".join(folded) or written
 

@@ -19,7 +19,7 @@ _NO_NAME = re.compile(r"[A-Z]{2,}['’]?s|X{0,3}(?:IX|IV|V?I{0,3})|\d\d?")
 
 class Use(Protocol):
     @property
-    def written(self) -> str: ...
+    def key(self) -> str: ...
     @property
     def category(self) -> str: ...
     @property
@@ -43,7 +43,7 @@ def usual_category(uses: Sequence[Use]) -> str:
         return uses[0].category
     votes, cued = Counter[str](), Counter[str]()
     for use in uses:
-        votes[use.category] += use.mentions * (_FULL_NAME_VOTES if " " in use.written else 1)
+        votes[use.category] += use.mentions * (_FULL_NAME_VOTES if " " in use.key else 1)
         if use.cue:
             cued[use.cue] += use.mentions
     # One cue may be chance, as in "Blair spokesman".

@@ -23,8 +23,11 @@ class NameLists:
     places: frozenset[str]
     stop: frozenset[str]
     possessives: tuple[str, ...]
+    plural_endings: tuple[str, ...]
     #: The word that each form of a link such as "da" stands for.
     links: dict[str, str]
+    #: The word that each abbreviation such as "Jr." stands for.
+    abbreviations: dict[str, str]
     #: The written forms of one place, and of one organisation.
     same_places: tuple[list[str], ...]
     same_organisations: tuple[list[str], ...]
@@ -48,11 +51,19 @@ def name_lists(*languages: str) -> NameLists:
     def words(*headings: str) -> frozenset[str]:
         listed = (word for lists in names for heading in headings for word in lists.get(heading, ()))
         # In name-links.txt "article" is another list: the articles that are joined to a preposition.
-        added = (fold(word) for heading in headings if heading != "article" for word in entries(heading))
+        added = (
+            fold(word).replace("_", " ")
+            for heading in headings
+            if heading != "article"
+            for word in entries(heading)
+        )
         return frozenset([*listed, *added])
 
     def forms(heading: str) -> tuple[list[str], ...]:
         return tuple(entry.replace("_", " ").split(",") for entry in entries(heading))
+
+    def meanings(heading: str) -> dict[str, str]:
+        return dict(entry.partition(">")[::2] for entry in entries(heading))
 
     def kinds(heading: str) -> dict[str, str]:
         listed = (entry.partition("=") for entry in entries(heading))
@@ -70,7 +81,9 @@ def name_lists(*languages: str) -> NameLists:
         places=words("country", "place", "nature"),
         stop=frozenset(fold(word) for code in languages for word in profile(code).stop_words),
         possessives=tuple(entries("possessive")),
-        links=dict(entry.partition(">")[::2] for entry in entries("variants")),
+        plural_endings=tuple(entries("plural")),
+        links=meanings("variants"),
+        abbreviations=meanings("abbreviation"),
         same_places=forms("same-place"),
         same_organisations=forms("same-organisation"),
         first_words=kinds("first-word"),

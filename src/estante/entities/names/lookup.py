@@ -73,7 +73,8 @@ def _bearers(index: NameIndex, typed: str, language: Language) -> list[str]:
         "CROSS JOIN entries USING (entry) WHERE category = ? AND NOT hidden ORDER BY mentions DESC, name",
         [f" {max(words, key=len)} ", PERSON],
     )
-    named = ((entry, [lists.links.get(word, word) for word in full.split()]) for entry, full in rows)
+    meant = lists.links | lists.abbreviations
+    named = ((entry, [meant.get(word, word) for word in full.split()]) for entry, full in rows)
     return list(
         dict.fromkeys(x for x, full in named if len(full) > len(words) and abbreviates(words, full, lists))
     )

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from estante.entities.names.edits import NameEdit
 from estante.entities.names.entries import sum_up
 from estante.entities.names.index import search_words
+from estante.entities.names.keys import PERSON, listed_form
 from estante.entities.names.lists import NameLists
 
 #: Starts the entry of a writing that was split from others with the same key. No key has it.
@@ -37,7 +38,7 @@ def apply_edits(connection: sqlite3.Connection, edits: Sequence[NameEdit], lists
         return
     with connection:
         query("DELETE FROM replayed")  # the first write waits for any other
-        replay = Replay(connection, edits)
+        replay = Replay(connection, edits, lists)
         earlier = dict(query("SELECT variant, root FROM variants WHERE entry != root"))
         moves = ((entry, variant) for variant, entry in (earlier | replay.moved).items())
         connection.executemany("UPDATE variants SET entry = ?1 WHERE variant = ?2 AND entry != ?1", moves)
@@ -56,8 +57,8 @@ class Replay:
     An edit whose writings no document has does nothing until one does.
     """
 
-    def __init__(self, connection: sqlite3.Connection, edits: Sequence[NameEdit]) -> None:
-        self._connection = connection
+    def __init__(self, connection: sqlite3.Connection, edits: Sequence[NameEdit], lists: NameLists) -> None:
+        self._connection, self._lists = connection, lists
         self.moved: dict[int, str] = {}
         self.labels: dict[str, _Label] = {}
         self._arrived: dict[str, list[_Row]] = defaultdict(list)
@@ -76,12 +77,16 @@ class Replay:
                 self._label(found, hidden=edit.action == "hide")
 
     def entry_of(self, writing: str) -> str | None:
-        """The entry that a writing stands for by itself, else the one that has most of its mentions."""
+        """The entry that a writing stands for by itself, else the one that has most of its mentions.
+
+        When the last document with that very writing is gone, it is found by its key.
+        """
 
         def rank(row: _Row) -> tuple[bool, bool, int, str]:
             return self._entry(row) in (row.key, _APART + writing), not row.context, row.mentions, row.root
 
-        rows = self._rows("shown = ?", writing)
+        keys = (listed_form(writing, category, self._lists)[1] for category in (None, PERSON))
+        rows = self._rows("shown = ?", writing) or [row for key in keys for row in self._rows("key = ?", key)]
         return self._entry(max(rows, key=rank)) if rows else None
 
     def _split(self, entry: str | None, writings: Sequence[str]) -> None:

@@ -60,13 +60,26 @@ class ShortForms:
         kinds, word = self._forms.kinds, fold(use.key)
         tied = [full for full in use.ties(PART) if full in kinds]
         people = [x for x in tied if kinds[x] == PERSON and abbreviates([word], x.split(), self._lists)]
-        if people and (dependent or PERSON in (use.category, kinds[use.key])):
+        # The initials of one person are not the surname of another, as in a span "Forasteiro FHC".
+        if (
+            people
+            and not self._is_initials(use.key)
+            and (dependent or PERSON in (use.category, kinds[use.key]))
+        ):
             return self._full.only_one(people)
         organisations = [full for full in tied if kinds[full] == ORGANISATION]
-        if not dependent:
+        if not dependent and not self._is_sort(word):
             designated = {word, *self._lists.designators}.issuperset
             organisations = [x for x in organisations if kinds[use.key] != PLACE and designated(x.split())]
         return self._full.only_one(organisations)
+
+    def _is_sort(self, word: str) -> bool:
+        """Whether a word says what sort of organisation a name is, as "Tribunal" and "Bank" do."""
+        return ORGANISATION in (self._lists.first_words.get(word), self._lists.last_words.get(word))
+
+    def _is_initials(self, key: str) -> bool:
+        spelt = (use.documents for use in self._forms.variants[key] if use.ties(INITIALS, DEFINED))
+        return key.isupper() and sum(spelt) >= PARAMETERS.habit
 
     def _is_dependent(self, key: str, uses: list[Variant]) -> bool:
         """Whether a word seldom occurs without a fuller name, as a surname does."""
@@ -85,7 +98,7 @@ class ShortForms:
                 votes[root] += use.documents
         bare = [use for use, root in zip(uses, meant, strict=True) if not root]
         explained, unexplained = votes.total(), sum(use.documents for use in bare)
-        if not is_distinctive(key, self._lists):
+        if not is_distinctive(key, self._lists) or self._is_sort(fold(key)):
             habitual = explained >= max(PARAMETERS.well_known, unexplained)
             root = winner(votes, PARAMETERS.common_consensus) if habitual else None
         else:

@@ -3,10 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import product
 from unicodedata import normalize
 
 from estante.entities.names.forms import PARAMETERS, Forms
-from estante.entities.names.keys import ORGANISATION, PERSON, PLACE, is_distinctive, listed_form
+from estante.entities.names.keys import EVENT, ORGANISATION, PERSON, PLACE, is_distinctive, listed_form
+from estante.entities.names.kinds import evident_category
 from estante.entities.names.lists import NameLists
 from estante.entities.rules.vocabulary import LAW
 from estante.text.words import fold
@@ -32,7 +34,7 @@ def respellings(forms: Forms, lists: NameLists) -> dict[str, str]:
             alike[kind, _LAW_YEAR.sub("", key)].append(key)
         else:
             alike["", key.replace(" ", "")].append(key)
-    same = dict(_listed(forms, lists))
+    same = dict(_plurals(forms, lists)) | dict(_listed(forms, lists))
     for (kind, plain), keys in alike.items():
         if len(keys) < 2 or (kind == PERSON and not is_distinctive(keys[0], lists)):
             continue
@@ -71,10 +73,20 @@ def _proper_part(words: list[str], forms: Forms, lists: NameLists) -> slice | No
             forms.kinds.get(key) in (PLACE, ORGANISATION) and forms.documents[key] > own
         )
 
+    def ends_elsewhere(part: list[str]) -> bool:
+        """As "Procon" and "ex-governador de São Paulo" do. One place alone may be a name: Argentina Sá."""
+        if len(part) < _TWO_PEOPLE - 1 and (part[0] in lists.given or part[0] in lists.common):
+            return False
+        tails = (" ".join(part[at:]) for at in range(len(part)) if not at or part[at - 1] in lists.stop)
+        kinds = (ORGANISATION, PLACE) if len(part) > 1 else (ORGANISATION,)
+        return any(forms.kinds.get(key) in kinds and forms.documents[key] > own for key in tails)
+
     for cut in range(1, len(words)):
         before, after = words[:cut], words[cut:]
         if before[-1] in lists.stop or after[0] in lists.stop:
             continue
+        if len(after) > 1 and (after[0] in lists.given or is_person(after)) and ends_elsewhere(before):
+            return slice(cut, None)
         if is_person(after) and is_elsewhere(before):
             return slice(cut, None)
         if min(cut, len(after)) > 1 and after[0] in lists.given and before[-1] not in lists.given:
@@ -86,6 +98,15 @@ def _proper_part(words: list[str], forms: Forms, lists: NameLists) -> slice | No
         if known and (is_elsewhere(after) or is_person(after)):
             return slice(cut)
     return None
+
+
+def _plurals(forms: Forms, lists: NameLists) -> Iterator[tuple[str, str]]:
+    """English puts "the Oscars" and "Lib Dems" in the singular before a noun. But Time is not the Times."""
+    for key, ending in product(forms.kinds, lists.plural_endings):
+        if (plural := key + ending) in forms.kinds:
+            kinds = {evident_category(each, lists) or forms.kinds[each] for each in (key, plural)}
+            if kinds == {EVENT} or (kinds == {ORGANISATION} and " " in key):
+                yield key, plural
 
 
 def _listed(forms: Forms, lists: NameLists) -> Iterator[tuple[str, str]]:
