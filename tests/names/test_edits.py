@@ -97,6 +97,7 @@ def test_removing_a_document_erases_its_names_from_the_edits(collection):
         (["rename", "Lisboa", "Luanda"], "Merge the two"),
         (["rename", "Lisboa", " "], "needs a word"),
         (["rename", "Lisboa"], "another heading"),
+        (["unhide", "Lisboa"], "Lisboa is not hidden"),
         (["undo"], "No name has been edited"),
         (["undo", "7"], "no edit number 7"),
     ],
@@ -149,7 +150,7 @@ def test_a_rows_count_is_the_list_that_it_opens(shelf, client, collection):
     for page in (client.get("/names?where=data%3D2024-03").text, client.get("/name?name=STF").text):
         links = re.findall(r'href="(/search\?entity[^"]*)"[^>]*>(\d+)<', page)
         found = [
-            re.search(r'role="status">(\d+) document', client.get(unescape(x)).text)[1] for x, _ in links
+            re.search(r'role="status"><b>(\d+) document', client.get(unescape(x)).text)[1] for x, _ in links
         ]
         assert found == [count for _, count in links] != []
 

@@ -116,6 +116,8 @@ def test_the_commands(run, collection, tmp_path):
     assert "PESSOA, ORGANIZACAO" in run(*listing, "--kind", "people", status=2).stderr
     assert "no document" in run(*listing, "--document", "z", status=2).stderr
     assert "Use --kind PESSOA" in run(*listing, "--category", "pessoa", status=2).stderr
+    named = run("search", "--entity", "Luanda", "--collection", collection.path, "--json").stdout
+    assert json.loads(named)["total"] == 2
     show = ["entities", "show", "STF", "--collection", collection.path]
     assert "1: Em 2019, o [STF] negou" in run(*show).stdout
     assert json.loads(run(*show, "--json").stdout)["date_column"] == "data"

@@ -75,7 +75,11 @@ def hide_names(
     """Leave names out of lists and networks, or bring them back. The documents are not changed."""
     if not (found := _anchored(collection, names, model)):
         raise EstanteError("names.none-chosen")
-    return NameEdits(collection.database).add("hide" if hidden else "unhide", [anchor for anchor, _ in found])
+    # An edit that changed nothing would still be the one that `undo_name_edit` takes back.
+    already = indexed(collection, model, NameIndex.hidden_headings)
+    if not (changing := [anchor for anchor, listed in found if (listed.name in already) != hidden]):
+        raise EstanteError("names.already-hidden" if hidden else "names.not-hidden", name=found[0][1].name)
+    return NameEdits(collection.database).add("hide" if hidden else "unhide", changing)
 
 
 def list_name_edits(collection: Collection) -> list[NameEdit]:

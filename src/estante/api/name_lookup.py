@@ -8,7 +8,7 @@ from estante.api.entities import tagging_language
 from estante.collection import Collection
 from estante.collection.derived import DerivedDatabase
 from estante.entities.names import product
-from estante.entities.names.lookup import Meaning, look_up
+from estante.entities.names.lookup import NameMatch, look_up
 from estante.entities.names.reader import ListedName, NameIndex
 from estante.errors import EstanteError
 from estante.formats.text import StrPath
@@ -50,7 +50,7 @@ def name_choices(collection: Collection, name: str) -> NameChoices | None:
     return indexed(collection, None, lambda names: choices_of(names, name, look_up(names, name, language)))
 
 
-def choices_of(names: NameIndex, typed: str, meaning: Meaning) -> NameChoices | None:
+def choices_of(names: NameIndex, typed: str, meaning: NameMatch) -> NameChoices | None:
     several = len(meaning.entries) > 1
     if not (entries := meaning.entries if several else meaning.others):
         return None
@@ -59,7 +59,7 @@ def choices_of(names: NameIndex, typed: str, meaning: Meaning) -> NameChoices | 
     return NameChoices(offered, Message("names.several" if several else "names.may-also-be", **values))
 
 
-def one_entry(collection: Collection, names: NameIndex, typed: str, model: StrPath | None) -> Meaning:
+def one_entry(collection: Collection, names: NameIndex, typed: str, model: StrPath | None) -> NameMatch:
     """What was typed, which must stand for exactly one name."""
     meaning = look_up(names, typed, tagging_language(collection, model))
     if not meaning.entries:

@@ -88,9 +88,10 @@ def describe_name(
         near = [
             x for x in names.ranked(Selection(docs=set(counts)), COMPANIONS + 1, by="documents") if x != entry
         ]
+        (listed,) = names.listed([entry], allowed)
         return NameProfile(
-            names.listed([entry], allowed)[0],
-            names.is_hidden(entry),
+            listed,
+            listed.name in names.hidden_headings(),
             names.listed(meaning.others[:OFFERED]),
             passages,
             names.listed(near[:COMPANIONS], set(counts)),

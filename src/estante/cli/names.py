@@ -64,7 +64,7 @@ def show(workspace: Workspace, name: str, as_json: bool, **how: Any) -> None:
     listed = profile.name
     say("names.summary", name=listed.name, kind=listed.category, mentions=listed.mentions, n=listed.documents)
     if others := [each.name for each in profile.candidates]:
-        say("names.may-also-be", name=listed.name, n=len(others), names=others)
+        say("names.may-also-be", name=name, n=len(others), names=others)
     print_table(headings("names.table.variants"), listed.variants.items(), above="")
     if companions := [(x.name, x.category, x.documents) for x in profile.companions]:
         print_table(headings("names.table.companions"), companions, above="")

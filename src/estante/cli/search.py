@@ -63,7 +63,7 @@ def search(workspace: Workspace, within: "estante.Filters", expand: bool, rank: 
     links, synonyms = given.pop("links"), given.pop("synonyms")
     encoder, semantic = given.pop("encoder"), given.pop("semantic")
     task, expand = _Task(**given), bool(expand or links or synonyms)
-    _check(workspace, task, tuned=bool(encoder) or semantic or expand or rank != "bm25")
+    _check(workspace, task, bool(within.entity), tuned=bool(encoder) or semantic or expand or rank != "bm25")
     types = re.findall(r"[^,\s]+", ",".join(links).lower()) or estante.Expansion().links
     expansion = estante.Expansion(types, synonyms) if expand else False
     settings: dict[str, Any] = {"expand": expansion, "rank": rank.lower(), "within": within}
@@ -88,11 +88,11 @@ def search(workspace: Workspace, within: "estante.Filters", expand: bool, rank: 
     _report(results, facets, task)
 
 
-def _check(workspace: Workspace, task: _Task, tuned: bool) -> None:
+def _check(workspace: Workspace, task: _Task, named: bool, tuned: bool) -> None:
     asked = [bool(task.words), task.like is not None, bool(task.queries), bool(task.run)]
     if sum(asked[1:]) + len(task.words) > 1:
         refuse_options(task.words)
-    if sum(asked) != 1:
+    if sum(asked) > 1 or not (any(asked) or named):
         raise mistake("cli.search.one-task")
     if workspace.path is None and not task.run:
         raise mistake("cli.search.no-collection")

@@ -28,7 +28,7 @@ class _Writing(NamedTuple):
     documents: int
 
 
-def sum_up(connection: sqlite3.Connection, lists: NameLists) -> None:
+def aggregate_entries(connection: sqlite3.Connection, lists: NameLists) -> None:
     """Make the rows of the stale entries again."""
     query = connection.execute
     query(f"DELETE FROM entries WHERE entry {_STALE}")
@@ -92,17 +92,17 @@ def _heading(writings: Sequence[_Writing], category: str, lists: NameLists) -> s
     chosen = next(
         (chosen + x for x in lists.plural_endings if chosen + x in forms and category != PERSON), chosen
     )
-    if category == PLACE and _usual(forms[chosen]).isupper():  # Bahia, not BA
-        spelt = (form for form in forms if not _usual(forms[form]).isupper())
+    if category == PLACE and _usual_writing(forms[chosen]).isupper():  # Bahia, not BA
+        spelt = (form for form in forms if not _usual_writing(forms[form]).isupper())
         chosen = max(spelt, key=documents.__getitem__, default=chosen)
-    return _usual(forms[chosen])
+    return _usual_writing(forms[chosen])
 
 
 def _rivals(documents: int, most: int) -> bool:
     return documents * PARAMETERS.outnumbered >= most
 
 
-def _usual(writings: Counter[str]) -> str:
+def _usual_writing(writings: Counter[str]) -> str:
     """The commonest of one form's writings. A long word in capitals comes from a heading or a dateline."""
 
     def rank(written: str) -> tuple[bool, int, bool, int]:

@@ -45,7 +45,7 @@ class Variant(NamedTuple):
         return [tie[1:] for tie in self.context.split("|") if tie[:1] in signs]
 
 
-class Forms:
+class KeyStatistics:
     """Each key's documents and its usual category."""
 
     def __init__(self, variants: Iterable[Variant]) -> None:
@@ -56,7 +56,7 @@ class Forms:
         self.kinds = {key: usual_category(own) for key, own in self.variants.items()}
 
 
-def winner(votes: Counter[str], share: float) -> str | None:
+def majority(votes: Counter[str], share: float) -> str | None:
     """Who has at least this share of the votes."""
     return next(
         (key for key, count in votes.most_common(1) if count and count >= share * votes.total()), None

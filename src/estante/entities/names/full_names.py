@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from estante.entities.names.context import BESIDE, PART
-from estante.entities.names.forms import PARAMETERS, Forms, Variant, winner
+from estante.entities.names.forms import PARAMETERS, KeyStatistics, Variant, majority
 from estante.entities.names.keys import ORGANISATION, PERSON, abbreviates, is_distinctive
 from estante.entities.names.lists import NameLists
 
@@ -15,7 +15,7 @@ _CROWD = 30
 class FullNames:
     """The root of each key of several words: the fullest form of its name."""
 
-    def __init__(self, forms: Forms, lists: NameLists) -> None:
+    def __init__(self, forms: KeyStatistics, lists: NameLists) -> None:
         self._forms, self._lists = forms, lists
         self._roots: dict[str, str] = {}
         #: The documents of a root with all the keys that have joined it.
@@ -25,7 +25,7 @@ class FullNames:
         # The longest go first, so that every fuller name already has its root.
         for key in sorted((key for key in forms.kinds if " " in key), key=lambda key: (-len(key), key)):
             words, is_person = key.split(), forms.kinds[key] == PERSON
-            if root := self._agreed(key, words, is_person):
+            if root := self._collection_root(key, words, is_person):
                 self._roots[key] = root
                 self.documents[root] += forms.documents[key]
             if is_person:
@@ -40,47 +40,54 @@ class FullNames:
         """A name that is not always short for another may be so in some documents."""
         if variant.key in self._roots or not variant.context:
             return self.root(variant.key)
-        return self._explained(variant, self._apart(variant.key)) or variant.key
+        return self._document_root(variant, self._cannot_link(variant.key)) or variant.key
 
-    def only_one(self, candidates: list[str]) -> str | None:
+    def unique_root(self, candidates: list[str]) -> str | None:
         """The root, if a document's fuller names are all of one name. A stray span does not count."""
         if len(candidates) > 1:
             strays = {x for x in candidates for other in candidates if self._is_stray(x, other)}
             candidates = [key for key in candidates if key not in strays]
         if len(roots := set(map(self.root, candidates))) > 1:
             fullest = max(candidates, key=len)
-            if all(self._may_be(key, fullest) and fullest not in self._apart(key) for key in candidates):
+            if all(
+                self._is_compatible(key, fullest) and fullest not in self._cannot_link(key)
+                for key in candidates
+            ):
                 return self.root(fullest)
         return roots.pop() if len(roots) == 1 else None
 
-    def _agreed(self, key: str, words: list[str], is_person: bool) -> str | None:
+    def _collection_root(self, key: str, words: list[str], is_person: bool) -> str | None:
         """The name that a key stands for in every document."""
         uses, documents = self._forms.variants[key], self._forms.documents
         elsewhere = self._people.get((words[-2], words[-1]), []) + self._people.get((words[0], words[-1]), [])
         elsewhere += self._people.get((words[0], words[1]), [])
         if not elsewhere and not any(use.context for use in uses):
             return None
-        apart, votes = self._apart(key), Counter[str]()
+        apart, votes = self._cannot_link(key), Counter[str]()
         for use in uses:
-            if root := self._explained(use, apart):
+            if root := self._document_root(use, apart):
                 votes[root] += use.documents
         explained = votes.total()
         if is_person and not is_distinctive(key, self._lists):
             habitual = explained >= max(PARAMETERS.well_known, documents[key] / PARAMETERS.outnumbered)
-            return winner(votes, PARAMETERS.common_consensus) if habitual else None
+            return majority(votes, PARAMETERS.common_consensus) if habitual else None
         for full in sorted(set(elsewhere)) if is_person and len(elsewhere) <= _CROWD else ():
-            if self._may_be(key, full) and not self._is_stray(full, key) and self._is_telling(key, full):
+            if (
+                self._is_compatible(key, full)
+                and not self._is_stray(full, key)
+                and self._links_across_documents(key, full)
+            ):
                 votes[self.root(full)] += documents[full]
-        root = winner(votes, PARAMETERS.consensus)
+        root = majority(votes, PARAMETERS.consensus)
         return None if root in {self.root(full) for full in apart} else root
 
-    def _explained(self, use: Variant, apart: set[str]) -> str | None:
+    def _document_root(self, use: Variant, apart: set[str]) -> str | None:
         """The name that a variant's own documents mean by it."""
         tied = (full for full in use.ties(PART, BESIDE) if full in self._forms.kinds)
-        candidates = [x for x in tied if self._may_be(use.key, x) and not self._is_stray(x, use.key)]
-        return None if apart.intersection(candidates) else self.only_one(candidates)
+        candidates = [x for x in tied if self._is_compatible(use.key, x) and not self._is_stray(x, use.key)]
+        return None if apart.intersection(candidates) else self.unique_root(candidates)
 
-    def _apart(self, key: str) -> set[str]:
+    def _cannot_link(self, key: str) -> set[str]:
         """The fuller names that share sentences with a key too often to be the same person's."""
         balance: Counter[str] = Counter()
         for use in self._forms.variants[key]:
@@ -91,7 +98,7 @@ class FullNames:
             full for full, count in balance.items() if count >= 0 and self._forms.kinds.get(full) == PERSON
         }
 
-    def _may_be(self, short: str, full: str) -> bool:
+    def _is_compatible(self, short: str, full: str) -> bool:
         kinds, words, whole = self._forms.kinds, short.split(), full.split()
         if kinds[full] == PERSON:
             return kinds[short] == PERSON and abbreviates(words, whole, self._lists)
@@ -112,7 +119,7 @@ class FullNames:
             return True
         return bool(after) and after[-1] not in self._lists.common and after[0] not in self._lists.stop
 
-    def _is_telling(self, short: str, full: str) -> bool:
+    def _links_across_documents(self, short: str, full: str) -> bool:
         """Whether two names are one though no document has both: by surnames, initials, or renown."""
         if full.endswith(f" {short}") or all(
             len(word) == 1 for word in set(full.split()) - set(short.split())

@@ -3,33 +3,34 @@
 from collections.abc import Mapping, Sequence
 
 from estante.entities.names.context import DEFINED, INITIALS
-from estante.entities.names.forms import Forms, Variant
+from estante.entities.names.forms import KeyStatistics, Variant
 from estante.entities.names.full_names import FullNames
 from estante.entities.names.keys import VALUED, has_words_of
 from estante.entities.names.lists import NameLists
 from estante.entities.names.short_forms import ShortForms
-from estante.entities.names.spellings import overgrown, respellings
+from estante.entities.names.span_cuts import span_cuts
+from estante.entities.names.spellings import canonical_spellings
 from estante.text.words import WORD, fold
 
 
 def group(variants: Sequence[Variant], lists: NameLists) -> list[tuple[str, str]]:
     """For each variant, the key of the name that it is listed under, and the writing to show for it."""
-    forms = Forms(variants)
-    cuts, same = overgrown(forms, lists), respellings(forms, lists)
+    forms = KeyStatistics(variants)
+    cuts, same = span_cuts(forms, lists), canonical_spellings(forms, lists)
     for key, kept in cuts.items():
         same[key] = same.get(part := " ".join(key.split()[kept]), part)
-    mended = [_mended(variant, same, cuts) for variant in variants]
-    forms = Forms(mended)
+    canonical = [_canonical(variant, same, cuts) for variant in variants]
+    forms = KeyStatistics(canonical)
     full = FullNames(forms, lists)
     short, roots = ShortForms(forms, full, lists), dict[Variant, str]()
     for key, uses in forms.variants.items():
         if forms.kinds[key] not in VALUED:
             found = map(full.root_of, uses) if " " in key else short.roots(key)
             roots.update((use, root) for use, root in zip(uses, found, strict=True) if root != key)
-    return [(roots.get(variant, variant.key), variant.written) for variant in mended]
+    return [(roots.get(variant, variant.key), variant.written) for variant in canonical]
 
 
-def _mended(variant: Variant, same: Mapping[str, str], cuts: Mapping[str, slice]) -> Variant:
+def _canonical(variant: Variant, same: Mapping[str, str], cuts: Mapping[str, slice]) -> Variant:
     """A variant under its usual spelling, tied to the usual spellings of fuller names."""
     if variant.key not in same and not any(tie[1:] in same for tie in variant.context.split("|")):
         return variant

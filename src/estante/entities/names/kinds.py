@@ -17,7 +17,7 @@ _REACH = 30
 _NO_NAME = re.compile(r"[A-Z]{2,}['’]?s|X{0,3}(?:IX|IV|V?I{0,3})|\d\d?")
 
 
-class Use(Protocol):
+class CategoryEvidence(Protocol):
     @property
     def key(self) -> str: ...
     @property
@@ -38,7 +38,7 @@ def cue(text: str, start: int, end: int, lists: NameLists) -> str:
     return lists.after.get(f"{after[1]} {after[2]}") or lists.after.get(after[1], "") if after else ""
 
 
-def usual_category(uses: Sequence[Use]) -> str:
+def usual_category(uses: Sequence[CategoryEvidence]) -> str:
     if len(uses) == 1 and not uses[0].cue:
         return uses[0].category
     votes, cued = Counter[str](), Counter[str]()

@@ -16,29 +16,29 @@ _BY_MENTIONS = "SELECT DISTINCT entry FROM entries WHERE entry IN ({}) ORDER BY 
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class NameMatch:
     #: One entry, or several that fit equally, the most mentioned first.
     entries: list[str]
     #: The people that it may also stand for, when it is a part of a name that has an entry of its own.
     others: list[str]
 
 
-def look_up(index: NameIndex, typed: str, language: Language) -> Meaning:
+def look_up(index: NameIndex, typed: str, language: Language) -> NameMatch:
     """A heading means its own entry and no other, so that a row of the list opens just what it counts."""
     typed = " ".join(storable(typed).split())
     if not typed:
-        return Meaning([], [])
+        return NameMatch([], [])
     headed = index.headed(typed)
     if headed and (headed[1] != PERSON or " " in typed):
-        return Meaning([headed[0]], [])
+        return NameMatch([headed[0]], [])
     found = [headed[0]] if headed else next(filter(None, _readings(index, typed, language)), [])
     names = index.listed(found)
     if own := [entry for entry, x in zip(found, names, strict=True) if normalise(x.name) == normalise(typed)]:
         found, names = own[:1], index.listed(own[:1])
     if found and (" " in typed or names[0].category != PERSON):
-        return Meaning(found, [])
+        return NameMatch(found, [])
     bearers = [entry for entry in _bearers(index, typed, language) if entry not in found]
-    return Meaning(found, bearers) if len(found) == 1 else Meaning(found + bearers, [])
+    return NameMatch(found, bearers) if len(found) == 1 else NameMatch(found + bearers, [])
 
 
 def _readings(index: NameIndex, typed: str, language: Language) -> Iterator[list[str]]:

@@ -100,8 +100,9 @@ class NameIndex:
         """The entry with exactly this heading, and its category."""
         return next(self.query("SELECT entry, category FROM entries WHERE name = ?", [heading]), None)
 
-    def is_hidden(self, entry: str) -> bool:
-        return bool(self.query("SELECT hidden FROM entries WHERE entry = ?", [entry]).fetchone()[0])
+    def hidden_headings(self) -> set[str]:
+        sql = "SELECT entries.name FROM labels CROSS JOIN entries USING (entry) WHERE labels.hidden"
+        return {name for (name,) in self.query(sql)}
 
     def documents(self, entries: Iterable[str]) -> set[int]:
         """The keys of the documents that mention any of them."""

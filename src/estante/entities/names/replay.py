@@ -7,7 +7,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from estante.entities.names.edits import NameEdit
-from estante.entities.names.entries import sum_up
+from estante.entities.names.entries import aggregate_entries
 from estante.entities.names.index import search_words
 from estante.entities.names.keys import PERSON, listed_form
 from estante.entities.names.lists import NameLists
@@ -47,7 +47,7 @@ def apply_edits(connection: sqlite3.Connection, edits: Sequence[NameEdit], lists
         connection.executemany("INSERT INTO stale VALUES (?)", (row[:1] for row in changed))
         query("DELETE FROM labels")
         connection.executemany("INSERT INTO labels VALUES (?, ?, ?, ?, ?)", labels)
-        sum_up(connection, lists)
+        aggregate_entries(connection, lists)
         query("INSERT INTO replayed VALUES (?)", [digest])
 
 

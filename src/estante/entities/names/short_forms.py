@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from estante.entities.names.context import DEFINED, INITIALS, PART
-from estante.entities.names.forms import PARAMETERS, Forms, Variant, winner
+from estante.entities.names.forms import PARAMETERS, KeyStatistics, Variant, majority
 from estante.entities.names.full_names import FullNames
 from estante.entities.names.keys import ORGANISATION, PERSON, PLACE, abbreviates, is_distinctive
 from estante.entities.names.kinds import usual_category
@@ -15,7 +15,7 @@ _TELLING_INITIALS = 3
 
 
 class ShortForms:
-    def __init__(self, forms: Forms, full: FullNames, lists: NameLists) -> None:
+    def __init__(self, forms: KeyStatistics, full: FullNames, lists: NameLists) -> None:
         self._forms, self._full, self._lists = forms, full, lists
         #: For each surname, the documents of the people who have it.
         self._bearers: dict[str, Counter[str]] = defaultdict(Counter)
@@ -33,11 +33,11 @@ class ShortForms:
         for use in uses:
             support.update(dict.fromkeys(use.ties(INITIALS, DEFINED), use.documents))
         dependent = self._is_dependent(key, uses)
-        meant = [self._spelt_out(use, support) or self._shortened(use, dependent) for use in uses]
-        rest = None if all(meant) else self._usual(key, uses, meant)
+        meant = [self._acronym_root(use, support) or self._part_root(use, dependent) for use in uses]
+        rest = None if all(meant) else self._default_root(key, uses, meant)
         return [root or rest or key for root in meant]
 
-    def _spelt_out(self, use: Variant, support: Counter[str]) -> str | None:
+    def _acronym_root(self, use: Variant, support: Counter[str]) -> str | None:
         kinds, documents = self._forms.kinds, self._forms.documents
         if defined := [full for full in use.ties(DEFINED) if full in kinds]:
             return self._full.root(max(defined, key=documents.__getitem__))
@@ -56,7 +56,7 @@ class ShortForms:
         roots = {self._full.root(full) for full in use.ties(INITIALS) if is_likely(full)}
         return roots.pop() if len(roots) == 1 else None
 
-    def _shortened(self, use: Variant, dependent: bool) -> str | None:
+    def _part_root(self, use: Variant, dependent: bool) -> str | None:
         kinds, word = self._forms.kinds, fold(use.key)
         tied = [full for full in use.ties(PART) if full in kinds]
         people = [x for x in tied if kinds[x] == PERSON and abbreviates([word], x.split(), self._lists)]
@@ -66,12 +66,12 @@ class ShortForms:
             and not self._is_initials(use.key)
             and (dependent or PERSON in (use.category, kinds[use.key]))
         ):
-            return self._full.only_one(people)
+            return self._full.unique_root(people)
         organisations = [full for full in tied if kinds[full] == ORGANISATION]
         if not dependent and not self._is_sort(word):
             designated = {word, *self._lists.designators}.issuperset
             organisations = [x for x in organisations if kinds[use.key] != PLACE and designated(x.split())]
-        return self._full.only_one(organisations)
+        return self._full.unique_root(organisations)
 
     def _is_sort(self, word: str) -> bool:
         """Whether a word says what sort of organisation a name is, as "Tribunal" and "Bank" do."""
@@ -88,7 +88,7 @@ class ShortForms:
         tied = sum(use.documents for use in uses if use.ties(PART))
         return tied >= max(PARAMETERS.habit, PARAMETERS.dependence * self._forms.documents[key])
 
-    def _usual(self, key: str, uses: list[Variant], meant: list[str | None]) -> str | None:
+    def _default_root(self, key: str, uses: list[Variant], meant: list[str | None]) -> str | None:
         """What a word means in the documents that do not explain it."""
         if fold(key) in self._lists.places and self._forms.kinds[key] == PLACE:
             return None
@@ -100,11 +100,11 @@ class ShortForms:
         explained, unexplained = votes.total(), sum(use.documents for use in bare)
         if not is_distinctive(key, self._lists) or self._is_sort(fold(key)):
             habitual = explained >= max(PARAMETERS.well_known, unexplained)
-            root = winner(votes, PARAMETERS.common_consensus) if habitual else None
+            root = majority(votes, PARAMETERS.common_consensus) if habitual else None
         else:
             if usual_category(bare) == PERSON:
                 votes.update(self._bearers.get(fold(key), {}))
-            root = winner(votes, PARAMETERS.consensus)
+            root = majority(votes, PARAMETERS.consensus)
         if root is None or any(root in map(self._full.root, use.ties(DEFINED, INITIALS)) for use in uses):
             return root
         if self._forms.kinds[root] != PERSON:
