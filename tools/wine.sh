@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs Windows's Python under Wine on these arguments, as in `tools/wine.sh -m pytest tests/cli`.
 # The first run installs that Python, Estante and the Windows wheels of its libraries in WINE_FOLDER.
-# It needs wine (64-bit), micromamba and python3.
+# It needs wine (64-bit), micromamba, GNU ld and python3.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 folder=$(realpath -m "${WINE_FOLDER:-$root/.venv-wine}")
@@ -24,6 +24,9 @@ if [ ! -e "$folder/venv/Scripts/python.exe" ]; then
     # Wine 8 lacks CopyFile2, which `shutil` does without.
     echo 'import _winapi; del _winapi.CopyFile2' >"$folder/python/Lib/sitecustomize.py"
     windows winecfg -v win10
+    # It also lacks the library from which all that is written in Rust takes its random numbers.
+    echo 'EXPORTS ProcessPrng = advapi32.SystemFunction036' >"$folder/random.def"
+    ld -m i386pep --shared --entry 0 -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll" "$folder/random.def"
     python3 -m venv "$folder/host"
     "$folder/host/bin/python" -m pip install --quiet uv
     # Users have a virtual environment, whose python.exe is only a launcher of the real one.
