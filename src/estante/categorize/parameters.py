@@ -1,4 +1,4 @@
-"""Every number that the default and the neural method go by. `docs/methods/categorize.md` describes the steps.
+"""Every number that the default and the neural method go by. `docs/methods/categorize.md` has the steps.
 
 A `half_…` is the count n at which ``n / (n + half)`` halves a weight. C is the number of categories.
 """
