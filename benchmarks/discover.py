@@ -1,6 +1,6 @@
 """Discovery: how well the groups match people's labels, and what they cost.
 
-    python -m benchmarks.discover [groups|further|small|spoilers|missed|neural|million]...
+    python -m benchmarks.discover [groups|further|small|spoilers|missed|neural|million]... [--sets NAME,...]
 
 `neural` and `million` run only when they are named. `benchmarks.discover_peer` runs BERTopic on the texts and
 the encodings of `neural`.
@@ -84,7 +84,7 @@ def timed(call, *arguments, **options):
     return call(*arguments, **options), time.process_time() - start
 
 
-def groups(names=SETS):
+def groups(names):
     """Told the number and not, and how far sorting by the written file gives the same groups."""
     columns = []
     for labelled in map(load, names):
@@ -104,9 +104,12 @@ def further():
     groups(FURTHER)
 
 
-def neural(folder, size):
+def neural(names, folder, size):
     """With the encoder and without, on the texts that the peer is given."""
-    sets, columns = [sampled(name, size) for name in SETS], []
+    sets, columns = [sampled(name, size) for name in names], []
+    for labelled in {each.language: each for each in sets}.values():
+        with collected(labelled.first(100)) as collection:
+            estante.discover(collection)  # as for the peer, imports and the loading of models are not counted
     for labelled in sets:
         kept = dict(zip(labelled.texts, encodings(labelled, folder)[0], strict=True))
         reuse = patch.object(
@@ -122,9 +125,9 @@ def neural(folder, size):
 
 
 def million(count=1_000_000):
-    """The whole command on generated texts of 30 words, with every document's label written."""
+    """The whole command on generated texts of 15 words, with every document's label written."""
     with tempfile.TemporaryDirectory() as scratch:
-        source = generate(folder_of("portugal-2014") / "docs.jsonl", Path(scratch) / "docs.jsonl", count, 30)
+        source = generate(folder_of("portugal-2014") / "docs.jsonl", Path(scratch) / "docs.jsonl", count, 15)
         outputs = "--output", f"{scratch}/categories.txt", "--labels", f"{scratch}/groups.csv"
         cost = run(*ESTANTE, "discover", source, *outputs, "--workers", 1)
     print_table(["documents", "CPU s", "peak MiB"], [[f"{count:,}", f"{cost.cpu:.0f}", f"{cost.memory:.0f}"]])
@@ -188,6 +191,9 @@ def print_scores(names, rows):
 
 def argument_parser(description):
     parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--sets", type=lambda names: names.split(","), default=SETS, help="for groups and neural"
+    )
     parser.add_argument("--encodings", default=tempfile.gettempdir(), help="the folder that keeps them")
     parser.add_argument("--sample", type=int, help=f"encode only so many of a set of over {LARGE:,}")
     return parser
@@ -197,8 +203,9 @@ def main():
     parser = argument_parser(__doc__)
     parser.add_argument("parts", nargs="*", default=["groups", "further", "small", "spoilers", "missed"])
     arguments = parser.parse_args()
-    parts = {each.__name__: each for each in (groups, further, small, spoilers, missed, million)}
-    parts["neural"] = lambda: neural(arguments.encodings, arguments.sample)
+    parts = {each.__name__: each for each in (further, small, spoilers, missed, million)}
+    parts["groups"] = lambda: groups(arguments.sets)
+    parts["neural"] = lambda: neural(arguments.sets, arguments.encodings, arguments.sample)
     for name in arguments.parts:
         parts[name]()
 

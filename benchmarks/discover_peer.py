@@ -1,6 +1,6 @@
 """BERTopic, the peer of `benchmarks.discover neural`. It needs `pip install bertopic`.
 
-    python -m benchmarks.discover_peer [--encodings DIR] [--sample N]
+    python -m benchmarks.discover_peer [--sets NAME,...] [--encodings DIR] [--sample N]
 
 It is given the encoder that Estante's `--method neural` uses, read to the same length. Its CPU time is that
 of the encoding and of one fit, without its imports, the loading of the encoder or Numba's compiling.
@@ -27,7 +27,7 @@ def fitted(texts, vectors):
 
 def main():
     arguments, columns = discover.argument_parser(__doc__).parse_args(), []
-    sets = [discover.sampled(name, arguments.sample) for name in discover.SETS]
+    sets = [discover.sampled(name, arguments.sample) for name in arguments.sets]
     fitted(sets[0].texts[::6], discover.encodings(sets[0], arguments.encodings)[0][::6])
     print(f"Importing and compiling: {time.process_time():.0f} CPU s\n", flush=True)
     for labelled in sets:

@@ -5,6 +5,7 @@ import pickle
 import random
 from collections import Counter
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from sklearn.base import clone
 from sklearn.metrics import adjusted_mutual_info_score
 
 import estante
+from estante.categorize.discovery.naming import Namer
 
 HEAD = "MINISTÉRIO DA SAÚDE\nVigilância em Saúde\nHospital Regional, Arquivo Médico\nOfício nº {}\n\n"
 
@@ -97,6 +99,34 @@ def test_repeated_text_makes_and_swallows_no_group(texts, truth, found, spoil):
         assert words.isdisjoint({"protocolo", "ofício", "arquivo médico", "hospital regional"})
         for group in spoiled.leaves:
             assert len({each.excerpt for each in group.typical}) == len(group.typical)
+
+
+@pytest.mark.parametrize("joint", ["\n", " "], ids=["on-its-lines", "run-on"])
+def test_a_typical_document_is_shown_past_its_letterhead(texts, joint):
+    with pile([HEAD.format(n).replace("\n", joint) + x for n, x in enumerate(texts)]) as collection:
+        for each in (each for group in estante.discover(collection, 4).leaves for each in group.typical):
+            assert "Arquivo Médico" not in each.excerpt
+            assert " ".join(texts[int(each.id)].split()[1:4]) in each.excerpt[:80]
+
+
+def test_days_amounts_and_reporting_verbs_describe_no_group(texts, truth):
+    asides = ["na segunda-feira", "em milhões de euros", "como se diz", "a quilômetros"]
+    aside_of = dict(zip(sorted(set(truth)), asides, strict=False))
+    with pile([f"{aside_of.get(y, '')}, {x}" for x, y in zip(texts, truth, strict=True)]) as collection:
+        said = " ".join(" ".join((x.name, *x.words)) for x in estante.discover(collection, 8).leaves).split()
+    assert {"segunda-feira", "milhões", "euros", "diz", "quilômetros"}.isdisjoint(said)
+
+
+def test_a_group_that_was_asked_for_and_stays_empty_is_left_out(news, monkeypatch):
+    named = Namer.categories
+
+    def with_a_twin(self, labels, parents):
+        first, *others = named(self, labels, parents)
+        return [replace(first, parents=("Par",)), estante.Category("Zzxq", (), ("Par",)), *others[1:]]
+
+    monkeypatch.setattr(Namer, "categories", with_a_twin)
+    groups = estante.discover(news, 4).groups
+    assert [(bool(group.size), group.children) for group in groups] == [(True, ())] * 3
 
 
 def test_another_language_joins_the_groups_of_its_subjects(texts, truth):
@@ -203,6 +233,24 @@ def test_the_command_writes_its_three_files(run, demo, tmp_path):
     assert set(estante.read_labels(labels).values()) <= {x.path for x in estante.read_categories(scheme)}
     assert printed["groups"][0]["name"] in report.read_text("utf-8")
     assert "from 2 to 84" in run("discover", demo / "noticias", "--count", 900, status=2).output
+
+
+def test_the_report_holds_only_the_documents_that_it_shows(run, tmp_path, texts):
+    source, report = tmp_path / "cartas.jsonl", tmp_path / "r.html"
+    records = ({"id": f"carta{n}x", "text": f"{n:05}77 {text}"} for n, text in enumerate(texts))
+    source.write_text("\n".join(map(json.dumps, records)), "utf-8")
+
+    def held():
+        page, rows = report.read_text("utf-8"), range(len(texts))
+        ids, openings = ({n for n in rows if mark.format(n) in page} for mark in ("carta{}x", "{:05}77 "))
+        assert ids == openings
+        return len(ids), "Share it only" in page
+
+    run("discover", source, "--count", 4, "--report", report)
+    assert held() == (4 * 3, False)
+    run("discover", source, "--count", 4, "--report", report, "--all-openings")
+    assert held() == (len(texts), True)
+    assert "--report" in run("discover", source, "--all-openings", status=2).output
 
 
 def test_the_clusterer_follows_scikit_learn(texts, truth):

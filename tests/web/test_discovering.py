@@ -224,16 +224,25 @@ def test_the_screen_by_pointer_and_by_keyboard(serve, tab, pile):
 def test_the_report_has_the_map_and_keeps_text_as_text(browser, pile, tmp_path):
     with estante.open_collection(pile, workers=1) as collection:
         found = estante.discover(collection, 5)
-        found.write_report(report := tmp_path / "report.html")
+        found.write_report(report := tmp_path / "report.html", all_openings=True)
+        found.write_report(plain := tmp_path / "plain.html")
         (label,) = (each for each in found if each.id == MARKUP)
     page, faults = browser.new_page(), []
     page.on("pageerror", faults.append)
     page.on("console", lambda line: faults.append(line.text))
-    page.on("request", lambda request: request.url == report.as_uri() or faults.append(request.url))
+    page.on(
+        "request",
+        lambda request: request.url in (report.as_uri(), plain.as_uri()) or faults.append(request.url),
+    )
     page.goto(report.as_uri())
     page.locator(".map-legend button").filter(has=page.get_by_text(label.category, exact=True)).click()
     while (more := page.get_by_role("button", name="Show more")).is_visible():
         more.click()
     expect(page.locator(".map-selection li p", has_text=f"{MARKUP} O hospital")).to_have_count(1)
-    assert (page.locator("u").count(), faults) == (0, [])
+    assert page.locator("u").count() == 0
+    page.goto(plain.as_uri())
+    page.locator(".map-legend button").first.click()
+    expect(page.locator(".map-selection li b")).to_have_text([each.id for each in found.leaves[0].typical])
+    expect(more).to_be_hidden()
+    assert faults == []
     page.close()

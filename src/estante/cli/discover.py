@@ -11,7 +11,7 @@ from estante.cli.filters import filters
 from estante.cli.options import POSITIVE, Workspace, as_json, mistake, workspace
 from estante.cli.paths import FILE, INPUT, OUTPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table
-from estante.cli.wording import command, option, setting
+from estante.cli.wording import command, flag, option, setting
 
 WORDS_SHOWN = 6
 
@@ -21,6 +21,7 @@ WORDS_SHOWN = 6
 @option("--output", "-o", type=OUTPUT)
 @option("--labels", type=TABLE)
 @option("--report", type=FILE)
+@flag("--all-openings")
 @option("--categories", type=INPUT)
 @option("--split", metavar="NAME")
 @setting("--method", type=click.Choice(["default", "neural"], False), default="default")
@@ -33,6 +34,7 @@ def discover(
     output: Path | None,
     labels: Path | None,
     report: Path | None,
+    all_openings: bool,
     as_json: bool,
     **how: Any,
 ) -> None:
@@ -41,6 +43,8 @@ def discover(
     output = None if str(output) == "-" else output
     if str(labels) == "-" and (as_json or output is None):
         raise mistake("discovery.two-to-stdout")
+    if all_openings and report is None:
+        raise mistake("discovery.openings-need-report")
     if output is not None:
         check_categories_path(output)
     if how["encoder"] is not None:
@@ -52,7 +56,7 @@ def discover(
         if labels is not None:
             found.write_labels(None if str(labels) == "-" else labels)
         if report is not None:
-            found.write_report(report)
+            found.write_report(report, all_openings=all_openings)
         if as_json:
             listed = {"labels": list(found)} if labels is None else {}
             print_json(

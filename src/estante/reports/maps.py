@@ -49,8 +49,8 @@ class DocumentMap:
     #: (points,): each one's place among the `groups`.
     places: "np.ndarray"
     groups: Sequence[MapGroup]
-    #: Each one's id and opening, where there will be no server to ask.
-    documents: Sequence[tuple[str, str]] | None = None
+    #: Each one's id and opening, where there will be no server to ask; None for one that is withheld.
+    documents: Sequence[tuple[str, str] | None] | None = None
 
     @property
     def total(self) -> int:

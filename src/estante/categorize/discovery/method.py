@@ -1,5 +1,6 @@
 """From documents to named groups, and from those to the labels that sorting by them gives."""
 
+from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import cached_property
@@ -23,6 +24,7 @@ from estante.collection import Collection
 from estante.collection.scheme import in_tree_order, leaves
 from estante.errors import EstanteError
 from estante.language.models import Language
+from estante.progress import warn
 from estante.text.algebra import unit
 from estante.text.clustering import members
 from estante.text.sampling import draw_sample
@@ -56,7 +58,7 @@ class Discoverer:
         found = [found[group] for group in np.argsort(parents, kind="stable")]
         if parent is not None:
             found = [replace(each, parents=parent.levels) for each in found]
-        return self.placed(scheme, found, found) if count else self._filled(scheme, found, [])
+        return self._filled(scheme, found, [], count)
 
     def missed(self, count: int | None, scheme: Sequence[Category]) -> Discovery:
         """The groups among the documents that fit nothing in a scheme, or go to its "Other"."""
@@ -69,7 +71,7 @@ class Discoverer:
         unfit = (assignments.fit[rows] < MIN_FIT) | leftovers[placed]
         labels = find_missed(pile, placed, unfit, count and int(count), self._p.grouping)
         found = self._namer(scheme).categories(labels, np.arange(labels.max() + 1))
-        return self.placed(scheme, found, [*known, *found]) if count else self._filled(scheme, found, known)
+        return self._filled(scheme, found, known, count)
 
     def sort(self, scheme: Sequence[Category], categories: Sequence[Category]) -> tuple[Sorter, Assignments]:
         """The documents in these leaves of a `scheme`, as `sort_documents` would put them."""
@@ -99,9 +101,14 @@ class Discoverer:
         return Namer(self._pile, texts, self._language.code, [x.name for x in scheme], self._p.naming)
 
     def _filled(
-        self, scheme: Sequence[Category], found: Sequence[Category], known: Sequence[Category]
+        self,
+        scheme: Sequence[Category],
+        found: Sequence[Category],
+        known: Sequence[Category],
+        count: int | None,
     ) -> Discovery:
         """Without the groups that the sorter leaves empty, as it does when their words are another's."""
+        offered, given = len(found), {each.levels for each in scheme}
         while True:
             discovery = self.placed(scheme, found, [*known, *found])
             used = {
@@ -109,10 +116,15 @@ class Discoverer:
             }
             kept = [each for each in found if each.path in used]
             if len(kept) == len(found):
+                if count and len(kept) < offered:
+                    warn("discovery.fewer", count=count, n=offered - len(kept))
                 return discovery
             if len(known) + len(kept) < 2:
                 raise EstanteError("discovery.all-alike")
-            found = kept
+            siblings = Counter(each.parents for each in kept)
+            found = [
+                x if siblings[x.parents] > 1 or x.parents in given else replace(x, parents=()) for x in kept
+            ]
 
     def _rows_in(self, assignments: Assignments) -> np.ndarray:
         return assignments.rows_of(np.array(self._sample.keys)[self._pile.rows])

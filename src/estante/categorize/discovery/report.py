@@ -18,9 +18,13 @@ _BATCH = 1_000
 
 
 def discovery_report(
-    collection: Collection, groups: Sequence[Group], drawn: DocumentMap, language: str
+    collection: Collection, groups: Sequence[Group], drawn: DocumentMap, language: str, all_openings: bool
 ) -> Report:
-    """The map, the groups with their sizes and words, then each one's typical documents."""
+    """The map, the groups with their sizes and words, then each one's typical documents.
+
+    A report is passed on by people who have only looked it over. So the map holds the documents that the page
+    shows, and with `all_openings` the page begins by saying that it holds them all.
+    """
     documents = drawn.total
     nodes, largest = list(walk(groups)), max((group.size for group in groups), default=0) or 1
     sizes: list[list[Cell]] = [
@@ -41,8 +45,13 @@ def discovery_report(
     ]
     sections = [_section("groups", sizes), _section("typical", typical)]
     title = Message("discovery.report.title", n=len(ends), documents=documents)
-    drawn = replace(drawn, documents=list(_openings(collection, drawn.keys.tolist())))
-    return Report(title, Message("discovery.report.lead"), sections, map=drawn)
+    keys, shown = drawn.keys.tolist(), {x.id: (x.id, x.excerpt) for group in ends for x in group.typical}
+    quoted = {key: shown[id_] for id_, key in collection.documents.keys_of(shown).items()}
+    drawn = replace(
+        drawn, documents=list(_openings(collection, keys) if all_openings else map(quoted.get, keys))
+    )
+    warnings = [Message("discovery.report.all-openings", documents=len(keys))] if all_openings else []
+    return Report(title, Message("discovery.report.lead"), sections, warnings=warnings, map=drawn)
 
 
 def _openings(collection: Collection, keys: Sequence[int]) -> Iterator[tuple[str, str]]:

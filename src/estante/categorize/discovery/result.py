@@ -12,7 +12,8 @@ from estante.categorize.categories import Category, find_category, path_key, spl
 from estante.categorize.discovery.assignments import Assignments, vectors_of
 from estante.categorize.discovery.groups import Group, TypicalDocument, walk
 from estante.categorize.discovery.maps import Placement, drawn_rows, groups_map, place_documents
-from estante.categorize.sheet import excerpt, write_given_labels
+from estante.categorize.discovery.openings import own_opening
+from estante.categorize.sheet import write_given_labels
 from estante.categorize.sorter import DIGITS, Sorter
 from estante.collection import Collection
 from estante.collection.labels import REMOVED, Label
@@ -163,12 +164,15 @@ class Discovery:
         """Write each document's group as a labels file: .xlsx, .csv, .tsv or .jsonl; with None, print CSV."""
         write_given_labels(self.collection, path, list(filter(None, self._paths)), iter(self))
 
-    def write_report(self, path: StrPath) -> None:
-        """Write one self-contained HTML page: the map, and each group's size, words and typical documents."""
+    def write_report(self, path: StrPath, *, all_openings: bool = False) -> None:
+        """Write one self-contained HTML page: the map, and each group's size, words and typical documents.
+
+        It holds no other document's id or text, unless `all_openings` lets every point of the map be read.
+        """
         from estante.categorize.discovery.report import discovery_report
 
         drawn, language = self._map(self._placement()), self.sorter.model.language
-        discovery_report(self.collection, self.groups, drawn, language).write_page(path)
+        discovery_report(self.collection, self.groups, drawn, language, all_openings).write_page(path)
 
     def _placement(self) -> Placement:
         rows, every = drawn_rows(len(self)), self._assignments
@@ -216,7 +220,7 @@ class Discovery:
             return Group(category.name, category.path, words, size, typical[:TYPICAL], children)
         rows = self._ranked(category.path)
         documents = self.collection.documents.by_keys(self._assignments.keys[rows[:TYPICAL]].tolist())
-        typical = tuple(TypicalDocument(each.id, excerpt(each.text)) for each in documents)
+        typical = tuple(TypicalDocument(each.id, own_opening(each.text, self._model)) for each in documents)
         return Group(category.name, category.path, category.words, len(rows), typical)
 
     def _labels(self, rows: np.ndarray) -> Iterator[Label]:

@@ -35,6 +35,8 @@ let image, pixels, theme, frame;
 let stale = true;
 let selected = [];
 let unselected = rows;
+/** Those of the selected rows whose documents can be read, and how many of them are in the list. */
+let readable = [];
 let listed = 0;
 let pointed = -1;
 let pointing = 0;
@@ -209,7 +211,7 @@ const known = new Map();
 
 /** Each row's id, opening and address; nothing for a document that has left the collection. */
 async function documentsOf(some) {
-  if (data.documents) return some.map((row) => data.documents[row]);
+  if (data.documents) return some.map((row) => data.documents[row] ?? ["", say("withheld")]);
   const wanted = some.filter((row) => !known.has(row));
   if (wanted.length) {
     const response = await fetch(`${root.dataset.source}?${new URLSearchParams(wanted.map((row) => ["key", data.keys[row]]))}`);
@@ -250,6 +252,7 @@ function select(some, button = null) {
   const chosen = new Uint8Array(rows.length);
   for (const row of some) chosen[row] = 1;
   [selected, unselected, listed] = [some, rows.filter((row) => !chosen[row]), 0];
+  readable = data.documents ? some.filter((row) => data.documents[row]) : some;
   for (const each of document.querySelectorAll("button[data-group]")) each.ariaPressed = each === button;
   heading.textContent = some.length ? say("selected", some.length.toLocaleString(document.documentElement.lang)) : say("nothing");
   tool("clear").hidden = !some.length;
@@ -260,7 +263,7 @@ function select(some, button = null) {
 
 /** Resolves to the first item that it added. */
 async function listMore() {
-  const [mine, some] = [selected, selected.slice(listed, listed + PAGE)];
+  const [mine, some] = [selected, readable.slice(listed, listed + PAGE)];
   tool("more").hidden = true;
   const found = await documentsOf(some).catch(() => null);
   if (mine !== selected) return;
@@ -274,7 +277,7 @@ async function listMore() {
   });
   list.append(...(found ? items : [element("li", say("failed"), { role: "none" })]));
   listed += items.length;
-  tool("more").hidden = listed >= selected.length;
+  tool("more").hidden = listed >= readable.length;
   return items[0];
 }
 
