@@ -26,13 +26,13 @@ def choose_count(pile: Pile, p: GroupingParameters) -> int:
 
 
 def find_groups(pile: Pile, count: int, p: GroupingParameters) -> np.ndarray:
-    """Fine groups by k-means, merged into `count`; the sorter's loop then mends their edges.
+    """Fine groups by k-means, merged into `count`; k-means and the sorter's loop then mend their edges.
 
     k-means alone would cut a large subject in two before it gave a small one a group.
     """
-    rows = pile.coordinates(count)
-    fine = kmeans(rows, _fine_count(pile, count, p), pile.weights)
-    return _trained(pile, _merged(rows, fine, count, pile.weights), p.training)
+    rows, weights = pile.coordinates(count, p.axis_emphasis), pile.weights
+    fine = kmeans(rows, _fine_count(pile, count, p), weights)
+    return _trained(pile, refine(rows, _merged(rows, fine, count, weights), weights), p.training)
 
 
 def find_parents(pile: Pile, labels: np.ndarray, p: GroupingParameters) -> np.ndarray:

@@ -54,6 +54,8 @@ class GroupingParameters:
     fine_per_group: int = 2
     fine_extra: int = 20
     min_fine_size: int = 4
+    #: In finding them, the wide axes count for more, since broad subjects lie along those.
+    axis_emphasis: float = 0.5
     #: Self-training trusts its views more than in sorting, for here the seeds are no person's words.
     training: TrainingParameters = field(
         default_factory=lambda: TrainingParameters(

@@ -38,9 +38,13 @@ class Pile:
     def weights(self) -> np.ndarray:
         return self.corpus.weights
 
-    def coordinates(self, count: int) -> np.ndarray:
-        """(documents, axes), of length 1: as much of the space as `count` groups need. The rest is noise."""
-        return unit(self.smoothed[:, : self.parameters.axes_per_group * count + self.parameters.min_axes])
+    def coordinates(self, count: int, emphasis: float = 0) -> np.ndarray:
+        """(documents, axes), of length 1: as much of the space as `count` groups need. The rest is noise.
+
+        Each axis is scaled by its deviation to the power of `emphasis`.
+        """
+        rows = self.smoothed[:, : self.parameters.axes_per_group * count + self.parameters.min_axes]
+        return unit(rows * rows.std(axis=0) ** emphasis)
 
 
 def build_pile(reading: SampleReading, language: str, sorter: SorterParameters, p: PileParameters) -> Pile:
