@@ -5,7 +5,6 @@ import pickle
 import random
 from collections import Counter
 from contextlib import contextmanager
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from sklearn.base import clone
 from sklearn.metrics import adjusted_mutual_info_score
 
 import estante
-from estante.categorize.discovery.naming import Namer
 
 HEAD = "MINISTÉRIO DA SAÚDE\nVigilância em Saúde\nHospital Regional, Arquivo Médico\nOfício nº {}\n\n"
 
@@ -79,6 +77,7 @@ def test_the_file_gives_the_same_groups_in_two_levels(texts, tmp_path, suffix):
     with pile(texts) as collection:
         many = estante.discover(collection, 20)
         assert len(many.leaves) == 20 > len(many.groups)
+        assert all(group.size for group in many.leaves)
         many.write(path := tmp_path / f"groups.{suffix}")
         assert paths(estante.sort_documents(collection, path)) == paths(many)
 
@@ -106,7 +105,7 @@ def test_a_typical_document_is_shown_past_its_letterhead(texts, joint):
     with pile([HEAD.format(n).replace("\n", joint) + x for n, x in enumerate(texts)]) as collection:
         for each in (each for group in estante.discover(collection, 4).leaves for each in group.typical):
             assert "Arquivo Médico" not in each.excerpt
-            assert " ".join(texts[int(each.id)].split()[1:4]) in each.excerpt[:80]
+            assert texts[int(each.id)].split()[1] in each.excerpt[:40]
 
 
 def test_days_amounts_and_reporting_verbs_describe_no_group(texts, truth):
@@ -117,16 +116,17 @@ def test_days_amounts_and_reporting_verbs_describe_no_group(texts, truth):
     assert {"segunda-feira", "milhões", "euros", "diz", "quilômetros"}.isdisjoint(said)
 
 
-def test_a_group_that_was_asked_for_and_stays_empty_is_left_out(news, monkeypatch):
-    named = Namer.categories
+def test_groups_beyond_the_subjects_are_parts_of_them_and_not_odd_documents(news):
+    sizes = [group.size for group in estante.discover(news, 12).leaves]
+    assert (len(sizes), min(sizes) >= 3) == (12, True)
 
-    def with_a_twin(self, labels, parents):
-        first, *others = named(self, labels, parents)
-        return [replace(first, parents=("Par",)), estante.Category("Zzxq", (), ("Par",)), *others[1:]]
 
-    monkeypatch.setattr(Namer, "categories", with_a_twin)
-    groups = estante.discover(news, 4).groups
-    assert [(bool(group.size), group.children) for group in groups] == [(True, ())] * 3
+def test_a_group_that_stays_empty_is_left_out_with_a_warning(news, caplog):
+    groups = estante.discover(news, 40).groups
+    ends = [leaf for group in groups for leaf in group.children or [group]]
+    assert all(leaf.size for leaf in ends)
+    assert all(len(group.children) != 1 for group in groups)
+    assert f"Of the 40 groups asked for, {40 - len(ends)} " in caplog.text
 
 
 def test_another_language_joins_the_groups_of_its_subjects(texts, truth):

@@ -7,7 +7,7 @@ from estante.categorize.default.training import SelfTrainer
 from estante.categorize.discovery.parameters import GroupingParameters
 from estante.categorize.discovery.pile import Pile
 from estante.categorize.parameters import TrainingParameters
-from estante.text.algebra import unit
+from estante.text.algebra import centred, principal_axes, unit
 from estante.text.clustering import agglomerate, by_size, kmeans, members, refine, silhouette
 
 
@@ -32,7 +32,8 @@ def find_groups(pile: Pile, count: int, p: GroupingParameters) -> np.ndarray:
     """
     rows, weights = pile.coordinates(count, p.axis_emphasis), pile.weights
     fine = kmeans(rows, _fine_count(pile, count, p), weights)
-    return _trained(pile, refine(rows, _merged(rows, fine, count, weights), weights), p.training)
+    labels = refine(rows, _merged(rows, fine, count, weights), weights)
+    return _trained(pile, without_strays(pile, labels, count, p), p)
 
 
 def find_parents(pile: Pile, labels: np.ndarray, p: GroupingParameters) -> np.ndarray:
@@ -100,11 +101,30 @@ def _merged(rows: np.ndarray, fine: np.ndarray, count: int, weights: np.ndarray)
     return np.asarray(agglomerate(groups @ rows / sizes[:, None], count, sizes)[fine])
 
 
-def _trained(pile: Pile, labels: np.ndarray, p: TrainingParameters) -> np.ndarray:
-    """The labels after self-training. A group that it empties keeps its documents."""
-    trained = _self_trained(pile, labels, p)
-    while len(left := np.unique(trained)) <= labels.max():
-        trained = np.where(np.isin(labels, left), trained, labels)
+def without_strays(pile: Pile, labels: np.ndarray, count: int, p: GroupingParameters) -> np.ndarray:
+    """`count` groups: each tiny or empty one is dissolved, and the largest cut in two instead.
+
+    Smoothing draws a subject's documents to a point, so groups beyond the subjects are single odd documents.
+    The cut is therefore made in the documents' own vectors, at the median of their widest axis.
+    """
+    sizes, weights = np.bincount(labels, minlength=count), pile.weights
+    strays = np.flatnonzero(sizes < min(p.min_fine_size, len(pile) // count))
+    cosines = pile.vectors @ unit(members(labels, weights) @ pile.vectors).T
+    cosines[:, strays[strays <= labels.max()]] = -2
+    labels = np.where(np.isin(labels, strays), cosines.argmax(axis=1), labels)
+    for stray in strays:
+        rows = np.flatnonzero(labels == np.bincount(labels).argmax())
+        own = centred(pile.vectors[rows])
+        along = (own @ principal_axes(own)[0][:, :1]).sum(axis=1)  # identical documents have no axis
+        labels[rows[np.argsort(along, kind="stable")[: len(rows) // 2]]] = stray
+    return by_size(labels, weights)
+
+
+def _trained(pile: Pile, labels: np.ndarray, p: GroupingParameters) -> np.ndarray:
+    """The labels after self-training. A group that it all but empties keeps its documents."""
+    trained, least = _self_trained(pile, labels, p.training), p.min_kept_share * np.bincount(labels)
+    while (starved := np.bincount(trained, minlength=len(least)) < least).any():
+        trained = np.where(starved[labels], labels, trained)
     return by_size(trained, pile.weights)
 
 

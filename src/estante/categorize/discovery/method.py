@@ -11,7 +11,13 @@ from estante.categorize.categories import Category, is_catch_all
 from estante.categorize.default.method import fit_reading
 from estante.categorize.default.reading import read_documents
 from estante.categorize.discovery.assignments import Assignments, assign
-from estante.categorize.discovery.grouping import choose_count, find_groups, find_missed, find_parents
+from estante.categorize.discovery.grouping import (
+    choose_count,
+    find_groups,
+    find_missed,
+    find_parents,
+    without_strays,
+)
 from estante.categorize.discovery.naming import Namer
 from estante.categorize.discovery.parameters import PARAMETERS, DiscoveryParameters
 from estante.categorize.discovery.pile import Pile, build_pile
@@ -53,12 +59,14 @@ class Discoverer:
         pile, p = self._pile, self._p.grouping
         self._check(count, 2)
         labels = find_groups(pile, int(count or choose_count(pile, p)), p)
-        parents = find_parents(pile, labels, p) if parent is None else np.arange(labels.max() + 1)
-        found = self._namer(scheme).categories(labels, parents)
-        found = [found[group] for group in np.argsort(parents, kind="stable")]
-        if parent is not None:
-            found = [replace(each, parents=parent.levels) for each in found]
-        return self._filled(scheme, found, [], count)
+        discovery = self._named(labels, scheme, parent)
+        for _ in range(p.recuts if count else 0):
+            if len(_used(discovery)) > labels.max():
+                break
+            placed = discovery.places()[self._rows_in(discovery._assignments)]
+            labels = without_strays(pile, placed, int(labels.max()) + 1, p)
+            discovery = self._named(labels, scheme, parent)
+        return self._filled(discovery, [], count)
 
     def missed(self, count: int | None, scheme: Sequence[Category]) -> Discovery:
         """The groups among the documents that fit nothing in a scheme, or go to its "Other"."""
@@ -71,7 +79,7 @@ class Discoverer:
         unfit = (assignments.fit[rows] < MIN_FIT) | leftovers[placed]
         labels = find_missed(pile, placed, unfit, count and int(count), self._p.grouping)
         found = self._namer(scheme).categories(labels, np.arange(labels.max() + 1))
-        return self._filled(scheme, found, known, count)
+        return self._filled(self.placed(scheme, found, [*known, *found]), known, count)
 
     def sort(self, scheme: Sequence[Category], categories: Sequence[Category]) -> tuple[Sorter, Assignments]:
         """The documents in these leaves of a `scheme`, as `sort_documents` would put them."""
@@ -100,31 +108,31 @@ class Discoverer:
         texts = [self._reading.texts[row][1] for row in self._pile.rows]
         return Namer(self._pile, texts, self._language.code, [x.name for x in scheme], self._p.naming)
 
-    def _filled(
-        self,
-        scheme: Sequence[Category],
-        found: Sequence[Category],
-        known: Sequence[Category],
-        count: int | None,
-    ) -> Discovery:
+    def _named(self, labels: np.ndarray, scheme: Sequence[Category], parent: Category | None) -> Discovery:
+        """The pile's groups with their parents and names, and the documents sorted into them."""
+        p = self._p.grouping
+        parents = find_parents(self._pile, labels, p) if parent is None else np.arange(labels.max() + 1)
+        found = self._namer(scheme).categories(labels, parents)
+        found = [found[group] for group in np.argsort(parents, kind="stable")]
+        if parent is not None:
+            found = [replace(each, parents=parent.levels) for each in found]
+        return self.placed(scheme, found, found)
+
+    def _filled(self, discovery: Discovery, known: Sequence[Category], count: int | None) -> Discovery:
         """Without the groups that the sorter leaves empty, as it does when their words are another's."""
-        offered, given = len(found), {each.levels for each in scheme}
-        while True:
-            discovery = self.placed(scheme, found, [*known, *found])
-            used = {
-                leaves(discovery.found)[place].path for place in np.unique(discovery.places()) if place >= 0
-            }
-            kept = [each for each in found if each.path in used]
-            if len(kept) == len(found):
-                if count and len(kept) < offered:
-                    warn("discovery.fewer", count=count, n=offered - len(kept))
-                return discovery
+        scheme, offered = discovery.given, len(leaves(discovery.found))
+        given = {each.levels for each in scheme}
+        while len(kept := _used(discovery)) < len(leaves(discovery.found)):
             if len(known) + len(kept) < 2:
                 raise EstanteError("discovery.all-alike")
             siblings = Counter(each.parents for each in kept)
-            found = [
+            kept = [
                 x if siblings[x.parents] > 1 or x.parents in given else replace(x, parents=()) for x in kept
             ]
+            discovery = self.placed(scheme, kept, [*known, *kept])
+        if count and len(kept) < offered:
+            warn("discovery.fewer", count=count, n=offered - len(kept))
+        return discovery
 
     def _rows_in(self, assignments: Assignments) -> np.ndarray:
         return assignments.rows_of(np.array(self._sample.keys)[self._pile.rows])
@@ -144,3 +152,9 @@ class Discoverer:
         old, paths = {each.levels for each in scheme}, tuple(each.path for each in categories)
         new = tuple(each for each in whole if each.levels not in old)
         return Discovery(self._collection, new, tuple(scheme), sorter, paths, assignments, typicality)
+
+
+def _used(discovery: Discovery) -> list[Category]:
+    """The groups that have documents."""
+    groups = leaves(discovery.found)
+    return [groups[place] for place in np.unique(discovery.places()) if place >= 0]

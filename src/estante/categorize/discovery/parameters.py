@@ -67,6 +67,10 @@ class GroupingParameters:
             half_per_category=0,
         )
     )
+    #: It lets a large group swallow a small one, so a group left with less than this share is restored.
+    min_kept_share: float = 0.5
+    #: If the sorter leaves any of the groups asked for empty, others are cut instead, up to this many times.
+    recuts: int = 2
     #: From this many groups they are gathered under ``parents_per_root * sqrt(count)`` parents.
     min_nested: int = 6
     parents_per_root: float = 2.0
