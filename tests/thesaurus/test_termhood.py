@@ -44,7 +44,13 @@ def terms_of(*counted, wanted=frozenset(), elsewhere=""):
             id="a-heading-is-no-label",
         ),
         pytest.param(
-            [("juiz", "juiz", 3), ("juízes", "juízes", 4)], {"juiz": ("juízes", 7)}, id="unlemmatised-plural"
+            [("juiz", "juiz", 3), ("juízes", "juízes", 4)], {"juiz": ("juiz", 7)}, id="unlemmatised-plural"
+        ),
+        pytest.param([("bem", "bem", 1), ("bem", "bens", 9)], {"bem": ("bens", 10)}, id="a-usual-plural"),
+        pytest.param(
+            [("edital de obra", "editais de obra", 6), ("edital de obra", "edital da obra", 4)],
+            {"edital de obra": ("editais de obra", 10)},
+            id="a-singular-with-an-article",
         ),
         pytest.param(
             [("conta", "contas", 6), ("conto", "contas", 2)], {"conta": ("contas", 8)}, id="two-lemmas"
@@ -142,6 +148,7 @@ def test_a_noun_that_never_stands_alone_is_a_piece_of_its_phrase(bare, is_term):
     [
         pytest.param("licitação deserta", "licitação similar", id="a-description"),
         pytest.param("licitação de obra nova", "licitação de obra pública", id="a-chain"),
+        pytest.param("licitação de obra nova", "licitação de obra em curso", id="two-prepositions"),
     ],
 )
 def test_what_phrase_is_less_typical_at_one_frequency(plain, lesser):

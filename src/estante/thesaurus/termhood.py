@@ -229,6 +229,8 @@ class Termhood:
             return PARAMETERS.vague_weight if self.is_vague(term) else 1
         vague = self.is_vague(term) and not term.is_name
         doubts = self.is_loose(term) + self.is_coordination(term) + vague + self._is_chain(term, phrases)
+        # Two prepositions mostly make a piece of a sentence: "erro escusável de interpretação de lei".
+        doubts += not term.is_name and sum(word in self._links for word in term.words) > 1
         return PARAMETERS.loose_weight**doubts * PARAMETERS.descriptive_weight ** self.is_description(term)
 
 

@@ -11,6 +11,8 @@ from estante.thesaurus.spelling import singular_among
 
 #: A label is in lower case if this share of its occurrences are.
 LOWER_SHARE = 0.15
+#: And in the singular if this share are: "contrato administrativo", but "dados pessoais".
+SINGULAR_SHARE = 0.25
 
 
 class Usage(NamedTuple):
@@ -52,16 +54,25 @@ class VocabularyEntry:
 
     @cached_property
     def label(self) -> str:
-        """The commonest form, in lower case unless it is nearly always written otherwise."""
+        """The commonest form, singular and in lower case unless it is nearly always written otherwise."""
         forms: Counter[str] = Counter()
         for written, count in self.written.items():
             forms[normalise(written)] += count
-        form = min(forms, key=lambda each: (-forms[each], each))
+        ranked = sorted(forms, key=lambda each: (-forms[each], each))
+        alike = [x for x in ranked if _outline(x) == _outline(ranked[0])]
+        least = SINGULAR_SHARE * sum(map(forms.__getitem__, alike))
+        singular = (x for x in alike if forms[x] >= least and self.words[self.head] in x.split())
+        form = next(singular, ranked[0])
         if self.written[form] >= LOWER_SHARE * forms[form]:
             return form
         cased = (written for written in self.written if normalise(written) == form)
         # A phrase in capitals comes from a heading.
         return min(cased, key=lambda each: (" " in each and each.isupper(), -self.written[each], each))
+
+
+def _outline(form: str) -> list[str]:
+    """What a change of number leaves of a form, and a change from "de" to "da" does not."""
+    return [word[:2] for word in form.split()]
 
 
 def gather(

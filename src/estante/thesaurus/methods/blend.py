@@ -40,14 +40,14 @@ class Weights:
     #: For a neighbour with a vague head; and for one that is a name, is loose or is long, each.
     vague: float
     unwieldy: float = 0
-    #: A phrase and a term within it are alike by construction: for its head, and for a longer phrase.
-    head: float
+    #: A term and a phrase that holds it are alike by construction: for one that it heads, and for another.
+    headed: float
     longer: float = 0
 
 
 @dataclass(frozen=True, slots=True)
 class BlendParameters:
-    nouns: Weights = Weights(contexts=1.6, distilled=0.7, aligned=1.2, frequent=0.6, vague=-1, head=-4)
+    nouns: Weights = Weights(contexts=1.6, distilled=0.7, aligned=1.2, frequent=0.6, vague=-1, headed=-4)
     phrases: Weights = Weights(
         contexts=1,
         distilled=0.5,
@@ -59,8 +59,8 @@ class BlendParameters:
         bare=5,
         vague=-3,
         unwieldy=-3,
-        head=-18,
-        longer=-18,
+        headed=-12,
+        longer=-12,
     )
     #: The share that the contexts gain for a term that general language hardly knows.
     unfamiliar: float = 0.5
@@ -72,6 +72,11 @@ class BlendParameters:
     joined: float = 0.6
     modifying: float = -0.5
     acronym: float = 40
+    #: For a phrase's own head or any word of a name, for another term in it, and times the share that the
+    #: phrase has of either's occurrences: "sítio" is no neighbour of "estado de sítio", but a piece of it.
+    head: float = -18
+    modifier: float = 3
+    piece: float = -25
     #: Times the logarithm of the term's rank among its neighbour's own neighbours.
     unrequited: float = -0.5
     #: For a phrase as a noun's neighbour, and for each phrase ranked above it.
@@ -217,8 +222,10 @@ def _kinship_bonus(corpus: Corpus) -> sparse.csr_array:
     bonuses = {}
     for phrase, inner, is_head in corpus.nestings:
         weights = PARAMETERS.phrases if corpus.phrase[inner] else PARAMETERS.nouns
-        bonuses[inner, phrase] = weights.head if is_head else weights.longer
-        bonuses[phrase, inner] = PARAMETERS.phrases.head * (is_head or corpus.terms[phrase].is_name)
+        bonuses[inner, phrase] = weights.headed if is_head else weights.longer
+        own = PARAMETERS.head if is_head or corpus.terms[phrase].is_name else PARAMETERS.modifier
+        share = min(corpus.frequency[phrase] / corpus.frequency[inner], 1)
+        bonuses[phrase, inner] = own + PARAMETERS.piece * share
     for acronym in corpus.acronyms:
         bonuses[acronym.long, acronym.short] = bonuses[acronym.short, acronym.long] = PARAMETERS.acronym
     pairs = np.array(list(bonuses), dtype=int).reshape(-1, 2).T
