@@ -186,3 +186,44 @@ def test_the_command_replaces_a_glossary_only_when_told_to(run, collection, tmp_
             ).stdout
         )
     assert glossary_entry(collection, "escola") is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("g.csv", "Sigla;Significado\nSUS;Sistema Único de Saúde\n"),
+        ("g.csv", "Termo\nSistema Único de Saúde - SUS\n"),
+        ("g.csv", "Termo\nSUS – Sistema Único de Saúde\n"),
+        ("g.txt", "Sistema Único de Saúde/SUS\n"),
+        ("g.txt", "Sistema Único de Saúde - SUS\n"),
+        ("g.txt", "SUS: Sistema Único de Saúde.\n"),
+    ],
+)
+def test_an_acronym_beside_its_phrase_is_one_entry(tmp_path, name, text):
+    (tmp_path / name).write_text(text, "cp1252")
+    assert read_glossary(tmp_path / name, "pt") == [Concept("Sistema Único de Saúde", "", ("SUS",))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "GLOSSÁRIO DO FORO\n\nP\n\nposse – poder de\nfato.\n\nR\n\nréu: quem lá responde.\n",
+        "posse\npoder de fato.\nréu\nquem lá responde.\n",
+        "posse;poder de fato.\nréu;quem lá responde.\n",
+        "Do foro\nNº\tVerbete\tDefinição\n1\tposse\tpoder de fato.\n2\tréu\tquem lá responde.\n",
+    ],
+)
+@pytest.mark.parametrize("name", ["g.txt", "g.rtf"])
+def test_a_glossary_as_people_lay_it_out(tmp_path, name, text):
+    if name == "g.rtf":
+        signs = {"\n": "\\par ", "\t": "\\tab "}
+        text = "{\\rtf1 " + "".join(signs.get(x, x) if x.isascii() else f"\\u{ord(x)}?" for x in text) + "}"
+    (tmp_path / name).write_text(text, "utf-8")
+    expected = [Concept("posse", "poder de fato."), Concept("réu", "quem lá responde.")]
+    assert read_glossary(tmp_path / name, "pt") == expected
+
+
+@pytest.mark.parametrize("text", ["posse, réu, ação de despejo", "posse;\nréu;\nação de despejo;\n"])
+def test_a_list_with_its_punctuation(tmp_path, text):
+    (tmp_path / "g.txt").write_text(text, "utf-8")
+    assert read_glossary(tmp_path / "g.txt", "pt") == list(map(Concept, ["posse", "réu", "ação de despejo"]))

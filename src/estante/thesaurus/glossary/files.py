@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from io import StringIO
 from itertools import zip_longest
 from pathlib import Path
 
 from estante.errors import InputError
+from estante.formats.delimited import read_grid
 from estante.formats.grid import (
     Grid,
     cell_text,
@@ -41,9 +43,14 @@ _NUMBERING = ("nº", "n", "no", "num", "número", "number", "id", "item", "códi
 _ALSO_TERMS = ("name", "nome", "entrada", "expressão", "expression", "conceito")
 _HEADING_WORDS = 4
 _NUMBER = re.compile(r"[\d\s.,/ºª)-]*")
-_BRACKETED = re.compile(r"(.+?)\s*\(([^()]+)\)")
+#: Two names: the second in brackets, or after a dash or a slash.
+_PAIRS = re.compile(r"(.+?)\s*\(([^()]+)\)"), re.compile(r"(.+?)\s*(?: - |[–—/])\s*(.+)")
+_TITLE = re.compile(r"(?:gloss[aá]r|vocabul[aá]r)(?:io|y)\b", re.IGNORECASE)
+#: A line of more words than this is prose, and no term.
+_TERM_WORDS = 12
+_DOCUMENTS = (".docx", ".doc", ".odt", ".rtf", ".pdf")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
-_DEFINED_AS = re.compile(r"\s*[:\t=]\s*|\s+[-–—]\s+")
+_DEFINED_AS = re.compile(r"\s*[:;\t=]\s*|\s+[-–—]\s+")
 _RDF_SUFFIXES = (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld")
 _RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
 
@@ -51,16 +58,18 @@ _RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@bas
 def read_glossary(path: StrPath, language: str) -> list[Concept]:
     """A file's concepts. Of labels in several languages, those in `language` are taken."""
     source, suffix = source_name(path), Path(path).suffix.lower()
-    text = None if suffix in (*SPREADSHEETS, ".csv", ".tsv") else read_text(path)
+    text = None if suffix in (*SPREADSHEETS, ".csv", ".tsv") else _text(path)
     if text is not None and (_RDF.match(text) or suffix in _RDF_SUFFIXES):
         from estante.thesaurus.glossary.ontology import read_concepts
 
         found = read_concepts(text, source, language)
-    elif text is None or _has_header(text):
+    elif text is None:
         found = (concept for grid in read_grids(path, _COLUMNS.values()) for concept in _from_grid(grid))
+    elif _has_header(text):
+        found = _from_grid(read_grid(StringIO(text, newline=""), source, _COLUMNS.values()))
     else:
-        found = _from_lines(text)
-    read = dict.fromkeys(_with_acronym(concept, language) for concept in found if concept.label)
+        found = iter(_from_lines(text))
+    read = dict.fromkeys(_with_acronym(concept, language) for concept in found if not _is_divider(concept))
     concepts = [x for x in read if len(x.label) <= LONGEST_LABEL and not _NUMBER.fullmatch(x.label)]
     if concepts and (left := len(read) - len(concepts)):
         warn("glossary.left-out", n=left, most=LONGEST_LABEL)
@@ -71,33 +80,76 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
     return concepts
 
 
+def _text(path: StrPath) -> str:
+    if Path(path).suffix.lower() not in _DOCUMENTS:
+        return read_text(path)
+    from estante.formats.sources import read_documents
+
+    return "\n".join(document.text for document in read_documents([path], skipped=[]))
+
+
+def _is_divider(concept: Concept) -> bool:
+    """Whether it is empty, or the letter above a section."""
+    return not concept.label or (
+        len(concept.label) == 1 and concept.label.isalpha() and not concept.definition
+    )
+
+
 def _with_acronym(concept: Concept, language: str) -> Concept:
-    """ "Sistema Único de Saúde (SUS)", either way round, is a term and its acronym, and has no qualifier."""
-    if found := _BRACKETED.fullmatch(concept.label[: LONGEST_LABEL + 1]):
-        for phrase, short in (found.groups(), found.groups()[::-1]):
+    """A phrase and its acronym, either way round, are one entry: "Sistema Único de Saúde (SUS)".
+
+    The second of them may have been taken for the start of the definition.
+    """
+    label = concept.label[: LONGEST_LABEL + 1]
+    readings = [(found.groups(), concept.definition) for x in _PAIRS if (found := x.fullmatch(label))]
+    opening, *rest = _DEFINED_AS.split(concept.definition, maxsplit=1)
+    readings.append(((label, opening[:LONGEST_LABEL].rstrip(".")), "".join(rest)))
+    for pair, definition in readings:
+        for phrase, short in (pair, pair[::-1]):
             if is_acronym(short, phrase, language):
                 others = tuple(dict.fromkeys([short, *concept.alternatives]))
-                return replace(concept, label=phrase, alternatives=others)
+                return replace(concept, label=phrase, definition=definition, alternatives=others)
     return concept
 
 
 def _has_header(text: str) -> bool:
-    cells = re.split(r"[\t;,|]", text.lstrip().partition("\n")[0])
-    return len(cells) > 1 and recognised(cells, [_COLUMNS["label"], _COLUMNS["definition"]]) > 0
+    """Whether the first line names a column, or one under a title names two."""
+    names = [_COLUMNS["label"], _COLUMNS["definition"]]
+    lines = [re.split(r"[\t;,|]", line) for line in text.lstrip().split("\n", 4)[:4]]
+    return any(len(cells) > 1 and recognised(cells, names) > (at > 0) for at, cells in enumerate(lines))
 
 
-def _from_lines(text: str) -> Iterator[Concept]:
-    """``term`` or ``term: definition`` on each line, the first of which may be a heading."""
+def _from_lines(text: str) -> list[Concept]:
+    """``term`` or ``term: definition`` on each line, under any title and heading; or one line of terms."""
     lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
-    for number, line in enumerate(lines):
+    if len(lines) == 1 and not _DEFINED_AS.search(listed := lines[0].replace(";", ",")):
+        return [Concept(label) for label in _several(listed)]
+    concepts: list[Concept] = []
+    ended = True
+    for line in lines:
         bullet = _BULLET.match(line)
-        label, *rest = _DEFINED_AS.split(line[bullet.end() if bullet else 0 :], maxsplit=1)
-        definition = _tidy("".join(rest))
-        heading = number == 0 and recognised([label], [_COLUMNS["label"]])
-        if definition:
-            heading = heading and recognised([definition], [_COLUMNS["definition"]])
-        if not heading or (not definition and recognised([label], [_ALSO_TERMS])):
-            yield Concept(_tidy(label), definition)
+        label, *rest = map(_tidy, _DEFINED_AS.split(line[bullet.end() if bullet else 0 :], maxsplit=1))
+        definition = "".join(rest)
+        if concepts and not bullet and _goes_on(concepts[-1], label, defined=bool(definition), ended=ended):
+            concepts[-1] = replace(concepts[-1], definition=_tidy(f"{concepts[-1].definition} {line}"))
+        elif concepts or not _is_heading(label, definition):
+            concepts.append(Concept(label, definition))
+        ended = line.endswith((".", ";"))
+    return concepts
+
+
+def _goes_on(entry: Concept, start: str, *, defined: bool, ended: bool) -> bool:
+    """Whether a line with this start is the definition of the entry above, or the rest of it."""
+    words = len(start.split())
+    sentence = start.endswith(".") and not defined
+    return not ended and (sentence or words > _TERM_WORDS if entry.definition else sentence and words > 2)
+
+
+def _is_heading(label: str, definition: str) -> bool:
+    named = recognised([label], [_COLUMNS["label"]])
+    if definition:
+        return bool(named and recognised([definition], [_COLUMNS["definition"]]))
+    return bool(_TITLE.match(label) or (named and not recognised([label], [_ALSO_TERMS])))
 
 
 def _from_grid(grid: Grid) -> Iterator[Concept]:
@@ -123,6 +175,8 @@ def _from_grid(grid: Grid) -> Iterator[Concept]:
         columns.append(table.column(free) or "")
     others = (x for x in table.header if x not in columns and not recognised([x], [_NUMBERING]))
     columns[0] = columns[0] or next((x for x in others if _holds_words([y.get(x) for y in records])), "")
+    if not columns[0]:  # a list of acronyms
+        columns[0], columns[2] = columns[2], ""
     for record in records:
         label, definition, alternatives, broader = (cell_text(record.get(x) if x else "") for x in columns)
         yield Concept(_tidy(label), _tidy(definition), _several(alternatives), _several(broader))
