@@ -9,6 +9,7 @@ import estante
 from estante import EstanteError
 from estante.api.synonyms import rejected_pairs
 from estante.api.thesaurus import stored_thesaurus
+from estante.thesaurus import fields
 from estante.thesaurus.curation import Curation
 from estante.thesaurus.editing.editor import ThesaurusEditor
 from estante.thesaurus.keeping import stored_file
@@ -209,3 +210,41 @@ def test_the_commands(run, collection, tmp_path):
     assert "0 changes" in thesaurus("workbook", "--edits", tmp_path / "t.xlsx")
     assert "broader than" in thesaurus("undo")
     assert "undone" in thesaurus("history")
+
+
+def test_the_command_adds_a_label_to_the_others(run, collection):
+    for labels, expected in [(["liceu"], ("liceu",)), (["ginásio"], ("liceu", "ginásio")), ([""], ())]:
+        run("thesaurus", "edit", "escola", "--collection", collection.path, "--alternative", *labels)
+        with stored_thesaurus(collection) as thesaurus:
+            assert thesaurus.entry("escola").alternatives == expected
+
+
+def test_a_fields_name_follows_its_terms_and_has_one_spelling(collection, thesaurus):
+    name, size = next(iter(thesaurus.field_sizes().items()))
+    first, second, third = name.split(", ")
+    outside = [term.label for term in thesaurus.terms() if term.field != name]
+    with estante.edit_thesaurus(collection) as editor:
+        editor.delete(first)
+        editor.rename(second, "zepelim")
+        editor.describe(outside[0], field=name.upper())
+        editor.describe(outside[1], field="Órgãos")
+        editor.describe(outside[2], field="orgaos")
+    with stored_thesaurus(collection) as edited:
+        sizes = edited.field_sizes()
+        assert sizes == {field: len(terms) for field, terms in edited.fields().items()}
+    assert (sizes[f"zepelim, {third}"], sizes["Órgãos"]) == (size, 2)
+    with estante.edit_thesaurus(collection) as editor:
+        editor.rename_field("Órgãos", "ÓRGÃOS")
+    with stored_thesaurus(collection) as edited:
+        assert edited.field_sizes()["ÓRGÃOS"] == 2
+
+
+def test_a_moved_term_stays_with_a_field_that_a_rebuild_renames(collection, thesaurus, monkeypatch):
+    name = next(iter(thesaurus.field_sizes()))
+    moved = next(term.label for term in thesaurus.terms() if term.field != name)
+    with estante.edit_thesaurus(collection) as editor:
+        editor.describe(moved, field=name)
+        editor.add("zepelim")
+    monkeypatch.setattr(fields, "PARAMETERS", fields.FieldParameters(naming_terms=2))
+    with estante.open_thesaurus(collection) as rebuilt:
+        assert name != rebuilt.term(moved).field == rebuilt.term(name.split(", ")[0]).field

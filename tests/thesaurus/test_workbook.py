@@ -161,3 +161,27 @@ def test_an_export_is_no_workbook(collection, tmp_path):
     estante.export_thesaurus(stored_thesaurus(collection), tmp_path / "t.csv", top=1)
     with pytest.raises(EstanteError, match="is an export"):
         estante.read_thesaurus_workbook(collection, tmp_path / "t.csv")
+
+
+def test_a_table_with_the_standards_headings(collection, tmp_path):
+    with estante.edit_thesaurus(collection) as editor:
+        editor.describe("escola", alternatives=["liceu"])
+    (path := tmp_path / "own.csv").write_text(
+        "Tesauro\n\nDescritor;Nota de escopo;UP;TG;TR;Excluir;Autor\n"
+        'escola;A pública;ginásio;estabelecimento letivo;"hospital; vacina";;Ana\n'
+        "estabelecimento letivo;;;;;;\nteatro;;;;;x;\n",
+        "cp1252",
+    )
+    changes = estante.read_thesaurus_workbook(collection, path)
+    assert changes.rows == 3
+    assert [each.endswith("not read: 'Autor'.") for each in changes.conflicts] == [True]
+    with stored_thesaurus(collection) as thesaurus:
+        school = thesaurus.entry("escola")
+        assert "teatro" not in thesaurus
+    assert (school.note, school.alternatives) == ("A pública", ("liceu", "ginásio"))
+    assert {x.label: x.relation for x in school.links if x.approved} == {
+        "estabelecimento letivo": "broader",
+        "hospital": "related",
+        "vacina": "related",
+    }
+    assert estante.read_thesaurus_workbook(collection, path).revision is None

@@ -85,12 +85,13 @@ def read_thesaurus_workbook(
     It may be sorted, saved in another format, or sent again. A cell never overwrites an edit made elsewhere
     after the workbook went out: that is among the `conflicts`.
     """
-    log, rows = EditLog(collection.database), read_edited_rows(path)
+    log, (rows, unread) = EditLog(collection.database), read_edited_rows(path)
     with _curation(collection, method) as curation:
         merge = WorkbookMerge(rows, curation, log.revisions())
         merge.run()
     revision = _record(collection, merge.editor, merge.workbook)
-    return WorkbookChanges(len(rows), revision, tuple(merge.conflicts))
+    lines = {(row.source, row.line) for row in rows}
+    return WorkbookChanges(len(lines), revision, (*unread, *merge.conflicts))
 
 
 def thesaurus_categories(

@@ -49,7 +49,8 @@ def edit(workspace: Workspace, term: tuple[str, ...], method: str | None, **aske
             if asked["restore"]:
                 editor.restore(text)
             texts = {name: asked[name] for name in ("definition", "note", "field")}
-            editor.describe(text, alternatives=asked["alternatives"] or None, **texts)
+            editor.describe(text, alternatives=[] if "" in asked["alternatives"] else None, **texts)
+            editor.add_alternatives(text, asked["alternatives"])
             for name, change in (
                 ("rename", editor.rename),
                 ("prefer", editor.prefer),

@@ -10,6 +10,7 @@ from estante.text.analyser import analyser_for
 from estante.text.clustering import agglomerate, kmeans, members
 from estante.text.vectors import aligned_vectors
 from estante.thesaurus.corpus import Corpus
+from estante.thesaurus.model import NAMING_TERMS_APART
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,4 +71,4 @@ def _name(corpus: Corpus, ranked: np.ndarray) -> str:
             used.update(stems)
         if len(labels) == PARAMETERS.naming_terms:
             break
-    return ", ".join(labels)
+    return NAMING_TERMS_APART.join(labels)

@@ -14,6 +14,8 @@ EDITED = "edited"
 STATED_RANKS = 5
 #: Stands between the expansions of an acronym that has several.
 EXPANSIONS_APART = "; "
+#: Stands between the terms that a field is named after.
+NAMING_TERMS_APART = ", "
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 

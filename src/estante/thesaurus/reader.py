@@ -79,9 +79,11 @@ class Thesaurus:
     def field_sizes(self) -> dict[str, int]:
         """How many terms each field has, the largest first."""
         terms = self._curation.terms
-        sizes = Counter(dict(self._file.query("SELECT field, count(*) FROM terms GROUP BY 1")))
+        sizes: Counter[str] = Counter()
+        for name, size in self._file.query("SELECT field, count(*) FROM terms GROUP BY 1"):
+            sizes[terms.field_name(name)] += size
         for number in terms.touched:
-            sizes[terms.built(number).field] -= number >= 0
+            sizes[terms.field_name(terms.built(number).field)] -= number >= 0
             sizes[terms.term(number).field] += terms.heir(number) == number
         return {name: size for name, size in sizes.most_common() if name and size}
 

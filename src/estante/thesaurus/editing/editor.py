@@ -103,8 +103,10 @@ class ThesaurusEditor:
             if text is not None and (text := _text(text)) != terms.text(number, aspect):
                 for member in [number] if text else terms.members(number):
                     self._set(member, aspect, text)
-        if field is not None and (field := field.strip() and _label(field)) != terms.term(number).field:
-            self._edit(model.FIELD, number, field)
+        if field is not None:
+            field, fellow = terms.field_called(_label(field)) if field.strip() else ("", None)
+            if field != terms.field(number) and not (field and field == terms.value(number, model.FIELD)):
+                self._edit(model.FIELD, number, field, fellow)
         if alternatives is not None:
             given = [alternatives] if isinstance(alternatives, str) else alternatives
             labels = [
@@ -114,6 +116,11 @@ class ThesaurusEditor:
                 for label in set(labels) - set(before):
                     self._check_free(number, label)
                 self._edit(model.ALTERNATIVES, number, "\n".join(labels))
+
+    def add_alternatives(self, term: _Named, labels: Iterable[str]) -> None:
+        """Give a term more labels, and keep those that it has."""
+        number = self._number(term)
+        self.describe(number, alternatives=[*self._terms.own_alternatives(number), *labels])
 
     def rename_field(self, field: str, name: str) -> None:
         """Put all the terms of a field in one of another name."""
@@ -125,7 +132,10 @@ class ThesaurusEditor:
             known = sorted({term.field for term in listed.values()} - {""})
             raise UnknownNameError("editing.unknown-field", field, known)
         for number in members:
-            self.describe(number, field=_label(name))
+            if typed_key(name := _label(name)) != typed_key(field):
+                self.describe(number, field=name)
+            elif name != listed[number].field:
+                self._edit(model.FIELD, number, name)
 
     def link(self, term: _Named, related: _Named, relation: str = "related") -> None:
         """Add a link, retype one or accept a guess. `relation` is what `related` is to `term`."""

@@ -1,5 +1,6 @@
 """The rows of an edited workbook, or of any table with its columns."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from unicodedata import normalize
@@ -13,13 +14,28 @@ from estante.thesaurus.editing.sheets import ACCEPT, DELETE, LINK_COLUMNS, MARK,
 from estante.thesaurus.model import RELATIONS
 
 _COLUMNS = {name: (name,) for name in (*TERM_COLUMNS, *LINK_COLUMNS, "ref")} | {
-    "term": ("term", "termo"),
+    "term": ("term", "termo", "descriptor", "descritor", "preferred term", "termo preferido"),
+    "delete": ("delete", "excluir", "apagar"),
+    "merge into": ("merge into", "fundir em", "use"),
+    "alternatives": (
+        *("alternatives", "synonyms", "synonym", "UF", "used for", "altLabel"),
+        *("outros rótulos", "sinônimos", "sinônimo", "UP", "usado para", "usado por"),
+    ),
+    "decision": ("decision", "decisão"),
     "related": ("related", "relacionado"),
     "relation": ("relation", "relação"),
     "definition": ("definition", "definição"),
-    "note": ("note", "nota"),
+    "note": ("note", "nota", "scope note", "SN", "nota de escopo", "nota explicativa", "NE"),
     "field": ("field", "campo"),
 }
+#: A relation's names in the standards. A term's row may have a column of each, which lists its links.
+_STANDARD = {
+    "broader": ("broader", "BT", "broader term", "TG", "termo geral", "termo genérico"),
+    "narrower": ("narrower", "NT", "narrower term", "TE", "termo específico"),
+    "related": ("RT", "related term", "related terms", "TR", "termo relacionado", "termos relacionados"),
+}
+#: What the workbook only shows.
+_SHOWN = ("frequency", "offered definition", "status", "reason", "judges")
 #: A table with one of these and no ``ref`` came from Estante: taking every row as typed would accept guesses.
 _COMPUTED = ("related_label", "typicality", "offered definition", "status")
 #: What people write for each value, beside the value itself and the page's words for a relation.
@@ -29,7 +45,7 @@ _SPELT = {
         ACCEPT: "aceitar aprovar approve ok yes sim",
         DELETE: "excluir apagar rejeitar reject no nao",
     },
-    "relation": dict(zip(RELATIONS, ("rt tr", "uf up use", "bt tg", "nt te", "parte", ""), strict=True)),
+    "relation": dict(zip(RELATIONS, ("", "uf up use", "", "", "parte", ""), strict=True)),
 }
 
 
@@ -53,9 +69,22 @@ class Row:
         return self.ref is not None and self.ref.held(columns.index(column), cell)
 
 
-def read_edited_rows(path: StrPath) -> list[Row]:
-    """The rows of every sheet that has a column ``term``."""
-    return [row for table in _editable(path) for row in _rows(table)]
+def read_edited_rows(path: StrPath) -> tuple[list[Row], list[str]]:
+    """The rows of every sheet that has a column ``term``, and a message for each with unknown columns."""
+    rows: list[Row] = []
+    unread: list[str] = []
+    for table in _editable(path):
+        columns, ties = _columns(table)
+        known = {*columns.values(), *ties.values(), *_SHOWN}
+        if unknown := [name for name in table.header if name and name not in known]:
+            unread.append(Message("editing.unread-columns", source=table.source, columns=listed(unknown)))
+        rows += _rows(table, columns, ties)
+    return rows, unread
+
+
+def several(cell: str) -> list[str]:
+    """The labels that a cell lists."""
+    return list(filter(None, map(str.strip, re.split(r"[;|\n]", cell))))
 
 
 def _editable(path: StrPath) -> Iterator[Table]:
@@ -72,10 +101,18 @@ def _editable(path: StrPath) -> Iterator[Table]:
         raise InputError(source_name(path), "editing.no-workbook")
 
 
-def _rows(table: Table) -> Iterator[Row]:
+def _columns(table: Table) -> tuple[dict[str, str], dict[str, str]]:
+    """The headings of a sheet's own columns, and of those that list a term's links, by relation."""
     columns = {name: column for name, names in _COLUMNS.items() if (column := table.column(names))}
+    ties = {name: column for name, names in _STANDARD.items() if (column := table.column(names))}
+    if "relation" in columns and "related" in ties:
+        columns.setdefault("related", ties["related"])
     own = (*(LINK_COLUMNS if "related" in columns else TERM_COLUMNS), "ref")
-    columns, spelt = {name: columns[name] for name in own if name in columns}, _spellings()
+    return {name: columns[name] for name in own if name in columns}, {} if "related" in columns else ties
+
+
+def _rows(table: Table, columns: Mapping[str, str], ties: Mapping[str, str]) -> Iterator[Row]:
+    spelt = _spellings()
     faults = table.grid.faults if table.grid else {}
     for line, record in table.records:
         for at, fault in faults.get(line, {}).items():  # it would read as empty, and so clear a text
@@ -97,6 +134,10 @@ def _rows(table: Table) -> Iterator[Row]:
             raise InputError(table.source, "editing.bad-ref", line)
         if ref or any(cells.values()):
             yield Row(table.source, line, cells, ref)
+        for relation, column in ties.items():
+            for other in several(normalize("NFC", cell_text(record.get(column)))):
+                link = {"term": cells["term"], "relation": relation, "related": other}
+                yield Row(table.source, line, link, None)
 
 
 def _spellings() -> dict[str, dict[str, str]]:
@@ -107,5 +148,5 @@ def _spellings() -> dict[str, dict[str, str]]:
     }
     for relation in RELATIONS:
         words = (Message(f"cli.relation.{relation}").translated(locale) for locale in locales())
-        spelt["relation"] |= dict.fromkeys(map(column_key, words), relation)
+        spelt["relation"] |= dict.fromkeys(map(column_key, (*words, *_STANDARD.get(relation, ()))), relation)
     return spelt

@@ -1,6 +1,5 @@
 """The workbook on its way back: a three-way merge of each cell, as it went out, as it is and as it comes."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -10,7 +9,7 @@ from estante.errors import EstanteError, InputError
 from estante.messages import Message
 from estante.thesaurus.curation import Curation
 from estante.thesaurus.editing.editor import ThesaurusEditor
-from estante.thesaurus.editing.rows import Row
+from estante.thesaurus.editing.rows import Row, several
 from estante.thesaurus.editing.sheets import (
     ACCEPT,
     DELETE,
@@ -37,7 +36,7 @@ class WorkbookChanges:
     rows: int
     #: None if nothing changed.
     revision: Revision | None
-    #: The changed cells that were passed over, since someone changed the same thing after it went out.
+    #: What was passed over: unknown columns, and cells that someone changed elsewhere after it went out.
     conflicts: tuple[str, ...]
 
 
@@ -187,9 +186,13 @@ class WorkbookMerge:
         """A new term is added here. One that is to be deleted must be known, or the name is a mistake."""
         if number is None and not cells.get("delete"):
             self.editor.add(cells["term"])
-        labels = re.split(r"[;|\n]", cells["alternatives"]) if "alternatives" in cells else None
+        labels = several(cells["alternatives"]) if "alternatives" in cells else None
         texts = {name: cells.get(name) for name in ("definition", "note", "field")}
-        self.editor.describe(cells["term"] if number is None else number, alternatives=labels, **texts)
+        term = cells["term"] if number is None else number
+        # A row without a ref never showed the labels that its term has.
+        self.editor.describe(term, alternatives=labels if row.ref else None, **texts)
+        if labels and not row.ref:
+            self.editor.add_alternatives(term, labels)
 
     def _merge(self, row: Row, number: int | None, cells: dict[str, str]) -> None:
         if (into := cells.get("merge into")) and not cells.get("delete"):

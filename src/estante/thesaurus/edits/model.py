@@ -18,7 +18,7 @@ class TermEdit:
     aspect: str
     term: str
     term_label: str
-    #: The other end of a link, or the term that this one is merged into.
+    #: The other end of a link, the term that this one is merged into, or one whose field it joins.
     other: str
     other_label: str
     value: str

@@ -8,7 +8,9 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 
+from estante.formats.text import typed_key
 from estante.thesaurus.edits.model import (
     ADDED,
     ALTERNATIVES,
@@ -21,7 +23,7 @@ from estante.thesaurus.edits.model import (
     TermEdit,
 )
 from estante.thesaurus.file import ThesaurusFile
-from estante.thesaurus.model import EXPANSIONS_APART, Term
+from estante.thesaurus.model import EXPANSIONS_APART, NAMING_TERMS_APART, Term
 from estante.thesaurus.spelling import spellings
 
 #: Longer text names no term.
@@ -51,6 +53,10 @@ class EditedTerms:
         self._outside: list[int] = []
         self._kept: set[int] = set()
         self._names: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+        #: For a term that was put in a built field, a term of that field: a rebuild may rename the field.
+        self._fellows: dict[int, int] = {}
+        #: The names that people gave to fields, by `typed_key`.
+        self._own_fields: dict[str, str] = {}
         if keys := sorted({key for edit in edits for key in (edit.term, edit.other)}):
             sql = "SELECT number FROM terms WHERE key IN (SELECT value FROM json_each(?))"
             self.load([number for (number,) in file.query(sql, json.dumps(keys))])
@@ -103,6 +109,11 @@ class EditedTerms:
             if aspect == ADDED:
                 self.added[number], aspect = edit.term, LABEL
                 self.values[number].pop(DELETED, None)
+            elif aspect == FIELD and edit.other:
+                self._fellows[number] = self.resolve(edit.other, edit.other_label)
+            elif aspect == FIELD:
+                self._fellows.pop(number, None)
+                self._own_fields[typed_key(value)] = value
             self.values[number][aspect] = value
             self._kept.update([number] if value and aspect not in (DELETED, FIELD) else ())
             for name in value.splitlines() if aspect in (LABEL, ALTERNATIVES) else ():
@@ -138,11 +149,33 @@ class EditedTerms:
     def term(self, number: int) -> Term:
         """With its edited label and field, and the occurrences of all that were merged into it."""
         term = self.built(number)
-        if number not in self.values and not self._absorbed.get(number):
+        field = self.field(number)
+        if number not in self.values and not self._absorbed.get(number) and field == term.field:
             return term
-        field = self.values[number].get(FIELD, term.field) if number in self.values else term.field
         frequency = sum(self.built(each).frequency for each in self.members(number))
         return replace(term, label=self.label(number), field=field, frequency=frequency)
+
+    def field(self, number: int) -> str:
+        """The name of a term's field."""
+        if number in self._fellows and (joined := self.built(self._fellows[number]).field):
+            return self.field_name(joined)
+        edited = self.values.get(number, {}).get(FIELD)
+        return self.field_name(self.built(number).field) if edited is None else edited
+
+    def field_name(self, built: str) -> str:
+        """A built field's name, after the edits of the terms that it is named after."""
+        if not (built and self.touched_any):
+            return built
+        heirs = (heir for x in self._naming_terms.get(built, ()) if (heir := self.heir(x)) is not None)
+        return NAMING_TERMS_APART.join(dict.fromkeys(map(self.label, heirs))) or built
+
+    def field_called(self, name: str) -> tuple[str, int | None]:
+        """The field that `name` spells in any case: its name, and a term of it if it is a built one."""
+        key = typed_key(name)
+        for built, naming in self._naming_terms.items():
+            if naming and key in (typed_key(built), typed_key(shown := self.field_name(built))):
+                return shown, naming[0]
+        return self._own_fields.get(key, name), None
 
     def own_alternatives(self, number: int) -> list[str]:
         """As edited; until then, its acronyms or expansion that are no terms themselves."""
@@ -180,6 +213,16 @@ class EditedTerms:
         built = self.file.spelt(spelt)
         found = [*(x for exact, x in named if exact), built, *(x for exact, x in named if not exact)]
         return [number for number in found if number is not None]
+
+    @cached_property
+    def _naming_terms(self) -> dict[str, list[int]]:
+        """The terms that each built field is named after."""
+        sql = "SELECT field, label, number FROM terms WHERE instr(field, label)"
+        numbers = {(field, label): number for field, label, number in self.file.query(sql)}
+        return {
+            field: [numbers[field, x] for x in field.split(NAMING_TERMS_APART) if (field, x) in numbers]
+            for field, _ in numbers
+        }
 
     def _index(self, number: int, name: str) -> None:
         for spelling in spellings(name, self.language):

@@ -76,7 +76,10 @@ def browse(visit: Visiting, view: Annotated[View, Depends()], term: str = "", do
     with stored(visit, view.method) as thesaurus:
         listed = glossary_terms(visit, thesaurus) if view.glossary else None
         if view.field:
-            listed = thesaurus.fields().get(view.field, [])
+            fields, shown = thesaurus.fields(), thesaurus.term(term)
+            if view.field not in fields and shown:  # an edit or a rebuild has renamed it
+                view = view.model_copy(update={"field": shown.field})
+            listed = fields.get(view.field, [])
         terms = thesaurus.terms(TERMS, view.skip) if listed is None else listed[page]
         term = term.strip() or (terms[0].label if terms else "")
         history = thesaurus_history(collection) if done else []
