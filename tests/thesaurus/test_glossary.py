@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -216,7 +217,8 @@ def test_an_acronym_beside_its_phrase_is_one_entry(tmp_path, name, text):
 @pytest.mark.parametrize("name", ["g.txt", "g.rtf"])
 def test_a_glossary_as_people_lay_it_out(tmp_path, name, text):
     if name == "g.rtf":
-        signs = {"\n": "\\par ", "\t": "\\tab "}
+        row = r"\\trowd\\cellx900\\cellx1800\\cellx2700\\intbl \1\\cell\\row\\pard "
+        text, signs = re.sub(r"(.*\t.*)\n", row, text), {"\n": "\\par ", "\t": "\\cell "}
         text = "{\\rtf1 " + "".join(signs.get(x, x) if x.isascii() else f"\\u{ord(x)}?" for x in text) + "}"
     (tmp_path / name).write_text(text, "utf-8")
     expected = [Concept("posse", "poder de fato."), Concept("réu", "quem lá responde.")]

@@ -7,6 +7,7 @@ are never used.
 import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
 
@@ -56,6 +57,17 @@ def text_of(content: bytes, kind: Any) -> str:
     blocks = [*document.blocks, *(block for note in document.notes for block in note.blocks)]
     lines = "\n".join([*_paragraphs(blocks), boxes]).replace("\xad", "").split("\n")
     return "\n".join(filter(None, map(str.strip, lines)))
+
+
+def table_rows(path: Path) -> list[list[str]]:
+    """The cells of a document's tables that have more than one column, row by row."""
+    with opening(path, "document"):
+        content = path.read_bytes()
+        document = anydoc.to_document(
+            content, anydoc.format_from_bytes(content) or anydoc.format_from_path(path)
+        )
+    rows = (row for block in document.blocks if block.table for row in block.table.grid if len(row) > 1)
+    return [[" ".join(_paragraphs(slot.cell.blocks if slot.cell else ())) for slot in row] for row in rows]
 
 
 def _paragraphs(blocks: Iterable[anydoc.Block]) -> Iterator[str]:

@@ -81,11 +81,16 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
 
 
 def _text(path: StrPath) -> str:
-    if Path(path).suffix.lower() not in _DOCUMENTS:
+    """A document that is mostly a table gives its rows, with tabs between their cells."""
+    if (suffix := Path(path).suffix.lower()) not in _DOCUMENTS:
         return read_text(path)
+    from estante.formats.readers.office_text import table_rows
     from estante.formats.sources import read_documents
 
-    return "\n".join(document.text for document in read_documents([path], skipped=[]))
+    text = "\n".join(document.text for document in read_documents([path], skipped=[]))
+    rows = table_rows(Path(path)) if text and suffix != ".pdf" else []
+    table = "\n".join("\t".join(map(_tidy, row)) for row in rows)
+    return table if 2 * len(table) > len(text) else text
 
 
 def _is_divider(concept: Concept) -> bool:
