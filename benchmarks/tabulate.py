@@ -35,7 +35,7 @@ def generate(path: Path, size: int) -> None:
         collection.documents.add(map(document, range(size)))
         estante.save_categories(collection, list(map(estante.Category, names)))
         labels = {name: estante.Label("", name, 0.9) for name in names}
-        collection.labels.store([((key + 1, labels[rng.choice(names)]) for key in range(size))], {})
+        collection.labels.runs.store([((key + 1, labels[rng.choice(names)]) for key in range(size))], {})
         collection.labels.correct({f"d{x}": rng.choice(names) for x in rng.sample(range(size), CORRECTIONS)})
 
 

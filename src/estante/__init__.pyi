@@ -161,7 +161,7 @@ from .collection.additions import Undone as Undone
 from .collection.documents import Shard as Shard
 from .collection.identity import Clash as Clash
 from .collection.identity import IdClashError as IdClashError
-from .collection.labels import Label as Label
+from .collection.label import Label as Label
 from .collection.products import BuildStatus as BuildStatus
 from .collection.scheme import Category as Category
 from .discourse.analysis import AnaphoricLink as AnaphoricLink

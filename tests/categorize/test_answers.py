@@ -298,7 +298,7 @@ def test_documents_that_cannot_be_labelled_are_announced_and_reviewed(collection
 
 
 def test_a_slow_method_waits_to_be_asked(collection, caplog):
-    collection.labels.amend(options={"method": "neural"})
+    collection.labels.runs.amend(options={"method": "neural"})
     estante.remove_documents(collection, "e7")
     estante.add_documents(collection, [NEWS])
     assert "estante classify --collection" in caplog.text

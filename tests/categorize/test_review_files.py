@@ -151,7 +151,7 @@ def test_several_categories_are_filtered_downloaded_merged_exported_and_undone(p
     estante.correct_label(pile, "e", ["Ensino", "Famosos", "Desporto"])
     estante.merge_categories(pile, "Famosos", "Saúde")
     assert pile.documents["e"].key in pile.labels.keys_in("Saúde")
-    assert pile.labels.further_counts() == {"Social > Saúde": 1, "Desporto": 1}
+    assert pile.labels.statistics.further_counts() == {"Social > Saúde": 1, "Desporto": 1}
     estante.relearn(pile).write(tmp_path / "labels.csv")
     assert "Social > Ensino; Social > Saúde; Desporto" in (tmp_path / "labels.csv").read_text("utf-8")
     estante.export_collection(pile, tmp_path / "export")

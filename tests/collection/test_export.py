@@ -24,7 +24,7 @@ def worked(collection):
     collection.documents.add(AWKWARD)
     estante.save_categories(collection, {"X": "xis", "Y": None})
     labels = [(document.key, Label(document.id, "X", 0.5)) for document in collection.documents]
-    collection.labels.store([labels], {"multi_label": False})
+    collection.labels.runs.store([labels], {"multi_label": False})
     collection.labels.correct({"=1+1": "Y", "007": ""})
     study = Judgements(collection.database)
     study.propose(

@@ -9,7 +9,7 @@ def sort(collection, categories, **summary):
         [(document.key, Label(document.id, name, 0.1 * place, words=("text",)))]
         for place, (document, name) in enumerate(zip(collection.documents, categories, strict=False), 1)
     )
-    collection.labels.store(batches, summary)
+    collection.labels.runs.store(batches, summary)
 
 
 def categories(collection):
@@ -22,7 +22,7 @@ def test_a_correction_outlives_every_sorting(collection):
     sort(collection, "YYYYYYY")
     assert categories(collection) == "YZ-YYYY"
     assert collection.labels.of(["b"]) == {"b": Label("b", "Z", 1.0, corrected=True)}
-    assert collection.labels.counts() == {"Y": 5, "Z": 1, "": 1}
+    assert collection.labels.statistics.counts() == {"Y": 5, "Z": 1, "": 1}
     assert collection.labels.keys_in("Z") == {collection.documents["b"].key}
     assert [label.id for label in collection.labels.least_sure(2, "Y", skip=1)] == ["d", "e"]
 
@@ -42,7 +42,7 @@ def test_a_changed_text_loses_its_label_and_keeps_its_correction(collection):
     collection.labels.correct({"b": "Y"})
     collection.documents.add([Document("a", "new"), Document("b", "new")])
     assert categories(collection) == "-YXXXXX"
-    assert collection.labels.counts() == {"X": 5, "Y": 1}
+    assert collection.labels.statistics.counts() == {"X": 5, "Y": 1}
     assert len(collection.labels.keys_in("X")) == 5
 
 
@@ -53,7 +53,7 @@ def test_an_interrupted_sorting_leaves_the_one_before(collection):
 
     sort(collection, "XXXXXXX", names=["X"])
     with pytest.raises(KeyboardInterrupt):
-        collection.labels.store(batches(), {"names": ["Y"]})
+        collection.labels.runs.store(batches(), {"names": ["Y"]})
     assert (categories(collection), collection.labels.sorting["names"]) == ("XXXXXXX", ["X"])
     sort(collection, "ZZZ")
     assert categories(collection) == "ZZZ----"
@@ -69,13 +69,13 @@ def test_a_sorting_goes_on_only_under_its_own_stamp(collection):
 
     labels = collection.labels
     with pytest.raises(KeyboardInterrupt):
-        labels.store(interrupted(), {}, "one")
-    assert (labels.lacking("one"), labels.lacking("two")) == ({1, 2}, {0, 1, 2})
-    labels.store([batch("defg", "X")], {}, "one")
+        labels.runs.store(interrupted(), {}, "one")
+    assert (labels.runs.lacking("one"), labels.runs.lacking("two")) == ({1, 2}, {0, 1, 2})
+    labels.runs.store([batch("defg", "X")], {}, "one")
     collection.documents.add([Document("e", "new")])
-    assert (categories(collection), labels.lacking("one")) == ("XXXX-XX", {1})
-    labels.store([batch("a", "Y")], {}, "two")
-    assert (categories(collection), labels.lacking("one")) == ("Y------", {0, 1, 2})
+    assert (categories(collection), labels.runs.lacking("one")) == ("XXXX-XX", {1})
+    labels.runs.store([batch("a", "Y")], {}, "two")
+    assert (categories(collection), labels.runs.lacking("one")) == ("Y------", {0, 1, 2})
 
 
 def test_a_reader_loses_no_label_when_another_process_sorts(collection, other):
@@ -92,14 +92,14 @@ def test_a_text_changed_during_a_sorting_is_not_counted(collection, other):
         other.documents.add([Document("a", "new"), Document("b", "new")])
         yield [(keys["b"], Label("b", "X")), (keys["c"], Label("c", "X"))]
 
-    collection.labels.store(batches(collection.documents.keys_of("abc")), {})
-    assert collection.labels.counts() == {"X": 1}
+    collection.labels.runs.store(batches(collection.documents.keys_of("abc")), {})
+    assert collection.labels.statistics.counts() == {"X": 1}
 
 
 def test_a_further_category_counts_only_by_its_whole_name(collection):
     keys = collection.documents.keys_of("ab")
     labels = [(keys["a"], Label("a", "X", also=("Art", "Law"))), (keys["b"], Label("b", "X", also=("Lawn",)))]
-    collection.labels.store([labels], {"multi_label": True})
+    collection.labels.runs.store([labels], {"multi_label": True})
     assert collection.labels.keys_in("Law") == {keys["a"]}
 
 

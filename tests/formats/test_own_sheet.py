@@ -10,7 +10,7 @@ import pytest
 
 import estante
 from estante.categorize.sheet import write_labels
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.formats.sources import read_documents
 from estante.formats.tables import read_labels
 
@@ -30,7 +30,7 @@ def written(collection, path, own_sheet=True, names=("Saúde", "Ensino")):
         (x.key, Label(x.id, names["vacina" not in x.text], 0.9) if x.text else Label(x.id, None))
         for x in collection.documents
     ]
-    collection.labels.store([batch], {"names": list(names), "multi_label": False})
+    collection.labels.runs.store([batch], {"names": list(names), "multi_label": False})
     write_labels(collection, path, False, own_sheet)
     if path.suffix == ".xlsx":
         return openpyxl.load_workbook(path)

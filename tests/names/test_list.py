@@ -6,7 +6,7 @@ import networkx
 import pytest
 
 import estante
-from estante.collection.labels import Label as Sorted
+from estante.collection.label import Label as Sorted
 
 
 def counts(collection, **filters):
@@ -21,7 +21,9 @@ def test_filters(collection):
     assert counts(collection, document="1") == {"Ana Silva": (2, 1), "Lisboa": (1, 1), **court}
     assert counts(collection, where={"data": "2024-03"}, search="stf") == court
     keys = collection.documents.keys_of("012")
-    collection.labels.store([[(keys[x], Sorted(x, "Justiça" if x < "2" else "Vida")) for x in "012"]], {})
+    collection.labels.runs.store(
+        [[(keys[x], Sorted(x, "Justiça" if x < "2" else "Vida")) for x in "012"]], {}
+    )
     assert counts(collection, category="justica", kind="LOCAL") == {"Lisboa": (1, 1), "Luanda": (1, 1)}
 
 

@@ -5,7 +5,7 @@ import pytest
 import estante
 from estante.api.filters import Filters
 from estante.api.search import run_queries
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.search import rescoring
 
 
@@ -88,7 +88,7 @@ def test_metadata_filter(shelf, where, expected):
 
 def test_category_filter_follows_corrections(shelf):
     keys = shelf.documents.keys_of(["one", "many"])
-    shelf.labels.store([[(key, Label(id_, "Política", 0.9)) for id_, key in keys.items()]], {})
+    shelf.labels.runs.store([[(key, Label(id_, "Política", 0.9)) for id_, key in keys.items()]], {})
     shelf.labels.correct({"one": "Outra"})
     (hit,) = estante.search_collection(shelf, "eleição", within=Filters("politica")).hits
     assert (hit.id, hit.category) == ("many", "Política")

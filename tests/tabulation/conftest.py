@@ -20,7 +20,7 @@ def shelve(tmp_path):
         labels = [(n, Label("", x[0] or None, 0.9, also=tuple(x[1:]))) for n, x in enumerate(given, 1)]
         several, digest = any(x[1:] for x in given), collection.labels.scheme.tree().digest
         summary = {"multi_label": several, "options": {"method": "default"}, "scheme": digest}
-        collection.labels.store([labels], summary)
+        collection.labels.runs.store([labels], summary)
         return collection
 
     yield make

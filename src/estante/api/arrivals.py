@@ -14,7 +14,7 @@ def label_new_documents(collection: Collection) -> int:
     if (summary := labels.sorting) is None or summary.get("revision") == collection.documents.revision:
         return 0
     # An answered document needs a label too, for when it is undone, but is no reason to learn a model.
-    if not (waiting := labels.unsorted()) and not (summary.get("stamp") and labels.lacking()):
+    if not (waiting := labels.unsorted()) and not (summary.get("stamp") and labels.runs.lacking()):
         return 0
     from estante.api.categorize import catch_up
 

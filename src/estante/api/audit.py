@@ -163,7 +163,7 @@ def _population(audits: Audits, tree: CategoryTree, waves: set[int]) -> Populati
             strata[wave, band, tree.paths.get(label, NONE)] += count
             taught += teaching
     for answer, count in audits.known(waves):
-        if not answer or answer[0] in tree.paths:
+        if tree.holds(answer):
             known[tree.paths[answer[0]] if answer else NONE] += count
     return Population(strata, audits.confidences(waves), taught, known)
 
@@ -176,6 +176,6 @@ def _audited(drawn: Drawn, tree: CategoryTree) -> Audited:
 
 def _truth(drawn: Drawn, tree: CategoryTree) -> tuple[str, ...]:
     """Nothing for a document that is unanswered, undecided, or in a category that is gone."""
-    if drawn.answer is None or (drawn.answer and drawn.answer[0] not in tree.paths):
+    if drawn.answer is None or not tree.holds(drawn.answer):
         return ()
     return tuple(tree.paths[id_] for id_ in drawn.answer if id_ in tree.paths) or (NONE,)

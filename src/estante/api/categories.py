@@ -76,7 +76,7 @@ def save_categories(
         doubtful = _traded(scheme, before) & answer_counts(collection).keys()
         stored.write(scheme, identify(scheme, before, {*merges, *doubtful}), merges)
         if merges:
-            collection.labels.settle_merges()
+            collection.labels.runs.settle_merges()
         return _changes(before, stored.tree(), stranded_answers(collection))
 
 

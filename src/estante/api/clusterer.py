@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from estante.api.collection import open_collection
 from estante.api.discovery import discover
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.formats.document import Document
 from estante.formats.frames import as_texts
 

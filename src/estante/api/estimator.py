@@ -15,7 +15,7 @@ from estante.api.collection import open_collection
 from estante.categorize.categories import Categories, as_categories, path_key
 from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sorter import Sorter
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.collection.scheme import leaves
 from estante.errors import EstanteError
 from estante.formats.document import Document

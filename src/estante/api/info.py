@@ -54,7 +54,7 @@ def describe_collection(collection: Collection) -> CollectionInfo:
         stored = [(part, shards[number]) for number, part in parts.of_layer(name).items() if number in shards]
         current = sum(shard.documents for part, shard in stored if part.revision >= shard.revision)
         layers.append(LayerInfo(name, current, _size((parts.folder / name).glob("*"))))
-    counts = {name: count for name, count in collection.labels.counts().items() if count}
+    counts = collection.labels.statistics.counts()
     languages: dict[str, int] = {}
     with suppress(EstanteError):
         languages = count_languages(collection)

@@ -14,7 +14,7 @@ from estante.categorize.sorter import Sorter
 from estante.categorize.sorting import MODEL_FILE, SortingProduct
 from estante.categorize.sorting import required_sorting as required_sorting
 from estante.collection import Collection
-from estante.collection.labels import NOT_SORTED, Label
+from estante.collection.label import NOT_SORTED, Label
 from estante.collection.products import Product
 from estante.errors import EstanteError, UnknownNameError
 from estante.language.models import Language

@@ -7,7 +7,8 @@ import numpy as np
 
 from estante.categorize.categories import Category, is_catch_all
 from estante.collection import Collection
-from estante.collection.labels import FITS_NOTHING, OTHER_LANGUAGE, Labels
+from estante.collection.label import FITS_NOTHING, OTHER_LANGUAGE
+from estante.collection.labels import Labels
 from estante.messages import Message
 from estante.text.algebra import unit
 from estante.text.analyser import analyser_for, form_of
@@ -31,7 +32,7 @@ SHOWN_IDS, SHOWN_NAMES, SHOWN_PAIRS = 3, 8, 5
 def findings(collection: Collection, counts: Mapping[str, int]) -> list[Message]:
     """At most one finding of each kind, the gravest first. `counts` has every category's documents."""
     labels = collection.labels
-    flags, total = labels.flag_counts(), sum(counts.values())
+    flags, total = labels.statistics.flag_counts(), sum(counts.values())
     found, unfit = [], flags.get(FITS_NOTHING, 0) / max(total, 1)
     if unfit >= SOME_UNFIT:
         code = "findings.much-fits-nothing" if unfit >= MUCH_UNFIT else "findings.some-fit-nothing"
@@ -61,7 +62,7 @@ def _of_documents(code: str, labels: Labels, flag: str, count: int, share: float
 
 
 def _empty_categories(labels: Labels, sizes: Mapping[str, int], doubtful_too: bool) -> Iterator[Message]:
-    surest = labels.highest_confidences()
+    surest = labels.statistics.highest_confidences()
     empty = [name for name in sizes if not sizes[name]]
     doubtful = [name for name in sizes if doubtful_too and sizes[name] and surest.get(name, 0) < SURE]
     for code, names in (("findings.empty", empty), ("findings.only-doubtful", doubtful)):
@@ -73,7 +74,7 @@ def _empty_categories(labels: Labels, sizes: Mapping[str, int], doubtful_too: bo
 def _confused_pairs(collection: Collection) -> list[tuple[str, ...]]:
     """Pairs that documents are torn between, and twins, of which one usually takes all. The worst first."""
     sizes, torn, second = Counter[str](), Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
-    for category, runner_up, count, close in collection.labels.runners_up(TORN):
+    for category, runner_up, count, close in collection.labels.statistics.runners_up(TORN):
         sizes[category] += count
         if runner_up not in ("", category):
             pair = tuple(sorted([category, runner_up]))

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from estante.collection import Collection, StoredDocument
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.collection.scheme import LEVEL
 from estante.collection.sheets import Sheets, StoredSheet
 from estante.formats.document import Formats
@@ -53,7 +53,7 @@ def write_labels(
     With `keys`, only those documents, in a plain table.
     """
     workbook, suffix = is_workbook(path), Path(path or "").suffix.lower()
-    paths = [*collection.labels.names(), *collection.labels.counts()]
+    paths = [*collection.labels.names(), *collection.labels.statistics.counts()]
     table = _LabelTable(collection, multi_label or collection.labels.answers.has_several(), workbook, paths)
     if keys is not None:
         write_table(path, *table.plain(each for each in _everything(collection) if each[0].key in keys))

@@ -12,7 +12,7 @@ import numpy as np
 from estante.categorize.model import Model, Predictions, ShardPredictions, concatenate
 from estante.collection import Batch, Collection, Layer, Shard
 from estante.collection.documents import SHARD_DOCUMENTS
-from estante.collection.labels import FITS_NOTHING, OTHER_LANGUAGE, Label
+from estante.collection.label import FITS_NOTHING, OTHER_LANGUAGE, Label
 from estante.formats.document import Document
 from estante.language.models import Language
 from estante.text.analyser import analyser_for

@@ -14,7 +14,7 @@ from estante.categorize.saving import load_sorter, save_sorter
 from estante.categorize.sheet import write_labels
 from estante.categorize.sorter import Sorter
 from estante.collection import Collection, Shard
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.collection.products import BuildStatus, Product
 from estante.errors import EstanteError
 from estante.formats.text import StrPath
@@ -100,11 +100,11 @@ class Sorting:
 
     def counts(self) -> dict[str, int]:
         """The documents in each category, and under "" the sorted ones that have none."""
-        return dict.fromkeys(self.names, 0) | self.collection.labels.counts()
+        return dict.fromkeys(self.names, 0) | self.collection.labels.statistics.counts()
 
     def blanks(self) -> dict[str, int]:
         """How many documents have no category, for each of the reasons that a `Label` gives."""
-        return self.collection.labels.blanks()
+        return self.collection.labels.statistics.blanks()
 
     @property
     def findings(self) -> list[Message]:
@@ -117,7 +117,10 @@ class Sorting:
 
     def flagged(self) -> dict[str, list[str]]:
         """The ids of the documents with each of the flags that a `Label` may have."""
-        return {flag: self.collection.labels.flagged(flag) for flag in self.collection.labels.flag_counts()}
+        return {
+            flag: self.collection.labels.flagged(flag)
+            for flag in self.collection.labels.statistics.flag_counts()
+        }
 
     def keywords(self) -> dict[str, list[str]]:
         """The words learned for each category, the most telling first."""
@@ -177,13 +180,13 @@ class SortingProduct(Product):
         labels, revision = self._collection.labels, self._collection.documents.revision
         if shards := self._lacking(None):
             for batch in _labelled(sorter, sorter.predict_shards(self._collection, shards)):
-                labels.insert(batch, dict(zip(sorter.model.names, ids, strict=True)))
-        labels.amend(revision=revision)
+                labels.runs.insert(batch, dict(zip(sorter.model.names, ids, strict=True)))
+        labels.runs.amend(revision=revision)
 
     def replace_model(self, sorter: Sorter, ids: Sequence[int]) -> None:
         """Keep a model in place of one that was erased, under the caller's lock. No label changes."""
-        self._collection.labels.amend(categories=list(ids), stamp=None, basis=None)
-        self._collection.database.set("sorting_begun", None)
+        self._collection.labels.runs.amend(categories=list(ids), stamp=None, basis=None)
+        self._collection.labels.runs.abandon()
         save_sorter(sorter, self._path)
 
     def record(
@@ -211,13 +214,13 @@ class SortingProduct(Product):
 
         summary |= {"categories": list(ids), "multi_label": sorter.multi_label, "stamp": stamp}
         by_name, guests = dict(zip(sorter.model.names, ids, strict=True)), ids if summary["borrowed"] else ()
-        collection.labels.store(batches(), summary, stamp, by_name, guests)
+        collection.labels.runs.store(batches(), summary, stamp, by_name, guests)
         save_sorter(sorter, self._path)
         self.extend(sorter, ids)
         return Sorting(collection, (sorter, ids))
 
     def _lacking(self, stamp: str | None) -> list[Shard]:
-        numbers = self._collection.labels.lacking(stamp)
+        numbers = self._collection.labels.runs.lacking(stamp)
         return [shard for shard in self._collection.documents.shards() if shard.number in numbers]
 
 

@@ -24,7 +24,7 @@ def list_(workspace: Workspace, output: Path | None, as_json: bool) -> None:
     with workspace.open() as collection:
         if not (scheme := estante.stored_categories(collection)):
             raise estante.EstanteError("categorize.not-sorted")
-        counts, answered = collection.labels.counts(), answer_counts(collection)
+        counts, answered = collection.labels.statistics.counts(), answer_counts(collection)
         documents, answers = Counter[tuple[str, ...]](), Counter[tuple[str, ...]]()
         for each in scheme:
             for depth in range(len(each.levels)):
@@ -96,7 +96,7 @@ def _tell(collection: "estante.Collection", changes: "estante.SchemeChanges", as
         for name in changes.removed:
             say("categories.removed", name=name)
     warn_of_stranded(collection)
-    blanks = collection.labels.blanks()
+    blanks = collection.labels.statistics.blanks()
     if waiting := blanks.get("category-removed", 0) + blanks.get("category-divided", 0):
         warn("categories.sort-again", n=waiting, path=collection.path)
 

@@ -11,6 +11,7 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from estante.collection.categories import CategoryTree
 from estante.collection.database import Database
 
 #: The ids of the categories, the main one first; empty for "none of them".
@@ -45,6 +46,11 @@ class Answers:
     def latest(self) -> dict[str, Answer]:
         """Each document's last correction, or else its example."""
         return self._mapping("SELECT id, categories FROM answers")
+
+    def in_force(self, tree: CategoryTree) -> dict[int, Answer]:
+        """The `latest` answers that are not stranded, by their documents' keys."""
+        rows = self._database.query("SELECT key, categories FROM answers JOIN documents USING (id)")
+        return {key: answer for key, stored in rows if tree.holds(answer := decode(stored))}
 
     def of(self, document_id: str) -> Answer | None:
         """One document's `latest` answer."""

@@ -13,7 +13,7 @@ from estante.collection import Collection
 from estante.collection.answers import AnswerRows, OutsideExample, text_digest
 from estante.collection.categories import CategoryTree
 from estante.collection.exports import ExportPart, Manifest
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.errors import EstanteError
 from estante.formats.delimited import unguard
 from estante.formats.text import open_text
@@ -31,7 +31,7 @@ def _dump(collection: Collection) -> Manifest:
         "multi_label": summary.get("multi_label"),
         "options": _portable(summary.get("options")),
         "overruled": [attrgetter(*_COLUMNS, "also")(label) for label in labels.overruled()],
-        "flags": {id_: flag for flag in labels.flag_counts() for id_ in labels.flagged(flag)},
+        "flags": {id_: flag for flag in labels.statistics.flag_counts() for id_ in labels.flagged(flag)},
     }
     answers = {
         "answers": labels.answers.rows(),
@@ -116,11 +116,11 @@ def _restore_labels(
 
     answered, summary = labels.answers.latest(), manifest.get("sorting") or {}
     flags, rows = summary.get("flags", {}), keyed()
-    labels.store(iter(lambda: list(islice(rows, _BATCH)), []), {}, ids=ids)
+    labels.runs.store(iter(lambda: list(islice(rows, _BATCH)), []), {}, ids=ids)
     tree = labels.scheme.tree()
     labels.scheme.host(ids.get(name) or labels.scheme.id_for(name) for name in used if name)
     options = summary.get("options", seen if manifest["format"] == 1 else None)
-    labels.amend(
+    labels.runs.amend(
         categories=list(tree.leaves),
         scheme=tree.digest,
         multi_label=bool(summary.get("multi_label", seen["multi_label"])),

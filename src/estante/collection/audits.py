@@ -11,7 +11,7 @@ from estante.collection import Collection
 from estante.collection.answers import Answer, decode
 from estante.collection.answers_export import category_ids
 from estante.collection.exports import ExportPart, Manifest
-from estante.collection.labels import UNANSWERED, WITH_LABELS
+from estante.collection.label_sql import UNANSWERED, WITH_LABELS
 
 _SETTING = "audit"
 #: The band of a document that had an example or a correction when its wave was framed. It is never drawn.

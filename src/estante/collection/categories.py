@@ -61,6 +61,14 @@ class CategoryTree:
         """The category that this one was merged into, or itself."""
         return self.merged.get(id_, id_)
 
+    def holds(self, answer: Sequence[int]) -> bool:
+        """Whether an answer is not stranded: it is "none of them", or its main category is in force."""
+        return not answer or answer[0] in self.paths
+
+    def paths_of(self, ids: Iterable[int]) -> tuple[str, ...]:
+        """The distinct paths of those that are in force, in order."""
+        return tuple(dict.fromkeys(self.paths[id_] for id_ in ids if id_ in self.paths))
+
     def find(self, category: int | str) -> Category | None:
         """The category of this id or path, in force or not. Case and accents may differ."""
         id_ = self._by_key.get(path_key(category), 0) if isinstance(category, str) else self.heir(category)

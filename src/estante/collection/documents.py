@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from estante.collection.database import Database
-from estante.collection.labels import FORGET_KEY
+from estante.collection.label_sql import FORGET_KEY
 from estante.collection.staging import Stage, staging
 from estante.errors import EstanteError
 from estante.formats.document import Document

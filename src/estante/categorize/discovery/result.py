@@ -16,7 +16,7 @@ from estante.categorize.discovery.openings import own_opening
 from estante.categorize.sheet import write_given_labels
 from estante.categorize.sorter import DIGITS, Sorter
 from estante.collection import Collection
-from estante.collection.labels import REMOVED, Label
+from estante.collection.label import REMOVED, Label
 from estante.collection.scheme import LEVEL, branch, in_tree_order, leaves
 from estante.errors import EstanteError
 from estante.formats.text import StrPath

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 from estante.collection import Collection
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.errors import EstanteError
 from estante.formats.output import text_output
 

@@ -7,7 +7,7 @@ import numpy as np
 from estante.categorize.default.inputs import embed
 from estante.categorize.learning.ridge import kernel
 from estante.collection import Collection
-from estante.collection.labels import Label
+from estante.collection.label import Label
 from estante.text.algebra import centred
 from estante.text.bags import read_bags
 from estante.text.features import FeatureParameters, learn_space

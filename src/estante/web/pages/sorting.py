@@ -34,7 +34,7 @@ def outcome(visit: Visiting) -> Response:
         rows={levels: count for levels, count in totals.items() if len(levels) <= depth},
         deeper=depth + 1 in sizes,
         documents=len(collection.documents),
-        further=collection.labels.further_counts(),
+        further=collection.labels.statistics.further_counts(),
         examples=count_examples(collection),
         stranded=sum(each.answers for each in stranded_answers(collection)),
         **_suspects(collection),
