@@ -106,12 +106,12 @@ def test_a_further_category_counts_only_by_its_whole_name(collection):
 def test_a_remembered_query_follows_every_write(tmp_path):
     sql = "SELECT value FROM settings WHERE name = 'mark'"
     with Collection(tmp_path, create=True) as mine, Collection(tmp_path) as theirs:
-        assert mine.database.remembered(sql) is mine.database.remembered(sql)
+        assert mine.database.cached_query(sql) is mine.database.cached_query(sql)
         for number, writer in enumerate([mine, theirs]):
             writer.database.set("mark", number)
-            assert mine.database.remembered(sql) == [(str(number),)]
+            assert mine.database.cached_query(sql) == [(str(number),)]
         with pytest.raises(KeyError), mine.database.transaction():
             mine.database.set("mark", 9)
-            assert mine.database.remembered(sql) == [("9",)]
+            assert mine.database.cached_query(sql) == [("9",)]
             raise KeyError
-        assert mine.database.remembered(sql) == [("1",)]
+        assert mine.database.cached_query(sql) == [("1",)]

@@ -95,7 +95,7 @@ def add_documents(
 
     def restore_work() -> None:
         for export, front in exports:
-            from estante.api.export import PARTS
+            from estante.api.export_parts import PARTS
 
             export.restore_work(collection, PARTS, front)
         if exports:

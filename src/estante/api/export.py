@@ -1,28 +1,22 @@
 """A collection's documents and people's work on them, in open formats."""
 
-import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
+from estante.api.export_parts import PARTS
 from estante.api.filters import Filters, allowed_keys
-from estante.collection import Collection, answers_export, audits, exports
+from estante.collection import Collection, exports
 from estante.collection.exports import (
     ANALYSES,
     CORRECTIONS,
     DOCUMENTS,
     MANIFEST,
-    ExportPart,
-    Manifest,
     write_manifest,
 )
-from estante.collection.set_aside import SetAside
-from estante.collection.sheets import Sheets
-from estante.entities.names import edits as name_edits
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.output import check_outside
 from estante.formats.table_writers import write_table
 from estante.formats.text import StrPath
-from estante.thesaurus.edits.store import EditLog
 from estante.thesaurus.judging.files import write_study
 from estante.thesaurus.judging.store import Judgements
 
@@ -102,57 +96,3 @@ TABLES: dict[str, Callable[..., None]] = {
     "corrections": _corrections,
     "judgements": _judgements,
 }
-
-
-def _restore_set_aside(collection: Collection, manifest: Manifest, ids: Mapping[str, str]) -> None:
-    if waiting := manifest.get("set_aside"):
-        here = answers_export.category_ids(collection, manifest)
-        for row in (each["row"] for each in waiting if "categories" in each["row"]):
-            row["categories"] = json.dumps([here[id_] for id_ in json.loads(row["categories"])])
-        SetAside(collection.database).restore(waiting)
-
-
-def _lacking_set_aside(collection: Collection, manifest: Manifest) -> int:
-    return len(SetAside(collection.database).lacking(manifest.get("set_aside", [])))
-
-
-def _dump_sheets(collection: Collection) -> Manifest:
-    return {
-        "sheets": Sheets(collection.database).dump(exports.column_names(collection.documents.metadata_keys()))
-    }
-
-
-PARTS = [
-    answers_export.PART,
-    audits.PART,
-    name_edits.PART,
-    # Where the documents stood in their owner's tables.
-    ExportPart(
-        _dump_sheets,
-        lambda collection, manifest, ids: Sheets(collection.database).restore(
-            manifest.get("sheets", ()), ids
-        ),
-    ),
-    # Answers about texts that have left.
-    ExportPart(
-        lambda collection: {"set_aside": SetAside(collection.database).rows()},
-        _restore_set_aside,
-        _lacking_set_aside,
-    ),
-    # The edits of the thesaurus.
-    ExportPart(
-        lambda collection: {"thesaurus_edits": EditLog(collection.database).rows()},
-        lambda collection, manifest, ids: EditLog(collection.database).restore(
-            manifest.get("thesaurus_edits", ())
-        ),
-        lambda collection, manifest: EditLog(collection.database).lacking(
-            manifest.get("thesaurus_edits", ())
-        ),
-    ),
-    # The judges' verdicts and comments, and the reviews.
-    ExportPart(
-        lambda collection: Judgements(collection.database).rows(),
-        lambda collection, manifest, ids: Judgements(collection.database).restore(manifest),
-        lambda collection, manifest: Judgements(collection.database).lacking(manifest),
-    ),
-]

@@ -209,7 +209,7 @@ def folded(name: str) -> str:
 def _import(export: Export, folder: Path, name: str) -> None:
     """The addition is known by `name`: the export's own folder is a temporary one."""
     from estante.api.adding import add_batch
-    from estante.api.export import PARTS
+    from estante.api.export_parts import PARTS
 
     with open_collection(folder, create=True, workers=1) as collection:
         finish = partial(export.restore_work, collection, PARTS, "")

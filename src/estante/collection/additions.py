@@ -14,8 +14,8 @@ from estante.errors import EstanteError
 from estante.formats.document import Document, Retraction, Skipped
 from estante.messages import Message
 
-#: The fewest new documents of which `copied` tells.
-_CHECKED = 10
+#: `copied` does not check an addition of fewer documents.
+_MIN_CHECKED = 10
 #: The documents that taking an addition back would displace, given its boundary.
 _DISPLACED = (
     "SELECT id FROM documents WHERE position > ?1 UNION ALL SELECT id FROM earlier_versions WHERE unrelated"
@@ -63,19 +63,19 @@ class Additions:
         finish: Callable[[], None] = lambda: None,
     ) -> Changes:
         """Read and compare with no lock held, then store in one transaction, which also runs `finish`."""
-        from estante.collection.identity import Identifier  # most commands only read
+        from estante.collection.identity import Planner  # most commands only read
 
         if "\0" in prefix:
             raise EstanteError("collection.null-in-id", id=prefix)
         with staging(self._database, prefix) as stage:
             stage.fill(documents, advance)
-            identifier = Identifier(stage, sources)
+            planner = Planner(stage, sources)
             with self._database.snapshot():
                 planned_at = self._state()
-                identifier.plan(replace=replace)
+                planner.plan(replace=replace)
             with self._database.transaction():
                 if self._state() != planned_at:  # another process changed the documents meanwhile
-                    identifier.plan(replace=replace)
+                    planner.plan(replace=replace)
                 changes = self._commit(stage, sources)
                 finish()
         return changes
@@ -100,7 +100,7 @@ class Additions:
         """
         from estante.collection.unnamed import DISTINCTIVE
 
-        if not (added >= _CHECKED and 0 < len(self._documents) - added <= 100 * added):
+        if not (added >= _MIN_CHECKED and 0 < len(self._documents) - added <= 100 * added):
             return None
         query, boundary = self._database.query, self._database.value("SELECT max(boundary) FROM additions")
         sql = "SELECT digest, id FROM documents WHERE position > ? AND characters >= ? LIMIT 100"

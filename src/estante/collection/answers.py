@@ -12,7 +12,7 @@ from hashlib import sha256
 from typing import Any, NamedTuple
 
 from estante.collection.categories import CategoryTree
-from estante.collection.database import Database
+from estante.collection.database import AMONG, Database
 
 #: The ids of the categories, the main one first; empty for "none of them".
 Answer = tuple[int, ...]
@@ -165,10 +165,10 @@ class Answers:
     def delete_outside(self, ids: Iterable[str]) -> None:
         """Delete the outside examples that have the text of one of these documents, or had before an edit."""
         if self._database.value("SELECT 1 FROM outside_examples LIMIT 1"):
-            among, listed = "IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))]
-            held = f"document {among} AND document IN (SELECT id FROM examples)"
+            listed = [json.dumps(list(ids))]
+            held = f"document {AMONG} AND document IN (SELECT id FROM examples)"
             self._database.query(f"DELETE FROM outside_examples WHERE {held}", listed)
-            for (text,) in self._database.query(f"SELECT text FROM documents WHERE id {among}", listed):
+            for (text,) in self._database.query(f"SELECT text FROM documents WHERE id {AMONG}", listed):
                 self._database.query("DELETE FROM outside_examples WHERE digest = ?", [text_digest(text)])
 
     def rows(self) -> AnswerRows:
@@ -182,7 +182,7 @@ class Answers:
     def delete(self, ids: Iterable[str]) -> None:
         listed = [json.dumps(list(ids))]
         for table in _ORDER:
-            self._database.query(f"DELETE FROM {table} WHERE id IN (SELECT value FROM json_each(?))", listed)
+            self._database.query(f"DELETE FROM {table} WHERE id {AMONG}", listed)
 
     def attach(self, rows: AnswerRows) -> None:
         """Bring in `rows`, but for documents that are absent or have answers of their own."""

@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 
 from estante.collection import Collection
 from estante.collection.answers import Answer, decode
-from estante.collection.answers_export import category_ids
-from estante.collection.exports import ExportPart, Manifest
+from estante.collection.database import AMONG
 from estante.collection.label_sql import UNANSWERED, WITH_LABELS
 
-_SETTING = "audit"
+PLAN_SETTING = "audit"
 #: The band of a document that had an example or a correction when its wave was framed. It is never drawn.
 _KNOWN = -1
 _FRAME = f"audit_frame AS f CROSS JOIN documents USING (id) {WITH_LABELS}"
@@ -46,7 +45,7 @@ class Audits:
     @property
     def plan(self) -> dict[str, Any] | None:
         """The ``seed``, the count of ``waves``, and the ``categories``' ids by their paths when it began."""
-        plan: dict[str, Any] | None = self._database.setting(_SETTING)
+        plan: dict[str, Any] | None = self._database.setting(PLAN_SETTING)
         return plan
 
     @property
@@ -57,7 +56,7 @@ class Audits:
         """Put a new audit in the place of the last, whose answers stay."""
         self._query("DELETE FROM audit_frame")
         self._query("DELETE FROM set_aside WHERE home = 'audit_frame'")
-        self._database.set(_SETTING, {"seed": seed, "waves": 0, "categories": categories})
+        self._database.set(PLAN_SETTING, {"seed": seed, "waves": 0, "categories": categories})
 
     @property
     def offered(self) -> dict[str, int]:
@@ -68,7 +67,7 @@ class Audits:
     def offer(self, categories: Mapping[str, int]) -> None:
         with self._database.transaction():
             if plan := self.plan:
-                self._database.set(_SETTING, plan | {"offered": {**self.offered, **categories}})
+                self._database.set(PLAN_SETTING, plan | {"offered": {**self.offered, **categories}})
 
     def unframed(self) -> list[tuple[str, int, float]]:
         """The id, label and confidence of each document that has no answer and that no draw has met."""
@@ -85,7 +84,7 @@ class Audits:
         with self._database.transaction() as connection:
             sql = f"REPLACE INTO audit_frame VALUES (?, {plan['seed']:d}, {plan['waves']:d}, ?, ?, ?, 0)"
             connection.executemany(sql, sorted(rows))
-            self._database.set(_SETTING, plan | {"waves": plan["waves"] + 1})
+            self._database.set(PLAN_SETTING, plan | {"waves": plan["waves"] + 1})
 
     def frame_known(self) -> None:
         """Put the answered documents that no draw has met in the last wave: they count when it does."""
@@ -117,13 +116,13 @@ class Audits:
 
     def confidences(self, waves: Iterable[int]) -> dict[float, int]:
         """The documents of these waves that have a label and no answer, by their confidence."""
-        among = f"wave IN (SELECT value FROM json_each(?)) AND labels.category AND {UNANSWERED}"
+        among = f"wave {AMONG} AND labels.category AND {UNANSWERED}"
         sql = f"SELECT confidence, count(*) FROM {_FRAME} WHERE band != {_KNOWN} AND {among} GROUP BY 1"
         return dict(self._query(sql, [json.dumps(list(waves))]))
 
     def known(self, waves: Iterable[int]) -> list[tuple[Answer, int]]:
         """The examples and corrections of these waves' documents that were never to be drawn, counted."""
-        among = f"band = {_KNOWN} AND wave IN (SELECT value FROM json_each(?))"
+        among = f"band = {_KNOWN} AND wave {AMONG}"
         sql = f"SELECT categories, count(*) FROM answers JOIN audit_frame USING (id) WHERE {among} GROUP BY 1"
         rows = self._query(sql, [json.dumps(list(waves))])
         return [(decode(answer), count) for answer, count in rows]
@@ -143,50 +142,3 @@ class Audits:
         """Those of every audit, oldest first: id, seed, categories, whether undecided, and time."""
         rows = self._query("SELECT id, seed, categories, undecided, time FROM audit_answers ORDER BY number")
         return [[id_, seed, decode(answer), *rest] for id_, seed, answer, *rest in rows]
-
-
-def _dump(collection: Collection) -> Manifest:
-    audits = Audits(collection)
-    if audits.plan is None:
-        return {}
-    frame = collection.database.query("SELECT id, wave, band, category, priority, drawn FROM audit_frame")
-    return {"audit": {**audits.plan, "frame": frame, "answers": audits.answers()}}
-
-
-def _restore(collection: Collection, manifest: Manifest, ids: Mapping[str, str]) -> None:
-    """A collection that has an audit of its own keeps it, and takes only the answers."""
-    if not (audit := manifest.get("audit")):
-        return
-    database, here, seed = (
-        collection.database,
-        category_ids(collection, manifest) | {0: 0},
-        int(audit["seed"]),
-    )
-    with database.transaction() as connection:
-        if Audits(collection).plan is None:
-            plan = {
-                key: {x: here[y] for x, y in audit.get(key, {}).items()} for key in ("categories", "offered")
-            }
-            database.set(_SETTING, {"seed": seed, "waves": int(audit["waves"]), **plan})
-            connection.executemany(
-                "INSERT OR IGNORE INTO audit_frame SELECT id, ?, ?, ?, ?, ?, ? FROM documents WHERE id = ?",
-                (
-                    (seed, int(wave), int(band), here[label], float(priority), bool(drawn), ids.get(id_))
-                    for id_, wave, band, label, priority, drawn in audit["frame"]
-                ),
-            )
-        connection.executemany(
-            "INSERT OR IGNORE INTO audit_answers SELECT NULL, id, ?, ?, ?, ? FROM documents WHERE id = ?",
-            (
-                (int(seed), json.dumps([here[x] for x in answer]), bool(undecided), time, ids.get(id_))
-                for id_, seed, answer, undecided, time in audit["answers"]
-            ),
-        )
-
-
-def _lacking(collection: Collection, manifest: Manifest) -> int:
-    held = {(id_, seed) for id_, seed, *_ in Audits(collection).answers()}
-    return sum((id_, seed) not in held for id_, seed, *_ in manifest.get("audit", {}).get("answers", ()))
-
-
-PART = ExportPart(_dump, _restore, _lacking)

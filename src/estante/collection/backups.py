@@ -16,11 +16,10 @@ from estante.collection import Collection
 from estante.collection.database import BUSY_SECONDS, FILE_NAME, explaining
 from estante.collection.exports import MANIFEST
 from estante.errors import EstanteError
-from estante.formats.output import replacing, temporary_path
+from estante.formats.output import BUILT_FOLDERS, replacing, temporary_path
 
-_BUILT = ("derived", "layers")
 #: Files on their way in, and what a build or SQLite has not finished with.
-_PASSING = ("derived/uploads/*", "*.partial", "*.partial/*", "*-journal", "*-wal", "*-shm")
+_TRANSIENT_FILES = ("derived/uploads/*", "*.partial", "*.partial/*", "*-journal", "*-wal", "*-shm")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, UnicodeDecodeError)
 
 
@@ -52,9 +51,9 @@ def write_backup(collection: Collection, path: Path) -> None:
 
 
 def _built_files(folder: Path) -> Iterator[Path]:
-    for name in _BUILT:
+    for name in BUILT_FOLDERS:
         for file in sorted((folder / name).rglob("*")):
-            if file.is_file() and not any(map(file.relative_to(folder).match, _PASSING)):
+            if file.is_file() and not any(map(file.relative_to(folder).match, _TRANSIENT_FILES)):
                 yield file
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from estante.collection.database import Database
+from estante.collection.database import AMONG, Database
 from estante.collection.scheme import Category, branch, leaves, path_key
 from estante.errors import EstanteError
 
@@ -146,7 +146,7 @@ class StoredScheme:
 
     def host(self, ids: Iterable[int]) -> None:
         """Put these categories in force even if they are not leaves of the scheme, and no others."""
-        guest = "merged_into IS NULL AND id IN (SELECT value FROM json_each(?))"
+        guest = f"merged_into IS NULL AND id {AMONG}"
         self._database.query(f"UPDATE categories SET guest = ({guest})", [json.dumps(list(ids))])
         self._touch()
 

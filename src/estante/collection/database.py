@@ -18,15 +18,24 @@ from estante.formats.filesystem import sqlite_uri
 FILE_NAME = "estante.sqlite"
 FORMAT = 3
 BUSY_SECONDS = 60
+#: Tests for membership of a list that is bound as JSON, so that its length has no limit.
+AMONG = "IN (SELECT value FROM json_each(?))"
 #: The first to know RETURNING.
 OLDEST_SQLITE = (3, 35)
 
 _UNWRITABLE = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY)
 #: What a reader of a read-only collection may note for itself, until it closes.
-_PASSING = ("recognised", "languages", "language", "language_model", "thesauri", "thesaurus_identifiers")
+_TRANSIENT_SETTINGS = (
+    "recognised",
+    "languages",
+    "language",
+    "language_model",
+    "thesauri",
+    "thesaurus_identifiers",
+)
 #: A log that a large addition has swollen is cut back to this.
 _LOG_BYTES = 64 * 2**20
-_LACKING = re.compile(r"no such (?:module|function|table): (fts5|json)")
+_NO_EXTENSION = re.compile(r"no such (?:module|function|table): (fts5|json)")
 
 
 class Database:
@@ -36,7 +45,7 @@ class Database:
         """Given a `scratch` folder, the file is only read; an older format is migrated in a copy there."""
         self.path, self.format, self.read_only = path, FORMAT, scratch is not None
         self._streams: WeakSet[sqlite3.Cursor] = WeakSet()
-        self._remembered: dict[str, tuple[tuple[int, int], list[Any]]] = {}
+        self._cached: dict[str, tuple[tuple[int, int], list[Any]]] = {}
         if sqlite3.sqlite_version_info < OLDEST_SQLITE:
             raise EstanteError("collection.old-sqlite", found=sqlite3.sqlite_version)
         self._connection = _connect(path) if scratch is None else _connect_to_read(path, scratch)
@@ -99,14 +108,14 @@ class Database:
                 self.check_writable()
             raise
 
-    def remembered(self, sql: str) -> list[Any]:
+    def cached_query(self, sql: str) -> list[Any]:
         """`query`, for a long scan that is asked for often: it runs again only once anyone has written."""
         if self._connection.in_transaction:  # what it sees may yet be rolled back
             return self.query(sql)
         state = self.value("PRAGMA data_version"), self._connection.total_changes
-        if sql not in self._remembered or self._remembered[sql][0] != state:
-            self._remembered[sql] = state, self.query(sql)
-        return self._remembered[sql][1]
+        if sql not in self._cached or self._cached[sql][0] != state:
+            self._cached[sql] = state, self.query(sql)
+        return self._cached[sql][1]
 
     def stream(self, sql: str, parameters: Sequence[Any] = ()) -> Iterator[Any]:
         """The rows of one statement, one by one, inside a `snapshot` or a `transaction`."""
@@ -163,7 +172,7 @@ class Database:
 
     def set(self, name: str, value: Any) -> None:
         """Store a JSON value, as part of the open transaction if there is one."""
-        if name.partition("/")[0] not in _PASSING:
+        if name.partition("/")[0] not in _TRANSIENT_SETTINGS:
             self.check_writable()
         self.query("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value, ensure_ascii=False)])
 
@@ -231,4 +240,4 @@ def explaining(path: Path) -> Iterator[None]:
 
 def lacking_extension(error: sqlite3.Error) -> str | None:
     """``FTS5`` or ``JSON``, if the error says that this SQLite was built without it."""
-    return (lacking := _LACKING.match(str(error))) and lacking[1].upper()
+    return (lacking := _NO_EXTENSION.match(str(error))) and lacking[1].upper()

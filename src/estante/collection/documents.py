@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from estante.collection.database import Database
+from estante.collection.database import AMONG, Database
 from estante.collection.label_sql import FORGET_KEY
 from estante.collection.staging import Stage, staging
 from estante.errors import EstanteError
@@ -14,8 +14,6 @@ from estante.formats.document import Document
 #: A shard closes at this size: a few seconds of parsing, which is what a killed command loses.
 SHARD_CHARACTERS = 400_000
 SHARD_DOCUMENTS = 5_000
-
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +111,7 @@ class Documents:
     def by_keys(self, keys: Iterable[int]) -> list[StoredDocument]:
         """The documents with these keys, in the order asked; keys that are gone are left out."""
         wanted = [int(key) for key in keys]
-        found = {document.key: document for document in self._select(f"key {_AMONG}", json.dumps(wanted))}
+        found = {document.key: document for document in self._select(f"key {AMONG}", json.dumps(wanted))}
         return [found[key] for key in wanted if key in found]
 
     def keys_of(self, ids: Iterable[str]) -> dict[str, int]:
@@ -197,7 +195,7 @@ class Documents:
 
     def delete(self, ids: Sequence[str]) -> None:
         """Take documents out, inside the caller's transaction. `Collection.remove` also erases them."""
-        self.delete_where(f"id {_AMONG}", [json.dumps(list(ids))])
+        self.delete_where(f"id {AMONG}", [json.dumps(list(ids))])
 
     def delete_where(self, condition: str, parameters: Sequence[Any]) -> int:
         """Take out the documents that meet an SQL condition, with their labels, and count them."""
@@ -210,7 +208,7 @@ class Documents:
         return count
 
     def _mapping(self, column: str, other: str, values: Iterable[Any]) -> dict[Any, Any]:
-        sql = f"SELECT {column}, {other} FROM documents WHERE {column} {_AMONG}"
+        sql = f"SELECT {column}, {other} FROM documents WHERE {column} {AMONG}"
         return dict(self._database.query(sql, [json.dumps(list(values))]))
 
     def _select(self, condition: str, parameter: Any) -> list[StoredDocument]:

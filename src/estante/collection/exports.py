@@ -15,6 +15,7 @@ from estante.collection.staging import digester
 from estante.errors import EstanteError, InputError
 from estante.formats.analysed.assembly import dump_words, load_words
 from estante.formats.document import Document
+from estante.formats.filesystem import is_file
 from estante.formats.grid import column_key
 from estante.formats.output import cause_of, temporary_path, text_output
 from estante.formats.readers.columns import TEXT_NAMES
@@ -148,8 +149,7 @@ def _tracked(collection: Collection) -> Iterator[StoredDocument]:
 
 
 def is_export(path: StrPath) -> bool:
-    # Path.is_file raises without permission.
-    return any(os.path.isfile(Path(path, within, MANIFEST)) for within in ("", _NEXT))  # noqa: PTH113
+    return any(is_file(Path(path, within, MANIFEST)) for within in ("", _NEXT))
 
 
 class Export:

@@ -1,6 +1,5 @@
 """A collection's folder as a whole: looking at it, renaming it and deleting it, none of which opens it."""
 
-import os
 import sqlite3
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -9,10 +8,11 @@ from pathlib import Path
 
 from estante.collection.database import FILE_NAME
 from estante.errors import BusyError, EstanteError
-from estante.formats.filesystem import delete, when_free
+from estante.formats.filesystem import delete, is_file, when_free
+from estante.formats.output import BUILT_FOLDERS
 
 #: All that Estante puts in the folder. The database is last, so that a deletion cut short leaves it whole.
-_OWN = ("derived", "layers", "uploads", "locks", f"{FILE_NAME}-shm", f"{FILE_NAME}-wal", FILE_NAME)
+_OWN = (*BUILT_FOLDERS, "uploads", "locks", f"{FILE_NAME}-shm", f"{FILE_NAME}-wal", FILE_NAME)
 #: What file managers leave in any folder that they show.
 _LITTER = ("desktop.ini", "Thumbs.db", ".DS_Store", ".directory")
 _WAIT_SECONDS = 1
@@ -28,7 +28,7 @@ class Glance:
 
 
 def is_collection(folder: Path) -> bool:
-    return os.path.isfile(folder / FILE_NAME)  # noqa: PTH113  (Path.is_file raises without permission)
+    return is_file(folder / FILE_NAME)
 
 
 def glance(folder: Path) -> Glance | None:

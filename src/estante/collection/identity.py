@@ -53,7 +53,7 @@ class IdClashError(EstanteError):
         )
 
 
-class Identifier:
+class Planner:
     """Plans one addition."""
 
     def __init__(self, stage: Stage, sources: Sequence[str]) -> None:
@@ -167,7 +167,7 @@ class Identifier:
     def _free_prefix(self) -> str:
         """One that starts no id: from the source's name or, as for ``2024/atas``, its folder's."""
         path = PurePath(self._sources[-1] if self._sources else "")
-        names = [path.parent.name] * bool(re.search(r"^\d", path.parent.name)) + [path.stem]
+        names = [path.parent.name, path.stem] if path.parent.name[:1].isdecimal() else [path.stem]
         slugs = (re.sub(r"\W+", "-", name).strip("-") for name in names)
         words = chain(filter(None, slugs), map(str, count(2)))
         used = "SELECT 1 FROM documents WHERE id >= ?1 AND id < ?1 || char(1114111)"

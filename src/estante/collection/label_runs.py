@@ -6,7 +6,7 @@ from typing import Any
 
 from estante.collection.answers import Answers
 from estante.collection.categories import StoredScheme
-from estante.collection.database import Database
+from estante.collection.database import AMONG, Database
 from estante.collection.label import HIGHEST_CONFIDENCE, Label
 from estante.collection.label_sql import RUN
 
@@ -61,7 +61,7 @@ class LabelRuns:
         with self._database.transaction() as connection:
             run = run or self._database.value(f"SELECT {RUN}")
             rows = {key: (run, key, *_columns(label, id_of)) for key, label in labels}
-            here = "SELECT key FROM documents WHERE key IN (SELECT value FROM json_each(?))"
+            here = f"SELECT key FROM documents WHERE key {AMONG}"
             kept = [rows[key] for (key,) in self._database.query(here, [json.dumps(list(rows))])]
             connection.executemany("INSERT OR IGNORE INTO labels VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", kept)
 

@@ -74,7 +74,7 @@ class LabelStatistics:
     def _tally(self, tree: CategoryTree) -> Counter[int]:
         """The documents by the id of their main category, as answered; 0 is none."""
         sql = f"SELECT category, count(*) FROM labels WHERE run = {RUN} GROUP BY 1"
-        tally = Counter[int](dict(self._database.remembered(sql)))
+        tally = Counter[int](dict(self._database.cached_query(sql)))
         sql = f"SELECT category, categories, count(*) FROM {ANSWERED} GROUP BY 1, 2"
         for labelled, stored, count in self._database.query(sql):
             if tree.holds(answer := decode(stored)):

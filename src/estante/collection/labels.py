@@ -8,7 +8,7 @@ from typing import Any
 
 from estante.collection.answers import Answer, Answers, decode
 from estante.collection.categories import CategoryTree, StoredScheme
-from estante.collection.database import Database
+from estante.collection.database import AMONG, Database
 from estante.collection.label import (
     HIGHEST_CONFIDENCE,
     NOT_SORTED,
@@ -65,7 +65,7 @@ class Labels:
 
     def of(self, ids: Sequence[str]) -> dict[str, Label]:
         """The labels of these documents."""
-        found = self._select("id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
+        found = self._select(f"id {AMONG}", json.dumps(list(ids)))
         return {label.id: label for label in found}
 
     def overruled(self) -> list[Label]:

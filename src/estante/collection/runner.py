@@ -30,17 +30,14 @@ class Runner:
     def __init__(self, workers: int | None = None, scheduler: str | None = None) -> None:
         if workers is not None and workers < 1:
             raise EstanteError("collection.too-few-workers", workers=workers)
-        self._wanted, self._scheduler = workers, scheduler
-        self._workers: Pool | Cluster | None = None
-
-    @property
-    def workers(self) -> int | None:
-        """How many the user asked for; None leaves it to the machine."""
-        return self._wanted
+        #: How many the user asked for; None leaves it to the machine.
+        self.workers = workers
+        self._scheduler = scheduler
+        self._pool: Pool | Cluster | None = None
 
     def map(self, function: Callable[[T], R], jobs: Iterable[T], seconds: float) -> Iterator[R]:
         """Yield `function(job)` in order. `seconds` estimates what can be shared out of the work."""
-        workers = self._workers = self._workers or self._start(seconds)
+        workers = self._pool = self._pool or self._start(seconds)
         try:
             yield from map(function, jobs) if workers is None else _share(workers, function, jobs)
         except WorkersLostError:
@@ -60,7 +57,7 @@ class Runner:
 
     def close(self) -> None:
         """Stop the workers at once."""
-        workers, self._workers = self._workers, None
+        workers, self._pool = self._pool, None
         if workers is not None:
             workers.close()
 
@@ -69,11 +66,11 @@ class Runner:
             from estante.collection.cluster import Cluster
 
             return Cluster(self._scheduler)
-        if seconds < POOL_SECONDS or self._wanted == 1:
+        if seconds < POOL_SECONDS or self.workers == 1:
             return None
         from estante.collection.pool import Pool, default_size
 
-        size = self._wanted or default_size()
+        size = self.workers or default_size()
         return Pool(size) if size > 1 else None
 
 
@@ -102,12 +99,12 @@ def _share(workers: "Pool | Cluster", function: Callable[[T], R], jobs: Iterable
 #: In a worker, the last few functions that it was sent.
 _received: deque[tuple[str, Callable[[Any], Any]]] = deque(maxlen=3)
 #: A process has one parser, so a Dask worker's threads take turns.
-_turn = threading.Lock()
+_job_lock = threading.Lock()
 
 
 def _call(name: str, function: Callable[[T], R] | None, job: T) -> list[R]:
     """The job's result in a list, which is empty if this worker has yet to be sent the function."""
-    with _turn:
+    with _job_lock:
         known = dict(_received).get(name)
         if known is None and function is not None:
             _received.append((name, known := function))

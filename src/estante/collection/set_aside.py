@@ -100,7 +100,7 @@ class SetAside:
             self._database.query(f"DELETE FROM {table} WHERE id IN ({ids})", parameters)
 
     def _homes(self) -> dict[str, list[str]]:
-        """Each table of answers, with its columns."""
+        """Each table of answers, with its columns. A waiting answer's `home` is the one that it came from."""
         rows = self._database.query(
             "SELECT t.name, c.name FROM sqlite_master t, pragma_foreign_key_list(t.name) k, "
             "pragma_table_info(t.name) c WHERE t.type = 'table' AND k.\"table\" = 'documents'"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from estante.collection.database import Database
+from estante.collection.database import AMONG, Database
 from estante.formats.document import Formats, Layout, Origin
 
 
@@ -58,7 +58,7 @@ class Sheets:
 
     def forget(self, ids: Iterable[str]) -> None:
         """Erase these documents' rows, and all of a sheet that is left with none."""
-        sql = "DELETE FROM sheet_rows WHERE id IN (SELECT value FROM json_each(?))"
+        sql = f"DELETE FROM sheet_rows WHERE id {AMONG}"
         self._database.query(sql, [json.dumps(list(ids))])
         self._drop_empty()
 

@@ -62,9 +62,14 @@ def delete(path: Path) -> None:
     when_free(path, lambda: shutil.rmtree(path) if is_folder else path.unlink(missing_ok=True))
 
 
+def is_file(path: str | os.PathLike[str]) -> bool:
+    """False where `Path.is_file` would raise for want of permission."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
 def is_locked(path: Path) -> bool:
     """Whether a program keeps others from writing to the file, as Excel does with one that it shows."""
-    if sys.platform == "win32" and os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises without permission)
+    if sys.platform == "win32" and is_file(path):
         try:
             path.open("r+b").close()
         except PermissionError:

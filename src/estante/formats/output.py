@@ -14,7 +14,7 @@ from typing import TextIO
 from zlib import crc32
 
 from estante.errors import EstanteError
-from estante.formats.filesystem import SHARING_VIOLATION, reachable, refused_name, when_free
+from estante.formats.filesystem import SHARING_VIOLATION, is_file, reachable, refused_name, when_free
 from estante.messages import Message
 
 _MARK = re.compile(r"\.estante-(?P<machine>[0-9a-f]{8})-(?P<process>[0-9]{1,9})-[0-9a-f]{8}\.partial$")
@@ -22,7 +22,7 @@ _MARK = re.compile(r"\.estante-(?P<machine>[0-9a-f]{8})-(?P<process>[0-9]{1,9})-
 #: A folder that holds this file is one of Estante's own collections.
 COLLECTION_FILE = "estante.sqlite"
 #: Where a collection keeps what it builds, all of which a removal erases.
-_BUILT = ("derived", "layers")
+BUILT_FOLDERS = ("derived", "layers")
 
 _used: set[Path] = set()
 
@@ -35,7 +35,7 @@ def check_outside(path: Path, collection: Path | None = None, but: tuple[str, ..
     target = Path(os.path.realpath(path))
     future = collection and Path(os.path.realpath(collection))
     for folder in (target, *target.parents):
-        is_collection = folder == future or os.path.isfile(folder / COLLECTION_FILE)  # noqa: PTH113
+        is_collection = folder == future or is_file(folder / COLLECTION_FILE)
         if is_collection and not any(target.parent.is_relative_to(folder / name) for name in but):
             raise EstanteError("formats.inside-collection", path=path, collection=folder)
 
@@ -48,7 +48,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
         raise EstanteError("formats.refused-name", path=path, name=name)
     if target.exists() and not target.is_file():
         raise EstanteError("formats.not-a-file", path=target)
-    check_outside(target, but=_BUILT)
+    check_outside(target, but=BUILT_FOLDERS)
     target = reachable(target.resolve())
     partial = reachable(temporary_path(target.parent, f".{target.name[:48]}"))
     try:

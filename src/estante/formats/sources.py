@@ -10,7 +10,7 @@ from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.document import Document, Retraction, Skipped
-from estante.formats.filesystem import literal, reachable
+from estante.formats.filesystem import is_file, literal, reachable
 from estante.formats.output import COLLECTION_FILE
 from estante.formats.own_outputs import own_files
 from estante.formats.readers import NO_ID, ColumnError, LocatedDocument, Source
@@ -106,7 +106,7 @@ def _check(path: Path) -> None:
         path.stat()
     except OSError as error:
         raise unreadable(path, error) from error
-    if os.path.isfile(path / COLLECTION_FILE):  # noqa: PTH113 (Path.is_file raises without permission)
+    if is_file(path / COLLECTION_FILE):
         raise InputError(path, "formats.is-collection")
 
 
@@ -124,14 +124,14 @@ def _walk(folder: Path, own: list[Path], visited: set[Path]) -> Iterator[Path | 
         own.append(folder)
         return
     is_own = own_files(literal(folder))
-    for name, (is_folder, is_file) in sorted(entries.items()):
+    for name, (is_dir, is_regular) in sorted(entries.items()):
         if is_litter(name):
             continue
-        if is_folder:
+        if is_dir:
             yield from _walk(folder / name, own, visited)
-        elif is_file and is_own(name):
+        elif is_regular and is_own(name):
             own.append(folder / name)
-        elif is_file:
+        elif is_regular:
             yield folder / name
         else:
             yield Skipped(source_name(folder / name), Message("formats.special-file"))

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from typing import TextIO
 
 from estante.errors import InputError
 from estante.formats import delimited, json_records
+from estante.formats.filesystem import is_file
 from estante.formats.grid import Grid, Names, Table, cell_text, listed, recognised, under_header
 from estante.formats.kinds import kind_of
 from estante.formats.text import StrPath, open_text, read_whole, source_name, typed_key, unreadable
@@ -123,7 +123,7 @@ def is_workbook(path: StrPath) -> bool:
 
 def is_unicode_text(path: StrPath) -> bool:
     """Whether it is a sheet that Excel saved as "Unicode text": UTF-16, with tabs between its columns."""
-    if not os.path.isfile(path) or not (start := _first_bytes(path, 2**16)).startswith(_UTF_16):  # noqa: PTH113
+    if not is_file(path) or not (start := _first_bytes(path, 2**16)).startswith(_UTF_16):
         return False
     rows = list(csv.reader(io.StringIO(start.decode("utf-16", "ignore"), newline=""), delimiter="\t"))
     rows = [row for row in (rows[:-1] if len(start) == 2**16 else rows) if row]

@@ -83,7 +83,7 @@ def passages(text: str, language: str) -> Iterator[Passage]:
 
 def unwrapped(text: str, language: str) -> str:
     """The text with spaces for the line breaks that only wrap a paragraph. Offsets stay the same."""
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end in _blocks(text, _layout(language)):
         pieces += text[done:start], text[start:end].replace("\r", " ").replace("\n", " ")
         done = end
