@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from estante.errors import EstanteError, InputError
-from estante.formats import table_writers
+from estante.formats import xlsx_writer
 from estante.formats.table_writers import WRITERS, check_table_path, write_table
 from estante.formats.tables import read_labels, read_rows
 
@@ -127,7 +127,7 @@ def test_xlsx_keeps_text_as_text_and_is_reproducible(tmp_path):
 
 
 def test_xlsx_goes_on_in_further_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(table_writers, "SHEET_ROWS", 2)
+    monkeypatch.setattr(xlsx_writer, "SHEET_ROWS", 2)
     write_table(tmp_path / "a.xlsx", ["id", "category"], [[n, "x"] for n in range(5)])
     assert len(openpyxl.load_workbook(tmp_path / "a.xlsx").sheetnames) == 3
     assert list(read_labels(tmp_path / "a.xlsx")) == list("01234")

@@ -13,9 +13,9 @@ from estante.collection.categories import CategoryTree
 from estante.collection.scheme import LEVEL
 from estante.errors import EstanteError
 from estante.evaluation.label_files import cell_splitter
-from estante.formats.table_writers import CELL_CHARACTERS
 from estante.formats.tables import Row
 from estante.formats.text import shorten, typed_key
+from estante.formats.xlsx_writer import CELL_CHARACTERS
 from estante.messages import Message, locales
 
 #: A row is about a document if this many characters of their openings are this alike, from 0 to 100.

@@ -1,7 +1,6 @@
 """An audit's sample as a table to fill in, and the table that comes back."""
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from estante.api.answer_tables import (
     MODEL_COLUMNS,
@@ -18,7 +17,8 @@ from estante.collection import Collection
 from estante.collection.audits import Audits
 from estante.errors import EstanteError, InputError
 from estante.formats.output import check_outside
-from estante.formats.table_writers import Sheet, is_workbook, write_sheets, write_table
+from estante.formats.sheets import Sheet
+from estante.formats.table_writers import is_xlsx, write_sheets, write_table
 from estante.formats.tables import LABEL_COLUMNS, Row, labels_by_id, read_rows
 from estante.formats.text import StrPath
 from estante.messages import Message
@@ -30,13 +30,12 @@ def write_audit_sample(collection: Collection, path: StrPath | None) -> int:
 
     A workbook offers the categories in a drop-down list. With None, the table is printed as CSV.
     """
-    if path is not None and str(path) != "-":
-        check_outside(Path(path))
+    check_outside(path)
     ids = [each.id for each in audit_sample(collection) if each.number is None]
     texts = (collection.documents[id_].text for id_ in ids)
     header = ["id", "text", "category"]
     rows = ([id_, shown(x), None] for id_, x in zip(ids, texts, strict=True))
-    if is_workbook(path):
+    if is_xlsx(path):
         choices = [*collection.labels.names(), Message("audit.none"), Message("audit.undecided")]
         write_sheets(path, [Sheet("audit", header, rows, choices={2: choices})])
     else:

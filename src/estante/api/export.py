@@ -60,8 +60,7 @@ def export_table(
     """
     if what not in TABLES:
         raise UnknownNameError("unknown.table", what, TABLES)
-    if path is not None and str(path) != "-":
-        check_outside(Path(path))
+    check_outside(path)
     if not within:
         TABLES[what](collection, "-" if path is None else path)
     elif what == "judgements":

@@ -53,7 +53,7 @@ def write_report(
         raise EstanteError("tabulation.report-format", path=path)
     if locale is not None and locale not in locales():
         raise UnknownNameError("unknown.language", locale, locales())
-    check_outside(Path(path))
+    check_outside(path)
     sorting, within = required_sorting(collection), Filters(spelling=spelling or Spelling())
     asked = _date_column(collection) if by is None else [by] if isinstance(by, str) else by
     tables = [tabulate(collection, each, level=level, within=within) for each in asked]

@@ -7,7 +7,7 @@ from types import NoneType, UnionType
 from typing import Any, get_args
 
 from estante.errors import EstanteError, UnknownNameError
-from estante.formats.table_writers import flat
+from estante.formats.sheets import flat
 from estante.messages import SOURCE_LOCALE, Message
 
 LIBRARIES = ("pandas", "polars")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import islice, takewhile
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from estante.api.filters import Filters
@@ -85,8 +84,7 @@ class ResultList:
         from estante.formats.table_writers import check_table_path, write_table
 
         check_table_path(path)
-        if path is not None and str(path) != "-":
-            check_outside(Path(path))
+        check_outside(path)
         last = None if limit is None else last_rank(skip, limit)
         places = {
             key: (rank, first)

@@ -28,7 +28,8 @@ from estante.collection import Collection, StoredDocument
 from estante.collection.answers import Answer
 from estante.errors import EstanteError, InputError
 from estante.formats.output import check_outside
-from estante.formats.table_writers import Sheet, is_workbook, write_sheets, write_table
+from estante.formats.sheets import Sheet
+from estante.formats.table_writers import is_xlsx, write_sheets, write_table
 from estante.formats.tables import LABEL_COLUMNS, Row, read_rows
 from estante.formats.text import StrPath, typed_key
 from estante.messages import Message
@@ -53,10 +54,9 @@ def write_review(
     table is printed as CSV. A file whose answers were never read back is not replaced.
     """
     required_sorting(collection)
-    if path is not None and str(path) != "-":
-        check_outside(Path(path))
-        if Path(path).is_file() and _has_unread_answers(collection, path):
-            raise EstanteError("reviewing.unread-answers", path=path)
+    check_outside(path)
+    if path and Path(path).is_file() and _has_unread_answers(collection, path):
+        raise EstanteError("reviewing.unread-answers", path=path)
     with collection.database.transaction():
         offered, doubts = review_categories(collection), review_queue(collection, size, category=category)
         ids = {each.path: each.id for each in offered}
@@ -69,7 +69,7 @@ def write_review(
             text = shown(re.sub(r"\s*\n\s*", "\n", document.text.strip()), _SHOWN)
             check = f"{stamp}-{document.key}-{_digest([document.id, document.text])}"
             rows.append([label.id, text, label.category, label.runner_up, *[None] * len(_ANSWERS), check])
-    if is_workbook(path):
+    if is_xlsx(path):
         first, *further = map(_HEADER.index, _ANSWERS)
         choices: dict[int, Sequence[str]] = {first: [*ids, Message("audit.none")]} | dict.fromkeys(
             further, tuple(ids)

@@ -16,7 +16,8 @@ from estante.collection.scheme import LEVEL
 from estante.errors import EstanteError
 from estante.formats.grid import distinct_names
 from estante.formats.output import check_outside, text_output
-from estante.formats.table_writers import WRITERS, Sheet, write_sheets, write_table
+from estante.formats.sheets import Sheet
+from estante.formats.table_writers import WRITERS, check_table_path, write_sheets, write_table
 from estante.formats.text import StrPath
 from estante.messages import SOURCE_LOCALE, Message
 from estante.reports.plots import inline_svg, save_figure
@@ -278,10 +279,8 @@ def categories_of(
 
 def check_output(path: StrPath | None) -> None:
     """Refuse a name that `Tabulation.write` would, before the work."""
-    if path is not None and str(path) != "-":
-        if Path(path).suffix.lower() not in _ENDINGS:
-            raise EstanteError("formats.unknown-table-format", path=path, known=list(_ENDINGS))
-        check_outside(Path(path))
+    check_table_path(path, _ENDINGS)
+    check_outside(path)
 
 
 def _names(groups: Iterable[Group]) -> list[str]:

@@ -9,7 +9,7 @@ from estante.api.thesaurus import field_terms, thesaurus_product
 from estante.collection import Collection
 from estante.collection.scheme import Category, leaves
 from estante.errors import EstanteError
-from estante.formats.table_writers import is_workbook
+from estante.formats.table_writers import is_xlsx
 from estante.formats.text import StrPath
 from estante.thesaurus import keeping
 from estante.thesaurus.branches import FIELD_TERMS, branch_categories, field_categories, narrower
@@ -65,7 +65,7 @@ def undo_revision(collection: Collection, revision: str | None = None, *, redo: 
 
 def write_thesaurus_workbook(collection: Collection, path: StrPath, method: str | None = None) -> None:
     """Write the terms and links as an .xlsx workbook to edit, which `read_thesaurus_workbook` takes back."""
-    if not is_workbook(path):
+    if not is_xlsx(path):
         raise EstanteError("editing.not-xlsx", path=path)
     with _curation(collection, method) as curation:
         defined = curation.file.defined()

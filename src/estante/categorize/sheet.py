@@ -16,17 +16,11 @@ from estante.collection.sheets import Sheets, StoredSheet
 from estante.formats.document import Formats
 from estante.formats.grid import cell_text
 from estante.formats.readers.records import last_cell
-from estante.formats.table_writers import (
-    CELL_CHARACTERS,
-    Formatted,
-    Sheet,
-    in_cells,
-    is_workbook,
-    write_sheets,
-    write_table,
-)
+from estante.formats.sheets import Formatted, Sheet
+from estante.formats.table_writers import is_xlsx, write_sheets, write_table
 from estante.formats.tables import is_label_column
 from estante.formats.text import StrPath, shorten
+from estante.formats.xlsx_writer import CELL_CHARACTERS, in_cells
 from estante.messages import Message
 from estante.text.duplicate_groups import StoredDuplicates
 
@@ -52,7 +46,7 @@ def write_labels(
 
     With `keys`, only those documents, in a plain table.
     """
-    workbook, suffix = is_workbook(path), Path(path or "").suffix.lower()
+    workbook, suffix = is_xlsx(path), Path(path or "").suffix.lower()
     paths = [*collection.labels.names(), *collection.labels.statistics.counts()]
     table = _LabelTable(collection, multi_label or collection.labels.answers.has_several(), workbook, paths)
     if keys is not None:
@@ -81,7 +75,7 @@ def write_given_labels(
             keys = collection.documents.keys_of(batch)
             yield from ((x, batch[x.id]) for x in collection.documents.by_keys(map(keys.__getitem__, batch)))
 
-    write_table(path, *_LabelTable(collection, False, is_workbook(path), names).plain(labelled()))
+    write_table(path, *_LabelTable(collection, False, is_xlsx(path), names).plain(labelled()))
 
 
 class _LabelTable:

@@ -19,7 +19,7 @@ from estante.formats.grid import Table, cell_text
 from estante.formats.readers import READERS, Source
 from estante.formats.readers.columns import as_columns, find_text_columns
 from estante.formats.readers.records import documents_in, joined_text
-from estante.formats.sources import SeenIds
+from estante.formats.seen_ids import SeenIds
 from estante.formats.text import storable
 from estante.progress import warn
 

@@ -116,8 +116,8 @@ class _Child:
         self._process: Any = None
         self._job: Job | None = None
         #: Why the watch killed the process.
-        self._verdict: InputError | None = None
-        self._turn = threading.Lock()
+        self._kill_reason: InputError | None = None
+        self._lock = threading.Lock()
         # The context holds the language in which errors are worded.
         self._feeder = threading.Thread(target=copy_context().run, args=[self._feed, jobs], daemon=True)
         self._feeder.start()
@@ -159,21 +159,21 @@ class _Child:
             self._end()
             raise _too_much_memory(job) from None
         except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-            crash = self._verdict or InputError(job.path, "reading.crashed")
+            crash = self._kill_reason or InputError(job.path, "reading.crashed")
             self._end()
             raise crash from None
         except OSError as error:
             self._end()
             raise EstanteError("reading.no-room", folder=self._scratch.parent, cause=error) from error
         finally:
-            with self._turn:
+            with self._lock:
                 self._job = None
-            if self._verdict or self._is_swollen():  # a verdict may come just as it finishes
+            if self._kill_reason or self._holds_much_memory():  # it may be killed just as it finishes
                 self._end()
         if reply is not None:
             raise InputError(job.path, "reading.failed", cause=reply) if isinstance(reply, str) else reply
 
-    def _is_swollen(self) -> bool:
+    def _holds_much_memory(self) -> bool:
         """Memory that one file leaves behind must not count against the next."""
         with suppress(Exception):  # it may have ended
             return bool(self._process.memory_info().rss > limits.READING_BYTES // 4)
@@ -207,17 +207,17 @@ class _Child:
         """Time is the processor's, so that a busy machine refuses nothing, plus any spent standing still."""
         watched, spent, last = None, 0.0, 0.0
         while not self._closed.wait(_TICK_SECONDS):
-            with self._turn, suppress(Exception):  # the process may end at any moment
+            with self._lock, suppress(Exception):  # the process may end at any moment
                 if (job := self._job) is None:
                     continue
                 clock = sum(self._process.cpu_times()[:2])
                 spent = (spent + (clock - last or _TICK_SECONDS)) if job is watched else 0.0
                 watched, last = job, clock
                 if self._process.memory_info().rss > job.memory:
-                    self._verdict = _too_much_memory(job)
+                    self._kill_reason = _too_much_memory(job)
                 elif spent > job.seconds:
-                    self._verdict = InputError(job.path, "reading.too-slow", limit=round(job.seconds))
-                if self._verdict:
+                    self._kill_reason = InputError(job.path, "reading.too-slow", limit=round(job.seconds))
+                if self._kill_reason:
                     self._kill()
 
     def _kill(self) -> None:
@@ -227,8 +227,8 @@ class _Child:
 
     def _end(self) -> None:
         self._kill()
-        with self._turn:
-            pipes, self._pipes, self._process, self._verdict = self._pipes, None, None, None
+        with self._lock:
+            pipes, self._pipes, self._process, self._kill_reason = self._pipes, None, None, None
         if pipes:
             with suppress(OSError), pipes:  # which closes them, and waits
                 pass

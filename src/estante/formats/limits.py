@@ -18,13 +18,15 @@ EXPANSION = 200
 SMALL_ARCHIVE_BYTES = 32 * MIB
 #: The rectangle that holds all the filled cells of a sheet. Calamine enforces this one itself.
 SHEET_CELLS = 100_000_000
+#: The same for a sheet that fills under a tenth of it, without its empty rows.
+SPARSE_SHEET_CELLS = 20_000_000
+#: Excel's own limit.
+SHEET_COLUMNS = 16_384
 #: The pictures of one page as stored, and the size to which a page is reduced for OCR.
 IMAGE_PIXELS = 80_000_000
 OCR_PIXELS = 36_000_000
 #: The time that Tesseract has for one page.
 OCR_SECONDS = 180
-#: The same for a sheet that fills under a tenth of it, without its empty rows.
-SPARSE_SHEET_CELLS = 20_000_000
 #: A table's texts, counted once for each cell that repeats them: this much, or so many times the file's size.
 REPEATED_BYTES = 512 * MIB
 REPETITION = 50

@@ -19,7 +19,6 @@ _SPACE = re.compile(r"[ \t\r\n]+")
 #: Stands for a line break until the page's own have been made spaces.
 _BREAK = "\u2028"
 _BLOCKS = ("br", "p", "div", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6")
-_COLUMNS = 16_384
 #: What a place in a row counts for, towards the limit of what a small file may grow to.
 _CELL_BYTES = 8
 
@@ -137,7 +136,7 @@ def _placed(rows: _Rows, grid: Grid) -> Iterator[Cells]:
             column = column if index is None else index
             while column in values:
                 column += 1
-            if column + across > _COLUMNS:
+            if column + across > limits.SHEET_COLUMNS:
                 raise InputError(grid.source, "formats.sheet-too-large", limit=limits.SPARSE_SHEET_CELLS)
             if error is not None:
                 value = ""

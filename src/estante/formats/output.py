@@ -27,11 +27,20 @@ BUILT_FOLDERS = ("derived", "layers")
 _used: set[Path] = set()
 
 
-def check_outside(path: Path, collection: Path | None = None, but: tuple[str, ...] = ()) -> None:
+def is_stdout(path: str | os.PathLike[str] | None) -> bool:
+    """No path, and ``-``, stand for the standard output."""
+    return path is None or str(path) == "-"
+
+
+def check_outside(
+    path: str | os.PathLike[str] | None, collection: Path | None = None, but: tuple[str, ...] = ()
+) -> None:
     """Refuse an output in any collection's folder, or in that of a `collection` that is yet to be made.
 
     A copy of the text there would outlive `remove`. The subfolders in `but` are allowed.
     """
+    if path is None or is_stdout(path):
+        return
     target = Path(os.path.realpath(path))
     future = collection and Path(os.path.realpath(collection))
     for folder in (target, *target.parents):
@@ -72,7 +81,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
 @contextmanager
 def text_output(path: str | os.PathLike[str] | None, encoding: str = "utf-8") -> Iterator[TextIO]:
     """Open `path` for text, to be replaced whole; None or ``-`` is the standard output."""
-    if path is None or str(path) == "-":
+    if path is None or is_stdout(path):
         yield sys.stdout
         return
     with replacing(path) as partial, partial.open("w", encoding=encoding, newline="") as stream:

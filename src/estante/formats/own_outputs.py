@@ -44,7 +44,7 @@ _NAMES = re.compile(
     rb'(?=\{"id": ")(?:\{"id": ".*", "entities": \[\]\}\n)*+'
     rb'(?:\Z|\{"id": ".*", "entities": \[\{"start": \d+, "end": \d+, "text": ".*", "category": )'
 )
-#: The date that `table_writers` gives a workbook. Saving it in any program changes it.
+#: The date that `xlsx_writer` gives a workbook. Saving it in any program changes it.
 _UNSAVED = b">2000-01-01T00:00:00Z</dcterms:modified>"
 
 

@@ -83,22 +83,22 @@ def _documents(
     """One file's documents. Each file in it is accounted for as it ends."""
     notes: list[Skipped] = []
     #: For the file and each open file in it, whether it has given a document or an inner file.
-    fruitful = [False]
+    yielded = [False]
     for event in events:
         if type(event) is LocatedDocument or isinstance(event, Document):
-            fruitful[-1] = True
+            yielded[-1] = True
             yield event if isinstance(event, LocatedDocument) else LocatedDocument(event)
         elif isinstance(event, Source | Skipped):
-            fruitful[-1] = True
+            yielded[-1] = True
             if isinstance(event, Source):
-                fruitful.append(False)
+                yielded.append(False)
             else:
                 notes.append(event)
         else:
             source, gaps, error = event
             gaps += [pages.reason for pages in unread if pages.path == source.called]
             unread[:] = [pages for pages in unread if pages.path != source.called]
-            if not fruitful.pop() and not error:
+            if not yielded.pop() and not error:
                 error = InputError(source.called, _joined(gaps) if gaps else "reading.no-text")
             if error and not source.depth:
                 raise error

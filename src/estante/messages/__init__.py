@@ -6,7 +6,7 @@ Portuguese (`msgstr`). ``make messages`` compiles those files into what is read 
 
 import gettext
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
@@ -52,6 +52,11 @@ def format_number(number: float, spec: str = ",", locale: str | None = None) -> 
     """`format`, with the locale's separators of thousands and of decimals."""
     separators = _catalogue(locale or current_locale()).gettext("common.separators")
     return format(number, spec).translate(str.maketrans(",.", separators))
+
+
+def abridged(items: Sequence[Any], limit: int) -> list[Any]:
+    """The first of a list that a message names, and "…" if there are more."""
+    return [*items[:limit], "…"] if len(items) > limit else list(items)
 
 
 def is_code(code: str) -> bool:

@@ -9,7 +9,8 @@ from textwrap import wrap
 from typing import TYPE_CHECKING, NamedTuple
 
 from estante.formats.output import text_output
-from estante.formats.table_writers import Formatted, Sheet, write_sheets, write_table
+from estante.formats.sheets import Formatted, Sheet
+from estante.formats.table_writers import write_sheets, write_table
 from estante.messages import SOURCE_LOCALE, Message, current_locale, format_number
 from estante.reports.maps import COMPACT_JSON, DocumentMap, inline_script
 from estante.reports.plots import draw_bars, figure, inline_svg, save_figure

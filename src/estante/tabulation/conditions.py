@@ -12,7 +12,7 @@ from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.grid import cell_text
 from estante.formats.text import shorten, typed_key
-from estante.messages import Message
+from estante.messages import Message, abridged
 from estante.progress import log
 from estante.tabulation.columns import Column, Columns, Value
 from estante.tabulation.dates import PERIODS, DateColumn, Span
@@ -161,10 +161,10 @@ class ColumnReader:
             words = re.findall(r"\w+", key)
             return any(x in words for x in typed), any(x in key or key in x for x in typed), counts[key]
 
-        shown = [f"“{spelt[key]}”" for key in sorted(counts, key=likeness, reverse=True)[:_SHOWN]]
+        shown = [f"“{spelt[key]}”" for key in sorted(counts, key=likeness, reverse=True)]
         if not shown:
             return Message("tabulation.no-match-empty", **about)
-        return Message("tabulation.no-match", values=shown + ["…"] * (len(counts) > _SHOWN), **about)
+        return Message("tabulation.no-match", values=abridged(shown, _SHOWN), **about)
 
     def _meant_by(self, text: str) -> list[bool] | None:
         """The values in a range or a period, or that cannot be read; None if `text` is none of these."""

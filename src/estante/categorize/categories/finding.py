@@ -9,6 +9,7 @@ from functools import cache
 from estante.collection.scheme import LEVEL, Category, leaves
 from estante.errors import EstanteError
 from estante.formats.text import shorten, typed_key
+from estante.messages import abridged
 
 _SHOWN = 8
 
@@ -64,4 +65,4 @@ def path_key(path: str) -> str:
 
 
 def _paths(categories: Sequence[Category]) -> list[str]:
-    return [category.path for category in categories[:_SHOWN]] + ["…"] * (len(categories) > _SHOWN)
+    return abridged([category.path for category in categories], _SHOWN)

@@ -11,7 +11,7 @@ from estante.evaluation.harem.editions import Path
 from estante.evaluation.harem.terms import squeeze
 from estante.formats.entities import AnnotatedFile, AnnotatedText, Entity, EntityLabel
 from estante.formats.entities.model import required_text
-from estante.messages import Message
+from estante.messages import Message, abridged
 
 #: How far from its offsets, in characters, an entity is looked for when the gold has other text there.
 _REACH = 200
@@ -41,7 +41,7 @@ def pair_documents(
 
 def _counted(code: str, cases: list[str]) -> Message:
     commonest = [x if isinstance(x, Message) else x[:40] for x, _ in Counter(cases).most_common(4)]
-    return Message(code, count=len(cases), cases=commonest[:3] + ["…"] * (len(commonest) > 3))
+    return Message(code, count=len(cases), cases=abridged(commonest, 3))
 
 
 def _by_name(gold: AnnotatedFile, run: AnnotatedFile, faults: dict[str, list[str]]) -> list[AnnotatedText]:

@@ -112,11 +112,11 @@ def _sentence(nodes: Sequence[_Node]) -> UdSentence:
     words = {index: node.word for index, node in enumerate(nodes) if node.word}
     if not words:
         return UdSentence([], [])
-    heirs = _heirs(nodes, words)
+    head_children = _head_children(nodes, words)
     lexical, tops = {}, []
     for place, node in enumerate(words):
         lexical[node] = place
-        while heirs.get(nodes[node].parent) == node:
+        while head_children.get(nodes[node].parent) == node:
             node = nodes[node].parent
             lexical[node] = place
         tops.append(nodes[node])
@@ -131,7 +131,7 @@ def _sentence(nodes: Sequence[_Node]) -> UdSentence:
     return palavras.sentence(readings)
 
 
-def _heirs(nodes: Sequence[_Node], words: dict[int, PalavrasWord]) -> dict[int, int]:
+def _head_children(nodes: Sequence[_Node], words: dict[int, PalavrasWord]) -> dict[int, int]:
     """The head child of each phrase that holds a word."""
     children: dict[int, list[int]] = {}
     for node in words:

@@ -28,16 +28,9 @@ OTHER_TEXT_NAMES += ("full text", "texto completo", "inteiro teor")
 _LETTER = re.compile(r"[^\W\d_]")
 
 #: Often a remark, so these count only over a column of sentences.
-PROSE_NAMES: tuple[str, ...] = (
-    "descrição",
-    "description",
-    "ementa",
-    "relato",
-    "resumo",
-    "abstract",
-    "summary",
-)
-PROSE_NAMES += ("mensagem", "message", "comentário", "comment", "manifestação", "reclamação", "narrative")
+PROSE_NAMES: tuple[str, ...] = ("descrição", "description", "ementa", "relato", "resumo", "abstract")
+PROSE_NAMES += ("summary", "mensagem", "message", "comentário", "comment", "manifestação", "reclamação")
+PROSE_NAMES += ("narrative",)
 #: The mean words of a column that holds documents wherever its table lies.
 _LONG_TEXT = 8
 #: What a scheme, a glossary or a data dictionary describes, one to a row.

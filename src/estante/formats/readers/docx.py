@@ -192,10 +192,8 @@ class _Package(_Text):
             if (part := self._parts.get(f"{kind}s", f"word/{kind}s.xml")) in self._archive.NameToInfo:
                 self._relations = _relations(self._archive, part)
                 for note in read_part(self._archive, part):
-                    if (kind, _attribute(note, "id")) not in unseen and _attribute(note, "type") in (
-                        "",
-                        "normal",
-                    ):
+                    is_note = _attribute(note, "type") in ("", "normal")  # the others are separators
+                    if is_note and (kind, _attribute(note, "id")) not in unseen:
                         lines += self.lines(note)
         if self._objects:
             report_gap(Message("reading.embedded-objects", n=self._objects), str(self._source.path))
@@ -239,7 +237,7 @@ class _Package(_Text):
         return ""
 
     def _merged(self, content: bytes, extension: str) -> str:
-        from estante.formats.readers import html, mail, office_text
+        from estante.formats.readers import charsets, html, mail, office_text
 
         if content.startswith(b"PK") and self._depth < limits.CONTAINER_LEVELS:
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -248,7 +246,7 @@ class _Package(_Text):
             return office_text.text_of(content, "rtf")
         if extension in (".mht", ".mhtml") or content.lstrip().upper().startswith(b"MIME-VERSION"):
             return mail.parse_mail(content, self._source.path).body
-        text = html.decoded(content, html.declared_charset(content))
+        text = charsets.decoded(content, charsets.declared_charset(content))
         is_markup = extension != ".txt" and (
             extension.startswith((".htm", ".xht")) or text.lstrip().startswith("<")
         )

@@ -1,19 +1,17 @@
 """Web pages: all of the body but what is unseen, or is surely the site's furniture."""
 
-import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import lxml.html
-import webencodings
 from lxml import etree
 
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.document import Document
 from estante.formats.readers import LocatedDocument, Source
+from estante.formats.readers.charsets import declared_charset, decoded, legacy_encoding
 from estante.formats.text import StrPath, read_text, unreadable
 
 _UNSEEN = ("title", "script", "style", "template", "svg", "xml", "select", "datalist", "iframe", "rp")
@@ -35,10 +33,6 @@ _CONSENT = re.compile(r"cookie|consent", re.I)
 #: No banner or credit is longer than this, and no menu's entries have more words than this on average.
 _NOTICE_CHARACTERS, _ENTRY_WORDS = 500, 3
 
-_CHARSET = re.compile(
-    rb"""<(?:meta\b[^>]{0,300}?charset|\?xml[^>]{0,50}?encoding)\s*=\s*["']?([\w:.-]+)""", re.I
-)
-_DECLARED_WITHIN = 2**14
 #: Control characters, which lxml will not hold, and closing tags after which it drops text.
 _UNWANTED = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1?[0-9a-f]|fff[ef])|0*(?:[12]?\d|3[01]|6553[45]))\b;?"
@@ -54,7 +48,7 @@ def read_html(source: Source) -> Iterator[LocatedDocument]:
         content = source.path.read_bytes()
     except OSError as error:
         raise unreadable(source.path, error) from error
-    if _legacy_encoding(content, declared := declared_charset(content)) and not source.encoding:
+    if legacy_encoding(content, declared := declared_charset(content)) and not source.encoding:
         markup = decoded(content, declared)
     else:
         markup = read_text(source.path, source.encoding)
@@ -70,41 +64,6 @@ def html_text(markup: str, where: StrPath) -> str:
     page = _parsed(markup, where)
     _drop_unseen(page)
     return _lines(page)
-
-
-def declared_charset(content: bytes) -> str | None:
-    found = _CHARSET.search(content, 0, _DECLARED_WITHIN)
-    return found[1].decode() if found else None
-
-
-def decoded(content: bytes, charset: str | None) -> str:
-    """Text as browsers read it: by its byte-order mark, else its charset's label, else as Windows-1252.
-
-    Bytes that are valid UTF-8 are that whatever the label, which programs often leave stale.
-    """
-    named = webencodings.lookup(charset or "")
-    seven_bits = named and named.name in ("iso-2022-jp", "utf-16le", "utf-16be")
-    encoding = named if seven_bits else _legacy_encoding(content, charset)
-    if encoding is None:
-        text = content.decode("utf-8", "replace")
-        stray = text.count("\ufffd")
-        encoding = "utf-8" if len(text) - len(content.decode("ascii", "ignore")) >= 2 * stray else "cp1252"
-    return str(webencodings.decode(content, encoding)[0])
-
-
-def _legacy_encoding(content: bytes, charset: str | None) -> Any:
-    """The encoding of that label, if it is not Unicode and neither are the bytes."""
-    named = webencodings.lookup(charset or "")
-    if named is None and re.fullmatch(r"(?:cp|ibm)\d+", charset or "", re.I):  # of MS-DOS, in old mail
-        with suppress(LookupError):
-            named = webencodings.Encoding(str(charset), codecs.lookup(str(charset)))
-    if named is None or named.name.startswith(("utf", "replacement")):
-        return None
-    try:
-        content.decode("utf-8")
-    except UnicodeDecodeError:
-        return named
-    return None
 
 
 def _parsed(markup: str, where: StrPath) -> Any:

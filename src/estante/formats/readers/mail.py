@@ -19,9 +19,10 @@ from estante.formats import limits
 from estante.formats.document import Document, report_gap
 from estante.formats.office import opening
 from estante.formats.readers import InnerFile, LocatedDocument, Source
-from estante.formats.readers.html import declared_charset, decoded, html_text
+from estante.formats.readers.charsets import declared_charset, decoded
+from estante.formats.readers.html import html_text
 from estante.formats.text import StrPath, storable, unreadable
-from estante.messages import Message
+from estante.messages import Message, abridged
 
 #: A picture in a message's body that is smaller than this is a logo or a signature.
 ORNAMENT_BYTES = 20_000
@@ -104,7 +105,7 @@ def read_mbox(source: Source) -> Iterator[LocatedDocument | InnerFile]:
     }
     for code, numbers in gaps.items():
         if numbers:
-            named = [*numbers[:30], *["…"] * (len(numbers) > 30)]
+            named = abridged(numbers, 30)
             report_gap(Message(code, n=len(numbers), numbers=named), str(source.path))
 
 

@@ -14,7 +14,8 @@ from olefile import OleFileIO
 from estante.formats import limits
 from estante.formats.office import opening
 from estante.formats.readers import InnerFile, LocatedDocument, Source
-from estante.formats.readers.html import declared_charset, decoded, html_text
+from estante.formats.readers.charsets import declared_charset, decoded
+from estante.formats.readers.html import html_text
 from estante.formats.readers.mail import ORNAMENT_BYTES, Mail, parse_mail
 from estante.formats.readers.office_text import text_of
 from estante.messages import Message
@@ -23,14 +24,8 @@ from estante.messages import Message
 _SUBJECT, _HEADERS, _TO, _SENDER_NAME, _SENDER_SMTP, _SENDER = 0x37, 0x7D, 0xE04, 0xC1A, 0x5D01, 0xC1F
 _BODY, _RTF, _HTML, _SUBMITTED, _DELIVERED = 0x1000, 0x1009, 0x1013, 0x39, 0xE06
 _CODE_PAGE, _INTERNET_CODE_PAGE = 0x3FFD, 0x3FDE
-_DATA, _LONG_NAME, _SHORT_NAME, _SHOWN_NAME, _MEDIA_TYPE, _CONTENT_ID = (
-    0x3701,
-    0x3707,
-    0x3704,
-    0x3001,
-    0x370E,
-    0x3712,
-)
+_DATA, _MEDIA_TYPE, _CONTENT_ID = 0x3701, 0x370E, 0x3712
+_LONG_NAME, _SHORT_NAME, _SHOWN_NAME = 0x3707, 0x3704, 0x3001
 _FIXED = "__properties_version1.0"
 _EPOCH = datetime(1601, 1, 1, tzinfo=UTC)
 

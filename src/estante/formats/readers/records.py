@@ -28,7 +28,7 @@ from estante.formats.tables import (
     read_tables,
 )
 from estante.formats.text import source_name
-from estante.messages import Message
+from estante.messages import Message, abridged
 
 _TOTAL = re.compile(r"(?:(?:sub|grand )?-?tota(?:l|is)(?: geral)?|soma):?", re.IGNORECASE)
 _LONGEST_TOTAL = 40
@@ -41,9 +41,8 @@ _UNUSED_SHEET = re.compile(r"(?:sheet|plan|planilha|folha|hoja|feuil)? ?\d*", re
 
 def read_records(source: Source) -> Iterator[LocatedDocument]:
     """A CSV, TSV, JSON, JSON Lines or Parquet file, or a workbook."""
-    tables: Iterable[Table] = read_tables(
-        source.path, column_names(source), False, source.encoding, empty=True
-    )
+    names = column_names(source)
+    tables: Iterable[Table] = read_tables(source.path, names, encoding=source.encoding, empty=True)
     if not is_workbook(source.path):
         return documents_in(tables, source, guess=not source.in_folder)
     tables = list(tables)
@@ -104,7 +103,7 @@ def _report_faults(table: Table, source: Source) -> None:
             kind = ("error" if error else "uncomputed") + ("-text" if index in texts else "")
             groups.setdefault(kind, []).append(f"{cell} ({error})" if error else cell)
     for kind in sorted(groups, key=lambda kind: not kind.endswith("text")):
-        cells = groups[kind][:_NAMED_CELLS] + ["…"] * (len(groups[kind]) > _NAMED_CELLS)
+        cells = abridged(groups[kind], _NAMED_CELLS)
         _report(source, Message(f"tables.cells.{kind}", n=len(groups[kind]), cells=cells, sheet=table.sheet))
 
 

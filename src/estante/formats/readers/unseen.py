@@ -66,9 +66,8 @@ def seen_odf(content: bytes) -> bytes:
             return content
         roots = [etree.fromstring(part, etree.XMLParser(resolve_entities=False)) for part in parts.values()]
         properties = f".//{_ODF_STYLE}text-properties[@{_ODF_TEXT}display='none']/.."
-        hiding = {style.get(f"{_ODF_STYLE}name") for root in roots for style in root.iterfind(properties)} - {
-            None
-        }
+        hiding = {style.get(f"{_ODF_STYLE}name") for root in roots for style in root.iterfind(properties)}
+        hiding.discard(None)
         for element in roots[0].iter(f"{_ODF_TEXT}span", f"{_ODF_TEXT}p"):
             if element.get(f"{_ODF_TEXT}style-name") in hiding:
                 element.tag = "annotation"

@@ -10,7 +10,7 @@ from estante.errors import InputError
 from estante.formats.document import Document
 from estante.formats.pages.reflow import reflow
 from estante.formats.text import source_name
-from estante.messages import Message
+from estante.messages import Message, abridged
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -62,4 +62,4 @@ def page_ranges(numbers: Sequence[int]) -> list[str]:
     """Ascending numbers as "2-5", "9"."""
     runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda x: x[1] - x[0])]
     ranges = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
-    return ranges[:_RANGES_NAMED] + ["…"] * (len(ranges) > _RANGES_NAMED)
+    return abridged(ranges, _RANGES_NAMED)

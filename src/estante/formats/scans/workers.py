@@ -38,7 +38,7 @@ class PageReader:
         self._threads = ThreadPoolExecutor(self.workers)
         self._tesseract: Tesseract | None = None
         self._sought = self._closed = False
-        self._turn, self._numbers = Lock(), count()
+        self._lock, self._numbers = Lock(), count()
 
     def start(self, pages: Pages) -> dict[int, Future[Outcome]]:
         """The outcome to come of each scanned page, by index."""
@@ -60,7 +60,7 @@ class PageReader:
 
     def close(self) -> None:
         """Stop the pages that are being read."""
-        with self._turn:
+        with self._lock:
             self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         if self._tesseract:
@@ -82,7 +82,7 @@ class PageReader:
     def _read(self, tesseract: Tesseract, draw: Draw, copy: Path, index: int, file: Path | None) -> Outcome:
         from estante.formats.scans.recognition import recognise
 
-        with self._turn:
+        with self._lock:
             self._check_open()
             # A page has the time and memory of a small file, however large its own is.
             job = self._drawers.submit(copy.parent, _drawn, draw, copy, index)

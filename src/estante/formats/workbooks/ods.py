@@ -20,7 +20,6 @@ _CALC_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:
 _PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 _SPACES = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}c"
 
-_COLUMNS = 16_384
 #: What Calamine spends on a cell besides its text.
 _CELL_BYTES = 32
 _NOTABLE = (b"rows-spanned=", b'"error"', b":formula=", b"data-style-name=")
@@ -50,9 +49,8 @@ def survey(path: Path, archive: zipfile.ZipFile) -> tuple[dict[str, Survey], IO[
         check_area(path, sheet.width * len(sheet.rows) if sparse else sheet.area, sheet.cells)
         if sparse:
             sheet.survey.rows = sheet.rows
-    return {name: sheet.survey for name, sheet in sheets.items()}, _compacted(
-        archive, content
-    ) if sparse else None
+    compacted = _compacted(archive, content) if sparse else None
+    return {name: sheet.survey for name, sheet in sheets.items()}, compacted
 
 
 def _is_notable(content: bytes) -> bool:
@@ -128,7 +126,7 @@ def _sheets(path: Path, *parts: bytes) -> dict[str, _Sheet]:
                 inherited = element.get(f"{_STYLE}data-style-name", element.get(f"{_STYLE}parent-style-name"))
                 codes[own] = codes.get(inherited, "")
             elif tag == f"{_TABLE}table-column":
-                count = min(_repeats(element, "columns"), _COLUMNS - len(sheet.defaults))
+                count = min(_repeats(element, "columns"), limits.SHEET_COLUMNS - len(sheet.defaults))
                 sheet.defaults += [element.get(f"{_TABLE}default-cell-style-name")] * count
             elif tag == f"{_TABLE}table":
                 sheets[element.get(f"{_TABLE}name", "")], sheet = sheet, _Sheet()
@@ -142,7 +140,7 @@ def _filled(row: ElementTree.Element) -> Iterator[tuple[range, ElementTree.Eleme
     for cell in row:
         columns = range(start, start := start + _repeats(cell, "columns"))
         if f"{_OFFICE}value-type" in cell.attrib or f"{_TABLE}formula" in cell.attrib:
-            if start > _COLUMNS:
+            if start > limits.SHEET_COLUMNS:
                 raise ValueError(start)
             yield columns, cell
 

@@ -16,6 +16,7 @@ from estante.formats.number_formats import is_date, is_plain
 from estante.formats.workbooks.survey import BUILT_IN, Survey, check_area, check_text, is_sparse
 
 _BLOCK = 2**20
+_SHARED_PARTS = ("xl/workbook.xml", "xl/styles.xml", "[Content_Types].xml")
 _ELAPSED = re.compile(r"\[(?:h+|m+|s+)\]", re.IGNORECASE)
 _PLACE = re.compile(rb' r="([A-Z]{1,3})(\d+)"')
 _CELL = re.compile(rb"<(?:\w+:)?c\b([^<>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)", re.DOTALL)
@@ -213,11 +214,7 @@ def top_of(file: IO[bytes], rows: int) -> IO[bytes]:
                 strings = strings if b"<sheetData" in data else 2**62  # prefixed names: nothing is cut
             elif "sharedstrings" in name.lower():
                 copy.writestr(name, _cut(archive.open(name), b"si", strings + 1, b"</sst>"))
-            elif name.endswith(".rels") or name in (
-                "xl/workbook.xml",
-                "xl/styles.xml",
-                "[Content_Types].xml",
-            ):
+            elif name.endswith(".rels") or name in _SHARED_PARTS:
                 copy.writestr(name, archive.read(name))
     return top
 

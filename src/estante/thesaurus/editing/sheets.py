@@ -12,7 +12,8 @@ from hashlib import blake2b
 from itertools import chain
 from secrets import token_hex
 
-from estante.formats.table_writers import Sheet, write_sheets
+from estante.formats.sheets import Sheet
+from estante.formats.table_writers import write_sheets
 from estante.formats.text import StrPath
 from estante.messages import Message
 from estante.thesaurus.curation import Curation
