@@ -124,3 +124,10 @@ def test_info_counts_what_is_there(collection, worked, words, run):
     assert found["metadata"] == ["ano", "tags", "content", "Ano"]
     assert [(layer["name"], layer["documents"]) for layer in found["layers"]] == [("words", 8)]
     assert "layers/words" in run("info", *worked).stdout
+
+
+def test_info_gives_a_derived_folder_the_size_of_its_files(collection):
+    for name, size in (("ab/one.txt", 7), ("cd/two.txt", 30_000)):
+        (page := collection.derived("scans") / name).parent.mkdir(parents=True)
+        page.write_bytes(b"x" * size)
+    assert estante.describe_collection(collection).derived["scans"] == 30_007

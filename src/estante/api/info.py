@@ -71,7 +71,10 @@ def describe_collection(collection: Collection) -> CollectionInfo:
         corrections=len(collection.labels.corrections()),
         judgements=Judgements(database).count(),
         layers=layers,
-        derived={file.name: _size([file]) for file in sorted(collection.path.glob("derived/[!.]*"))},
+        derived={
+            file.name: _size([file, *file.rglob("*")])
+            for file in sorted(collection.path.glob("derived/[!.]*"))
+        },
         database_bytes=_size(collection.path.glob(f"{database.path.name}*")),
     )
 
@@ -80,5 +83,5 @@ def _size(files: Iterable[Path]) -> int:
     size = 0
     for file in files:
         with suppress(FileNotFoundError):  # a build in another process replaced it
-            size += file.stat().st_size
+            size += 0 if file.is_dir() else file.stat().st_size
     return size
