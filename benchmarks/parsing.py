@@ -26,7 +26,7 @@ DOCUMENTS, CHARACTERS = 120, 4_000
 
 BUILD = """
 import sys
-from estante.api.collection import add_documents, open_collection
+from estante import add_documents, open_collection
 from estante.language.models import Language
 from estante.language.tokens import token_layer
 with open_collection(sys.argv[1], create=True, workers=int(sys.argv[2])) as collection:
