@@ -28,7 +28,6 @@ from .api.categorize import sort_documents as sort_documents
 from .api.categorize import suggest_words as suggest_words
 from .api.clusterer import Clusterer as Clusterer
 from .api.collection import open_collection as open_collection
-from .api.collection import remove_documents as remove_documents
 from .api.columns import column_names as column_names
 from .api.concordance import Concordance as Concordance
 from .api.concordance import Concordancing as Concordancing
@@ -76,6 +75,8 @@ from .api.harem import convert_harem as convert_harem
 from .api.harem import describe_harem as describe_harem
 from .api.harem import report_harem as report_harem
 from .api.harem import score_harem as score_harem
+from .api.hits import Hit as Hit
+from .api.hits import SearchResults as SearchResults
 from .api.info import CollectionInfo as CollectionInfo
 from .api.info import LayerInfo as LayerInfo
 from .api.info import describe_collection as describe_collection
@@ -107,6 +108,7 @@ from .api.name_profiles import NameProfile as NameProfile
 from .api.name_profiles import describe_name as describe_name
 from .api.name_profiles import export_name_network as export_name_network
 from .api.names import list_entities as list_entities
+from .api.removal import remove_documents as remove_documents
 from .api.results import ResultList as ResultList
 from .api.results import list_results as list_results
 from .api.review import Doubt as Doubt
@@ -118,8 +120,6 @@ from .api.review import undo_correction as undo_correction
 from .api.review_files import read_review_answers as read_review_answers
 from .api.review_files import write_review as write_review
 from .api.search import Expansion as Expansion
-from .api.search import Hit as Hit
-from .api.search import SearchResults as SearchResults
 from .api.search import run_queries as run_queries
 from .api.search import search_collection as search_collection
 from .api.search import similar_documents as similar_documents

@@ -10,8 +10,8 @@ import pytest
 
 import estante
 from estante import Category, Document, EstanteError, Filters
+from estante.api.browsing import browse_documents
 from estante.api.categories import answer_counts
-from estante.api.review import browse_documents
 from estante.categorize import fitting
 from estante.categorize.categories import parse_categories
 

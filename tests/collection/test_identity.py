@@ -13,7 +13,7 @@ import pytest
 
 import estante
 from estante import Document, EstanteError, IdClashError, InputError
-from estante.api.collection import owe_removal
+from estante.api.removal import owe_removal
 from estante.collection.edits import EditTest
 
 LETTERHEAD = (

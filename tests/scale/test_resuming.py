@@ -1,9 +1,9 @@
 import pytest
 
 import estante
-from estante.api.review import sorting_product
 from estante.categorize import sorter
 from estante.categorize.parameters import SorterParameters
+from estante.categorize.sorting import SortingProduct
 from estante.collection import documents
 from estante.text.sampling import SamplingParameters
 
@@ -41,7 +41,7 @@ def test_the_product_labels_new_documents_and_keeps_the_examples(tmp_path, monke
     estante.write_demo(tmp_path)
     with estante.open_collection() as collection:
         estante.add_documents(collection, tmp_path / "noticias")
-        product = sorting_product(collection)
+        product = SortingProduct(collection)
         assert not product.status().built
         with pytest.raises(estante.EstanteError, match="Sort it first"):
             product.build()

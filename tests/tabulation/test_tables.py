@@ -7,7 +7,7 @@ import pytest
 
 import estante
 from estante import Document, EstanteError, Filters, Spelling, parse_where, tabulate
-from estante.api.review import browse_documents
+from estante.api.browsing import browse_documents
 
 ROWS = [
     ("Obras", {"data": "15/01/2024", "local": "Recife - PE", "valor": "1.234,56"}),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from estante.api.collection import finish_removals
+from estante.api.removal import finish_removals
 from estante.collection import Collection
 from estante.collection.additions import Addition, Undone
 from estante.errors import EstanteError

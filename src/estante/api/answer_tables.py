@@ -14,7 +14,7 @@ from estante.collection.scheme import LEVEL
 from estante.errors import EstanteError
 from estante.evaluation.label_files import cell_splitter
 from estante.formats.tables import Row
-from estante.formats.text import shorten, typed_key
+from estante.formats.text import typed_key
 from estante.formats.xlsx_writer import CELL_CHARACTERS
 from estante.messages import Message, locales
 
@@ -22,6 +22,8 @@ from estante.messages import Message, locales
 _OPENING, _ALIKE = 300, 70
 #: The optional columns that `is_labels_table` looks at.
 MODEL_COLUMNS = dict.fromkeys(("confidence", "runner_up", "runner_up_confidence", "words"), ())
+#: What a cell surely holds, though Excel counts an emoji as two characters.
+LONGEST_TEXT = CELL_CHARACTERS // 2 - 1
 _PROBABILITY = re.compile(r"0[.,]\d+")
 
 
@@ -38,11 +40,6 @@ def is_labels_table(collection: Collection, rows: Sequence[Row]) -> bool:
     words = {row["id"]: row["words"] for row in rows if row["words"]}
     labels = collection.labels.of(list(collection.documents.keys_of(words)))
     return 2 * sum(", ".join(label.words) == words[id_] for id_, label in labels.items()) > len(words)
-
-
-def shown(text: str, limit: int = CELL_CHARACTERS // 2 - 1) -> str:
-    """A text cut to `limit`, which by default is what a spreadsheet's cell surely holds."""
-    return shorten(text, limit)
 
 
 def opening(text: str) -> str:

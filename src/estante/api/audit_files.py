@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from estante.api.answer_tables import (
+    LONGEST_TEXT,
     MODEL_COLUMNS,
     alike,
     answer_reader,
     as_offered,
     is_labels_table,
     opening,
-    shown,
 )
 from estante.api.audit import audit_sample
 from estante.categorize.examples import respelt
@@ -20,7 +20,7 @@ from estante.formats.output import check_outside
 from estante.formats.sheets import Sheet
 from estante.formats.table_writers import is_xlsx, write_sheets, write_table
 from estante.formats.tables import LABEL_COLUMNS, Row, labels_by_id, read_rows
-from estante.formats.text import StrPath
+from estante.formats.text import StrPath, shorten
 from estante.messages import Message
 from estante.progress import inform, warn
 
@@ -34,7 +34,7 @@ def write_audit_sample(collection: Collection, path: StrPath | None) -> int:
     ids = [each.id for each in audit_sample(collection) if each.number is None]
     texts = (collection.documents[id_].text for id_ in ids)
     header = ["id", "text", "category"]
-    rows = ([id_, shown(x), None] for id_, x in zip(ids, texts, strict=True))
+    rows = ([id_, shorten(x, LONGEST_TEXT), None] for id_, x in zip(ids, texts, strict=True))
     if is_xlsx(path):
         choices = [*collection.labels.names(), Message("audit.none"), Message("audit.undecided")]
         write_sheets(path, [Sheet("audit", header, rows, choices={2: choices})])

@@ -15,7 +15,7 @@ PRODUCTS = {
     "semantic": "search.encodings:stored_encodings",
     "names": "api.name_lookup:stored_names",
     "thesaurus": "api.thesaurus:thesaurus_product",
-    "sorting": "api.review:sorting_product",
+    "sorting": "categorize.sorting:SortingProduct",
     "duplicates": "text.duplicate_groups:StoredDuplicates",
     "map": "categorize.sorting_map:StoredMap",
     "entities": "entities.layer:entity_layer",

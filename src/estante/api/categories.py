@@ -92,10 +92,8 @@ def rename_category(collection: Collection, category: int | str, name: str) -> S
 def move_category(collection: Collection, category: int | str, parent: int | str | None) -> SchemeChanges:
     """Put a category, with all under it, under another or, with None, at the top. Its answers go with it."""
     with collection.database.transaction():
-        found, above = (
-            _listed(collection, category),
-            () if parent is None else _listed(collection, parent).levels,
-        )
+        found = _listed(collection, category)
+        above = () if parent is None else _listed(collection, parent).levels
         if above[: len(found.levels)] == found.levels:
             raise EstanteError("categories.under-itself", name=found.path)
         return _place(collection, found, (*above, found.name))

@@ -118,11 +118,9 @@ def catch_up(collection: Collection, *, quickly: bool = False) -> None:
     status, slow = product.status(), EstanteError("categories.slow-model", path=collection.path)
     if status.built:
         model = sorting.sorter.model
-        language = language_for(collection, model.language)
-        if quickly and (sorting.sorter.method == "neural" or model.layers(language)):
-            if status.characters > _QUICK_CHARACTERS or not (
-                sorting.sorter.method == "neural" or language.is_fetched
-            ):
+        language, neural = language_for(collection, model.language), sorting.sorter.method == "neural"
+        if quickly and (neural or model.layers(language)):
+            if status.characters > _QUICK_CHARACTERS or not (neural or language.is_fetched):
                 raise slow
             inform("categories.labelling")
     elif not (collection.labels.sorting or {}).get("options"):

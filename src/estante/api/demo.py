@@ -34,8 +34,8 @@ def write_demo(folder: str | PathLike[str]) -> Path:
 
 def fill_with_demo(collection: Collection) -> None:
     """Add the texts to a collection, and sort them."""
-    from estante import sort_documents
     from estante.api.adding import add_batch
+    from estante.api.categorize import sort_documents
 
     documents = (Document(each["id"], each["text"]) for each in _rows())
     add_batch(collection, documents, sources=[str(Message("shelf.demo-source"))])

@@ -22,6 +22,7 @@ from estante.tabulation.groups import (
     by_category,
     by_column,
     holds_years,
+    key_mask,
     suitable_unit,
 )
 from estante.tabulation.narrowing import asked_of, column_and_unit, narrowed_where
@@ -59,11 +60,8 @@ def count_facets(
 ) -> list[Facet]:
     """The facets of the documents with these `keys`, or of all. They have passed `within`."""
     stored = Columns(collection)
-    chosen = np.asarray(stored.keys()) if keys is None else np.fromiter(keys, np.int64, len(keys))
-    if not len(chosen):
+    if not (allowed := key_mask(stored.keys() if keys is None else keys)).any():
         return []
-    allowed = np.zeros(chosen.max() + 2, bool)
-    allowed[chosen] = True
     asked = []
     for name, unit in (column_and_unit(stored, each) for each in columns):
         reader = ColumnReader(stored.column(name), within.spelling)

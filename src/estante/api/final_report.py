@@ -61,28 +61,31 @@ def write_report(
     with speaking(locale or current_locale()):
         sections = [*_distribution(counts, len(collection.documents), audit, _has_several(sorting))]
         sections += [*report_sections(tables), *_typical(sorting, counts)]
-        sections.append(
-            Section("method", Message("tabulation.report.method"), (), (), " ".join(_method(sorting, audit)))
-        )
-        # A long tree goes last, so that the findings are on the first pages.
-        sections.sort(
-            key=lambda x: x.name == "distribution-tree" and x.only == "page" and len(x.rows) > _ON_PAGE
-        )
-        headline: dict[str, str] = {
-            Message("tabulation.column.documents"): format_number(len(collection.documents)),
-            Message("tabulation.report.categories"): format_number(len(sorting.names)),
-        }
-        if audit:
-            low, high = audit.accuracy.low, audit.accuracy.high
-            headline[Message("tabulation.report.accuracy", low=low, high=high)] = format_number(
-                audit.accuracy.estimate, ".0%"
-            )
+        method = " ".join(_method(sorting, audit))
+        sections.append(Section("method", Message("tabulation.report.method"), (), (), method))
+        sections.sort(key=_is_long_tree)  # it goes last, so that the findings are on the first pages
+        headline = _headline(sorting, audit)
         warnings = [] if audit else [Message("tabulation.report.unaudited")]
         lead = Message(
             "tabulation.report.lead", name=collection.path.resolve().name, day=date.today().isoformat()
         )
         report = Report(title or Message("tabulation.report.title"), lead, sections, headline, warnings)
         (report.write_workbook if ending == ".xlsx" else report.write_page)(path)
+
+
+def _is_long_tree(section: Section) -> bool:
+    return section.name == "distribution-tree" and section.only == "page" and len(section.rows) > _ON_PAGE
+
+
+def _headline(sorting: Sorting, audit: Audit | None) -> dict[str, str]:
+    headline: dict[str, str] = {
+        Message("tabulation.column.documents"): format_number(len(sorting.collection.documents)),
+        Message("tabulation.report.categories"): format_number(len(sorting.names)),
+    }
+    if audit:
+        caption = Message("tabulation.report.accuracy", low=audit.accuracy.low, high=audit.accuracy.high)
+        headline[caption] = format_number(audit.accuracy.estimate, ".0%")
+    return headline
 
 
 def _date_column(collection: Collection) -> list[str]:
@@ -162,11 +165,8 @@ def _typical(sorting: Sorting, counts: dict[str, int]) -> Iterator[Section]:
         (x for x in tree.in_force if counts.get(tree.paths[x])), key=lambda x: -counts[tree.paths[x]]
     )
     found = [rows for id_ in ids if (rows := _typical_of(sorting.collection, id_))]
-    header, title = (
-        list(map(heading, ["category", "document", "opening"])),
-        Message("tabulation.report.typical"),
-    )
-    note = Message("tabulation.report.typical-note")
+    header = list(map(heading, ["category", "document", "opening"]))
+    title, note = Message("tabulation.report.typical"), Message("tabulation.report.typical-note")
     yield Section("typical", title, header, [row for rows in found for row in rows], note, only="workbook")
     each = TYPICAL if len(found) <= _SMALL_SCHEME else 1
     shown = [

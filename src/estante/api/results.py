@@ -7,7 +7,8 @@ from itertools import islice, takewhile
 from typing import TYPE_CHECKING, Any
 
 from estante.api.filters import Filters
-from estante.api.search import Expansion, Hit, Ranking, SearchResults, last_rank, rank_documents, rank_similar
+from estante.api.hits import Hit, Ranking, SearchResults, last_rank
+from estante.api.search import Expansion, rank_documents, rank_similar
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.text import StrPath, shorten
@@ -107,17 +108,11 @@ class ResultList:
                 firsts = documents.ids_of({places[each.key][1] for each in batch})
                 for each, hit in zip(batch, self._whole.hits_in(self._collection, batch), strict=True):
                     rank, first = places[each.key]
-                    said = {
-                        "by_meaning": hit.by_meaning,
-                        "copy_of": None if first == each.key else firsts.get(first),
-                    }
+                    copy_of = None if first == each.key else firsts.get(first)
+                    flagged = {"by_meaning": hit.by_meaning, "copy_of": copy_of}
                     row = [rank, hit.id, hit.score, hit.category, hit.snippet.text, hit.page]
-                    yield [
-                        *row,
-                        _passage(hit, each.text),
-                        *map(said.get, flags),
-                        *map(each.metadata.get, own),
-                    ]
+                    row += [_passage(hit, each.text), *map(flagged.get, flags)]
+                    yield [*row, *map(each.metadata.get, own)]
                 advance(len(batch))
 
     @cached_property
@@ -152,9 +147,9 @@ def list_results(
     With `fold`, each group of `find_duplicates` is one result: the best of its documents that were found.
     """
 
-    def ranked(limit: int | None) -> Ranking:
-        how: dict[str, Any] = {"expand": expand, "semantic": semantic, "rank": rank, "within": within}
-        return rank_documents(collection, query, limit=limit, **how)
+    ranked = partial(
+        rank_documents, collection, query, expand=expand, semantic=semantic, rank=rank, within=within
+    )
 
     return ResultList(collection, ranked, Filters() if within is None else within, fold)
 

@@ -1,4 +1,4 @@
-"""Looking through a collection's documents, and correcting their categories."""
+"""Reviewing the doubtful documents, and correcting their categories."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -6,26 +6,22 @@ from dataclasses import dataclass
 
 from estante.api.arrivals import label_new_documents
 from estante.api.categorize import relearn as relearn
-from estante.api.filters import Filters, allowed_keys
-from estante.api.search import Hit, SearchResults
 from estante.categorize.categories import Category, find_category
 from estante.categorize.sheet import excerpt
 from estante.categorize.sorter import Sorter
-from estante.categorize.sorting import MODEL_FILE, SortingProduct
+from estante.categorize.sorting import MODEL_FILE
 from estante.categorize.sorting import required_sorting as required_sorting
 from estante.collection import Collection
 from estante.collection.label import NOT_SORTED, Label
-from estante.collection.products import Product
 from estante.errors import EstanteError, UnknownNameError
 from estante.language.models import Language
-from estante.search.snippets import Snippet
 from estante.text.analyser import analyser_for, stem_of
 from estante.text.recognition import language_for
 
 #: The model that `likeliest_categories` last read, since a reviewer asks of the same one for every document.
-_AT_HAND: dict[object, Sorter] = {}
+_LAST_SORTER: dict[object, Sorter] = {}
 #: The characters of a document that it reads.
-_READ = 20_000
+_OPENING_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,11 +66,13 @@ def likeliest_categories(collection: Collection, label: Label, count: int) -> li
     with suppress(EstanteError, FileNotFoundError):  # the model is erased, or its categories are gone
         model = collection.derived(MODEL_FILE)
         stamp = model, model.stat().st_mtime_ns, tuple((x.id, x.path) for x in answerable.values())
-        if (sorter := _AT_HAND.get(stamp)) is None:
-            _AT_HAND.clear()
-            sorter = _AT_HAND[stamp] = required_sorting(collection).sorter
+        if (sorter := _LAST_SORTER.get(stamp)) is None:
+            _LAST_SORTER.clear()
+            sorter = _LAST_SORTER[stamp] = required_sorting(collection).sorter
         if not sorter.model.layers(Language(sorter.model.language)):
-            (row,) = sorter.predict_texts([collection.documents[label.id].text[:_READ]]).probabilities
+            (row,) = sorter.predict_texts(
+                [collection.documents[label.id].text[:_OPENING_CHARACTERS]]
+            ).probabilities
             paths += [sorter.model.names[place] for place in (-row).argsort(kind="stable")[:count]]
     return [answerable[path] for path in dict.fromkeys(paths) if path in answerable][:count]
 
@@ -133,6 +131,7 @@ def _answer(collection: Collection, category: int | str | Sequence[int | str] | 
 
 
 def in_force(collection: Collection, category: int | str) -> int:
+    """The id of a category that an answer may give, from its id, path, name or code."""
     tree = collection.labels.scheme.tree()
     if (found := tree.find(category)) and found.id in tree.paths:
         return found.id or 0
@@ -167,26 +166,3 @@ def last_correction(collection: Collection) -> Label | None:
     """The label of the document corrected last: the one that `collection.labels.undo` would take back."""
     document_id = collection.labels.last_corrected()
     return None if document_id is None else collection.labels.of([document_id]).get(document_id)
-
-
-def sorting_product(collection: Collection) -> Product:
-    """The sorting. Its backlog is the shards with unlabelled documents, which `build` labels by its model."""
-    return SortingProduct(collection)
-
-
-def browse_documents(
-    collection: Collection, *, within: Filters | None = None, limit: int = 10, skip: int = 0
-) -> SearchResults:
-    """A page of the documents that pass the filters, oldest first, each with its opening."""
-    allowed = allowed_keys(collection, within)
-    if allowed is None:
-        total, keys = len(collection.documents), collection.documents.page(skip, limit)
-    else:
-        total, keys = len(allowed), sorted(allowed)[skip : skip + limit]
-    documents = collection.documents.by_keys(keys)
-    labels = collection.labels.of([document.id for document in documents])
-    hits = (
-        Hit(rank, each.id, 0.0, Snippet(excerpt(each.text), ()), labels[each.id].category, each.metadata)
-        for rank, each in enumerate(documents, skip + 1)
-    )
-    return SearchResults(total, tuple(hits))

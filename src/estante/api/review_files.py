@@ -20,7 +20,6 @@ from estante.api.answer_tables import (
     as_offered,
     is_labels_table,
     opening,
-    shown,
 )
 from estante.api.review import required_sorting, review_categories, review_queue
 from estante.categorize.examples import respelt
@@ -31,7 +30,7 @@ from estante.formats.output import check_outside
 from estante.formats.sheets import Sheet
 from estante.formats.table_writers import is_xlsx, write_sheets, write_table
 from estante.formats.tables import LABEL_COLUMNS, Row, read_rows
-from estante.formats.text import StrPath, typed_key
+from estante.formats.text import StrPath, shorten, typed_key
 from estante.messages import Message
 from estante.progress import warn
 
@@ -66,18 +65,15 @@ def write_review(
         rows = []
         for label in (doubt.label for doubt in doubts):
             document = collection.documents[label.id]
-            text = shown(re.sub(r"\s*\n\s*", "\n", document.text.strip()), _SHOWN)
+            text = shorten(re.sub(r"\s*\n\s*", "\n", document.text.strip()), _SHOWN)
             check = f"{stamp}-{document.key}-{_digest([document.id, document.text])}"
             rows.append([label.id, text, label.category, label.runner_up, *[None] * len(_ANSWERS), check])
     if is_xlsx(path):
         first, *further = map(_HEADER.index, _ANSWERS)
-        choices: dict[int, Sequence[str]] = {first: [*ids, Message("audit.none")]} | dict.fromkeys(
-            further, tuple(ids)
-        )
+        choices = {first: (*ids, Message("audit.none"))} | dict.fromkeys(further, tuple(ids))
         described = ([x.path, x.code, x.definition, x.exclusions, ", ".join(x.words)] for x in offered)
-        meanings = Sheet(
-            "categories", ["name", "code", "definition", "exclusions", "words"], described, wrap=True
-        )
+        header = ["name", "code", "definition", "exclusions", "words"]
+        meanings = Sheet("categories", header, described, wrap=True)
         write_sheets(path, [Sheet("review", _HEADER, rows, choices=choices), meanings])
     else:
         write_table(path, _HEADER, rows)

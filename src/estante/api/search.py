@@ -1,16 +1,15 @@
 """Searching a collection. Its index is made on first use, and follows the documents from then on."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from estante.api.filters import Filters, allowed_keys
+from estante.api.hits import Ranking, SearchResults, last_rank
 from estante.collection import Collection
-from estante.collection.documents import StoredDocument
-from estante.errors import EstanteError, UnknownNameError
-from estante.language.models import Language
+from estante.errors import UnknownNameError
 from estante.messages import Message
 from estante.progress import track, warn
 from estante.search.index import with_index
@@ -20,7 +19,6 @@ from estante.search.query import Query, read_plain, read_query
 from estante.search.ranking import Ranker
 from estante.search.reader import Index
 from estante.search.searcher import Searcher
-from estante.search.snippets import HitPassage, Snippet
 from estante.text.analyser import form_of
 
 if TYPE_CHECKING:
@@ -43,82 +41,6 @@ class Expansion:
     synonyms: str | PathLike[str] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Hit:
-    """A document that was found. `rank` counts from 1 through all pages; scores compare within one query."""
-
-    rank: int
-    id: str
-    score: float
-    snippet: Snippet
-    category: str | None
-    metadata: Mapping[str, Any]
-    #: The snippet's page in the document, from 1; None unless the document has several.
-    page: int | None = None
-    #: Where the snippet is in the document's text, to open it there; None when no query chose it.
-    passage: HitPassage | None = None
-    #: Whether it has no word of the query, and was found by `semantic` alone.
-    by_meaning: bool = False
-    #: How many more of the documents found are copies of it, and are folded into it.
-    copies: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class SearchResults:
-    """One page of results."""
-
-    #: The documents found, on all pages.
-    total: int
-    hits: tuple[Hit, ...]
-    #: What expansion added, or the words by which similar documents were sought; heaviest first.
-    added: "tuple[AddedTerm, ...]" = ()
-    #: Why there are no hits, in a sentence for the user.
-    notice: Message | None = None
-    #: The query with near spellings, which the collection has, in place of words that it lacks.
-    suggestions: tuple[str, ...] = ()
-    #: How many of the `total` have no word of the query, and were found by `semantic` alone.
-    by_meaning: int = 0
-    #: How many of the `total` are folded into another result, and so are on no page.
-    folded: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Ranking:
-    """A query's documents in order, by their keys. No text is read until `hits` asks for some."""
-
-    matches: Matches
-    language: Language
-    markers: Mapping[str, Marker]
-    added: "tuple[AddedTerm, ...]" = ()
-    notice: Message | None = None
-    suggestions: tuple[str, ...] = ()
-
-    def hits(self, collection: Collection, keys: Iterable[int], first_rank: int = 1) -> Iterator[Hit]:
-        """Some of `matches.best`, with their snippets, ranked from `first_rank`."""
-        return self.hits_in(collection, collection.documents.by_keys(keys), first_rank)
-
-    def hits_in(
-        self, collection: Collection, documents: Sequence[StoredDocument], first_rank: int = 1
-    ) -> Iterator[Hit]:
-        """The same, of documents that have been read."""
-        matches, labels = self.matches, collection.labels.of([document.id for document in documents])
-        codes = self.language.codes([document.text for document in documents])
-        for rank, (each, code) in enumerate(zip(documents, codes, strict=True), first_rank):
-            snippet, passage, page = self.markers[code].excerpts(each.text, matches.nearest.get(each.key))
-            category = labels[each.id].category if each.id in labels else None
-            score, by_meaning = matches.best[each.key], each.key in matches.by_meaning
-            yield Hit(rank, each.id, score, snippet, category, each.metadata, page, passage, by_meaning)
-
-    def results(self, collection: Collection, skip: int = 0) -> SearchResults:
-        """All of `matches.best` but the first `skip`."""
-        return self.of(self.hits(collection, list(self.matches.best)[skip:], skip + 1))
-
-    def of(self, hits: Iterable[Hit]) -> SearchResults:
-        """A page that has these hits."""
-        total, related = self.matches.total, len(self.matches.by_meaning)
-        return SearchResults(total, tuple(hits), self.added, self.notice, self.suggestions, related)
-
-
 def search_collection(
     collection: Collection,
     query: str,
@@ -138,19 +60,21 @@ def search_collection(
     the extra [neural], also finds documents that have none of the words, in either language. `within`
     filters, and `limit` and `skip` choose the page.
     """
-    how: dict[str, Any] = {"expand": expand, "semantic": semantic, "rank": rank, "within": within}
-    return rank_documents(collection, query, limit=last_rank(skip, limit), **how).results(collection, skip)
+    ranking = rank_documents(
+        collection, query, last_rank(skip, limit), expand=expand, semantic=semantic, rank=rank, within=within
+    )
+    return ranking.results(collection, skip)
 
 
 def rank_documents(
     collection: Collection,
     query: str,
+    limit: int | None = None,
     *,
     expand: bool | Expansion = False,
     semantic: bool | str = False,
     rank: str = "bm25",
     within: Filters | None = None,
-    limit: int | None = None,
 ) -> Ranking:
     """The ranking behind `search_collection`: of the `limit` best documents, or of all that are found."""
     from estante.search.spelling import suggestions
@@ -267,13 +191,6 @@ def _ranked(
         terms |= term_weights(query, weights, index.views[code].analyser)
     matches = searcher.matches(text, queries, added, index.documents)
     return by_relevance(collection, stored_discourse(collection), index, matches, terms, count), added
-
-
-def last_rank(skip: int, limit: int) -> int:
-    """The rank at which a page ends."""
-    if skip < 0 or limit < 1:
-        raise EstanteError("search.bad-page")
-    return skip + limit
 
 
 def _markers(index: Index, queries: Mapping[str, Query], added: "Added") -> dict[str, Marker]:

@@ -51,10 +51,8 @@ def rejected_pairs(collection: Collection) -> set[tuple[str, str]]:
 
     It needs no thesaurus, so that it also holds for synonyms from a file or from word vectors.
     """
-    key, votes = (
-        cache(analyser_for(language_for(collection).code).term_key),
-        Judgements(collection.database).votes(),
-    )
+    key = cache(analyser_for(language_for(collection).code).term_key)
+    votes = Judgements(collection.database).votes()
     decisions = decide(votes, lambda _, label: key(label))
     dropped = {frozenset(pair): decision.tally.rejects for pair, decision in decisions.items()}
     named = [(x.term, x.related, x.term_label, x.related_label) for x in votes]

@@ -26,7 +26,7 @@ from estante.tabulation import sections
 from estante.tabulation.charts import SIGNS, chart_of
 from estante.tabulation.columns import Columns
 from estante.tabulation.conditions import ColumnReader, format_where
-from estante.tabulation.groups import Group, Grouping, by_category, by_column
+from estante.tabulation.groups import Group, Grouping, by_category, by_column, key_mask
 from estante.tabulation.narrowing import asked_of, column_and_unit, narrowed_where
 from estante.tabulation.table import Crosstab, cross
 
@@ -134,13 +134,9 @@ class Tabulation:
     def to_dict(self) -> dict[str, Any]:
         """The table as JSON values, the same in every language but for the notes."""
         by = [{"column": x.name, "unit": x.unit, "values": _names(x.groups)} for x in self._table.by]
+        keys = ("category", "values", *_FIGURES, "filter")
         cells = [
-            {
-                "category": category,
-                "values": values,
-                **dict(zip(_FIGURES, figures, strict=True)),
-                "filter": found_by,
-            }
+            dict(zip(keys, (category, values, *figures, found_by), strict=True))
             for category, values, figures, found_by in self._records()
         ]
         rows, notes = _names(self._table.categories.groups), [Message("tabulation.estimates"), *self.notes]
@@ -249,19 +245,12 @@ def report_sections(tabulations: Sequence[Tabulation]) -> list[Section]:
 
 
 def allowed_mask(collection: Collection, within: Filters) -> np.ndarray:
-    """Whether each key's document passes the filters, and then a False. An error if none does."""
+    """The `key_mask` of the documents that pass the filters. An error if none does."""
     if collection.labels.sorting is None and not collection.labels.answers.tally():
         raise EstanteError("categorize.not-sorted")
     chosen = allowed_keys(collection, within, quiet=True)
-    keys = (
-        np.asarray(Columns(collection).keys())
-        if chosen is None
-        else np.fromiter(chosen, np.int64, len(chosen))
-    )
-    if not len(keys):
+    if not (allowed := key_mask(Columns(collection).keys() if chosen is None else chosen)).any():
         raise EstanteError(next(iter(why_nothing_passes(collection, within)), "tabulation.no-documents"))
-    allowed = np.zeros(keys.max() + 2, bool)
-    allowed[keys] = True
     return allowed
 
 

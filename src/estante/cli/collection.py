@@ -7,12 +7,10 @@ import click
 import estante
 from estante.api.messages import Message, format_number, inform
 from estante.cli.filters import filters
-from estante.cli.options import Workspace, as_json, mistake, workspace
-from estante.cli.paths import FOLDER, SOURCE
+from estante.cli.options import Workspace, as_json, collection_path, mistake, workspace
+from estante.cli.paths import SOURCE
 from estante.cli.printing import headings, print_json, print_table, say
 from estante.cli.wording import argument, command, flag, option
-
-_collection = option("--collection", "path", type=FOLDER, required=True)
 
 
 @command()
@@ -45,17 +43,12 @@ def _undo(workspace: Workspace, as_json: bool) -> None:
     if as_json:
         print_json(undone)
     else:
-        say(
-            "collection.undone",
-            removed=undone.removed,
-            restored=undone.restored,
-            total=total,
-            path=workspace.path,
-        )
+        counts = {"removed": undone.removed, "restored": undone.restored}
+        say("collection.undone", **counts, total=total, path=workspace.path)
 
 
 @command()
-@_collection
+@collection_path
 @as_json
 def info(path: Path, as_json: bool) -> None:
     with estante.open_collection(path) as collection:
@@ -89,10 +82,10 @@ def info(path: Path, as_json: bool) -> None:
 @command()
 @argument("ids", metavar="[ID]...", nargs=-1)
 @option("--ids", "listed", type=SOURCE)
-@_collection
+@collection_path
 @as_json
 def remove(ids: tuple[str, ...], listed: Path | None, path: Path, as_json: bool) -> None:
-    from estante.api.collection import read_ids
+    from estante.api.removal import read_ids
 
     if not ids and listed is None:
         raise mistake("cli.remove.incomplete")
@@ -106,7 +99,7 @@ def remove(ids: tuple[str, ...], listed: Path | None, path: Path, as_json: bool)
 
 
 @command()
-@_collection
+@collection_path
 @option("--output", "-o", type=click.Path(path_type=Path, allow_dash=True))
 @option("--what", type=click.Choice(["documents", "labels", "corrections", "judgements"], False))
 @filters

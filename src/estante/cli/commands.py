@@ -15,35 +15,36 @@ from estante.api.messages import current_locale, user_locale
 from estante.cli.console import console
 from estante.cli.wording import Command, Group, in_locale, variable
 
-#: In the order of the help. Each is in the module of its own name, unless `_MODULES` says otherwise.
-COMMANDS = (
-    *(
-        "start",
-        "shortcut",
-        "demo",
-        "discover",
-        "categorize",
-        "classify",
-        "categories",
-        "suggest",
-        "review",
-        "audit",
-        "duplicates",
-        "evaluate",
-        "tabulate",
-        "report",
-        "serve",
-        "add",
-        "info",
-        "remove",
-        "export",
-    ),
-    *("search", "concordance", "thesaurus", "entities", "discourse", "experiment", "fetch", "harem"),
-)
-_MODULES = dict.fromkeys(["classify", "suggest"], "categorize")
-_MODULES["report"] = "tabulate"
-_MODULES["shortcut"] = "start"
-_MODULES |= dict.fromkeys(["add", "info", "remove", "export"], "collection")
+#: The module of each command, in the order of the help.
+COMMANDS = {
+    "start": "start",
+    "shortcut": "start",
+    "demo": "demo",
+    "discover": "discover",
+    "categorize": "categorize",
+    "classify": "categorize",
+    "categories": "categories",
+    "suggest": "categorize",
+    "review": "review",
+    "audit": "audit",
+    "duplicates": "duplicates",
+    "evaluate": "evaluate",
+    "tabulate": "tabulate",
+    "report": "tabulate",
+    "serve": "serve",
+    "add": "collection",
+    "info": "collection",
+    "remove": "collection",
+    "export": "collection",
+    "search": "search",
+    "concordance": "concordance",
+    "thesaurus": "thesaurus",
+    "entities": "entities",
+    "discourse": "discourse",
+    "experiment": "experiment",
+    "fetch": "fetch",
+    "harem": "harem",
+}
 
 
 class _Estante(Group):
@@ -59,8 +60,8 @@ class _Estante(Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        module = f"{__package__}.{_MODULES.get(cmd_name, cmd_name)}"
-        return getattr(import_module(module), cmd_name) if cmd_name in COMMANDS else None
+        module = COMMANDS.get(cmd_name)
+        return None if module is None else getattr(import_module(f"{__package__}.{module}"), cmd_name)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         """A command's name is enough to find its help, so listing them imports none."""

@@ -37,6 +37,8 @@ LANGUAGE = Registered(choices.languages)
 NATURAL, POSITIVE = click.IntRange(min=0), click.IntRange(min=1)
 
 as_json = flag("--json", "as_json")
+#: For a command that runs no workers, and so needs no `workspace`.
+collection_path = option("--collection", "path", type=FOLDER, required=True)
 
 
 class Workspace(NamedTuple):

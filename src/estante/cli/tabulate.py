@@ -8,20 +8,19 @@ import click
 import estante
 from estante.api.messages import Message, format_number, inform, locales, log
 from estante.cli.filters import filters, spelling
-from estante.cli.options import POSITIVE, Registered, as_json
-from estante.cli.paths import FILE, FOLDER, OUTPUT
+from estante.cli.options import POSITIVE, Registered, as_json, collection_path
+from estante.cli.paths import FILE, OUTPUT
 from estante.cli.printing import print_json, print_table, say
 from estante.cli.wording import command, option, setting
 
 #: The terminal shows so many columns, in blocks about so wide, and so many of the cells that stand out.
 _COLUMNS, _CHARACTERS, _STANDING = 36, 80, 20
 
-_collection = option("--collection", "path", type=FOLDER, required=True)
 _by = option("--by", metavar="COLUMN[:month|quarter|year]", multiple=True)
 
 
 @command()
-@_collection
+@collection_path
 @_by
 @option("--level", type=POSITIVE)
 @filters
@@ -50,7 +49,7 @@ def tabulate(path: Path, output: Path | None, plot: Path | None, as_json: bool, 
 
 
 @command()
-@_collection
+@collection_path
 @_by
 @setting("--level", type=POSITIVE, default=1)
 @spelling

@@ -1,7 +1,7 @@
 """Documents divided into groups: by their categories, or by a column's values, periods or ranges."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -54,6 +54,14 @@ class Grouping:
     keys: np.ndarray
     codes: np.ndarray
     notes: Sequence[Message] = ()
+
+
+def key_mask(keys: Sequence[int] | Set[int]) -> np.ndarray:
+    """(highest key + 2,): whether each key is among these. The last is False, and stands for higher keys."""
+    chosen = np.fromiter(keys, np.int64, len(keys)) if isinstance(keys, Set) else np.asarray(keys, np.int64)
+    mask = np.zeros(chosen.max(initial=0) + 2, bool)
+    mask[chosen] = True
+    return mask
 
 
 def by_category(collection: Collection, allowed: np.ndarray, level: int | None, under: str = "") -> Grouping:

@@ -5,7 +5,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from estante import Collection, build, open_collection
-from estante.api.collection import finish_removals
+from estante.api.removal import finish_removals
 from estante.web.intake import Intake
 from estante.web.jobs import Job, Jobs
 from estante.web.learner import Learner

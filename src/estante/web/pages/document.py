@@ -15,8 +15,8 @@ from estante import (
     last_sorting,
     similar_documents,
 )
-from estante.api.collection import owe_removal
 from estante.api.page import page_finder, page_starts
+from estante.api.removal import owe_removal
 from estante.api.results import query_matches
 from estante.api.review import deciding_spans, label_of
 from estante.web.builds import NotBuiltError

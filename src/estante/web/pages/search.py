@@ -21,14 +21,14 @@ from estante import (
     last_sorting,
     list_results,
 )
+from estante.api.browsing import browse_documents
 from estante.api.categories import stored_categories
 from estante.api.concordance import Concordancing, concordance, export_concordance
 from estante.api.facets import count_facets
 from estante.api.filters import Filters, allowed_keys, why_nothing_passes
+from estante.api.hits import SearchResults
 from estante.api.name_lookup import name_choices
 from estante.api.page import has_encoder
-from estante.api.review import browse_documents
-from estante.api.search import SearchResults
 from estante.web.builds import is_quick
 from estante.web.filters import FilterForm
 from estante.web.site import url
