@@ -188,7 +188,7 @@ def test_the_text_column_is_judged_by_its_values_and_announced(run, tmp_path, he
     lines = [f"Dispõe sobre a rua número {number}.;{other}" for number in range(4)]
     (path := tmp_path / "leis.csv").write_text("\n".join([header, *lines]), "utf-8")
     assert f"column '{taken}'" in run("add", path, "--collection", tmp_path / "c").stderr
-    first = next(read_documents([path], skipped=[]))
+    first = read_documents([path], skipped=[])[0]
     assert first.text == lines[0].split(";")[taken != "Ementa"]
     assert (first.origin.file, first.origin.row, first.origin.id_given) == ("leis.csv", 2, False)
 

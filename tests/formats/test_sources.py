@@ -79,10 +79,12 @@ def test_the_only_file_or_a_missing_one_is_an_error(tmp_path):
         read(tmp_path, tmp_path / "missing.txt")
 
 
-def test_a_file_that_fails_half_way_is_not_skipped(tmp_path):
+def test_no_part_of_a_file_that_fails_half_way_is_kept(tmp_path):
     write(tmp_path / "a.jsonl", '{"text": "a"}\n' * 200 + '{"text": ')
     with pytest.raises(InputError, match="line 201"):
-        read(tmp_path)
+        read(tmp_path / "a.jsonl")
+    assert read_documents([tmp_path], skipped=(skipped := [])) == []
+    assert [file.reason.values["line"] for file in skipped] == [201]
 
 
 def test_repeated_ids_name_both_places(tmp_path):
