@@ -15,7 +15,7 @@ import numpy as np
 from scipy.stats import norm
 
 import estante
-from estante.tabulation.statistics import ALPHA, adjusted_residuals, exact_p_values, holm
+from estante.tabulation.statistics import ALPHA, adjusted_residuals, corrected_p_values, exact_p_values
 
 CORRECTIONS, TABLES = 1_000, 1_000
 
@@ -68,8 +68,8 @@ def alarms() -> None:
         chances, exact, normal = np.outer(1 / np.arange(1, height + 1), 1 / np.arange(1, width + 1)), 0, 0
         for drawn in rng.multinomial(size, chances.ravel() / chances.sum(), TABLES):
             table = (counts := drawn.reshape(height, width)), counts.sum(1), counts.sum(0), size
-            exact += holm(exact_p_values(*table)).min() <= ALPHA
-            normal += holm(2 * norm.sf(np.abs(adjusted_residuals(*table)))).min() <= ALPHA
+            exact += corrected_p_values(exact_p_values(*table)).min() <= ALPHA
+            normal += corrected_p_values(2 * norm.sf(np.abs(adjusted_residuals(*table)))).min() <= ALPHA
         print(f"{height} x {width}, {size:,}: {exact / TABLES:.1%}; normal curve {normal / TABLES:.1%}")
 
 

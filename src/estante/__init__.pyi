@@ -186,7 +186,7 @@ from .evaluation.harem.description import GoldOverlap as GoldOverlap
 from .evaluation.harem.description import GoldSize as GoldSize
 from .evaluation.harem.description import HaremDescription as HaremDescription
 from .evaluation.harem.description import LengthStatistics as LengthStatistics
-from .evaluation.harem.scoring import Alignment as Alignment
+from .evaluation.harem.listing import Alignment as Alignment
 from .evaluation.harem.scoring import HaremScore as HaremScore
 from .evaluation.harem.tallies import MeasureScore as MeasureScore
 from .evaluation.labels import CategoryScore as CategoryScore

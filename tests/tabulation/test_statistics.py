@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import hypergeom
 
-from estante.tabulation.statistics import adjusted_residuals, exact_p_values, holm
+from estante.tabulation.statistics import adjusted_residuals, corrected_p_values, exact_p_values
 
 
 def margins(counts):
@@ -23,10 +23,14 @@ def test_residuals_by_hand():
 
 
 def test_holm_by_hand():
-    assert holm(np.array([0.03, np.nan, 0.01, 0.04])) == pytest.approx([0.06, 1, 0.03, 0.06])
+    assert corrected_p_values(np.array([np.nan])) == [1]
+    assert corrected_p_values(np.array([0.03, np.nan, 0.01, 0.04])) == pytest.approx([0.06, 1, 0.03, 0.06])
 
 
 def test_false_alarms_are_rare_in_sparse_tables():
     chances = np.outer(1 / np.arange(1, 31), 1 / np.arange(1, 13))
     tables = np.random.default_rng(0).multinomial(800, chances.ravel() / chances.sum(), 200)
-    assert sum(holm(exact_p_values(*margins(x.reshape(30, 12)))).min() <= 0.05 for x in tables) <= 10
+    assert (
+        sum(corrected_p_values(exact_p_values(*margins(x.reshape(30, 12)))).min() <= 0.05 for x in tables)
+        <= 10
+    )

@@ -13,8 +13,8 @@ from estante.api.filters import Filters
 from estante.collection import Collection
 from estante.collection.filters import NO_CATEGORY
 from estante.collection.scheme import LEVEL
+from estante.tabulation.column_reader import ColumnReader
 from estante.tabulation.columns import Columns
-from estante.tabulation.conditions import ColumnReader
 from estante.tabulation.groups import (
     FEW_VALUES,
     Group,

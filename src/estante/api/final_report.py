@@ -20,8 +20,8 @@ from estante.formats.output import check_outside
 from estante.formats.text import StrPath, typed_key
 from estante.messages import Message, current_locale, format_number, locales, speaking
 from estante.reports.report import Bar, Cell, Indented, Percent, Quotation, Report, Section
+from estante.tabulation.column_reader import ColumnReader
 from estante.tabulation.columns import Columns
-from estante.tabulation.conditions import ColumnReader
 from estante.tabulation.groups import by_category, holds_years
 from estante.tabulation.sections import heading
 from estante.tabulation.spelling import Spelling

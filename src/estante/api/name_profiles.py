@@ -16,8 +16,9 @@ from estante.entities.names.reader import ListedName, NameIndex, Selection
 from estante.errors import EstanteError
 from estante.formats.output import replacing
 from estante.formats.text import StrPath
+from estante.tabulation.column_reader import ColumnReader
 from estante.tabulation.columns import Columns
-from estante.tabulation.conditions import ColumnReader, as_texts
+from estante.tabulation.conditions import as_texts
 from estante.tabulation.dates import PERIODS
 from estante.tabulation.groups import Group, Grouping, by_column, holds_years, suitable_unit
 from estante.tabulation.spelling import AmbiguityError, Spelling

@@ -13,7 +13,7 @@ from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.text import StrPath, shorten
 from estante.progress import track
-from estante.search.folding import fold
+from estante.search.folding import fold_copies
 from estante.search.snippets import one_line
 
 if TYPE_CHECKING:
@@ -129,7 +129,7 @@ class ResultList:
 
     @cached_property
     def _results(self) -> dict[int, list[int]]:
-        return fold(self._whole.matches.best, self._groups)
+        return fold_copies(self._whole.matches.best, self._groups)
 
 
 def list_results(

@@ -202,7 +202,7 @@ def _markers(index: Index, queries: Mapping[str, Query], added: "Added") -> dict
 
 def _why_none(queries: Mapping[str, Query], index: Index, filtered: bool) -> Message:
     query = max(queries.values(), key=lambda each: len(each.words))
-    stops = frozenset[str]().union(*(view.analyser.stop_forms for view in index.views.values()))
+    stops = index.stop_forms()
     if not stops.issuperset(map(form_of, query.words)) or query.marked or query.excluded:
         return Message("search.no-filtered-match" if filtered else "search.no-match")
     return Message("search.only-stop-words" if query.words else "search.no-words")

@@ -24,8 +24,9 @@ from estante.reports.plots import inline_svg, save_figure
 from estante.reports.report import Report, Section, as_sheet
 from estante.tabulation import sections
 from estante.tabulation.charts import SIGNS, chart_of
+from estante.tabulation.column_reader import ColumnReader
 from estante.tabulation.columns import Columns
-from estante.tabulation.conditions import ColumnReader, format_where
+from estante.tabulation.conditions import format_where
 from estante.tabulation.groups import Group, Grouping, by_category, by_column, key_mask
 from estante.tabulation.narrowing import asked_of, column_and_unit, narrowed_where
 from estante.tabulation.table import Crosstab, cross

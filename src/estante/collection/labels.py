@@ -214,11 +214,9 @@ def _label(row: Sequence[Any], tree: CategoryTree) -> Label:
     if first and category is None:
         return Label(id_, None, None, runner_up, probability, reason=reason_stranded(first, tree))
     if runner_up and runner_up == category:  # they were merged after the model was made
-        confidence, runner_up, probability = (
-            min(HIGHEST_CONFIDENCE, round(confidence + probability, 3)),
-            None,
-            None,
-        )
+        confidence = min(HIGHEST_CONFIDENCE, round(confidence + probability, 3))
+        runner_up = None
+        probability = None
     deciding = tuple(words.split("\t")) if words else ()
     label = Label(id_, category, confidence, runner_up, probability, deciding)  # keyword arguments are slower
     if not (also or flag):

@@ -60,10 +60,8 @@ def read_label_file(path: StrPath) -> LabelFile:
             raise (refusal if error.code == refusal.code else error) from None
         if not any(file.category.values()):
             raise
-    if (
-        len({name for cell in set(file.category.values()) for name in cell.split(";")})
-        > limits.CATEGORIES + 1
-    ):
+    names = {name for cell in set(file.category.values()) for name in cell.split(";")}
+    if len(names) > limits.CATEGORIES + 1:
         raise InputError(path, "evaluation.many-categories", most=limits.CATEGORIES)
     return file
 

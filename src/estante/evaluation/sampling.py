@@ -13,7 +13,7 @@ Flags = NDArray[np.bool_]
 
 #: The confidences that part the bands.
 CUTS = (0.5, 0.75, 0.9, 0.97)
-#: Each band's chance of being drawn, against the first's. It is Neyman's allocation, sqrt(1 - confidence²),
+#: Each band's sampling rate, relative to the first's. It is Neyman's allocation, sqrt(1 - confidence²),
 #: with a floor for a model that is surer than it should be.
 RATES = np.array([1.0, 0.85, 0.65, 0.5, 0.4])
 

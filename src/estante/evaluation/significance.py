@@ -102,7 +102,7 @@ def compare_blocks(
     return [Comparison(x, y, x - y, p_value, sample, iterations, *rest) for x, y, p_value, *rest in figures]
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
+def holm(p_values: Sequence[float] | Floats) -> list[float]:
     """Correct p-values for having made them all (Holm 1979), whatever their dependence.
 
     The i-th smallest of m becomes min(1, max over j ≤ i of (m − j + 1) · p_j).

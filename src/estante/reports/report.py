@@ -127,13 +127,8 @@ class Report:
         locale, sections = current_locale(), [x for x in self.sections if x.only != "page"]
         prose = [self.lead, *self.warnings, *(f"{name}: {value}" for name, value in self.headline.items())]
         prose += [text for x in sections if not x.header for text in ("", x.title, x.note)]
-        sheets = [
-            Sheet(
-                Message("reports.summary"),
-                [self.title],
-                [[line] for x in prose for line in wrap(x, 110) or [""]],
-            )
-        ]
+        lines = [[line] for paragraph in prose for line in wrap(paragraph, 110) or [""]]
+        sheets = [Sheet(Message("reports.summary"), [self.title], lines)]
         for section in (x for x in sections if x.header):
             titles = [[section.title], [section.note], []]
             sheets.append(replace(as_sheet(section, locale), name=section.title, titles=titles))

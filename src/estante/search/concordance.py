@@ -1,4 +1,4 @@
-"""A term's occurrences in their context (Granada 2011, section 5.3), and the words that keep it company."""
+"""A term's occurrences in their context (Granada 2011, section 5.3), and its collocates."""
 
 import re
 from collections import Counter, defaultdict
@@ -107,9 +107,8 @@ class Occurrences:
         by_form: dict[str, Numbers] = {}
         for at, token, alone in zip(common, index.tokens(common), index.occurrences(common), strict=True):
             if not index.is_stop(token):
-                by_form[form_of(token)] = np.array([left[at], right[at], alone]) + by_form.get(
-                    form_of(token), 0
-                )
+                form = form_of(token)
+                by_form[form] = np.array([left[at], right[at], alone]) + by_form.get(form, 0)
         found = []
         for form, counts in by_form.items():
             before, after, alone = counts.tolist()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 
-def fold(ranked: Iterable[int], groups: Mapping[int, int]) -> dict[int, list[int]]:
+def fold_copies(ranked: Iterable[int], groups: Mapping[int, int]) -> dict[int, list[int]]:
     """The first key of each group, and each key that is in none, in order; each with those that it hides."""
     folded: dict[int, list[int]] = {}
     copies: dict[int, list[int]] = {}

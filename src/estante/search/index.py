@@ -84,7 +84,7 @@ def with_index(collection: Collection, work: Callable[[Index], R]) -> R:
     state = collection.documents.revision, collection.database.setting("language")
     cached = _cached.get(collection.path)
     if cached is not None and cached.state == state and cached.stamp == stamp(cached.path):
-        with suppress(sqlite3.DatabaseError), cached.connections.closing():  # met again, and mended, below
+        with suppress(sqlite3.DatabaseError), cached.connections.closing():  # damage is mended below
             return work(cached.index)
 
     def opened(_: sqlite3.Connection) -> R:

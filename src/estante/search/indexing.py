@@ -46,15 +46,15 @@ def write_shards(
     """Take out the documents that left each shard, and put in those that came."""
     index = Index(connection, language)
     for block, shards in groupby(parts, lambda part: part[0] // BLOCK):
-        come = []
+        arrived = []
         for shard, stream in _renumbered(connection, index, dict(shards)):
             if earlier := index.stream(shard):
                 _update(connection, index, block, earlier.without(stream), -1)
-            come.append(stream.without(earlier) if earlier else stream)
+            arrived.append(stream.without(earlier) if earlier else stream)
             keys, packed = stream.packed()
             row = [shard, keys, crc32(keys), packed, crc32(packed)]
             connection.execute("REPLACE INTO streams VALUES (?, ?, ?, ?, ?)", row)
-        _update(connection, index, block, TokenStream.joined(come), +1)
+        _update(connection, index, block, TokenStream.joined(arrived), +1)
 
 
 def _renumbered(

@@ -167,7 +167,7 @@ def _without_foreign_stops(queries: dict[str, Query], index: Index) -> dict[str,
     English text.
     """
     stops = {code: view.analyser.stop_forms for code, view in index.views.items()}
-    anywhere = frozenset[str]().union(*stops.values())
+    anywhere = index.stop_forms()
     held = {
         code: sum(index.frequencies(stem_of(x) for x in query.words if form_of(x) not in anywhere).values())
         for code, query in queries.items()

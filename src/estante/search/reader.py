@@ -69,6 +69,10 @@ class Index:
         code, marked, _ = token.partition(MARK)
         return self.views[code if marked else self.language.code].analyser.is_stop(token)
 
+    def stop_forms(self) -> frozenset[str]:
+        """The forms that are stop words in any of the languages."""
+        return frozenset[str]().union(*(view.analyser.stop_forms for view in self.views.values()))
+
     def elsewhere(self, phrase: Phrase) -> "list[tuple[Index, Phrase]]":
         """The same words in each other view."""
         others = (view for view in self.views.values() if view is not self)

@@ -82,15 +82,15 @@ def _rescored(index: Index, query: WeightedQuery, candidates: Mapping[int, float
             scores[at] += _P.passage_weight * (score - scores[at])
             document = document.vector(passage)
         packed.append(document)
-    if not (most := max(scores)):
+    if not (highest := max(scores)):
         return dict(candidates)
-    meant = list(map(sum, zip(*(term.vector for term in query.terms if term.vector), strict=True)))
+    query_vector = list(map(sum, zip(*(term.vector for term in query.terms if term.vector), strict=True)))
     vectors = _vectors(packed)
-    scores = vectors.raised(scores, meant, _P.meaning_weight * most)
+    scores = vectors.raised(scores, query_vector, _P.meaning_weight * highest)
     first = sorted(range(len(keys)), key=scores.__getitem__, reverse=True)[: _P.feedback_documents]
     weights = [(scores[at] / scores[first[0]]) ** _P.feedback_power for at in first]
     shared = vectors.centroid(first, weights)
-    return dict(zip(keys, vectors.raised(scores, shared, _P.feedback_weight * most), strict=True))
+    return dict(zip(keys, vectors.raised(scores, shared, _P.feedback_weight * highest), strict=True))
 
 
 def _best_passage(

@@ -70,7 +70,7 @@ class Searcher:
 
     def _says_something(self, queries: Mapping[str, Query]) -> bool:
         """Whether an encoder has anything to go by: a prefix, or a word that is nowhere a stop word."""
-        stops = frozenset[str]().union(*(view.analyser.stop_forms for view in self.index.views.values()))
+        stops = self.index.stop_forms()
         return any(each.groups or not stops.issuperset(map(form_of, each.words)) for each in queries.values())
 
     def _weighted(self, queries: Mapping[str, Query], added: "Added") -> WeightedQuery:

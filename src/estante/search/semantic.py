@@ -1,4 +1,4 @@
-"""Joining an encoder's likeness to the ranking by words, and finding the documents that have none of them."""
+"""Joining an encoder's similarity to the ranking by words, and finding documents that have none of them."""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from estante.text.encoder import encode_in_layer
 class SemanticParameters:
     """The weights are beside 1 for the best score by words."""
 
-    #: The weight of the query's likeness to a document's nearest passage, and of the best results' to it all.
+    #: The weights of the query's similarity to a document's nearest passage, and of the best results'.
     encoder_weight: float = 0.5
     feedback_weight: float = 0.25
     #: Each of the best results counts as its share of the best score to this power.
@@ -26,7 +26,7 @@ class SemanticParameters:
     full_strength: float = 0.4
     #: A document with none of the words is found if it is among so many of the nearest, and this near.
     nearest: int = 50
-    least_likeness: float = 0.5
+    min_similarity: float = 0.5
     #: The word pieces of a query that are read.
     query_tokens: int = 512
 
@@ -71,9 +71,8 @@ class SemanticRanker:
         scores += _P.feedback_weight * self._feedback(np.where(found, np.maximum(scores, 0), 0))
         scores -= min(scores.min(), 0)
         # A document with no words has no passage, yet `-word` matches it.
-        joined = dict.fromkeys(words.scores, 0.0) | dict(
-            zip(keys[found].tolist(), scores[found].tolist(), strict=True)
-        )
+        joined = dict.fromkeys(words.scores, 0.0)
+        joined.update(zip(keys[found].tolist(), scores[found].tolist(), strict=True))
         best = typed_first(joined, words.typed, float(scores.max()), count)
         nearest = {}
         for at in np.flatnonzero(self._among(best.keys())).tolist():
@@ -91,7 +90,7 @@ class SemanticRanker:
 
         The nearest are chosen first, so that a filter or an exclusion never brings in another document.
         """
-        least = max(np.sort(near)[-_P.nearest :][0], _P.least_likeness)
+        least = max(np.sort(near)[-_P.nearest :][0], _P.min_similarity)
         related = (near >= least) & ~self._among(query.without) & (query.only is None)
         return np.asarray(related if query.allowed is None else related & self._among(query.allowed))
 
@@ -113,7 +112,7 @@ class SemanticRanker:
         return np.where(home, lexical, np.maximum(lexical, expected))
 
     def _feedback(self, scores: np.ndarray) -> np.ndarray:
-        """(documents,): each one's likeness to what sets the best results apart from the collection."""
+        """(documents,): each one's similarity to what sets the best results apart from the collection."""
         encodings, first = self._encodings, np.argsort(-scores, kind="stable")[: _P.feedback_documents]
         weights = (scores[first] / (scores.max() or 1)) ** _P.feedback_power
         apart = np.array([encodings.mean(encodings.passages_of(at)) for at in first.tolist()]) - self._mean

@@ -59,10 +59,8 @@ def _draw_trends(drawing: "Figure", table: Crosstab, rows: list[int]) -> None:
     volume.yaxis.set_major_formatter("{x:,.0f}")
     _frame(volume, Message("tabulation.documents-in-period"), names, 9)
     for number, row in enumerate(rows):
-        axes, shares = (
-            drawing.add_subplot(grid[1 + number // across, number % across]),
-            table.shares[row, places],
-        )
+        axes = drawing.add_subplot(grid[1 + number // across, number % across])
+        shares = table.shares[row, places]
         axes.axhline(table.row_totals[row] / table.total, color=MUTED, linewidth=0.8, linestyle="--")
         axes.plot(places, shares, marker="o", markersize=2.5, linewidth=1.4, **_UNCLIPPED)
         for sign, marker in ((1, "^"), (-1, "v")):
@@ -93,10 +91,8 @@ def _draw_heat(drawing: "Figure", table: Crosstab, rows: list[int], columns: lis
     axes.pcolormesh(np.ma.masked_invalid(shares), vmin=0, vmax=top, edgecolors="white", linewidth=0.6)
     for (y, x), share in np.ndenumerate(shares):
         if not np.isnan(share):
-            text, colour = (
-                format_number(100 * share, ".0f") + SIGNS[marks.item(y, x)],
-                "white" if share > 0.6 * top else INK,
-            )
+            text = format_number(100 * share, ".0f") + SIGNS[marks.item(y, x)]
+            colour = "white" if share > 0.6 * top else INK
             axes.text(x + 0.5, y + 0.5, text, ha="center", va="center", fontsize=7.5, color=colour)
     names = [_label(table.by[0].groups[column], 26) for column in columns]
     slanted = max(map(len, names)) * len(names) > 60

@@ -15,8 +15,9 @@ from estante.errors import EstanteError
 from estante.formats.grid import cell_text
 from estante.formats.text import shorten
 from estante.messages import Message
+from estante.tabulation.column_reader import ColumnReader, unreadable
 from estante.tabulation.columns import Value
-from estante.tabulation.conditions import EMPTY, ColumnReader, unreadable
+from estante.tabulation.conditions import EMPTY
 from estante.tabulation.dates import PERIODS, YEARS, period_name
 from estante.tabulation.numbers import readings
 
@@ -107,9 +108,8 @@ def by_column(
     else:
         groups, codes = _ranges(reader, counts) if unit == "range" else _values(reader, counts)
     if len(lost := np.flatnonzero((codes == _UNREADABLE) & (counts > 0))):
-        examples = [
-            f"“{shorten(x, 40)}”" for x in dict.fromkeys(cell_text(column.values[at]) for at in lost[:50])
-        ][:3]
+        texts = dict.fromkeys(cell_text(column.values[at]) for at in lost[:50])
+        examples = [f"“{shorten(text, 40)}”" for text in texts][:3]
         about = {"column": column.name, "values": examples, "unit": Message(f"tabulation.unit.{unit}")}
         if not groups and reader.kind == "text":
             raise EstanteError("tabulation.none-readable", **about)
@@ -131,12 +131,11 @@ def suitable_unit(reader: ColumnReader) -> str:
     if holds_years(reader):
         return "year"
     if reader.kind == "date":
-        months = [x.period("month") for x in reader.dates.spans().values() if x]
+        spans = list(filter(None, reader.dates.spans().values()))
+        months = [span.period("month") for span in spans]
         known = sorted(month for month in months if month is not None)
         if 2 * len(known) <= len(months):
-            return (
-                "quarter" if any(x and x.period("quarter") for x in reader.dates.spans().values()) else "year"
-            )
+            return "quarter" if any(span.period("quarter") for span in spans) else "year"
         extent = known[-1 - len(known) // 100] - known[len(known) // 100]
         return next((unit for unit, size in PERIODS.items() if extent < MOST_PERIODS * size), "year")
     coded = any(isinstance(x, str) and x[:1] == "0" and x[1:2].isdigit() for x in reader.sample)
@@ -180,9 +179,8 @@ def _ranges(reader: ColumnReader, counts: np.ndarray) -> tuple[list[Group], np.n
         digits = next(
             (n for n in range(2, 15) if len({f"{x:.{n}g}" for x in quantiles}) == len(set(quantiles))), 15
         )
-        edges = sorted({edge for x in quantiles if (edge := float(f"{x:.{digits}g}")) > met.min()}) or [
-            met.min()
-        ]
+        rounded = {float(f"{x:.{digits}g}") for x in quantiles}
+        edges = sorted(edge for edge in rounded if edge > met.min()) or [met.min()]
         groups = [_range(low, high) for low, high in pairwise([None, *edges, None])]
         codes = np.searchsorted(edges, numbers, side="right")
     for place in np.flatnonzero(np.isnan(numbers)).tolist():

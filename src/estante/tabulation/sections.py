@@ -1,6 +1,7 @@
 """A table laid out for people."""
 
 from collections.abc import Sequence
+from math import isnan
 
 from estante.formats.text import typed_key
 from estante.messages import Message
@@ -63,17 +64,10 @@ def counts_section(table: Crosstab, name: str = "counts") -> Section:
 
 
 def shares_section(table: Crosstab, name: str = "shares") -> Section:
-    rows: list[list[Cell]] = [
-        [
-            group.name,
-            *(
-                Percent(x) if n else None
-                for x, n in zip(table.shares[row].tolist(), table.column_totals, strict=True)
-            ),
-            Percent(int(table.row_totals[row]) / table.total),
-        ]
-        for row, group in enumerate(table.categories.groups)
-    ]
+    rows: list[list[Cell]] = []
+    for row, group in enumerate(table.categories.groups):
+        shares = [None if isnan(share) else Percent(share) for share in table.shares[row].tolist()]
+        rows.append([group.name, *shares, Percent(int(table.row_totals[row]) / table.total)])
     title = Message("tabulation.shares", by=subject(table))
     return Section(name, title, _header(table), rows, _note(table), only="workbook")
 
@@ -81,15 +75,8 @@ def shares_section(table: Crosstab, name: str = "shares") -> Section:
 def plot_section(table: Crosstab, name: str) -> Section:
     chart, caption = chart_of(table)
     title = Message("tabulation.title", by=subject(table))
-    return Section(
-        name,
-        title,
-        (),
-        (),
-        " ".join([caption, *(note.translated() for note in table.by[0].notes)]),
-        chart,
-        only="page",
-    )
+    notes = (note.translated() for note in table.by[0].notes)
+    return Section(name, title, (), (), " ".join([caption, *notes]), chart, only="page")
 
 
 def standing_section(table: Crosstab, name: str = "standing out", only: str | None = None) -> Section:
@@ -107,10 +94,8 @@ def standing_section(table: Crosstab, name: str = "standing out", only: str | No
         for row, column in (cells if only == "workbook" else cells[:LISTED])
     ]
     figures = map(heading, ["documents", "expected", "share", "overall", "finding"])
-    title, header = (
-        Message("tabulation.standing", by=subject(table)),
-        [heading("category"), subject(table), *figures],
-    )
+    title = Message("tabulation.standing", by=subject(table))
+    header = [heading("category"), subject(table), *figures]
     return Section(name, title, header, rows, standing_note(len(cells), len(rows)), digits=1, only=only)
 
 

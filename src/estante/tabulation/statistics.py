@@ -6,7 +6,9 @@ even where a document is in several rows or columns. If the two are independent,
 
 import numpy as np
 
-#: The chance that any cell is marked in a table where nothing is going on.
+from estante.evaluation.significance import holm
+
+#: The probability that any cell is marked in a table where nothing is going on.
 ALPHA = 0.05
 
 
@@ -47,9 +49,8 @@ def exact_p_values(counts: np.ndarray, rows: np.ndarray, columns: np.ndarray, to
     return p_values
 
 
-def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's (1979): the i-th smallest of m times ``m - i + 1``, kept rising. NaN, no test, gives 1."""
-    flat, adjusted = p_values.ravel(), np.ones(p_values.size)
-    order = np.argsort(flat)[: np.count_nonzero(~np.isnan(flat))]
-    adjusted[order] = np.minimum(np.maximum.accumulate(flat[order] * np.arange(len(order), 0, -1)), 1)
-    return adjusted.reshape(p_values.shape)
+def corrected_p_values(p_values: np.ndarray) -> np.ndarray:
+    """By Holm's method, over the cells that were tested. NaN, no test, gives 1."""
+    tested, corrected = ~np.isnan(p_values), np.ones(p_values.shape)
+    corrected[tested] = holm(p_values[tested])
+    return corrected

@@ -11,7 +11,7 @@ import numpy as np
 from estante.errors import EstanteError
 from estante.messages import Message
 from estante.tabulation.groups import Group, Grouping
-from estante.tabulation.statistics import ALPHA, adjusted_residuals, exact_p_values, holm
+from estante.tabulation.statistics import ALPHA, adjusted_residuals, corrected_p_values, exact_p_values
 
 MOST_CELLS = 1_000_000
 
@@ -48,7 +48,9 @@ class Crosstab:
     @cached_property
     def p_values(self) -> np.ndarray:
         """Adjusted for the number of cells."""
-        return holm(exact_p_values(self.counts, self.row_totals, self.column_totals, self.total))
+        return corrected_p_values(
+            exact_p_values(self.counts, self.row_totals, self.column_totals, self.total)
+        )
 
     @cached_property
     def marks(self) -> np.ndarray:
@@ -85,10 +87,8 @@ def cross(categories: Grouping, by: Sequence[Grouping], allowed: np.ndarray) -> 
     total, codes = len(keys), np.zeros(len(keys), np.int64)
     for grouping in by:
         keys, codes = _joined(keys, codes, grouping, len(allowed))
-    column_totals, row_totals = (
-        np.bincount(codes, minlength=width),
-        np.bincount(categories.codes, minlength=height),
-    )
+    column_totals = np.bincount(codes, minlength=width)
+    row_totals = np.bincount(categories.codes, minlength=height)
     _, cells = _joined(keys, codes, categories, len(allowed))
     counts = np.bincount(cells, minlength=width * height).reshape(width, height).T
     return Crosstab(categories, by, counts, row_totals, column_totals, total)

@@ -1,13 +1,12 @@
-"""A golden collection made ready once, against which any number of runs are scored and listed."""
+"""A golden collection made ready once, against which any number of runs are scored."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
 from estante.errors import EstanteError, UnknownNameError
-from estante.evaluation.harem import values
-from estante.evaluation.harem.alignment import Aligned, Pair, align, select
+from estante.evaluation.harem.alignment import Aligned, align, select
 from estante.evaluation.harem.editions import (
     Path,
     Scenario,
@@ -17,63 +16,17 @@ from estante.evaluation.harem.editions import (
     paths,
     recognise_edition,
 )
+from estante.evaluation.harem.listing import Alignment, list_alignments
 from estante.evaluation.harem.measures import MEASURES, CreditRules
-from estante.evaluation.harem.outcomes import Outcome, with_partial_credit
+from estante.evaluation.harem.outcomes import Outcome
 from estante.evaluation.harem.pairing import pair_documents
 from estante.evaluation.harem.tallies import MeasureScore, score_of, total
-from estante.evaluation.harem.terms import AlignableEntity, Mentions, find_mentions
+from estante.evaluation.harem.terms import Mentions, find_mentions
 from estante.evaluation.wording import UNSTATED, column
 from estante.formats.entities import AnnotatedFile
 from estante.messages import Message
 
 GROUPINGS = ("category", "genre", "variety")
-
-
-@dataclass(frozen=True, slots=True)
-class Alignment:
-    """A pair, a missing entity or a spurious one, as identification counts it."""
-
-    document: str
-    #: ``correct``, ``partial by shortage``, ``partial by excess``, ``missing`` or ``spurious``.
-    outcome: str
-    credit: float
-    gold: str | None
-    gold_label: str | None
-    system: str | None
-    system_label: str | None
-    #: Whether a pair shares a category.
-    same_category: bool | None
-    #: The offset of the gold entity, or of a spurious one in the run's text.
-    start: int
-
-
-def list_alignments(aligned: Sequence[Aligned], scenario: Scenario) -> Iterator[Alignment]:
-    """The alignments in the order of the gold's documents and of their text."""
-    for document in aligned:
-        rows = [
-            _row(document.gold.document.id, outcome.gold, pair, scenario)
-            for outcome in with_partial_credit(select(document, scenario))
-            for pair in outcome.pairs or [None]
-        ]
-        yield from sorted(rows, key=lambda row: row.start)
-
-
-def _row(document: str, gold: AlignableEntity | None, pair: Pair | None, scenario: Scenario) -> Alignment:
-    system = pair.system if pair else None
-    start = next(mention.entity.start for mention in (gold, system) if mention)
-    if not (gold and pair):
-        outcome = "missing" if gold else "spurious"
-        return Alignment(document, outcome, 0.0, *_shown(gold), *_shown(system), None, start)
-    partial = "partial by shortage" if len(pair.system.words) < len(gold.words) else "partial by excess"
-    same = bool(values.category(gold.labels, pair.system.labels, scenario))
-    outcome = "correct" if pair.credit == 1 else partial
-    return Alignment(document, outcome, pair.credit, *_shown(gold), *_shown(system), same, start)
-
-
-def _shown(mention: AlignableEntity | None) -> tuple[str | None, str | None]:
-    if mention is None:
-        return None, None
-    return " ".join(mention.entity.text.split()), " | ".join(map("/".join, mention.labels))
 
 
 @dataclass(frozen=True, slots=True)

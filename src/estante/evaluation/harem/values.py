@@ -41,14 +41,16 @@ def combined(gold: Labels, system: Labels, scenario: Scenario) -> float:
 def classification(gold: Labels, system: Labels, scenario: Scenario) -> float:
     """Second HAREM's measure: 1, plus weight · (1 − 1/N) for each level shared, N being the choices there."""
     shared = _levels(gold, scenario) & _levels(system, scenario)
-    return 1 + sum(_WEIGHTS[len(level) - 1] * (1 - _chance(level, scenario)) for level in sorted(shared))
+    return 1 + sum(
+        _WEIGHTS[len(level) - 1] * (1 - _guessing_rate(level, scenario)) for level in sorted(shared)
+    )
 
 
 def penalised(gold: Labels, system: Labels, scenario: Scenario) -> float:
     """The formula as published: a wrong label also costs weight / N, at its first wrong level."""
     right = _levels(gold, scenario) | {()}
     wrong = sorted(level for level in _levels(system, scenario) - right if level[:-1] in right)
-    penalty = sum(_WEIGHTS[len(each) - 1] * _chance(each, scenario) for each in wrong)
+    penalty = sum(_WEIGHTS[len(each) - 1] * _guessing_rate(each, scenario) for each in wrong)
     return classification(gold, system, scenario) - penalty
 
 
@@ -64,5 +66,5 @@ def _levels(labels: Iterable[Path], scenario: Scenario) -> set[Path]:
     return {cut[: depth + 1] for cut in map(scenario.cut, labels) for depth in range(len(cut))}
 
 
-def _chance(level: Path, scenario: Scenario) -> float:
+def _guessing_rate(level: Path, scenario: Scenario) -> float:
     return 1 / len(scenario.choices(level[:-1]))
