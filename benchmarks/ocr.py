@@ -21,7 +21,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.measure import DATA, print_table
 from estante.formats.scans.install import find_tesseract
-from estante.formats.sources import read_files
+from estante.formats.sources import read_documents
 from estante.text.words import WORD
 
 SETS = {"pt": "categorize/folha-1994/docs.jsonl", "en": "categorize/bbc/docs.jsonl"}
@@ -63,7 +63,7 @@ def by_estante(picture):
         canvas = Canvas(str(path := Path(folder, "scan.pdf")), A4)
         canvas.drawImage(ImageReader(io.BytesIO(picture)), 0, 0, *A4)
         canvas.save()
-        return " ".join(document.text for document in read_files([path], None, None, []))
+        return " ".join(document.text for document in read_documents([path], skipped=[]))
 
 
 def by_tesseract(picture):

@@ -5,8 +5,7 @@ import struct
 import zipfile
 from email.message import EmailMessage
 
-from estante.formats.document import Retraction
-from estante.formats.sources import read_files
+from estante.formats.sources import read_documents
 
 SCHEMAS = "http://schemas.openxmlformats.org"
 _SPACES = {
@@ -120,14 +119,3 @@ def outlook(texts, header=32, numbers=(), **others):
     }
     attached = {f"__attach_version1.0_#{n:08X}": storage for n, storage in enumerate(others.values())}
     return {"__properties_version1.0": fixed, **streams, **attached}
-
-
-def read_documents(sources, *, skipped, text_column=None, id_column=None, encoding=None):
-    """The documents that an addition would keep."""
-    documents = []
-    for found in read_files(sources, text_column, id_column, skipped, encoding=encoding):
-        if isinstance(found, Retraction):
-            del documents[-found.count :]
-        else:
-            documents.append(found)
-    return documents

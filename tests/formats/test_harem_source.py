@@ -1,6 +1,6 @@
 import pytest
 
-from tests.formats.packages import read_documents
+from estante.formats.sources import read_documents
 
 SGML = "<DOC>\n<DOCID>a-1</DOCID>\n<TEXTO>Fui a <LOCAL>Évora</LOCAL> no verão.</TEXTO>\n</DOC>"
 XML = '<c><DOC DOCID="a-1">Fui a <EM CATEG="LOCAL">Évora</EM> no verão.</DOC></c>'

@@ -9,7 +9,7 @@ from odf.text import P
 
 from estante.formats.number_formats import is_identifier, shown
 from estante.formats.preview import preview
-from tests.formats.packages import read_documents
+from estante.formats.sources import read_documents
 
 TEXT = "Falta vacina no posto de saúde."
 

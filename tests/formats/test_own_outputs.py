@@ -6,8 +6,8 @@ import pytest
 import estante
 from estante.errors import EstanteError
 from estante.formats.own_outputs import is_replaceable
+from estante.formats.sources import read_documents
 from estante.reports.report import Report
-from tests.formats.packages import read_documents
 
 LABELS = ["id", "category", "confidence", "runner_up", "runner_up_confidence", "excerpt"]
 

@@ -11,8 +11,8 @@ import pytest
 import estante
 from estante.categorize.sheet import write_labels
 from estante.collection.label import Label
+from estante.formats.sources import read_documents
 from estante.formats.tables import read_labels
-from tests.formats.packages import read_documents
 
 HEALTH, SCHOOL = "Falta vacina no posto de saúde.", "A escola está sem professor."
 SCORES = ("confidence", "runner_up", "runner_up_confidence", "words")

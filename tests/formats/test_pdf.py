@@ -15,7 +15,7 @@ from estante.formats.pages import page_finder
 from estante.formats.pages.reflow import reflow
 from estante.formats.pages.rereading import is_fuller_reading
 from estante.formats.pdf.accents import spell_ligatures
-from tests.formats.packages import read_documents
+from estante.formats.sources import read_documents
 
 FONT = ("Times-Roman", 12)
 LOOSE = {"\u0301": "´", "\u0300": "`", "\u0302": "ˆ", "\u0303": "˜", "\u0308": "¨", "\u0327": "¸"}

@@ -17,8 +17,8 @@ from estante import conda
 from estante.formats import limits
 from estante.formats.scans import install
 from estante.formats.scans.tesseract import Tesseract
+from estante.formats.sources import read_documents
 from estante.progress import reporting_to
-from tests.formats.packages import read_documents
 
 SIZE = (300, 130)
 BRIDGE = ["A vistoria encontrou rachaduras na ponte", "e a população pediu uma solução rápida."]

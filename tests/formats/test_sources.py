@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 from estante.errors import InputError
 from estante.formats.document import Document
-from tests.formats.packages import read_documents
+from estante.formats.sources import read_documents
 
 
 def read(*sources, **columns):

@@ -24,6 +24,24 @@ _REPEATED = ("formats.repeated-name", "formats.repeated-id", "collection.sources
 _NAMED = 20
 
 
+def read_documents(
+    sources: Iterable[StrPath],
+    *,
+    text_column: str | Sequence[str] | None = None,
+    id_column: str | None = None,
+    encoding: str | None = None,
+    skipped: list[Skipped],
+) -> list[Document]:
+    """The documents of `read_files` that are not retracted, for sources that fit in memory."""
+    documents: list[Document] = []
+    for found in read_files(sources, text_column, id_column, skipped, encoding=encoding):
+        if isinstance(found, Retraction):
+            del documents[-found.count :]
+        else:
+            documents.append(found)
+    return documents
+
+
 def read_files(
     sources: Iterable[StrPath],
     text_column: str | Sequence[str] | None,
