@@ -114,6 +114,10 @@ class Documents:
         found = {document.key: document for document in self._select(f"key {AMONG}", json.dumps(wanted))}
         return [found[key] for key in wanted if key in found]
 
+    def text_of(self, key: int) -> str:
+        """One document's text, or "" if it is gone."""
+        return str(self._database.value("SELECT text FROM documents WHERE key = ?", [key]) or "")
+
     def keys_of(self, ids: Iterable[str]) -> dict[str, int]:
         """The key of each of these ids that the collection holds."""
         return self._mapping("id", "key", ids)

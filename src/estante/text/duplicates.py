@@ -64,7 +64,7 @@ def similar_pairs(signatures: np.ndarray, bands: int, min_agreement: float) -> t
 
     A row is paired only with the first of each bucket that it is in, so that the cost stays linear.
     """
-    count, codes, agreements = len(signatures), [], []
+    count, pairs, agreements = len(signatures), [], []
     met = np.full((bands, count), -1, np.int32)
     for number, band in enumerate(np.split(signatures.T, bands)):
         _, heads, bucket = np.unique(combined(list(band)), return_index=True, return_inverse=True)
@@ -74,9 +74,9 @@ def similar_pairs(signatures: np.ndarray, bands: int, min_agreement: float) -> t
         for rows in np.array_split(later, len(later) // _BLOCK + 1):
             agreement = (signatures[rows] == signatures[head[rows]]).mean(axis=1)
             likely = agreement >= min_agreement
-            codes.append((head[rows] * count + rows)[likely])
+            pairs.append(np.column_stack([head[rows], rows])[likely].astype(np.int32))
             agreements.append(agreement[likely].astype(np.float16))
-    return np.column_stack(np.divmod(np.concatenate(codes), count)), np.concatenate(agreements)
+    return np.concatenate(pairs), np.concatenate(agreements)
 
 
 def _candidates(sets: csr_array, hashes: np.ndarray, threshold: float) -> np.ndarray:

@@ -28,11 +28,11 @@ def group_copies(collection: Collection) -> tuple[np.ndarray, np.ndarray, np.nda
     first is the text with most identical copies, then the shortest, and ties go by digest and id.
     """
     keys, digests, lengths, signatures = read_fingerprints(collection)
-    _, rows, text_of, counts = np.unique(digests, return_index=True, return_inverse=True, return_counts=True)
-    order = np.lexsort([lengths[rows], -counts])
-    rows, text_of = rows[order], np.argsort(order)[text_of]
+    rows, text_of = _distinct(digests, lengths)
     signatures = signatures[rows]
-    first, exact, scores = _join(collection, keys[rows], lengths[rows], signatures)
+    pairs, agreements = similar_pairs(signatures, BANDS, MIN_SIMILARITY - _ESTIMATE_MARGIN)
+    del signatures  # the largest array by far
+    first, exact, scores = _join(collection, keys[rows], lengths[rows], pairs, agreements)
     sizes = np.bincount(first[text_of], minlength=len(rows))
     numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
     members = sizes[first[text_of]] > 1
@@ -42,23 +42,27 @@ def group_copies(collection: Collection) -> tuple[np.ndarray, np.ndarray, np.nda
     return keys[order], groups[order], exact[order], scores[order]
 
 
+def _distinct(digests: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A row for each distinct text, the likeliest originals first, and each row's place among those."""
+    _, rows, text_of, counts = np.unique(digests, return_index=True, return_inverse=True, return_counts=True)
+    order = np.lexsort([lengths[rows], -counts])
+    return rows[order], np.argsort(order)[text_of]
+
+
 def _join(
-    collection: Collection, keys: np.ndarray, lengths: np.ndarray, signatures: np.ndarray
+    collection: Collection, keys: np.ndarray, lengths: np.ndarray, pairs: np.ndarray, agreements: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For each distinct text: the row of its group's first, whether only spacing differs, and how like."""
     count = len(keys)
     first, exact, scores = np.arange(count), np.ones(count, bool), np.ones(count)
-    if count < 2:
-        return first, exact, scores
-    pairs, agreements = similar_pairs(signatures, BANDS, MIN_SIMILARITY - _ESTIMATE_MARGIN)
     earlier = _Links(pairs[:, 1], pairs[:, 0], -agreements, count)
-    worth = agreements >= least_similarity(*lengths[pairs].T) - _ESTIMATE_MARGIN
+    blocks = np.array_split(pairs, len(pairs) // _BATCH + 1)
+    worth = agreements >= np.concatenate([least_similarity(*lengths[x].T) - _ESTIMATE_MARGIN for x in blocks])
     trials = _Links(pairs[worth, 1], pairs[worth, 0], -agreements[worth], count)
     later = _Links(pairs[:, 0], pairs[:, 1], -agreements, count)
 
     def read(row: int) -> Wording:
-        found = collection.documents.by_keys([keys[row]])
-        return Wording(found[0].text if found else "")
+        return Wording(collection.documents.text_of(int(keys[row])))
 
     read_short, read_long = lru_cache(_KEPT)(read), lru_cache(_KEPT_LONG)(read)
 
@@ -87,7 +91,7 @@ class _Links:
     """Each row's targets, by ascending cost."""
 
     def __init__(self, rows: np.ndarray, targets: np.ndarray, costs: np.ndarray, count: int) -> None:
-        self._targets = targets[np.lexsort([targets, costs, rows])].astype(np.int32)
+        self._targets = targets[np.lexsort([targets, costs, rows])]
         self._offsets = np.append(0, np.cumsum(np.bincount(rows, minlength=count)))
 
     def of(self, row: int, limit: int = 2 * _WITNESSES) -> list[int]:
