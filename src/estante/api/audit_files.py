@@ -12,9 +12,9 @@ from estante.api.answer_tables import (
     opening,
 )
 from estante.api.audit import audit_sample
-from estante.categorize.examples import respelt
 from estante.collection import Collection
 from estante.collection.audits import Audits
+from estante.collection.respelt_ids import respelt
 from estante.errors import EstanteError, InputError
 from estante.formats.output import check_outside
 from estante.formats.sheets import Sheet

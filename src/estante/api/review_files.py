@@ -22,9 +22,9 @@ from estante.api.answer_tables import (
     opening,
 )
 from estante.api.review import required_sorting, review_categories, review_queue
-from estante.categorize.examples import respelt
 from estante.collection import Collection, StoredDocument
 from estante.collection.answers import Answer
+from estante.collection.respelt_ids import respelt
 from estante.errors import EstanteError, InputError
 from estante.formats.output import check_outside
 from estante.formats.sheets import Sheet

@@ -27,19 +27,8 @@ _OPENING = 60
 _TEXT_NAMES = (*TEXT_NAMES, *OTHER_TEXT_NAMES)
 _EITHER_NAMES = ("documento", "document", "doc")
 #: With the columns of Estante's own labels table.
-_REMARK_NAMES: tuple[str, ...] = (
-    "words",
-    "note",
-    "notes",
-    "remark",
-    "remarks",
-    "reason",
-    "runner up",
-    "categories",
-    "nota",
-    "notas",
-)
-_REMARK_NAMES += ("obs", "observação", "observações", "justificativa", "motivo")
+_REMARK_NAMES: tuple[str, ...] = ("words", "runner up", "categories", "note", "notes", "remark", "remarks")
+_REMARK_NAMES += ("reason", "nota", "notas", "obs", "observação", "observações", "justificativa", "motivo")
 #: From so many characters, a column's usual cell is no remark.
 _LONG_REMARK = 80
 
@@ -99,11 +88,9 @@ def read_examples(collection: Collection, path: StrPath, called: str = "") -> Ex
             warn("learning.empty-examples", source=called or table.source, n=len(empty), row=empty[0])
         if own:
             inform("learning.texts-taken", source=called or table.source, n=len(own), column=text)
-        file = (
-            f"{called or Path(path).name}, {table.sheet}"
-            if table.sheet and table.source != source_name(path)
-            else called or Path(path).name
-        )
+        file = called or Path(path).name
+        if table.sheet and table.source != source_name(path):
+            file += f", {table.sheet}"
         # A person looks for the spreadsheet's row, which is not the line once a cell has a line break.
         numbers = {line: x.row.number for line, x in records if isinstance(x, Record)}
         texts += [TextRow(row["text"], row["category"], file, numbers.get(row.line, row.line)) for row in own]
@@ -128,9 +115,8 @@ def _text_column(
             )
             cells = [cell_text(record.get(found.column)) for record in sample]
             # A lone column is always chosen, though it may hold years or file names.
-            if _is_called(found.column, _TEXT_NAMES) or 2 * sum(len(x.split()) > 2 for x in cells) > len(
-                cells
-            ):
+            wordy = sum(len(cell.split()) > 2 for cell in cells)
+            if _is_called(found.column, _TEXT_NAMES) or 2 * wordy > len(cells):
                 return found.column
     return None
 

@@ -1,7 +1,7 @@
 """The texts whose category a person has given: documents of the collection, and examples from elsewhere."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from os import fspath
@@ -12,12 +12,13 @@ from estante.categorize.categories.tree import Entry, build_scheme
 from estante.categorize.example_tables import ExampleRows, read_examples
 from estante.collection import Collection
 from estante.collection.answers import Answer, OutsideExample, text_digest
+from estante.collection.respelt_ids import respelt
 from estante.collection.scheme import leaves
 from estante.errors import EstanteError, InputError
 from estante.evaluation.label_files import cell_splitter
 from estante.formats.grid import listed
 from estante.formats.tables import read_labels
-from estante.formats.text import StrPath, shorten, typed_key
+from estante.formats.text import StrPath, shorten
 from estante.progress import warn
 
 #: An answer by its categories' places among the leaves, the main one first; empty for "none of these".
@@ -150,17 +151,3 @@ def _by_key(collection: Collection, given: Mapping[str, Places], source: str) ->
             raise InputError(source, "categorize.no-known-id", id=absent[0])
         warn("categorize.unknown-ids", source=source, id=absent[0], n=len(absent))
     return {key: given[id_] for id_, key in keys.items()}
-
-
-def respelt(collection: Collection, ids: Iterable[str]) -> dict[str, int]:
-    """The keys of ids that a spreadsheet or a typist has changed, as "007" to 7, where only one fits."""
-    wanted = {_loosely(id_): id_ for id_ in ids}
-    fitting = defaultdict(list)
-    for id_, key in collection.documents.ids() if wanted else ():
-        if (typed := wanted.get(_loosely(id_))) is not None:
-            fitting[typed].append(key)
-    return {id_: keys[0] for id_, keys in fitting.items() if len(keys) == 1}
-
-
-def _loosely(id_: str) -> str:
-    return typed_key(id_).replace("\\", "/").lstrip("0")

@@ -40,13 +40,6 @@ def deciding_words(
     return [tuple(bags.distinct(ranked[start:end], DECIDING)) for start, end in pairwise(ends)]
 
 
-def learned_words(
-    bags: Bags, features: DocumentFeatures, best: np.ndarray, categories: int
-) -> list[list[str]]:
-    """For each category, the `telling_words` of the documents whose `best` it is."""
-    return telling_words(bags, features.in_terms, best, categories)
-
-
 def telling_words(bags: Bags, present: csr_array, best: np.ndarray, categories: int) -> list[list[str]]:
     """The top words by ``sqrt(p) log(p / q)``: in p of a category's documents, and q of the others.
 

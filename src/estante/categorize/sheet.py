@@ -57,10 +57,10 @@ def write_labels(
         return
     stored = Sheets(collection.database).current()
     stored = stored if len(stored) <= MOST_SHEETS else []
-    sheets = [table.own(sheet, name) for sheet, name in zip(stored, _names(stored), strict=True)]
+    sheets = [table.own(sheet, name) for sheet, name in zip(stored, _sheet_names(stored), strict=True)]
     placed = {row.id for sheet in stored for row in sheet.rows}
     if not sheets or len(placed) < len(collection.documents):
-        others = [each for shard in collection.documents.shards() for each in table.ids(shard.number, placed)]
+        others = [id_ for id_ in collection.documents.ordered_ids() if id_ not in placed]
         sheets.append(Sheet("labels", *table.plain(_labelled(collection, others), others)))
     write_sheets(path, sheets)
 
@@ -102,8 +102,8 @@ class _LabelTable:
         own = ["id", "category", *self._scores, *self._excerpt]
         taken = [*own, *["text"] * whole]
         header = own + [f"source {x}" if x.lower() in taken or is_label_column(x) else x for x in keys]
-        header += [*_yielding([*self._levels, "note"], header), *["text"] * whole]
-        header += _yielding(self._group, header)
+        header += [*_unless_taken([*self._levels, "note"], header), *["text"] * whole]
+        header += _unless_taken(self._group, header)
 
         def rows() -> Iterator[list[Any]]:
             for document, label in labelled:
@@ -122,15 +122,17 @@ class _LabelTable:
         layout = sheet.layout
         has_ids = layout.id_column == "id" and all(cell_text(row.id_cell) == row.id for row in sheet.rows)
         taken = [*["id"] * (not has_ids), "category", *self._scores, *self._excerpt]
-        theirs = [_apart(cell, layout.keys) if cell_text(cell) in taken else cell for cell in layout.header]
-        *levels, note = _yielding([*self._levels, "note"], theirs)
+        theirs = [
+            _source_name(cell, layout.keys) if cell_text(cell) in taken else cell for cell in layout.header
+        ]
+        *levels, note = _unless_taken([*self._levels, "note"], theirs)
         more = self._overflow([row.id for row in sheet.rows])
         header = [*theirs, "category", *levels, *self._scores, note, *["id"] * (not has_ids), *self._excerpt]
         header += [f"{layout.text_column} ({number + 2})" for number in range(more)]
         text_at = layout.keys.index(layout.text_column)
         id_at = layout.keys.index(layout.id_column) if layout.id_column else None
         continued = Message("formats.note.continued", column=header[-more])
-        header += _yielding(self._group, theirs)
+        header += _unless_taken(self._group, theirs)
 
         def documents() -> Iterator[tuple[int, list[Any]]]:
             labelled = _labelled(self._collection, [row.id for row in sheet.rows])
@@ -162,14 +164,9 @@ class _LabelTable:
         above = list(_in_place([*titles, (layout.header_row, [])], 0))[:-1]
         return Sheet(name, header, rows, above, layout.margin)
 
-    def ids(self, shard: int, but: set[str]) -> list[str]:
-        sql = "SELECT id FROM documents WHERE shard = ? ORDER BY position"
-        return [id_ for (id_,) in self._collection.database.query(sql, [shard]) if id_ not in but]
-
     def _overflow(self, ids: Iterable[str]) -> int:
         """How many further cells of a workbook the longest of these texts needs."""
-        sql = "SELECT id FROM documents WHERE characters > ?"
-        long = {id_ for (id_,) in self._collection.database.query(sql, [CELL_CHARACTERS // 2])}
+        long = self._collection.documents.longer_than(CELL_CHARACTERS // 2)
         texts = (self._collection.documents[id_].text for id_ in long.intersection(ids) if self._workbook)
         return max((len(in_cells(text)) - 1 for text in texts), default=0)
 
@@ -230,7 +227,7 @@ def _formatted(cells: Sequence[Any], formats: Formats) -> list[Any]:
     return row
 
 
-def _names(sheets: Sequence[StoredSheet]) -> list[str]:
+def _sheet_names(sheets: Sequence[StoredSheet]) -> list[str]:
     """A sheet's own name, after its file's if another has the same."""
     counts = Counter(sheet.name for sheet in sheets)
     stems = (PurePosixPath(sheet.file).stem for sheet in sheets)
@@ -240,15 +237,15 @@ def _names(sheets: Sequence[StoredSheet]) -> list[str]:
     ]
 
 
-def _apart(name: str, others: Sequence[str]) -> str:
+def _source_name(name: str, others: Sequence[str]) -> str:
     """A name for a column of the source that no reader will take for one of Estante's."""
     renamed = f"source {name.strip()}"
-    return _apart(renamed, others) if renamed in others else renamed
+    return _source_name(renamed, others) if renamed in others else renamed
 
 
-def _yielding(names: Iterable[str], theirs: Sequence[Any]) -> list[str]:
-    """Estante's columns that no program counts on leave their name to the user's."""
-    return [_yielding([f"category {name}"], theirs)[0] if name in theirs else name for name in names]
+def _unless_taken(names: Iterable[str], theirs: Sequence[Any]) -> list[str]:
+    """Names for Estante's columns that no program counts on: where the user has one too, theirs stays."""
+    return [_unless_taken([f"category {name}"], theirs)[0] if name in theirs else name for name in names]
 
 
 def excerpt(text: str) -> str:

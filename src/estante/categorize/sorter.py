@@ -65,8 +65,7 @@ class Sorter:
             return self.predict_texts([""]).take(np.arange(0))
         if not self.model.layers(Language(self.model.language)):
             starts = range(0, len(texts), SHARD_DOCUMENTS)
-            parts = (texts[start : start + SHARD_DOCUMENTS] for start in starts)
-            batches = (Batch(range(len(part)), part, [None] * len(part), {}) for part in parts)
+            batches = (Batch.of_texts(texts[start : start + SHARD_DOCUMENTS]) for start in starts)
             return concatenate([self.model.predict(batch) for batch in batches])
         with Collection() as collection:
             collection.documents.add(Document(str(number), text) for number, text in enumerate(texts))

@@ -117,10 +117,8 @@ class Sorting:
 
     def flagged(self) -> dict[str, list[str]]:
         """The ids of the documents with each of the flags that a `Label` may have."""
-        return {
-            flag: self.collection.labels.flagged(flag)
-            for flag in self.collection.labels.statistics.flag_counts()
-        }
+        labels = self.collection.labels
+        return {flag: labels.flagged(flag) for flag in labels.statistics.flag_counts()}
 
     def keywords(self) -> dict[str, list[str]]:
         """The words learned for each category, the most telling first."""

@@ -67,10 +67,8 @@ class StoredMap(Product):
 
     def _labels(self, keys: np.ndarray, paths: list[str]) -> tuple[np.ndarray, np.ndarray]:
         """Each one's place among the `paths`, or the one after them; and the confidence in it."""
-        ids, place_of = (
-            self._collection.documents.ids_of(keys.tolist()),
-            {x: at for at, x in enumerate(paths)},
-        )
+        ids = self._collection.documents.ids_of(keys.tolist())
+        place_of = {x: at for at, x in enumerate(paths)}
         by_id = self._collection.labels.of(list(ids.values()))
         labels = [by_id.get(ids.get(key, "")) for key in keys.tolist()]
         places = [place_of.get((x and x.category) or "", len(paths)) for x in labels]

@@ -140,6 +140,16 @@ class Documents:
         for shard in self.shards():
             yield from self._database.query("SELECT id, key FROM documents WHERE shard = ?", [shard.number])
 
+    def ordered_ids(self) -> Iterator[str]:
+        """Every document's id, in the collection's order."""
+        sql = "SELECT id FROM documents WHERE shard = ? ORDER BY position"
+        return (id_ for shard in self.shards() for (id_,) in self._database.query(sql, [shard.number]))
+
+    def longer_than(self, characters: int) -> set[str]:
+        """The ids of the documents that have more characters than this."""
+        sql = "SELECT id FROM documents WHERE characters > ?"
+        return {id_ for (id_,) in self._database.query(sql, [characters])}
+
     def metadata_keys(self) -> list[str]:
         """The names of the documents' further columns, in the order first met."""
         sql = "SELECT DISTINCT each.key FROM documents, json_each(metadata) AS each WHERE metadata != '{}'"

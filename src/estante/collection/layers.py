@@ -30,6 +30,11 @@ class Batch:
     analyses: Sequence[str | None]
     tables: "Mapping[str, LayerTable]"
 
+    @classmethod
+    def of_texts(cls, texts: Sequence[str]) -> "Batch":
+        """Texts of no collection, whose keys are their places."""
+        return cls(range(len(texts)), texts, [None] * len(texts), {})
+
 
 @dataclass(frozen=True, slots=True)
 class ShardJob:

@@ -30,7 +30,7 @@ def token_layer(language: Language) -> Layer:
 
 def parse_texts(language: Language, texts: Sequence[str]) -> "LayerTable":
     """The layer's rows for texts that are in no collection. `doc` is a text's index."""
-    return _parser(language)(Batch(range(len(texts)), texts, [None] * len(texts), {}))
+    return _parser(language)(Batch.of_texts(texts))
 
 
 def no_rows() -> "LayerTable":

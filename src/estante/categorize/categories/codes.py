@@ -121,7 +121,6 @@ def _are_decimal_classes(codes: Sequence[str]) -> bool:
         return False
     numbers = sorted(map(int, wholes))
     step = numbers[1] - numbers[0] if len(numbers) > 1 else 1
-    counting = (len(numbers) - 1) * step > _DENSE * (numbers[-1] - numbers[0]) and all(
-        n % step == 0 for n in numbers
-    )
+    dense = (len(numbers) - 1) * step > _DENSE * (numbers[-1] - numbers[0])
+    counting = dense and all(number % step == 0 for number in numbers)
     return any("." in code for code in codes) or not counting

@@ -103,12 +103,7 @@ def _items(lines: Sequence[Line]) -> list[_Item]:
     ]
     alternate = sum(short) > 1 and not any(a and b for a, b in pairwise(short))
     for line in lines:
-        if not (
-            items
-            and not line.literal
-            and not line.heading
-            and _continues(items[-1], line, alternate=alternate)
-        ):
+        if not items or line.literal or line.heading or not _continues(items[-1], line, alternate=alternate):
             items.append(_Item(line, [("description", [])]))
     return items
 

@@ -22,7 +22,7 @@ from estante.categorize.default.reading import SampleReading, read_documents
 from estante.categorize.default.relevance import estimate_relevance
 from estante.categorize.default.seeds import Seeds, seed
 from estante.categorize.default.training import SelfTrainer
-from estante.categorize.explaining import learned_words
+from estante.categorize.explaining import telling_words
 from estante.categorize.model import Predictions, ShardPredictions, SortingTask, concatenate
 from estante.categorize.parameters import SorterParameters
 from estante.collection import Batch, Collection
@@ -71,7 +71,8 @@ def fit_reading(
     known = model.predict_inputs(inputs) if reusable else None
     if any(map(is_catch_all, task.categories)):  # which take their documents only in predicting
         best = (known or replace(model, multi_label=False).predict_inputs(inputs)).probabilities.argmax(1)
-    model = replace(model, keywords=learned_words(inputs.bags, inputs.features, best, len(task.categories)))
+    keywords = telling_words(inputs.bags, inputs.features.in_terms, best, len(task.categories))
+    model = replace(model, keywords=keywords)
     rows = np.where(reading.foreign[prepared.rows], -1, prepared.rows)
     return model, None if known is None else _by_shard(collection, sample, model, rows, known)
 
@@ -88,10 +89,8 @@ def _prepare(task: SortingTask, reading: SampleReading) -> _Prepared:
 
     terms = min(p.max_terms, p.max_weights // len(task.categories))
     space = learn_space(bags, scheme, language, terms, p.features)
-    described, features = (
-        featurise(scheme, scheme_embeddings, space, p.seeds),
-        space.features(bags, embeddings),
-    )
+    described = featurise(scheme, scheme_embeddings, space, p.seeds)
+    features = space.features(bags, embeddings)
     words = described.keyword_terms, described.keyword_vectors
     keywords, matches = Keywords.fitted(*words, bags, features, p.prediction)
     corpus = build_corpus(Inputs(bags, embeddings, features, encoded, matches), len(task.categories), p.graph)
@@ -184,8 +183,7 @@ def _by_shard(
     place_of |= {row: len(rows) + place for place, row in enumerate(rest)}
     texts, parts = ["", *(sample.texts[row] for row in rest[1:])], [known]
     for start in range(0, len(texts), _BATCH):
-        some = texts[start : start + _BATCH]
-        parts.append(model.predict(Batch(range(len(some)), some, [None] * len(some), {})))
+        parts.append(model.predict(Batch.of_texts(texts[start : start + _BATCH])))
     predictions = concatenate(parts)
     for shard in collection.documents.shards():
         if keys := collection.documents.keys(shard.number):

@@ -9,7 +9,7 @@ from estante.categorize.end.counts import count_sample, memberships
 from estante.categorize.end.model import EndModel
 from estante.categorize.end.support import learn_support
 from estante.categorize.end.trees import read_trees
-from estante.categorize.explaining import LEARNED, learned_words
+from estante.categorize.explaining import LEARNED, telling_words
 from estante.categorize.model import SortingTask
 from estante.categorize.options import SortOptions
 from estante.categorize.suggesting import interleaved
@@ -60,7 +60,7 @@ def fit(collection: Collection, task: SortingTask) -> tuple[EndModel, None]:
     classifier, training = CLASSIFIERS[settings.classifier], TrainingSet(counted.counts, members)
     scorer = classifier(training)
     scores = scorer.scores(counted.counts)
-    telling = learned_words(counted.bags, counted.features, scores.argmax(axis=1), count)
+    telling = telling_words(counted.bags, counted.features.in_terms, scores.argmax(axis=1), count)
     keywords = []
     for each, more in zip(words, telling, strict=True):
         chosen = [trees.spellings[term] for term in each.candidates[: settings.keywords]]

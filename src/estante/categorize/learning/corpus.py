@@ -54,19 +54,19 @@ class LearningCorpus:
             )
         row_of = {**self.rows, **{key: row for row, key in enumerate(beyond, first)}}
         outside = range(len(self.keys), first)
-        said = [(row_of[key], key, x) for key, x in teaching.documents.items() if key in row_of]
-        said += [(row, -x.number, x.places) for row, x in zip(outside, teaching.outside, strict=True)]
-        said = [each for each in said if not np.isnan(reading.prior.fit[each[0]])]  # those with words
-        if not said:
+        answered = [(row_of[key], key, x) for key, x in teaching.documents.items() if key in row_of]
+        answered += [(row, -x.number, x.places) for row, x in zip(outside, teaching.outside, strict=True)]
+        answered = [each for each in answered if not np.isnan(reading.prior.fit[each[0]])]  # those with words
+        if not answered:
             return self.base, None, []
         # Copies of a text share a row, or each would vouch for the other.
-        rows, places = np.unique([row for row, _, _ in said], return_inverse=True)
+        rows, places = np.unique([row for row, _, _ in answered], return_inverse=True)
         answers = np.zeros((len(rows), len(self.base.names)), bool)
-        for place, (_, _, answer) in zip(places, said, strict=True):
+        for place, (_, _, answer) in zip(places, answered, strict=True):
             answers[place, list(answer)] = True
-        pile, sampled = reading.prior.take(np.arange(len(self.keys))), rows < len(self.keys)
-        presumed = presumed_right(pile, rows[sampled], answers[sampled])
-        passed = pile.probabilities[presumed].argmax(axis=1)[:, None] == np.arange(answers.shape[1])
+        label_free, sampled = reading.prior.take(np.arange(len(self.keys))), rows < len(self.keys)
+        presumed = presumed_right(label_free, rows[sampled], answers[sampled])
+        passed = label_free.probabilities[presumed].argmax(axis=1)[:, None] == np.arange(answers.shape[1])
         rows, answers = np.concatenate([rows, presumed]), np.vstack([answers, passed])
         with track("categorize.learning"):
             model, left_out = teach(self.base, self.spaces, reading.take(rows), answers)
@@ -77,7 +77,7 @@ class LearningCorpus:
         )
         model = replace(model, keywords=words)
         at_hand = 2 * len(self.keys) >= len(collection.documents)
-        suspects = doubted([(key, answer) for _, key, answer in said], left_out[places], len(model.names))
+        suspects = doubted([(key, answer) for _, key, answer in answered], left_out[places], len(model.names))
         return model, self._by_shard(collection, model, known) if at_hand else None, suspects
 
     def _by_shard(self, collection: Collection, model: TaughtModel, known: Predictions) -> ShardPredictions:
@@ -95,12 +95,8 @@ class LearningCorpus:
         reading, grams = self.reading, self.reading.grams
         words = json.dumps([reading.prior.words, reading.lexicon.words, reading.lexicon.stems]).encode()
         arrays = {name: getattr(reading.prior, name) for name in _PRIOR}
-        arrays |= {
-            "data": grams.data,
-            "indices": grams.indices,
-            "indptr": grams.indptr,
-            "dense": reading.dense,
-        }
+        arrays |= {name: getattr(grams, name) for name in ("data", "indices", "indptr")}
+        arrays["dense"] = reading.dense
         arrays |= {"columns": reading.columns, "words": np.frombuffer(words, np.uint8), "stamp": stamp}
         arrays |= {"keys": self.keys, "rows": list(self.rows.items())}
         for kind, space in enumerate(self.spaces):
@@ -160,8 +156,6 @@ def _split(
 
 
 def _joined(first: Reading, second: Reading) -> Reading:
-    prior, grams = (
-        concatenate([first.prior, second.prior]),
-        csr_array(vstack([first.grams, second.grams], "csr")),
-    )
+    prior = concatenate([first.prior, second.prior])
+    grams = csr_array(vstack([first.grams, second.grams], "csr"))
     return replace(first, prior=prior, grams=grams, dense=np.vstack([first.dense, second.dense]))

@@ -26,10 +26,10 @@ _ARRAYS = ("used", "gram_weights", "dense_weights")
 class Prior:
     """How the label-free view is read, once answers have shown how far the scheme suits."""
 
-    #: A factor for the chance that a document fits nothing, and one for its log odds about `MIN_FIT`.
+    #: Factors for the probability that a document fits nothing, and for its log odds about `MIN_FIT`.
     misfit: float
     sharpness: float
-    #: The least chance of "none of these", which is one more class; 0 if nobody has answered so.
+    #: The least probability of "none of these", which is one more class; 0 if nobody has answered so.
     none: float
     #: Added to each probability before its log, so that answers can overturn any.
     floor: float
@@ -121,10 +121,8 @@ class TaughtModel:
         heaviest = np.maximum.reduceat(np.pad(weight, (0, 1)), cells.indptr[:-1])
         kept = np.flatnonzero(weight > FAINT * np.abs(heaviest[text]))
         kept = kept[np.lexsort([-weight[kept], text[kept]])]
-        ranked, ends = (
-            known[cells.indices[kept]].tolist(),
-            np.searchsorted(text[kept], np.arange(len(rows) + 1)),
-        )
+        ranked = known[cells.indices[kept]].tolist()
+        ends = np.searchsorted(text[kept], np.arange(len(rows) + 1))
         for row, (start, end) in zip(rows.tolist(), pairwise(ends.tolist()), strict=True):
             words[row] = tuple(reading.lexicon.distinct(ranked[start:end], DECIDING))
         return words

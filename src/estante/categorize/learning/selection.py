@@ -88,10 +88,10 @@ def _similarities(texts: Sequence[str], labels: Sequence[Label], language: str) 
     space = learn_space(bags, read_bags([], language), language, 50_000, FeatureParameters(min_pair_df=2))
     features = space.features(bags, embed(bags, language))
     names = [name or "" for label in labels for name in (label.category, label.runner_up)]
-    chances = [x or 0 for label in labels for x in (label.confidence, label.runner_up_confidence)]
+    confidences = [x or 0 for label in labels for x in (label.confidence, label.runner_up_confidence)]
     known, columns = np.unique(names, return_inverse=True)
     leanings = summed(
-        np.array(chances), np.arange(len(names)) // 2, columns, (len(labels), len(known))
+        np.array(confidences), np.arange(len(names)) // 2, columns, (len(labels), len(known))
     ).toarray()
     leanings = np.sqrt(LABEL_SHARE * leanings / np.maximum(leanings.sum(axis=1, keepdims=True), 1e-6))
     half = np.float32((1 - LABEL_SHARE) / 2) ** 0.5

@@ -51,10 +51,15 @@ def doubted(
 ) -> list[Doubted]:
     """The most doubtful first, from each one's key and answer and its (answers, classes) probabilities."""
     found = []
-    for (key, answer), chances in zip(answers, left_out[:, :categories], strict=True):
-        own, best = float(chances[list(answer)].sum()), int(chances.argmax())
-        if answer and own < min(MEAN_RATIO * (1 - own) / (categories - 1), BEST_RATIO * chances[best]):
-            found.append((own / chances[best], Doubted(key, answer[0], best, round(float(chances[best]), 3))))
+    for (key, answer), probabilities in zip(answers, left_out[:, :categories], strict=True):
+        own, best = float(probabilities[list(answer)].sum()), int(probabilities.argmax())
+        if answer and own < min(MEAN_RATIO * (1 - own) / (categories - 1), BEST_RATIO * probabilities[best]):
+            found.append(
+                (
+                    own / probabilities[best],
+                    Doubted(key, answer[0], best, round(float(probabilities[best]), 3)),
+                )
+            )
     return [each for _, each in sorted(found)]
 
 

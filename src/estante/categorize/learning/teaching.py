@@ -15,7 +15,7 @@ from estante.categorize.model import Predictions
 
 
 @dataclass(frozen=True, slots=True)
-class Belief:
+class WeightPrior:
     """What is expected of the four weights (see `teach`) before any answer: a Gaussian, and its log odds."""
 
     mean: tuple[float, float, float, float]
@@ -24,7 +24,7 @@ class Belief:
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class RidgeSetting:
     """A ridge's penalty, and the length of a row's vectors where each kind of gram has 1."""
 
     penalty: float
@@ -35,16 +35,16 @@ class Setting:
 @dataclass(frozen=True, slots=True)
 class LearningParameters:
     #: For subjects, which vectors catch; and for categories that a few exact words mark.
-    settings: tuple[Setting, ...] = (Setting(1.5, 1.0), Setting(0.4, 0.5, -3))
+    settings: tuple[RidgeSetting, ...] = (RidgeSetting(1.5, 1.0), RidgeSetting(0.4, 0.5, -3))
     #: Reached as answers grow: through it, a few would shift whole categories.
     root_weight: float = 0.75
     #: The probability that is spread over all the categories is the first, and comes to have the second too.
     floor: tuple[float, float] = (0.002, 0.25)
     #: The categories' words say much; they do, but mostly mistakes were answered; or they say nothing.
-    beliefs: tuple[Belief, ...] = (
-        Belief((1, 7, 6, 0), (0.2, 2, 2, 0.01)),
-        Belief((1, 4, 3, -4), (0.1, 1.5, 1.5, 2), -1),
-        Belief((0, 8, 0, 0), (0.15, 3, 1, 0.01), -8),
+    weight_priors: tuple[WeightPrior, ...] = (
+        WeightPrior((1, 7, 6, 0), (0.2, 2, 2, 0.01)),
+        WeightPrior((1, 4, 3, -4), (0.1, 1.5, 1.5, 2), -1),
+        WeightPrior((0, 8, 0, 0), (0.15, 3, 1, 0.01), -8),
     )
     #: The share of answered documents that may seem to fit nothing, and answers' worth of trust in the rest.
     usual_misfit: float = 0.1
@@ -84,17 +84,15 @@ def teach(
     wanted = (given / np.sqrt(given.sum(axis=1, keepdims=True))).astype(np.float32)
     used = np.flatnonzero(np.bincount(examples.grams.indices, minlength=1))
     grams, dense = examples.grams[:, used], prior.dense(examples, probabilities)
-    chosen, logs = (
-        probabilities == probabilities.max(axis=1, keepdims=True),
-        np.log(probabilities + prior.floor),
-    )
+    chosen = probabilities == probabilities.max(axis=1, keepdims=True)
+    logs = np.log(probabilities + prior.floor)
     some, best = np.s_[:: -(-len(given) // MAX_EXACT)], -np.inf
     for setting in p.settings if len(given) <= MAX_EXACT else p.settings[:1]:
         tried = KernelRidge(grams, setting.dense_weight * dense, setting.penalty)
         hinged, *estimates = tried.left_out(wanted, -probabilities)
         stacked = np.stack([logs, *estimates, chosen], axis=-1, dtype=np.float32)
-        for belief in p.beliefs:
-            posterior, found = _weigh(stacked[some], given[some], belief)
+        for weight_prior in p.weight_priors:
+            posterior, found = _fit_weights(stacked[some], given[some], weight_prior)
             if posterior + setting.log_odds > best:
                 best, weights, signals, targets = posterior + setting.log_odds, found, stacked, hinged
                 ridge, dense_weight = tried, setting.dense_weight
@@ -104,29 +102,27 @@ def teach(
     by_gram, by_dense = ridge.weights(weights[1] * targets - weights[2] * probabilities)
     by_dense *= dense_weight
     ratio = _further_ratio(left_out[some, : answers.shape[1]], answers[some]) if several else None
-    trust = float(weights[0])
-    return TaughtModel(
-        base.names, base.keywords, base, spaces, prior, trust, ratio, used, by_gram, by_dense
-    ), left_out
+    learned = prior, float(weights[0]), ratio, used, by_gram, by_dense
+    return TaughtModel(base.names, base.keywords, base, spaces, *learned), left_out
 
 
 def presumed_right(
-    pile: Predictions, rows: np.ndarray, answers: np.ndarray, p: LearningParameters = LEARNING
+    label_free: Predictions, rows: np.ndarray, answers: np.ndarray, p: LearningParameters = LEARNING
 ) -> np.ndarray:
-    """Rows of the pile whose label-free category should teach beside the `answers` for these `rows`.
+    """Rows of the sample whose label-free category should teach beside the `answers` for these `rows`.
 
     Answers that agree with it less often than chance would are corrections of its mistakes. Alone, they would
     teach that it is always wrong; so some of its surer choices stand for those that the person let pass.
     """
-    best, count = pile.probabilities.argmax(axis=1), len(rows)
+    best, count = label_free.probabilities.argmax(axis=1), len(rows)
     if not count:
         return rows
     agreement, chance = answers[np.arange(count), best[rows]].mean(), answers.mean(axis=0)[best].mean()
     deficit = chance - agreement - np.sqrt(chance * (1 - chance) / count)
-    wanted = p.presumed_per_mistake * count * deficit * np.nanmean(pile.fit)
-    confidence = pile.smoothed().max(axis=1)
+    wanted = p.presumed_per_mistake * count * deficit * np.nanmean(label_free.fit)
+    confidence = label_free.smoothed().max(axis=1)
     surer = np.setdiff1d(np.flatnonzero(confidence > np.quantile(confidence, 0.25)), rows)
-    # It cannot be wrong about half the pile by mishap: then the categories mean something else.
+    # It cannot be wrong about half the sample by mishap: then the categories mean something else.
     return surer[: int(np.clip(wanted, 0, p.max_presumed)) if 2 * count < len(best) else 0]
 
 
@@ -141,37 +137,39 @@ def _prior(examples: Reading, answers: np.ndarray, p: LearningParameters) -> Pri
     )
 
 
-def _weigh(signals: np.ndarray, given: np.ndarray, belief: Belief) -> tuple[float, np.ndarray]:
+def _fit_weights(
+    signals: np.ndarray, given: np.ndarray, weight_prior: WeightPrior
+) -> tuple[float, np.ndarray]:
     """The log posterior and the weights w of ``softmax(signals @ w)``, by Newton's method.
 
     `signals` is (examples, classes, 4). Any of the (examples, classes) `given` counts as right. w₁ keeps half
     its mean: with one example a category, leaving it out would suggest that examples mislead.
     """
-    mean, precision = np.array(belief.mean, float), np.array(belief.deviation, float) ** -2
+    mean, precision = np.array(weight_prior.mean, float), np.array(weight_prior.deviation, float) ** -2
     weights, flat = mean.copy(), signals.reshape(-1, len(mean))
     for _ in range(30):
-        chances = softmax(signals @ weights.astype(np.float32))
-        right = given * (chances + TINY)
+        probabilities = softmax(signals @ weights.astype(np.float32))
+        right = given * (probabilities + TINY)
         likelihood = right.sum(axis=1, keepdims=True)
-        gradient = (chances - right / likelihood).ravel() @ flat + precision * (weights - mean)
-        expected = (chances[:, None, :] @ signals)[:, 0]
-        hessian = (flat * chances.reshape(-1, 1)).T @ flat - expected.T @ expected + np.diag(precision)
+        gradient = (probabilities - right / likelihood).ravel() @ flat + precision * (weights - mean)
+        expected = (probabilities[:, None, :] @ signals)[:, 0]
+        hessian = (flat * probabilities.reshape(-1, 1)).T @ flat - expected.T @ expected + np.diag(precision)
         step = np.linalg.solve(hessian, gradient)
         weights -= step / max(1, float(np.abs(step * np.sqrt(precision)).max()))
         if np.abs(step).max() < 0.01:
             break
-    posterior = np.log(likelihood).sum() - precision @ (weights - mean) ** 2 / 2 + belief.log_odds
+    posterior = np.log(likelihood).sum() - precision @ (weights - mean) ** 2 / 2 + weight_prior.log_odds
     return float(posterior), np.clip(weights, [0, mean[1] / 2, 0, 0], [np.inf, np.inf, np.inf, 0])
 
 
 def _sharpening(scores: np.ndarray, given: np.ndarray, p: LearningParameters) -> float:
-    """The factor for (examples, classes) scores by which the best's probability is its chance of being right.
+    """The factor for (examples, classes) scores that calibrates the best category's probability.
 
-    Where documents have several categories, that is more than its share among them.
+    Where documents have several categories, it is right more often than its share among them says.
     """
     right, logs = given[np.arange(len(given)), scores.argmax(axis=1)], np.linspace(0, 0.6, 7)
-    chances = (np.clip(softmax(np.exp(log) * scores).max(axis=1), 0.01, 0.99) for log in logs)
-    likelihoods = np.array([np.log(np.where(right, each, 1 - each)).sum() for each in chances])
+    probabilities = (np.clip(softmax(np.exp(log) * scores).max(axis=1), 0.01, 0.99) for log in logs)
+    likelihoods = np.array([np.log(np.where(right, each, 1 - each)).sum() for each in probabilities])
     return float(np.exp(logs[np.argmax(likelihoods - (logs / p.sharpening_deviation) ** 2 / 2)]))
 
 
