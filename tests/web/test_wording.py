@@ -10,6 +10,7 @@ from estante.api import choices, page
 from estante.api.names import KINDS
 from estante.messages import Message, speaking
 from estante.progress import track, warn
+from estante.tabulation.columns import FOLDER_DEPTH
 from estante.thesaurus.contexts import ROLES
 from estante.thesaurus.exports import EXPORTERS
 from estante.thesaurus.model import RELATIONS
@@ -67,6 +68,19 @@ NAMES = {
     "order": page.ORDERS,
     "match": MATCHES,
     "verdict": page.VERDICTS,
+    "column": ["sender", "to", "date", "subject", *(f"folder {n + 1}" for n in range(FOLDER_DEPTH))],
+    "file": [
+        "audit",
+        "categories",
+        "concordance",
+        "documents",
+        "doubts",
+        "duplicates",
+        "labels",
+        "report",
+        "results",
+        "table",
+    ],
 }
 
 

@@ -22,7 +22,7 @@ from estante.formats.table_writers import is_xlsx, write_sheets, write_table
 from estante.formats.tables import LABEL_COLUMNS, Row, labels_by_id, read_rows
 from estante.formats.text import StrPath, shorten
 from estante.messages import Message
-from estante.progress import inform, warn
+from estante.progress import warn
 
 
 def write_audit_sample(collection: Collection, path: StrPath | None) -> int:
@@ -76,7 +76,7 @@ def read_audit_answers(collection: Collection, path: StrPath) -> int:
         for id_, answer in answers.items():
             audits.answer(id_, answer)
     if others := len(rows) - len(found):
-        inform("audit.other-rows", path=path, n=others)
+        warn("audit.other-rows", path=path, n=others)
     return len(answers)
 
 

@@ -66,9 +66,8 @@ def write_report(
         sections.sort(key=_is_long_tree)  # it goes last, so that the findings are on the first pages
         headline = _headline(sorting, audit)
         warnings = [] if audit else [Message("tabulation.report.unaudited")]
-        lead = Message(
-            "tabulation.report.lead", name=collection.path.resolve().name, day=date.today().isoformat()
-        )
+        name, (year, month, day) = collection.path.resolve().name, date.today().isoformat().split("-")
+        lead = Message("tabulation.report.lead", name=name, year=year, month=month, day=day)
         report = Report(title or Message("tabulation.report.title"), lead, sections, headline, warnings)
         (report.write_workbook if ending == ".xlsx" else report.write_page)(path)
 

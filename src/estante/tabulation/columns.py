@@ -1,6 +1,7 @@
 """The documents' metadata a column at a time, kept so that no table or filter reads them again."""
 
 import json
+import re
 import sqlite3
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +19,12 @@ from estante.formats.text import typed_key
 #: One value, or one item of a list. Null is "", and anything that is not a number is text.
 Value = str | int | float
 
+#: The folders of a file's id are the columns ``folder 1``, ``folder 2``…, down to this depth.
+FOLDER_DEPTH = 4
+
 _NAMED = 50
+#: A file's id, or a row's, but not a web address or a number such as ``123/2024``.
+_IN_FOLDER = re.compile(r"((?:[^/]+/)+)[^/]*\.[A-Za-z]\w{1,7}(?:#[^/]*)?")
 _SCHEMA = """
 CREATE TABLE shard_keys (shard INTEGER PRIMARY KEY, keys BLOB NOT NULL);
 CREATE TABLE parts (
@@ -59,7 +65,7 @@ class Columns(DerivedDatabase[_Part]):
     """A collection's columns."""
 
     def __init__(self, collection: Collection) -> None:
-        version = f"2-{collection.documents.metadata_edition}"
+        version = f"3-{collection.documents.metadata_edition}"
         super().__init__(collection, "columns", version, _SCHEMA, self._split, _write)
 
     def names(self) -> list[str]:
@@ -95,13 +101,20 @@ class Columns(DerivedDatabase[_Part]):
         return [name for (name,) in self.read(lambda connection: connection.execute(sql).fetchall())]
 
     def _split(self, shards: Sequence[Shard]) -> Iterator[_Part]:
-        sql = "SELECT group_concat(key), group_concat(metadata) FROM documents WHERE shard = ?"
+        sql = "SELECT group_concat(key), group_concat(metadata), group_concat(json_quote(id))"
+        sql += " FROM documents WHERE shard = ?"
         for shard in shards:
             [joined] = self._collection.database.query(sql, [shard.number])
-            keys, records = (json.loads(f"[{each or ''}]") for each in joined)
+            keys, records, ids = (json.loads(f"[{each or ''}]") for each in joined)
+            records = [_folders(id_) | x if "/" in id_ else x for id_, x in zip(ids, records, strict=True)]
             names = dict.fromkeys(chain.from_iterable(records))
             columns = [(name, *_encoded(keys, [x.get(name, _ABSENT) for x in records])) for name in names]
             yield array("q", keys).tobytes(), columns
+
+
+def _folders(id_: str) -> dict[str, str]:
+    folders = match[1].split("/")[:-1] if (match := _IN_FOLDER.fullmatch(id_)) else []
+    return {f"folder {depth}": name for depth, name in enumerate(folders[:FOLDER_DEPTH], 1)}
 
 
 def _encoded(keys: list[int], cells: list[Any]) -> tuple[bytes, bytes, bytes]:

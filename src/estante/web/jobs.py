@@ -136,18 +136,25 @@ class Jobs:
                     return
 
     def _run(self, job: Job) -> None:
-        job.state, notices = "running", _Notices(job.notices)
-        log.addHandler(notices)
+        job.state = "running"
         try:
-            with reporting_to(job.step), self._connect() as collection:
+            with noting(job.notices), reporting_to(job.step), self._connect() as collection:
                 job.result = job.work(collection)
             job.state = "done"
         except Exception as error:  # the queue goes on, whatever happened
             if not isinstance(error, EstanteError | OSError):
                 logging.getLogger("uvicorn.error").exception("The job %r failed.", job.kind)
             job.problem, job.state = explained(error), "failed"
-        finally:
-            log.removeHandler(notices)
+
+
+@contextmanager
+def noting(notices: list[str]) -> Iterator[list[str]]:
+    """Add this thread's warnings to `notices`, since nobody who uses the page reads the log."""
+    log.addHandler(handler := _Notices(notices))
+    try:
+        yield notices
+    finally:
+        log.removeHandler(handler)
 
 
 class _Notices(logging.Handler):

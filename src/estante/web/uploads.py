@@ -7,6 +7,7 @@ An upload's bytes, and its question, which quotes them, are in ``derived/uploads
 Its list of names is in ``uploads``, which outlasts that and a kill, and so can say what never went in.
 """
 
+import logging
 import re
 import secrets
 import shutil
@@ -22,6 +23,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from estante import EstanteError, InputError, Skipped
 from estante.api.intake import TableGroup, UploadedFile, screen_file
+from estante.api.messages import Message, log
 from estante.api.page import MIB, storable
 
 #: The most for one upload. A single file may have `FILE_BYTES`.
@@ -204,9 +206,18 @@ class Uploads:
 
     @contextmanager
     def as_file(self, name: str, stream: BinaryIO) -> Iterator[Path]:
-        """A form's small file on disk, for the readers that go by the extension."""
+        """A form's small file on disk, for the readers that go by the extension.
+
+        Errors and warnings call it `name`, as its sender does.
+        """
         path = self._path(name, ".txt")
         self._folder.mkdir(parents=True, exist_ok=True)
+
+        def rename(record: logging.LogRecord) -> bool:
+            record.msg = _renamed(record.msg, path, name)
+            return True
+
+        log.addFilter(rename)
         try:
             with path.open("wb") as copy:
                 shutil.copyfileobj(stream, copy)
@@ -214,6 +225,7 @@ class Uploads:
         except InputError as error:
             raise InputError(name, error.problem, error.line) from error
         finally:
+            log.removeFilter(rename)
             path.unlink(missing_ok=True)
 
     def for_later(self, name: str, stream: BinaryIO) -> AbstractContextManager[Path]:
@@ -243,3 +255,12 @@ def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     (draft := path.with_suffix(".part")).write_bytes(content)
     draft.replace(path)
+
+
+def _renamed(value: object, path: Path, name: str) -> object:
+    """A message, or one of its values, with `name` wherever it names `path`."""
+    if isinstance(value, Message):
+        return Message(value.code, **{key: _renamed(each, path, name) for key, each in value.values.items()})
+    if isinstance(value, str | Path) and path.name in str(value):
+        return str(value).replace(str(path), name).replace(path.name, name)
+    return value

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import gettempdir
 from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import quote
 
 import jinja2
 from fastapi import Depends, Query, Request
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 #: How many results to pass over.
 Skip = Annotated[int, Query(ge=0, le=10**9)]
 #: What any page says first if its address has this `news`, in the words of ``web.news``.
-NEWS = ("undone", "removed")
+NEWS = ("applied", "undone", "removed")
 
 
 class Visit:
@@ -58,6 +59,13 @@ class Visit:
     def in_background(self, kind: str, work: Work, then: str, back: str = "") -> Response:
         """Start a job, and show its progress."""
         return go(f"/jobs/{self.site.jobs.start(kind, work, then, back=back).id}")
+
+    def download(self, name: str, write: Callable[[Path], object]) -> Response:
+        """A download named for the collection, in the visitor's language: ``Ouvidoria - relatório.html``."""
+        response, file = download(name, write), Path(name)
+        shown = f"{page.storable(self.site.path.resolve().name)} - {named('file', file.stem)}{file.suffix}"
+        response.headers["content-disposition"] = f"attachment; filename*=utf-8''{quote(shown, safe='')}"
+        return response
 
     def require_documents(self) -> None:
         if not len(self.collection.documents):

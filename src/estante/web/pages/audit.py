@@ -1,5 +1,6 @@
 """The audit: drawing a sample, answering it without the model's choice in sight, and its figures."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
@@ -9,29 +10,41 @@ from starlette.responses import Response
 from estante import read_audit_answers, write_audit_sample
 from estante.api import audit as audits
 from estante.api.review import review_categories
+from estante.web.jobs import noting
 from estante.web.marking import PART, pieces
-from estante.web.visit import Visiting, download, from_script, go
+from estante.web.site import url
+from estante.web.visit import Visit, Visiting, from_script, go
 
 router = APIRouter()
 
 #: Up to this many categories have a button and a digit. More are found by typing: a short list would hint.
 KEYED = 9
+#: The sample that is proposed, unless it is more than half of the collection.
 SIZE = 200
 #: With fewer answers the figures would mislead, unless they are the whole sample.
 FEWEST = 20
 #: A figure with a wider margin than this says nothing, and is not shown.
 VAGUE = 0.35
+MARGIN, ERROR_RATE = 5, 5
 MARGINS, ERROR_RATES = (10, 5, 3, 2, 1), (2, 5, 10, 15, 20)
 
 Percent = Annotated[int, Query(ge=1, le=50)]
 
 
 @router.get("/audit")
-def overview(visit: Visiting, margin: Percent = 5, errors: Percent = 5, read: int = 0) -> Response:
+def overview(
+    visit: Visiting, margin: Percent = MARGIN, errors: Percent = ERROR_RATE, read: int = 0
+) -> Response:
     """`read` counts the answers that a file has just brought."""
+    return _overview(visit, margin, errors, read)
+
+
+def _overview(
+    visit: Visit, margin: int = MARGIN, errors: int = ERROR_RATE, read: int = 0, notices: Sequence[str] = ()
+) -> Response:
     visit.require_sorting()
     collection = visit.collection
-    sample = audits.audit_sample(collection)
+    sample, documents = audits.audit_sample(collection), len(collection.documents)
     answered = sum(each.number is not None for each in sample)
     result = audits.last_audit(collection, margin=margin / 100, error_rate=errors / 100)
     if result and result.drawn - result.unanswered < min(FEWEST, result.drawn):
@@ -40,12 +53,14 @@ def overview(visit: Visiting, margin: Percent = 5, errors: Percent = 5, read: in
         "audit",
         drawn=len(sample),
         answered=answered,
-        size=min(SIZE, len(collection.documents)),
+        size=min(SIZE, documents, max(FEWEST, documents // 2)),
         seed=audits.audit_seed(collection) or 0,
         result=result,
         findings=result and audits.audit_findings(result),
         notes=result and audits.audit_notes(result),
         read=read,
+        notices=notices,
+        back=url("/audit", margin=margin, errors=errors),
         more=max(FEWEST, max(result.more_answers.values()) - result.unanswered) if result else FEWEST,
         vague=VAGUE,
         fewest=min(FEWEST, len(sample)),
@@ -102,10 +117,11 @@ def undo(visit: Visiting, id: str, number: int) -> Response:
 
 @router.get("/audit/sample.xlsx")
 def sample_sheet(visit: Visiting) -> Response:
-    return download("audit.xlsx", partial(write_audit_sample, visit.collection))
+    return visit.download("audit.xlsx", partial(write_audit_sample, visit.collection))
 
 
 @router.post("/audit/file")
 def answers_file(visit: Visiting, file: UploadFile) -> Response:
-    with visit.site.uploads.as_file(file.filename or "", file.file) as path:
-        return go("/audit", read=read_audit_answers(visit.collection, path))
+    with noting([]) as notices, visit.site.uploads.as_file(file.filename or "", file.file) as path:
+        read = read_audit_answers(visit.collection, path)
+    return _overview(visit, read=read, notices=notices) if notices else go("/audit", read=read)

@@ -30,8 +30,10 @@ from estante.api.page import language_for
 from estante.api.review import review_categories
 from estante.api.teaching import count_examples, sort_by_examples
 from estante.web.guard import BODY_BYTES
+from estante.web.jobs import noting
 from estante.web.site import url
-from estante.web.visit import Visit, Visiting, download, go
+from estante.web.visit import Visit, Visiting, go
+from estante.web.wording import said
 
 router = APIRouter()
 
@@ -80,7 +82,7 @@ def save(visit: Visiting, form: Posted, sort: bool = True) -> Response:
         return _page(visit, options, error.message, mistaken)
     back = "/categories?" + "&".join(f"{name}={chosen:d}" for name, chosen in options.items())
     if not sort:
-        return go(back)
+        return go(f"{back}&news=applied")
     return visit.in_background("sort", partial(sort_documents, **options), "/sorting", back)
 
 
@@ -100,10 +102,10 @@ def from_file(visit: Visiting, form: Posted) -> Response:
         language = language_for(visit.collection).code
     except EstanteError:  # it only chooses among the labels of SKOS
         language = None
-    with visit.site.uploads.as_file(file.filename or "", file.file) as path:
+    with noting([]) as notices, visit.site.uploads.as_file(file.filename or "", file.file) as path:
         scheme = read_categories(path, language)
     rows = draft.with_loaded(_rows(form, "rows"), scheme, replacing=form.get("replacing") == "true")
-    return Response(_json(rows), media_type="application/json")
+    return JSONResponse({"rows": json.loads(_json(rows)), "notice": " ".join(map(said, notices))})
 
 
 @router.post("/categories/stranded")
@@ -141,7 +143,7 @@ def examples(visit: Visiting, form: Posted) -> Response:
 @router.get("/categories.{extension}")
 def scheme_file(visit: Visiting, extension: Literal["xlsx", "csv", "txt"]) -> Response:
     scheme = draft.scheme_of(visit.collection, draft.draft_of(visit.collection)[1])
-    return download(f"categories.{extension}", partial(write_categories, scheme=list(scheme.values())))
+    return visit.download(f"categories.{extension}", partial(write_categories, scheme=list(scheme.values())))
 
 
 def _rows(form: FormData, name: str) -> list[draft.Row]:

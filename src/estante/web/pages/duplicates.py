@@ -7,7 +7,7 @@ from starlette.responses import Response
 
 from estante import Duplicates, compare_documents, find_duplicates
 from estante.web.pages.search import SearchForm
-from estante.web.visit import Skip, Visit, Visiting, download
+from estante.web.visit import Skip, Visit, Visiting
 
 router = APIRouter()
 
@@ -29,7 +29,7 @@ def groups(visit: Visiting, group: int = 0, copy: str = "", skip: Skip = 0) -> R
 
 @router.get("/duplicates.{extension}")
 def table(visit: Visiting, extension: Literal["xlsx", "csv"]) -> Response:
-    return download(f"duplicates.{extension}", _found(visit).write)
+    return visit.download(f"duplicates.{extension}", _found(visit).write)
 
 
 def _found(visit: Visit) -> Duplicates:

@@ -28,7 +28,7 @@ from estante.api.teaching import learns_unasked, unlearned_answers
 from estante.web.learner import BATCH
 from estante.web.marking import PART, pieces
 from estante.web.site import url
-from estante.web.visit import Skip, Visit, Visiting, download, from_script, go
+from estante.web.visit import Skip, Visit, Visiting, from_script, go
 
 router = APIRouter()
 
@@ -142,7 +142,7 @@ def learn_again(visit: Visiting, within: str = "", back: bool = False) -> Respon
 def workbook(
     visit: Visiting, size: Annotated[int, Query(ge=1, le=10_000)] = SHEET_SIZE, within: str = ""
 ) -> Response:
-    return download(
+    return visit.download(
         "doubts.xlsx", partial(write_review, visit.collection, size=size, category=within or None)
     )
 

@@ -32,7 +32,7 @@ from estante.api.page import has_encoder
 from estante.web.builds import is_quick
 from estante.web.filters import FilterForm
 from estante.web.site import url
-from estante.web.visit import Skip, Visit, Visiting, download
+from estante.web.visit import Skip, Visit, Visiting
 
 router = APIRouter()
 
@@ -131,9 +131,13 @@ def all_results(visit: Visiting, extension: Literal["xlsx", "csv"], asked: Askin
     """Without a query, the documents that pass the filters."""
     within = _within(visit, asked)
     if asked.q.strip():
-        return download(f"results.{extension}", _results(visit, asked, within, _folds(visit, asked)).write)
+        return visit.download(
+            f"results.{extension}", _results(visit, asked, within, _folds(visit, asked)).write
+        )
     what = "labels" if last_sorting(visit.collection) else "documents"
-    return download(f"{what}.{extension}", lambda to: export_table(visit.collection, to, what, within=within))
+    return visit.download(
+        f"{what}.{extension}", lambda to: export_table(visit.collection, to, what, within=within)
+    )
 
 
 @router.get("/concordance")
@@ -149,7 +153,7 @@ def occurrences(visit: Visiting, asked: Asking) -> Response:
 @router.get("/concordance.{extension}")
 def all_occurrences(visit: Visiting, extension: Literal["xlsx", "csv"], asked: Asking) -> Response:
     name, how = f"concordance.{extension}", _how(visit, asked)
-    return download(name, lambda path: export_concordance(visit.collection, asked.q, path, how))
+    return visit.download(name, lambda path: export_concordance(visit.collection, asked.q, path, how))
 
 
 def _folds(visit: Visit, asked: SearchForm) -> bool:

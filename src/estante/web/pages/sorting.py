@@ -8,11 +8,12 @@ from typing import Any, Literal
 from fastapi import APIRouter
 from starlette.responses import Response
 
-from estante import Collection, last_sorting
+from estante import Collection, find_duplicates, last_sorting
 from estante.api.categories import stranded_answers
 from estante.api.review import correct_example, correct_label, required_sorting, review_categories
 from estante.api.teaching import confirm_suspect, count_examples
-from estante.web.visit import Visiting, download
+from estante.web.builds import is_quick
+from estante.web.visit import Visiting
 
 router = APIRouter()
 
@@ -40,6 +41,15 @@ def outcome(visit: Visiting) -> Response:
         **_suspects(collection),
         mended=False,
     )
+
+
+@router.get("/sorting/copies")
+def copies(visit: Visiting) -> Response:
+    """A line on the copies, each of which the table counts. A large collection is only offered the search."""
+    collection = visit.collection
+    quick = not collection.read_only and not visit.site.jobs.under_way("duplicates")
+    found = find_duplicates(collection) if quick and is_quick(collection, "duplicates") else None
+    return visit.page("sorting_copies", found=found)
 
 
 def _totals(counts: Mapping[str, int]) -> Counter[tuple[str, ...]]:
@@ -84,4 +94,4 @@ def _suspects(collection: Collection) -> dict[str, Any]:
 @router.get("/labels.{extension}")
 def labels(visit: Visiting, extension: Literal["xlsx", "csv", "jsonl"]) -> Response:
     write = partial(required_sorting(visit.collection).write, own_sheet=extension != "jsonl")
-    return download(f"labels.{extension}", write)
+    return visit.download(f"labels.{extension}", write)

@@ -10,7 +10,7 @@ from starlette.responses import Response
 import estante
 from estante.api.messages import Message
 from estante.web.filters import FilterForm
-from estante.web.visit import Visit, Visiting, download, picture
+from estante.web.visit import Visit, Visiting, picture
 
 if TYPE_CHECKING:
     from estante import Tabulation
@@ -58,7 +58,7 @@ def plot(visit: Visiting, asked: Asking) -> Response:
 
 @router.get("/tables.{extension}")
 def whole_table(visit: Visiting, extension: Literal["xlsx", "csv"], asked: Asking) -> Response:
-    return download(f"table.{extension}", _table(visit, asked).write)
+    return visit.download(f"table.{extension}", _table(visit, asked).write)
 
 
 @router.get("/report.{extension}")
@@ -73,7 +73,7 @@ def report(visit: Visiting, extension: Literal["html", "xlsx"], asked: Asking) -
         estante.write_report(visit.collection, path, spelling=spelling, locale=locale, **how)
 
     try:
-        return download(f"report.{extension}", write)
+        return visit.download(f"report.{extension}", write)
     except estante.EstanteError as error:  # the form is where the order of dates can be chosen
         return _page(visit, asked, None, error.message)
 

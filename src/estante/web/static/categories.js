@@ -223,18 +223,21 @@ async function consult(address, problem, values = {}) {
   }
 }
 
+/** It gives whether the file was read with nothing to say about it. */
 async function load(file) {
   const loaded = await consult("/categories/file", part("load-problem"), { file, replacing: part("replacing").checked });
-  if (!loaded) return;
-  rows = loaded;
+  if (!loaded) return false;
+  rows = loaded.rows;
+  part("load-problem").textContent = loaded.notice;
   filter.value = part("outline").value = "";
   found.clear();
   sessionStorage.removeItem("outline");
-  part("load").open = false;
+  part("load").open = Boolean(loaded.notice);
   if (rows.length > UNFOLDED) foldAll();
   write();
   render();
   list.querySelector("[name=name]").focus();
+  return !loaded.notice;
 }
 
 function shift({ row, parent }, step, control) {
@@ -302,7 +305,7 @@ const actions = {
     part("suggested").textContent = say(Object.values(offered).flat().length ? "take" : "noSuggestions");
     render();
   },
-  paste: () => load(new File([part("outline").value], "outline.txt")),
+  paste: () => load(new File([part("outline").value], `${say("pasted")}.txt`)),
   cancel: () => dialog.close(),
 };
 
@@ -347,6 +350,15 @@ part("outline").addEventListener("input", ({ target }) => sessionStorage.setItem
 part("options").addEventListener("change", () => {
   const chosen = [...part("options").querySelectorAll("input")].map(({ name, checked }) => [name, checked]);
   moveTo(`/categories?${new URLSearchParams(chosen)}`);
+});
+// A list that is still in its box is used first. If it changes rows that were there, the person sees that before sorting.
+part("sort").addEventListener("submit", async (event) => {
+  if (!part("outline").value.trim()) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const blank = !rows.some((row) => row.name);
+  part("load").open = true;
+  if ((await actions.paste()) && blank) part("sort").requestSubmit(event.submitter);
 });
 // The form carries the rows too, so that it never sorts by less than what is on the screen.
 part("sort").addEventListener("formdata", ({ formData }) => {
