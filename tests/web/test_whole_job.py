@@ -48,7 +48,7 @@ def test_rows_of_an_audit_file_that_were_passed_over_are_reported_under_its_name
     other = "001.txt" if drawn.id != "001.txt" else "002.txt"
     table = f"id,category\n{drawn.id},Saúde\n{other},Saúde\n"
     shown = client.post("/audit/file", files={"file": ("minhas.csv", table)})
-    assert text_of(shown, "//main//*[@role='alert']").startswith("minhas.csv: 1 row")
+    assert text_of(shown, "//main//*[@role='alert']").startswith("minhas.csv: one row")
     assert "uploads" not in shown.text
 
 
