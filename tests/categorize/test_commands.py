@@ -201,3 +201,19 @@ def test_examples_whose_ids_a_spreadsheet_changed():
             collection, ["Esporte", "Saúde"], examples=dict.fromkeys(typed, "Saúde")
         )
         assert list(sorting.examples()) == ids[:3]
+
+
+@pytest.mark.parametrize("name", ["scheme.ttl", "scheme.nt"])
+def test_skos_gives_its_labels_in_the_documents_language(run, here, name):
+    skos = "http://www.w3.org/2004/02/skos/core#"
+    triples = []
+    for english, portuguese in (("Health", "Saúde"), ("Sport", "Desporto")):
+        triples += [
+            f"<urn:{english}> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <{skos}Concept> .",
+            f'<urn:{english}> <{skos}prefLabel> "{english}"@en .',
+            f'<urn:{english}> <{skos}prefLabel> "{portuguese}"@pt .',
+        ]
+    (here / name).write_text("\n".join(triples), "utf-8")
+    (here / "e.csv").write_text("id,text\na,The health of the patients is in the hands of the nurses.\n")
+    run("categorize", "e.csv", "--language", "en", "--categories", name, "--output", "l.csv")
+    assert estante.read_labels("l.csv") == {"a": "Health"}

@@ -16,6 +16,13 @@ def sorting_methods() -> Iterable[str]:
     return METHODS
 
 
+def skos_suffixes() -> Iterable[str]:
+    """How the name of a file of categories ends, if it is read as SKOS."""
+    from estante.categorize.categories.reading import SKOS_SUFFIXES
+
+    return SKOS_SUFFIXES
+
+
 def discourse_rules() -> Iterable[str]:
     from estante.discourse.resolvers import RULES
 

@@ -48,7 +48,7 @@ def categorize(workspace: Workspace, categories: Path | None, save: Path | None,
     estante.SortOptions(**options)  # mistakes in these two should not wait for the documents to be read
     listed: Path | list[estante.Category] | None = categories
     # SKOS has labels in several languages, so it waits for that of the documents.
-    if categories is not None and categories.suffix.lower() not in (".ttl", ".rdf", ".xml", ".owl"):
+    if categories is not None and categories.suffix.lower() not in choices.skos_suffixes():
         listed = estante.read_categories(categories)
     with workspace.open() as collection:
         sorting = estante.sort_documents(collection, listed, **examples, **options)

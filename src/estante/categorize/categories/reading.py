@@ -22,7 +22,7 @@ from estante.progress import inform, log
 
 Categories = StrPath | Mapping[str, Any] | Iterable[str | Category | Mapping[str, Any]]
 
-_RDF = (".ttl", ".rdf", ".xml", ".owl", ".nt", ".n3", ".skos", ".jsonld")
+SKOS_SUFFIXES = (".ttl", ".rdf", ".xml", ".owl", ".nt", ".n3", ".skos", ".jsonld")
 
 
 def as_categories(value: Categories, language: str | None = None) -> list[Category]:
@@ -48,7 +48,7 @@ def read_categories(path: StrPath, language: str | None = None) -> list[Category
         if not rows:
             return parse_categories(text, source)
         entries = read_sheet(filled_rows(enumerate(rows, 1), source), source)
-    elif extension in _RDF:
+    elif extension in SKOS_SUFFIXES:
         from estante.categorize.categories.skos import read_skos
 
         entries = read_skos(read_text(path), source, language)
