@@ -149,9 +149,9 @@ def _spread(numbers: np.ndarray, radius: float) -> np.ndarray:
 
 
 def _in_square(points: np.ndarray) -> np.ndarray:
-    """Turned to lie along the first axis, as screens do, and centred at one scale for both."""
+    """Rotated to lie along the first axis, as screens do, and centred at one scale for both."""
     x, y = (points - points.mean(axis=0)).T
     angle = np.arctan2(2 * x @ y, x @ x - y @ y) / 2
-    turned = np.column_stack([x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)])
-    low, high = turned.min(axis=0), turned.max(axis=0)
-    return np.asarray((turned - (low + high) / 2) / (high - low).max() + 0.5, np.float32).clip(0, 1)
+    rotated = np.column_stack([x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)])
+    low, high = rotated.min(axis=0), rotated.max(axis=0)
+    return np.asarray((rotated - (low + high) / 2) / (high - low).max() + 0.5, np.float32).clip(0, 1)

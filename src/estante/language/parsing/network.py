@@ -16,8 +16,8 @@ from spacy.tokens import Doc
 from thinc.api import Model
 
 COLUMNS: list[int | str] = ["LEMMA", "POS", "MORPH", "DEP", "HEAD", "SENT_START"]
-#: Distinct words that each memory holds before it is emptied.
-REMEMBERED = 150_000
+#: Distinct words that each cache holds before it is emptied.
+CACHED_WORDS = 150_000
 
 _CLASSIFIERS = ("tagger", "morphologizer", "trainable_lemmatizer")
 _RULES = ("attribute_ruler", "lemmatizer")
@@ -70,7 +70,7 @@ class _Network:
 
     def annotate(self, docs: Sequence[Doc]) -> np.ndarray:
         words = np.concatenate([doc.to_array(["ORTH", "NORM", "SPACY"]) for doc in docs])
-        embedded = _recalled(self._embeddings, words, lambda new: self._embedded(words[new]), np.float32)
+        embedded = _cached(self._embeddings, words, lambda new: self._embedded(words[new]), np.float32)
         sizes = [len(doc) for doc in docs]
         vectors = self._in_context(embedded, sizes)
         for doc, own in zip(docs, np.split(vectors, np.cumsum(sizes[:-1], dtype=int)), strict=True):
@@ -79,7 +79,7 @@ class _Network:
         links = np.concatenate([doc.to_array(COLUMNS[3:]) for doc in docs])
         classes = [_best(vectors, *classifier) for classifier in self._classifiers]
         keys = np.column_stack([words[:, :2], links[:, 0], *classes])
-        tags = _recalled(self._tags, keys, lambda new: self._tagged(keys[new], vectors[new]), np.uint64)
+        tags = _cached(self._tags, keys, lambda new: self._tagged(keys[new], vectors[new]), np.uint64)
         return np.hstack([tags, links])
 
     def _embedded(self, words: np.ndarray) -> np.ndarray:
@@ -147,13 +147,13 @@ def _best(vectors: np.ndarray, weights: np.ndarray, biases: np.ndarray) -> np.nd
     return scores.argmax(axis=1).astype(np.uint64)
 
 
-def _recalled(
-    memory: dict[Hashable, bytes], keys: np.ndarray, compute: Callable[[list[int]], np.ndarray], dtype: type
+def _cached(
+    cache: dict[Hashable, bytes], keys: np.ndarray, compute: Callable[[list[int]], np.ndarray], dtype: type
 ) -> np.ndarray:
-    """A row for each row of keys. `compute` is given the index of one for each that is not remembered."""
-    if len(memory) > REMEMBERED:
-        memory.clear()
+    """A row for each row of keys. `compute` is given the index of one for each that is not cached."""
+    if len(cache) > CACHED_WORDS:
+        cache.clear()
     listed = np.ascontiguousarray(keys).view(f"V{keys[0].nbytes}").ravel().tolist()
-    if new := {key: index for index, key in enumerate(listed) if key not in memory}:
-        memory.update(zip(new, map(bytes, np.ascontiguousarray(compute(list(new.values())))), strict=True))
-    return np.frombuffer(b"".join(map(memory.__getitem__, listed)), dtype=dtype).reshape(len(keys), -1)
+    if new := {key: index for index, key in enumerate(listed) if key not in cache}:
+        cache.update(zip(new, map(bytes, np.ascontiguousarray(compute(list(new.values())))), strict=True))
+    return np.frombuffer(b"".join(map(cache.__getitem__, listed)), dtype=dtype).reshape(len(keys), -1)
