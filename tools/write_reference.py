@@ -26,7 +26,7 @@ JOBS = {
     "Thesaurus": "thesaurus document_terms",
     "Search and concordance": "search hits filters concordance api.results facets",
     "Names": "entities names name_",
-    "Languages, parsing and discourse": "discourse language models",
+    "Languages, parsing and discourse": "discourse language models collection.table",
     "Copies": "duplicates",
     "Tables and the final report": "tabulat columns final_report",
     "Evaluating": "evaluation experiments audit",

@@ -164,6 +164,7 @@ from .collection.identity import IdClashError as IdClashError
 from .collection.label import Label as Label
 from .collection.products import BuildStatus as BuildStatus
 from .collection.scheme import Category as Category
+from .collection.table import LayerTable as LayerTable
 from .discourse.analysis import AnaphoricLink as AnaphoricLink
 from .discourse.analysis import DiscourseNode as DiscourseNode
 from .discourse.analysis import SalientTerm as SalientTerm
@@ -215,6 +216,8 @@ from .formats.table_writers import write_table as write_table
 from .formats.tables import read_labels as read_labels
 from .language.models import Language as Language
 from .messages import Message as Message
+from .reports.maps import DocumentMap as DocumentMap
+from .reports.maps import MapGroup as MapGroup
 from .reports.report import Chart as Chart
 from .reports.report import Report as Report
 from .reports.report import Section as Section
