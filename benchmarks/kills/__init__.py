@@ -1,0 +1,1 @@
+"""Killing Estante as it writes, and checking that nothing is lost. It needs Linux and strace."""
