@@ -4,7 +4,8 @@ import estante
 from estante.categorize import sorter
 from estante.categorize.parameters import SorterParameters
 from estante.categorize.sorting import SortingProduct
-from estante.collection import documents
+from estante.collection import documents, exports
+from estante.text.duplicate_groups import StoredDuplicates
 from estante.text.sampling import SamplingParameters
 
 
@@ -58,3 +59,59 @@ def test_the_product_labels_new_documents_and_keeps_the_examples(tmp_path, monke
 
         estante.remove_documents(collection, "new")
         assert not product.status().built
+
+
+@pytest.fixture
+def sorted_collection(tmp_path):
+    estante.write_demo(tmp_path)
+    with estante.open_collection(tmp_path / "acervo", create=True) as collection:
+        estante.add_documents(collection, sorted((tmp_path / "noticias").iterdir())[:24])
+        estante.sort_documents(collection, tmp_path / "categorias.txt")
+        yield collection
+
+
+def interrupt(*arguments, **options):
+    raise KeyboardInterrupt
+
+
+def test_undoing_again_labels_what_a_stopped_undoing_brought_back(sorted_collection, monkeypatch):
+    collection, before = sorted_collection, list(sorted_collection.labels)
+    text = collection.documents["001.txt"].text
+    estante.add_documents(collection, [estante.Document("001.txt", f"{text} Texto revisto.")])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("estante.api.arrivals.label_new_documents", interrupt)
+        estante.undo_addition(collection)
+    assert collection.labels.unsorted() == 1
+
+    with pytest.raises(estante.EstanteError) as refusal:
+        estante.undo_addition(collection)
+    assert refusal.value.code == "collection.nothing-to-undo"
+    assert [x.category for x in collection.labels] == [x.category for x in before]
+
+
+def test_a_layer_built_in_a_transaction_that_is_undone_keeps_its_files(sorted_collection):
+    collection, parts = sorted_collection, sorted_collection.layers.parts
+    StoredDuplicates(collection).build()
+    estante.add_documents(collection, [estante.Document("new", "A vacina chegou ao hospital.")])
+    (earlier,) = parts.of_layer("fingerprints").values()
+    with pytest.raises(KeyboardInterrupt), collection.database.transaction():
+        StoredDuplicates(collection).build()
+        assert parts.find("fingerprints", 0) != earlier
+        parts.sweep("fingerprints")
+        interrupt()
+    assert parts.find("fingerprints", 0) == earlier and parts.load(earlier)
+
+
+def test_an_answer_may_be_given_during_an_export(sorted_collection, tmp_path, monkeypatch):
+    collection, original = sorted_collection, exports.write_documents
+    estante.add_documents(collection, [estante.Document("new", "A vacina chegou ao hospital.")])
+
+    def meanwhile(*arguments):
+        original(*arguments)
+        with estante.open_collection(collection.path) as other:
+            estante.correct_label(other, "002.txt", "Cultura")
+
+    monkeypatch.setattr(exports, "write_documents", meanwhile)
+    estante.export_collection(collection, tmp_path / "export")
+    assert len(estante.read_labels(tmp_path / "export" / "labels.csv")) == 25
+    assert collection.labels.corrections() == {"002.txt": "Cultura"}

@@ -164,7 +164,12 @@ def undo_addition(collection: Collection, number: int | None = None) -> Undone:
     are set aside, and return if those texts are added again. Nothing is erased: `remove_documents` does that.
     """
     finish_removals(collection)
-    undone = collection.additions.undo(number)
+    try:
+        undone = collection.additions.undo(number)
+    except EstanteError as error:
+        if error.code == "collection.nothing-to-undo":  # an undoing that was killed may still owe labels
+            _after_change(collection, 0, 0)
+        raise
     _after_change(collection, undone.set_aside, undone.brought_back)
     return undone
 

@@ -1,6 +1,7 @@
 """A collection's documents and people's work on them, in open formats."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from estante.api.export_parts import PARTS
@@ -41,13 +42,28 @@ def export_collection(collection: Collection, folder: StrPath) -> list[Path]:
         CORRECTIONS: (_corrections, collection.labels.last_corrected()),
         "judgements.csv": (_judgements, judgements.people()),
     }
-    with exports.replacing_export(collection, folder, files) as partial, collection.database.snapshot():
+    with exports.replacing_export(collection, folder, files) as partial, _at_one_moment(collection):
         written = [name for name, (_, present) in files.items() if present]
         for name in written:
             files[name][0](collection, partial / name)
         work = {key: value for part in PARTS for key, value in part.dump(collection).items()}
         write_manifest(collection, partial, written, **work)
     return [folder / name for name in (*written, MANIFEST)]
+
+
+@contextmanager
+def _at_one_moment(collection: Collection) -> Iterator[None]:
+    """A snapshot in which nothing is left to build: to write in one would clash with others' answers."""
+    from estante.text.duplicate_groups import StoredDuplicates
+
+    copies = StoredDuplicates(collection)  # the labels name them
+    while True:
+        if collection.labels.sorting:
+            copies.build()
+        with collection.database.snapshot():
+            if not collection.labels.sorting or copies.status().fresh:
+                yield
+                return
 
 
 def export_table(

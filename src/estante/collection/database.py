@@ -85,6 +85,11 @@ class Database:
             self.query(f"CREATE TEMP TABLE {table} AS SELECT * FROM main.{table}")
             self.query(f"CREATE UNIQUE INDEX temp.{table}_key ON {table} ({key})")
 
+    @property
+    def in_transaction(self) -> bool:
+        """Whether what is written now may yet be undone."""
+        return self._connection.in_transaction
+
     def check_writable(self) -> None:
         if self.read_only:
             raise EstanteError("collection.read-only", path=self.path.parent)

@@ -64,12 +64,17 @@ class Parts:
             partial.write_bytes(data)
         self._database.query("REPLACE INTO parts VALUES (?, ?, ?, ?, ?, ?)", astuple(part))
         if earlier is not None and earlier.checksum != part.checksum:
-            delete(self._path(earlier))
+            self._discard(self._path(earlier))
 
     def sweep(self, layer: str) -> None:
         """Delete the files that killed builds left. The caller holds the layer's lock."""
         named = {self._path(part) for part in self.of_layer(layer).values()}
         for path in set((self._written / layer).glob("*")) - named:
+            self._discard(path)
+
+    def _discard(self, path: Path) -> None:
+        """If an open transaction is undone, the database names the file again. A later sweep deletes it."""
+        if not self._database.in_transaction:
             delete(path)
 
     def _path(self, part: Part, folder: Path | None = None) -> Path:
