@@ -47,14 +47,11 @@ def main(kills: int, cases: list[Case], seed: int, sabotage: str | None) -> bool
     # So that a small collection has several shards, and its index a commit for each.
     documents.SHARD_DOCUMENTS, derived.COMMIT_SECONDS = 25, 0
     bounds = list(accumulate((case.weight for case in cases), initial=0))
+    shares = [high - low for low, high in pairwise(round(kills * x / bounds[-1]) for x in bounds)]
     passed = defaultdict(Counter[str])
     with tempfile.TemporaryDirectory() as folder:
         write_inputs((root := Path(folder).resolve()) / "in")
-        for case, (low, high) in zip(
-            cases, pairwise(round(kills * x / bounds[-1]) for x in bounds), strict=True
-        ):
-            if not (wanted := high - low):
-                continue
+        for case, wanted in filter(all, zip(cases, shares, strict=True)):
             before, trials = _cpu(), Trials(case, root, SABOTAGE.get(sabotage, int))
             moments = islice(trials.moments(random.Random(f"{seed} {case.name}")), _DRAWS * wanted)
             outcomes = ((moment, faults) for moment in moments if (faults := trials.kill(moment)) is not None)
@@ -65,9 +62,7 @@ def main(kills: int, cases: list[Case], seed: int, sabotage: str | None) -> bool
             print(f"{case.name}: {wanted} kills, {_cpu() - before:.1f} CPU s", file=sys.stderr)
     passed["all"] = total = sum(passed.values(), Counter[str]())
     columns = ["Kills", *CHECKS]
-    print_table(
-        ["What", *columns], [[group, *map(row.__getitem__, columns)] for group, row in passed.items()]
-    )
+    print_table(["What", *columns], [[group, *(row[x] for x in columns)] for group, row in passed.items()])
     print(f"{_cpu():.0f} CPU seconds")
     return all(total[column] == kills for column in columns)
 
@@ -79,9 +74,7 @@ def _cpu() -> float:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("kills", type=int, nargs="?", default=100)
-    parser.add_argument(
-        "--only", nargs="+", metavar="WORD", help="the cases with one of these in their group or name"
-    )
+    parser.add_argument("--only", nargs="+", metavar="WORD", help="cases with one of these in their name")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--sabotage", choices=SABOTAGE, help="break Estante, to see the checks fail")
     given = parser.parse_args()

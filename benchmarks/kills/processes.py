@@ -28,9 +28,8 @@ from estante.formats import output
 ORPHAN_SECONDS = 10
 
 _CALLS = "/^(p?write(v|64)?|ftruncate|f(data)?sync|(open|rename|unlink|mkdir)(at2?)?|rmdir)$"
-_LINE = re.compile(
-    r'(?P<thread>\d+) +(?P<call>\w+)\((?:\d+<(?P<open>[^>]*)>(?!, "[^"])|[^"]*"(?P<named>[^"]*)")'
-)
+#: The first argument is an open file, whose path strace adds, or else a path comes first among the strings.
+_LINE = re.compile(r'(?P<thread>\d+) +(?P<call>\w+)\((\d+<(?P<open>[^>]*)>|[^"]*"(?P<named>[^"]*)")')
 _PR_SET_CHILD_SUBREAPER, _PR_SET_PTRACER = 36, 0x59616D61
 _prctl = ctypes.CDLL(None).prctl
 

@@ -76,10 +76,9 @@ def _answer_in_log(id_: str) -> None:
     """Leave a confirmed answer that is only in SQLite's log, as an earlier kill would."""
 
     def answer() -> None:
-        estante.correct_label(
-            collection := estante.open_collection(Path.cwd() / "collection"), id_, "Cultura"
-        )
-        os._exit(0 if collection.labels.corrections() else 1)
+        with estante.open_collection(Path.cwd() / "collection") as collection:
+            estante.correct_label(collection, id_, "Cultura")
+            os._exit(0)
 
     child = Child(Path.cwd(), answer)
     child.go()
@@ -132,7 +131,7 @@ def grown() -> None:
 
 
 def named() -> None:
-    _from(answered, "entities hide Brasil")
+    _from(answered, "entities hide Porto")
     _answer_in_log("004.txt")
 
 

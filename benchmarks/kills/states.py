@@ -5,7 +5,6 @@ work, its labels, each thesaurus, each output and each export. Times and random 
 """
 
 import hashlib
-import json
 import re
 import sqlite3
 import tempfile
@@ -23,6 +22,7 @@ from estante.collection.exports import is_export
 from estante.web.site import Site
 
 State = dict[str, frozenset[str]]
+NONE = frozenset[str]()
 
 #: The part that is compared only once a run has ended: what is built a shard at a time, and notes.
 REST = "rest"
@@ -30,22 +30,24 @@ REST = "rest"
 SECRET = "zarabatanazinha"
 
 _STEPWISE = ("parts", "left_out")
-_BOOKKEEPING = re.compile(
-    r"sorting.*|recognised|languages.*|erasing|exports|categories_edition|thesaur(i|us_.*)"
+_BOOKKEEPING = re.compile(r"identity|sorting.*|recognised|languages.*|erasing|exports|.*_edition|thesaur.*")
+#: Each document's place in its table. Reading a table again gives it a new number, and changes nothing else.
+_PLACES = (
+    "SELECT max(sheet), id, file, name, layout, row FROM sheet_rows JOIN sheets USING (sheet) GROUP BY id"
 )
 _RANDOM = re.compile(r"\b(?=\d*[a-f])[0-9a-f]{8,64}\b|(?<=discovery-)\w+|\d{4}-\d\d-\d\d[ T][\d:.]+")
 
 
 def read_state(folder: Path) -> State:
     """Opening finishes what a kill left owed, so this changes the folder. It raises on any damage."""
-    state: State = {REST: frozenset()}
+    state: State = {}
     collections = [folder / "collection"] if (folder / "collection" / FILE_NAME).exists() else []
     if (folder / "shelf").exists():
         collections += [each.path for each in Shelf(folder / "shelf").collections()]
     for path in collections:
         for name, rows in _collection(path).items():
             # A shelf's collections share parts, so that a renamed one is never both or neither.
-            state[name] = state.get(name, frozenset()) | {f"{path.name}: {row}" for row in rows}
+            state[name] = state.get(name, NONE) | {f"{path.name}: {row}" for row in rows}
     for path in (folder / "out").glob("[!.]*"):
         if rows := frozenset(_output(path)):
             state[f"out/{path.name}"] = rows
@@ -53,10 +55,10 @@ def read_state(folder: Path) -> State:
 
 
 def list_files(folder: Path) -> Counter[str]:
-    """A lock is an empty file that is never deleted, and so no sign of a kill."""
+    """A lock is never deleted, and an index's journal is part of it until it is next written."""
     files = (path for path in folder.rglob("*") if path.is_file() or path.suffix == ".partial")
-    names = (str(path.relative_to(folder)) for path in files if path.parent.name != "locks")
-    return Counter(_RANDOM.sub("*", name) for name in names)
+    own = (x for x in files if not x.match("locks/*") and not x.match("derived/*.sqlite-journal"))
+    return Counter(_RANDOM.sub("*", str(path.relative_to(folder))) for path in own)
 
 
 def _collection(path: Path) -> dict[str, set[str]]:
@@ -75,17 +77,11 @@ def _collection(path: Path) -> dict[str, set[str]]:
         # An uploaded file is added, asked about or listed as left out, but never forgotten.
         named = [file.name for upload in site.uploads.questions() for file in upload.files]
         named += [file.path for file in collection.additions.left_out()]
-        named += [
-            x
-            for (sources,) in collection.database.query("SELECT sources FROM additions")
-            for x in json.loads(sources)
-        ]
+        named += [x for (x,) in collection.database.query("SELECT value FROM additions, json_each(sources)")]
     found["work"] |= {f"file {name}" for name in named}
     if any(SECRET.encode() in file.read_bytes() for file in path.rglob("*") if file.is_file()):
         found["work"].add(f"a file holds {SECRET}")
-    return found | {
-        file.name: {_digest(file.read_bytes())} for file in path.glob("derived/thesaurus-*.sqlite")
-    }
+    return found | {x.name: {_digest(x.read_bytes())} for x in path.glob("derived/thesaurus-*.sqlite")}
 
 
 def _tables(collection: Collection) -> dict[str, set[str]]:
@@ -103,9 +99,11 @@ def _tables(collection: Collection) -> dict[str, set[str]]:
         if table == "labels":
             run = (collection.labels.sorting or {}).get("run")
             rows, part = [row[1:] for row in rows if row[0] == run], "labels"
+        elif table in ("sheets", "sheet_rows"):
+            rows = [row[1:] for row in query(_PLACES)] if table == "sheets" else []
         elif table == "settings":
             parts[REST] |= {plain(table, row) for row in rows if row[0].startswith("thesaur")}
-            rows = [row for row in rows if row[0] != "identity" and not _BOOKKEEPING.fullmatch(row[0])]
+            rows = [row for row in rows if not _BOOKKEEPING.fullmatch(row[0])]
         parts[part] |= {plain(table, row) for row in rows}
     return parts
 

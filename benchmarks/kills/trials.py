@@ -19,7 +19,7 @@ from starlette.testclient import TestClient
 from benchmarks.kills.commands import attempt, run_as_main, run_here
 from benchmarks.kills.processes import Child, Write, in_fork, orphans
 from benchmarks.kills.starts import HERE, Start, made
-from benchmarks.kills.states import REST, State, list_files, read_state
+from benchmarks.kills.states import NONE, REST, State, list_files, read_state
 from benchmarks.kills.visits import Request, Visit, settled
 from estante.collection import runner
 from estante.web.app import create_app
@@ -114,13 +114,13 @@ class Trials:
 
     def _lost(self, state: State, allowed: list[State]) -> list[str]:
         """What was there before the write that was cut short, and is there after it, must be there now."""
-        lasting = frozenset.intersection(*(each.get("work", frozenset()) for each in allowed))
-        return sorted(lasting - state.get("work", frozenset()))
+        lasting = frozenset.intersection(*(each.get("work", NONE) for each in allowed))
+        return sorted(lasting - state.get("work", NONE))
 
     def _torn(self, state: State, allowed: list[State]) -> dict[str, object]:
         torn = {}
         for part in {*state, *allowed[0], *allowed[-1]} - {REST, "printed"}:
-            found, before, after = (each.get(part, frozenset()) for each in (state, allowed[0], allowed[-1]))
+            found, before, after = (each.get(part, NONE) for each in (state, allowed[0], allowed[-1]))
             between = part in self._case.gradual and before & after <= found <= before | after
             if found not in (before, after) and not between:
                 torn[part] = min(sorted(found ^ before), sorted(found ^ after), key=len)
@@ -138,9 +138,7 @@ class Trials:
             result = self._inspect()
         except ChildProcessError as error:
             return {SAME: error, TIDY: stray}
-        parts = {
-            x: result.get(x, frozenset()) ^ self._result.get(x, frozenset()) for x in result | self._result
-        }
+        parts = {x: result.get(x, NONE) ^ self._result.get(x, NONE) for x in result | self._result}
         return {SAME: {part: sorted(rows) for part, rows in parts.items() if rows}, TIDY: stray}
 
     def _work(self) -> None:
@@ -163,6 +161,7 @@ class Trials:
         count, refusal = first, 0
         try:
             with suppress(httpx.TransportError), _client(child) as client:
+                client.get("/jobs")  # it is up, even if nothing is left to ask
                 for request in self._requests[first:]:
                     if (response := request(client)).is_error and not (done and count == first):
                         response.raise_for_status()
@@ -189,9 +188,8 @@ class Trials:
             if case.visit:
                 self._requests, access = case.visit(folder / "collection"), Access()
                 app = create_app(Site(folder / "collection", 1), access)
-                with TestClient(
-                    app, "http://127.0.0.1", headers=_bearer(access.token), follow_redirects=False
-                ) as client:
+                with TestClient(app, "http://127.0.0.1", headers=_bearer(access.token)) as client:
+                    client.follow_redirects = False
                     for request in self._requests:
                         settled(client, request(client))
             elif callable(case.command):
@@ -216,9 +214,8 @@ def _client(server: Child) -> httpx.Client:
         if not server.running:
             raise httpx.ConnectError("The server ended before it listened.")
         time.sleep(0.005)
-    return httpx.Client(
-        base_url=found[1], headers=_bearer(found[2]), timeout=120, trust_env=False, verify=False
-    )
+    plain = {"trust_env": False, "verify": False}  # no proxy, and no certificates to load for plain HTTP
+    return httpx.Client(base_url=found[1], headers=_bearer(found[2]), timeout=120, **plain)
 
 
 def _bearer(token: str) -> dict[str, str]:

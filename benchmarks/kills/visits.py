@@ -103,9 +103,8 @@ class _Upload:
         self._files, self._announced = files, (None, "")
 
     def announce(self, client: httpx.Client) -> httpx.Response:
-        response = client.post(
-            "/uploads", json=[{"name": x.name, "size": x.stat().st_size} for x in self._files]
-        )
+        listed = [{"name": file.name, "size": file.stat().st_size} for file in self._files]
+        response = client.post("/uploads", json=listed)
         self._announced = client, response.raise_for_status().json()["address"]
         return response
 
