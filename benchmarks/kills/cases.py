@@ -42,6 +42,10 @@ def delete_collection() -> None:
     Shelf(Path("shelf")).delete(Path("shelf", "Atas").resolve())
 
 
+def use_shelf() -> None:
+    (shelf := Shelf(Path("shelf"))).delete(shelf.create("Outra"))
+
+
 _LABELS = ("labels",)
 _SORT = "categorize --categories ../in/categorias.txt -o out/labels.csv"
 _QUEUE, _FIND, _NAMES = "classify", "search escola hospital --json", "entities list --json"
@@ -103,14 +107,14 @@ CASES = [
     ),
     Case("thesaurus", parsed, "thesaurus link hospital escola --as related", probe=_TERM, weight=0.4),
     Case("thesaurus", parsed, "thesaurus workbook --edits ../in/thesaurus.xlsx", weight=0.6),
-    Case("thesaurus", parsed, "thesaurus undo", probe=_TERM, idempotent=False, weight=0.4),
+    Case("thesaurus", parsed, "thesaurus undo", probe=_TERM, instead="thesaurus history", weight=0.4),
     Case("thesaurus", parsed, "thesaurus judges --rename Model Modelo", weight=0.4),
     Case("server", parsed, SERVE, visits.verdicts),
     Case("remove", parsed, "remove secret.txt 001.txt", probe=_FIND, weight=2),
     Case("export", exported, "add ../in/export"),
     Case("shelf", parsed, back_up),
-    Case("shelf", shelved, restore_backup, idempotent=False),
-    Case("shelf", shelved, restore_export, idempotent=False, weight=0.5),
-    Case("shelf", shelved, rename_collection, idempotent=False, weight=0.4),
-    Case("shelf", shelved, delete_collection, idempotent=False, weight=0.4),
+    Case("shelf", shelved, restore_backup, instead=use_shelf),
+    Case("shelf", shelved, restore_export, instead=use_shelf, weight=0.5),
+    Case("shelf", shelved, rename_collection, instead=use_shelf, weight=0.4),
+    Case("shelf", shelved, delete_collection, instead=use_shelf, weight=0.4),
 ]

@@ -35,7 +35,7 @@ _BOOKKEEPING = re.compile(r"identity|sorting.*|recognised|languages.*|erasing|ex
 _PLACES = (
     "SELECT max(sheet), id, file, name, layout, row FROM sheet_rows JOIN sheets USING (sheet) GROUP BY id"
 )
-_RANDOM = re.compile(r"\b(?=\d*[a-f])[0-9a-f]{8,64}\b|(?<=discovery-)\w+|\d{4}-\d\d-\d\d[ T][\d:.]+")
+_RANDOM = re.compile(r"""(?<=["'-])[0-9a-f]{8,64}\b|\d{4}-\d\d-\d\d[ T][\d:.]+""")
 
 
 def read_state(folder: Path) -> State:

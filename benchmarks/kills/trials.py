@@ -54,8 +54,8 @@ class Case:
     probe: str | None = None
     #: The parts of the state that are promised to grow a shard at a time, not to change at once.
     gradual: tuple[str, ...] = ()
-    #: False if doing it twice does more than doing it once, as restoring a backup does.
-    idempotent: bool = True
+    #: What takes a second run's place once the work is done, if that would do it twice, as restoring would.
+    instead: str | Callable[[], object] | None = None
     #: Whether even this little work goes to worker processes.
     pool: bool = False
     #: Its share of the kills, which is smaller where a trial is costly.
@@ -128,11 +128,10 @@ class Trials:
 
     def _run_again(self, confirmed: int, *, done: bool) -> dict[str, object]:
         """On the folder as the kill left it. Only what was `done` already may be refused."""
-        if self._case.idempotent or not done:
-            child = Child(self._folder, self._work)
-            status, _ = self._follow(child, confirmed, done=done)
-            if orphans() or (status and not (done and status == REFUSED)):
-                return {SAME: f"exit status {status}: {child.log.read_text()}", TIDY: "not checked"}
+        child = Child(self._folder, partial(self._work, self._case.instead if done else None))
+        status, _ = self._follow(child, confirmed, done=done)
+        if orphans() or (status and not (done and status == REFUSED)):
+            return {SAME: f"exit status {status}: {child.log.read_text()}", TIDY: "not checked"}
         stray = list(list_files(self._folder) - self._files)
         try:
             result = self._inspect()
@@ -141,10 +140,10 @@ class Trials:
         parts = {x: result.get(x, NONE) ^ self._result.get(x, NONE) for x in result | self._result}
         return {SAME: {part: sorted(rows) for part, rows in parts.items() if rows}, TIDY: stray}
 
-    def _work(self) -> None:
+    def _work(self, instead: str | Callable[[], object] | None = None) -> None:
         if self._case.pool:
             runner.POOL_SECONDS = 0
-        if callable(command := self._case.command):
+        if callable(command := instead or self._case.command):
             command()
         else:
             run_as_main(f"{command} {HERE}")

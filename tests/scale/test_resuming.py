@@ -5,6 +5,7 @@ from estante.categorize import sorter
 from estante.categorize.parameters import SorterParameters
 from estante.categorize.sorting import SortingProduct
 from estante.collection import documents, exports
+from estante.formats import output
 from estante.text.duplicate_groups import StoredDuplicates
 from estante.text.sampling import SamplingParameters
 
@@ -100,6 +101,28 @@ def test_a_layer_built_in_a_transaction_that_is_undone_keeps_its_files(sorted_co
         parts.sweep("fingerprints")
         interrupt()
     assert parts.find("fingerprints", 0) == earlier and parts.load(earlier)
+
+
+def test_a_fresh_layer_loses_the_file_that_a_killed_build_replaced(sorted_collection, monkeypatch):
+    collection, parts = sorted_collection, sorted_collection.layers.parts
+    StoredDuplicates(collection).build()
+    estante.add_documents(collection, [estante.Document("new", "A vacina chegou ao hospital.")])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("estante.collection.parts.delete", interrupt)
+        StoredDuplicates(collection).build()
+    assert len(list(parts.folder.glob("fingerprints/*"))) == 2
+    StoredDuplicates(collection).build()
+    assert len(list(parts.folder.glob("fingerprints/*"))) == 1
+    assert parts.load(parts.find("fingerprints", 0))
+
+
+def test_a_dead_process_s_temporary_database_goes_with_its_side_files(tmp_path, monkeypatch):
+    name = output.temporary_path(tmp_path / "elsewhere", ".snapshot").name
+    for ending in ("", "-journal", "-wal", "-shm", "-mine"):
+        (tmp_path / f"{name}{ending}").touch()
+    monkeypatch.setattr(output, "_has_ended", lambda process: True)
+    output.temporary_path(tmp_path, ".next")
+    assert [path.name for path in tmp_path.iterdir()] == [f"{name}-mine"]
 
 
 def test_an_answer_may_be_given_during_an_export(sorted_collection, tmp_path, monkeypatch):

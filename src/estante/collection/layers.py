@@ -4,6 +4,7 @@ A worker is sent text and Parquet bytes, never a database.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
@@ -12,6 +13,7 @@ from estante.collection.documents import Documents, Shard, StoredDocument
 from estante.collection.parts import Part, Parts
 from estante.collection.products import BuildStatus, Locks, Product
 from estante.collection.runner import Runner
+from estante.errors import BusyError
 
 if TYPE_CHECKING:
     from estante.collection.table import LayerTable
@@ -169,6 +171,13 @@ class StoredLayer(Product):
         backlog = [shard for shard in shards if not _holds(parts.get(shard.number), layer, shard)]
         usable = any(part.version == layer.lineage_at(number) for number, part in parts.items())
         return BuildStatus(not backlog or usable, backlog)
+
+    def build(self) -> None:
+        """A build that was killed at its very end leaves a fresh layer, and the file that it replaced."""
+        super().build()
+        if self._parts.strays(self.name):
+            with suppress(BusyError, OSError), self._locks.hold(self.name, wait=False):
+                self._parts.sweep(self.name)
 
     def _inputs(self, status: BuildStatus) -> list[Product]:
         return [self._layers.product(need, status.backlog) for need in self._layer.needs]

@@ -66,10 +66,14 @@ class Parts:
         if earlier is not None and earlier.checksum != part.checksum:
             self._discard(self._path(earlier))
 
-    def sweep(self, layer: str) -> None:
-        """Delete the files that killed builds left. The caller holds the layer's lock."""
+    def strays(self, layer: str) -> set[Path]:
+        """The files that the database does not name: those of a killed build, or of one under way."""
         named = {self._path(part) for part in self.of_layer(layer).values()}
-        for path in set((self._written / layer).glob("*")) - named:
+        return set((self._written / layer).glob("*")) - named
+
+    def sweep(self, layer: str) -> None:
+        """Delete the `strays`. The caller holds the layer's lock."""
+        for path in self.strays(layer):
             self._discard(path)
 
     def _discard(self, path: Path) -> None:

@@ -17,7 +17,10 @@ from estante.errors import EstanteError
 from estante.formats.filesystem import SHARING_VIOLATION, is_file, reachable, refused_name, when_free
 from estante.messages import Message
 
-_MARK = re.compile(r"\.estante-(?P<machine>[0-9a-f]{8})-(?P<process>[0-9]{1,9})-[0-9a-f]{8}\.partial$")
+#: SQLite names a temporary database's side files after it.
+_MARK = re.compile(
+    r"\.estante-(?P<machine>[0-9a-f]{8})-(?P<process>[0-9]{1,9})-[0-9a-f]{8}\.partial(-journal|-wal|-shm)?$"
+)
 
 #: A folder that holds this file is one of Estante's own collections.
 COLLECTION_FILE = "estante.sqlite"
