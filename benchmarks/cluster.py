@@ -1,4 +1,4 @@
-"""A real Dask scheduler and workers, each a process of its own, listening on this machine's loopback only."""
+"""A real Dask scheduler and workers, each a process of its own, on loopback or in two network namespaces."""
 
 import json
 import os
@@ -10,9 +10,15 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from distributed import Client
+from benchmarks.namespaces import Host
 
-_LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+_LOOPBACK = Host()
+_NO_DASHBOARD = ("--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+_WAIT = """
+import sys, distributed
+with distributed.Client(sys.argv[1]) as client:
+    client.wait_for_workers(int(sys.argv[2]), timeout=120)
+"""
 
 
 @dataclass(frozen=True)
@@ -23,8 +29,14 @@ class Cluster:
 
 
 @contextmanager
-def local_cluster(folder: Path, workers: int = 2, env: Mapping[str, str] | None = None) -> Iterator[Cluster]:
-    """Start them in `folder`, wait until all have joined, and kill them at the end."""
+def local_cluster(
+    folder: Path,
+    workers: int = 2,
+    env: Mapping[str, str] | None = None,
+    near: Host = _LOOPBACK,
+    far: Host = _LOOPBACK,
+) -> Iterator[Cluster]:
+    """Start the scheduler `near` and the workers `far`, wait until they join, and kill them at the end."""
     folder.mkdir(parents=True)
     settings = {
         **os.environ,
@@ -35,18 +47,18 @@ def local_cluster(folder: Path, workers: int = 2, env: Mapping[str, str] | None 
     with ExitStack() as stack:
         log = stack.enter_context((folder / "log").open("w"))
 
-        def start(*arguments: str) -> subprocess.Popen:
-            command = [sys.executable, "-m", "dask", *arguments, *_LOOPBACK]
+        def start(host: Host, *arguments: str) -> subprocess.Popen:
+            command = [*host.enter, sys.executable, "-m", "dask", *arguments, "--host", host.address]
+            command += _NO_DASHBOARD
             process = subprocess.Popen(command, cwd=folder, env=settings, stdout=log, stderr=log)
             stack.enter_context(process)
             stack.callback(process.kill)
             return process
 
-        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
+        scheduler = start(near, "scheduler", "--port", "0", "--scheduler-file", "scheduler.json")
         address = _address(folder / "scheduler.json", scheduler)
-        started = [start("worker", address, "--nthreads", "1", "--no-nanny") for _ in range(workers)]
-        with Client(address, set_as_default=False) as client:
-            client.wait_for_workers(workers, timeout=120)
+        started = [start(far, "worker", address, "--nthreads", "1", "--no-nanny") for _ in range(workers)]
+        subprocess.run([*near.enter, sys.executable, "-c", _WAIT, address, str(workers)], check=True)
         yield Cluster(address, scheduler, started)
 
 

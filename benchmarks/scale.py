@@ -4,6 +4,7 @@
     python -m benchmarks.scale analyse      # 1 and 10 million words: parse, discourse, entities, thesaurus
     python -m benchmarks.scale sample       # accuracy when the categoriser is fitted on a sample
     python -m benchmarks.scale dask         # two Dask workers against the local pool
+    python -m benchmarks.scale dask --namespaces   # the same across two network namespaces, as root
 
 Inputs come from `benchmarks.generate`. Memory is that of the command and its workers together.
 """
@@ -14,17 +15,20 @@ import json
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import psutil
 
 import estante
 from benchmarks.cluster import local_cluster
 from benchmarks.generate import documents, generate
 from benchmarks.measure import DATA, ESTANTE, Cost, print_table, run
+from benchmarks.namespaces import Host, joined_hosts
 from estante.categorize.parameters import SorterParameters
 from estante.text.sampling import SamplingParameters
 
@@ -138,16 +142,39 @@ def sample(folder: Path) -> None:
     print_table(["Set", "Documents", "Fitted on all", *(f"On {limit:,}" for limit in limits[1:])], rows)
 
 
-def dask(folder: Path, size: int = 2_000_000) -> None:
-    """Parsing, by the clock. Both sets of workers start cold, so that each loads the parser."""
-    source = generate(PROSE / "docs.jsonl", folder / "prose.jsonl", size // LONG, LONG)
+def dask(folder: Path, size: int = 2_000_000, *, namespaces: bool = False) -> None:
+    """Parsing. Both sets of workers start cold, so that each loads the parser."""
+    (data := folder / "data").mkdir()
+    source = generate(PROSE / "docs.jsonl", data / "prose.jsonl", size // LONG, LONG)
     for name in ("pool", "dask"):
-        run(*ESTANTE, "add", source, "--collection", folder / name)
-    pool = run(*PARSE, "--collection", folder / "pool").wall
-    with local_cluster(folder / "cluster") as cluster:
-        remote = run(*PARSE, "--collection", folder / "dask", "--scheduler", cluster.address).wall
-    row = [f"{size:,}", f"{pool:.1f}", f"{remote:.1f}", f"{remote / pool:.2f}"]
-    print_table(["Words", "Local pool, s", "Dask, s", "Ratio"], [row])
+        run(*ESTANTE, "add", source, "--collection", data / name)
+    pool = run(*PARSE, "--collection", data / "pool")
+    with ExitStack() as stack:
+        near, far = stack.enter_context(joined_hosts()) if namespaces else (Host(), Host())
+        far = far.hiding(data) if namespaces else far
+        cluster = stack.enter_context(local_cluster(folder / "cluster", near=near, far=far))
+        if namespaces and any(
+            Path(f"/proc/{x.pid}/root{source.resolve()}").exists() for x in cluster.workers
+        ):
+            sys.exit("The workers can see the collection's folder.")
+
+        def spent() -> np.ndarray:
+            times = [psutil.Process(each.pid).cpu_times() for each in (cluster.scheduler, *cluster.workers)]
+            return np.array([sum(x.user + x.system for x in times), *(near.traffic() if namespaces else ())])
+
+        before = spent()
+        remote = run(*near.enter, *PARSE, "--collection", data / "dask", "--scheduler", cluster.address)
+        cpu, *moved = spent() - before
+    local, distant = (
+        {x.name: x.read_bytes() for x in data.glob(f"{y}/layers/*/*")} for y in ("pool", "dask")
+    )
+    if not local or local != distant:
+        sys.exit("Dask's result differs from the local pool's.")
+    rows = [["Local pool", pool.wall, pool.cpu], ["Dask", remote.wall, remote.cpu + cpu]]
+    print_table([f"{size:,} words", "Clock s", "CPU s"], [[x, f"{y:.1f}", f"{z:.1f}"] for x, y, z in rows])
+    sizes = {"text": source.stat().st_size, f"{len(local)} equal files": sum(map(len, local.values()))}
+    sizes |= zip(("to the workers", "from the workers"), moved, strict=False)
+    print("MiB:", ", ".join(f"{name} {count / 2**20:.1f}" for name, count in sizes.items()))
 
 
 def _cells(cost: Cost) -> list[str]:
@@ -172,7 +199,9 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("size", type=int, nargs="*", help="documents or words, in place of the large size")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work in this new folder, and leave it")
+    parser.add_argument("--namespaces", action="store_true", help="dask: workers in a network namespace")
     given = parser.parse_args()
+    parts["dask"] = partial(dask, namespaces=given.namespaces)
     with tempfile.TemporaryDirectory() as scratch:
         (given.keep or Path(scratch)).mkdir(parents=True, exist_ok=given.keep is None)
         parts[given.part](given.keep or Path(scratch), *given.size)
