@@ -33,6 +33,7 @@ from estante.categorize.parameters import PARAMETERS
 from estante.collection import Collection
 from estante.discourse.layer import discourse_layer
 from estante.discourse.resolvers import DEFAULT_RULES, RULES
+from estante.experiments.bench import Design
 from estante.text.recognition import language_for
 from estante.text.sampling import draw_sample
 
@@ -43,9 +44,8 @@ VIEW_WEIGHTS = (0.6, 2.0)
 
 def accuracy(options: argparse.Namespace) -> None:
     """`categorize --method end` on every document, with each classifier and without keywords."""
-    choices = {f"`{name}`": {"classifier": name} for name in CLASSIFIERS} | {
-        "`--keywords 0`": {"keywords": 0}
-    }
+    choices = {f"`{name}`": {"classifier": name} for name in options.classifiers or CLASSIFIERS}
+    choices["`--keywords 0`"] = {"keywords": 0}
     rows, errors = {name: [] for name in choices}, []
     for collection, source in _sets(options):
         for name, choice in choices.items():
@@ -53,15 +53,18 @@ def accuracy(options: argparse.Namespace) -> None:
             rows[name].append(result.accuracy)
             if choice.get("classifier") == "naive-bayes":
                 errors.append(result.calibration_error)
-    _print(options, "accuracy, %", rows | {"calibration error of `naive-bayes`": errors})
+    if errors:
+        rows["calibration error of `naive-bayes`"] = errors
+    _print(options, "accuracy, %", rows)
 
 
 def studies(options: argparse.Namespace) -> None:
-    """The three experiments, with their defaults."""
-    sweep, curve, modes = {}, {}, []
+    """The three experiments, with their defaults but for the number of runs."""
+    sweep, curve, modes, design = {}, {}, [], Design(runs=options.runs)
     for collection, source in _sets(options):
+        files = source / "categories.txt", source / "gold.csv"
         by_keywords, by_size, by_mode = (
-            run_experiment(collection, study, source / "categories.txt", source / "gold.csv").accuracies
+            run_experiment(collection, study, *files, design=design).accuracies
             for study in ("keywords", "learning-curve", "modes")
         )
         for keywords in (0, 2, 6, 12, 20):
@@ -200,6 +203,8 @@ if __name__ == "__main__":
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--rules", default=DEFAULT_RULES, choices=RULES, help="except for speed")
     parser.add_argument("--set", action="append", dest="sets", choices=SETS)
+    parser.add_argument("--classifier", action="append", dest="classifiers", choices=CLASSIFIERS)
+    parser.add_argument("--runs", type=int, default=Design().runs, help="of each study")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary, _resolved_by(arguments.rules):
         arguments.keep, arguments.sets = arguments.keep or Path(temporary), arguments.sets or SETS
