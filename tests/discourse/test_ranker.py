@@ -44,6 +44,7 @@ CASES = {
             "O músico e os filhos saíram. Está frio. São três horas. Dá para ver. Ficou claro que chove.",
             [],
         ),
+        "existential-ter": ("Minha mãe saiu cedo. Tinha muita gente na feira.", []),
         "chat": (
             "12/03/2024 10:15 - Ana Lima: eu levo\n12/03/2024 10:16 - Rui: você me leva?",
             ["Ana Lima, eu/pronoun, você/pronoun", "Rui, me/pronoun"],
@@ -89,6 +90,14 @@ CASES = {
             'Tom Hill: My wife said, "I agree."',
             ["Tom Hill, My/possessive", "My wife, I/pronoun"],
         ),
+        "aside": (
+            "Ann Lee: Go on.\nBob Ames: You know, work was hard. Do you know why?",
+            ["Ann Lee, you/pronoun"],
+        ),
+        "a-firm-is-no-i": (
+            'Acme Corp. closed. The company blamed demand. "I am sorry," chief executive Susan Park said.',
+            ["Acme Corp., The company"],
+        ),
         "reflexive": ("Peter hurt himself.", ["Peter, himself/reflexive"]),
         "predicate": ("Tom Clarke is the new chairman.", ["Tom Clarke, the new chairman/predicate"]),
         "inner-name": (
@@ -105,6 +114,7 @@ BRIDGES = {
     "O carro parou. O motor estava quente.": "O motor > O carro: part-of",
     "Um avião pousou. O piloto acenou.": "O piloto > Um avião: subcategorised-by",
     "Lúcia leu muitos livros. O primeiro livro era russo.": "O primeiro livro > muitos livros: member-of",
+    "A escola formou dois grupos. O segundo viajou.": "O segundo > dois grupos: member-of",
 }
 
 
@@ -130,6 +140,11 @@ def test_bridges(analyse, links):
     assert {text: links(it) for text, it in analyse(BRIDGES, "pt").items()} == {
         text: [link] for text, link in BRIDGES.items()
     }
+
+
+def test_an_ordinal_picks_from_a_counted_set_in_english(analyse, links):
+    (analysis,) = analyse(["Acme will close two plants. The first plant will shut in May."], "en").values()
+    assert links(analysis) == ["The first plant > two plants: member-of"]
 
 
 def test_what_a_person_has_is_no_part_of_them(analyse):

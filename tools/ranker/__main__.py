@@ -1,4 +1,4 @@
-"""Rebuild the mention ranker's weights: ``python -m tools.ranker [--output FOLDER]``.
+"""Rebuild the mention ranker's weights: ``python -m tools.ranker [--output FOLDER] [--only-bridges]``.
 
 It needs the extra [neural], and the corpora of the benchmarks. A network that reads the encoder learns
 from the labelled texts. The plain network learns from those, and from the first one's probabilities on
@@ -9,7 +9,8 @@ import argparse
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +19,7 @@ from benchmarks.coreference import LANGUAGES, Marked, read_corpus
 from benchmarks.measure import DATA
 from benchmarks.summit import read_summ_it
 from estante.discourse.ranking.encoder import encoded_blocks
-from estante.discourse.ranking.network import FOLDER, number_values
+from estante.discourse.ranking.network import FOLDER, Network, load_network, number_values
 from tools.ranker import bridges, training
 from tools.ranker.examples import Corpus
 from tools.ranker.training import Example, Parameters
@@ -82,10 +83,13 @@ def train(output: Path) -> None:
     student = training.fit([it.narrowed(plain) for it in lessons() if it.weights.any()], vocabulary, STUDENT)
     training.save(output / "ranker.npz", student, values)
 
-    marked = corpora[1], Corpus.of("pt", read_summ_it())
-    texts = (
-        text for it in marked for text in bridges.chained(it, training.network(student, values, it.language))
-    )
+    train_bridges(output, lambda language: training.network(student, values, language))
+
+
+def train_bridges(output: Path, ranker: Callable[[str], Network]) -> None:
+    """Fit the bridges' weights over the chains of each language's `ranker`."""
+    marked = Corpus.of("en", read_corpus("gum-train")), Corpus.of("pt", read_summ_it())
+    texts = (text for it in marked for text in bridges.chained(it, ranker(it.language)))
     weights = bridges.fit([row for text in texts for row in bridges.examples(text)])
     (output / "bridging.json").write_text(json.dumps(weights, indent=0) + "\n", "utf-8")
 
@@ -93,4 +97,9 @@ def train(output: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--output", type=Path, default=FOLDER)
-    train(**vars(parser.parse_args()))
+    parser.add_argument("--only-bridges", action="store_true", help="keep the shipped networks")
+    arguments = parser.parse_args()
+    if arguments.only_bridges:
+        train_bridges(arguments.output, partial(load_network, "ranker"))
+    else:
+        train(arguments.output)

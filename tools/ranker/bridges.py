@@ -47,7 +47,7 @@ def examples(text: Chained) -> list[tuple[dict[str, int], bool]]:
 def fit(rows: Sequence[tuple[dict[str, int], bool]]) -> dict[str, float]:
     features, labels = zip(*rows, strict=True)
     columns = DictVectorizer(sort=True)
-    model = LogisticRegression(C=1.0, fit_intercept=False, max_iter=500)
+    model = LogisticRegression(C=0.2, fit_intercept=False, max_iter=500)
     model.fit(columns.fit_transform(features), labels)
     return {
         name: round(float(it), 3) for name, it in zip(columns.feature_names_, model.coef_[0], strict=True)

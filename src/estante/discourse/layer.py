@@ -14,7 +14,7 @@ from estante.language.models import Language
 from estante.language.tokens import token_layer
 
 #: Raised whenever the same tokens would give other links or another tree.
-VERSION = 10
+VERSION = 11
 
 
 def discourse_layer(language: Language, rules: str = DEFAULT_RULES, names: Layer | None = None) -> Layer:

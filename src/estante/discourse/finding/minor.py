@@ -50,6 +50,8 @@ def _pro_form(sentence: ParsedSentence, word: ParsedWord) -> Mention | None:
     form, lists = word.form.lower(), sentence.lists
     for person, (name, number) in _PERSONS.items():
         if form in lists[name]:
+            if _is_aside(sentence, word):
+                return None
             kind = m.REFLEXIVE if form in lists["personal-reflexives"] else m.PRONOUN
             kind = m.POSSESSIVE if form in lists["personal-possessives"] else kind
             mention = sentence.mention(kind, word, word, word, form, features("", number, PERSON))
@@ -68,6 +70,13 @@ def _pro_form(sentence: ParsedSentence, word: ParsedWord) -> Mention | None:
     if form in sentence.lexicon.pronouns and form not in lists["definite"] and word.pos == "PRON":
         return sentence.mention(m.PRONOUN, word, word, word, form, sentence.lexicon.pronouns[form])
     return None
+
+
+def _is_aside(sentence: ParsedSentence, word: ParsedWord) -> bool:
+    """Whether it opens a "you know" that is set off from the sentence, and so addresses no one."""
+    if f"{word.form.lower()}_{sentence.form(word.index + 1)}" not in sentence.lists["asides"]:
+        return False
+    return all(not sentence.form(index).isalpha() for index in (word.index - 1, word.index + 2))
 
 
 def _tail(sentence: ParsedSentence, name: Mention) -> Mention | None:

@@ -10,17 +10,17 @@ from math import exp
 from typing import NamedTuple
 
 from estante.discourse import mentions as m
-from estante.discourse.lexicon import PERSON, THING, AnaphoraLexicon
+from estante.discourse.lexicon import PERSON, PLURAL, SINGULAR, THING, AnaphoraLexicon
 from estante.discourse.mentions import Mention
 from estante.discourse.ranking.chaining import Chains, Choice
 from estante.discourse.ranking.network import FOLDER
 
-#: The least probability at which a bridge is shown, unless the word lists vouch for it.
+#: The least probability at which a bridge is shown, unless a count or the word lists vouch for it.
 LEAST = 0.25
 #: How many sentences back the set that a noun is drawn from may be.
 REACH = 6
 
-POSSESSOR, SAME_NOUN, LISTED = "possessor", "same-noun", "listed"
+POSSESSOR, SAME_NOUN, COUNTED, LISTED = "possessor", "same-noun", "counted", "listed"
 
 
 class Proposal(NamedTuple):
@@ -38,7 +38,7 @@ def find_bridges(
     for anaphor, anchor, pattern, features in proposals(mentions, chains, lexicon):
         probability = 1 / (1 + exp(-sum([weights.get(it, 0) for it in features])))
         rival = bridges[anaphor].confidence if anaphor in bridges else 0
-        if (probability >= LEAST or pattern == LISTED) and probability > rival:
+        if (probability >= LEAST or pattern in (COUNTED, LISTED)) and probability > rival:
             bridges[anaphor] = Choice(_relation(anaphor, anchor, lexicon), anchor, probability)
     return bridges
 
@@ -52,6 +52,7 @@ def proposals(mentions: Sequence[Mention], chains: Chains, lexicon: AnaphoraLexi
     """For one document, whose mentions still have the links of the rules."""
     possessors: dict[int, Mention] = {}
     latest: dict[str, Mention] = {}
+    counted: Mention | None = None
     for it in mentions:
         owner = chains.choices.get(it) if it.kind == m.POSSESSIVE and not it.person else None
         # What a person has is no part of them.
@@ -60,14 +61,36 @@ def proposals(mentions: Sequence[Mention], chains: Chains, lexicon: AnaphoraLexi
         if it.kind not in m.NOMINAL or it.name:
             continue
         earlier, latest[it.key] = latest.get(it.key), it
+        if it.number == PLURAL and not lexicon.lists["counts"].isdisjoint(it.modifiers):
+            counted = it
         if it in chains.choices or it.apposed or it.predicative:
             continue
-        is_near = earlier and it.sentence - earlier.sentence <= REACH
-        offers = {POSSESSOR: possessors.get(it.head), SAME_NOUN: earlier if is_near else None}
-        for pattern, anchor in (offers | {LISTED: _listed(it, lexicon)}).items():
+        offers = {
+            POSSESSOR: possessors.get(it.head),
+            SAME_NOUN: earlier if earlier and _may_be_among(it, earlier) else None,
+            COUNTED: counted if counted and _is_one_of(it, counted, lexicon) else None,
+            LISTED: _listed(it, lexicon),
+        }
+        for pattern, anchor in offers.items():
             if anchor and anchor.kind > m.REFLEXIVE:
                 shared = [f"{pattern} {each}" for each in _features(it, anchor, lexicon)]
                 yield Proposal(it, anchor, pattern, [*shared, *(f"{lexicon.language} {x}" for x in shared)])
+
+
+def _may_be_among(mention: Mention, earlier: Mention) -> bool:
+    """A set is near and plural, and "o dia 1º" is a date rather than one of some days."""
+    is_numbered = any(word[:1].isdigit() for word in mention.modifiers) and mention.number == SINGULAR
+    return mention.sentence - earlier.sentence <= REACH and earlier.number == PLURAL and not is_numbered
+
+
+def _is_one_of(mention: Mention, counted: Mention, lexicon: AnaphoraLexicon) -> bool:
+    """Whether it is "the first plant" or just "the second", after "two plants"."""
+    if mention.kind != m.DEFINITE or mention.number != SINGULAR:
+        return False
+    ordinals, sentences = lexicon.lists["ordinals"], mention.sentence - counted.sentence
+    if mention.term in ordinals:
+        return sentences <= 2 and bool(mention.gender & counted.gender)
+    return sentences <= REACH and mention.key == counted.key and not ordinals.isdisjoint(mention.modifiers)
 
 
 def _listed(mention: Mention, lexicon: AnaphoraLexicon) -> Mention | None:
@@ -101,7 +124,8 @@ def _features(anaphor: Mention, anchor: Mention, lexicon: AnaphoraLexicon) -> li
 
 def _relation(anaphor: Mention, anchor: Mention, lexicon: AnaphoraLexicon) -> str:
     """The corpora's kinds of bridge are not the theory's, so the two nouns decide (Bossois 2010, 3.2.2)."""
-    if anchor.key == anaphor.key or anchor.term in lexicon.collectives.get(anaphor.term, ()):
+    is_picked = anchor.key == anaphor.key or anaphor.term in lexicon.lists["ordinals"]
+    if is_picked or anchor.term in lexicon.collectives.get(anaphor.term, ()):
         return m.MEMBER_OF
     is_thing = anaphor.animacy != PERSON and anchor.animacy != PERSON and lexicon.is_concrete(anaphor.term)
     return (

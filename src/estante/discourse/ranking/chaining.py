@@ -161,6 +161,8 @@ class Chains:
                 lost += probability
                 continue
             agrees = not sex or (self._genders.get(first) or _sex(other) or sex) == sex
+            # Whoever says "I" is a person, though a company may have spoken just before.
+            agrees &= mention.person != m.SPEAKER or bool(self.referent(other).animacy & PERSON)
             is_taken = mention.opens_turn and first in self._speakers
             if agrees and not (is_taken or _is_drawn_from(mention, other)):
                 best, mass, alike = offers.get(first, (other, 0, False))
