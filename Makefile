@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOWEST ?= .venv-lowest
 
-.PHONY: demo test check messages reference site lowest windows
+.PHONY: demo test check messages reference site pictures lowest windows
 
 demo: .venv/.installed
 	$(BIN)/estante demo
@@ -26,6 +26,9 @@ reference: .venv/.developing
 
 site: .venv/.developing
 	$(BIN)/python -m tools.build_site
+
+pictures: .venv/.developing
+	$(BIN)/python -m tools.take_pictures
 
 # The tests, with each dependency at the lowest version that pyproject.toml allows. TESTS takes pytest's arguments.
 lowest: $(LOWEST)/.installed

@@ -11,6 +11,7 @@ import pytest
 
 import estante
 from estante.cli import cli
+from tools.compile_messages import sections
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -60,6 +61,30 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text("utf-8")
     assert [path for path in map(path_of, PAGES[1:]) if f"({path})" not in readme] == []
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "docs/inicio.md", ROOT / "docs/web.md", *sorted(ROOT.glob("docs/page/*.md"))], ids=path_of
+)
+def test_the_pages_guides_name_real_buttons(page):
+    """What they put in bold begins one of the interface's phrases."""
+    locale = "pt" if page.name == "inicio.md" else "en"
+    entries = [entry for section in sections("pt").values() for entry in section if entry.id]
+    said = [entry.string if locale == "pt" else entry.id for entry in entries]
+    phrases = [(each if isinstance(each, str) else each[0]).casefold() for each in said]
+    bold = re.findall(r"\*\*(\w.*?)\*\*", page.read_text("utf-8"))
+    assert bold
+    assert [x for x in bold if not any(phrase.startswith(x.casefold()) for phrase in phrases)] == []
+
+
+def test_every_picture_is_small_and_shown():
+    shown = {
+        (page.parent / target).resolve()
+        for page in PAGES
+        for target in re.findall(r"\]\((\S+\.png)\)", page.read_text("utf-8"))
+    }
+    assert shown == set(ROOT.glob("docs/images/**/*.png"))
+    assert [each.name for each in shown if each.stat().st_size >= 100_000] == []
 
 
 def test_the_site_builds_with_every_link_and_anchor(tmp_path):
