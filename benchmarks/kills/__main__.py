@@ -23,7 +23,7 @@ from benchmarks.kills.cases import CASES
 from benchmarks.kills.starts import write_inputs
 from benchmarks.kills.trials import CHECKS, Case, Trials
 from benchmarks.measure import print_table
-from estante.collection import derived, documents
+from estante.collection import derived, documents, pool
 from estante.collection.database import Database
 
 #: Draws for each kill that is wanted, after which a case is given up.
@@ -39,7 +39,11 @@ def _without_log() -> None:
         log.unlink()
 
 
-SABOTAGE = {"transactions": _without_transactions, "log": _without_log}
+def _without_watch() -> None:
+    pool._serve = slice  # it takes the same arguments, and does not watch the parent
+
+
+SABOTAGE = {"transactions": _without_transactions, "log": _without_log, "watch": _without_watch}
 
 
 def main(kills: int, cases: list[Case], seed: int, sabotage: str | None) -> bool:

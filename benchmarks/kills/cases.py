@@ -34,6 +34,10 @@ def restore_export() -> None:
     Shelf(Path("shelf")).restore(INPUTS / "export.zip", "Cópia")
 
 
+def make_collection() -> None:
+    Shelf(Path("shelf")).create("Nova")
+
+
 def rename_collection() -> None:
     Shelf(Path("shelf")).rename(Path("shelf", "Atas").resolve(), "Ofícios")
 
@@ -94,6 +98,8 @@ CASES = [
     Case("names", unsorted, "entities list -o out/names.csv", probe=_NAMES, weight=0.6),
     Case("names", named, "entities merge Angicos Casmurro", probe=_NAMES, weight=0.5),
     Case("names", named, "entities rename Casmurro Bentinho", probe=_NAMES, weight=0.5),
+    Case("names", named, "entities hide Angicos", probe=_NAMES, weight=0.3),
+    Case("names", named, "entities split 'Ariano Suassuna' Suassuna", probe=_NAMES, weight=0.3),
     Case("names", named, "entities undo 1", probe=_NAMES, weight=0.5),
     Case("parsing", unsorted, "discourse --format json -o out/trees.jsonl", weight=0.5),
     Case("thesaurus", outdated, "thesaurus build", probe=_TERM, weight=0.8),
@@ -115,6 +121,7 @@ CASES = [
     Case("shelf", parsed, back_up),
     Case("shelf", shelved, restore_backup, instead=use_shelf),
     Case("shelf", shelved, restore_export, instead=use_shelf, weight=0.5),
+    Case("shelf", shelved, make_collection, instead=use_shelf, weight=0.4),
     Case("shelf", shelved, rename_collection, instead=use_shelf, weight=0.4),
     Case("shelf", shelved, delete_collection, instead=use_shelf, weight=0.4),
 ]

@@ -44,6 +44,7 @@ def read_state(folder: Path) -> State:
     collections = [folder / "collection"] if (folder / "collection" / FILE_NAME).exists() else []
     if (folder / "shelf").exists():
         collections += [each.path for each in Shelf(folder / "shelf").collections()]
+        state["work"] = frozenset(f"{path.name} is listed" for path in collections)
     for path in collections:
         for name, rows in _collection(path).items():
             # A shelf's collections share parts, so that a renamed one is never both or neither.

@@ -8,6 +8,7 @@ from estante.collection import documents, exports
 from estante.formats import output
 from estante.text.duplicate_groups import StoredDuplicates
 from estante.text.sampling import SamplingParameters
+from estante.web.site import Site
 
 
 def test_a_sorting_judges_only_the_shards_that_it_has_not(tmp_path, monkeypatch):
@@ -123,6 +124,16 @@ def test_a_dead_process_s_temporary_database_goes_with_its_side_files(tmp_path, 
     monkeypatch.setattr(output, "_has_ended", lambda process: True)
     output.temporary_path(tmp_path, ".next")
     assert [path.name for path in tmp_path.iterdir()] == [f"{name}-mine"]
+
+
+def test_a_server_clears_the_note_that_a_killed_one_was_writing(sorted_collection, monkeypatch):
+    path = sorted_collection.path
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("pathlib.Path.replace", interrupt)
+        Site(path).uploads.begin([("denúncia.txt", 10)])
+    assert len(list(path.glob("uploads/*"))) == 1
+    Site(path).resume()
+    assert not list(path.glob("uploads/*"))
 
 
 def test_an_answer_may_be_given_during_an_export(sorted_collection, tmp_path, monkeypatch):

@@ -233,13 +233,13 @@ class Uploads:
         return self.as_file(name, BytesIO(stream.read()))
 
     def sweep(self) -> None:
-        """Delete the bytes that no question needs: what a stopped server left."""
+        """Delete what a stopped server left: the bytes that no question needs, and unfinished notes."""
         asked = self.questions()
         needed = {upload.id for upload in asked} | {x.path.stem for upload in asked for x in upload.files}
-        for path in self._folder.glob("*"):
-            if path.stem not in needed:
-                with suppress(OSError):
-                    path.unlink()
+        unneeded = [path for path in self._folder.glob("*") if path.stem not in needed]
+        for path in (*unneeded, *self._notes.glob("*.part")):
+            with suppress(OSError):
+                path.unlink()
 
     def _note(self, upload_id: str, note: Note) -> None:
         _write(self._notes / f"{upload_id}.json", _NOTE.dump_json(note))
