@@ -146,3 +146,12 @@ def test_a_branch_becomes_the_draft_of_the_categories(client):
     with client.site.connect() as collection:
         stored, rows = draft_of(collection)
     assert {"teatro", "universidade"} <= {row.name for row in rows} - {row.name for row in stored}
+
+
+def test_a_renamed_term_leads_to_the_words_that_were_counted(client):
+    page = submit(client, screen(client, "escola"), "Save", label="liceu público")
+    page = submit(client, page, "Merge", other="universidade")
+    links = page.xpath("//article/*[@class='heading']//a/@href")
+    assert links == [url("/concordance", q="escola"), url("/concordance", q="universidade")]
+    uses = html.fromstring(client.get(url("/judging/context", q="liceu público")).text)
+    assert "escola" in uses.xpath("//mark/text()")

@@ -101,6 +101,11 @@ class Thesaurus:
         """A term before people's edits. An unknown one raises `UnknownTermError`."""
         return self._curation.terms.built(self._number(text))
 
+    def counted(self, text: str) -> list[str]:
+        """The labels whose concordances make up a term's frequency: a new name may be in no document."""
+        terms = self._curation.terms
+        return [terms.built(member).label for member in terms.members(self._number(text))]
+
     def merged(self, text: str) -> list[str]:
         """The labels of the terms that were merged into this one."""
         terms = self._curation.terms

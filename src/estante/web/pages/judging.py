@@ -1,6 +1,7 @@
 """Setting up a study, judging it and reading its results (Granada 2011, sections 5.4 and 6)."""
 
 import re
+from contextlib import suppress
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form
@@ -57,7 +58,10 @@ def context(visit: Visiting, q: str) -> Response:
     except NotBuiltError:
         visit.site.build("index")
         return visit.page("judging_context", q=q, found=None)
-    return visit.page("judging_context", q=q, found=concordance(visit.collection, q, limit=CONTEXT_LINES))
+    used = q
+    with suppress(NotBuiltError), stored(visit, None) as thesaurus:
+        used = thesaurus.counted(q)[0] if q in thesaurus else q
+    return visit.page("judging_context", q=q, found=concordance(visit.collection, used, limit=CONTEXT_LINES))
 
 
 @router.get("/judges")

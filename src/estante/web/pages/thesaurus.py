@@ -204,6 +204,7 @@ def _described(visit: Visit, thesaurus: Thesaurus, term: str, view: View) -> dic
         "aside": dropped,
         "offered": thesaurus.definitions(term),
         "merged": merged,
+        "counted": {label: thesaurus.counted(label) for label in (term, *(x.label for x in shown.values()))},
         "inherited": thesaurus.inherited(term),
     }
 
