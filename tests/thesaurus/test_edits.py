@@ -116,7 +116,7 @@ def test_what_changes_nothing_is_no_revision(collection):
 @pytest.mark.parametrize(
     ("action", "message"),
     [
-        (("rename", "escola", "Hospitais"), "already names the term 'hospital'"),
+        (("rename", "escola", "Hospitais"), "already names another term, 'hospital'"),
         (("add", " ?! "), "cannot be a label"),
         (("merge", "escola", "escolas"), "into itself"),
         (("link", "escola", "escolas"), "same term"),

@@ -123,7 +123,7 @@ def test_it_has_every_link_that_skos_states(book, collection, tmp_path):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ({"term": "hospital"}, "already names the term"),
+        ({"term": "hospital"}, "already names another term"),
         ({"term": None}, "A term is missing"),
         ({"note": "=ver acima"}, "holds a formula"),
         ({"delete": "talvez"}, "cannot hold 'talvez'"),

@@ -156,7 +156,7 @@ def field_terms(thesaurus: Thesaurus, name: str) -> list[Term]:
     if not (
         found := [x for own, terms in fields.items() if typed_key(own) == typed_key(name) for x in terms]
     ):
-        raise UnknownNameError("editing.unknown-field", name, fields)
+        raise UnknownNameError("editing.unknown-field", name, map(repr, fields))
     return found
 
 

@@ -130,7 +130,7 @@ class ThesaurusEditor:
         ]
         if not members:
             known = sorted({term.field for term in listed.values()} - {""})
-            raise UnknownNameError("editing.unknown-field", field, known)
+            raise UnknownNameError("editing.unknown-field", field, map(repr, known))
         for number in members:
             if typed_key(name := _label(name)) != typed_key(field):
                 self.describe(number, field=name)
