@@ -114,7 +114,8 @@ class Corpus:
         cues = [row for table in tables for row in zip(*table.to_pydict().values(), strict=True)]
         listed = ListedPhrases(glossary, language.code)
         least = LEAST if self.characters >= SMALL else LEAST_IF_SMALL
-        self.termhood = Termhood(language, self._count_words(listed), least)
+        self.word_counts = self._count_words(listed)
+        self.termhood = Termhood(language, self.word_counts, least)
         #: Where the glossary's terms that are no noun phrases first occur, by key.
         self._unparsed: dict[str, tuple[int, int]] = {}
         self.terms = self.termhood.choose(*self._candidates(cues, listed))

@@ -13,22 +13,20 @@ from estante.thesaurus.vocabulary import VocabularyEntry
 
 #: The vector of the word at this place by frequency is trusted by half.
 HALF_RANK = 20_000
+#: A word at this place is neither common nor rare.
+MIDDLE_RANK = 5_000
 
 
 class TermWords:
     """Which words stand for each term: a noun's forms, or a phrase's content words."""
 
     def __init__(self, terms: Sequence[VocabularyEntry], stop_words: Set[str]) -> None:
-        numbers, pairs = Numbering[str](), []
-        for row, term in enumerate(terms):
-            words = (
-                set(term.words) - stop_words if term.is_phrase else {term.key, *map(normalise, term.written)}
-            )
-            pairs += [(row, numbers[word]) for word in sorted(words)]
-        ones = np.ones(len(pairs), np.float32)
-        #: (terms, words).
-        self.mixing = sparse.csr_array((ones, tuple(np.transpose(pairs))), (len(terms), len(numbers)))
-        self._words, self._phrase = list(numbers), np.array([term.is_phrase for term in terms])
+        words = [
+            set(x.words) - stop_words if x.is_phrase else {x.key, *map(normalise, x.written)} for x in terms
+        ]
+        self.mixing, self._words = incidence(words)
+        self._phrase = np.array([term.is_phrase for term in terms])
+        self._heads = [term.words[term.head] for term in terms]
 
     def embedded(self, vectors: WordVectors) -> np.ndarray:
         """(terms, dimensions): the mean of the vectors of each term's words."""
@@ -39,6 +37,20 @@ class TermWords:
         ranks = vectors.rows(self._words)
         sizes = self.mixing.sum(axis=1).clip(1)
         return np.asarray(self.mixing @ ((ranks >= 0) / (1 + (ranks / HALF_RANK) ** 2)) / sizes)
+
+    def rarity(self, vectors: WordVectors) -> np.ndarray:
+        """(terms,): log(0.01 + rank / MIDDLE_RANK) for each term's head; an unknown word comes last."""
+        ranks = vectors.rows(self._heads)
+        return np.asarray(np.log(0.01 + np.where(ranks < 0, len(vectors.table), ranks) / MIDDLE_RANK))
+
+
+def incidence(groups: Sequence[Set[str]]) -> tuple[sparse.csr_array, list[str]]:
+    """(groups, words): 1 where a group has a word; and those words."""
+    numbers = Numbering[str]()
+    columns = numbers.of(word for group in groups for word in sorted(group))
+    rows = np.repeat(np.arange(len(groups)), list(map(len, groups)))
+    ones = np.ones(len(rows), np.float32)
+    return sparse.csr_array((ones, (rows, columns)), (len(groups), len(numbers))), list(numbers)
 
 
 def centred_by_kind(vectors: np.ndarray, phrase: np.ndarray) -> np.ndarray:

@@ -63,6 +63,11 @@ def has_article(phrase: str, language: str) -> bool:
     return not _contractions(language).keys().isdisjoint(split(phrase))
 
 
+def root_of(word: str) -> str:
+    """The first letters, which the words of one family share."""
+    return fold(word)[:_ROOT]
+
+
 def of_one_family(word: str, other: str, language: str) -> bool:
     """Whether two words start alike ("candidato", "candidatura") and are more than two spellings of one.
 
@@ -71,7 +76,7 @@ def of_one_family(word: str, other: str, language: str) -> bool:
     word, other = fold(word), fold(other)
     swaps = str.maketrans(dict(pair.split(">") for pair in profile(language).sections("affixes")["respelt"]))
     respelt = word != other and word.translate(swaps) == other.translate(swaps)
-    return word[:_ROOT] == other[:_ROOT] and not respelt
+    return root_of(word) == root_of(other) and not respelt
 
 
 @lru_cache(maxsize=2**16)

@@ -4,6 +4,7 @@ A noun's best neighbours may stand in its place. A phrase has few such, and its 
 of its subject. Weights are in standard deviations, and are the same for every language and collection.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -11,12 +12,15 @@ import numpy as np
 from scipy import sparse
 
 from estante.text.algebra import unit
+from estante.text.analyser import analyser_for
+from estante.text.numbering import Numbering
 from estante.text.vectors import aligned_vectors, shipped_vectors
 from estante.thesaurus.corpus import ContextMatrix, Corpus, Neighbourhoods
-from estante.thesaurus.embeddings import centred_by_kind
+from estante.thesaurus.embeddings import centred_by_kind, incidence
 from estante.thesaurus.hierarchy import kinds
 from estante.thesaurus.model import ThesaurusSettings
 from estante.thesaurus.similarity import Neighbours, Similarity, blocks, cosine, nearest, sparse_cosine
+from estante.thesaurus.spelling import root_of
 from estante.thesaurus.synonyms import interchangeable
 from estante.thesaurus.weights import local_weights, positive_pmi, sketch, without_singletons
 
@@ -30,6 +34,8 @@ class Weights:
     distilled: float
     aligned: float
     encoder: float = 0.7
+    #: the vectors of the collection's words that have a noun's stem: "pagar" and "pago" for "pagamento";
+    family: float = 0
     #: the passages that the terms are in, and the word vectors of the other terms of those passages.
     topics: float = 0
     company: float = 0
@@ -37,6 +43,8 @@ class Weights:
     frequent: float = 0
     typical: float = 0
     bare: float = 0
+    #: Times the logarithm of how rare the neighbour's head is in general language.
+    rare: float = 0
     #: For a neighbour with a vague head; and for one that is a name, is loose or is long, each.
     vague: float
     unwieldy: float = 0
@@ -47,7 +55,9 @@ class Weights:
 
 @dataclass(frozen=True, slots=True)
 class BlendParameters:
-    nouns: Weights = Weights(contexts=1.6, distilled=0.7, aligned=1.2, frequent=0.6, vague=-1, headed=-4)
+    nouns: Weights = Weights(
+        contexts=1.6, distilled=0.7, aligned=1.2, family=0.5, frequent=0.6, rare=-0.5, vague=-1, headed=-4
+    )
     phrases: Weights = Weights(
         contexts=1,
         distilled=0.5,
@@ -64,6 +74,9 @@ class BlendParameters:
     )
     #: The share that the contexts gain for a term that general language hardly knows.
     unfamiliar: float = 0.5
+    #: What is left of the aligned vectors' likeness between nouns that start alike. Their teachers read
+    #: pieces of words, and so take "edital" for "edição".
+    spelt_alike: float = 0.75
     #: The collection's own views count for half in a collection of this many characters, where the
     #: pretrained ones make up the loss, and again for a term with this many occurrences.
     half_size: int = 500_000
@@ -132,7 +145,8 @@ def _views(corpus: Corpus, own: Similarity, general: np.ndarray, encoder: str | 
     views = {
         "contexts": (own, (1 + PARAMETERS.unfamiliar * (1 - familiar)) * trust),
         "distilled": (cosine(general), familiar * need),
-        "aligned": (cosine(aligned), familiar * need),
+        "aligned": (_discounting_spelling(corpus, cosine(aligned)), familiar * need),
+        "family": (cosine(_families(corpus)), familiar * need),
         "topics": (cosine(corpus.topics), trust),
         "company": (cosine(centred_by_kind(passages @ unit(passages.T @ aligned), corpus.phrase)), trust),
     }
@@ -141,6 +155,28 @@ def _views(corpus: Corpus, own: Similarity, general: np.ndarray, encoder: str | 
 
         views["encoder"] = cosine(centred_by_kind(encode(corpus.labels, encoder), corpus.phrase)), need
     return views
+
+
+def _families(corpus: Corpus) -> np.ndarray:
+    """(terms, dimensions): the mean vector of the collection's words with a noun's stem; 0 for a phrase."""
+    stem, forms = analyser_for(corpus.language.code).stem, defaultdict(set)
+    for form in filter(str.isalpha, corpus.word_counts.forms):
+        forms[stem(form)].add(form)
+    families = [set() if term.is_phrase else {term.key, *forms[stem(term.key)]} for term in corpus.terms]
+    mixing, words = incidence(families)
+    tables = aligned_vectors(corpus.language.code), shipped_vectors(corpus.language.code)
+    return centred_by_kind(np.hstack([mixing @ table.of(words) for table in tables]), corpus.phrase)
+
+
+def _discounting_spelling(corpus: Corpus, view: Similarity) -> Similarity:
+    starts = Numbering[str]().of(term.key if term.is_phrase else root_of(term.key) for term in corpus.terms)
+
+    def similarity(rows: np.ndarray) -> np.ndarray:
+        block = view(rows)
+        block[starts[rows, None] == starts] *= PARAMETERS.spelt_alike
+        return block
+
+    return similarity
 
 
 def _summed(corpus: Corpus, views: _Views, bonus: sparse.csr_array) -> Similarity:
@@ -185,6 +221,8 @@ def _prior(corpus: Corpus, weights: Weights) -> np.ndarray:
     prior = weights.frequent * np.log(corpus.frequency) + weights.bare * bare
     prior += weights.typical * np.log1p(np.maximum(corpus.typicality, 0))
     prior += weights.vague * np.array([termhood.is_vague(term) for term in terms])
+    if weights.rare:
+        prior += weights.rare * corpus.words.rarity(shipped_vectors(corpus.language.code))
     if weights.unwieldy:
         faults = [
             x.is_name + (x.is_phrase and termhood.is_loose(x)) + (len(x.words) > PARAMETERS.short)
