@@ -162,9 +162,13 @@ def test_an_encoders_view_joins_in(collection, monkeypatch):
         vectors[texts.index("hospital")] = vectors[texts.index("teatro")]
         return vectors
 
+    def nearest(settings):
+        with estante.build_thesaurus(collection, settings=settings) as thesaurus:
+            return [link.key for link in thesaurus.entry("hospital", 10).links]
+
     monkeypatch.setattr("estante.text.encoder.encode", encode)
-    thesaurus = estante.build_thesaurus(collection, settings=ThesaurusSettings(encoder="any"))
-    assert thesaurus.entry("hospital").links[0].key == "teatro"
+    assert "teatro" not in nearest(ThesaurusSettings())
+    assert "teatro" in nearest(ThesaurusSettings(encoder="any"))[:3]
 
 
 def test_only_new_documents_are_counted_and_reading_as_stored_builds_nothing(collection, monkeypatch):
