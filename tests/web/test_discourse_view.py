@@ -8,7 +8,7 @@ from lxml import html
 from playwright.sync_api import expect
 
 import estante
-from estante.discourse.view.data import tree_data
+from estante.discourse.view.data import chain_data, tree_data
 from estante.web.pages import discourse
 
 OPENING = "😀 </script><u>x</u>\r\nA ministra visitou uma escola. O telhado caiu. Estava cansada.\n"
@@ -92,6 +92,13 @@ def test_the_outline_says_all_that_the_tree_does(analysis):
         assert leaves(composite.left) == [it["id"] for it in rows[row["joint"]["after"] : place]]
         assert (leaves(composite.right)[0], composite.type) == (row["id"], row["joint"]["type"])
         assert row["level"] <= rows[place - 1]["level"] + 1
+
+
+def test_a_chain_of_pronouns_alone_is_listed_last():
+    text = "We came early. We sat down. We saw Mary Jones. We waited. We thanked her."
+    with estante.open_collection(language="en", workers=1) as collection:
+        estante.add_documents(collection, [estante.Document("a", text)])
+        assert chain_data(estante.discourse_of(collection, "a"))["names"] == ["Mary Jones", "We"]
 
 
 def data_of(response):

@@ -19,6 +19,8 @@ def chain_data(analysis: Discourse) -> dict[str, Any]:
     found, labels = analysis.structure, analysis.labels()
     relevance = relevance_values(found, [(chain,) for chain in found.chain])
     chains = sorted(analysis.chained(), key=lambda it: (-relevance.get(found.chain[it[0]], 0), -len(it)))
+    # A chain of pronouns alone, such as an essay's "we", is often in focus but tells the reader of no one.
+    chains.sort(key=lambda it: not labels[it[0]])
     ranks = {mention: rank for rank, chain in enumerate(chains) for mention in chain}
     starts = {it: _word_start(analysis.text, found.start[it]) for it in set(ranks).union(*analysis.bridges())}
     shown = sorted(starts, key=lambda it: (starts[it], -found.end[it], it))
