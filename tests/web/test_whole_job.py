@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 import estante
 from estante.progress import warn
+from estante.web.marking import PART, part_with, pieces
 from tests.web.driving import button
 
 PORTUGUESE = {"accept-language": "pt"}
@@ -68,6 +69,7 @@ def test_subfolders_are_columns_to_cross_and_filter_by(empty):
     sort(empty)
     shown = empty.get("/tables?by=folder 2&unit=value", headers=PORTUGUESE)
     assert "pasta 3 (folder 3)" in text_of(shown, "//select[@name='by']")
+    assert "Categorias por pasta 2" in text_of(shown)
     page = html.fromstring(shown.text)
     counts = dict(zip(page.xpath("//thead//th/text()")[1:], page.xpath("//tfoot//td//text()"), strict=True))
     assert counts == {"2023": "1", "2024": "2", "(vazio)": "1", "total": "4"}
@@ -97,6 +99,17 @@ def test_a_screen_that_waits_for_work_keeps_its_place(client):
     assert text_of(client.get("/names"), "//*[@aria-current='page']") == "Names"
     job = client.site.jobs.start("sort", lambda collection: warn("web.job.stopped"), "/sorting")
     assert text_of(client.finish(f"/jobs/{job.id}"), "//*[@aria-current='step']/b") == "Sorting"
+
+
+@pytest.mark.parametrize("shift", range(12))
+def test_a_long_texts_parts_meet_between_words(shift):
+    text = "x" * shift + " matemática," * (PART // 5)
+    parts = ["".join(each.text for each in pieces(text, (), skip)) for skip in range(0, len(text), PART)]
+    assert "".join(parts) == text
+    assert {word for part in parts for word in part.split()} - {"x" * shift} == {"matemática,"}
+    start = text.rindex("matemática", 0, PART)
+    found = pieces(text, [(start, start + 10, "found")], part_with(start, start + 10))
+    assert [each.text for each in found if each.kind] == ["matemática"]
 
 
 def test_sorting_uses_a_list_that_was_only_pasted(empty, serve, tab):

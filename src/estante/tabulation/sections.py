@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import isnan
 
 from estante.formats.text import typed_key
-from estante.messages import Message
+from estante.messages import Message, is_code
 from estante.reports.report import Cell, Percent, Section
 from estante.tabulation.charts import chart_of
 from estante.tabulation.dates import PERIODS
@@ -31,13 +31,18 @@ def name_of(column: Sequence[Group]) -> str:
     return joined([group.name for group in column])
 
 
+def _label(column: str) -> str:
+    """A column in a title. Those that Estante names itself, as for e-mails and folders, are translated."""
+    return Message(code) if is_code(code := f"tabulation.own-column.{column}".replace(" ", "-")) else column
+
+
 def subject(table: Crosstab) -> str:
     """What the columns are: "uf", "data (month)"."""
     return joined(
         [
-            Message("tabulation.in-periods", column=x.name, unit=Message(f"tabulation.unit.{x.unit}"))
+            Message("tabulation.in-periods", column=_label(x.name), unit=Message(f"tabulation.unit.{x.unit}"))
             if x.unit in PERIODS and typed_key(x.name) != typed_key(Message(f"tabulation.unit.{x.unit}"))
-            else x.name
+            else _label(x.name)
             for x in table.by
         ]
     )

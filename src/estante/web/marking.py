@@ -9,6 +9,8 @@ from estante.api.page import page_finder, page_starts
 
 #: The characters of a document that one page shows.
 PART = 20_000
+#: A part gives up to this many characters to the next, so as to end between words.
+_LONGEST_WORD = 100
 
 
 class Piece(NamedTuple):
@@ -37,20 +39,28 @@ def steps(matches: Sequence[tuple[int, int]], start: int, end: int) -> Steps:
     return Steps(len(matches), before, next((match for match in matches if match[0] >= end), None))
 
 
+def between_words(text: str, place: int) -> int:
+    """The start of the word that a cut at `place` would split, or else `place`."""
+    if place >= len(text):
+        return len(text)
+    earlier = range(place, max(place - _LONGEST_WORD, 0), -1)
+    return next((at for at in earlier if text[at - 1].isspace() or text[at].isspace()), place)
+
+
 def part_with(start: int, end: int) -> int:
     """Where the part begins that shows these characters. One that would cut them is moved."""
     usual = start // PART * PART
-    return usual if end <= usual + PART else max(usual, start - PART // 10)
+    return usual if end <= usual + PART - _LONGEST_WORD else max(usual, start - PART // 10)
 
 
 def pieces(
     text: str, spans: Iterable[tuple[int, int, str]], start: int = 0, anchor: int | None = None
 ) -> list[Piece]:
-    """One part of a text, from `start`. Spans are (start, end, kind), and may nest or overlap.
+    """One part of a text, from the word at `start`. Spans are (start, end, kind), and may nest or overlap.
 
     The `anchor` is the start of one of them.
     """
-    end = min(start + PART, len(text))
+    start, end = between_words(text, start), between_words(text, start + PART)
     opening = defaultdict(list)
     page_at = page_finder(text)
     tops = {start, *(top for top in page_starts(text) if start < top < end)}

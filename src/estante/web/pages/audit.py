@@ -11,7 +11,7 @@ from estante import read_audit_answers, write_audit_sample
 from estante.api import audit as audits
 from estante.api.review import review_categories
 from estante.web.jobs import noting
-from estante.web.marking import PART, pieces
+from estante.web.marking import PART, between_words, pieces
 from estante.web.site import url
 from estante.web.visit import Visit, Visiting, from_script, go
 
@@ -92,7 +92,7 @@ def question(visit: Visiting, id: str | None = None, undone: bool = False) -> Re
         item=item,
         undone=undone and item is not None and item.id == id,
         pieces=pieces(text, ()),
-        rest=text[PART:],
+        rest=text[between_words(text, PART) :],
         many=many,
         findable=answerable if many and not from_script(visit.request) else [],
         offered=[] if many else answerable,

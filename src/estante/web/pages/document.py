@@ -20,7 +20,7 @@ from estante.api.removal import owe_removal
 from estante.api.results import query_matches
 from estante.api.review import deciding_spans, label_of
 from estante.web.builds import NotBuiltError
-from estante.web.marking import PART, part_with, pieces, steps
+from estante.web.marking import PART, between_words, part_with, pieces, steps
 from estante.web.visit import Skip, Visit, Visiting, go
 
 router = APIRouter(prefix="/document")
@@ -48,14 +48,16 @@ def document(
     """
     stored, label = visit.collection.documents[id], label_of(visit.collection, id)
     if page and not skip:
-        skip = page_starts(stored.text)[:page][-1] // PART * PART
+        top = page_starts(stored.text)[:page][-1]
+        skip = part_with(top, top + 1)
     skip = part_with(start, end) if end else skip
     matches = _matches(visit, q, stored.text, expand)
     spans = [(start, end, "passage" if q else "found")] if end else []
     spans += [(first, last, "hit") for first, last in matches or ()]
     if not (end or q):
-        deciding = deciding_spans(visit.collection, label, stored.text[skip : skip + PART])
-        spans = [(skip + first, skip + last, "deciding") for first, last in deciding]
+        top = between_words(stored.text, skip)
+        deciding = deciding_spans(visit.collection, label, stored.text[top : skip + PART])
+        spans = [(top + first, top + last, "deciding") for first, last in deciding]
     shown, language = pieces(stored.text, spans, skip, start if end else None), None
     with suppress(EstanteError):  # a document can be read before the collection's language is known
         language = document_language(visit.collection, id)
