@@ -10,7 +10,7 @@ import estante
 from estante.api import judging, review
 from estante.progress import track
 from estante.web.builds import ALLOWANCES
-from estante.web.marking import pieces
+from estante.web.marking import between_words, pieces
 from estante.web.site import url
 
 MARKUP = '<u class="x">&amp;</u>'
@@ -303,7 +303,7 @@ def test_the_innermost_span_names_a_piece():
     st.integers(0, 35),
 )
 def test_pieces_keep_the_text_and_cover_the_spans(text, spans, start):
-    cut = pieces(text, spans, start)
+    cut, start = pieces(text, spans, start), between_words(text, start)
     assert "".join(piece.text for piece in cut) == text[start:]
     marked = {piece.start + step for piece in cut if piece.kind for step in range(len(piece.text))}
     assert marked == {at for a, b, _ in spans for at in range(max(a, start), min(b, len(text)))}
