@@ -76,8 +76,8 @@ def answer(page: Page, categories: dict[str, str], count: int) -> None:
     for _ in range(count):
         answers, title = page.locator("#answers"), page.inner_text("#text").splitlines()[0]
         item = answers.get_attribute("data-item") or ""
-        button = answers.locator("[data-answer]", has_text=categories[title])
-        page.keyboard.press(button.get_attribute("aria-keyshortcuts") or "")
+        # The page takes a real key or click, repeated this fast, for a bounce.
+        answers.locator("[data-answer]", has_text=categories[title]).dispatch_event("click")
         expect(answers).not_to_have_attribute("data-item", item, timeout=PATIENCE_MS)
 
 
