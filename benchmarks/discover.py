@@ -113,7 +113,7 @@ def neural(names, folder, size):
     for labelled in sets:
         kept = dict(zip(labelled.texts, encodings(labelled, folder)[0], strict=True))
         reuse = patch.object(
-            encoder, "encode_in_layer", lambda texts, *_, kept=kept: list(map(kept.get, texts))
+            encoder, "encode_in_layer", lambda texts, *_, kept=kept: np.array([kept[x] for x in texts])
         )
         start, count = time.process_time(), true_count(labelled)
         with collected(labelled) as collection, reuse:
@@ -125,11 +125,10 @@ def neural(names, folder, size):
 
 
 def million(count=1_000_000):
-    """The whole command on generated texts of 15 words, with every document's label written."""
+    """The whole command on generated texts of 15 words, which places every document."""
     with tempfile.TemporaryDirectory() as scratch:
         source = generate(folder_of("portugal-2014") / "docs.jsonl", Path(scratch) / "docs.jsonl", count, 15)
-        outputs = "--output", f"{scratch}/categories.txt", "--labels", f"{scratch}/groups.csv"
-        cost = run(*ESTANTE, "discover", source, *outputs, "--workers", 1)
+        cost = run(*ESTANTE, "discover", source, "--output", f"{scratch}/categories.txt", "--workers", 1)
     print_table(["documents", "CPU s", "peak MiB"], [[f"{count:,}", f"{cost.cpu:.0f}", f"{cost.memory:.0f}"]])
 
 

@@ -3,6 +3,7 @@
 import json
 import pickle
 import random
+import re
 from collections import Counter
 from contextlib import contextmanager
 
@@ -98,6 +99,17 @@ def test_repeated_text_makes_and_swallows_no_group(texts, truth, found, spoil):
         assert words.isdisjoint({"protocolo", "ofício", "arquivo médico", "hospital regional"})
         for group in spoiled.leaves:
             assert len({each.excerpt for each in group.typical}) == len(group.typical)
+
+
+def test_a_group_swollen_by_a_form_letter_on_no_subject_is_reported(run, tmp_path, texts, found):
+    letter = "Eu, sócio {}, venho declarar que a minha avó deixou o guarda-chuva azul atrás do sofá da sala."
+    records = ({"text": text} for text in [*texts, *map(letter.format, range(90))])
+    (source := tmp_path / "cartas.jsonl").write_text("\n".join(map(json.dumps, records)), "utf-8")
+    done = run("discover", source, "--report", report := tmp_path / "r.html")
+    for said in (done.stderr, report.read_text("utf-8")):
+        (count,) = re.findall(r"(\d+) hardly fit it", said)
+        assert 90 <= int(count) < 100
+    assert not found.findings
 
 
 @pytest.mark.parametrize("joint", ["\n", " "], ids=["on-its-lines", "run-on"])

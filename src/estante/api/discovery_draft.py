@@ -56,6 +56,7 @@ class Draft:
 
     request: Request
     summary: Message
+    findings: Sequence[Message]
     groups: Sequence[DraftGroup]
     map: DocumentMap
     #: Whether they will join other categories.
@@ -84,7 +85,8 @@ def read_draft(collection: Collection) -> Draft:
         for x, depth in walk(discovery.groups)
     ]
     request, drawn = Request(**stored.steps[-1].request), discovery._map(placement)
-    return Draft(request, discovery.summary(), groups, drawn, bool(discovery.given), len(stored.steps) - 1)
+    adding, steps = bool(discovery.given), len(stored.steps) - 1
+    return Draft(request, discovery.summary(), discovery.findings, groups, drawn, adding, steps)
 
 
 def start_draft(collection: Collection, request: Request) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 import estante
-from estante.api.messages import inform
+from estante.api.messages import inform, log
 from estante.cli.filters import filters
 from estante.cli.options import POSITIVE, Workspace, as_json, mistake, workspace
 from estante.cli.paths import FILE, INPUT, OUTPUT, TABLE
@@ -68,5 +68,7 @@ def discover(
             rows = [[group.path, group.size, list(group.words[:WORDS_SHOWN])] for group in found.leaves]
             print_table(headings("discovery.table"), rows, err=True)
         click.echo(found.summary(), err=True)
+        for finding in found.findings:
+            log.warning(finding)
         if output is not None and found.groups and not as_json:
             inform("discovery.next", path=output)

@@ -14,7 +14,7 @@ from estante.categorize.discovery.groups import Group, TypicalDocument, walk
 from estante.categorize.discovery.maps import Placement, drawn_rows, groups_map, place_documents
 from estante.categorize.discovery.openings import own_opening
 from estante.categorize.sheet import write_given_labels
-from estante.categorize.sorter import DIGITS, Sorter
+from estante.categorize.sorter import DIGITS, FLAGGED_FIT, Sorter
 from estante.collection import Collection
 from estante.collection.label import REMOVED, Label
 from estante.collection.scheme import LEVEL, branch, in_tree_order, leaves
@@ -24,6 +24,8 @@ from estante.messages import Message
 from estante.reports.maps import DocumentMap
 
 TYPICAL = 3
+#: A group is swollen if this many of its documents, and this share of them, fit no group.
+MIN_UNFIT, MIN_UNFIT_SHARE = 20, 1 / 3
 _BATCH = 1_000
 
 
@@ -94,6 +96,20 @@ class Discovery:
         if not count:
             return Message("discovery.nothing-missed")
         return Message("discovery.missed", n=count, documents=inside, total=len(self))
+
+    @property
+    def findings(self) -> list[Message]:
+        """A warning for each group whose size is largely of documents that merely had none nearer."""
+        groups, places = leaves(self.found), self.places() + 1
+        sizes, unfit = (
+            np.bincount(x, minlength=len(groups) + 1)[1:].tolist()
+            for x in (places, places[self._assignments.fit < FLAGGED_FIT])
+        )
+        return [
+            Message("discovery.swollen", name=group.path, count=count, size=size)
+            for group, count, size in zip(groups, unfit, sizes, strict=True)
+            if count >= max(MIN_UNFIT, MIN_UNFIT_SHARE * size)
+        ]
 
     def renamed(self, path: str, name: str) -> "Discovery":
         """With another name for a group."""
@@ -172,7 +188,8 @@ class Discovery:
         from estante.categorize.discovery.report import discovery_report
 
         drawn, language = self._map(self._placement()), self.sorter.model.language
-        discovery_report(self.collection, self.groups, drawn, language, all_openings).write_page(path)
+        report = discovery_report(self.collection, self.groups, drawn, language, all_openings)
+        replace(report, warnings=[*report.warnings, *self.findings]).write_page(path)
 
     def _placement(self) -> Placement:
         rows, every = drawn_rows(len(self)), self._assignments
