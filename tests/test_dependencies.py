@@ -37,8 +37,10 @@ def test_what_is_imported_is_what_is_declared():
             modules.add(node.module)
     libraries = {name.partition(".")[0] for name in modules} - {*sys.stdlib_module_names, "estante"}
     installed = packages_distributions()
-    imported = {canonical(installed.get(name, [name])[0]) for name in libraries}
-    assert imported | LOADED_BY_OTHERS == set(map(canonical, REQUIREMENTS))
+    providers = [set(map(canonical, installed.get(name, [name]))) for name in libraries]  # arro3 has two
+    declared = set(map(canonical, REQUIREMENTS))
+    assert [each for each in providers if not each & declared] == []
+    assert declared - set().union(*providers) == LOADED_BY_OTHERS
 
 
 def test_every_dependency_has_a_lower_bound():

@@ -3,6 +3,7 @@
 The README is its home page, and the README's list of pages its menu. A link to nothing fails the build.
 """
 
+import logging
 import re
 import shutil
 import sys
@@ -50,4 +51,5 @@ def build_site(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    logging.basicConfig(format="%(message)s")
     build_site(Path(sys.argv[1]) if sys.argv[1:] else ROOT / "site")

@@ -96,7 +96,7 @@ def reference():
     for job in reversed(JOBS):
         names = sorted((x for x in things if job_of(things[x]) == job), key=lambda x: (x[0].isupper(), x))
         calls = ", ".join(f"`{name}`" for name in names if name[0].islower())
-        index.append(f"| [{job}](#{job.lower().replace(' ', '-')}) | {calls} |")
+        index.append(f"| [{job}](#{job.lower().replace(',', '').replace(' ', '-')}) | {calls} |")
         sections += [f"## {job}\n", *(entry(name, things[name]) for name in names)]
     return "\n".join([LEAD, *index, "", *sections])
 

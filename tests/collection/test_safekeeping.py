@@ -143,7 +143,7 @@ def test_answers_that_were_set_aside_travel(collection, tmp_path):
 
 #: It works first on a copy that it can write to, so that all is imported before root gives up its rights.
 READER = """
-import json, os, sys, estante
+import json, os, sys, estante, psutil
 def use(folder, out):
     with estante.open_collection(folder) as c:
         estante.export_collection(c, out)

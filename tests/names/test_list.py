@@ -119,7 +119,13 @@ def test_the_commands(run, collection, tmp_path):
     assert "no document" in run(*listing, "--document", "z", status=2).stderr
     assert "Use --kind PESSOA" in run(*listing, "--category", "pessoa", status=2).stderr
     named = run("search", "--entity", "Luanda", "--collection", collection.path, "--json").stdout
-    assert json.loads(named)["total"] == 2
+    assert json.loads(named)["total"] == len(json.loads(named)["hits"]) == 2
+    run("search", "--entity", "Luanda", "--collection", collection.path, "--output", tmp_path / "hits.csv")
+    assert ["Luanda" in x for x in (tmp_path / "hits.csv").read_text("utf-8").splitlines()] == [
+        False,
+        True,
+        True,
+    ]
     show = ["entities", "show", "STF", "--collection", collection.path]
     assert "1: Em 2019, o [STF] negou" in run(*show).stdout
     assert json.loads(run(*show, "--json").stdout)["date_column"] == "data"

@@ -73,6 +73,7 @@ def test_every_server_has_a_token_of_its_own(host, names, shared):
 def test_no_route_answers_without_the_token(stranger):
     routers = [module.router for module in vars(pages).values() if hasattr(module, "router")]
     routes = [route for router in (*routers, endpoints.router) for route in router.routes]
+    routes = [route for route in routes if not route.path.startswith("/static/")]  # the package's own files
     assert len(routes) > 30
     for route in routes:
         response = stranger.request(min(route.methods), route.path, params={"token": "errado-ç"})

@@ -1,6 +1,7 @@
 """What a shell needs to talk to people: the catalogue, the errors, and the progress of long work."""
 
 from estante.errors import BusyError, EstanteError, InputError, UnknownNameError
+from estante.formats.text import shorten
 from estante.messages import (
     DOMAIN,
     FOLDER,
@@ -32,6 +33,7 @@ __all__ = [
     "locales",
     "log",
     "reporting_to",
+    "shorten",
     "speaking",
     "track",
     "user_locale",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from estante.api.filters import Filters
 from estante.api.hits import Hit, Ranking, SearchResults, last_rank
-from estante.api.search import Expansion, rank_documents, rank_similar
+from estante.api.search import Expansion, rank_documents, rank_filtered, rank_similar
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.text import StrPath, shorten
@@ -145,8 +145,10 @@ def list_results(
     """Everything that `search_collection` finds, to be paged, counted or written out.
 
     With `fold`, each group of `find_duplicates` is one result: the best of its documents that were found.
+    With no query, the filter `entity` gives all the documents that mention that name.
     """
-
+    if within is not None and within.entity and not query.strip():
+        return ResultList(collection, partial(rank_filtered, collection, within), within, fold)
     ranked = partial(
         rank_documents, collection, query, expand=expand, semantic=semantic, rank=rank, within=within
     )

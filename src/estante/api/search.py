@@ -128,6 +128,17 @@ def rank_similar(
     return with_index(collection, search)
 
 
+def rank_filtered(collection: Collection, within: Filters, limit: int | None) -> Ranking:
+    """With no query: the `limit` oldest of the documents that pass the filters, or all of them."""
+    keys = sorted(allowed_keys(collection, within) or ())
+    matches = Matches(len(keys), dict.fromkeys(keys[:limit], 0.0))
+
+    def search(index: Index) -> Ranking:
+        return Ranking(matches, index.language, _markers(index, read_query("", index), {}))
+
+    return with_index(collection, search)
+
+
 def run_queries(
     collection: Collection,
     queries: Mapping[str, str],

@@ -7,8 +7,7 @@ import click
 
 import estante
 from estante.api import choices
-from estante.api.messages import Message, inform, log
-from estante.api.page import shorten
+from estante.api.messages import Message, inform, log, shorten
 from estante.cli.options import NATURAL, Registered, Workspace, as_json, mistake, together, workspace
 from estante.cli.paths import FILE, INPUT, TABLE
 from estante.cli.printing import headings, print_json, print_table

@@ -22,7 +22,7 @@ from starlette.responses import (
 
 from estante import Collection, last_sorting
 from estante.api import choices, page
-from estante.api.messages import Message, current_locale, locales
+from estante.api.messages import Message, current_locale, locales, shorten
 from estante.api.workflow import work_done
 from estante.web.builds import NotBuiltError, is_quick
 from estante.web.jobs import Work
@@ -168,6 +168,6 @@ def _templates() -> jinja2.Environment:
     )
     templates.globals |= {helper.__name__: helper for helper in (url, locales, said, named, figure, percent)}
     templates.globals |= {"t": Message, "api": page, "choices": choices}
-    templates.filters["shorten"] = page.shorten
+    templates.filters["shorten"] = shorten
     templates.policies["json.dumps_kwargs"] = page.COMPACT_JSON
     return templates
