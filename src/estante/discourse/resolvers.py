@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from estante.discourse.lexicon import AnaphoraLexicon
-from estante.discourse.tree import Interpretation, interpret
 from estante.errors import UnknownNameError
 
 if TYPE_CHECKING:
     from estante.discourse.finding.words import ParsedDocument
+    from estante.discourse.lexicon import AnaphoraLexicon
+    from estante.discourse.tree import Interpretation
 
 #: Each one's CPU seconds for a million characters. The encoder uses every core by itself, so it gets 0.
 RULES = {"learned": 5.0, "neural": 0.0, "full": 1.5, "thesis": 1.5}
@@ -21,8 +21,8 @@ def check_rules(name: str) -> None:
 
 
 def resolve(
-    documents: "Iterable[ParsedDocument]", rules: str, lexicon: AnaphoraLexicon
-) -> Iterator[tuple[int, Interpretation]]:
+    documents: "Iterable[ParsedDocument]", rules: str, lexicon: "AnaphoraLexicon"
+) -> "Iterator[tuple[int, Interpretation]]":
     """Each document's key, with its linked mentions and its tree."""
     if rules in ("learned", "neural"):
         from estante.discourse.ranking.resolver import resolve_by_ranking
@@ -32,6 +32,7 @@ def resolve(
     from estante.discourse.finding import find_mentions
     from estante.discourse.rules.full import FullRules
     from estante.discourse.rules.thesis import ThesisRules
+    from estante.discourse.tree import interpret
 
     for key, text, sentences in documents:
         rule_set = FullRules(lexicon) if rules == "full" else ThesisRules()

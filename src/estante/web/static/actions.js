@@ -126,7 +126,9 @@ function show() {
       for (const { field } of own) if (field) settle(field, field.value, field.dataset.seen);
       resume();
     };
-    (all("[data-item]").find((item) => item.dataset.item === key) ?? notes).append(note);
+    const item = all("[data-item]").find((each) => each.dataset.item === key);
+    (item ?? notes).append(note);
+    if (item?.contains(document.activeElement)) note.scrollIntoView({ block: "nearest" });
   }
 }
 
