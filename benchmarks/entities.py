@@ -1,8 +1,8 @@
-"""The name tagger beside spaCy's: quality on MiniHAREM and on legal text, and speed.
+"""The name tagger beside spaCy's: quality by both guidelines, and speed.
 
-    python -m benchmarks.entities [quality] [speed] [morphology] [index]
+    python -m benchmarks.entities [quality] [speed] [morphology]
 
-With no argument it runs the first two. `morphology` trains a tagger without a third of First HAREM.
+With no argument it runs them all.
 """
 
 import json
@@ -11,29 +11,27 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
 
 import estante
 from benchmarks.measure import DATA, ESTANTE, print_table, run
-from estante.api.entities import Training, rebuild_tagger, tag_texts
+from estante.api.entities import tag_texts
 from estante.api.harem import Randomisation
-from estante.api.name_lookup import documents_mentioning
-from estante.entities.harem import TRAINING
 from estante.formats.entities import AnnotatedText, Entity, EntityLabel, read_annotated, write_annotated
 from estante.language.models import Language
 from estante.language.names import LABELS
 from estante.progress import log
+from tools.tagger.gold import HELD_BACK, read_names
 
 HAREM = DATA / "harem"
 TOTAL, SELECTIVE = (HAREM / "bertimbau-split" / f"MiniHAREM-{name}.json" for name in ("total", "selective"))
 MINI = HAREM / "first-xml" / "CDPrimeiroHAREMMiniHAREM.xml"
 FIRST = HAREM / "first-xml" / "CDPrimeiroHAREMprimeiroevento.xml"
 FIRST_SGML = HAREM / "first-sgml" / "ColeccaoDouradaHAREM.txt"
-SECOND = HAREM / "second" / "CDSegundoHAREMReRelEM.xml"
-LEGAL = HAREM / "out-of-domain" / "lener-br-dev.conll"
+BOSQUE, LEGAL = (DATA / "names" / f"{name}-dev.jsonl" for name in ("bosque", "lener-br"))
 #: MiniHAREM documents that repeat text of First HAREM.
 REPEATED = {"HAREM-82K-05336", "HAREM-91K-06897", "HAREM-11K-09659"}
 THREE = ("PESSOA", "ORGANIZACAO", "LOCAL")
@@ -49,8 +47,8 @@ for doc in spacy.load(sys.argv[1]).pipe(texts):
 """
 
 
-def ours(texts: Sequence[str]) -> list[list[Entity]]:
-    return tag_texts(texts, language="pt")
+ours = partial(tag_texts, language="pt")
+plain = partial(ours, guidelines="plain")
 
 
 @cache
@@ -99,9 +97,7 @@ def in_capitals(document: AnnotatedText) -> AnnotatedText:
 
 
 def quality(folder: Path) -> None:
-    total, selective, mini, legal = (
-        read_annotated(path).documents for path in (TOTAL, SELECTIVE, MINI, LEGAL)
-    )
+    total, selective, mini = (read_annotated(path).documents for path in (TOTAL, SELECTIVE, MINI))
     rows = []
     for title, gold, measure, categories in [
         ("MiniHAREM, strict F1, ten categories", total, "strict", None),
@@ -110,7 +106,6 @@ def quality(folder: Path) -> None:
         ("MiniHAREM, combined semantic F", mini, "combined", None),
         ("MiniHAREM, strict F1, three categories", total, "strict", THREE),
         ("the same, all in capitals", [in_capitals(each) for each in total], "strict", THREE),
-        ("LeNER-Br, strict F1, three categories", legal, "strict", THREE),
     ]:
         gold = only(gold, categories)
         mine, theirs = (only(tagged(gold, tag), categories) for tag in (ours, peer))
@@ -119,6 +114,17 @@ def quality(folder: Path) -> None:
         form = (lambda f: f"{100 * f:.1f}") if measure == "strict" else "{:.3f}".format
         rows.append([title, *(form(figure.f) if figure else "" for figure in figures)])
     print_table(["measure", "Estante", "without repeats", "spaCy"], rows)
+
+    rows, bosque = [], read_names(BOSQUE)
+    for title, documents in [
+        ("Bosque", bosque),
+        ("the same, all in capitals", list(map(in_capitals, bosque))),
+        ("LeNER-Br", read_names(LEGAL)),
+    ]:
+        gold = only(documents, THREE)
+        figures = (scores(gold, only(tagged(gold, x), THREE), folder, "jsonl") for x in (plain, ours, peer))
+        rows.append([title, *(f"{100 * measures['strict'].f:.1f}" for measures in figures)])
+    print_table(["strict F1, three categories", "plain", "harem", "spaCy"], rows)
 
     gold = only(total, THREE)
     write_annotated(gold, folder / "gold", "jsonl")
@@ -142,14 +148,14 @@ def speed(folder: Path) -> None:
     """Tokens are counted by spaCy's tokeniser for both."""
     documents = [each.text for each in read_annotated(TOTAL).documents]
     lines = [line for text in documents for line in text.splitlines() if line.strip()]
-    taggers = [ours, lambda texts: list(pipeline().pipe(texts))]
+    taggers = [ours, plain, lambda texts: list(pipeline().pipe(texts))]
     rows = []
     for title, texts in (("documents", documents), ("single lines", lines)):
         tokens = sum(len(doc) for doc in pipeline().tokenizer.pipe(texts))
-        mine, theirs = (tokens / _cpu_seconds(tag, texts) for tag in taggers)
-        rows.append(
-            [f"tokens per CPU second, {title}", f"{mine:,.0f}", f"{theirs:,.0f}", f"{mine / theirs:.1f}"]
-        )
+        *mine, theirs = (tokens / _cpu_seconds(tag, texts) for tag in taggers)
+        for name, speed in zip(("harem", "plain"), mine, strict=True):
+            figures = [f"{speed:,.0f}", f"{theirs:,.0f}", f"{speed / theirs:.1f}"]
+            rows.append([f"tokens per CPU second, {title}, {name}", *figures])
     for title, texts in (("one document", documents[:1]), (f"{len(documents)} documents", documents)):
         source = folder / "texts.jsonl"
         source.write_text("".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(texts)))
@@ -169,14 +175,10 @@ def _cpu_seconds(tag: Callable[[Sequence[str]], object], texts: Sequence[str]) -
 
 
 def morphology(folder: Path) -> None:
-    """Only First HAREM's SGML edition marks gender and number, so every third document is held back."""
-    first = read_annotated(FIRST).documents
-    held = {each.id for each in first[::3]}
-    write_annotated([each for each in first if each.id not in held], folder / "first", "harem")
-    model = folder / "held-back.tagger"
-    rebuild_tagger(folder / "first", FIRST_SGML, SECOND, model, Training(TRAINING.epochs, networks=1))
+    """Only First HAREM's SGML edition marks gender and number. These documents were not trained on."""
+    held = {each.id for each in read_annotated(FIRST).documents[::HELD_BACK]}
     gold = [each for each in read_annotated(FIRST_SGML).documents if each.id in held]
-    measures = scores(gold, tagged(gold, lambda texts: tag_texts(texts, model=model)), folder, "sgml")
+    measures = scores(gold, tagged(gold, ours), folder, "sgml")
     rows = [
         [part, *(f"{measures[f'morphology-{part}{kind}'].f:.3f}" for kind in ("", "-relative"))]
         for part in ("gender", "number", "combined")
@@ -184,31 +186,9 @@ def morphology(folder: Path) -> None:
     print_table([f"morphology, {len(gold)} documents", "F", "F of the names found"], rows)
 
 
-def index(folder: Path, size: int = 100_000) -> None:
-    """Short documents: the openings of the legal corpus's sentences that have a capital inside."""
-    with (DATA / "thesaurus" / "law-pt.jsonl").open(encoding="utf-8") as file:
-        lines = [line[:120] for record in map(json.loads, file) for line in record["text"].split(". ")]
-    lines = [line for line in lines if not line[1:].islower()]
-    with estante.open_collection(folder / "collection", create=True, language="pt", workers=1) as collection:
-        estante.add_documents(
-            collection, (estante.Document(str(n), lines[n % len(lines)]) for n in range(size))
-        )
-        start = time.process_time()
-        names = estante.list_entities(collection, top=1000)
-        rows = [["tagging and indexing", "", f"{1000 * (time.process_time() - start):,.0f}"]]
-        for title, ask in [
-            ("documents of the commonest name", lambda: documents_mentioning(collection, names[0].name)),
-            ("documents of the hundredth", lambda: documents_mentioning(collection, names[99].name)),
-            ("the 50 commonest names", lambda: estante.list_entities(collection)),
-        ]:
-            start = time.process_time()
-            rows.append([title, f"{len(ask()):,}", f"{1000 * (time.process_time() - start):.1f}"])
-    print_table([f"{size:,} documents", "results", "CPU milliseconds"], rows)
-
-
 if __name__ == "__main__":
     log.setLevel("ERROR")  # the scorer would note each time that a gold without types lacks ours
-    PARTS = {part.__name__: part for part in (quality, speed, morphology, index)}
+    PARTS = {part.__name__: part for part in (quality, speed, morphology)}
     with tempfile.TemporaryDirectory() as scratch, threadpool_limits(1):
-        for name in sys.argv[1:] or ["quality", "speed"]:
+        for name in sys.argv[1:] or PARTS:
             PARTS[name](Path(scratch))

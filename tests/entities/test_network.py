@@ -8,9 +8,10 @@ import numpy as np
 import pytest
 
 from estante.entities import crf
+from estante.entities.examples import distributions
 from estante.entities.features import CLASSES, describe
 from estante.entities.model_file import load_tagger, save_tagger, shipped_tagger
-from estante.entities.network import HEAD_WEIGHTS, Network, initial
+from estante.entities.network import HEAD_WEIGHTS, Network, NetworkSize, initial
 from estante.entities.scheme import TagSet
 from estante.entities.tokens import tokenise
 from estante.language.models import Language
@@ -39,18 +40,39 @@ def test_marginals_are_those_of_every_legal_path():
     assert crf.marginals(scores[:, None], transitions)[:, 0] == pytest.approx(expected / expected[0].sum())
 
 
+def test_soft_targets_give_the_gradient_of_the_cross_entropy():
+    random = np.random.default_rng(0)
+    scores, transitions, targets = (
+        random.normal(size=(3, 5)),
+        random.normal(size=(5, 5)),
+        random.random((3, 5)),
+    )
+    teacher = dict(paths(np.log(targets), np.zeros((5, 5))))
+
+    def loss(scores, transitions):
+        student = dict(paths(scores, transitions))
+        logs = {path: np.log(weight / sum(student.values())) for path, weight in student.items()}
+        return -sum(weight * logs[path] for path, weight in teacher.items()) / sum(teacher.values())
+
+    by_scores, by_transitions = crf.gradients(scores[:, None], transitions, targets[:, None])
+    a, b = 1e-6 * random.normal(size=(3, 5)), 1e-6 * random.normal(size=(5, 5))
+    numeric = (loss(scores + a, transitions + b) - loss(scores - a, transitions - b)) / 2
+    assert (by_scores[:, 0] * a).sum() + (by_transitions * b).sum() == pytest.approx(numeric, rel=1e-4)
+
+
 def test_gradients_match_finite_differences(monkeypatch):
-    random, scheme = np.random.default_rng(0), TagSet(("A",), (("A", "X"), ("A", "Y")), True)
+    random, scheme = np.random.default_rng(0), TagSet(("A",), (("A", "X"), ("A", "Y")), True, plain=("A",))
     shipped = load_tagger(shipped_tagger(Language("pt")))
     features = describe([tokenise("o Rui Sá saiu").words], shipped.lexicon, shipped.classes)[
         np.arange(4)[:, None]
     ]
-    targets = np.array([[0, -1, -1, -1], [1, 1, 1, 2], [3, 1, -1, -1], [-1, -1, -1, -1]])[:, None]
+    targets = np.array([[0, -1, -1, -1, 0], [1, 1, 1, 2, 4], [3, 1, -1, -1, 4], [-1, -1, -1, -1, 0]])[:, None]
     weights = {
-        name: array + random.normal(0, 0.05, array.shape) for name, array in initial(scheme, random).items()
+        name: array + random.normal(0, 0.05, array.shape)
+        for name, array in initial(scheme, NetworkSize(80, 16), random).items()
     }
     analytic = Network(weights, scheme, shipped.lexicon).gradients(
-        features, targets, lambda shape, _: np.ones(shape)
+        features, distributions(targets, scheme), lambda shape, _: np.ones(shape)
     )
     monkeypatch.setattr(crf, "marginals", lambda scores, _: scores)
 
@@ -60,7 +82,9 @@ def test_gradients_match_finite_differences(monkeypatch):
         total = -np.log(
             sum(w for path, w in weighed.items() if path[:3] == (0, 1, 3)) / sum(weighed.values())
         )
-        for wanted, head, weight in zip(targets[:, 0, 1:].T, scheme.heads, HEAD_WEIGHTS, strict=True):
+        weighed = dict(paths(outputs[:, -5:], (weights | changed)["plain_transitions"]))
+        total -= np.log(weighed[0, 4, 4, 0] / sum(weighed.values()))
+        for wanted, head, weight in zip(targets[:, 0, 1:4].T, scheme.heads, HEAD_WEIGHTS, strict=True):
             total -= weight * np.log(outputs[:, head][wanted >= 0, wanted[wanted >= 0]]).sum()
         return total
 
@@ -83,5 +107,5 @@ def test_a_tagger_keeps_its_languages_small_words(tmp_path, links):
     lexicon = replace(lexicon, links=links or lexicon.links)
     save_tagger(replace(shipped, lexicon=lexicon, networks=shipped.networks[:1]), tmp_path / "a.tagger")
     with np.load(tmp_path / "a.tagger") as arrays:
-        assert json.loads(arrays["header"].tobytes())["format"] == 2
+        assert json.loads(arrays["header"].tobytes())["format"] == 3
     assert load_tagger(tmp_path / "a.tagger").lexicon.links == lexicon.links

@@ -10,7 +10,7 @@ import estante
 from estante.api.entities import document_entities, tag_texts
 from estante.entities import tokens
 from estante.entities.model_file import shipped_tagger
-from estante.entities.tagger import MARGIN, WINDOW, _windows
+from estante.entities.tagger import MARGIN, WINDOW, windows_of
 from estante.formats.entities import AnnotatedText, read_annotated, write_annotated
 
 TEXT = (
@@ -49,7 +49,9 @@ def test_tokens(text, forms, gaps):
 @given(st.lists(st.integers(1, 5 * WINDOW), max_size=5))
 def test_windows_answer_once_for_each_word_with_context(lengths):
     windows = sorted(
-        (first, last, start, size) for size, each in _windows(lengths).items() for start, first, last in each
+        (first, last, start, size)
+        for size, each in windows_of(lengths).items()
+        for start, first, last in each
     )
     edges = {sum(lengths[:n]) for n in range(len(lengths) + 1)}
     assert [word for first, last, _, _ in windows for word in range(first, last)] == list(range(sum(lengths)))

@@ -7,8 +7,10 @@ import pytest
 import estante
 from estante.api.entities import tag_texts
 from estante.entities import harem
-from estante.entities.examples import Augmenter, GoldSpan, example, scheme_of, targets
+from estante.entities.augmentation import Augmentation, Augmenter
+from estante.entities.examples import GoldSpan, distributions, example, scheme_of, with_targets
 from estante.entities.model_file import FORMAT, load_tagger
+from estante.entities.scheme import TagSet
 from estante.formats.entities import parse_annotated
 
 DRUGS = ["aspirina", "insulina", "morfina", "penicilina", "dipirona", "codeína"]
@@ -133,8 +135,8 @@ def test_targets():
     )
     each = example(document, morphology=True)
     assert each.spans[1] == GoldSpan(4, 5, morphology=(None, None))
-    assert targets(each, scheme_of([each])).tolist() == [
-        [5, 0, 2, 1], [6, 0, -1, -1], [7, 0, -1, -1], [0, -1, -1, -1], [-1, -1, -1, -1], [4, -1, 0, 0],
+    assert with_targets(each, scheme_of([each])).targets[:, :4].tolist() == [
+        [5, 0, 2, 1], [6, 0, 2, 1], [7, 0, 2, 1], [0, -1, -1, -1], [-1, -1, -1, -1], [4, -1, 0, 0],
     ]  # fmt: skip
 
 
@@ -155,11 +157,29 @@ def test_second_harem_dates_take_the_boundaries_of_the_first(expression, expecte
 def test_variations_keep_names_on_names():
     body = 'vi <EM CATEG="P">Ana de Sá</EM> e <EM CATEG="P">Rui</EM> em <EM CATEG="L">Faro</EM>. ' * 20
     original = example(*harem_documents(body))
-    varied = Augmenter([original], np.random.default_rng(0))(original)
-    assert marked(varied) != marked(original)
-    assert len(varied.words.forms) == len(varied.words.gaps)
-    assert {(text.lower(), category) for text, category, _ in marked(varied)} == {
-        ("ana de sá", "P"),
-        ("rui", "P"),
-        ("faro", "L"),
-    }
+    text = with_targets(original, scheme_of([original]))
+    varied = Augmenter([text], np.random.default_rng(0), Augmentation())(text)
+    assert varied.mentions != text.mentions
+    assert len(varied.words.forms) == len(varied.words.gaps) == len(varied.targets)
+    assert np.count_nonzero(varied.targets[:, 0]) == sum(end - start for start, end, _ in varied.mentions)
+    assert {
+        (" ".join(varied.words.forms[start:end]).lower(), *varied.targets[start:end, 0].tolist())
+        for start, end, _ in varied.mentions
+    } == {("ana de sá", 5, 6, 7), ("rui", 8), ("faro", 4)}
+
+
+def test_the_annotation_outranks_the_teacher():
+    scheme = TagSet(("A",), (), False, plain=("A",))
+    teacher = np.full((1, scheme.outputs), 0.2)
+    taught, untaught = distributions(
+        np.array([[4, -1, -1, -1, -1, 0], [0, -1, -1, -1, -1, -1]]), scheme, teacher
+    )
+    assert taught == pytest.approx([0, 0, 0, 0, 1, *[0.2] * (scheme.outputs - 5)])
+    assert untaught.tolist() == [1, *[0] * (scheme.outputs - 1)]
+
+
+def test_a_tagger_of_an_earlier_format_looks_for_no_sentences(model, tmp_path):
+    rewritten(model, tmp_path / "old", {"format": 2, "abbreviations": None})
+    assert "ltda" in load_tagger(model).abbreviations
+    assert load_tagger(tmp_path / "old").abbreviations is None
+    assert tag_texts(["O doente tomou morfina."], model=tmp_path / "old")[0][0].text == "morfina"

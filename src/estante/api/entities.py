@@ -122,7 +122,7 @@ def train_tagger(
 def rebuild_tagger(
     first: StrPath, first_sgml: StrPath, second: StrPath, output: StrPath, training: Training = harem.TRAINING
 ) -> TrainedTagger:
-    """Train the Portuguese tagger anew: from First HAREM in XML and in SGML, and from Second HAREM."""
+    """Train a Portuguese tagger on HAREM alone: the First in XML and in SGML, and the Second."""
     examples = harem.first_examples(_annotated(first), _annotated(first_sgml))
     examples += harem.second_examples(_annotated(second))
     _check_categories(examples)

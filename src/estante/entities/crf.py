@@ -28,15 +28,25 @@ def marginals(scores: np.ndarray, transitions: np.ndarray) -> np.ndarray:
 def gradients(
     scores: np.ndarray, transitions: np.ndarray, targets: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The gradients of −log P(targets | x) by `scores` and `transitions`: expected less observed counts.
+    """The gradients of the loss by `scores` and `transitions`: expected less observed counts.
 
-    `targets` is (step, window), and P is summed over the tags left `OPEN`.
+    `targets` is (step, window, tag): each token's distribution q_t, or zeros where its tag is left open. The
+    loss is the cross-entropy to Q(y) ∝ Π_t q_t(y_t), which for sure tags is −log P(y | x). In a window
+    with open tags it is −log Σ_y P(y | x) Π q_t(y_t), the product being over the other tokens.
     """
     potentials, transition_potentials = _potentials(scores), _transition_potentials(transitions)
-    permitted = (targets[..., None] == np.arange(len(transition_potentials))) | (targets[..., None] == OPEN)
-    expected, expected_transitions = _forward_backward(potentials, transition_potentials)
-    observed, observed_transitions = _forward_backward(potentials * permitted, transition_potentials)
-    return expected - observed, expected_transitions - observed_transitions
+    by_scores, by_transitions = _forward_backward(potentials, transition_potentials)
+    is_open = ~targets.any(axis=-1, keepdims=True)
+    partial = is_open.any(axis=(0, 2))
+    for windows, observed, moves in (
+        (partial, np.where(is_open, potentials, potentials * targets), transition_potentials),
+        (~partial, targets, _legal(len(transitions)).astype(scores.dtype)),
+    ):
+        if windows.any():
+            counts, pairs = _forward_backward(observed[:, windows], moves)
+            by_scores[:, windows] -= counts
+            by_transitions -= pairs
+    return by_scores, by_transitions
 
 
 def _potentials(scores: np.ndarray) -> np.ndarray:

@@ -1,69 +1,118 @@
 """From each word's probabilities to names, with the mentions of one name in a document agreeing."""
 
 import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
 from estante.entities import crf
+from estante.entities.boundaries import ends_sentence
+from estante.entities.guidelines import INDIVIDUAL, PERSON, REDEFINED
 from estante.entities.scheme import GENDERS, NUMBERS, TagSet
-from estante.entities.tokens import PARAGRAPH, TaggerTokens, Tokens
-from estante.formats.entities import Entity, EntityLabel
+from estante.entities.tokens import PARAGRAPH, TaggerTokens
+from estante.formats.entities import EntityLabel
 
-#: A word is in a name from this probability.
-LEAST = 0.45
-#: How far a mention's labels move to the mean of the document's mentions of that name.
-AGREEMENT = 0.7
-#: A longer run of words and marks is no name.
-LONGEST = 40
+
+@dataclass(frozen=True, slots=True)
+class DecodingParameters:
+    #: A word is in a name from this probability.
+    threshold: float = 0.45
+    #: How far a mention's labels move to the mean of the document's mentions of that name.
+    agreement: float = 0.7
+    #: A longer run of words and marks is no name.
+    longest: int = 40
+
+
+PARAMETERS = DecodingParameters()
+
+#: A name's first word, the word after its last, its label, its gender and its number.
+Span = tuple[int, int, EntityLabel, str | None, str | None]
 
 _ALPHANUMERIC = re.compile(r"[^\W_]")
 #: What else a name can hold: the marks of Latin-1 and the currency signs, but no emoji or control character.
 _NAMEABLE = re.compile(r"[\w!-~\xa1-\xff\u20a0-\u20bf]")
 
 
-def decode(text: str, tokens: Tokens, probabilities: np.ndarray, scheme: TagSet) -> list[Entity]:
-    """Boundaries are settled first, over all categories, so that doubt between two loses no name.
+class Decoder:
+    """Reads the (words, `scheme.outputs`) probabilities of several passages, laid end to end."""
 
-    `probabilities` is (words, `scheme.outputs`).
-    """
-    words, tags = tokens.words, probabilities[:, 1 : scheme.tags].reshape(len(probabilities), -1, 4)
-    starts, ends = _boundaries(words, tags.sum(axis=1))
-    if not len(starts):
-        return []
-    types, genders, numbers = scheme.heads
-    keys = [" ".join(words.forms[start:end]).lower() for start, end in zip(starts, ends, strict=True)]
-    numbered = {key: number for number, key in enumerate(keys)}
-    names = np.array([numbered[key] for key in keys])
-    categories = _smoothed(_means(tags.sum(axis=2), starts, ends), names).argmax(axis=1)
-    kinds = _smoothed(_means(probabilities[:, types], starts, ends), names)
-    columns = zip(
-        tokens.starts[starts].tolist(),
-        tokens.ends[ends - 1].tolist(),
-        _labels(categories, kinds, scheme),
-        _smoothed(probabilities[starts, genders], names).argmax(axis=1) * scheme.morphology,
-        _smoothed(probabilities[starts, numbers], names).argmax(axis=1) * scheme.morphology,
-        strict=True,
-    )
-    return [
-        Entity(start, end, text[start:end], (label,), GENDERS[gender], NUMBERS[number])
-        for start, end, label, gender, number in columns
-    ]
+    def __init__(
+        self,
+        passages: Sequence[TaggerTokens],
+        probabilities: np.ndarray,
+        scheme: TagSet,
+        abbreviations: Collection[str] | None,
+    ) -> None:
+        """Without `abbreviations`, sentences are not looked for."""
+        self._forms = list(chain.from_iterable(each.forms for each in passages))
+        self._gaps = np.concatenate([each.gaps for each in passages])
+        self._passages = np.repeat(np.arange(len(passages)), [len(each.forms) for each in passages])
+        self._probabilities, self._scheme, self._abbreviations = probabilities, scheme, abbreviations
 
+    def names(self) -> list[Span]:
+        """By the main tags, in the order of the text."""
+        return self._spans(self._scheme.chains["transitions"], self._scheme.categories, self._scheme.types)
 
-def _boundaries(words: TaggerTokens, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """A name has a letter or a digit, and ends with its paragraph."""
-    named = roles.sum(axis=1)
-    inside = named > LEAST
-    inside[inside] = [bool(_NAMEABLE.match(words.forms[word])) for word in np.flatnonzero(inside)]
-    # Two words are joined if they are more likely one name than two, given that both are named.
-    both = np.minimum(named, np.roll(named, 1))
-    continuing = (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > both) & (words.gaps < PARAGRAPH)
-    joined = inside & np.append(False, inside[:-1]) & continuing
-    starts = np.flatnonzero(inside & ~joined)
-    ends = np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1
-    spelt = ["".join(words.forms[start:end]) for start, end in zip(starts, ends, strict=True)]
-    kept = np.array([bool(_ALPHANUMERIC.search(name)) for name in spelt], bool) & (ends - starts <= LONGEST)
-    return starts[kept], ends[kept]
+    def plain_names(self) -> list[Span]:
+        """By the plain tags, and between them the main tags' names of the categories that are the same."""
+        types = [(x, kind if x != PERSON else INDIVIDUAL) for x, kind in self._scheme.types]
+        spans = self._spans(self._scheme.chains["plain_transitions"], self._scheme.plain, types)
+        taken = bytearray(len(self._forms))
+        for start, end, *_ in spans:
+            taken[start:end] = b"\1" * (end - start)
+        others = [x for x in self.names() if x[2].category not in REDEFINED and not any(taken[x[0] : x[1]])]
+        return sorted(spans + others, key=lambda span: span[0])
+
+    def _spans(
+        self, columns: slice, categories: Sequence[str], types: Sequence[tuple[str, str]]
+    ) -> list[Span]:
+        """Boundaries are settled first, over all categories, so that doubt between two loses no name."""
+        probabilities, scheme = self._probabilities, self._scheme
+        tags = probabilities[:, columns][:, 1:].reshape(len(probabilities), -1, 4)
+        starts, ends = self._boundaries(tags.sum(axis=1))
+        if not len(starts):
+            return []
+        places = list(zip(starts.tolist(), ends.tolist(), self._passages[starts].tolist(), strict=True))
+        keys = [(passage, " ".join(self._forms[start:end]).lower()) for start, end, passage in places]
+        numbered = {key: number for number, key in enumerate(keys)}
+        names = np.array([numbered[key] for key in keys])
+        type_head, *morphology = scheme.heads
+        best = _smoothed(_means(tags, starts, ends).sum(axis=2), names).argmax(axis=1)
+        kinds = _smoothed(_means(probabilities[:, type_head], starts, ends), names)
+        labels = _labels([categories[number] for number in best], kinds, types)
+        genders, numbers = (
+            _smoothed(probabilities[starts, head], names).argmax(axis=1) * scheme.morphology
+            for head in morphology
+        )
+        return [
+            (start, end, label, GENDERS[gender], NUMBERS[number])
+            for (start, end, _), label, gender, number in zip(places, labels, genders, numbers, strict=True)
+        ]
+
+    def _boundaries(self, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """A name has a letter or a digit, and ends with its sentence and its paragraph."""
+        named = roles.sum(axis=1)
+        inside = named > PARAMETERS.threshold
+        inside[inside] = list(map(self._is_nameable, np.flatnonzero(inside).tolist()))
+        # Two words are joined if they are more likely one name than two, given that both are named.
+        both = np.minimum(named, np.roll(named, 1))
+        continuing = (2 * roles[:, [crf.INSIDE, crf.END]].sum(axis=1) > both) & (self._gaps < PARAGRAPH)
+        joined = inside & np.append(False, inside[:-1]) & continuing
+        starts = np.flatnonzero(inside & ~joined)
+        ends = np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1
+        spelt = ["".join(self._forms[start:end]) for start, end in zip(starts, ends, strict=True)]
+        kept = np.array([bool(_ALPHANUMERIC.search(name)) for name in spelt], bool)
+        kept &= ends - starts <= PARAMETERS.longest
+        return starts[kept], ends[kept]
+
+    def _is_nameable(self, place: int) -> bool:
+        forms, abbreviations = self._forms, self._abbreviations
+        if not _NAMEABLE.match(forms[place]):
+            return False
+        last = place + 1 == len(forms) or self._gaps[place + 1] == PARAGRAPH
+        return abbreviations is None or not ends_sentence(forms, place, abbreviations, last=last)
 
 
 def _means(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -71,24 +120,25 @@ def _means(values: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarr
     lengths = ends - starts
     firsts = np.cumsum(lengths) - lengths
     rows = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
-    return np.asarray(np.add.reduceat(values[rows], firsts) / lengths[:, None])
+    return np.asarray((np.add.reduceat(values[rows], firsts).T / lengths).T)
 
 
 def _smoothed(rows: np.ndarray, names: np.ndarray) -> np.ndarray:
-    """(mentions, labels): (1 − a) · row + a · the mean row of the same name, where a is `AGREEMENT`."""
-    totals = np.zeros_like(rows)
+    """(mentions, labels): (1 − a) · row + a · the mean row of the same name, where a is the agreement."""
+    totals, agreement = np.zeros_like(rows), PARAMETERS.agreement
     np.add.at(totals, names, rows)
-    return np.asarray((1 - AGREEMENT) * rows + AGREEMENT * totals[names] / np.bincount(names)[names, None])
+    return np.asarray((1 - agreement) * rows + agreement * totals[names] / np.bincount(names)[names, None])
 
 
-def _labels(categories: np.ndarray, kinds: np.ndarray, scheme: TagSet) -> list[EntityLabel]:
+def _labels(
+    categories: Sequence[str], kinds: np.ndarray, types: Sequence[tuple[str, str]]
+) -> list[EntityLabel]:
     """Each name's category with the likeliest of that category's types, if it has any."""
-    names = [scheme.categories[number] for number in categories]
-    if not scheme.types:
-        return [EntityLabel(name) for name in names]
-    fitting = np.array([scheme.categories.index(owner) for owner, _ in scheme.types]) == categories[:, None]
-    best = (scheme.types[number] for number in np.where(fitting, kinds, -1).argmax(axis=1))
+    if not types:
+        return [EntityLabel(name) for name in categories]
+    fitting = np.array([owner for owner, _ in types]) == np.array(categories)[:, None]
+    best = (types[number] for number in np.where(fitting, kinds, -1).argmax(axis=1))
     return [
         EntityLabel(name, kind if owner == name else None)
-        for name, (owner, kind) in zip(names, best, strict=True)
+        for name, (owner, kind) in zip(categories, best, strict=True)
     ]

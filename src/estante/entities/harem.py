@@ -15,7 +15,7 @@ from estante.language.pt import PROFILE, dates
 
 #: That of the collections.
 LANGUAGE = PROFILE.code
-#: How the shipped weights were trained.
+#: How a tagger is trained on these collections alone.
 TRAINING = Training(epochs=22, networks=4)
 #: The types that the tagger gives: those of the XML edition of First HAREM, less its leftovers and slips.
 TYPES = {
@@ -53,7 +53,7 @@ def second_examples(documents: Iterable[AnnotatedText]) -> list[TrainingText]:
     for document in documents:
         entities = (_dated(it) if it.category == "TEMPO" else it for it in document.one_reading())
         kept = tuple(_relabelled(entity) for entity in entities if entity)
-        plain = example(replace(document, entities=kept, alternatives=()))
+        plain = example(replace(document, entities=kept, alternatives=()), layout=False)
         examples.append(TrainingText(_unindented(plain.words), plain.spans, foreign=True))
     return examples
 

@@ -13,7 +13,8 @@ from estante.collection.arrays import from_numpy, from_strings
 from estante.collection.layers import Batch
 from estante.collection.table import LayerTable
 from estante.entities import rules
-from estante.entities.guidelines import Guidelines, made_plain
+from estante.entities.boundaries import split_at_boundaries
+from estante.entities.guidelines import Guidelines, countries_as_places, made_plain
 from estante.entities.model_file import fingerprint, load_tagger, shipped_tagger
 from estante.entities.tokens import passages
 from estante.errors import EstanteError
@@ -23,7 +24,7 @@ from estante.language.models import Language
 from estante.language.names import spacy_entities
 
 #: Raised whenever the same tagger would give other rows.
-VERSION = 3
+VERSION = 4
 _NAMES = {"harem": "entities", "plain": "plain-entities"}
 _STRINGS = ("text", "category", "type", "gender", "number", "value")
 
@@ -71,19 +72,22 @@ def find_entities(
             if own[x.code]
         }
         return [next(names_in[code]) for code in codes]
-    ours = _tagger_file(language, model)
-    found = load_tagger(ours).tag(texts) if ours else _by_spacy(language, texts)
-    if model or guidelines == "harem":
+    plain, ours = guidelines == "plain" and not model, _tagger_file(language, model)
+    found = load_tagger(ours).tag(texts, plain=plain) if ours else _by_spacy(language, texts)
+    if not plain:
         return found
-    plain = (made_plain(own, language.code) for own in found)
-    return [rules.with_rules(text, own, language.code) for text, own in zip(texts, plain, strict=True)]
+    names = [made_plain(own, language.code) for own in found]
+    if not ours:
+        names = [countries_as_places(own, language.code) for own in names]
+    return [rules.with_rules(text, own, language.code) for text, own in zip(texts, names, strict=True)]
 
 
 def _by_spacy(language: Language, texts: Sequence[str]) -> list[list[Entity]]:
     parts = [(owner, *passage) for owner, text in enumerate(texts) for passage in passages(text)]
     found: list[list[Entity]] = [[] for _ in texts]
     tagged = spacy_entities(language, [passage for _, _, passage in parts])
-    for (owner, offset, _), names in zip(parts, tagged, strict=True):
+    for (owner, offset, passage), spans in zip(parts, tagged, strict=True):
+        names = split_at_boundaries(passage, spans, language.code)
         found[owner] += [replace(name, start=name.start + offset, end=name.end + offset) for name in names]
     return found
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from estante.entities.features import CLASSES
 from estante.entities.lexicon import DIMENSIONS, LINKS, TaggerLexicon
-from estante.entities.network import shapes
+from estante.entities.network import NEAR, NetworkSize, shapes
 from estante.entities.scheme import TagSet
 from estante.entities.tagger import Tagger
 from estante.errors import InputError
@@ -22,8 +22,9 @@ from estante.formats.output import replacing
 from estante.language.models import Language
 from estante.language.profile import LANGUAGES
 
-#: Raised whenever the features or the network change. Format 2 holds its language's small words.
-FORMAT = 2
+#: Raised whenever the features or the network change. Format 2 holds its language's small words; format 3
+#: its abbreviations, networks of any size, and perhaps plain tags.
+FORMAT = 3
 KIND = "estante-tagger"
 #: The small words of every tagger of format 1, whatever its language, with their places in `LINKS`.
 _FORMAT_1_LINKS = {"de": 0, "e": 2} | dict.fromkeys(["da", "das", "do", "dos"], 1)
@@ -40,6 +41,7 @@ def save_tagger(tagger: Tagger, path: str | PathLike[str]) -> None:
         "kind": KIND,
         "format": FORMAT,
         "links": tagger.lexicon.links,
+        "abbreviations": None if tagger.abbreviations is None else sorted(tagger.abbreviations),
         "language": tagger.language,
         "networks": len(tagger.networks),
         **asdict(tagger.scheme),
@@ -97,21 +99,26 @@ def _load(path: Path, _fingerprint: str) -> Tagger:
 
 def _tagger(header: dict, arrays: Mapping[str, np.ndarray]) -> Tagger:
     types = tuple((str(category), str(kind)) for category, kind in header["types"])
-    scheme = TagSet(tuple(map(str, header["categories"])), types, bool(header["morphology"]))
+    categories, plain = (tuple(map(str, names)) for names in (header["categories"], header.get("plain", ())))
+    scheme = TagSet(categories, types, bool(header["morphology"]), plain)
     classes = {word: int(bits) % 2**CLASSES for word, bits in header["classes"].items()}
     keys = np.cumsum(arrays["keys"], dtype=np.uint32)
     listed = _FORMAT_1_LINKS if header["format"] == 1 else header["links"]
     links = {word: int(place) % len(LINKS) for word, place in listed.items()}
     lexicon = TaggerLexicon(keys, arrays["rows"], arrays["rarities"], _restored("vectors", arrays), links)
-    expected, numbers = shapes(scheme), range(header["networks"])
-    networks = [{name: _restored(f"{number}.{name}", arrays) for name in expected} for number in numbers]
+    names, numbers = list(shapes(scheme, NetworkSize())), range(header["networks"])
+    networks = [{name: _restored(f"{number}.{name}", arrays) for name in names} for number in numbers]
     _require(header["format"] >= 1 and header["language"] in LANGUAGES)
     _require(bool(networks and scheme.categories))
     _require(all(category in scheme.categories for category, _ in types))
     _require(keys.shape == lexicon.rows.shape == lexicon.rarities.shape and lexicon.rows.dtype.kind == "u")
     _require(lexicon.vectors.shape[1:] == (DIMENSIONS,) and lexicon.rows.max() < len(lexicon.vectors))
-    _require(all(weights[name].shape == shape for weights in networks for name, shape in expected.items()))
-    return Tagger(header["language"], scheme, lexicon, classes, networks)
+    for weights in networks:
+        size = NetworkSize.of(weights)
+        _require(size.width >= NEAR and {x: weights[x].shape for x in names} == shapes(scheme, size))
+    known = header.get("abbreviations")
+    abbreviations = None if known is None else frozenset(map(str, known))
+    return Tagger(header["language"], scheme, lexicon, classes, networks, abbreviations)
 
 
 def _rounded(name: str, array: np.ndarray, steps: int) -> dict[str, np.ndarray]:

@@ -1,8 +1,9 @@
 """The network: word features, a bidirectional LSTM and a CRF (Lample and others, 2016).
 
-Three further softmax outputs on the same states give a name's type, gender and number. For each token t,
+Three further softmax outputs on the same states give a name's type, gender and number, and a second CRF may
+give plain tags. For each token t,
 
-    x_t = tanh([vectors, Σ embeddings, flags] · mix)                       WIDTH
+    x_t = tanh([vectors, Σ embeddings, flags] · mix)
     scores_t = [BiLSTM(x)_t, the last NEAR of x_{t-1}, x_t, x_{t+1}] · output + bias
 
 The LSTM's kernel is stored as ``entry``, and its recurrent kernel as ``loop``.
@@ -22,7 +23,7 @@ Weights = dict[str, np.ndarray]
 #: Gives the factors for an array of that shape, of which that share is dropped.
 Dropout = Callable[[tuple[int, ...], float], np.ndarray]
 
-EMBEDDING, WIDTH, STATE = 48, 128, 96
+EMBEDDING = 48
 #: The outputs also read this many of the inputs directly, for the word and the one on each side.
 NEAR = 64
 _SHIFTS = (-1, 0, 1)
@@ -34,26 +35,38 @@ DROP_NAMES = 0.35
 DROP_EMBEDDINGS, DROP_VECTORS, DROP_INPUTS, DROP_STATES = 0.55, 0.5, 0.15, 0.5
 
 
-def shapes(scheme: TagSet) -> dict[str, tuple[int, ...]]:
+@dataclass(frozen=True, slots=True)
+class NetworkSize:
+    """The width of the LSTM's inputs, and that of its state in each direction."""
+
+    width: int = 128
+    state: int = 96
+
+    @classmethod
+    def of(cls, weights: Weights) -> "NetworkSize":
+        return cls(weights["entry"].shape[1], weights["loop"].shape[1])
+
+
+def shapes(scheme: TagSet, size: NetworkSize) -> dict[str, tuple[int, ...]]:
     """Every array. Flags stand in for the first layer's bias, a constant input for the LSTM's."""
     return {
         "embeddings": (BUCKETS, EMBEDDING),
-        "mix": (VECTORS + EMBEDDING + FLAGS, WIDTH),
-        "entry": (2, WIDTH, 4 * STATE),
-        "loop": (2, STATE, 4 * STATE),
-        "output": (2 * STATE + len(_SHIFTS) * NEAR, scheme.outputs),
+        "mix": (VECTORS + EMBEDDING + FLAGS, size.width),
+        "entry": (2, size.width, 4 * size.state),
+        "loop": (2, size.state, 4 * size.state),
+        "output": (2 * size.state + len(_SHIFTS) * NEAR, scheme.outputs),
         "bias": (scheme.outputs,),
-        "transitions": (scheme.tags, scheme.tags),
+        **{name: (tags.stop - tags.start,) * 2 for name, tags in scheme.chains.items()},
     }
 
 
-def initial(scheme: TagSet, random: np.random.Generator) -> Weights:
+def initial(scheme: TagSet, size: NetworkSize, random: np.random.Generator) -> Weights:
     """Matrices drawn from N(0, 0.7² / fan-in); the rest starts at zero."""
-    weights = {name: np.zeros(shape, np.float32) for name, shape in shapes(scheme).items()}
+    weights = {name: np.zeros(shape, np.float32) for name, shape in shapes(scheme, size).items()}
     for name in ("mix", "entry", "loop", "output"):
         weights[name] += random.normal(0, 0.7 * weights[name].shape[-2] ** -0.5, weights[name].shape)
-    weights["entry"][:, 0, STATE : 2 * STATE] = 1  # the constant input starts the forget gates open
-    weights["bias"][0] = 3  # most words are outside every name
+    weights["entry"][:, 0, size.state : 2 * size.state] = 1  # the forget gates start open
+    weights["bias"][[tags.start for tags in scheme.chains.values()]] = 3  # most words are outside every name
     return weights
 
 
@@ -66,7 +79,7 @@ class Network:
     lexicon: TaggerLexicon
 
     def probabilities(self, features: TokenFeatures) -> np.ndarray:
-        """(step, window, outputs): the distributions of the tag, type, gender and number, side by side."""
+        """(step, window, outputs): the distributions of the scheme's parts, side by side."""
         weights = self.weights
         embedded = weights["embeddings"][features.buckets].sum(axis=-2)
         projected = _matmul(_concatenated(features.vectors(self.lexicon), embedded, features), weights["mix"])
@@ -74,13 +87,16 @@ class Network:
         output = lstm.run(inputs, weights["entry"], weights["loop"]).output
         states = np.concatenate([output, *_near(inputs)], axis=-1)
         scores = _matmul(states, weights["output"]) + weights["bias"]
-        tags = crf.marginals(scores[..., : self.scheme.tags], weights["transitions"])
-        return np.concatenate([tags, *(_softmax(scores[..., head]) for head in self.scheme.heads)], axis=-1)
+        for name, tags in self.scheme.chains.items():
+            scores[..., tags] = crf.marginals(scores[..., tags], weights[name])
+        for head in self.scheme.heads:
+            scores[..., head] = _softmax(scores[..., head])
+        return np.asarray(scores)
 
     def gradients(self, features: TokenFeatures, targets: np.ndarray, dropout: Dropout) -> Weights:
-        """Of the loss −log P(tags) + Σ `HEAD_WEIGHTS` · cross-entropy, summed over the tokens.
+        """Of the loss: that of each CRF + Σ `HEAD_WEIGHTS` · cross-entropy, summed over the tokens.
 
-        `targets` is (step, window, 4): each token's tag, type, gender and number.
+        `targets` is laid out as `probabilities`, with zeros for a part that is left open.
         """
         weights, tokens = self.weights, features.rows.shape[:2]
         word_mask = ((dropout(tokens, DROP_NAMES) > 0) | ~features.capitalised)[..., None]
@@ -89,15 +105,16 @@ class Network:
         vectors = features.vectors(self.lexicon) * dropout((*tokens, VECTORS), DROP_VECTORS) * word_mask
         encoded = _concatenated(vectors, embedded, features)
         projected = np.tanh(_matmul(encoded, weights["mix"]))
-        input_mask = dropout((*tokens, WIDTH), DROP_INPUTS)
+        input_mask = dropout(projected.shape, DROP_INPUTS)
         inputs = _with_constant(projected * input_mask)
         trace = lstm.run(inputs, weights["entry"], weights["loop"])
-        state_mask = dropout((*tokens, 2 * STATE), DROP_STATES)
-        states = np.concatenate([trace.output * state_mask, *_near(inputs)], axis=-1)
+        output = trace.output
+        state_mask = dropout(output.shape, DROP_STATES)
+        states = np.concatenate([output * state_mask, *_near(inputs)], axis=-1)
 
         scores = _matmul(states, weights["output"]) + weights["bias"]
         d_scores, transitions = self._loss_gradients(scores, targets)
-        d_states, d_near = np.split(_matmul(d_scores, weights["output"].T), [2 * STATE], axis=-1)
+        d_states, d_near = np.split(_matmul(d_scores, weights["output"].T), [output.shape[-1]], axis=-1)
         d_states = d_states * state_mask
         d_inputs, entry, loop = lstm.gradients(inputs, weights["entry"], weights["loop"], trace, d_states)
         for shift, part in zip(_SHIFTS, np.split(d_near, len(_SHIFTS), axis=-1), strict=True):
@@ -112,19 +129,20 @@ class Network:
             "loop": loop,
             "output": _outer(states, d_scores),
             "bias": d_scores.sum(axis=(0, 1)),
-            "transitions": transitions,
+            **transitions,
         }
 
-    def _loss_gradients(self, scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The gradients of the scores and of the transitions."""
-        tag_scores = scores[..., : self.scheme.tags]
-        tags, transitions = crf.gradients(tag_scores, self.weights["transitions"], targets[..., 0])
-        errors = [tags]
-        for column, (head, weight) in enumerate(zip(self.scheme.heads, HEAD_WEIGHTS, strict=True), 1):
-            wanted = targets[..., column, None]
-            d_logits = _softmax(scores[..., head]) - (wanted == np.arange(head.stop - head.start))
-            errors.append(weight * d_logits * (wanted != crf.OPEN))
-        return np.concatenate(errors, axis=-1), transitions
+    def _loss_gradients(self, scores: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, Weights]:
+        """The gradients of the scores and of each CRF's transitions."""
+        errors, transitions = np.empty_like(scores), {}
+        for name, tags in self.scheme.chains.items():
+            errors[..., tags], transitions[name] = crf.gradients(
+                scores[..., tags], self.weights[name], targets[..., tags]
+            )
+        for head, weight in zip(self.scheme.heads, HEAD_WEIGHTS, strict=True):
+            mass = targets[..., head].sum(axis=-1, keepdims=True)
+            errors[..., head] = weight * (mass * _softmax(scores[..., head]) - targets[..., head])
+        return errors, transitions
 
 
 def _concatenated(vectors: np.ndarray, embedded: np.ndarray, features: TokenFeatures) -> np.ndarray:

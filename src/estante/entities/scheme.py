@@ -10,13 +10,15 @@ NUMBERS = (None, "S", "P", "?")
 
 @dataclass(frozen=True, slots=True)
 class TagSet:
-    """BIES tags for each category, then the types, genders and numbers."""
+    """BIES tags for each category, then the types, genders and numbers, then any plain tags."""
 
     categories: tuple[str, ...]
     #: Pairs of a category and one of its types.
     types: tuple[tuple[str, str], ...]
     #: Whether the training text gave gender and number.
     morphology: bool
+    #: The categories of a second set of tags, which follows the plain guidelines.
+    plain: tuple[str, ...] = ()
 
     @property
     def tags(self) -> int:
@@ -29,5 +31,18 @@ class TagSet:
         return [slice(start, end) for start, end in pairwise(edges)]
 
     @property
+    def chains(self) -> dict[str, slice]:
+        """The outputs of each CRF, by the name of its transitions among the weights."""
+        end = self.heads[-1].stop
+        plain = {"plain_transitions": slice(end, end + 1 + 4 * len(self.plain))} if self.plain else {}
+        return {"transitions": slice(0, self.tags), **plain}
+
+    @property
+    def parts(self) -> list[slice]:
+        """Each distribution among the outputs, in order."""
+        main, *plain = self.chains.values()
+        return [main, *self.heads, *plain]
+
+    @property
     def outputs(self) -> int:
-        return self.heads[-1].stop
+        return self.parts[-1].stop

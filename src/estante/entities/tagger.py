@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from estante.entities.decoding import decode
+from estante.entities.boundaries import laid_out
+from estante.entities.decoding import Decoder
 from estante.entities.features import TokenFeatures, describe
 from estante.entities.lexicon import TaggerLexicon
 from estante.entities.network import Network, Weights
@@ -30,23 +31,34 @@ class Tagger:
     #: For each folded word, a bit for every word list that has it.
     classes: Mapping[str, int]
     networks: Sequence[Weights]
+    #: The folded words whose full stop ends no sentence. None in a tagger of format 1 or 2, whose names
+    #: end only with their paragraph.
+    abbreviations: frozenset[str] | None
 
-    def tag(self, texts: Sequence[str]) -> list[list[Entity]]:
-        """Each text's names, in its order. No text's names depend on another text."""
+    def tag(self, texts: Sequence[str], *, plain: bool = False) -> list[list[Entity]]:
+        """Each text's names, in its order, by the main tags or any `plain` ones. No text affects another."""
         found: list[list[Entity]] = [[] for _ in texts]
         for group in _groups(texts):
-            lengths = [len(tokens.starts) for _, tokens in group]
-            features = describe([tokens.words for _, tokens in group], self.lexicon, self.classes)
-            probabilities = np.split(self._probabilities(features, lengths), np.cumsum(lengths)[:-1])
-            for (owner, tokens), own in zip(group, probabilities, strict=True):
-                found[owner] += decode(texts[owner], tokens, own, self.scheme)
+            owners, parts = zip(*group, strict=True)
+            if self.abbreviations is not None:
+                parts = tuple(laid_out(texts[owner], tokens) for owner, tokens in group)
+            words, lengths = [tokens.words for tokens in parts], [len(tokens.starts) for tokens in parts]
+            probabilities = self._probabilities(describe(words, self.lexicon, self.classes), lengths)
+            decoder = Decoder(words, probabilities, self.scheme, self.abbreviations)
+            owner_of = np.repeat(owners, lengths).tolist()
+            starts = np.concatenate([tokens.starts for tokens in parts]).tolist()
+            ends = np.concatenate([tokens.ends for tokens in parts]).tolist()
+            spans = decoder.plain_names() if plain and self.scheme.plain else decoder.names()
+            for first, last, label, gender, number in spans:
+                owner, start, end = owner_of[first], starts[first], ends[last - 1]
+                found[owner].append(Entity(start, end, texts[owner][start:end], (label,), gender, number))
         return found
 
     def _probabilities(self, features: TokenFeatures, lengths: Sequence[int]) -> np.ndarray:
         """The networks' mean answer for each token."""
         networks = [Network(weights, self.scheme, self.lexicon) for weights in self.networks]
         probabilities = np.empty((sum(lengths), self.scheme.outputs), np.float32)
-        for size, windows in _windows(lengths).items():
+        for size, windows in windows_of(lengths).items():
             for batch in np.array_split(np.array(windows), len(windows) * size // BATCH + 1):
                 starts, firsts, lasts = batch.T
                 positions = np.arange(size)[:, None] + starts
@@ -72,7 +84,7 @@ def _groups(texts: Iterable[str]) -> Iterator[list[tuple[int, Tokens]]]:
         yield group
 
 
-def _windows(lengths: Iterable[int]) -> dict[int, list[tuple[int, int, int]]]:
+def windows_of(lengths: Iterable[int]) -> dict[int, list[tuple[int, int, int]]]:
     """By size, so that none needs padding: each window's start, and the positions that it answers for."""
     windows = defaultdict(list)
     start = 0

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
 )
 _SPACE = re.compile(r"\s")
 # A form feed is only a space: a page may end within a name.
-_BREAK = re.compile(r"\r\n?|[\n\v\x85\u2028\u2029]")
+BREAK = re.compile(r"\r\n?|[\n\v\x85\u2028\u2029]")
 _PLAIN = {ord(mark): '"' for mark in "“”„«»"} | {ord(mark): "'" for mark in "‘’´`"}
 _PLAIN |= {ord(mark): "-" for mark in "‐‑–—"}
 
@@ -78,4 +78,4 @@ def _plain(word: str) -> str:
 
 
 def _gap(between: str) -> int:
-    return min(SPACE + len(_BREAK.findall(between)), PARAGRAPH) if _SPACE.search(between) else GLUED
+    return min(SPACE + len(BREAK.findall(between)), PARAGRAPH) if _SPACE.search(between) else GLUED

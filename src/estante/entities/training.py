@@ -1,17 +1,19 @@
 """Fitting a tagger's networks to examples."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
-from estante.entities.examples import Augmenter, TrainingText, scheme_of, targets
+from estante.entities.augmentation import Augmentation, Augmenter
+from estante.entities.boundaries import title_words
+from estante.entities.examples import TargetText, TrainingText, distributions, scheme_of, with_targets
 from estante.entities.features import TokenFeatures, describe
 from estante.entities.lexicon import build_lexicon
 from estante.entities.model_file import load_tagger, shipped_tagger
-from estante.entities.network import Network, Weights, initial
+from estante.entities.network import Network, NetworkSize, Weights, initial
 from estante.entities.scheme import TagSet
 from estante.entities.tagger import Tagger
 from estante.language.models import Language, spacy_vocabulary
@@ -25,7 +27,7 @@ WINDOWS, STEPS = 24, 40
 LEAST_UPDATES = 200
 #: About this many words are varied and shuffled together, which bounds the memory.
 POOL = 250_000
-RATE, DECAY = 0.005, 0.05
+DECAY = 0.05
 #: The arrays that do not depend on the labels, which a new tagger can take over from another.
 _SHARED = ("embeddings", "mix", "entry", "loop")
 
@@ -41,6 +43,17 @@ class Training:
     seed: int = 0
 
 
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """How one network is fitted."""
+
+    updates: int
+    rate: float = 0.005
+    #: Multiplies the network's shares of dropout: much text needs less.
+    dropout: float = 1.0
+    augmentation: Augmentation = field(default_factory=Augmentation)
+
+
 def from_vectors(language: Language) -> Tagger:
     """A tagger with no network yet: only the language's word lists and the vectors of its spaCy model."""
     table = spacy_vectors(language).table
@@ -48,7 +61,8 @@ def from_vectors(language: Language) -> Tagger:
     for bit, words in enumerate(name_words(language.code).values()):
         classes.update(dict.fromkeys(words, 1 << bit))
     lexicon = build_lexicon(language.code, *spacy_vocabulary(language.model()), table)
-    return Tagger(language.code, TagSet((), (), False), lexicon, dict(classes), networks=())
+    abbreviations = title_words(language.code)["abbreviations"]
+    return Tagger(language.code, TagSet((), (), False), lexicon, dict(classes), (), abbreviations)
 
 
 def best_start(language: Language) -> Tagger:
@@ -59,53 +73,77 @@ def best_start(language: Language) -> Tagger:
 
 
 def train(examples: Sequence[TrainingText], start: Tagger, training: Training) -> Tagger:
-    """Minibatch AdamW, with a rate that rises over the first 5% of the updates and then falls linearly."""
-    examples = [each for each in examples if each.words.forms]
-    scheme = scheme_of(examples)
-    words = sum(len(each.words.forms) for each in examples)
-    updates = max(training.epochs * words // (WINDOWS * STEPS), LEAST_UPDATES)
+    """Networks of the usual size. They take over what they can from those of `start` that have it."""
+    scheme, size = scheme_of(examples), NetworkSize()
+    texts = [with_targets(each, scheme) for each in examples if each.words.forms]
+    words = sum(len(each.targets) for each in texts)
+    schedule = Schedule(max(training.epochs * words // (WINDOWS * STEPS), LEAST_UPDATES))
+    tagger = replace(start, scheme=scheme)
+    trained = [weights for weights in start.networks if NetworkSize.of(weights) == size]
     networks = []
-    with track("entities.training", training.networks * updates) as advance:
+    with track("entities.training", training.networks * schedule.updates) as advance:
         for number in range(training.networks):
             random = np.random.default_rng([training.seed, number])
-            weights = initial(scheme, random)
-            if start.networks:
-                trained = start.networks[number % len(start.networks)]
-                weights |= {name: trained[name].copy() for name in _SHARED}
-            network, optimiser = Network(weights, scheme, start.lexicon), _Adam(weights)
-            batches = _batches(examples, start, network, random)
-            for update, (features, wanted) in zip(range(updates), batches, strict=False):
-                rate = RATE * min((update + 1) / (0.05 * updates), 1 - update / updates)
-                optimiser.step(network.gradients(features, wanted, partial(_dropout, random)), rate)
-                advance(1)
+            weights = initial(scheme, size, random)
+            if trained:
+                weights |= {name: trained[number % len(trained)][name].copy() for name in _SHARED}
+            fit(weights, tagger, Lessons(texts), schedule, random, advance)
             networks.append(weights)
-    return replace(start, scheme=scheme, networks=networks)
+    return replace(tagger, networks=networks)
+
+
+@dataclass(frozen=True, slots=True)
+class Lessons:
+    """What a network learns from. A text that is listed twice is read twice as often."""
+
+    texts: Sequence[TargetText]
+    #: (rows, outputs): the distributions that the texts' `TEACHER` column refers to.
+    teacher: np.ndarray | None = None
+
+
+def fit(
+    weights: Weights,
+    tagger: Tagger,
+    lessons: Lessons,
+    schedule: Schedule,
+    random: np.random.Generator,
+    advance: Callable[[int], object],
+) -> None:
+    """Minibatch AdamW in place, with a rate that rises over the first 5% of the updates and then falls."""
+    network, optimiser = Network(weights, tagger.scheme, tagger.lexicon), _Adam(weights)
+    dropout, updates = partial(_dropout, random, schedule.dropout), schedule.updates
+    batches = _batches(lessons.texts, tagger, Augmenter(lessons.texts, random, schedule.augmentation), random)
+    for update, (features, targets) in zip(range(updates), batches, strict=False):
+        rate = schedule.rate * min((update + 1) / (0.05 * updates), 1 - update / updates)
+        wanted = distributions(targets, tagger.scheme, lessons.teacher)
+        optimiser.step(network.gradients(features, wanted, dropout), rate)
+        advance(1)
 
 
 def _batches(
-    examples: Sequence[TrainingText], start: Tagger, network: Network, random: np.random.Generator
+    texts: Sequence[TargetText], tagger: Tagger, vary: Augmenter, random: np.random.Generator
 ) -> Iterator[tuple[TokenFeatures, np.ndarray]]:
-    """Without end: windows cut anywhere in the varied examples, which are laid end to end."""
-    vary = Augmenter(examples, random)
+    """Without end: windows cut anywhere in the varied texts, which are laid end to end."""
     while True:
-        for pool in _pools([examples[number] for number in random.permutation(len(examples))]):
+        for pool in _pools([texts[number] for number in random.permutation(len(texts))]):
             varied = [vary(each) for each in pool]
-            foreign = np.concatenate([np.full(len(each.words.forms), each.foreign) for each in varied])
-            features = describe([each.words for each in varied], start.lexicon, start.classes, foreign)
-            wanted = np.concatenate([targets(each, network.scheme) for each in varied])
+            foreign = np.concatenate([np.full(len(each.targets), each.foreign) for each in varied])
+            features = describe([each.words for each in varied], tagger.lexicon, tagger.classes, foreign)
+            wanted = np.concatenate([each.targets for each in varied])
             starts = random.permutation(np.arange(0, len(wanted), STEPS) + random.integers(STEPS))
             for group in np.array_split(starts, max(len(starts) // WINDOWS, 1)):
                 positions = (np.arange(STEPS)[:, None] + group) % len(wanted)
                 yield features[positions], wanted[positions]
 
 
-def _pools(examples: Sequence[TrainingText]) -> Iterator[list[TrainingText]]:
+def _pools(examples: Sequence[TargetText]) -> Iterator[list[TargetText]]:
     sizes = np.cumsum([len(each.words.forms) for each in examples])
     for numbers in np.array_split(np.arange(len(examples)), min(sizes[-1] // POOL + 1, len(examples))):
         yield [examples[number] for number in numbers]
 
 
-def _dropout(random: np.random.Generator, shape: tuple[int, ...], share: float) -> np.ndarray:
+def _dropout(random: np.random.Generator, scale: float, shape: tuple[int, ...], share: float) -> np.ndarray:
+    share *= scale
     draws = np.frombuffer(random.bytes(int(np.prod(shape))), np.uint8).reshape(shape)
     return np.asarray((draws >= round(256 * share)) * np.float32(1 / (1 - share)))
 
