@@ -12,7 +12,7 @@ from safetensors.torch import load_file
 
 from estante.entities.scheme import TagSet
 from estante.entities.tokens import LINE, TaggerTokens
-from tools.tagger.products import for_labelling
+from tools.tagger.products import use_numpy_products
 from tools.tagger.teacher import Teacher
 
 #: The most words in a window, and the windows in a batch.
@@ -24,7 +24,7 @@ FLOOR = 1e-5
 def load_teacher(scheme: TagSet, path: Path) -> Teacher:
     teacher = Teacher(scheme)
     teacher.load_state_dict(load_file(path), strict=False)
-    for_labelling(teacher.encoder)
+    use_numpy_products(teacher.encoder)
     return teacher
 
 

@@ -1,4 +1,4 @@
-"""The encoder's matrix products, which are nearly all of its time, in the fastest form that the CPU has."""
+"""The encoder's matrix products, which are nearly all of its time, done by NumPy."""
 
 from typing import Any
 
@@ -29,16 +29,12 @@ class _Linear(torch.nn.Module):
         return rows.unflatten(0, inputs.shape[:-1]) + self.bias
 
 
-def for_training(encoder: torch.nn.Module) -> None:
+def use_numpy_products(encoder: torch.nn.Module) -> None:
     """In place. The parameters keep their names."""
     for parent in list(encoder.modules()):
         for name, child in parent.named_children():
             if isinstance(child, torch.nn.Linear):
                 setattr(parent, name, _Linear(child))
-
-
-def for_labelling(encoder: torch.nn.Module) -> None:
-    for_training(encoder)
 
 
 def _product(left: torch.Tensor, right: torch.Tensor) -> torch.Tensor:

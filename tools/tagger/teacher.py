@@ -17,7 +17,7 @@ from estante.entities import crf
 from estante.entities.examples import PLAIN_TAG, TAG, TYPE
 from estante.entities.scheme import TagSet
 from estante.entities.tokens import GLUED, LINE, TaggerTokens
-from tools.tagger.products import for_training
+from tools.tagger.products import use_numpy_products
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +102,7 @@ class Teacher(torch.nn.Module):
 
         It goes on from `checkpoint` if that exists.
         """
-        for_training(self.encoder)
+        use_numpy_products(self.encoder)
         added = [self.layout, *self.output.parameters(), *self.foreign.parameters()]
         tuned = [array for array in self.encoder.parameters() if array.requires_grad]
         groups = [{"params": tuned, "lr": PARAMETERS.rate}, {"params": added, "lr": PARAMETERS.output_rate}]
