@@ -62,6 +62,24 @@ def test_the_decoder_cuts_what_a_network_is_sure_of(text, names):
     assert [text[tokens.starts[start] : tokens.ends[end - 1]] for start, end, *_ in spans] == names
 
 
+@pytest.mark.parametrize(
+    ("shares", "abbreviations", "main"),
+    [
+        pytest.param((0.6, 0.2, 0.1), (), ["A"], id="likely"),
+        pytest.param((0.35, 0.3, 0.25), (), [], id="doubtful"),
+        pytest.param((0.35, 0.3, 0.25), None, ["A"], id="earlier-format"),
+    ],
+)
+def test_a_name_of_doubtful_category_stays_only_among_the_plain_ones(shares, abbreviations, main):
+    scheme = TagSet(("A", "B", "C"), (), False, plain=("A", "B", "C"))
+    probabilities = np.zeros((3, scheme.outputs))
+    for tags in scheme.chains.values():
+        probabilities[1, [tags.start + crf.tag(category, crf.SINGLE) for category in range(3)]] = shares
+    decoder = Decoder([tokenise("em Faro hoje").words], probabilities, scheme, abbreviations)
+    assert [label.category for _, _, label, *_ in decoder.names()] == main
+    assert [label.category for _, _, label, *_ in decoder.plain_names()] == ["A"]
+
+
 @pytest.mark.parametrize(("text", "names"), CUTS)
 def test_another_taggers_names_are_cut_alike(text, names):
     assert [each.text for each in split_at_boundaries(text, [Entity(0, len(text), text)], "pt")] == names

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
@@ -18,7 +18,10 @@ from estante.formats.entities import EntityLabel
 @dataclass(frozen=True, slots=True)
 class DecodingParameters:
     #: A word is in a name from this probability.
-    threshold: float = 0.45
+    threshold: float = 0.55
+    #: The least P(edges) · P(category) of a name by the main tags, as a guess adds to F1 only above F1 / 2.
+    #: Plain names have none, as a list of names is better off with a doubtful span than without the name.
+    confidence: float = 0.4
     #: How far a mention's labels move to the mean of the document's mentions of that name.
     agreement: float = 0.7
     #: A longer run of words and marks is no name.
@@ -26,6 +29,8 @@ class DecodingParameters:
 
 
 PARAMETERS = DecodingParameters()
+#: A tagger of format 1 or 2 keeps those that it was made with.
+_EARLIER = DecodingParameters(threshold=0.45, confidence=0)
 
 #: A name's first word, the word after its last, its label, its gender and its number.
 Span = tuple[int, int, EntityLabel, str | None, str | None]
@@ -45,7 +50,8 @@ class Decoder:
         scheme: TagSet,
         abbreviations: Collection[str] | None,
     ) -> None:
-        """Without `abbreviations`, sentences are not looked for."""
+        """`abbreviations` is None for a tagger of format 1 or 2, which looks for no sentences."""
+        self._parameters = _EARLIER if abbreviations is None else PARAMETERS
         self._forms = list(chain.from_iterable(each.forms for each in passages))
         self._gaps = np.concatenate([each.gaps for each in passages])
         self._passages = np.repeat(np.arange(len(passages)), [len(each.forms) for each in passages])
@@ -53,12 +59,13 @@ class Decoder:
 
     def names(self) -> list[Span]:
         """By the main tags, in the order of the text."""
-        return self._spans(self._scheme.chains["transitions"], self._scheme.categories, self._scheme.types)
+        scheme, least = self._scheme, self._parameters.confidence
+        return self._spans(scheme.chains["transitions"], scheme.categories, scheme.types, least)
 
     def plain_names(self) -> list[Span]:
         """By the plain tags, and between them the main tags' names of the categories that are the same."""
         types = [(x, kind if x != PERSON else INDIVIDUAL) for x, kind in self._scheme.types]
-        spans = self._spans(self._scheme.chains["plain_transitions"], self._scheme.plain, types)
+        spans = self._spans(self._scheme.chains["plain_transitions"], self._scheme.plain, types, 0)
         taken = bytearray(len(self._forms))
         for start, end, *_ in spans:
             taken[start:end] = b"\1" * (end - start)
@@ -66,12 +73,13 @@ class Decoder:
         return sorted(spans + others, key=lambda span: span[0])
 
     def _spans(
-        self, columns: slice, categories: Sequence[str], types: Sequence[tuple[str, str]]
+        self, columns: slice, categories: Sequence[str], types: Sequence[tuple[str, str]], least: float
     ) -> list[Span]:
-        """Boundaries are settled first, over all categories, so that doubt between two loses no name."""
+        """Boundaries are settled first, over all categories, so that doubt between two splits no name."""
         probabilities, scheme = self._probabilities, self._scheme
         tags = probabilities[:, columns][:, 1:].reshape(len(probabilities), -1, 4)
-        starts, ends = self._boundaries(tags.sum(axis=1))
+        roles = tags.sum(axis=1)
+        starts, ends, edges = self._boundaries(roles)
         if not len(starts):
             return []
         places = list(zip(starts.tolist(), ends.tolist(), self._passages[starts].tolist(), strict=True))
@@ -79,22 +87,29 @@ class Decoder:
         numbered = {key: number for number, key in enumerate(keys)}
         names = np.array([numbered[key] for key in keys])
         type_head, *morphology = scheme.heads
-        best = _smoothed(_means(tags, starts, ends).sum(axis=2), names).argmax(axis=1)
+        votes = _smoothed(_means(tags, starts, ends).sum(axis=2), names)
+        best = votes.argmax(axis=1)
+        confidences = edges * votes.max(axis=1) / votes.sum(axis=1)
         kinds = _smoothed(_means(probabilities[:, type_head], starts, ends), names)
         labels = _labels([categories[number] for number in best], kinds, types)
         genders, numbers = (
             _smoothed(probabilities[starts, head], names).argmax(axis=1) * scheme.morphology
             for head in morphology
         )
-        return [
+        spans = (
             (start, end, label, GENDERS[gender], NUMBERS[number])
             for (start, end, _), label, gender, number in zip(places, labels, genders, numbers, strict=True)
-        ]
+        )
+        return list(compress(spans, confidences >= least))
 
-    def _boundaries(self, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A name has a letter or a digit, and ends with its sentence and its paragraph."""
+    def _boundaries(self, roles: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Each name's start, its end, and the probability of the less sure of the two.
+
+        A name has a letter or a digit, and ends with its sentence and its paragraph.
+        """
         named = roles.sum(axis=1)
-        inside = named > PARAMETERS.threshold
+        likely = named > self._parameters.threshold
+        inside = likely.copy()
         inside[inside] = list(map(self._is_nameable, np.flatnonzero(inside).tolist()))
         # Two words are joined if they are more likely one name than two, given that both are named.
         both = np.minimum(named, np.roll(named, 1))
@@ -104,8 +119,18 @@ class Decoder:
         ends = np.flatnonzero(inside & ~np.append(joined[1:], False)) + 1
         spelt = ["".join(self._forms[start:end]) for start, end in zip(starts, ends, strict=True)]
         kept = np.array([bool(_ALPHANUMERIC.search(name)) for name in spelt], bool)
-        kept &= ends - starts <= PARAMETERS.longest
-        return starts[kept], ends[kept]
+        kept &= ends - starts <= self._parameters.longest
+        starts, ends = starts[kept], ends[kept]
+        # An edge that a boundary forces is sure, however the network would have gone on.
+        barred = likely & ~inside
+        forced = (
+            np.append(self._gaps == PARAGRAPH, True) | np.append(barred, False) | np.append(False, barred)
+        )
+        opening, closing = (
+            np.where(forced[edges], named[words], roles[words, role] + roles[words, crf.SINGLE])
+            for edges, words, role in ((starts, starts, crf.BEGIN), (ends, ends - 1, crf.END))
+        )
+        return starts, ends, np.minimum(opening, closing)
 
     def _is_nameable(self, place: int) -> bool:
         forms, abbreviations = self._forms, self._abbreviations
