@@ -48,7 +48,7 @@ def label(teacher: Teacher, texts: Sequence[TaggerTokens]) -> np.ndarray:
 
 
 def _windows(words: TaggerTokens) -> Iterator[TaggerTokens]:
-    """Without overlap, each cut where a name is least likely to be: at best, where a line or sentence opens."""
+    """Without overlap, each cut where a name is least likely: at best, where a line or sentence opens."""
     forms, cuts = words.forms, [0]
 
     def fitness(place: int) -> tuple[bool, bool, int]:

@@ -7,7 +7,7 @@ from time import process_time
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 
 from estante.entities import crf
 from estante.entities.examples import TrainingText, with_targets
