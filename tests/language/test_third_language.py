@@ -35,7 +35,7 @@ def refusal(work):
 with estante.open_collection(workers=1) as collection:
     estante.add_documents(collection, ["texts"])
     from estante.discourse.lexicon import lexicon_for
-    from estante.entities.names.lists import name_lists
+    from estante.entities.name_lists import name_lists
 
     json.dump({
         "sorted": [label.category for label in estante.sort_documents(collection, ["salud", "deporte"])],

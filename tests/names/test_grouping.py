@@ -5,8 +5,8 @@ import random
 import pytest
 
 import estante
+from estante.entities.name_lists import name_lists
 from estante.entities.names.keys import listed_form
-from estante.entities.names.lists import name_lists
 
 LULA = "Luiz Inácio Lula da Silva"
 

@@ -8,7 +8,7 @@ from typing import Literal
 from unicodedata import normalize
 
 from estante.entities.boundaries import title_words
-from estante.entities.names.lists import name_lists
+from estante.entities.name_lists import name_lists
 from estante.formats.entities import Entity, EntityLabel
 from estante.language.profile import profile
 from estante.text.analyser import name_words

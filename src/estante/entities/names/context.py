@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from estante.entities.name_lists import NameLists
 from estante.entities.names.keys import (
     ORGANISATION,
     PERSON,
@@ -18,7 +19,6 @@ from estante.entities.names.keys import (
     is_distinctive,
     listed_form,
 )
-from estante.entities.names.lists import NameLists
 from estante.entities.rules.laws import laws
 from estante.entities.rules.vocabulary import LAW, vocabulary
 from estante.formats.entities import Entity

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from itertools import pairwise
 
+from estante.entities.name_lists import NameLists
 from estante.entities.names.context import BESIDE, PART
 from estante.entities.names.forms import PARAMETERS, KeyStatistics, Variant, majority
 from estante.entities.names.keys import ORGANISATION, PERSON, abbreviates, is_distinctive
-from estante.entities.names.lists import NameLists
 
 #: Two words that are in more names than this identify none of them.
 _CROWD = 30

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from estante.entities.name_lists import NameLists
 from estante.entities.names.context import DEFINED, INITIALS
 from estante.entities.names.forms import KeyStatistics, Variant
 from estante.entities.names.full_names import FullNames
 from estante.entities.names.keys import VALUED, has_words_of
-from estante.entities.names.lists import NameLists
 from estante.entities.names.short_forms import ShortForms
 from estante.entities.names.span_cuts import span_cuts
 from estante.entities.names.spellings import canonical_spellings

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from estante.collection.layers import Batch
 from estante.collection.table import rows_of
 from estante.entities.layer import entities_in
+from estante.entities.name_lists import NameLists, name_lists
 from estante.entities.names.context import contexts, mentions_of, with_own_article
 from estante.entities.names.forms import Variant
 from estante.entities.names.grouping import group
 from estante.entities.names.keys import VALUED
 from estante.entities.names.kinds import cue
-from estante.entities.names.lists import NameLists, name_lists
 from estante.entities.rules.vocabulary import LAW
 from estante.language.models import Language
 from estante.text.words import WORD, fold, letters

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
-from estante.entities.names.lists import NameLists
+from estante.entities.name_lists import NameLists
 from estante.entities.rules.vocabulary import AMOUNT, RULE_CATEGORIES, TIME
 from estante.language.characters import UNSEEN
 from estante.text.words import WORD, fold, normalise

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
+from estante.entities.name_lists import NameLists
 from estante.entities.names.keys import PLACE
-from estante.entities.names.lists import NameLists
 from estante.text.words import fold
 
 #: A mention has one vote. A tagger is surer of several words, and "oil giant" before a name is surer still.

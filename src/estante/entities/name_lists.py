@@ -1,4 +1,4 @@
-"""The words that grouping consults, folded, for all the languages of a collection."""
+"""The words that grouping and the plain guidelines consult, folded, for all the languages of a collection."""
 
 from dataclasses import dataclass
 from functools import cache
