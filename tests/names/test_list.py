@@ -81,6 +81,15 @@ def test_the_index_follows_the_documents(shelf, collection, ids):
     assert ids(collection, "STF") == "1"
 
 
+def test_a_timeline_reads_dates_in_the_order_given(shelf):
+    collection = shelf("[P Ana Sá] chegou.", metadata=[{"data": "03/04/2024"}])
+    for order, month in (("dmy", "2024-04"), ("mdy", "2024-03")):
+        within = estante.Filters(spelling=estante.Spelling(date_order=order))
+        assert [x.period for x in estante.describe_name(collection, "Ana Sá", within=within).timeline] == [
+            month
+        ]
+
+
 def test_a_name_in_full(collection, ids):
     profile = estante.describe_name(collection, "Quintela")
     marked = [(x.id, [text for text, lit in x.parts() if lit]) for x in profile.passages]

@@ -18,9 +18,9 @@ from estante.formats.output import replacing
 from estante.formats.text import StrPath
 from estante.tabulation.column_reader import ColumnReader
 from estante.tabulation.columns import Columns
-from estante.tabulation.conditions import as_texts
 from estante.tabulation.dates import PERIODS
-from estante.tabulation.groups import Group, Grouping, by_column, holds_years, suitable_unit
+from estante.tabulation.groups import Grouping, by_column, holds_years, suitable_unit
+from estante.tabulation.narrowing import narrowed_where
 from estante.tabulation.spelling import AmbiguityError, Spelling
 
 COMPANIONS = 20
@@ -72,7 +72,8 @@ def describe_name(
 
     `by` is a column of dates, such as ``data`` or ``data:year``; by default, the first that there is.
     """
-    within, allowed = within or Filters(), allowed_keys(collection, within)
+    within = Filters() if within is None else within  # one that only has a spelling is false
+    allowed = allowed_keys(collection, within)
 
     def describe(names: NameIndex) -> NameProfile:
         meaning = one_entry(collection, names, name, model)
@@ -167,9 +168,10 @@ def _timeline(
         return None, []
     own = mentions[grouping.keys]
     sums = (np.bincount(grouping.codes, weights, len(grouping.groups)) for weights in (own, own > 0, None))
+    narrowed = (narrowed_where(within.where, grouping, group) for group in grouping.groups)
     return grouping.name, [
-        NamePeriod(group.name, int(said), int(held), int(total), _narrowed(within, grouping.name, group))
-        for group, said, held, total in zip(grouping.groups, *sums, strict=True)
+        NamePeriod(group.name, int(said), int(held), int(total), replace(within, where=where))
+        for group, where, said, held, total in zip(grouping.groups, narrowed, *sums, strict=True)
         if held or not group.residual
     ]
 
@@ -190,12 +192,3 @@ def _periods(collection: Collection, by: str | None, mask: np.ndarray, spelling:
             with suppress(AmbiguityError):
                 return grouped(column, fallback)
     return None
-
-
-def _narrowed(within: Filters, column: str, period: Group) -> Filters:
-    """A period narrows what is already asked of its column."""
-    earlier, wanted = as_texts(within.where.get(column, [])), list(period.wanted)
-    if earlier and not period.residual:
-        first, _, last = wanted[0].partition("..")
-        wanted = [*earlier, f">={first}", f"<={last}"]
-    return replace(within, where={**within.where, column: wanted})
