@@ -11,8 +11,8 @@ from scipy import sparse
 
 from estante.text.svd import truncated_svd
 from estante.thesaurus import weights
-from estante.thesaurus.corpus import PairCounter
 from estante.thesaurus.methods.syntactic import rebuilt_jaccard
+from estante.thesaurus.pair_counts import PairCounter
 from estante.thesaurus.similarity import Neighbours, nearest, sparse_cosine, strongest, weighted_jaccard
 
 COUNTS = sparse.csr_array(np.array([[3, 1, 0], [1, 1, 2]], dtype=np.float32))

@@ -8,8 +8,9 @@ from arro3.core import RecordBatchReader
 from estante.collection import Batch
 from estante.collection.table import read_whole
 from estante.language.models import Language
+from estante.thesaurus.bloom import BloomFilter
 from estante.thesaurus.cues import cue_layer
-from estante.thesaurus.mentions import BloomFilter, mention_layer
+from estante.thesaurus.mentions import mention_layer
 from estante.thesaurus.methods.kaji import cooccurrences, segment
 from estante.thesaurus.phrases import disambiguate
 from estante.thesaurus.spelling import abbreviates, of_one_family, spellings

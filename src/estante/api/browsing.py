@@ -3,10 +3,10 @@
 from estante.api.categorize import relearn as relearn
 from estante.api.filters import Filters, allowed_keys
 from estante.api.hits import Hit, SearchResults
-from estante.categorize.sheet import excerpt
 from estante.categorize.sorting import required_sorting as required_sorting
 from estante.collection import Collection
 from estante.search.snippets import Snippet
+from estante.text.excerpts import excerpt
 
 
 def browse_documents(

@@ -7,13 +7,13 @@ from typing import Literal
 
 import numpy as np
 
-from estante.categorize.sheet import excerpt
 from estante.collection import Collection
 from estante.errors import EstanteError
 from estante.formats.table_writers import write_table
 from estante.formats.text import StrPath
 from estante.messages import Message
 from estante.text.duplicate_groups import StoredDuplicates
+from estante.text.excerpts import excerpt
 
 _COLUMNS = ("id", "group", "kind", "similarity", "excerpt")
 _BATCH = 100

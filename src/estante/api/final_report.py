@@ -11,7 +11,6 @@ from estante.api.audit import Audit, audit_notes, last_audit
 from estante.api.filters import Filters
 from estante.api.languages import document_language
 from estante.api.tabulate import allowed_mask, report_sections, tabulate
-from estante.categorize.sheet import excerpt
 from estante.categorize.sorting import Sorting, required_sorting
 from estante.collection import Collection
 from estante.collection.scheme import LEVEL
@@ -25,6 +24,7 @@ from estante.tabulation.columns import Columns
 from estante.tabulation.groups import by_category, holds_years
 from estante.tabulation.sections import heading
 from estante.tabulation.spelling import Spelling
+from estante.text.excerpts import excerpt
 
 #: Typical documents for each category, chosen among the surest; a page of a larger scheme has one of each.
 TYPICAL, _CANDIDATES, _SMALL_SCHEME = 3, 20, 12

@@ -10,29 +10,29 @@ from estante.formats.text import StrPath, source_name
 from estante.messages import Message
 from estante.progress import inform, warn
 from estante.thesaurus.judging.blind import LONGEST_COMMENT as LONGEST_COMMENT
-from estante.thesaurus.judging.blind import LONGEST_NAME as LONGEST_NAME
-from estante.thesaurus.judging.blind import JudgeWork as JudgeWork
 from estante.thesaurus.judging.blind import JudgingItem as JudgingItem
 from estante.thesaurus.judging.blind import TermProgress as TermProgress
-from estante.thesaurus.judging.blind import judge_name as judge_name
 from estante.thesaurus.judging.blind import judged_pool
 from estante.thesaurus.judging.blind import judges as judges
 from estante.thesaurus.judging.blind import judging_progress as judging_progress
 from estante.thesaurus.judging.blind import judging_sheet as judging_sheet
-from estante.thesaurus.judging.blind import list_judges as list_judges
 from estante.thesaurus.judging.blind import order_similar as order_similar
 from estante.thesaurus.judging.blind import record_comment as record_comment
 from estante.thesaurus.judging.blind import record_verdict as record_verdict
-from estante.thesaurus.judging.blind import remove_judge as remove_judge
-from estante.thesaurus.judging.blind import rename_judge as rename_judge
 from estante.thesaurus.judging.blind import study_depth as study_depth
 from estante.thesaurus.judging.blind import study_methods as study_methods
 from estante.thesaurus.judging.blind import withdraw_term as withdraw_term
 from estante.thesaurus.judging.files import read_study, write_study
 from estante.thesaurus.judging.model import VERDICTS as VERDICTS
+from estante.thesaurus.judging.people import LONGEST_NAME as LONGEST_NAME
+from estante.thesaurus.judging.people import JudgeWork as JudgeWork
+from estante.thesaurus.judging.people import judge_name as judge_name
+from estante.thesaurus.judging.people import list_judges as list_judges
+from estante.thesaurus.judging.people import remove_judge as remove_judge
+from estante.thesaurus.judging.people import rename_judge as rename_judge
+from estante.thesaurus.judging.plots import results_plot as results_plot
+from estante.thesaurus.judging.plots import save_results_plot as save_results_plot
 from estante.thesaurus.judging.results import StudyResults as StudyResults
-from estante.thesaurus.judging.results import results_plot as results_plot
-from estante.thesaurus.judging.results import save_results_plot as save_results_plot
 from estante.thesaurus.judging.results import study_results
 from estante.thesaurus.judging.reviews import record_review, reviews_of
 from estante.thesaurus.judging.store import Judgements, Review

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from estante.categorize.sheet import excerpt
 from estante.collection import Collection
 from estante.reports.maps import DocumentMap
+from estante.text.excerpts import excerpt
 
 
 def sorting_map(collection: Collection) -> DocumentMap:

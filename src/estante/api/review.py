@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from estante.api.arrivals import label_new_documents
 from estante.api.categorize import relearn as relearn
 from estante.categorize.categories import Category, find_category
-from estante.categorize.sheet import excerpt
 from estante.categorize.sorter import Sorter
 from estante.categorize.sorting import MODEL_FILE
 from estante.categorize.sorting import required_sorting as required_sorting
@@ -16,6 +15,7 @@ from estante.collection.label import NOT_SORTED, Label
 from estante.errors import EstanteError, UnknownNameError
 from estante.language.models import Language
 from estante.text.analyser import analyser_for, stem_of
+from estante.text.excerpts import excerpt
 from estante.text.recognition import language_for
 
 #: The model that `likeliest_categories` last read, since a reviewer asks of the same one for every document.

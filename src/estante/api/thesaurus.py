@@ -8,7 +8,7 @@ from secrets import token_hex
 from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.text import StrPath, typed_key
-from estante.messages import Message
+from estante.messages import Message, abridged
 from estante.progress import log
 from estante.text.recognition import language_for
 from estante.thesaurus import keeping
@@ -184,8 +184,8 @@ def glossary_summary(check: GlossaryCheck, *, every: bool = False) -> list[Messa
     code = "glossary.matched" if check.complete else "glossary.matched-at-least"
     said.append(Message(code, found=len(labels) - len(absent), total=len(labels)))
     if absent:
-        named = absent if every or len(absent) <= _NAMED else [*absent[:_NAMED], "…"]
-        said.append(Message("glossary.absent", n=len(absent), terms=list(named)))
+        named = list(absent) if every else abridged(absent, _NAMED)
+        said.append(Message("glossary.absent", n=len(absent), terms=named))
     return said
 
 

@@ -21,10 +21,10 @@ from estante.thesaurus.editing.sheets import write_workbook
 from estante.thesaurus.editing.workbook import WorkbookChanges, WorkbookMerge
 from estante.thesaurus.edits.model import Revision
 from estante.thesaurus.edits.store import EditLog
-from estante.thesaurus.edits.terms import LONGEST_LABEL as LONGEST_LABEL
 from estante.thesaurus.edits.wording import as_seen
 from estante.thesaurus.edits.wording import describe_edit as describe_edit
 from estante.thesaurus.methods import check_method
+from estante.thesaurus.model import LONGEST_LABEL as LONGEST_LABEL
 from estante.thesaurus.reader import Thesaurus, passages
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 
 from estante.categorize.findings import findings
 from estante.categorize.model import Model
-from estante.categorize.sheet import excerpt
 from estante.collection import Collection
 from estante.collection.scheme import LEVEL
 from estante.messages import Message, format_number
 from estante.reports.report import Bar, Cell, Chips, Indented, Percent, Quotation, Report, Section
+from estante.text.excerpts import excerpt
 
 LEAST_SURE = 30
 #: A confidence from which a label is called sure.

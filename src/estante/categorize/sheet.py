@@ -1,6 +1,5 @@
 """A collection's labels as a table: Estante's own, or the user's sheets with the categories added."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
@@ -19,16 +18,15 @@ from estante.formats.readers.records import last_cell
 from estante.formats.sheets import Formatted, Sheet
 from estante.formats.table_writers import is_xlsx, write_sheets, write_table
 from estante.formats.tables import is_label_column
-from estante.formats.text import StrPath, shorten
+from estante.formats.text import StrPath
 from estante.formats.xlsx_writer import CELL_CHARACTERS, in_cells
 from estante.messages import Message
 from estante.text.duplicate_groups import StoredDuplicates
+from estante.text.excerpts import excerpt
 
-EXCERPT_CHARACTERS = 300
 #: More tables than this, such as a folder of small JSON files, are given back as one.
 MOST_SHEETS = 100
 
-_HEADING_END = re.compile(r"(?<=\w)[ \t]*\r?\n\s*\n")
 _SCORES = ("confidence", "runner_up", "runner_up_confidence", "words")
 _BATCH = 1_000
 
@@ -246,10 +244,3 @@ def _source_name(name: str, others: Sequence[str]) -> str:
 def _unless_taken(names: Iterable[str], theirs: Sequence[Any]) -> list[str]:
     """Names for Estante's columns that no program counts on: where the user has one too, theirs stays."""
     return [_unless_taken([f"category {name}"], theirs)[0] if name in theirs else name for name in names]
-
-
-def excerpt(text: str) -> str:
-    """A text's opening, on one line."""
-    opening = text[: 4 * EXCERPT_CHARACTERS].strip()
-    line = " ".join((_HEADING_END.sub(" · ", opening) if "\n" in opening else opening).split())
-    return shorten(line, EXCERPT_CHARACTERS)

@@ -69,4 +69,9 @@ class DocumentMap:
 def inline_script() -> tuple[str, str]:
     """The script's text, and the source by which a report's policy lets it and nothing else run."""
     text = (files(__package__) / "templates" / "map.js").read_text("utf-8")
-    return text, f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
+    return text, script_source(text)
+
+
+def script_source(script: str) -> str:
+    """What names an inline script in a content security policy."""
+    return f"sha256-{b64encode(sha256(script.encode()).digest()).decode()}"

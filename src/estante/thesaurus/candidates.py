@@ -9,8 +9,8 @@ import numpy as np
 from estante.collection.arrays import to_numpy
 from estante.collection.table import LayerTable
 from estante.text.numbering import Numbering
+from estante.thesaurus.categorical import Categorical
 from estante.thesaurus.vocabulary import Usage
-from estante.thesaurus.words import Categorical
 
 #: Past this many candidates the rarest are forgotten.
 MOST_CANDIDATES = 3_000_000

@@ -5,9 +5,10 @@ A context is written as its role, a space, and a lemma with any preposition: ``c
 
 import numpy as np
 
+from estante.thesaurus.categorical import Categorical
 from estante.thesaurus.phrases import CandidateSpans
 from estante.thesaurus.runs import spread
-from estante.thesaurus.words import Categorical, ParsedWords
+from estante.thesaurus.words import ParsedWords
 
 #: The first six are Grefenstette's ADJ, NN, NNPREP, SUBJ, DOBJ and IOBJ (Granada 2011, 3.2.1).
 ROLES = ("adjective", "noun", "complement", "subject", "object", "oblique", "modifies", "with", "near")

@@ -18,19 +18,21 @@ from estante.text.analyser import form_of, stem_of
 from estante.text.numbering import NumberedTokens, Numbering, number_tokens
 from estante.text.words import split
 from estante.thesaurus.acronyms import find_acronyms
+from estante.thesaurus.bloom import BloomFilter
 from estante.thesaurus.candidates import FLAGS, count_usages, count_written
+from estante.thesaurus.categorical import Categorical
 from estante.thesaurus.cues import cue_layer
 from estante.thesaurus.definitions import KINDS
 from estante.thesaurus.embeddings import TermWords
 from estante.thesaurus.listed import ListedPhrases
 from estante.thesaurus.matching import label_matcher
-from estante.thesaurus.mentions import BloomFilter, mention_layer
+from estante.thesaurus.mentions import mention_layer
+from estante.thesaurus.pair_counts import PairCounter
 from estante.thesaurus.runs import place_in_run
 from estante.thesaurus.similarity import Neighbours
 from estante.thesaurus.termhood import Termhood, WordCounts
 from estante.thesaurus.vocabulary import Usage, VocabularyEntry, gather
 from estante.thesaurus.weights import positive_pmi, sketch
-from estante.thesaurus.words import Categorical
 
 #: A term is seen this often; in a collection of fewer than `SMALL` characters, `LEAST_IF_SMALL` times.
 LEAST, LEAST_IF_SMALL, SMALL = 5, 3, 500_000
@@ -79,28 +81,6 @@ class Neighbourhoods:
     vectors: np.ndarray
     #: Pairs of terms that are so alike that one may stand for the other.
     interchangeable: frozenset[tuple[int, int]] = frozenset()
-
-
-class PairCounter:
-    """Counts pairs of numbers in memory that follows the distinct pairs, not their occurrences."""
-
-    def __init__(self) -> None:
-        self._sum = sparse.csr_array((0, 0), dtype=np.float32)
-        self._waiting: list[np.ndarray] = []
-
-    def add(self, rows: np.ndarray, columns: np.ndarray) -> None:
-        self._waiting.append(np.stack([rows, columns]).astype(np.int32))
-        if sum(pairs.shape[1] for pairs in self._waiting) > max(self._sum.nnz // 2, 2**22):
-            self.matrix((0, 0))
-
-    def matrix(self, shape: tuple[int, int]) -> sparse.csr_array:
-        """The counts so far, in a matrix of at least this shape."""
-        pairs = np.hstack([np.zeros((2, 0), np.int32), *self._waiting])
-        size = tuple(np.max([shape, self._sum.shape, pairs.max(axis=1, initial=-1) + 1], axis=0))
-        self._sum.resize(size)
-        self._sum += sparse.csr_array((np.ones(pairs.shape[1], np.float32), tuple(pairs)), shape=size)
-        self._waiting = []
-        return self._sum
 
 
 class Corpus:
@@ -263,9 +243,8 @@ class Corpus:
             label, self._unparsed[run] = listed.first_occurrence(run, self._collection)
             written[run, label, 0] += listed.counts[run]
             usages.setdefault(run, Usage(listed.counts[run]))
-        return gather(written, usages, self.language.code), wanted | self._unparsed.keys() | _defined(
-            cues, usages
-        )
+        wanted |= self._unparsed.keys() | _defined(cues, usages)
+        return gather(written, usages, self.language.code), wanted
 
     def _definitions(self, cues: list[_CueRow]) -> dict[int, list[tuple[int, int, int]]]:
         """Passages of one length are taken for copies. "X is a…" defines no name."""

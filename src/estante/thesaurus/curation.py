@@ -13,13 +13,22 @@ from estante.errors import EstanteError
 from estante.text.words import fold, split
 from estante.thesaurus.edits.model import DEFINITION, DELETED, LINK, MERGED, NO_LINK, NOTE, TermEdit
 from estante.thesaurus.edits.store import EditLog
-from estante.thesaurus.edits.terms import LONGEST_LABEL, EditedTerms
+from estante.thesaurus.edits.terms import EditedTerms
 from estante.thesaurus.file import ThesaurusFile
 from estante.thesaurus.glossary.store import Glossary
 from estante.thesaurus.judging.decisions import Decision, decide
 from estante.thesaurus.judging.model import AS_BUILT, Vote
 from estante.thesaurus.judging.store import Judgements
-from estante.thesaurus.model import EDITED, EXPANSIONS_APART, INVERSE, STATED_RANKS, Term, TermEntry, TermLink
+from estante.thesaurus.model import (
+    EDITED,
+    EXPANSIONS_APART,
+    INVERSE,
+    LONGEST_LABEL,
+    STATED_RANKS,
+    Term,
+    TermEntry,
+    TermLink,
+)
 
 
 class UnknownTermError(EstanteError):

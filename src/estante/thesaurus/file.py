@@ -11,6 +11,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
+from estante.collection.database import AMONG
 from estante.errors import EstanteError
 from estante.formats.filesystem import register, sqlite_uri
 from estante.thesaurus.model import Term, TermLink
@@ -19,7 +20,6 @@ from estante.thesaurus.model import Term, TermLink
 FORMAT = 6
 
 _UNTYPED = ("related", "", False, False)
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 class DamagedError(EstanteError):
@@ -80,7 +80,7 @@ class ThesaurusFile:
     def terms(self, numbers: Sequence[int] | None = None) -> dict[int, Term]:
         """These terms, or all."""
         which = () if numbers is None else (json.dumps(numbers),)
-        rows = self.query(f"SELECT * FROM terms {f'WHERE number {_AMONG}' * len(which)}", *which)
+        rows = self.query(f"SELECT * FROM terms {f'WHERE number {AMONG}' * len(which)}", *which)
         return {number: Term(*fields) for number, *fields in rows}
 
     def array(self, number: int, column: str, kind: str) -> tuple[Any, ...]:
@@ -120,4 +120,4 @@ class ThesaurusFile:
         return {number for (number,) in self.query("SELECT DISTINCT number FROM definitions")}
 
     def context_names(self, numbers: Sequence[int]) -> dict[int, str]:
-        return dict(self.query(f"SELECT * FROM contexts WHERE number {_AMONG}", json.dumps(numbers)))
+        return dict(self.query(f"SELECT * FROM contexts WHERE number {AMONG}", json.dumps(numbers)))

@@ -46,7 +46,5 @@ class ListedPhrases:
         start, end = analyser_for(self._language).locate(document.text).span(first, count)
         passage = " ".join(document.text[start:end].split())
         plain = passage.replace("-", "").replace(" ", "").isalnum()
-        return (passage if passage[1:] != passage[1:].lower() else passage.lower()) if plain else run, (
-            key,
-            start,
-        )
+        label = passage if passage[1:] != passage[1:].lower() else passage.lower()
+        return label if plain else run, (key, start)

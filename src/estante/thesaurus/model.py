@@ -10,6 +10,8 @@ RELATIONS = ("related", "synonym", "broader", "narrower", "part", "opposite")
 INVERSE = {"broader": "narrower", "narrower": "broader"}
 #: The reason of a link that someone added, retyped or removed.
 EDITED = "edited"
+#: Longer text names no term.
+LONGEST_LABEL = 300
 #: SKOS states an untyped link up to this rank, unless it is asked otherwise.
 STATED_RANKS = 5
 #: Stands between the expansions of an acronym that has several.

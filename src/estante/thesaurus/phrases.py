@@ -10,8 +10,9 @@ import numpy as np
 
 from estante.language.profile import profile
 from estante.text.numbering import Numbering
+from estante.thesaurus.categorical import Categorical
 from estante.thesaurus.runs import overlaps
-from estante.thesaurus.words import Categorical, ParsedWords
+from estante.thesaurus.words import ParsedWords
 
 #: The most words of a phrase, articles apart; and of one in lower case that the parse does not bear out.
 LONGEST, LONGEST_UNPARSED = 7, 6

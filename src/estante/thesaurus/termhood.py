@@ -77,9 +77,8 @@ class Termhood:
             return not wanted.isdisjoint(entry.keys)
 
         def best(some: Iterable[VocabularyEntry], most: int) -> list[VocabularyEntry]:
-            return sorted(some, key=lambda entry: (not is_wanted(entry), -entry.usage.fresh, entry.key))[
-                :most
-            ]
+            ranked = sorted(some, key=lambda entry: (not is_wanted(entry), -entry.usage.fresh, entry.key))
+            return ranked[:most]
 
         nouns = (x for x in candidates if not x.is_phrase and (is_wanted(x) or self._is_noun(x)))
         head_last = has_head_last(candidates)

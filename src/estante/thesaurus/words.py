@@ -1,53 +1,20 @@
 """A shard's tokens as arrays, without the articles and hyphens that do not tell one term from another."""
 
 import re
-from collections.abc import Callable, Container
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
-from arro3.core import Array
 
-from estante.collection.arrays import from_numpy, from_strings, to_codes, to_numpy
+from estante.collection.arrays import to_numpy
 from estante.collection.table import LayerTable
 from estante.language.profile import profile
-from estante.text.numbering import Numbering
 from estante.text.words import WORD, normalise
+from estante.thesaurus.categorical import Categorical
 
 #: A Roman numeral, or an ordinal or abbreviation with a raised letter.
 _NUMERAL = re.compile(r".*[ºª].*|(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})")
 #: A longer lemma is no term.
 _LONGEST = 40
-
-
-@dataclass(frozen=True, slots=True)
-class Categorical:
-    """A column of strings as its distinct values and each row's number among them."""
-
-    values: list[str]
-    codes: np.ndarray
-
-    @classmethod
-    def of(cls, column: Array, respell: Callable[[str], str] | None = None) -> Self:
-        values, codes = to_codes(column)
-        if respell is None:
-            return cls(values, codes)
-        numbering = Numbering[str]()
-        merged = numbering.of(map(respell, values)).astype(int)
-        return cls(list(numbering), merged[codes])
-
-    def __getitem__(self, rows: np.ndarray) -> "Categorical":
-        return Categorical(self.values, self.codes[rows])
-
-    def where(self, test: Callable[[str], object]) -> np.ndarray:
-        """Which rows pass a test that is run once for each distinct value."""
-        return np.array([bool(test(value)) for value in self.values], dtype=bool)[self.codes]
-
-    def among(self, wanted: Container[str]) -> np.ndarray:
-        return self.where(wanted.__contains__)
-
-    def arrow(self) -> Array:
-        return from_strings(self.values).take(from_numpy(self.codes))
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,16 +8,10 @@ from itertools import chain, count
 
 from estante import Added, Collection, EstanteError, IdClashError, Skipped, build, last_addition, last_sorting
 from estante.api.adding import add_batch
-from estante.api.intake import (
-    Reading,
-    count_labelled,
-    earlier_prefix,
-    file_prefix,
-    group_tables,
-    note_prefixes,
-    screen_file,
-)
+from estante.api.intake import count_labelled, earlier_prefix, file_prefix, note_prefixes, screen_file
 from estante.api.messages import Message, track
+from estante.api.table_groups import group_tables
+from estante.api.upload_reading import Reading
 from estante.web.jobs import StoppedError
 from estante.web.uploads import Arrival, ClashQuestion, Upload, Uploads
 from estante.web.wording import explained

@@ -22,9 +22,10 @@ from typing import BinaryIO
 from pydantic import TypeAdapter, ValidationError
 
 from estante import EstanteError, InputError, Skipped
-from estante.api.intake import TableGroup, UploadedFile, screen_file
+from estante.api.intake import UploadedFile, screen_file
 from estante.api.messages import Message, log
 from estante.api.page import MIB, storable
+from estante.api.table_groups import TableGroup
 
 #: The most for one upload. A single file may have `FILE_BYTES`.
 UPLOAD_BYTES, UPLOAD_FILES = 4096 * MIB, 100_000

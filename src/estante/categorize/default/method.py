@@ -18,7 +18,7 @@ from estante.categorize.default.descriptions import (
 from estante.categorize.default.distilling import distil
 from estante.categorize.default.inputs import Inputs, Keywords
 from estante.categorize.default.model import LinearModel, Norms
-from estante.categorize.default.reading import SampleReading, read_documents
+from estante.categorize.default.reading import SampleReading, read_sample
 from estante.categorize.default.relevance import estimate_relevance
 from estante.categorize.default.seeds import Seeds, seed
 from estante.categorize.default.training import SelfTrainer
@@ -51,7 +51,7 @@ class _Prepared:
 
 
 def fit(collection: Collection, task: SortingTask) -> tuple[LinearModel, ShardPredictions | None]:
-    reading = read_documents(collection, task.sample, task.language, task.options, task.parameters)
+    reading = read_sample(collection, task.sample, task.language, task.options, task.parameters)
     return fit_reading(collection, task, reading)
 
 

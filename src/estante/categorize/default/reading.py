@@ -54,7 +54,7 @@ class SampleReading:
         return bags.where(~unread), encoded
 
 
-def read_documents(
+def read_sample(
     collection: Collection, sample: Sample, language: Language, options: SortOptions, p: SorterParameters
 ) -> SampleReading:
     """Read the sample's texts, and choose those that teach."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from estante.categorize.categories import Category, is_catch_all
 from estante.categorize.default.method import fit_reading
-from estante.categorize.default.reading import read_documents
+from estante.categorize.default.reading import read_sample
 from estante.categorize.discovery.assignments import Assignments, assign
 from estante.categorize.discovery.grouping import (
     choose_count,
@@ -50,7 +50,7 @@ class Discoverer:
         self._collection, self._among, self._language, self._options = collection, among, language, options
         self._p, self._sample = p, draw_sample(collection, [], SORTER.sampling, among)
         self._require(len(self._sample.texts))
-        self._reading = read_documents(collection, self._sample, language, options, SORTER)
+        self._reading = read_sample(collection, self._sample, language, options, SORTER)
 
     def groups(
         self, count: int | None, scheme: Sequence[Category] = (), parent: Category | None = None

@@ -7,9 +7,9 @@ import numpy as np
 
 from estante.categorize.default.inputs import embed
 from estante.categorize.default.model import LinearModel
-from estante.categorize.sheet import excerpt
 from estante.text.bags import read_bags
 from estante.text.boilerplate import boilerplate_tokens, topical_words
+from estante.text.excerpts import excerpt
 
 #: The characters in which the end of a letterhead is sought.
 _REACH = 3_000

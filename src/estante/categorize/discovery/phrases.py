@@ -87,18 +87,16 @@ class Phrases:
 def find_phrases(texts: Sequence[str], own: Bags, language: str, p: NamingParameters) -> Phrases:
     """The phrases of the texts' openings. `own` has each text's words that are not boilerplate."""
     reach, numbering = max(p.characters // len(texts), p.min_opening), Numbering[str]()
-    cut = [[_BREAK, _BREAK, *_TOKEN.findall(_opening(text, reach))] for text in texts] + [
-        [_BREAK] * (p.max_length + 2)
-    ]
+    cut = [[_BREAK, _BREAK, *_TOKEN.findall(_opening(text, reach))] for text in texts]
+    cut.append([_BREAK] * (p.max_length + 2))
     tokens = numbering.of(chain.from_iterable(cut)).astype(np.intp)
     text, spellings = np.repeat(np.arange(len(cut)), list(map(len, cut))), list(numbering)
     kind, stem, word, opener = (column[tokens] for column in _describe(spellings, own, language))
     opening = np.roll(np.array([x in '.!?:\n"“-–—' for x in spellings])[tokens], 1)
     capital = np.array([x.istitle() for x in spellings])[tokens]
     # "São" in "em São Paulo" is no verb.
-    kind[
-        (kind == _FUNCTION) & capital & ~opening & np.roll(capital, -1) & ~np.roll(capital, 1) & (opener == 0)
-    ] = _CONTENT
+    opens_name = capital & ~opening & np.roll(capital, -1) & ~np.roll(capital, 1) & (opener == 0)
+    kind[(kind == _FUNCTION) & opens_name] = _CONTENT
     kept = np.isin(
         text * len(own.words) + word, own.text.astype(np.int64) * len(own.words) + own.word, kind="sort"
     )

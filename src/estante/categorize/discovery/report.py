@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from estante.categorize.discovery.groups import Group, walk
-from estante.categorize.sheet import excerpt
 from estante.collection import Collection
 from estante.formats.text import shorten
 from estante.messages import Message
 from estante.reports.maps import DocumentMap
 from estante.reports.report import Bar, Cell, Chips, Indented, Percent, Quotation, Report, Section
+from estante.text.excerpts import excerpt
 
 WORDS_SHOWN = 8
 #: Of all the map's documents together.

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from estante.categorize.sheet import excerpt
 from estante.collection import Collection
 from estante.formats.output import text_output
+from estante.text.excerpts import excerpt
 
 FILE = "suspects.json"
 #: An example is doubted if its category is less than this share as likely as the average other category,

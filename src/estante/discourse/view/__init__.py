@@ -5,10 +5,8 @@ be followed through a long text with no request.
 """
 
 import json
-from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from hashlib import sha256
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +15,7 @@ from estante.discourse.view.data import chain_data, tree_data
 from estante.discourse.view.words import key_to_tree, script_words
 from estante.formats.pages import page_starts
 from estante.messages import current_locale
+from estante.reports.maps import script_source
 from estante.reports.report import report_templates
 
 if TYPE_CHECKING:
@@ -35,7 +34,7 @@ def view_markup(analysis: Discourse, pane: str, start: int = 0) -> str:
 def view_page(analyses: Iterable[Discourse]) -> Iterator[str]:
     """One page that needs no other file, piece by piece. Its policy lets only its own script run."""
     script = view_script()
-    digest = b64encode(sha256(script.encode()).digest()).decode()
+    digest = script_source(script)
     views = (_values(analysis, list(_PANES)) for analysis in analyses)
     page = _templates().get_template("views.html")
     return page.generate(

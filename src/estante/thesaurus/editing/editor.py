@@ -9,8 +9,7 @@ from estante.text.words import split
 from estante.thesaurus.curation import Curation
 from estante.thesaurus.edits import model
 from estante.thesaurus.edits.model import Revision, TermEdit
-from estante.thesaurus.edits.terms import LONGEST_LABEL
-from estante.thesaurus.model import RELATIONS
+from estante.thesaurus.model import LONGEST_LABEL, RELATIONS
 
 LONGEST_TEXT = 5_000
 

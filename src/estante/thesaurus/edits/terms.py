@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from estante.collection.database import AMONG
 from estante.formats.text import typed_key
 from estante.thesaurus.edits.model import (
     ADDED,
@@ -23,11 +24,8 @@ from estante.thesaurus.edits.model import (
     TermEdit,
 )
 from estante.thesaurus.file import ThesaurusFile
-from estante.thesaurus.model import EXPANSIONS_APART, NAMING_TERMS_APART, Term
+from estante.thesaurus.model import EXPANSIONS_APART, LONGEST_LABEL, NAMING_TERMS_APART, Term
 from estante.thesaurus.spelling import spellings
-
-#: Longer text names no term.
-LONGEST_LABEL = 300
 
 
 class EditedTerms:
@@ -58,7 +56,7 @@ class EditedTerms:
         #: The names that people gave to fields, by `typed_key`.
         self._own_fields: dict[str, str] = {}
         if keys := sorted({key for edit in edits for key in (edit.term, edit.other)}):
-            sql = "SELECT number FROM terms WHERE key IN (SELECT value FROM json_each(?))"
+            sql = f"SELECT number FROM terms WHERE key {AMONG}"
             self.load([number for (number,) in file.query(sql, json.dumps(keys))])
         for edit in edits:
             self.apply(edit)

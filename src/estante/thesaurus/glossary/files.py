@@ -22,10 +22,9 @@ from estante.formats.tables import SPREADSHEETS, read_grids
 from estante.formats.text import StrPath, read_text, source_name
 from estante.progress import warn
 from estante.thesaurus.glossary.store import is_acronym
-from estante.thesaurus.model import Concept
+from estante.thesaurus.model import LONGEST_LABEL, Concept
 
 MOST_CONCEPTS = 200_000
-LONGEST_LABEL = 300
 
 _HEADINGS = {
     "label": "term|termo|label|prefLabel|preferred term|termo preferido|descritor|descriptor|verbete|"

@@ -9,11 +9,11 @@ from estante.collection import Collection
 from estante.errors import EstanteError, UnknownNameError
 from estante.formats.grid import column_key
 from estante.formats.text import storable
-from estante.thesaurus.judging.files import names_a_judge
-from estante.thesaurus.judging.model import REVIEWING, VERDICTS, JudgedPool
+from estante.thesaurus.judging.model import VERDICTS, JudgedPool
+from estante.thesaurus.judging.people import judge_name
 from estante.thesaurus.judging.store import Judgements
 
-LONGEST_NAME, LONGEST_COMMENT = 80, 5_000
+LONGEST_COMMENT = 5_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,47 +37,6 @@ class JudgingItem:
     #: Its place in the judge's order of the similar terms.
     rank: int | None = None
     comment: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class JudgeWork:
-    """How much one person has said: `verdicts` and `comments` in the study, and `reviews` outside it."""
-
-    name: str
-    verdicts: int
-    comments: int
-    reviews: int
-
-
-def list_judges(collection: Collection) -> list[JudgeWork]:
-    """Everyone who has judged, commented or reviewed."""
-    return [JudgeWork(name, *counts) for name, counts in Judgements(collection.database).work().items()]
-
-
-def rename_judge(collection: Collection, judge: str, name: str) -> None:
-    """Put a person's work under another name. If someone has that name, the two become one.
-
-    That is refused where they disagree on a pair, since one of the verdicts would be lost.
-    """
-    store = Judgements(collection.database)
-    with collection.database.transaction():
-        judge, known = _known_judge(collection, judge), judge_name(collection, name)
-        name = " ".join(name.split()) if known == judge else known
-        if clashes := store.disagreements(judge, name):
-            raise EstanteError("judging.names-disagree", n=clashes, judge=judge, name=name)
-        if name != judge:
-            store.rename(judge, name)
-
-
-def remove_judge(collection: Collection, judge: str) -> None:
-    """Delete a person's verdicts, comments and reviews, for good."""
-    Judgements(collection.database).remove(_known_judge(collection, judge))
-
-
-def _known_judge(collection: Collection, judge: str) -> str:
-    if (name := judge_name(collection, judge)) not in (people := Judgements(collection.database).people()):
-        raise EstanteError("judging.no-such-judge" if people else "judging.nobody", name=name, known=people)
-    return name
 
 
 def withdraw_term(collection: Collection, term: str) -> None:
@@ -178,19 +137,6 @@ def _comment(text: str) -> str:
 def order_similar(collection: Collection, judge: str, term: str, related: Sequence[str]) -> None:
     """Put the judge's similar terms in this order, the most similar first; any left out follow."""
     Judgements(collection.database).order(judge_name(collection, judge), term, related)
-
-
-def judge_name(collection: Collection, judge: str) -> str:
-    """The name that this person's verdicts go under: as first typed, whatever its case or accents now.
-
-    Raises `EstanteError` if it is too long, or could not head a column of the exported study.
-    """
-    name = " ".join(judge.split())
-    free = names_a_judge(name) and not column_key(name).endswith(column_key(REVIEWING))
-    if not (len(name) <= LONGEST_NAME and name.isprintable() and free):
-        raise EstanteError("thesaurus.bad-judge", name=name[:LONGEST_NAME], most=LONGEST_NAME)
-    people = Judgements(collection.database).people()
-    return next((known for known in people if column_key(known) == column_key(name)), name)
 
 
 def judged_pool(collection: Collection) -> JudgedPool:

@@ -5,8 +5,8 @@ from functools import cache
 
 from estante.collection import Collection
 from estante.errors import UnknownNameError
-from estante.thesaurus.judging.blind import judge_name
 from estante.thesaurus.judging.model import NOT_SIMILAR, SIMILAR
+from estante.thesaurus.judging.people import judge_name
 from estante.thesaurus.judging.store import Judgements, Review
 from estante.thesaurus.model import RELATIONS, Term
 

@@ -4,8 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from estante.collection.arrays import to_numpy
-from estante.thesaurus.corpus import ContextMatrix, Corpus, Neighbourhoods, PairCounter
+from estante.thesaurus.corpus import ContextMatrix, Corpus, Neighbourhoods
 from estante.thesaurus.model import ThesaurusSettings
+from estante.thesaurus.pair_counts import PairCounter
 from estante.thesaurus.phrases import frequency_in_document
 from estante.thesaurus.runs import overlaps
 from estante.thesaurus.similarity import strongest

@@ -11,9 +11,9 @@ from starlette.requests import ClientDisconnect
 from starlette.responses import Response
 
 from estante import EstanteError, Skipped, last_addition, undo_addition
-from estante.api.intake import in_encoding
 from estante.api.messages import Message
 from estante.api.removal import cancel_removal
+from estante.api.table_groups import in_encoding
 from estante.web.intake import Decision, Intake
 from estante.web.uploads import Upload
 from estante.web.visit import Visit, Visiting, go
