@@ -85,6 +85,14 @@ CASES = {
         {"José Carlos Silva": "", "José Silva": "", "Silva": ""},
     ),
     "surnames": ("[P Pedro Passos Coelho]|[P Passos Coelho]", {"Pedro Passos Coelho": "Passos Coelho"}),
+    "a-firm-is-not-its-founder": (
+        "[P Rui Quintela] e [P Quintela]|[P Quintela]|[O Quintela & Cia]|[O Quintela & Cia Ltda]",
+        {"Rui Quintela": "Quintela", "Quintela & Cia": "Quintela & Cia Ltda"},
+    ),
+    "partly-in-capitals": (
+        "[P Rui QUINTELA]|[P Rui QUINTELA] saiu|[P Rui Quintela]",
+        {"Rui Quintela": "Rui QUINTELA"},
+    ),
     "sole-bearer": ("[P Rui Quintela]|[P Quintela]", {"Rui Quintela": "Quintela"}),
     "two-bearers": (
         "[P Rui Quintela]|[P Ana Quintela]|[P Quintela]",
@@ -184,6 +192,11 @@ CASES = {
 def test_the_list(shelf, listed, documents, expected):
     found = {name: variants - {name} for name, variants in listed(shelf(*documents.split("|"))).items()}
     assert found == {name: set(filter(None, others.split(";"))) for name, others in expected.items()}
+
+
+def test_surnames_find_their_bearer_among_many_who_end_alike(shelf, listed):
+    others = [f"[P Rui Zorvex{'ab' * n} da Silva]" for n in range(40)]
+    assert listed(shelf(f"[P {LULA}]", "[P Lula da Silva]", *others))[LULA] == {LULA, "Lula da Silva"}
 
 
 def test_the_words_around_a_name_and_in_it_correct_its_kind(shelf):

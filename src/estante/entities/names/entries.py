@@ -107,6 +107,7 @@ def _usual_writing(writings: Counter[str]) -> str:
 
     def rank(written: str) -> tuple[bool, int, bool, int]:
         shouted = written.isupper() and (len(letters(written)) > ACRONYM_LETTERS or not written.isascii())
+        shouted |= any(x.isupper() and len(letters(x)) > ACRONYM_LETTERS for x in written.split())
         return not shouted and not written.islower(), writings[written], not written.isascii(), -len(written)
 
     return max(writings, key=rank)

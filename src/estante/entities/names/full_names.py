@@ -1,7 +1,6 @@
 """Which names of several words are one person's, or one organisation's."""
 
 from collections import Counter, defaultdict
-from itertools import pairwise
 
 from estante.entities.name_lists import NameLists
 from estante.entities.names.context import BESIDE, PART
@@ -24,13 +23,12 @@ class FullNames:
         self._people: dict[tuple[str, str], list[str]] = defaultdict(list)
         # The longest go first, so that every fuller name already has its root.
         for key in sorted((key for key in forms.kinds if " " in key), key=lambda key: (-len(key), key)):
-            words, is_person = key.split(), forms.kinds[key] == PERSON
-            if root := self._collection_root(key, words, is_person):
+            pairs, is_person = self._pairs(key), forms.kinds[key] == PERSON
+            if root := self._collection_root(key, pairs, is_person):
                 self._roots[key] = root
                 self.documents[root] += forms.documents[key]
             if is_person:
-                pairs = list(pairwise(words))
-                for pair in {pairs[0], pairs[-1], (words[0], words[-1])}:
+                for pair in pairs:
                     self._people[pair].append(key)
 
     def root(self, key: str) -> str:
@@ -56,11 +54,16 @@ class FullNames:
                 return self.root(fullest)
         return roots.pop() if len(roots) == 1 else None
 
-    def _collection_root(self, key: str, words: list[str], is_person: bool) -> str | None:
+    def _pairs(self, key: str) -> set[tuple[str, str]]:
+        """Links are passed over, as "da Silva" ends too many names to find any."""
+        words = [word for word in key.split() if word not in self._lists.links.values()]
+        words = words if len(words) > 1 else key.split()
+        return {(words[0], words[1]), (words[-2], words[-1]), (words[0], words[-1])}
+
+    def _collection_root(self, key: str, pairs: set[tuple[str, str]], is_person: bool) -> str | None:
         """The name that a key stands for in every document."""
         uses, documents = self._forms.variants[key], self._forms.documents
-        elsewhere = self._people.get((words[-2], words[-1]), []) + self._people.get((words[0], words[-1]), [])
-        elsewhere += self._people.get((words[0], words[1]), [])
+        elsewhere = [full for pair in pairs for full in self._people.get(pair, ())]
         if not elsewhere and not any(use.context for use in uses):
             return None
         apart, votes = self._cannot_link(key), Counter[str]()

@@ -21,7 +21,7 @@ from estante.language.models import Language
 from estante.text.words import WORD, fold, letters
 
 #: Raised whenever the same entities would give another index.
-VERSION = 6
+VERSION = 7
 SCHEMA = """
 CREATE TABLE variants (
     variant INTEGER PRIMARY KEY,

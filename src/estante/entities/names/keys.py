@@ -39,7 +39,9 @@ def listed_form(text: str, category: str | None, lists: NameLists) -> tuple[str,
     written = _trimmed(written, category, lists) or written
     undotted = written if category == PERSON else _DOTTED.sub(lambda x: re.sub("[./]", "", x[0]), written)
     words = WORD.findall(undotted)
-    while category != PERSON and len(words) > 1 and normalise(words[-1]) in lists.legal_forms:
+    # A firm called "Quintela & Cia" is not its founder.
+    least = len(WORD.findall(undotted.partition("&")[0])) + 1 if "&" in undotted else 1
+    while category != PERSON and len(words) > least and normalise(words[-1]) in lists.legal_forms:
         del words[-1]
     if len(words) == 1:
         (word,) = words
