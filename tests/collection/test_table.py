@@ -51,3 +51,10 @@ def test_joined_tables_keep_each_documents_rows_in_order(first, second, key):
     own = [row for row in expected if row[0] == key]
     assert rows_in(rows_of(whole, key)) == rows_in(kept := purged(whole, [key])) == own
     assert set(arrays.to_codes(kept["word"])[0]) == {row[1] for row in own}
+
+
+def test_a_purge_leaves_no_word_in_the_dictionary_of_a_list():
+    words = arrays.from_lists(arrays.from_codes(["secret", "open"], np.array([0, 1, 1])), [2, 1])
+    kept = purged(LayerTable({"doc": arrays.from_numpy(np.array([1, 2])), "words": words}), [2])
+    assert kept["words"].to_pylist() == [["open"]]
+    assert arrays.to_codes(arrays.to_lists(kept["words"])[0])[0] == ["open"]

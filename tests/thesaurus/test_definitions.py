@@ -26,6 +26,7 @@ def defined(text, code, *terms):
         ("pt", "", "Entende-se por valor venal o valor de mercado.", "valor venal"),
         ("pt", "Art. 3º - ", "Tributo é toda prestação compulsória.", "tributo"),
         ("pt", "Vale assim. ", "A pena de multa consiste no pagamento de uma soma.", "pena de multa"),
+        ("pt", "İİ. ", "ENTENDE-SE POR VALOR VENAL O VALOR DE MERCADO.", "valor venal"),
         ("en", "(6) ", "‘filing system’ means any structured\nset of records.", "filing system"),
         ("en", "Here, ", 'the term "record" means any item of information.', "record"),
     ],

@@ -51,6 +51,9 @@ def to_codes(column: Array) -> tuple[list[str], np.ndarray]:
 
 def compacted(column: Array) -> Array:
     """With no value left in its dictionary that no row uses."""
+    if DataType.is_list(column.type) and column.type.value_type == _CODED:
+        values, offsets = to_lists(column)
+        return from_lists(compacted(values), np.diff(offsets))
     return column.cast(DataType.string()).cast(_CODED) if column.type == _CODED else column
 
 

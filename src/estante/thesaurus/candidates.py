@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,14 +19,18 @@ MOST_CANDIDATES = 3_000_000
 FLAGS = Usage._fields[1:]
 
 
-def count_usages(shards: Iterable[tuple[LayerTable, np.ndarray]], wanted: Iterable[str]) -> dict[str, Usage]:
-    """The usage of every noun, of the phrases seen in two settings, and of the `wanted` keys.
+class MentionShard(NamedTuple):
+    """A shard of the layer, its column of keys, and which of its rows repeat no earlier one."""
 
-    Each shard comes with which of its rows are fresh.
-    """
+    table: LayerTable
+    keys: Categorical
+    fresh: np.ndarray
+
+
+def count_usages(shards: Iterable[MentionShard], wanted: Iterable[str]) -> dict[str, Usage]:
+    """The usage of every noun, of the phrases seen in two settings, and of the `wanted` keys."""
     numbers, counts = Numbering[str](), np.zeros((0, len(Usage._fields)), np.int32)
-    for table, fresh in shards:
-        keys = Categorical.of(table["key"])
+    for table, keys, fresh in shards:
         rows = numbers.of(keys.values)
         counts = np.pad(counts, [(0, len(numbers) - len(counts)), (0, 0)])
         for column, flag in enumerate([fresh, *(fresh & (to_numpy(table[name]) > 0) for name in FLAGS)]):
@@ -39,11 +44,13 @@ def count_usages(shards: Iterable[tuple[LayerTable, np.ndarray]], wanted: Iterab
     return dict(zip(compress(numbers, kept), map(Usage._make, counts[kept].tolist()), strict=True))
 
 
-def count_written(tables: Iterable[LayerTable], usages: Mapping[str, Usage]) -> Counter[tuple[str, str, int]]:
+def count_written(
+    shards: Iterable[MentionShard], usages: Mapping[str, Usage]
+) -> Counter[tuple[str, str, int]]:
     """The occurrences of those candidates by key, written form and place of the head."""
     counts: Counter[tuple[str, str, int]] = Counter()
-    for table in tables:
-        keys, written = Categorical.of(table["key"]), Categorical.of(table["written"])
+    for table, keys, _ in shards:
+        written = Categorical.of(table["written"])
         kept = np.flatnonzero(keys.among(usages))
         pairs = keys.codes[kept].astype(np.int64) << 32 | written.codes[kept]
         _, rows, sizes = np.unique(pairs, return_index=True, return_counts=True)

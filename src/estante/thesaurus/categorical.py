@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from arro3.core import Array
 
-from estante.collection.arrays import from_numpy, from_strings, to_codes
+from estante.collection.arrays import from_codes, to_codes
 from estante.text.numbering import Numbering
 
 
@@ -32,10 +32,18 @@ class Categorical:
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """Which rows pass a test that is run once for each distinct value."""
-        return np.array([bool(test(value)) for value in self.values], dtype=bool)[self.codes]
+        return np.fromiter(map(test, self.values), bool, len(self.values))[self.codes]
 
     def among(self, wanted: Container[str]) -> np.ndarray:
         return self.where(wanted.__contains__)
 
+    def compacted(self) -> "Categorical":
+        """With only the values that rows have, in the order first met."""
+        first = np.full(len(self.values), len(self.codes))
+        np.minimum.at(first, self.codes, np.arange(len(self.codes)))
+        order = np.argsort(first)
+        used = order[: np.count_nonzero(first < len(self.codes))].tolist()
+        return Categorical([self.values[code] for code in used], np.argsort(order)[self.codes])
+
     def arrow(self) -> Array:
-        return from_strings(self.values).take(from_numpy(self.codes))
+        return from_codes(self.values, self.codes)

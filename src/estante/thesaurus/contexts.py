@@ -31,10 +31,9 @@ def find_contexts(words: ParsedWords, spans: CandidateSpans) -> tuple[np.ndarray
     span = np.concatenate([span, near_span])
     distinct, codes = np.unique(numbers[np.argsort(span, kind="stable")], return_inverse=True)
     linking = ["", *(f"{lemma} " for lemma in words.lemma.values)]
-    names = [
-        f"{ROLES[number // size // size]} {linking[number // size % size]}{words.lemma.values[number % size]}"
-        for number in distinct.tolist()
-    ]
+    parts = (part.tolist() for part in np.unravel_index(distinct, (len(ROLES), size, size)))
+    values = words.lemma.values
+    names = [f"{ROLES[kind]} {linking[link]}{values[word]}" for kind, link, word in zip(*parts, strict=True)]
     return np.bincount(span, minlength=len(spans.first)), Categorical(names, codes)
 
 

@@ -1,10 +1,11 @@
 """A collection as the methods see it: its terms, and sparse counts of their contexts, summed by shard."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import combinations
+from typing import Generic, TypeVar
 
 import numpy as np
 from scipy import sparse
@@ -19,7 +20,7 @@ from estante.text.numbering import NumberedTokens, Numbering, number_tokens
 from estante.text.words import split
 from estante.thesaurus.acronyms import find_acronyms
 from estante.thesaurus.bloom import BloomFilter
-from estante.thesaurus.candidates import FLAGS, count_usages, count_written
+from estante.thesaurus.candidates import MentionShard, count_usages, count_written
 from estante.thesaurus.categorical import Categorical
 from estante.thesaurus.cues import cue_layer
 from estante.thesaurus.definitions import KINDS
@@ -43,8 +44,12 @@ DEFINITIONS = 3
 #: The words and marks of a passage, which stands for a subject.
 PASSAGE = 400
 
+#: The texts and mentions are read several times. Up to this many characters, they stay in memory.
+HELD_CHARACTERS = 15_000_000
+
 #: A row of the layer of cues.
 _CueRow = tuple[int, int, int, str, str, str]
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +88,16 @@ class Neighbourhoods:
     interchangeable: frozenset[tuple[int, int]] = frozenset()
 
 
+class _Rereadable(Generic[_Item]):
+    """What `read` yields, any number of times: from memory if it is `held`, else read anew."""
+
+    def __init__(self, read: Callable[[], Iterator[_Item]], held: bool) -> None:
+        self._read = list(read()).__iter__ if held else read
+
+    def __iter__(self) -> Iterator[_Item]:
+        return self._read()
+
+
 class Corpus:
     """Chooses the terms, then streams their mentions for whichever counts a method asks."""
 
@@ -94,6 +109,8 @@ class Corpus:
         cues = [row for table in tables for row in zip(*table.to_pydict().values(), strict=True)]
         listed = ListedPhrases(glossary, language.code)
         least = LEAST if self.characters >= SMALL else LEAST_IF_SMALL
+        self._texts = _Rereadable(self._read_texts, self.characters <= HELD_CHARACTERS)
+        self._shards = _Rereadable(self._read_shards, self.characters <= HELD_CHARACTERS)
         self.word_counts = self._count_words(listed)
         self.termhood = Termhood(language, self.word_counts, least)
         #: Where the glossary's terms that are no noun phrases first occur, by key.
@@ -135,8 +152,7 @@ class Corpus:
 
         With `only`, just the mentions where that column is 1.
         """
-        for table, fresh in self._shards("key", *columns, *filter(None, [only])):
-            keys = Categorical.of(table["key"])
+        for table, keys, fresh in self._shards:
             term = np.array([self.numbers.get(key, -1) for key in keys.values], dtype=np.int64)[keys.codes]
             rows = np.flatnonzero(fresh & (term >= 0) & (only is None or to_numpy(table[only]) > 0))
             yield term[rows], table.select(["doc", *columns]).take(rows)
@@ -147,7 +163,7 @@ class Corpus:
             counter, columns = PairCounter(), Numbering[str]()
             for term, table in self.mentions("contexts", only=only):
                 values, offsets = to_lists(table["contexts"])
-                contexts = Categorical.of(values)
+                contexts = Categorical.of(values).compacted()
                 column = columns.of(contexts.values).astype(int)
                 counter.add(np.repeat(term, np.diff(offsets)), column[contexts.codes])
             self._contexts[only] = ContextMatrix(counter.matrix((len(self), len(columns))), list(columns))
@@ -199,46 +215,47 @@ class Corpus:
     def occurrences(self) -> np.ndarray:
         """(terms,): how many lines the concordance of each label has."""
         matcher, counts = label_matcher(self.labels, self.language.code), np.zeros(len(self), np.int64)
-        for _, texts in self._texts():
+        for _, texts in self._texts:
             counts += np.bincount(matcher.find(texts).phrase, minlength=len(self))
         return counts
 
-    def _shards(self, *columns: str) -> Iterator[tuple[LayerTable, np.ndarray]]:
+    def _read_shards(self) -> Iterator[MentionShard]:
         repeats = BloomFilter(self.characters)
-        for table in self._collection.layers.read(self._layer, ["setting", *columns]):
+        for table in self._collection.layers.read(self._layer):
             if len(table):
-                yield table, repeats.fresh(to_numpy(table["setting"]))
+                fresh = repeats.fresh(to_numpy(table["setting"]))
+                yield MentionShard(table, Categorical.of(table["key"]), fresh)
 
-    def _texts(self) -> Iterator[tuple[list[int], NumberedTokens]]:
+    def _read_texts(self) -> Iterator[tuple[list[int], NumberedTokens]]:
         """Each shard's documents: their keys and their words."""
         for shard in self._collection.documents.shards():
             if rows := self._collection.documents.texts(shard.number):
                 yield [row[0] for row in rows], number_tokens([row[1] for row in rows], self.language.code)
 
     def _count_words(self, listed: ListedPhrases) -> WordCounts:
-        counts = WordCounts(Counter(), Counter())
-        for keys, texts in self._texts():
+        counts, tokens = WordCounts(Counter(), Counter()), Counter[str]()
+        for keys, texts in self._texts:
             listed.add(keys, texts)
-            for token, count in zip(texts.vocabulary, np.bincount(texts.numbers).tolist(), strict=True):
-                counts.forms[form_of(token)] += count
-                counts.stems[stem_of(token)] += count
+            tokens.update(dict(zip(texts.vocabulary, np.bincount(texts.numbers).tolist(), strict=True)))
+        for token, count in tokens.items():
+            counts.forms[form_of(token)] += count
+            counts.stems[stem_of(token)] += count
         return counts
 
     def _candidates(
         self, cues: list[_CueRow], listed: ListedPhrases
     ) -> tuple[list[VocabularyEntry], set[str]]:
         """The candidates, and the keys of those that are terms however rare they are."""
-        read = partial(self._collection.layers.read, self._layer)
         runs: set[tuple[str, str]] = set()
-        for table in read(["key", "written"]) if listed.counts else ():
-            keys, forms = Categorical.of(table["key"]), Categorical.of(table["written"], _run_of)
+        for table, keys, _ in self._shards if listed.counts else ():
+            forms = Categorical.of(table["written"], _run_of)
             rows = np.flatnonzero(forms.among(listed.counts))
             pairs = set(zip(keys.codes[rows].tolist(), forms.codes[rows].tolist(), strict=True))
             runs |= {(keys.values[key], forms.values[form]) for key, form in pairs}
         wanted = {key for key, _ in runs}
         cued = (key for cue in cues if cue[3] in ("acronym", KINDS[0]) for key in cue[4:])
-        usages = count_usages(self._shards("key", *FLAGS), [*wanted, *cued])
-        written = count_written(read(["key", "written", "head"]), usages)
+        usages = count_usages(self._shards, [*wanted, *cued])
+        written = count_written(self._shards, usages)
         for run in sorted(listed.counts.keys() - {run for _, run in runs}):
             label, self._unparsed[run] = listed.first_occurrence(run, self._collection)
             written[run, label, 0] += listed.counts[run]

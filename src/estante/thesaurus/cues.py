@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from estante.collection import Batch, Layer
-from estante.collection.arrays import from_numpy, from_strings, to_numpy
+from estante.collection.arrays import from_numpy, from_strings, to_codes, to_numpy
 from estante.collection.table import LayerTable
 from estante.language.models import Language
 from estante.language.profile import profile
 from estante.text.words import fold
 from estante.thesaurus.definitions import find_definitions
 from estante.thesaurus.mentions import mention_layer
-from estante.thesaurus.places import Mentions
+from estante.thesaurus.places import Mentions, lowered
 from estante.thesaurus.spelling import abbreviates, initials
 
 #: How many members of a list after a cue are read.
@@ -41,7 +41,8 @@ def _compute(language: str, source: str, batch: Batch) -> LayerTable:
     table = batch.tables[source]
     doc, start, end = (to_numpy(table[name]) for name in ("doc", "start", "end"))
     bounds = np.searchsorted(doc, [*batch.keys, np.iinfo(np.int64).max]).tolist()
-    columns = start.tolist(), end.tolist(), table["key"].to_pylist()
+    keys, codes = to_codes(table["key"])
+    columns = start.tolist(), end.tolist(), list(map(keys.__getitem__, codes.tolist()))
     rows: list[tuple[Any, ...]] = []
     for key, text, low, high in zip(batch.keys, batch.texts, bounds, bounds[1:], strict=False):
         mentions = Mentions(*(column[low:high] for column in columns))
@@ -56,10 +57,10 @@ def _compute(language: str, source: str, batch: Batch) -> LayerTable:
 
 def _cues(text: str, mentions: Mentions, language: str) -> Iterator[tuple[int, int, str, str, str]]:
     cue, separator = _patterns(language)
-    _, ends, keys = mentions
+    (_, ends, keys), lower = mentions, lowered(text)
     joining = set(profile(language).word_list("phrase-conjunctions"))
     for end in sorted(set(ends)):
-        found = cue.match(text, end)
+        found = cue.match(lower, end)
         if found is None or (relation := found.lastgroup) is None:
             continue
         for _ in range(LIST_LENGTH if relation in ("narrower", "part") else 1):
@@ -72,7 +73,7 @@ def _cues(text: str, mentions: Mentions, language: str) -> Iterator[tuple[int, i
             if relation == "acronym":
                 readings = islice(_spelt_out(text, mentions, readings, language), 1)
             yield from ((end, found.end(), relation, keys[left], keys[right]) for left, right in readings)
-            if (found := separator.match(text, ends[rights[0]])) is None:
+            if (found := separator.match(lower, ends[rights[0]])) is None:
                 break
 
 
@@ -107,4 +108,4 @@ def _patterns(language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     article = rf"(?:(?:{listed.pop('article')})\s+)?"
     separator = listed.pop("separator")
     cues = "|".join(f"(?P<{name}>{pattern})" for name, pattern in listed.items())
-    return re.compile(f"(?:{cues}){article}", re.I), re.compile(f"(?:{separator}){article}", re.I)
+    return re.compile(f"(?:{cues}){article}"), re.compile(f"(?:{separator}){article}")

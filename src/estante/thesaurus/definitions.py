@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from estante.language.profile import profile
-from estante.thesaurus.places import Mentions
+from estante.thesaurus.places import Mentions, lowered
 
 #: The kinds of passage, the surer first: one that says that it defines, and one of the form "X is a…".
 KINDS = ("definition", "description")
@@ -24,26 +24,26 @@ _END = re.compile(
 
 def find_definitions(text: str, mentions: Mentions, language: str) -> Iterator[tuple[int, int, str, str]]:
     """Each passage's start and end, its kind, and the key of what it defines."""
-    patterns = _patterns(language)
+    patterns, lower = _patterns(language), lowered(text)
     starts, ends, keys = mentions
 
     def passage(start: int, at: int, kind: str = KINDS[0]) -> tuple[int, int, str, str]:
         return start, _passage_end(text, ends[at], start + LONGEST_PASSAGE), kind, keys[at]
 
     def followed(offset: int, by: str) -> list[int]:
-        return [at for at in mentions.starting(offset) if patterns[by].match(text, ends[at])][:1]
+        return [at for at in mentions.starting(offset) if patterns[by].match(lower, ends[at])][:1]
 
-    for cue in patterns["before"].finditer(text):
+    for cue in patterns["before"].finditer(lower):
         yield from (passage(cue.start(), at) for at in followed(cue.end(), "definiens"))
-    for cue in patterns["list"].finditer(text):
+    for cue in patterns["list"].finditer(lower):
         item: re.Match[str] | None = cue
         while item and (item := _ITEM.match(text, item.end())):
             yield from (passage(starts[at], at) for at in followed(item.start("term"), "item"))
     for end in sorted(set(ends)):
-        if cue_after := patterns["following"].match(text, end):
+        if cue_after := patterns["following"].match(lower, end):
             plain = cue_after.lastgroup == "copula"
             for at in mentions.ending(end):
-                opening = patterns["opening"].search(text, max(starts[at] - _OPENING_REACH, 0), starts[at])
+                opening = patterns["opening"].search(lower, max(starts[at] - _OPENING_REACH, 0), starts[at])
                 if opening and not (plain and (opening["article"] or text[starts[at]].islower())):
                     yield passage(opening.start("opening"), at, KINDS[plain])
                     break
@@ -64,4 +64,4 @@ def _patterns(language: str) -> dict[str, re.Pattern[str]]:
     listed["following"] = f"(?P<after>{listed.pop('after')})|(?P<copula>{listed.pop('copula')})"
     for name in ("before", "list"):
         listed[name] = rf"\b(?:{listed[name]})"
-    return {name: re.compile(pattern, re.I) for name, pattern in listed.items()}
+    return {name: re.compile(pattern) for name, pattern in listed.items()}

@@ -7,12 +7,14 @@ from hashlib import blake2b
 import numpy as np
 
 from estante.collection import Batch, Layer
-from estante.collection.arrays import from_lists, from_numpy, from_strings
+from estante.collection.arrays import from_lists, from_numpy
 from estante.collection.table import LayerTable
 from estante.language.mixture import by_language
 from estante.language.models import Language
 from estante.language.tokens import token_layer
+from estante.text.numbering import Numbering
 from estante.text.words import WORD
+from estante.thesaurus.categorical import Categorical
 from estante.thesaurus.contexts import find_contexts
 from estante.thesaurus.phrases import CandidateSpans, disambiguate, find_spans, frequency_in_document
 from estante.thesaurus.words import ParsedWords, read_words
@@ -43,6 +45,8 @@ def _compute(language: str, source: str, batch: Batch) -> LayerTable:
     doc, start, end = words.doc[spans.first], words.start[spans.first], words.end[spans.last]
     texts = dict(zip(batch.keys, batch.texts, strict=True))
     places = zip(doc.tolist(), start.tolist(), end.tolist(), strict=True)
+    forms = Numbering[str]()
+    written = forms.of([texts[key][left:right] for key, left, right in places])
     origin = np.searchsorted(words.doc, doc)
     sizes, contexts = find_contexts(words, spans)
     frequency = frequency_in_document(doc, spans.key.codes)
@@ -62,7 +66,7 @@ def _compute(language: str, source: str, batch: Batch) -> LayerTable:
     }
     columns = {name: from_numpy(values) for name, values in numbers.items()} | {
         "key": spans.key.arrow(),
-        "written": from_strings([_tidy(texts[key][left:right]) for key, left, right in places]),
+        "written": Categorical(list(map(_tidy, forms)), written).arrow(),
         "contexts": from_lists(contexts.arrow(), sizes),
     }
     return LayerTable(columns)

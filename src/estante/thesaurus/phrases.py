@@ -246,7 +246,13 @@ def _keys(words: ParsedWords, first: np.ndarray, last: np.ndarray) -> Categorica
     mistaken = words.pos.among({"VERB"}) & ~words.dep.among({"amod"})
     names = words.lemma.values + words.form.values
     codes = np.where(mistaken, words.form.codes + len(words.lemma.values), words.lemma.codes)
-    lemmas = [names[code] for code in codes.tolist()]
-    numbering, spans = Numbering[str](), zip(first.tolist(), last.tolist(), strict=True)
-    keys = numbering.of(" ".join(lemmas[start : end + 1]) for start, end in spans)
-    return Categorical(list(numbering), keys.astype(np.int64))
+    # Each distinct run of words is spelt once: as a run that is one word shorter, and its last word.
+    runs, rows, run_of = list(names), np.arange(len(first)), codes[first].astype(np.int64)
+    for step in range(1, LONGEST):
+        rows = rows[last[rows] - first[rows] >= step]
+        pairs, longer = np.unique(run_of[rows] << 32 | codes[first[rows] + step], return_inverse=True)
+        run_of[rows] = len(runs) + longer
+        runs += [f"{runs[pair >> 32]} {names[pair & 0xFFFFFFFF]}" for pair in pairs.tolist()]
+    numbering, used = Numbering[str](), Categorical(runs, run_of).compacted()
+    keys = numbering.of(used.values).astype(np.int64)
+    return Categorical(list(numbering), keys[used.codes])

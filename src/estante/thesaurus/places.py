@@ -6,6 +6,11 @@ from typing import NamedTuple
 from estante.thesaurus.phrases import LONGEST
 
 
+def lowered(text: str) -> str:
+    """In lower case, with every offset kept. Patterns are twice as quick on this as when they ignore case."""
+    return text.replace("İ", "i").replace("ı", "i").replace("ſ", "s").lower()
+
+
 class Mentions(NamedTuple):
     """In the order of their start and then their end. Both searches give the longest first."""
 

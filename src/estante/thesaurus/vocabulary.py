@@ -55,11 +55,13 @@ class VocabularyEntry:
     @cached_property
     def label(self) -> str:
         """The commonest form, singular and in lower case unless it is nearly always written otherwise."""
-        forms: Counter[str] = Counter()
+        if len(self.written) == 1:
+            return next(iter(self.written))
+        forms: dict[str, int] = defaultdict(int)
         for written, count in self.written.items():
             forms[normalise(written)] += count
         ranked = sorted(forms, key=lambda each: (-forms[each], each))
-        alike = [x for x in ranked if _outline(x) == _outline(ranked[0])]
+        alike = ranked[:1] + [x for x in ranked[1:] if _outline(x) == _outline(ranked[0])]
         least = SINGULAR_SHARE * sum(map(forms.__getitem__, alike))
         singular = (x for x in alike if forms[x] >= least and self.words[self.head] in x.split())
         form = next(singular, ranked[0])

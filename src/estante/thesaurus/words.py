@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -45,6 +46,7 @@ class ParsedWords:
         return len(self.doc)
 
 
+@lru_cache(maxsize=2**16)
 def _is_spelt(lemma: str) -> bool:
     """Whether it is a word or a compound of words, and no number or lone letter. "e-mail" is, "a-1" not."""
     before, *parts = WORD.split(lemma)
