@@ -36,7 +36,7 @@ def gradients(
     """
     potentials, transition_potentials = _potentials(scores), _transition_potentials(transitions)
     by_scores, by_transitions = _forward_backward(potentials, transition_potentials)
-    is_open = ~targets.any(axis=-1, keepdims=True)
+    is_open = np.asarray(~targets.any(axis=-1, keepdims=True))
     partial = is_open.any(axis=(0, 2))
     for windows, observed, moves in (
         (partial, np.where(is_open, potentials, potentials * targets), transition_potentials),
