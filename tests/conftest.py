@@ -1,4 +1,5 @@
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,20 @@ def data():
     if not folder.is_dir():
         pytest.skip("needs the evaluation data: set ESTANTE_DATA to its folder")
     return folder
+
+
+@pytest.fixture
+def symlink():
+    """Make a symbolic link, or skip: Windows may ask for a privilege, and Wine only pretends to make one."""
+
+    def make(path, target):
+        with suppress(OSError):
+            path.symlink_to(target)
+        if os.name == "nt" and not path.is_symlink():
+            pytest.skip("needs symbolic links")
+        assert path.is_symlink()
+
+    return make
 
 
 @pytest.fixture

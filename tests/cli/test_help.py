@@ -75,5 +75,5 @@ for name in cli.list_commands(None):
         cli([*filter(None, [name, sub]), "--help"], standalone_mode=False)
 sys.exit(sorted({"numpy", "spacy", "arro3", "sklearn", "fastapi", "rich"} & set(sys.modules)) or 0)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (0, "")

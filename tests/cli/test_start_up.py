@@ -21,5 +21,5 @@ def test_a_quick_command_imports_little(run, tmp_path, words):
         collection.documents.add([estante.Document("a", "A vacina chegou ao hospital.")])
     arguments = [*words, "--collection", tmp_path]
     run(*arguments)
-    done = subprocess.run([sys.executable, "-c", SCRIPT, *arguments], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", SCRIPT, *arguments], capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (0, "")

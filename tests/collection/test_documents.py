@@ -109,7 +109,7 @@ def test_a_damaged_database_is_named(collection, run):
 
 def test_a_temporary_collection_is_private_and_goes():
     with estante.open_collection() as collection:
-        assert collection.path.stat().st_mode & 0o077 == 0
+        assert sys.platform == "win32" or collection.path.stat().st_mode & 0o077 == 0
     assert not collection.path.exists()
 
 

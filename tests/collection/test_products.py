@@ -1,4 +1,5 @@
 import sqlite3
+from importlib.util import find_spec
 
 import pytest
 
@@ -81,6 +82,8 @@ def test_asking_builds_and_fetches_nothing(news, monkeypatch):
 
 
 def test_every_product_follows_the_documents(news):
+    products = [each for each in PRODUCTS if each != "semantic" or find_spec("sentence_transformers")]
+
     def fresh():
         return {product for product in PRODUCTS if estante.build_status(news, product).fresh}
 
@@ -90,9 +93,9 @@ def test_every_product_follows_the_documents(news):
         lambda: estante.remove_documents(news, "new"),
     ]:
         estante.sort_documents(news, {"Saúde": ["vacina"], "Educação": ["escola"]})
-        for product in PRODUCTS:
+        for product in products:
             estante.build(news, product)
-        assert fresh() == set(PRODUCTS)
+        assert fresh() == set(products)
         change()
         assert fresh() <= {"sorting"}  # new documents are labelled as they arrive
 

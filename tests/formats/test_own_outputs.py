@@ -37,9 +37,10 @@ def ids(*sources):
         "thesaurus export -o {}/x.ttl",
     ],
 )
-def test_no_command_writes_inside_a_collection(run, folder, command, place):
+def test_no_command_writes_inside_a_collection(run, symlink, folder, command, place):
     estante.open_collection("c", create=True).close()
-    (folder.parent / "link").symlink_to("c")
+    if place == "link":
+        symlink(folder.parent / "link", "c")
     assert "own folder" in run(*command.format(place).split(), "--collection", "c", status=2).stderr
     assert not list(folder.parent.rglob("x.*"))
 
@@ -102,7 +103,7 @@ def test_tagged_documents_are_told_from_a_corpus_of_the_users(folder):
     named = (
         '{"id": "y", "text": "Ana", "entities": [{"start": 0, "end": 3, "text": "Ana", "%s": "PESSOA"}]}\n'
     )
-    (folder / "ours.jsonl").write_text(unnamed + named % "category", "utf-8")
-    (folder / "theirs.jsonl").write_text(unnamed + named % "label", "utf-8")
+    (folder / "ours.jsonl").write_bytes((unnamed + named % "category").encode())
+    (folder / "theirs.jsonl").write_bytes((unnamed + named % "label").encode())
     assert ids(folder) == ["a.txt", "x", "y"]
     assert not is_replaceable(folder / "ours.jsonl")

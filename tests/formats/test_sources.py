@@ -42,11 +42,19 @@ def test_a_folder_is_read_in_order_without_its_litter(tmp_path):
         write(tmp_path / name, name + "\r\n")
     for name in ["Thumbs.db", "desktop.ini", ".DS_Store", "._b.TXT", "__MACOSX/b.txt"]:
         write(tmp_path / name, "lixo")
-    (tmp_path / "a" / "loop").symlink_to(tmp_path)
     assert read(tmp_path) == [
         Document("a/c.md", "a/c.md\r\n"),
         Document("b.TXT", "b.TXT\r\n"),
     ]
+
+
+def test_a_loop_of_links_is_entered_once_and_a_broken_link_is_named(symlink, tmp_path):
+    write(tmp_path / "a" / "b.txt", "texto")
+    symlink(tmp_path / "a" / "loop", tmp_path)
+    symlink(tmp_path / "gone.txt", tmp_path / "nowhere")
+    skipped = []
+    assert [document.id for document in read_documents([tmp_path], skipped=skipped)] == ["a/b.txt"]
+    assert ["broken link" in str(each) for each in skipped] == [True]
 
 
 def test_files_that_give_nothing_are_named_and_the_rest_go_on(tmp_path):
@@ -55,14 +63,12 @@ def test_files_that_give_nothing_are_named_and_the_rest_go_on(tmp_path):
     for name in ["broken.pdf", "broken.docx", "broken.xlsx", "photo.psd", "z.txt"]:
         write(tmp_path / name, "texto")
     write(tmp_path / "labels.csv", "id,category,words\nz.txt,Arte,um dois três quatro cinco\n")
-    (tmp_path / "gone.txt").symlink_to(tmp_path / "nowhere")
     skipped = []
     assert [document.id for document in read_documents([tmp_path], skipped=skipped)] == ["z.txt"]
     causes = [
         "damaged",
         "damaged",
         "damaged",
-        "broken link",
         "which column",
         "password",
         ".psd files",

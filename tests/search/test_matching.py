@@ -2,13 +2,11 @@
 
 import json
 import random
-import sys
 from itertools import pairwise, product
 
 import pytest
 
 import estante
-from estante.cli import _run, commands
 from estante.collection import documents
 from estante.search import reader
 from estante.search.index import with_index
@@ -228,12 +226,3 @@ def test_a_not_among_capitals_is_said_to_be_a_word(news, run):
     result = run("search", "FRAUDE NOT BOI", "--collection", news.path)
     assert "2 documents found" in result.stdout
     assert "NOT was read as a word" in result.stderr
-
-
-@pytest.mark.parametrize(("command", "expands"), [("search", False), ("concordance", False), ("add", True)])
-def test_windows_leaves_the_star_of_a_query_alone(monkeypatch, command, expands):
-    given = {}
-    monkeypatch.setattr(commands.cli, "main", lambda **options: given.update(options))
-    monkeypatch.setattr(sys, "argv", ["estante", command, "search", "licita*"])
-    _run()
-    assert given["windows_expand_args"] is expands

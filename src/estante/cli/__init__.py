@@ -49,9 +49,18 @@ def _run() -> None:
 
     from estante.cli.commands import cli
 
-    # On Windows click expands a * to the names of files, which would change the query `licita*`.
     name = next(filter(cli.list_commands(click.Context(cli)).__contains__, sys.argv[1:]), None)
-    cli(prog_name="estante", windows_expand_args=name not in ("search", "concordance"))
+    # Windows's shells leave wildcards to the program. The star of the query `licita*` stands for no file.
+    expands = sys.platform == "win32" and name not in ("search", "concordance")
+    cli([word for each in sys.argv[1:] for word in (_expand(each) if expands else [each])], "estante")
+
+
+def _expand(argument: str) -> list[str]:
+    """As click does on Windows, but brackets are text: "ata[1].txt" must not stand for "ata1.txt"."""
+    from glob import glob
+
+    argument = os.path.expandvars(os.path.expanduser(argument))  # noqa: PTH111
+    return glob(argument.replace("[", "[[]"), recursive=True) or [argument]  # noqa: PTH207
 
 
 def __getattr__(name: str) -> object:

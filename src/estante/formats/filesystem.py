@@ -36,7 +36,7 @@ _holders: WeakKeyDictionary[Holder, Path] = WeakKeyDictionary()
 
 def register(holder: Holder, path: Path) -> None:
     """For as long as `holder` lives, ask it to let go of `path` if that stands in the way of a change."""
-    _holders[holder] = path.resolve()
+    _holders[holder] = canonical(path)
 
 
 def when_free(path: Path, change: Callable[[], object]) -> None:
@@ -51,7 +51,7 @@ def when_free(path: Path, change: Callable[[], object]) -> None:
             if not in_use or time.monotonic() > deadline:
                 raise
         for holder in filter(None, (reference() for reference in _holders.keyrefs())):
-            if _holders[holder].is_relative_to(path.resolve()):
+            if _holders[holder].is_relative_to(canonical(path)):
                 holder.let_go()
         time.sleep(0.05)
 
@@ -89,6 +89,14 @@ def literal(path: Path) -> Path:
         return path
     whole = os.path.normpath(Path.cwd() / path)  # `abspath` would turn "aux.txt" into the device
     return Path(_LITERAL_SHARE + whole[2:] if whole.startswith("\\\\") else _LITERAL + whole)
+
+
+def canonical(path: Path) -> Path:
+    """One spelling for each file, to compare paths by. Links stay where the drive cannot say their target."""
+    try:
+        return literal(path).resolve()
+    except OSError:
+        return literal(path.absolute())
 
 
 def reachable(path: Path) -> Path:

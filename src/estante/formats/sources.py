@@ -9,7 +9,7 @@ from pathlib import Path
 
 from estante.errors import InputError
 from estante.formats.document import Document, Retraction, Skipped
-from estante.formats.filesystem import is_file, literal, reachable
+from estante.formats.filesystem import canonical, is_file, literal, reachable
 from estante.formats.output import COLLECTION_FILE
 from estante.formats.own_outputs import own_files
 from estante.formats.readers import ColumnError, LocatedDocument, Source
@@ -114,7 +114,7 @@ def _check(path: Path) -> None:
 
 def _walk(folder: Path, own: list[Path], visited: set[Path]) -> Iterator[Path | Skipped]:
     """The files under a folder in order of name, entering each real folder once. Estante's go to `own`."""
-    if (real := literal(folder).resolve()) in visited:
+    if (real := canonical(folder)) in visited:
         return
     visited.add(real)
     try:

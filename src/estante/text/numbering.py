@@ -56,4 +56,4 @@ def number_tokens(texts: Sequence[str], language: str) -> NumberedTokens:
     # The tokens of a chunk follow one another in `numbers`, so one shift takes them all to their places.
     places = np.repeat(np.cumsum(lengths, dtype=np.int32)[chunk] - ends, sizes)
     places += np.arange(len(places), dtype=np.int32)
-    return NumberedTokens(list(vocabulary), numbers[places], np.diff(np.append(0, ends)[text_ends]))
+    return NumberedTokens(list(vocabulary), numbers[places], np.diff(np.concatenate([[0], ends])[text_ends]))

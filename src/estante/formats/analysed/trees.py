@@ -17,6 +17,7 @@ from estante.formats.analysed.palavras import PalavrasWord
 _HEADS = ("H", "P", "MV", "VM", "CJT", "STA")
 _NODE = re.compile(r"(=*)([^\s:=]+):([a-z?][\w?-]*)(?:\((.*)\))?(?:\s+(\S+))?$")
 _LEMMA = re.compile(r"""(["'])(\S+)\1(.*)""")
+_DECLARED_ENCODING = re.compile(r"""(<\?xml\s[^>]*?)\sencoding\s*=\s*["'][^"']*["']""")
 _SIGN = re.compile(r"(=*)([^\w\s]+)$")
 
 
@@ -68,7 +69,8 @@ def read_tiger(lines: Iterable[str], source: str) -> Iterator[Event]:
     parser: Any = etree.XMLPullParser(["end"], tag="{*}s", encoding="utf-8", resolve_entities=False)
     try:
         for line in lines:
-            parser.feed(line.encode())
+            # The lines are decoded already, but libxml2 as built for Windows would obey the declaration.
+            parser.feed(_DECLARED_ENCODING.sub(r"\1", line).encode())
             for _, element in parser.read_events():
                 if nodes := _tiger_nodes(element, source):
                     yield _sentence(nodes)
