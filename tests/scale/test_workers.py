@@ -1,5 +1,6 @@
 """The same shards on a pool of processes and on a real Dask cluster."""
 
+import ctypes
 import os
 import socket
 from contextlib import closing, nullcontext
@@ -17,6 +18,11 @@ distributed = pytest.importorskip("distributed")
 
 from benchmarks.cluster import local_cluster  # noqa: E402
 from estante.collection import cluster as dask_workers  # noqa: E402
+
+not_under_wine = pytest.mark.skipif(
+    os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"),
+    reason="Dask waits for Windows's coarse clock to repeat a reading, which Wine's never does",
+)
 
 
 def test_a_pool_keeps_the_order_and_reads_only_a_few_jobs_ahead():
@@ -40,6 +46,7 @@ def test_a_dead_worker_gives_a_message_and_the_next_run_new_workers():
         assert list(runner.map(abs, [-1], 60)) == [1]
 
 
+@not_under_wine
 def test_no_scheduler_gives_a_message(monkeypatch):
     monkeypatch.setattr(dask_workers, "CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
@@ -49,6 +56,7 @@ def test_no_scheduler_gives_a_message(monkeypatch):
             list(runner.map(abs, [1], 0))
 
 
+@not_under_wine
 def test_dask_survives_a_killed_worker_and_gives_the_local_result(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "SHARD_DOCUMENTS", 8)
     estante.write_demo(tmp_path)
@@ -68,7 +76,7 @@ def test_dask_survives_a_killed_worker_and_gives_the_local_result(tmp_path, monk
     with local_cluster(tmp_path / "cluster") as cluster:
         with reporting_to(lambda doing, total: nullcontext(kill_one if doing == "Parsing" else bool)):
             assert tokens(scheduler=cluster.address) == local
-        assert (len(finished), cluster.workers[0].poll()) == (21, -9)
+        assert (len(finished), cluster.workers[0].poll()) == (21, 1 if os.name == "nt" else -9)
 
         with closing(Runner(scheduler=cluster.address)) as runner:
             with pytest.raises(
@@ -81,6 +89,7 @@ def test_dask_survives_a_killed_worker_and_gives_the_local_result(tmp_path, monk
                 list(runner.map(os._exit, [1], 0))
 
 
+@not_under_wine
 def test_a_lost_scheduler_gives_a_message(tmp_path):
     with (
         local_cluster(tmp_path / "cluster", 1) as cluster,

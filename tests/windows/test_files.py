@@ -20,6 +20,7 @@ from estante.formats.output import replacing
 from estante.thesaurus.file import ThesaurusFile
 from estante.web.app import guarded
 from estante.web.guard import Access
+from estante.web.home import shortcuts
 
 windows = pytest.mark.skipif(sys.platform != "win32", reason="needs Windows, or Wine")
 
@@ -157,3 +158,13 @@ def test_piped_output_is_utf_8_with_no_doubled_line_end_whatever_the_code_page(c
     )
     assert "ação ✓" in output.decode()
     assert b"\r\r" not in output
+
+
+@windows
+def test_the_shortcut_starts_the_page_with_no_console(tmp_path, monkeypatch):
+    monkeypatch.setattr(shortcuts, "places", lambda: [tmp_path / "Área de Trabalho" / "Estante.lnk"])
+    (link,) = shortcuts.make_shortcuts(folder := tmp_path / "as coleções")
+    content = link.read_bytes()
+    assert f'-m estante start --windowless --folder "{folder}"'.encode("utf-16-le") in content
+    assert b"pythonw.exe" in content.replace(b"\0", b"")
+    assert (shortcuts.remove_shortcuts(), link.exists()) == ([link], False)
