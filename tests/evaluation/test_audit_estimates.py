@@ -40,10 +40,22 @@ def test_equal_weights_give_the_exact_interval(hits):
     assert (found.low, found.high) == pytest.approx((exact.low, exact.high), abs=1e-3)
 
 
-def test_half_the_margin_takes_four_times_the_answers_but_no_more_than_there_are():
-    assert answers_needed(0.1, 0.05, 100, 10**9) == 300
-    assert answers_needed(0.1, 0.0001, 100, 150) == 50
-    assert answers_needed(0.04, 0.05, 100, 150) == 0
+def drawn(share, answers):
+    return proportion(np.arange(answers) < round(share * answers), np.full(answers, 1e6))
+
+
+@pytest.mark.parametrize(("share", "unknown"), [(1, 0), (0, 0), (0.5, 0), (0.9, 0), (1, 0.02), (0.8, 0.02)])
+def test_the_answers_asked_for_bring_the_further_end_of_the_interval_to_the_margin(share, unknown):
+    more = answers_needed(drawn(share, 40), 0.05, 40, 10**9, unknown)
+    then = drawn(share, 40 + more).allowing_for(unknown)
+    assert max(then.high - then.estimate, then.estimate - then.low) == pytest.approx(0.05, abs=0.001)
+
+
+def test_answers_are_enough_only_if_both_ends_are_within_the_margin():
+    # With no error in n answers the lower end is 0.025 ** (1 / n), which passes 95% at 72.
+    assert [answers_needed(drawn(1, n), 0.05, n, 10**9) for n in (40, 71, 72)] == [32, 1, 0]
+    assert answers_needed(drawn(0.5, 100), 0.0001, 100, 150) == 50
+    assert answers_needed(drawn(1, 400), 0.05, 400, 10**9, unknown=0.1) is None
 
 
 def test_choosing_the_threshold_does_not_break_its_guarantee():

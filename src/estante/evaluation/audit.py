@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -75,7 +76,8 @@ class AuditFigures:
     answers: int
     undecided: int
     #: About how many more answers would bring the ``accuracy``, and all the ``shares``, within the margin.
-    more_answers: dict[str, int]
+    #: None where the answers "cannot tell" keep a range wider than that.
+    more_answers: dict[str, int | None]
     #: None if the answers vouch for no confidence at the chosen error rate.
     unread: Unread | None
 
@@ -115,8 +117,12 @@ def audit_figures(
     documents = int(sizes.sum()) + known
 
     shares = _shares([*paths, NONE], population, decided, weights)
-    margins = {"shares": max(each.margin for each in shares.values())}
-    shares = {path: each.allowing_for(unknown * (1 - known / documents)) for path, each in shares.items()}
+    needed = partial(
+        estimates.answers_needed, margin=margin, answers=len(decided), documents=documents - known
+    )
+    unknown_of_all = unknown * (1 - known / documents)
+    for_shares = [needed(each, unknown=unknown_of_all) for each in shares.values()]
+    shares = {path: each.allowing_for(unknown_of_all) for path, each in shares.items()}
 
     scoring, taught = _untaught(decided, weights, population.taught), np.array([x.taught for x in decided])
     if not scoring.any():  # no other document is left to speak for
@@ -124,7 +130,6 @@ def audit_figures(
     labels = [each.drawn_label if each.taught else each.label for each in decided]
     truth = [label if label in x.truth else x.truth[0] for label, x in zip(labels, decided, strict=True)]
     accuracy = proportion(np.array(labels) == np.array(truth), scoring, outside=taught) or Estimate(0, 0, 1)
-    margins = {"accuracy": accuracy.margin, **margins}
     precision: dict[str, Estimate | None] = {}
     recall: dict[str, Estimate | None] = {}
     given, right = _members(paths, labels), _members(paths, truth)
@@ -134,8 +139,10 @@ def audit_figures(
             found = proportion(hits[among], scoring[among], outside=taught[among])
             figures[path] = found and found.allowing_for(doubt / (doubt + float(scoring[among].sum())))
 
-    drawable = documents - known
-    more = {x: estimates.answers_needed(now, margin, len(decided), drawable) for x, now in margins.items()}
+    more = {
+        "accuracy": needed(accuracy, unknown=unknown),
+        "shares": None if None in for_shares else max(count or 0 for count in for_shares),
+    }
     none, unread = shares.pop(NONE), _unread(population, sample, all_weights, error_rate)
     counts = documents, known, len(decided), int(undecided.sum())
     return AuditFigures(

@@ -94,12 +94,34 @@ def count_limits(
     return centre - below**0.5, centre + above**0.5
 
 
-def answers_needed(margin: float, wanted: float, answers: int, documents: int) -> int:
-    """How many more answers narrow a margin to the `wanted` one, as margin² ∝ 1 / answers - 1 / documents."""
-    if margin <= wanted:
+def answers_needed(
+    found: Estimate, margin: float, answers: int, documents: int, unknown: float = 0.0
+) -> int | None:
+    """How many more answers bring both ends of ``found.allowing_for(unknown)`` within `margin` of its figure.
+
+    None if the `unknown` share alone reaches further. The effective size ∝ 1 / (1 / answers - 1 / documents).
+    """
+    growth = 1.0
+    for share, limit in ((found.estimate, found.high), (1 - found.estimate, 1 - found.low)):
+        if limit + (1 - limit) * unknown <= share + margin:
+            continue
+        if (1 - share) * unknown >= margin:
+            return None
+        wanted = (share + margin - unknown) / (1 - unknown)
+        growth = max(growth, _size_for(share, wanted) / _size_for(share, limit))
+    if growth == 1:
         return 0
-    total = 1 / ((wanted / margin) ** 2 * (1 / answers - 1 / documents) + 1 / documents)
-    return min(ceil(total), documents) - answers
+    total = 1 / ((1 / answers - 1 / documents) / growth + 1 / documents)
+    return max(min(ceil(total), documents) - answers, 1)
+
+
+def _size_for(share: float, limit: float) -> float:
+    """The effective size, from 1 to 10¹², at which `share` has this upper limit."""
+    low, high = 1.0, 1e12
+    while high > low * 1.0001:
+        middle = (low * high) ** 0.5
+        low, high = (middle, high) if _upper_limit(share, middle, RISK / 2) > limit else (low, middle)
+    return high
 
 
 def safe_confidence(

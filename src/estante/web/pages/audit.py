@@ -61,7 +61,9 @@ def _overview(
         read=read,
         notices=notices,
         back=url("/audit", margin=margin, errors=errors),
-        more=max(FEWEST, max(result.more_answers.values()) - result.unanswered) if result else FEWEST,
+        more=max(FEWEST, max(x or 0 for x in result.more_answers.values()) - result.unanswered)
+        if result
+        else FEWEST,
         vague=VAGUE,
         fewest=min(FEWEST, len(sample)),
         options={"margin": (margin, MARGINS), "errors": (errors, ERROR_RATES)},
