@@ -16,7 +16,10 @@ def audit_findings(audit: Audit) -> list[Message]:
     else:
         findings.append(Message("audit.no-unread", rate=audit.error_rate))
     for figure, count in more.items():
-        code = f"audit.{'more' if count else 'undecidable' if count is None else 'enough'}.{figure}"
+        if count is None:
+            code = f"audit.undecidable.{figure}"
+        else:
+            code = f"audit.more.{figure}" if count else f"audit.enough.{figure}"
         findings.append(Message(code, points=audit.margin * 100, **{"n": count} if count else {}))
     return findings
 
