@@ -1,6 +1,6 @@
 """The categoriser on large schemes, spoiled collections, and schemes that do not fit.
 
-    python -m benchmarks.categorize_schemes [large|spoilers|misfit|catch_alls|scale|neural|peers]...
+    python -m benchmarks.categorize_schemes [large|spoilers|stock|misfit|catch_alls|scale|neural|peers]...
 
 `neural` and `peers` need PyTorch and some CPU minutes, and run only when they are named.
 """
@@ -11,6 +11,7 @@ import re
 import tempfile
 from collections import Counter
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from statistics import fmean
 
@@ -19,6 +20,7 @@ import numpy as np
 import estante
 from benchmarks.categorize_peers import ENCODERS, nearest_lines
 from benchmarks.categorize_spoiling import load, scheme_file, spoiled
+from benchmarks.categorize_stock import complaints
 from benchmarks.measure import ESTANTE, print_table, run
 from estante.collection.scheme import leaves
 
@@ -92,6 +94,13 @@ def spoilers():
         for spoiler, labelled in spoiled(clean):
             rows.setdefault(spoiler, []).append(before - accuracy(labelled))
     _table("points lost to", SPOILED, rows)
+
+
+def stock():
+    """Piles of stock sentences, alone and with the spoilers that repeat text too."""
+    piles = [(f"{count:,} documents", complaints(count)) for count in (40, 240, 2_000)]
+    piles += [(f"240, with {name}", labelled) for name, labelled in islice(spoiled(complaints(240)), 5)]
+    print_table(["stock sentences", "accuracy, %"], [[name, f"{accuracy(x):.1f}"] for name, x in piles])
 
 
 def misfit():
@@ -170,7 +179,7 @@ def _table(title, names, rows):
 
 
 if __name__ == "__main__":
-    quick = {part.__name__: part for part in (large, spoilers, misfit, catch_alls, scale)}
+    quick = {part.__name__: part for part in (large, spoilers, stock, misfit, catch_alls, scale)}
     parts = quick | {"neural": neural, "peers": peers}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))

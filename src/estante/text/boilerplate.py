@@ -4,9 +4,10 @@ Both are told by *topical* words, the content words that are not names, since na
 from one copy to the next.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from estante.language.profile import profile
 from estante.text.algebra import centred, on_grid, unit
@@ -53,6 +54,17 @@ class BoilerplateParameters:
     #: letterhead and a common first word of the texts themselves, and stays.
     edge_share: float = 0.3
 
+    #: A text is made of stock sentences if it has fewer words than this that are in no recurring run.
+    free_words: int = 3
+    #: Nor do words count there that have this cosine to the typical names, for they may be a signature.
+    possible_name_cosine: float = 0.15
+    #: A shingle that is mostly in such texts is their subject, and stays, unless it is a frame: it is in
+    #: `frame_share` of all texts, and `framed_share` of those have `framed_words` words that at most half
+    #: as many texts have.
+    frame_share: float = 0.65
+    framed_share: float = 0.8
+    framed_words: int = 2
+
 
 def topical_words(bags: Bags, embeddings: Embeddings, language: str, p: BoilerplateParameters) -> np.ndarray:
     """(words,): which are content words, and not names of people or towns."""
@@ -60,6 +72,11 @@ def topical_words(bags: Bags, embeddings: Embeddings, language: str, p: Boilerpl
     names = on_grid(unit(np.stack([table.of(lists[name]).sum(axis=0) for name in _NAME_SECTIONS])))
     nearest = (embeddings.vectors @ names.T).max(axis=1)
     return np.asarray(bags.content & (embeddings.ranks >= 0) & (nearest < p.name_cosine))
+
+
+def plain_words(bags: Bags, embeddings: Embeddings, language: str, p: BoilerplateParameters) -> np.ndarray:
+    """(words,): the topical words that are not even like a name."""
+    return topical_words(bags, embeddings, language, replace(p, name_cosine=p.possible_name_cosine))
 
 
 def repeated_form_letters(bags: Bags, topical: np.ndarray, p: BoilerplateParameters) -> np.ndarray:
@@ -88,11 +105,17 @@ def repeated_form_letters(bags: Bags, topical: np.ndarray, p: BoilerplateParamet
 
 
 def find_boilerplate(
-    bags: Bags, topical: np.ndarray, word_vectors: np.ndarray, weights: np.ndarray, p: BoilerplateParameters
+    bags: Bags,
+    topical: np.ndarray,
+    plain: np.ndarray,
+    word_vectors: np.ndarray,
+    weights: np.ndarray,
+    p: BoilerplateParameters,
 ) -> np.ndarray:
     """The ascending hashes of the shingles that many texts have, whatever they are about.
 
     A text's subject is the sum of its (words, dimensions) `word_vectors`, by their (words,) `weights`.
+    `plain` is `plain_words`.
     """
     bags, min_df = bags.where(topical[bags.word]), max(p.min_df, int(p.min_share * len(bags)))
     starts, hashes = shingles(bags, p.shingle_length)
@@ -118,7 +141,31 @@ def find_boilerplate(
     np.maximum.at(widest, passage[starts], df[shingle])
     around = np.bincount(shingle, widest[passage[starts]]) / np.bincount(shingle)
     edge = (around > p.wide_share * len(bags)) & (df < p.edge_share * around)
-    return np.asarray(frequent[(df >= min_df) & ~edge & (long | (coherence < p.min_coherence))])
+    # Texts of stock sentences have no subject but those, so that coherence cannot speak for them.
+    of_stock = _free_words(bags, ~covered & plain[bags.word], p) < p.free_words
+    stock = (holders @ of_stock > df / 2) & ~_frames(bags.where(plain[bags.word]), holders, p)
+    return np.asarray(frequent[(df >= min_df) & ~edge & ~stock & (long | (coherence < p.min_coherence))])
+
+
+def _free_words(bags: Bags, unshared: np.ndarray, p: BoilerplateParameters) -> np.ndarray:
+    """(texts,): how many of the `unshared` tokens are in no run that recurs whole, as a greeting does."""
+    opens = (np.diff(bags.text, prepend=-1) > 0) | np.roll(~unshared, 1)
+    free, starts = bags.where(unshared), np.flatnonzero(opens[unshared])
+    runs = np.add.reduceat(bags.hashes[free.word], starts)
+    _, run, counts = np.unique(runs, return_inverse=True, return_counts=True)
+    lengths = np.diff(starts, append=len(free.word))
+    return np.bincount(free.text[starts], lengths * (counts[run] < p.min_df), len(bags))
+
+
+def _frames(bags: Bags, holders: csr_array, p: BoilerplateParameters) -> np.ndarray:
+    """(shingles,): which are in most texts, around something rarer. `holders` is (shingles, texts)."""
+    df = holders.sum(axis=1)
+    frames = df > p.frame_share * len(bags)
+    if frames.any():
+        sets = summed(np.ones(len(bags.word)), bags.text, bags.word, (len(bags), len(bags.words))).sign()
+        framed = sets @ (sets.sum(axis=0) <= df[frames].min() / 2) >= p.framed_words
+        frames &= holders @ framed >= p.framed_share * df
+    return np.asarray(frames)
 
 
 def boilerplate_tokens(

@@ -15,6 +15,7 @@ from estante.text.bags import Bags, read_bags
 from estante.text.boilerplate import (
     boilerplate_tokens,
     find_boilerplate,
+    plain_words,
     repeated_form_letters,
     topical_words,
 )
@@ -75,9 +76,10 @@ def read_sample(
         foreign[doubtful] = languages_of([texts[row][1] for row in doubtful], code) != code
     topical = topical_words(bags, embeddings, code, p.boilerplate)
     distinct = ~repeated_form_letters(bags, topical, p.boilerplate)
+    plain = plain_words(bags, embeddings, code, p.boilerplate)
     rarity = embeddings.rarity(p.features.half_rank)
     boilerplate = find_boilerplate(
-        bags.of_texts(distinct), topical, embeddings.vectors, rarity, p.boilerplate
+        bags.of_texts(distinct), topical, plain, embeddings.vectors, rarity, p.boilerplate
     )
     teaches = distinct & ~foreign if (distinct & ~foreign).any() else distinct
     return SampleReading(
