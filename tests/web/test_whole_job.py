@@ -1,5 +1,7 @@
 """What an analyst with a real folder or sheet meets between the steps."""
 
+import csv
+import re
 from urllib.parse import unquote
 
 import pytest
@@ -36,11 +38,45 @@ def test_an_additions_sentences_are_apart(empty):
         ("/labels.xlsx", PORTUGUESE, "shelf - classificação.xlsx"),
         ("/report.html", PORTUGUESE, "shelf - relatório.html"),
         ("/categories.txt", {}, "shelf - categories.txt"),
+        ("/thesaurus/download?format=solr", PORTUGUESE, "shelf - tesauro.txt"),
+        ("/thesaurus/terms.xlsx", PORTUGUESE, "shelf - termos.xlsx"),
+        ("/thesaurus/workbook.xlsx", PORTUGUESE, "shelf - tesauro para editar.xlsx"),
+        ("/document/discourse.html?id=001.txt", PORTUGUESE, "shelf - referências.html"),
     ],
 )
 def test_a_download_is_named_for_its_collection(client, address, headers, name):
     disposition = client.get(address, headers=headers).headers["content-disposition"]
     assert unquote(disposition) == f"attachment; filename*=utf-8''{name}"
+
+
+def test_a_downloads_warnings_are_shown_before_it(client):
+    with client.site.connect() as collection:
+        estante.build(collection, "names")
+    address, browser = "/search.csv?entity=Zulmira", {"accept": "text/html"}
+    shown = client.get(address, headers=browser)
+    assert "Zulmira" in text_of(shown, "//main//*[@role='alert']")
+    file = client.get(html.fromstring(shown.text).xpath("//main//a/@href")[0], headers=browser)
+    assert file.headers["content-disposition"].startswith("attachment")
+    assert "shelf%20-%20names.csv" in client.get("/names.csv").headers["content-disposition"]
+    assert file.content == client.get(address).content  # a program gets it at once
+
+
+@pytest.mark.parametrize(
+    "address", ["/labels.csv", "/search.csv?q=hospital", "/thesaurus/download?format=csv"]
+)
+def test_a_csv_file_in_portuguese_has_semicolons_and_decimal_commas(client, address):
+    def cells(separator, **headers):
+        lines = client.get(address, headers=headers).content.decode("utf-8-sig").splitlines(keepends=True)
+        return [cell for row in csv.reader(lines, delimiter=separator) for cell in row]
+
+    plain, regional = cells(","), cells(";", **PORTUGUESE)
+    assert regional == [x.replace(".", ",") if re.fullmatch(r"-?\d+\.\d+", x) else x for x in plain] != plain
+
+
+def test_labels_downloaded_in_portuguese_are_read_back(client, tmp_path):
+    for name, headers in {"pt.csv": PORTUGUESE, "en.csv": {}}.items():
+        (tmp_path / name).write_bytes(client.get("/labels.csv", headers=headers).content)
+    assert estante.read_labels(tmp_path / "pt.csv") == estante.read_labels(tmp_path / "en.csv") != {}
 
 
 def test_rows_of_an_audit_file_that_were_passed_over_are_reported_under_its_name(client):

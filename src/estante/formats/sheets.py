@@ -48,7 +48,8 @@ def as_typed(cell: Any) -> Any:
     if type(cell) is Formatted:
         number = type(cell.value) in (int, float) and not is_date(cell.code)
         moment = as_moment(cell)
-        cell = shown(*cell) if number else str(moment) if isinstance(moment, datetime.date) else cell.value
+        text = shown(*cell) if number else str(moment) if isinstance(moment, datetime.date) else None
+        cell = cell.value if text in (None, str(cell.value)) else text  # a bare number stays a number
     if isinstance(cell, str):
         return cell if cell[:1] in "+-" and _SIGNED.fullmatch(cell) else guard(cell)
     return flat(cell)

@@ -3,8 +3,9 @@
 import csv
 import json
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -18,6 +19,22 @@ from estante.formats.output import is_stdout, text_output
 from estante.formats.sheets import Rows, Sheet, as_typed, flat
 from estante.formats.text import StrPath
 from estante.formats.xlsx_writer import write_workbook
+from estante.messages import format_number
+
+_decimal_comma: ContextVar[bool] = ContextVar("decimal_comma", default=False)
+
+
+@contextmanager
+def regional_csv() -> Iterator[None]:
+    """Inside the block, CSV is as Excel has it in the current locale: ``0,5;a`` where decimals take a comma.
+
+    The two go together, for such an Excel would read 0.873 as 873.
+    """
+    token = _decimal_comma.set("," in format_number(0.5, ".1f"))
+    try:
+        yield
+    finally:
+        _decimal_comma.reset(token)
 
 
 def write_table(path: StrPath | None, header: Sequence[str], rows: Rows) -> None:
@@ -49,17 +66,27 @@ def _plain(cell: Any) -> Any:
 
 
 @contextmanager
-def _delimited(path: StrPath, separator: str) -> Iterator[Any]:
+def _delimited(path: StrPath, separator: str) -> Iterator[Callable[[Iterable[Any]], object]]:
+    """What writes one row."""
     with text_output(path, "utf-8-sig") as stream:
         # The csv module quotes only the line breaks that its own terminator holds.
         unix = SimpleNamespace(write=lambda line: stream.write(line[:-2] + "\n"))
-        yield csv.writer(unix if is_stdout(path) else stream, delimiter=separator)
+        regional = separator == "," and _decimal_comma.get()
+        write = csv.writer(
+            unix if is_stdout(path) else stream, delimiter=";" if regional else separator
+        ).writerow
+        yield (lambda row: write(map(_with_decimal_comma, row))) if regional else write
+
+
+def _with_decimal_comma(cell: Any) -> Any:
+    return str(cell).replace(".", ",") if isinstance(cell, float) else cell
 
 
 def _write_delimited(path: StrPath, header: Sequence[str], rows: Rows, separator: str = ",") -> None:
-    with _delimited(path, separator) as writer:
-        writer.writerow(map(guard, header))
-        writer.writerows([guard(x) if isinstance(x, str) else flat(x) for x in row] for row in rows)
+    with _delimited(path, separator) as write:
+        write(map(guard, header))
+        for row in rows:
+            write([guard(x) if isinstance(x, str) else flat(x) for x in row])
 
 
 def _write_jsonl(path: StrPath, header: Sequence[str], rows: Rows) -> None:
@@ -72,9 +99,9 @@ def _write_as_typed(path: StrPath | None, sheets: Sequence[Sheet]) -> None:
     """One sheet as it stands, or several under all their columns."""
     sheet = sheets[0] if len(sheets) == 1 else _joined(sheets)
     margin, width = [None] * sheet.margin, len(sheet.header)
-    with _delimited(path or "-", "\t" if str(path).lower().endswith(".tsv") else ",") as writer:
+    with _delimited(path or "-", "\t" if str(path).lower().endswith(".tsv") else ",") as write:
         for row in chain(sheet.titles, [sheet.header], sheet.rows):
-            writer.writerow([*margin, *map(as_typed, row), *[None] * (width - len(row))])
+            write([*margin, *map(as_typed, row), *[None] * (width - len(row))])
 
 
 def _joined(sheets: Sequence[Sheet]) -> Sheet:

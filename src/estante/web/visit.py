@@ -25,7 +25,7 @@ from estante.api import choices, page
 from estante.api.messages import Message, current_locale, locales, shorten
 from estante.api.workflow import work_done
 from estante.web.builds import NotBuiltError, is_quick
-from estante.web.jobs import Work
+from estante.web.jobs import Work, noting
 from estante.web.site import Site, url
 from estante.web.wording import figure, named, percent, said
 from estante.web.workflow import stages
@@ -62,10 +62,9 @@ class Visit:
 
     def download(self, name: str, write: Callable[[Path], object]) -> Response:
         """A download named for the collection, in the visitor's language: ``Ouvidoria - relatório.html``."""
-        response, file = download(name, write), Path(name)
+        file = Path(name)
         shown = f"{page.storable(self.site.path.resolve().name)} - {named('file', file.stem)}{file.suffix}"
-        response.headers["content-disposition"] = f"attachment; filename*=utf-8''{quote(shown, safe='')}"
-        return response
+        return download(self.request, name, write, shown)
 
     def require_documents(self) -> None:
         if not len(self.collection.documents):
@@ -137,16 +136,25 @@ def go(path: str, /, **query: object) -> Response:
     return RedirectResponse(url(path, **query), 303)
 
 
-def download(name: str, write: Callable[[Path], object]) -> Response:
-    """The file that `write` makes, deleted once it is sent."""
+def download(request: Request, name: str, write: Callable[[Path], object], shown: str = "") -> Response:
+    """The file that `write` makes, sent under the name `shown` and then deleted.
+
+    If writing it gave warnings, a browser gets those first, with a link to the file.
+    """
     folder = page.temporary_path(Path(gettempdir()), "download")
     folder.mkdir(mode=0o700)
     try:
-        write(folder / name)
+        with noting([]) as notices, page.regional_csv():
+            write(folder / name)
     except BaseException:
         shutil.rmtree(folder)
         raise
-    return FileResponse(folder / name, filename=name, background=BackgroundTask(shutil.rmtree, folder))
+    if notices and "text/html" in request.headers.get("accept", "") and "warned" not in request.query_params:
+        shutil.rmtree(folder)
+        address = f"{request.url.path}?{request.url.include_query_params(warned=1).query}"
+        return render(request, "download", name=shown or name, notices=notices, address=address)
+    headers = {"content-disposition": f"attachment; filename*=utf-8''{quote(shown or name, safe='')}"}
+    return FileResponse(folder / name, headers=headers, background=BackgroundTask(shutil.rmtree, folder))
 
 
 def picture(svg: str) -> Response:

@@ -157,11 +157,11 @@ def enter(request: Request, home: AtHome, key: str) -> Response:
 
 
 @router.get("/collections/{key}/backup")
-def back_up(home: AtHome, key: str) -> Response:
+def back_up(request: Request, home: AtHome, key: str) -> Response:
     found = home.shelf.find(key)
     with home.busy_with(found.name), open_collection(found.path, workers=1) as collection:
         name = f"{storable(found.name)} {date.today()}.estante.zip"
-        return download(name, lambda file: write_backup(collection, file))
+        return download(request, name, lambda file: write_backup(collection, file))
 
 
 @router.get("/collections/{key}/rename")

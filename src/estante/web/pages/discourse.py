@@ -8,7 +8,7 @@ from estante.api import choices
 from estante.api.discourse_view import DIAGRAM_SENTENCES, document_links, view_markup, view_script, view_style
 from estante.web.builds import ALLOWANCES
 from estante.web.site import url
-from estante.web.visit import Skip, Visit, Visiting, download, picture
+from estante.web.visit import Skip, Visit, Visiting, picture
 
 router = APIRouter()
 
@@ -34,7 +34,7 @@ def diagram(visit: Visiting, id: str, rules: str = "") -> Response:
 @router.get("/document/discourse.html")
 def save(visit: Visiting, id: str, rules: str = "") -> Response:
     analysis = _analysis(visit, id, rules or _default())
-    return download("discourse.html", lambda path: write_discourse([analysis], path, "html"))
+    return visit.download("discourse.html", lambda path: write_discourse([analysis], path, "html"))
 
 
 @router.post("/document/resolve")

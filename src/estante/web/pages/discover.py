@@ -13,7 +13,7 @@ from estante.api.categories import stored_categories
 from estante.api.messages import EstanteError, Message
 from estante.api.review import review_categories
 from estante.web.filters import FilterForm
-from estante.web.visit import Visit, Visiting, download, go
+from estante.web.visit import Visit, Visiting, go
 
 router = APIRouter(prefix="/discover")
 
@@ -109,7 +109,7 @@ def adopt(visit: Visiting, allow_none: Annotated[bool, Form()] = False) -> Respo
 @router.get("/categories.{extension}")
 def scheme_file(visit: Visiting, extension: Literal["xlsx", "txt"]) -> Response:
     scheme = drafts.draft_scheme(visit.collection)
-    return download(f"categories.{extension}", partial(write_categories, scheme=scheme))
+    return visit.download(f"groups.{extension}", partial(write_categories, scheme=scheme))
 
 
 def _showing(group: int | None) -> str:

@@ -14,7 +14,7 @@ from estante.api.messages import current_locale, log
 from estante.api.page import DEFAULT_METHOD
 from estante.web.builds import NotBuiltError
 from estante.web.pages.thesaurus import glossary_terms, stored
-from estante.web.visit import MissingError, Visit, Visiting, download, go, picture
+from estante.web.visit import MissingError, Visit, Visiting, go, picture
 
 router = APIRouter(prefix="/judging")
 
@@ -165,7 +165,9 @@ def plot(visit: Visiting) -> Response:
 
 @router.get("/judgements.{extension}")
 def export(visit: Visiting, extension: Literal["tsv", "xml", "xlsx"]) -> Response:
-    return download(f"judgements.{extension}", lambda path: api.export_judgements(visit.collection, path))
+    return visit.download(
+        f"judgements.{extension}", lambda path: api.export_judgements(visit.collection, path)
+    )
 
 
 def _setup(visit: Visit, plan: StudyForm, status: int = 200, problem: str | None = None) -> Response:

@@ -14,7 +14,7 @@ from estante.api.name_lookup import name_choices
 from estante.api.name_profiles import date_columns, name_at
 from estante.api.names import KINDS, NAME_COLUMNS, name_rows, page_of_names
 from estante.web.filters import FilterForm
-from estante.web.visit import Skip, Visit, Visiting, download, go
+from estante.web.visit import Skip, Visit, Visiting, go
 
 router = APIRouter()
 
@@ -62,9 +62,9 @@ def all_names(
     collection, within, name = _ready(visit), asked.filters(), f"names.{extension}"
     if extension == "gexf":
         chosen: dict[str, Any] = {"kind": asked.kind or (), "within": within}
-        return download(name, lambda path: estante.export_name_network(collection, path, **chosen))
+        return visit.download(name, lambda path: estante.export_name_network(collection, path, **chosen))
     found, _ = page_of_names(collection, within, asked.kind, asked.q, asked.hidden, 0, None)
-    return download(name, lambda path: estante.write_table(path, NAME_COLUMNS, name_rows(found)))
+    return visit.download(name, lambda path: estante.write_table(path, NAME_COLUMNS, name_rows(found)))
 
 
 @router.get("/name")

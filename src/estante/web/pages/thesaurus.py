@@ -30,7 +30,7 @@ from estante.api.thesaurus_edits import LONGEST_LABEL, LONGEST_TEXT, describe_ed
 from estante.web.builds import NotBuiltError
 from estante.web.drawings import ring
 from estante.web.site import local, url
-from estante.web.visit import Visit, Visiting, download, go
+from estante.web.visit import Visit, Visiting, go
 
 router = APIRouter()
 
@@ -118,13 +118,13 @@ def export(visit: Visiting, format: str, method: str = "", base_uri: str = "") -
     with stored(visit, method) as thesaurus:
         name = f"thesaurus.{EXTENSIONS[format]}"
         base = base_uri.strip() or default_base_uri()
-        return download(name, lambda path: export_thesaurus(thesaurus, path, format, base_uri=base))
+        return visit.download(name, lambda path: export_thesaurus(thesaurus, path, format, base_uri=base))
 
 
 @router.get("/thesaurus/terms.xlsx")
 def term_list(visit: Visiting, method: str = "") -> Response:
     with stored(visit, method) as thesaurus:
-        return download("terms.xlsx", lambda path: export_terms(thesaurus, path))
+        return visit.download("terms.xlsx", lambda path: export_terms(thesaurus, path))
 
 
 @router.post("/thesaurus/reviewer")

@@ -13,7 +13,7 @@ from estante.api import draft
 from estante.api import thesaurus_edits as api
 from estante.web.pages.thesaurus import View, stored
 from estante.web.site import url
-from estante.web.visit import Skip, Visit, Visiting, download, go
+from estante.web.visit import Skip, Visit, Visiting, go
 
 router = APIRouter(prefix="/thesaurus")
 
@@ -125,8 +125,9 @@ def edits(visit: Visiting, method: str = "", skip: Skip = 0) -> Response:
 @router.get("/workbook.xlsx")
 def workbook(visit: Visiting, method: str = "") -> Response:
     stored(visit, method).close()
-    return download(
-        "thesaurus.xlsx", lambda path: api.write_thesaurus_workbook(visit.collection, path, method or None)
+    return visit.download(
+        "thesaurus-workbook.xlsx",
+        lambda path: api.write_thesaurus_workbook(visit.collection, path, method or None),
     )
 
 
