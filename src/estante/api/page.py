@@ -16,7 +16,6 @@ from estante.formats.output import temporary_path as temporary_path
 from estante.formats.pages import page_finder as page_finder
 from estante.formats.pages import page_starts as page_starts
 from estante.formats.table_writers import regional_csv as regional_csv
-from estante.formats.text import shorten as shorten
 from estante.formats.text import storable as storable
 from estante.reports.maps import COMPACT_JSON as COMPACT_JSON
 from estante.search.concordance import ORDERS as ORDERS
