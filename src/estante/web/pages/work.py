@@ -6,7 +6,7 @@ from starlette.responses import Response
 from estante.api.messages import UnknownNameError
 from estante.web.builds import ALLOWANCES
 from estante.web.site import local
-from estante.web.visit import Visiting, go
+from estante.web.visit import Visiting, from_script, go
 
 router = APIRouter()
 
@@ -33,7 +33,7 @@ def progress(visit: Visiting, job_id: str) -> Response:
         if not job.seen or job.problem or job.notices or removed:
             return visit.page("job", job=job, ended=job.seen, removed=removed, notable=None)
     then = "/?job=gone" if job is None else job.then
-    return Response(headers={"HX-Redirect": then}) if "hx-request" in visit.request.headers else go(then)
+    return Response(headers={"HX-Redirect": then}) if from_script(visit.request) else go(then)
 
 
 @router.post("/jobs/{job_id}/stop")

@@ -3,7 +3,7 @@
 const SHOWN = 50;
 
 /** A text without case or accents. */
-export const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
+const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
 /** How well the typed text fits a category, the best lowest; undefined if some word of it is missing. */
 function rank(category, typed) {
