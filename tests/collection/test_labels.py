@@ -115,3 +115,10 @@ def test_a_remembered_query_follows_every_write(tmp_path):
             assert mine.database.cached_query(sql) == [("9",)]
             raise KeyError
         assert mine.database.cached_query(sql) == [("1",)]
+
+
+@pytest.mark.parametrize("typed", ["Saúde > Vacinas", "saude>vacinas", "Saúde › Vacinas", "Saúde >> Vacinas"])
+def test_a_path_is_found_as_typed_or_as_the_page_shows_it(collection, typed):
+    key = collection.documents["a"].key
+    collection.labels.runs.store([[(key, Label("a", "Saúde > Vacinas"))]], {})
+    assert collection.labels.keys_in(typed) == {key}

@@ -18,9 +18,9 @@ def sorting_methods() -> Iterable[str]:
 
 def skos_suffixes() -> Iterable[str]:
     """How the name of a file of categories ends, if it is read as SKOS."""
-    from estante.categorize.categories.reading import SKOS_SUFFIXES
+    from estante.formats.kinds import RDF_SUFFIXES
 
-    return SKOS_SUFFIXES
+    return RDF_SUFFIXES
 
 
 def discourse_rules() -> Iterable[str]:

@@ -1,5 +1,6 @@
 """A scheme: the user's categories as a tree, listed with each parent before its children."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -61,4 +62,4 @@ def branch(scheme: Iterable[Category], top: Category) -> list[Category]:
 
 def path_key(path: str) -> str:
     """A path without case, accents or spacing, to compare what people type."""
-    return ">".join(map(typed_key, path.split(">")))
+    return re.sub(r" ?(?:>+|›) ?", ">", typed_key(path))

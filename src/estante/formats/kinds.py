@@ -5,6 +5,9 @@ import zipfile
 from contextlib import suppress
 from pathlib import Path
 
+#: The extensions of SKOS and OWL files.
+RDF_SUFFIXES = (".ttl", ".rdf", ".xml", ".owl", ".nt", ".n3", ".skos", ".jsonld")
+
 _HEAD = 2048
 _SIGNATURES = {
     ".pdf": rb"\s*%PDF-\d",

@@ -10,11 +10,11 @@ from lxml import etree
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import Cells, Fault, Grid, SheetRow, column_letters, sheet_source
+from estante.formats.text import xml_safe
 from estante.messages import Message
 
 _SS = "{urn:schemas-microsoft-com:office:spreadsheet}"
 _WORKBOOK = re.compile(r"<(?:\w+:)?Workbook\s")
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPACE = re.compile(r"[ \t\r\n]+")
 #: Stands for a line break until the page's own have been made spaces.
 _BREAK = "\u2028"
@@ -29,7 +29,7 @@ _Rows = Iterator[tuple[int, list[_Cell]]]
 
 def read_grids(text: str, source: str) -> Iterator[Grid]:
     """Each worksheet, or each table of the page that is not there only to lay out others."""
-    data, is_workbook = _CONTROL.sub(" ", text).strip().encode(), _WORKBOOK.search(text, 0, 4096)
+    data, is_workbook = xml_safe(text).strip().encode(), _WORKBOOK.search(text, 0, 4096)
     try:
         sheets = _worksheets(data) if is_workbook else _tables(data)
     except etree.LxmlError as error:
@@ -97,9 +97,9 @@ def _tables(data: bytes) -> list[tuple[str, _Rows | None]]:
     etree.strip_elements(page, "script", "style", with_tail=False)
     for element in page.iter(*_BLOCKS, "td", "th"):
         gap = _BREAK if element.tag in _BLOCKS else " "
-        element.tail = gap + _CONTROL.sub(" ", element.tail or "")
+        element.tail = gap + xml_safe(element.tail or "")
         if element.tag != "br":
-            element.text = gap + _CONTROL.sub(" ", element.text or "")
+            element.text = gap + xml_safe(element.text or "")
     tables: dict[Any, list[Any]] = {}
     for row in page.iter("tr"):
         tables.setdefault(next(row.iterancestors("table"), page), []).append(row)

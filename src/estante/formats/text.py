@@ -36,6 +36,7 @@ _MARKS = (
     ((codecs.BOM_UTF8,), "utf-8-sig"),
 )
 _BLOCK = 2**16
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 #: Text seldom has these bytes; UTF-16 and binary files do.
 _CONTROLS = bytes(range(32)).translate(None, b"\t\n\f\r")
 _LONGEST_WORD = 40
@@ -108,6 +109,11 @@ def unreadable(path: StrPath, error: OSError) -> InputError:
 def storable(text: str) -> str:
     """Replace halves of surrogate pairs, which UTF-8 cannot hold, keeping every offset."""
     return _SURROGATE.sub("\ufffd", text)
+
+
+def xml_safe(text: str) -> str:
+    """A space for each control character and non-character that XML 1.0 forbids."""
+    return _NOT_XML.sub(" ", text)
 
 
 def shorten(text: str, limit: int) -> str:

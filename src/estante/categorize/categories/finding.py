@@ -1,14 +1,13 @@
 """The category that a person means by what they typed."""
 
 import difflib
-import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from estante.collection.scheme import LEVEL, Category, leaves
+from estante.collection.scheme import LEVEL, Category, leaves, path_key
 from estante.errors import EstanteError
-from estante.formats.text import shorten, typed_key
+from estante.formats.text import shorten
 from estante.messages import abridged
 
 _SHOWN = 8
@@ -57,11 +56,6 @@ def category_finder(scheme: Sequence[Category], *, leaf: bool = False) -> Callab
         return found
 
     return find
-
-
-def path_key(path: str) -> str:
-    """A path without case, accents or spacing."""
-    return re.sub(r" ?(?:>+|›) ?", ">", typed_key(path))
 
 
 def _paths(categories: Sequence[Category]) -> list[str]:

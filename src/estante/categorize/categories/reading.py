@@ -16,13 +16,12 @@ from estante.categorize.categories.vocabulary import FIELDS, phrases, role_of
 from estante.collection.scheme import Category
 from estante.errors import InputError
 from estante.formats import delimited
+from estante.formats.kinds import RDF_SUFFIXES
 from estante.formats.tables import SPREADSHEETS, read_grids
 from estante.formats.text import StrPath, read_text, source_name, storable
 from estante.progress import inform, log
 
 Categories = StrPath | Mapping[str, Any] | Iterable[str | Category | Mapping[str, Any]]
-
-SKOS_SUFFIXES = (".ttl", ".rdf", ".xml", ".owl", ".nt", ".n3", ".skos", ".jsonld")
 
 
 def as_categories(value: Categories, language: str | None = None) -> list[Category]:
@@ -48,7 +47,7 @@ def read_categories(path: StrPath, language: str | None = None) -> list[Category
         if not rows:
             return parse_categories(text, source)
         entries = read_sheet(filled_rows(enumerate(rows, 1), source), source)
-    elif extension in SKOS_SUFFIXES:
+    elif extension in RDF_SUFFIXES:
         from estante.categorize.categories.skos import read_skos
 
         entries = read_skos(read_text(path), source, language)

@@ -1,14 +1,13 @@
 """The names that share documents, as a graph in GEXF 1.2, which Gephi reads."""
 
-import re
 from collections.abc import Iterator, Sequence, Set
 from typing import BinaryIO
 
 from estante.entities.names.reader import ListedName
+from estante.formats.text import xml_safe
 
 _NAMESPACE = "http://www.gexf.net/1.2draft"
 _ATTRIBUTES = {"category": "string", "mentions": "integer", "documents": "integer"}
-_NOT_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 def shared_documents(documents: Sequence[Set[int]], fewest: int) -> Iterator[tuple[int, int, int]]:
@@ -30,7 +29,7 @@ def write_gexf(stream: BinaryIO, names: Sequence[ListedName], edges: Iterator[tu
     from lxml import etree
 
     def add(parent: etree._Element, tag: str, **attributes: object) -> etree._Element:
-        values = {name.rstrip("_"): _NOT_XML.sub(" ", str(value)) for name, value in attributes.items()}
+        values = {name.rstrip("_"): xml_safe(str(value)) for name, value in attributes.items()}
         return etree.SubElement(parent, f"{{{_NAMESPACE}}}{tag}", values)
 
     root = etree.Element(f"{{{_NAMESPACE}}}gexf", version="1.2", nsmap={None: _NAMESPACE})  # type: ignore[dict-item]

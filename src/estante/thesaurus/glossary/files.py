@@ -18,6 +18,7 @@ from estante.formats.grid import (
     recognised,
     under_header,
 )
+from estante.formats.kinds import RDF_SUFFIXES
 from estante.formats.tables import SPREADSHEETS, read_grids
 from estante.formats.text import StrPath, read_text, source_name
 from estante.progress import warn
@@ -50,7 +51,6 @@ _TERM_WORDS = 12
 _DOCUMENTS = (".docx", ".doc", ".odt", ".rtf", ".pdf")
 _BULLET = re.compile(r"\s*(?:[-*•]|\d+[.)])\s+")
 _DEFINED_AS = re.compile(r"\s*[:;\t=]\s*|\s+[-–—]\s+")
-_RDF_SUFFIXES = (".ttl", ".rdf", ".owl", ".nt", ".xml", ".jsonld")
 _RDF = re.compile(r"(?:\s|#.*)*+(?:<\?xml|<rdf:|<!DOCTYPE|<Ontology|@prefix|@base|PREFIX\s|<\w+:\S*>\s)")
 
 
@@ -58,7 +58,7 @@ def read_glossary(path: StrPath, language: str) -> list[Concept]:
     """A file's concepts. Of labels in several languages, those in `language` are taken."""
     source, suffix = source_name(path), Path(path).suffix.lower()
     text = None if suffix in (*SPREADSHEETS, ".csv", ".tsv") else _text(path)
-    if text is not None and (_RDF.match(text) or suffix in _RDF_SUFFIXES):
+    if text is not None and (_RDF.match(text) or suffix in RDF_SUFFIXES):
         from estante.thesaurus.glossary.ontology import read_concepts
 
         found = read_concepts(text, source, language)

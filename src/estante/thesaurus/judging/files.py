@@ -11,7 +11,7 @@ from estante.formats.grid import Table, cell_text, column_key, listed
 from estante.formats.output import replacing
 from estante.formats.table_writers import write_table
 from estante.formats.tables import read_tables
-from estante.formats.text import StrPath, source_name
+from estante.formats.text import StrPath, source_name, xml_safe
 from estante.thesaurus.judging.model import NOT_SIMILAR, NOT_SURE, VERDICTS, JudgedPool, Judgement, Proposal
 
 _COLUMNS = {
@@ -21,7 +21,6 @@ _COLUMNS = {
     "ranks": ("ranks",),
 }
 _SPELT = {column_key(each): each for each in VERDICTS} | {"naosimilar": NOT_SIMILAR, "naosei": NOT_SURE}
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def names_a_judge(column: str) -> bool:
@@ -120,9 +119,9 @@ def _write_xml(path: StrPath, pairs: list[tuple[list[Proposal], dict[str, Judgem
     from lxml import etree
 
     def add(parent: Any, tag: str, text: str = "", **attributes: object) -> Any:
-        given = {name: _NOT_XML.sub(" ", str(x)) for name, x in attributes.items() if x is not None}
+        given = {name: xml_safe(str(x)) for name, x in attributes.items() if x is not None}
         element = etree.SubElement(parent, tag, given)
-        element.text = _NOT_XML.sub(" ", text) or None
+        element.text = xml_safe(text) or None
         return element
 
     root = etree.Element("judgements")
