@@ -14,6 +14,7 @@ import json
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -21,6 +22,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+import httpx
 import xlsxwriter
 
 import estante
@@ -35,6 +37,7 @@ ENOUGH_SECONDS, ROUNDS = 0.5, 5
 CATEGORIES = (
     "Petróleo: poço, plataforma\nPesca: peixe, espécie\nClima: temperatura, vento\nDireito: lei, política\n"
 )
+CONLL = "Ana B-PESSOA\ntomou O\naspirina B-FARMACO\n. O\n\nA O\ninsulina B-FARMACO\nacabou O\n. O\n"
 HAREM = {
     "tiny": ("cases/12-alt/gold.xml", "cases/12-alt/system.xml"),
     "large": ("first-xml/CDPrimeiroHAREMMiniHAREM.xml", "cases/miniharem-perturbed/system.xml"),
@@ -49,6 +52,8 @@ COMMANDS = {
     "`add`, nothing new": "add ../all.jsonl --collection all",
     "`add`, from CSV": "add ../all.csv --collection from-csv",
     "`add`, from XLSX": "add ../all.xlsx --collection from-xlsx",
+    "`discover`": "discover --collection from-csv --output found.txt",
+    "`discover`, with a report": "discover --collection from-csv --output found.txt --report found.html",
     "`categorize`": "categorize --collection all --categories ../c.txt --output l.csv --save m",
     "`classify`, to XLSX with a report": "classify ../all.jsonl --model m --output l.xlsx --report r.html",
     "`suggest`": "suggest --collection all",
@@ -73,12 +78,19 @@ COMMANDS = {
     "`remove`": "remove g7 --collection all",
     "`entities` †": "entities ../some.jsonl --collection some --format jsonl --output e.jsonl",
     "`entities list` †": "entities list --collection some",
+    "`entities show` †": "entities show Brasil --collection some",
+    "`entities network` †": "entities network --collection some --output names.gexf",
+    "`entities rename` †": "entities rename Brasil Brazil --collection some",
+    "`entities train`, two sentences": "entities train ../drugs.conll --output drugs.tagger",
     "`discourse`, with the parse †": "discourse --collection some --format json --output d.jsonl",
     "`thesaurus build`, parsed †": "thesaurus build --collection some",
     "`thesaurus show` †": "thesaurus show petróleo --collection some",
     "`thesaurus terms` †": "thesaurus terms --collection some",
     "`thesaurus evaluate` †": "thesaurus evaluate --collection some --gold ../pairs.tsv",
     "`thesaurus export`, SKOS †": "thesaurus export --collection some --format skos --output t.ttl",
+    "`thesaurus edit` †": "thesaurus edit petróleo --note Cru. --collection some",
+    "`thesaurus workbook` †": "thesaurus workbook --collection some --output t.xlsx",
+    "`thesaurus index` †": "thesaurus index --collection some --output terms.csv",
     "`search --rank vr`, first use †": "search petróleo --rank vr --collection some",
     "`categorize --method end`, parsed †": "categorize --collection some --categories ../c.txt "
     "--method end --output x.csv",
@@ -191,6 +203,7 @@ def write_inputs(folder, size):
     answers = "".join(f"{record['id']},Pesca\n" for record in records)
     (folder / "answers.csv").write_text(f"id,category\n{answers}", "utf-8")
     (folder / "c.txt").write_text(CATEGORIES, "utf-8")
+    (folder / "drugs.conll").write_text(CONLL, "utf-8")
     (folder / "q.tsv").write_text("id\ttext\n1\texploração de petróleo\n2\tpesca artesanal\n", "utf-8")
     shutil.copyfile(DATA / "thesaurus/gold/tep2.tsv", folder / "pairs.tsv")
     for name, origin in zip(("gold.xml", "run.xml"), HAREM[size], strict=True):
@@ -226,8 +239,26 @@ def print_tables(sizes, commands, calls):
         "`estante --help`": (*ESTANTE, "--help"),
         "`import spacy`": (sys.executable, "-c", "import spacy"),
     }
-    rows = [[name, f"{min(run(*line).wall for _ in range(3)):.2f}"] for name, line in starts.items()]
-    print_table(["start-up", "seconds"], rows)
+    rows = [[name, f"{min(run(*line).cpu for _ in range(3)):.2f}"] for name, line in starts.items()]
+    rows.append(["`estante serve`, with its first page", f"{min(serve_once() for _ in range(3)):.2f}"])
+    print_table(["start-up", "CPU s"], rows)
+
+
+def serve_once():
+    """The CPU seconds of a server that starts, gives its first page and is stopped."""
+    with tempfile.TemporaryDirectory() as scratch:
+        command = [*ESTANTE, "serve", "--collection", Path(scratch, "new"), "--port", "0", "--no-browser"]
+        before = os.times()
+        with subprocess.Popen(
+            command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+        ) as server:
+            try:
+                address = server.stdout.readline().strip()
+                httpx.get(address, follow_redirects=True, timeout=120, trust_env=False).raise_for_status()
+            finally:
+                server.terminate()
+        after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def print_ratios(sizes, commands, calls):

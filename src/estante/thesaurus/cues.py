@@ -42,10 +42,10 @@ def _compute(language: str, source: str, batch: Batch) -> LayerTable:
     doc, start, end = (to_numpy(table[name]) for name in ("doc", "start", "end"))
     bounds = np.searchsorted(doc, [*batch.keys, np.iinfo(np.int64).max]).tolist()
     keys, codes = to_codes(table["key"])
-    columns = start.tolist(), end.tolist(), list(map(keys.__getitem__, codes.tolist()))
+    whole = Mentions(start.tolist(), end.tolist(), list(map(keys.__getitem__, codes.tolist())))
     rows: list[tuple[Any, ...]] = []
     for key, text, low, high in zip(batch.keys, batch.texts, bounds, bounds[1:], strict=False):
-        mentions = Mentions(*(column[low:high] for column in columns))
+        mentions = Mentions(whole.starts[low:high], whole.ends[low:high], whole.keys[low:high])
         rows += [(key, *cue) for cue in _cues(text, mentions, language)]
         rows += [(key, *passage, "") for passage in find_definitions(text, mentions, language)]
     numbers = [from_numpy(np.array([row[at] for row in rows], dtype=np.int64)) for at in range(3)]
