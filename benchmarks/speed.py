@@ -80,7 +80,7 @@ COMMANDS = {
     "`entities list` †": "entities list --collection some",
     "`entities show` †": "entities show Brasil --collection some",
     "`entities network` †": "entities network --collection some --output names.gexf",
-    "`entities rename` †": "entities rename Brasil Brazil --collection some",
+    "`entities rename` †": "entities rename Brasil Pindorama --collection some",
     "`entities train`, two sentences": "entities train ../drugs.conll --output drugs.tagger",
     "`discourse`, with the parse †": "discourse --collection some --format json --output d.jsonl",
     "`thesaurus build`, parsed †": "thesaurus build --collection some",
