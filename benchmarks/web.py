@@ -19,7 +19,7 @@ from fastapi.testclient import TestClient
 import estante
 from benchmarks.generate import documents
 from benchmarks.measure import DATA, ESTANTE, print_table
-from estante.api import discourse, entities, judging, review, search, thesaurus
+from estante.api import browsing, discourse, entities, judging, review, search, thesaurus
 from estante.api.concordance import concordance
 from estante.web.app import create_app
 from estante.web.site import Site
@@ -80,7 +80,7 @@ def pages(category, answer, related):
         (
             "Browse a category",
             f"GET /search?category={category}",
-            lambda c: review.browse_documents(c, within=among, limit=20),
+            lambda c: browsing.browse_documents(c, within=among, limit=20),
         ),
         ("Search", f"GET /search?q={QUERY}", found()),
         ("Search, expanded", f"GET /search?q={QUERY}&expand=1", found(expand=True)),
