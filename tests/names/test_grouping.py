@@ -7,6 +7,7 @@ import pytest
 import estante
 from estante.entities.name_lists import name_lists
 from estante.entities.names.keys import listed_form
+from estante.entities.names.kinds import evident_category
 
 LULA = "Luiz Inácio Lula da Silva"
 
@@ -270,3 +271,7 @@ def test_any_spans_give_rows_that_open_what_they_count(shelf, seed):
     assert sum(name.mentions for name in names) == 6 * 40
     assert [len(estante.documents_mentioning(whole, x.name)) for x in names] == [x.documents for x in names]
     assert estante.list_entities(halves, top=None, kind=kinds) == names
+
+
+def test_a_heading_that_folds_to_no_word_has_no_evident_category():
+    assert evident_category("\u037a", name_lists("pt")) is None

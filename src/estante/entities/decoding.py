@@ -9,7 +9,8 @@ import numpy as np
 
 from estante.entities import crf
 from estante.entities.boundaries import ends_sentence
-from estante.entities.guidelines import INDIVIDUAL, PERSON, REDEFINED
+from estante.entities.categories import INDIVIDUAL, PERSON
+from estante.entities.guidelines import REDEFINED
 from estante.entities.scheme import GENDERS, NUMBERS, TagSet
 from estante.entities.tokens import PARAGRAPH, TaggerTokens
 from estante.formats.entities import EntityLabel

@@ -8,6 +8,7 @@ from typing import Literal
 from unicodedata import normalize
 
 from estante.entities.boundaries import title_words
+from estante.entities.categories import INDIVIDUAL, ORGANISATION, PERSON, PLACE
 from estante.entities.name_lists import name_lists
 from estante.formats.entities import Entity, EntityLabel
 from estante.language.profile import profile
@@ -16,7 +17,6 @@ from estante.text.words import fold
 
 Guidelines = Literal["harem", "plain"]
 
-PERSON, PLACE, ORGANISATION, INDIVIDUAL = "PESSOA", "LOCAL", "ORGANIZACAO", "INDIVIDUAL"
 #: The categories that the plain guidelines mark in their own way. The others are as in HAREM.
 REDEFINED = (PERSON, PLACE, ORGANISATION)
 

@@ -9,16 +9,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from estante.entities.categories import ORGANISATION, PERSON, PLACE
 from estante.entities.name_lists import NameLists
-from estante.entities.names.keys import (
-    ORGANISATION,
-    PERSON,
-    PLACE,
-    VALUED,
-    has_words_of,
-    is_distinctive,
-    listed_form,
-)
+from estante.entities.names.keys import VALUED, has_words_of, is_distinctive, listed_form
 from estante.entities.rules.laws import laws
 from estante.entities.rules.vocabulary import LAW, vocabulary
 from estante.formats.entities import Entity

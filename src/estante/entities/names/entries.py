@@ -7,9 +7,10 @@ from itertools import count, groupby
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
+from estante.entities.categories import PERSON, PLACE
 from estante.entities.name_lists import NameLists
 from estante.entities.names.forms import PARAMETERS
-from estante.entities.names.keys import ACRONYM_LETTERS, NOT_NAMES, PERSON, PLACE, VALUED, listed_form
+from estante.entities.names.keys import ACRONYM_LETTERS, NOT_NAMES, VALUED, listed_form
 from estante.entities.names.kinds import evident_category, is_generic, usual_category
 from estante.entities.rules.vocabulary import LAW
 from estante.text.words import fold, letters

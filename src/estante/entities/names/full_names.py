@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 
+from estante.entities.categories import ORGANISATION, PERSON
 from estante.entities.name_lists import NameLists
 from estante.entities.names.context import BESIDE, PART
 from estante.entities.names.forms import PARAMETERS, KeyStatistics, Variant, majority
-from estante.entities.names.keys import ORGANISATION, PERSON, abbreviates, is_distinctive
+from estante.entities.names.keys import abbreviates, is_distinctive
 
 #: Two words that are in more names than this identify none of them.
 _CROWD = 30

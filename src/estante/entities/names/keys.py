@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 from unicodedata import normalize
 
+from estante.entities.categories import PERSON
 from estante.entities.name_lists import NameLists
 from estante.entities.rules.vocabulary import AMOUNT, RULE_CATEGORIES, TIME
 from estante.language.characters import UNSEEN
 from estante.text.words import WORD, fold, normalise
 
-PERSON, ORGANISATION, PLACE, EVENT = "PESSOA", "ORGANIZACAO", "LOCAL", "ACONTECIMENTO"
 #: Dates and amounts, which are listed only when asked for.
 NOT_NAMES = (TIME, AMOUNT)
 #: What these say lies in their punctuation too, and they have no short forms.

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Protocol
 
+from estante.entities.categories import PLACE
 from estante.entities.name_lists import NameLists
-from estante.entities.names.keys import PLACE
 from estante.text.words import fold
 
 #: A mention has one vote. A tagger is surer of several words, and "oil giant" before a name is surer still.
@@ -56,7 +56,7 @@ def evident_category(heading: str, lists: NameLists) -> str | None:
     plain = fold(heading)
     if plain in lists.countries:
         return PLACE
-    words = plain.split()
+    words = plain.split() or [plain]
     first = lists.first_words.get(" ".join(words[:2])) or lists.first_words.get(words[0])
     return first or lists.last_words.get(" ".join(words[-2:])) or lists.last_words.get(words[-1])
 

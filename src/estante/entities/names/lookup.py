@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from estante.entities.categories import ORGANISATION, PERSON
 from estante.entities.names.context import mentions_of
 from estante.entities.names.index import lists_for, search_words
-from estante.entities.names.keys import NOT_NAMES, ORGANISATION, PERSON, abbreviates, listed_form
+from estante.entities.names.keys import NOT_NAMES, abbreviates, listed_form
 from estante.entities.names.reader import NameIndex
 from estante.entities.rules import with_rules
 from estante.formats.text import storable

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from hashlib import sha256
 from typing import Any, NamedTuple
 
+from estante.entities.categories import PERSON
 from estante.entities.name_lists import NameLists
 from estante.entities.names.edits import NameEdit
 from estante.entities.names.entries import aggregate_entries
 from estante.entities.names.index import search_words
-from estante.entities.names.keys import PERSON, listed_form
+from estante.entities.names.keys import listed_form
 
 #: Starts the entry of a writing that was split from others with the same key. No key has it.
 _APART = "\x1f"

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 
+from estante.entities.categories import ORGANISATION, PERSON, PLACE
 from estante.entities.name_lists import NameLists
 from estante.entities.names.context import DEFINED, INITIALS, PART
 from estante.entities.names.forms import PARAMETERS, KeyStatistics, Variant, majority
 from estante.entities.names.full_names import FullNames
-from estante.entities.names.keys import ORGANISATION, PERSON, PLACE, abbreviates, is_distinctive
+from estante.entities.names.keys import abbreviates, is_distinctive
 from estante.entities.names.kinds import usual_category
 from estante.text.words import fold
 

@@ -1,8 +1,8 @@
 """Spans in which a tagger joined a person's name to a place, an employer or another person."""
 
+from estante.entities.categories import ORGANISATION, PERSON, PLACE
 from estante.entities.name_lists import NameLists
 from estante.entities.names.forms import PARAMETERS, KeyStatistics
-from estante.entities.names.keys import ORGANISATION, PERSON, PLACE
 
 #: With this many words, a span in which a given name follows a surname is two people.
 _TWO_PEOPLE = 6

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from unicodedata import normalize
 
+from estante.entities.categories import EVENT, ORGANISATION, PERSON, PLACE
 from estante.entities.name_lists import NameLists
 from estante.entities.names.forms import PARAMETERS, KeyStatistics
-from estante.entities.names.keys import EVENT, ORGANISATION, PERSON, PLACE, is_distinctive, listed_form
+from estante.entities.names.keys import is_distinctive, listed_form
 from estante.entities.names.kinds import evident_category
 from estante.entities.rules.vocabulary import LAW
 from estante.text.words import fold
