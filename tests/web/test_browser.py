@@ -132,7 +132,7 @@ def test_a_phone_in_portuguese(serve, tab, shelf):
         text = "A médica chegou cedo ao hospital. Ela atendeu os pacientes. O hospital estava cheio."
         estante.add_documents(collection, [estante.Document(name, text)])
     page = tab(serve(shelf)[1], locale="pt-BR", viewport={"width": 360, "height": 700})
-    expect(page.get_by_role("link", name="Tesauro")).to_be_visible()
+    expect(page.get_by_role("link", name="Tesauro", exact=True)).to_be_visible()
     screens = [
         "/",
         "/categories",

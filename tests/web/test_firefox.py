@@ -97,8 +97,7 @@ def test_from_a_spreadsheet_to_the_report(serve, firefox, tmp_path):
     firefox.type(Keys.ENTER)
     assert firefox.find(".crosstab thead").text.split() == ["categoria", "N", "S", "total"]
     firefox.find("form.hand-in .primary").click()
-    report = tmp_path / "report.html"
-    firefox.until(lambda: report.exists() and "Ensino" in report.read_text("utf-8"))
+    firefox.until(lambda: any("Ensino" in x.read_text("utf-8") for x in tmp_path.glob("*relatório.html")))
     with estante.open_collection(tmp_path / "new") as collection:
         label = collection.labels.of([first])[first]
         assert (label.category, label.also, label.corrected) == ("Saúde", ("Ensino",), True)
