@@ -136,6 +136,14 @@ def test_a_server_clears_the_note_that_a_killed_one_was_writing(sorted_collectio
     assert not list(path.glob("uploads/*"))
 
 
+def test_an_export_that_is_added_again_is_remembered_once(sorted_collection, tmp_path):
+    estante.export_collection(sorted_collection, tmp_path / "export")
+    with estante.open_collection() as copy:
+        for _ in range(2):
+            estante.add_documents(copy, tmp_path / "export")
+        assert copy.database.setting("imports") == sorted_collection.database.setting("exports")
+
+
 def test_an_answer_may_be_given_during_an_export(sorted_collection, tmp_path, monkeypatch):
     collection, original = sorted_collection, exports.write_documents
     estante.add_documents(collection, [estante.Document("new", "A vacina chegou ao hospital.")])

@@ -86,9 +86,8 @@ def _settle(folder: Path, names: Iterable[str]) -> None:
 def _remember(collection: Collection, setting: str, export: str | None) -> None:
     if export and not collection.read_only:
         with collection.database.transaction():
-            collection.database.set(
-                setting, [*collection.database.setting(setting, []), export][-_REMEMBERED:]
-            )
+            known = dict.fromkeys([*collection.database.setting(setting, []), export])
+            collection.database.set(setting, list(known)[-_REMEMBERED:])
 
 
 def write_manifest(collection: Collection, folder: Path, files: Sequence[str], **work: Any) -> None:
