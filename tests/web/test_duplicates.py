@@ -15,7 +15,7 @@ def test_groups_and_how_two_copies_differ(serve, tab, tmp_path):
     expect(page.locator(".hits .chip")).to_have_text(["3 documentos", "2 documentos"])
     with page.expect_download() as download:
         page.get_by_role("link", name="CSV").click()
-    assert "<i>c,1,near," in download.value.path().read_text("utf-8-sig")
+    assert "<i>c;1;near;" in download.value.path().read_text("utf-8-sig")
     page.get_by_role("link", name="Grupo 1").click()
     expect(page.locator("#differences ins")).to_have_text("<b>Ana Leite")
     page.get_by_role("link", name="b", exact=True).click()
