@@ -18,7 +18,7 @@ from estante.web import endpoints
 from estante.web.builds import ALLOWANCES
 from estante.web.pages.search import MATCHES
 from estante.web.pages.thesaurus import EXTENSIONS
-from estante.web.visit import NEWS
+from estante.web.responses import NEWS
 from estante.web.wording import explained, figure, named, percent, said
 from estante.web.workflow import ADDRESSES
 from tools.compile_messages import sections

@@ -41,8 +41,9 @@ from estante.web.pages import (
     thesaurus_edits,
     work,
 )
+from estante.web.responses import from_program, problem, render
 from estante.web.site import Site
-from estante.web.visit import MissingError, Visit, from_program, problem, render
+from estante.web.visit import MissingError, Visit
 from estante.web.wording import explained, locale_of
 
 RETRY_SECONDS = 5

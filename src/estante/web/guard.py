@@ -18,8 +18,8 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from estante import EstanteError, Message
 from estante.api.messages import speaking
 from estante.api.page import MIB
+from estante.web.responses import from_program, from_script, problem, render
 from estante.web.site import local
-from estante.web.visit import from_program, from_script, problem, render
 from estante.web.wording import locale_of
 
 #: The body of any request but a document's upload, which has its own limit.

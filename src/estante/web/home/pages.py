@@ -20,7 +20,7 @@ from estante.web.guard import HEADERS
 from estante.web.home import shortcuts
 from estante.web.home.servers import Servers
 from estante.web.pages.start import set_interface_language
-from estante.web.visit import download, go, render
+from estante.web.responses import download, go, render
 from estante.web.wording import explained
 
 router = APIRouter()

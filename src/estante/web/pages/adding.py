@@ -15,8 +15,9 @@ from estante.api.messages import Message
 from estante.api.removal import cancel_removal
 from estante.api.table_groups import in_encoding
 from estante.web.intake import Decision, Intake
+from estante.web.responses import go
 from estante.web.uploads import Upload
-from estante.web.visit import Visit, Visiting, go
+from estante.web.visit import Visit, Visiting
 
 router = APIRouter()
 

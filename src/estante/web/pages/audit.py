@@ -12,8 +12,9 @@ from estante.api import audit as audits
 from estante.api.review import review_categories
 from estante.web.jobs import noting
 from estante.web.marking import PART, between_words, pieces
+from estante.web.responses import from_script, go
 from estante.web.site import url
-from estante.web.visit import Visit, Visiting, from_script, go
+from estante.web.visit import Visit, Visiting
 
 router = APIRouter()
 

@@ -31,8 +31,9 @@ from estante.api.review import review_categories
 from estante.api.teaching import count_examples, sort_by_examples
 from estante.web.guard import BODY_BYTES
 from estante.web.jobs import noting
+from estante.web.responses import go
 from estante.web.site import url
-from estante.web.visit import Visit, Visiting, go
+from estante.web.visit import Visit, Visiting
 from estante.web.wording import said
 
 router = APIRouter()

@@ -7,8 +7,9 @@ from estante import Discourse, discourse_of, tree_svg, write_discourse
 from estante.api import choices
 from estante.api.discourse_view import DIAGRAM_SENTENCES, document_links, view_markup, view_script, view_style
 from estante.web.builds import ALLOWANCES
+from estante.web.responses import picture
 from estante.web.site import url
-from estante.web.visit import Skip, Visit, Visiting, picture
+from estante.web.visit import Skip, Visit, Visiting
 
 router = APIRouter()
 

@@ -13,7 +13,8 @@ from estante.api.categories import stored_categories
 from estante.api.messages import EstanteError, Message
 from estante.api.review import review_categories
 from estante.web.filters import FilterForm
-from estante.web.visit import Visit, Visiting, go
+from estante.web.responses import go
+from estante.web.visit import Visit, Visiting
 
 router = APIRouter(prefix="/discover")
 

@@ -21,7 +21,8 @@ from estante.api.results import query_matches
 from estante.api.review import deciding_spans, label_of
 from estante.web.builds import NotBuiltError
 from estante.web.marking import PART, between_words, part_with, pieces, steps
-from estante.web.visit import Skip, Visit, Visiting, go
+from estante.web.responses import go
+from estante.web.visit import Skip, Visit, Visiting
 
 router = APIRouter(prefix="/document")
 

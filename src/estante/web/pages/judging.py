@@ -14,7 +14,8 @@ from estante.api.messages import current_locale, log
 from estante.api.page import DEFAULT_METHOD
 from estante.web.builds import NotBuiltError
 from estante.web.pages.thesaurus import glossary_terms, stored
-from estante.web.visit import MissingError, Visit, Visiting, go, picture
+from estante.web.responses import go, picture
+from estante.web.visit import MissingError, Visit, Visiting
 
 router = APIRouter(prefix="/judging")
 

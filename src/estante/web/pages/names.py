@@ -14,7 +14,8 @@ from estante.api.name_lookup import name_choices
 from estante.api.name_profiles import date_columns, name_at
 from estante.api.names import KINDS, NAME_COLUMNS, name_rows, page_of_names
 from estante.web.filters import FilterForm
-from estante.web.visit import Skip, Visit, Visiting, go
+from estante.web.responses import go
+from estante.web.visit import Skip, Visit, Visiting
 
 router = APIRouter()
 

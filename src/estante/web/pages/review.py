@@ -27,8 +27,9 @@ from estante.api.review import (
 from estante.api.teaching import learns_unasked, unlearned_answers
 from estante.web.learner import BATCH
 from estante.web.marking import PART, pieces
+from estante.web.responses import from_script, go
 from estante.web.site import url
-from estante.web.visit import Skip, Visit, Visiting, from_script, go
+from estante.web.visit import Skip, Visit, Visiting
 
 router = APIRouter()
 

@@ -10,9 +10,10 @@ from estante.api.messages import locales
 from estante.api.page import FILE_BYTES, MIB, given_language
 from estante.web.intake import Intake, Outcome
 from estante.web.pages.adding import fingerprint
+from estante.web.responses import go
 from estante.web.site import local
 from estante.web.uploads import UPLOAD_BYTES
-from estante.web.visit import Skip, Visiting, go
+from estante.web.visit import Skip, Visiting
 from estante.web.wording import COOKIE
 
 router = APIRouter()

@@ -10,7 +10,8 @@ from starlette.responses import Response
 import estante
 from estante.api.messages import Message
 from estante.web.filters import FilterForm
-from estante.web.visit import Visit, Visiting, picture
+from estante.web.responses import picture
+from estante.web.visit import Visit, Visiting
 
 if TYPE_CHECKING:
     from estante import Tabulation

@@ -29,8 +29,9 @@ from estante.api.thesaurus import (
 from estante.api.thesaurus_edits import LONGEST_LABEL, LONGEST_TEXT, describe_edit, thesaurus_history
 from estante.web.builds import NotBuiltError
 from estante.web.drawings import ring
+from estante.web.responses import go
 from estante.web.site import local, url
-from estante.web.visit import Visit, Visiting, go
+from estante.web.visit import Visit, Visiting
 
 router = APIRouter()
 

@@ -12,8 +12,9 @@ from estante import EstanteError, ThesaurusEditor
 from estante.api import draft
 from estante.api import thesaurus_edits as api
 from estante.web.pages.thesaurus import View, stored
+from estante.web.responses import go
 from estante.web.site import url
-from estante.web.visit import Skip, Visit, Visiting, go
+from estante.web.visit import Skip, Visit, Visiting
 
 router = APIRouter(prefix="/thesaurus")
 

@@ -5,8 +5,9 @@ from starlette.responses import Response
 
 from estante.api.messages import UnknownNameError
 from estante.web.builds import ALLOWANCES
+from estante.web.responses import from_script, go
 from estante.web.site import local
-from estante.web.visit import Visiting, from_script, go
+from estante.web.visit import Visiting
 
 router = APIRouter()
 
