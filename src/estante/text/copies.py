@@ -86,7 +86,10 @@ def are_copies(first: Wording, second: Wording, others: Iterable[Wording]) -> bo
     if length < _TINY or similarity(first, second) < MIN_SIMILARITY:
         return False
     short, common = length < _SHORT, first.distinct & second.distinct
-    own = _own(first, second, short), _own(second, first, short)
+    new = _own(second, first, short)
+    if short and len(new) > _EDITED_SHARE * len(common) and not _MAIL_HEADER.search(second.text):
+        return False  # no rule below allows so many, and most look-alikes end here
+    own = _own(first, second, short), new
     fewer, more = sorted(map(len, own))
     if not fewer and _MAIL_HEADER.search((second if own[1] else first).text):
         return True
