@@ -4,7 +4,7 @@ import estante
 from estante.categorize import sorter
 from estante.categorize.parameters import SorterParameters
 from estante.categorize.sorting import SortingProduct
-from estante.collection import documents, exports
+from estante.collection import documents, exports, folders
 from estante.formats import output
 from estante.text.duplicate_groups import StoredDuplicates
 from estante.text.sampling import SamplingParameters
@@ -157,3 +157,22 @@ def test_an_answer_may_be_given_during_an_export(sorted_collection, tmp_path, mo
     estante.export_collection(collection, tmp_path / "export")
     assert len(estante.read_labels(tmp_path / "export" / "labels.csv")) == 25
     assert collection.labels.corrections() == {"002.txt": "Cultura"}
+
+
+def test_a_deletion_cut_short_leaves_a_sound_collection(tmp_path, monkeypatch):
+    with estante.open_collection(tmp_path / "c", create=True) as collection:
+        estante.add_documents(collection, [estante.Document(name, "Falta água.") for name in "ab"])
+        estante.find_duplicates(collection)
+        assert collection.layers.parts.of_layer("fingerprints")
+
+    def until_the_database(path, delete=folders.delete):
+        if path.suffix == ".sqlite":
+            raise KeyboardInterrupt
+        delete(path)
+
+    monkeypatch.setattr(folders, "delete", until_the_database)
+    with pytest.raises(KeyboardInterrupt):
+        folders.delete_collection(tmp_path / "c")
+    with estante.open_collection(tmp_path / "c") as collection:
+        assert not collection.layers.parts.of_layer("fingerprints")
+        assert [copy.id for copy in estante.find_duplicates(collection)] == ["a", "b"]

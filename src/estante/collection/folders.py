@@ -59,11 +59,19 @@ def rename_collection(folder: Path, target: Path) -> None:
 def delete_collection(folder: Path) -> None:
     """Delete Estante's own files, and the folder if it holds no others. No link is followed."""
     _check_unused(folder)
+    _forget_layers(folder / FILE_NAME)
     others = [each for each in folder.iterdir() if _is_own(each) and each.name not in _OWN]
     for path in (*others, *(folder / name for name in _OWN)):
         delete(path)
     with suppress(OSError):
         folder.rmdir()
+
+
+def _forget_layers(database: Path) -> None:
+    """So that a deletion cut short leaves no record of a file that is gone, which would pass for damage."""
+    if not database.is_symlink():
+        with suppress(sqlite3.Error), closing(sqlite3.connect(database, isolation_level=None)) as connection:
+            connection.execute("DELETE FROM parts")
 
 
 def _is_own(path: Path) -> bool:
