@@ -6,6 +6,7 @@ import zipfile
 import docx
 import openpyxl
 import pytest
+from lxml import etree
 from odf import opendocument, table
 from odf.text import P
 from reportlab.pdfgen.canvas import Canvas
@@ -96,7 +97,7 @@ def test_no_part_of_a_file_that_fails_half_way_is_kept(tmp_path):
 def test_repeated_ids_name_both_places(tmp_path):
     with pytest.raises(InputError, match=r"a\.csv, line 4: the id '1' is repeated: .*a\.csv, line 2"):
         read(write(tmp_path / "a.csv", "id,text\n1,a\n2,b\n1,c\n"))
-    with pytest.raises(InputError, match=r"y/a\.txt: .*x/a\.txt.*--prefix auto"):
+    with pytest.raises(InputError, match=r"y.a\.txt: .*x.a\.txt.*--prefix auto"):
         read(write(tmp_path / "x/a.txt", "a").parent, write(tmp_path / "y/a.txt", "b").parent)
 
 
@@ -262,9 +263,21 @@ def test_html_keeps_the_article_without_menus(tmp_path, body, expected):
     assert document.text.splitlines() == expected
 
 
-def test_html_nested_too_deeply_is_refused(tmp_path):
-    with pytest.raises(InputError, match="nested too deeply"):
-        read(write(tmp_path / "a.html", "<div>" * 5000 + "texto"))
+@pytest.mark.parametrize("name", ["a.html", "a.xls"])
+def test_html_nested_too_deeply_is_never_cut_short(tmp_path, name):
+    deep = "<table><tr><th>texto<tr><td>Falta água.<tr><td>" + "<div>" * 5000 + "Falta luz."
+    path = write(tmp_path / name, f"<html>{deep}")
+    if etree.LIBXML_VERSION < (2, 13):  # as in lxml's wheels for Windows
+        assert read(path)[-1].text.endswith("Falta luz.")
+    else:
+        with pytest.raises(InputError, match="nested too deeply"):
+            read(path)
+
+
+def test_a_table_exported_as_html_keeps_the_rows_after_its_closing_tags(tmp_path):
+    rows = "<table><tr><th>texto<tr><td>Falta água.</td></tr></body></html><tr><td>Falta luz.</table>"
+    documents = read(write(tmp_path / "a.xls", f"<html><body>{rows}"))
+    assert [document.text for document in documents] == ["Falta água.", "Falta luz."]
 
 
 def test_pdf(tmp_path):

@@ -10,6 +10,7 @@ from lxml import etree
 from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.grid import Cells, Fault, Grid, SheetRow, column_letters, sheet_source
+from estante.formats.html_tree import parse_html
 from estante.formats.text import xml_safe
 from estante.messages import Message
 
@@ -29,9 +30,9 @@ _Rows = Iterator[tuple[int, list[_Cell]]]
 
 def read_grids(text: str, source: str) -> Iterator[Grid]:
     """Each worksheet, or each table of the page that is not there only to lay out others."""
-    data, is_workbook = xml_safe(text).strip().encode(), _WORKBOOK.search(text, 0, 4096)
+    markup, is_workbook = xml_safe(text).strip(), _WORKBOOK.search(text, 0, 4096)
     try:
-        sheets = _worksheets(data) if is_workbook else _tables(data)
+        sheets = _worksheets(markup.encode()) if is_workbook else _tables(parse_html(markup, source))
     except etree.LxmlError as error:
         raise _damaged(source) from error
     if not sheets:
@@ -89,11 +90,7 @@ def _count(text: str) -> int:
     return int(text) if re.fullmatch(r"\s*[0-9]{1,9}\s*", text) else 0
 
 
-def _tables(data: bytes) -> list[tuple[str, _Rows | None]]:
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    page: Any = etree.fromstring(data, parser)
-    if page is None:
-        return []
+def _tables(page: Any) -> list[tuple[str, _Rows | None]]:
     etree.strip_elements(page, "script", "style", with_tail=False)
     for element in page.iter(*_BLOCKS, "td", "th"):
         gap = _BREAK if element.tag in _BLOCKS else " "

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-import lxml.html
 from lxml import etree
 
-from estante.errors import InputError
 from estante.formats import limits
 from estante.formats.document import Document
+from estante.formats.html_tree import parse_html
 from estante.formats.readers import LocatedDocument, Source
 from estante.formats.readers.charsets import declared_charset, decoded, legacy_encoding
 from estante.formats.text import StrPath, read_text, unreadable
@@ -33,13 +32,6 @@ _CONSENT = re.compile(r"cookie|consent", re.I)
 #: No banner or credit is longer than this, and no menu's entries have more words than this on average.
 _NOTICE_CHARACTERS, _ENTRY_WORDS = 500, 3
 
-#: Control characters, which lxml will not hold, and closing tags after which it drops text.
-_UNWANTED = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:x0*(?:1?[0-9a-f]|fff[ef])|0*(?:[12]?\d|3[01]|6553[45]))\b;?"
-    r"|</(?:body|html)\s*>",
-    re.IGNORECASE,
-)
-
 
 def read_html(source: Source) -> Iterator[LocatedDocument]:
     """One document, a block a line, with the page's title as metadata."""
@@ -52,7 +44,7 @@ def read_html(source: Source) -> Iterator[LocatedDocument]:
         markup = decoded(content, declared)
     else:
         markup = read_text(source.path, source.encoding)
-    page = _parsed(markup, source.path)
+    page = parse_html(markup, source.path)
     title = _spaced(page.xpath("string(//title[not(ancestor::svg)])"))
     _drop_unseen(page)
     _drop_furniture(page)
@@ -61,17 +53,9 @@ def read_html(source: Source) -> Iterator[LocatedDocument]:
 
 def html_text(markup: str, where: StrPath) -> str:
     """All that is seen of HTML which is no site's page, such as a message."""
-    page = _parsed(markup, where)
+    page = parse_html(markup, where)
     _drop_unseen(page)
     return _lines(page)
-
-
-def _parsed(markup: str, where: StrPath) -> Any:
-    parser = lxml.html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    page = etree.fromstring(_UNWANTED.sub(" ", markup).encode(errors="replace") or b" ", parser)
-    if any(error.level_name == "FATAL" for error in parser.error_log):
-        raise InputError(where, "formats.html-too-deep")
-    return lxml.html.Element("html") if page is None else page
 
 
 def _drop_unseen(page: Any) -> None:
