@@ -52,6 +52,22 @@ def test_edits_last_and_are_undone(shelf, collection, listed, ids, tmp_path):
     assert estante.list_entities(collection) == before
 
 
+@pytest.mark.parametrize("heading", ["Corte Suprema", "STF"])
+def test_a_renaming_is_undone_after_a_merge(collection, listed, heading):
+    renaming = estante.rename_name(collection, COURT, heading)
+    estante.merge_names(collection, [heading, "Luanda"])
+    assert listed(collection)[heading] == {COURT, "STF", "Luanda"}
+    estante.undo_name_edit(collection, renaming.number)
+    assert listed(collection)[COURT] == {COURT, "STF", "Luanda"}
+
+
+def test_a_surname_of_several_people_edits_none_of_them(shelf):
+    collection = shelf("[P Ana Silva] falou. Depois, [P Silva] saiu.", "[P Rui Silva] chegou.")
+    for typed in ("Silva", "silva"):
+        with pytest.raises(estante.EstanteError, match="Ana Silva, Rui Silva"):
+            estante.hide_names(collection, typed)
+
+
 def test_edits_hold_for_later_documents(shelf, collection, listed):
     edit_all(collection)
     shelf.add(collection, {3: "[P Rui Manuel Quintela] foi a [L LUANDA]. [P Rui Quintela] viu o [O STF]."})
@@ -142,6 +158,13 @@ def test_the_page_edits(client, collection, listed):
     assert client.post("/names/merge").status_code == client.post("/names/hide").status_code == 400
 
 
+def test_the_page_says_what_an_edit_did(client):
+    client.post("/names/rename", data={"name": "Lisboa", "heading": "Olisipo", "kind": "ORGANIZACAO"})
+    merged = client.post("/names/merge", data={"name": ["Olisipo", "Luanda"]})
+    assert "Olisipo</h1>" in merged.text
+    assert "da espécie Organização." in client.get("/names", headers={"accept-language": "pt"}).text
+
+
 def test_a_rows_count_is_the_list_that_it_opens(shelf, client, collection):
     shelf.add(collection, {3: " ".join(f"[O Firma {n}x]," for n in range(120))})
     estante.list_entities(collection)
@@ -153,6 +176,13 @@ def test_a_rows_count_is_the_list_that_it_opens(shelf, client, collection):
             re.search(r'role="status"><b>(\d+) document', client.get(unescape(x)).text)[1] for x, _ in links
         ]
         assert found == [count for _, count in links] != []
+
+
+def test_a_surname_that_was_given_to_one_person_offers_the_others(shelf, client, collection):
+    shelf.add(collection, {3: "[P Rui Silva] chegou."})
+    estante.merge_names(collection, ["Ana Silva", "Silva"])
+    page = client.get("/name?name=Silva").text
+    assert "Ana Silva</h1>" in page and "also part of other names" in page and "name=Rui+Silva" in page
 
 
 def test_a_surname_in_the_page(client):

@@ -1,6 +1,6 @@
 """Correcting the list of names. Each edit lasts through rebuilds, travels in an export, and can be undone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from estante.api.entities import tagging_language
 from estante.api.name_lookup import indexed, one_entry
@@ -23,7 +23,8 @@ def merge_names(collection: Collection, names: Iterable[str], *, model: StrPath 
     found = _anchored(collection, names, model)
     if len(found) < 2:
         raise EstanteError("names.merge-needs-two")
-    return NameEdits(collection.database).add("merge", [anchor for anchor, _ in found], found[0][1].name)
+    edits = NameEdits(collection.database)
+    return edits.add("merge", [anchor for anchor, _ in found], _before_renaming(found[0][1], edits.all()))
 
 
 def split_name(
@@ -97,7 +98,7 @@ def undo_name_edit(collection: Collection, number: int | None = None) -> NameEdi
     return chosen[-1]
 
 
-def described(edit: NameEdit) -> Message:
+def described(edit: NameEdit, word_for_kind: Callable[[str], str] = str) -> Message:
     """An edit as a sentence."""
     first, *rest = (f"“{name}”" for name in edit.names)
     values = {
@@ -105,12 +106,18 @@ def described(edit: NameEdit) -> Message:
         "others": rest,
         "names": [first, *rest],
         "heading": edit.heading,
-        "kind": edit.kind,
+        "kind": edit.kind and word_for_kind(edit.kind),
     }
     action = edit.action
     if action == "rename" and edit.kind:
         action = "rename-and-kind" if edit.heading else "kind"
     return Message(f"names.edit.{action}", **values)
+
+
+def _before_renaming(listed: ListedName, edits: Sequence[NameEdit]) -> str:
+    """The heading for a merge to keep. One that a renaming gave must go when that renaming is undone."""
+    renamed = (x.names[0] for x in reversed(edits) if x.action == "rename" and x.heading == listed.name)
+    return next((writing for writing in renamed if writing in listed.variants), listed.name)
 
 
 def _anchored(

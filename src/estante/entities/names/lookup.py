@@ -39,7 +39,16 @@ def look_up(index: NameIndex, typed: str, language: Language) -> NameMatch:
     if found and (" " in typed or names[0].category != PERSON):
         return NameMatch(found, [])
     bearers = [entry for entry in _bearers(index, typed, language) if entry not in found]
-    return NameMatch(found, bearers) if len(found) == 1 else NameMatch(found + bearers, [])
+    if len(found) == 1 and (own or not _only_in_context(index, found[0], typed)):
+        return NameMatch(found, bearers)
+    return NameMatch(found + bearers, [])
+
+
+def _only_in_context(index: NameIndex, entry: str, typed: str) -> bool:
+    """Whether a short form is an entry's only where a document gives the full name, as "Silva" may be."""
+    sql = "SELECT context FROM variants WHERE entry = ? AND words = ?"
+    contexts = [context for (context,) in index.query(sql, [entry, search_words(typed)])]
+    return bool(contexts) and all(contexts)
 
 
 def _readings(index: NameIndex, typed: str, language: Language) -> Iterator[list[str]]:

@@ -71,7 +71,7 @@ class Replay:
                 for other in found[1:]:
                     self._move(self._members(other), found[0])
                     self.labels.pop(other, None)
-                self._label(found[:1], name=edit.heading)
+                self._label(found[:1], name=self.labels.get(found[0], _Label()).name or edit.heading)
             elif edit.action == "rename":
                 self._label(found, name=edit.heading, category=edit.kind)
             else:

@@ -1,5 +1,6 @@
 """Who and what the documents mention: the list, each name's page, and people's corrections of both."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Query
@@ -16,6 +17,7 @@ from estante.api.names import KINDS, NAME_COLUMNS, name_rows, page_of_names
 from estante.web.filters import FilterForm
 from estante.web.responses import go
 from estante.web.visit import Skip, Visit, Visiting
+from estante.web.wording import named
 
 router = APIRouter()
 
@@ -91,7 +93,8 @@ def mentioned(visit: Visiting, id: str, start: Skip = 0) -> Response:
 
 @router.post("/names/merge")
 def merge(visit: Visiting, name: Ticked) -> Response:
-    return _to_name(estante.merge_names(_ready(visit), filter(str.strip, name)))
+    edit = estante.merge_names(_ready(visit), chosen := list(filter(str.strip, name)))
+    return go("/name", name=chosen[0], edit=edit.number)
 
 
 @router.post("/names/split")
@@ -129,7 +132,8 @@ def _to_name(edit: NameEdit, heading: str = "") -> Response:
 
 
 def _page(visit: Visit, template: str, asked: NamesForm, **values: Any) -> Response:
-    edits = [(edit, described(edit)) for edit in reversed(estante.list_name_edits(visit.collection))]
+    made = reversed(estante.list_name_edits(visit.collection))
+    edits = [(edit, described(edit, partial(named, "kind"))) for edit in made]
     return visit.page(
         template, asked=asked, kinds=KINDS, edits=edits, editable=not visit.collection.read_only, **values
     )
