@@ -298,6 +298,10 @@ def test_in_a_browser(tab, tmp_path):
                 page.get_by_role("link", name="Back up").click()
             page.get_by_label("Restore a backup").set_input_files(backup.value.path())
             page.get_by_text("restored as “Atas (2)”").wait_for()
+            page.wait_for_load_state()
+            page.get_by_label("Restore a backup").set_input_files(__file__)
+            page.get_by_role("alert").wait_for()
+            assert not page.get_by_text("restored as").count()
             page.get_by_role("button", name="Stop Estante").click()
             page.wait_for_selector("text=Estante has stopped")
             page.wait_for_url(address.partition("?")[0])  # so that a reload stops nothing

@@ -21,6 +21,7 @@ backup?.addEventListener("change", async () => {
   const [file] = backup.files;
   if (!file) return;
   document.getElementById("alert").hidden = backup.disabled = true;
+  document.querySelector(".notice.done")?.remove(); // the last restoration's news must not pass for this one's
   say(backup.dataset.waiting, true);
   try {
     const address = `/uploads/backup?${new URLSearchParams({ name: file.name })}`;
