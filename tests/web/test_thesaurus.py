@@ -155,3 +155,28 @@ def test_a_renamed_term_leads_to_the_words_that_were_counted(client):
     assert links == [url("/concordance", q="escola"), url("/concordance", q="universidade")]
     uses = html.fromstring(client.get(url("/judging/context", q="liceu público")).text)
     assert "escola" in uses.xpath("//mark/text()")
+
+
+def test_the_box_of_other_labels_parts_them_as_the_workbook_does(client):
+    page = submit(client, screen(client, "escola"), "Save", alternatives="ateneu; educandário\r\nliceu")
+    assert page.xpath("//article/p/*[@class='chip']/text()")[:3] == ["ateneu", "educandário", "liceu"]
+
+
+def test_each_change_of_a_form_is_told_on_its_own_line(client):
+    page = submit(
+        client, screen(client, "escola"), "Save", definition="Onde se ensina.\nE se aprende.", note="Rever"
+    )
+    assert page.xpath("//*[@id='done']/span/text()") == [
+        "Definition of “escola”: Onde se ensina. E se aprende.",
+        "Note on “escola”: Rever",
+    ]
+
+
+def test_a_review_that_ties_the_judges_can_be_taken_back(client):
+    client.post("/thesaurus/add", data={"label": "zepelim"})
+    client.post(url("/thesaurus/review", judge="Rui", term="escola", related="zepelim", verdict="similar"))
+    client.post("/thesaurus/reviewer", data={"judge": "Ana"})
+    press(client, "escola", "zepelim", "Reject")
+    assert screen(client, "escola").xpath("//ul[@class='links']//b/text()") == ["zepelim"]
+    press(client, "escola", "zepelim", "Take back")
+    assert screen(client, "escola").xpath("//ol[@class='links']//b/text()")[0] == "zepelim"

@@ -17,6 +17,7 @@ from estante.thesaurus.curation import Curation
 from estante.thesaurus.editing.editor import LONGEST_TEXT as LONGEST_TEXT
 from estante.thesaurus.editing.editor import ThesaurusEditor
 from estante.thesaurus.editing.rows import read_edited_rows
+from estante.thesaurus.editing.rows import several as several
 from estante.thesaurus.editing.sheets import write_workbook
 from estante.thesaurus.editing.workbook import WorkbookChanges, WorkbookMerge
 from estante.thesaurus.edits.model import Revision

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from estante.formats.text import shorten
 from estante.messages import Message
-from estante.thesaurus.edits.model import ADDED, LABEL, LINK, Revision, TermEdit
+from estante.thesaurus.edits.model import ADDED, ALTERNATIVES, LABEL, LINK, Revision, TermEdit
 
 #: A longer note or definition is cut.
 _SHOWN = 80
@@ -13,7 +13,7 @@ _SHOWN = 80
 
 def describe_edit(edit: TermEdit) -> Message:
     """What an edit did, in the locale in force."""
-    value = shorten(edit.value.replace("\n", "; "), _SHOWN)
+    value = shorten(edit.value.replace("\n", "; " if edit.aspect == ALTERNATIVES else " "), _SHOWN)
     name = f"link-{edit.value}" if edit.aspect == LINK else edit.aspect + "-cleared" * (not edit.value)
     return Message(f"editing.did.{name}", term=edit.term_label, other=edit.other_label, value=value)
 

@@ -198,11 +198,15 @@ def _described(visit: Visit, thesaurus: Thesaurus, term: str, view: View) -> dic
     shown |= {link.key: link for link in entry.links if link.tally or link.key in values["reviews"]}
     evidence = [thesaurus.evidence(term, link.label) for link in list(shown.values())[:EVIDENCED]]
     dropped, merged = thesaurus.dropped(term), thesaurus.merged(term)
+    # A link that the method lacks goes when the judges tie, but its reviews must stay within reach.
+    listed = shown.keys() | {link.key for link in dropped}
+    reviewed = link_reviews(visit.collection, thesaurus, term)
+    tied = [TermLink(other.key, other.label, 0, 0.0) for other in reviewed if other.key not in listed]
     return values | {
         "links": list(shown.values()),
         "unshown": sum(link.key not in shown for link in entry.links),
         "evidence": evidence,
-        "aside": dropped,
+        "aside": dropped + tied,
         "offered": thesaurus.definitions(term),
         "merged": merged,
         "counted": {label: thesaurus.counted(label) for label in (term, *(x.label for x in shown.values()))},

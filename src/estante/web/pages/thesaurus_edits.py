@@ -50,7 +50,7 @@ def describe(visit: Visiting, view: Viewing, term: str, form: Annotated[TermForm
     }
     label = changed.pop("label", None)
     if "alternatives" in changed:
-        changed["alternatives"] = changed["alternatives"].splitlines()
+        changed["alternatives"] = api.several(changed["alternatives"])
 
     def change(editor: ThesaurusEditor) -> None:
         editor.describe(term, **changed)
