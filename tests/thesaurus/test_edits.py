@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -9,6 +7,7 @@ import estante
 from estante import EstanteError
 from estante.api.synonyms import rejected_pairs
 from estante.api.thesaurus import stored_thesaurus
+from estante.formats.filesystem import delete
 from estante.thesaurus import fields
 from estante.thesaurus.curation import Curation
 from estante.thesaurus.editing.editor import ThesaurusEditor
@@ -58,7 +57,7 @@ def test_edits_survive_a_rebuild_and_travel_in_an_export(collection, tmp_path):
     assert before.term("sala de aula").frequency == 0
     uri = before.identifiers()[before.term("sala de aula").key]
     estante.export_collection(collection, tmp_path / "export")
-    shutil.rmtree(collection.derived(""))
+    delete(collection.derived(""))
     check_everything(after := estante.open_thesaurus(collection))
     assert after.term("salas de aula").frequency > 0
     assert after.identifiers()[after.term("sala de aula").key] == uri

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 from estante.collection.database import BUSY_SECONDS
 
@@ -19,11 +20,13 @@ class Connections(threading.local):
     def __init__(self, path: Path) -> None:
         self._path = path
         self._connection: sqlite3.Connection | None = None
+        self._cursors: WeakSet[sqlite3.Cursor] = WeakSet()
 
     def execute(self, sql: str, parameters: Sequence[Any] = ()) -> sqlite3.Cursor:
         if self._connection is None:
             self._connection = sqlite3.connect(self._path, timeout=BUSY_SECONDS)
-        return self._connection.execute(sql, parameters)
+        self._cursors.add(cursor := self._connection.execute(sql, parameters))
+        return cursor
 
     @contextmanager
     def closing(self) -> Iterator[None]:
@@ -31,6 +34,8 @@ class Connections(threading.local):
             yield
         finally:
             connection, self._connection = self._connection, None
+            while self._cursors:  # one that is not read to its end would keep the file open
+                self._cursors.pop().close()
             if connection is not None:
                 connection.close()
 
