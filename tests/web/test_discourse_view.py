@@ -115,3 +115,10 @@ def test_the_resolver_is_chosen_and_a_slow_one_is_a_job(empty, monkeypatch):
     assert data_of(empty.get(address))["chains"] != full["chains"]
     assert data_of(empty.get("/document/discourse.html?id=a.txt&rules=full"))["chains"] == full["chains"]
     assert empty.get("/document/links?id=a.txt&rules=other").status_code == 400
+
+
+@pytest.mark.parametrize("installed", [False, True])
+def test_the_encoder_is_offered_only_where_it_is_installed(empty, monkeypatch, installed):
+    monkeypatch.setattr("estante.api.page.has_encoder", lambda: installed)
+    empty.upload({"a.txt": "A médica chegou. Ela saiu."})
+    assert ('value="neural"' in empty.get("/document/links?id=a.txt").text) == installed

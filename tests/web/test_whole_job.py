@@ -41,7 +41,7 @@ def test_an_additions_sentences_are_apart(empty):
         ("/thesaurus/download?format=solr", PORTUGUESE, "shelf - tesauro.txt"),
         ("/thesaurus/terms.xlsx", PORTUGUESE, "shelf - termos.xlsx"),
         ("/thesaurus/workbook.xlsx", PORTUGUESE, "shelf - tesauro para editar.xlsx"),
-        ("/document/discourse.html?id=001.txt", PORTUGUESE, "shelf - referências.html"),
+        ("/document/discourse.html?id=001.txt", PORTUGUESE, "001.txt - referências.html"),
     ],
 )
 def test_a_download_is_named_for_its_collection(client, address, headers, name):

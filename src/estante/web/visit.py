@@ -48,10 +48,11 @@ class Visit:
         """Start a job, and show its progress."""
         return go(f"/jobs/{self.site.jobs.start(kind, work, then, back=back).id}")
 
-    def download(self, name: str, write: Callable[[Path], object]) -> Response:
-        """A download named for the collection, in the visitor's language: ``Ouvidoria - relatório.html``."""
+    def download(self, name: str, write: Callable[[Path], object], subject: str = "") -> Response:
+        """A download named for the collection or a `subject`, in the visitor's language."""
         file = Path(name)
-        shown = f"{page.storable(self.site.path.resolve().name)} - {named('file', file.stem)}{file.suffix}"
+        subject = page.storable(subject or self.site.path.resolve().name)
+        shown = f"{subject} - {named('file', file.stem)}{file.suffix}"
         return download(self.request, name, write, shown)
 
     def require_documents(self) -> None:

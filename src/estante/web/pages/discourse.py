@@ -6,6 +6,7 @@ from starlette.responses import Response
 from estante import Discourse, discourse_of, tree_svg, write_discourse
 from estante.api import choices
 from estante.api.discourse_view import DIAGRAM_SENTENCES, document_links, view_markup, view_script, view_style
+from estante.api.messages import shorten
 from estante.web.builds import ALLOWANCES
 from estante.web.responses import picture
 from estante.web.site import url
@@ -15,6 +16,8 @@ router = APIRouter()
 
 #: Resolvers that are too slow for a request, however short the document.
 _SLOW = ("neural",)
+#: How much of a document's id goes into its download's name.
+_NAME_CHARACTERS = 80
 
 
 @router.get("/document/links")
@@ -35,7 +38,8 @@ def diagram(visit: Visiting, id: str, rules: str = "") -> Response:
 @router.get("/document/discourse.html")
 def save(visit: Visiting, id: str, rules: str = "") -> Response:
     analysis = _analysis(visit, id, rules or _default())
-    return visit.download("discourse.html", lambda path: write_discourse([analysis], path, "html"))
+    subject = shorten(id.rpartition("/")[2], _NAME_CHARACTERS)
+    return visit.download("discourse.html", lambda path: write_discourse([analysis], path, "html"), subject)
 
 
 @router.post("/document/resolve")
