@@ -1,6 +1,7 @@
 """The package works away from the checkout."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,17 +18,19 @@ def test_installed_elsewhere(tmp_path, source):
     if source == "wheel":
         subprocess.run([*PIP, "wheel", *ALONE, "--wheel-dir", tmp_path, ROOT], check=True)
         (package,) = tmp_path.glob("*.whl")
-    elif (ROOT / ".git").exists():
+    elif (ROOT / ".git").exists() and shutil.which("git"):
         package = f"git+{ROOT.as_uri()}"
     else:
-        pytest.skip("not a git checkout")
+        pytest.skip("needs git, and a checkout")
     subprocess.run(
         [*PIP, "install", *ALONE, "--no-compile", "--target", tmp_path / "site", package], check=True
     )
 
     def python(*arguments):
         environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-        return subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment, text=True)
+        return subprocess.check_output(
+            [sys.executable, *arguments], cwd=tmp_path, env=environment, encoding="utf-8"
+        )
 
     assert str(tmp_path) in python("-c", "import estante; print(estante.__file__)")
     assert "report.html" in python("-m", "estante", "demo")
