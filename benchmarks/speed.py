@@ -180,6 +180,7 @@ def _copy_folders(arguments, source, target):
     """Make the folders that a command writes to be in `target` as they are in `source`."""
     for name in (name for option, name in pairwise(arguments) if option in ("--collection", "--output")):
         shutil.rmtree(target / name, ignore_errors=True)
+        (target / name).unlink(missing_ok=True)  # a command may refuse to write over its last file
         if (source / name).is_dir():
             shutil.copytree(source / name, target / name)
 
