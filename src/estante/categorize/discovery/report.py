@@ -44,7 +44,7 @@ def discovery_report(
         for place, each in enumerate(group.typical)
     ]
     sections = [_section("groups", sizes), _section("typical", typical)]
-    title = Message("discovery.report.title", n=len(ends), documents=documents)
+    title = Message("discovery.report.title", n=len(ends), documents=sum(x.size for x in ends))
     keys, shown = drawn.keys.tolist(), {x.id: (x.id, x.excerpt) for group in ends for x in group.typical}
     quoted = {key: shown[id_] for id_, key in collection.documents.keys_of(shown).items()}
     drawn = replace(

@@ -11,6 +11,7 @@ const WANDER = 4;
 const MARGIN = 22;
 const MAX_ZOOM = 400;
 const MAX_LABELS = 60;
+const LABEL_HEIGHT = 17;
 const POINTING_MS = 60;
 
 const root = document.getElementById("map");
@@ -86,11 +87,12 @@ function enclosed(outline) {
 const labels = (() => {
   const members = groups.map(() => []);
   for (const row of rows) members[places[row]].push(row);
-  const median = (values, own) => Float32Array.from(own, (row) => values[row]).sort()[own.length >> 1];
+  const median = (own, value) => Float32Array.from(own, value).sort()[own.length >> 1];
   return members.filter((own) => own.length).sort((a, b) => b.length - a.length).map((own) => {
-    const [x, y] = [median(xs, own), median(ys, own)];
+    const [x, y] = [median(own, (row) => xs[row]), median(own, (row) => ys[row])];
     const distance = (row) => (xs[row] - x) ** 2 + (ys[row] - y) ** 2;
-    return own.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    const row = own.reduce((a, b) => (distance(b) < distance(a) ? b : a));
+    return { row, spread: median(own, (each) => Math.abs(ys[each] - ys[row])) };
   });
 })();
 
@@ -128,13 +130,16 @@ function stamp(some, colours) {
 function drawLabels() {
   const taken = [];
   Object.assign(context, { font: theme.font, textAlign: "center", textBaseline: "middle", lineJoin: "round", lineWidth: 4, strokeStyle: theme.paper, fillStyle: theme.ink });
-  for (const row of labels) {
-    const [spot, y] = [screenX(row), screenY(row)];
-    if (spot < 0 || spot > width || y < 0 || y > height) continue;
+  for (const { row, spread } of labels) {
+    const [spot, level, reach] = [screenX(row), screenY(row), spread * scale()];
+    if (spot < 0 || spot > width || level < 0 || level > height) continue;
+    // A name that would hide half of its group goes above it, or below at the top of the map.
+    const lift = reach < LABEL_HEIGHT / 2 ? 2 * reach + 0.75 * LABEL_HEIGHT : 0;
+    const y = level - lift < LABEL_HEIGHT / 2 ? level + lift : level - lift;
     const name = groups[places[row]].path.split(" > ").at(-1).replace(/^(?=.{31})(.{1,28}(?=\s)|.{28}).*$/su, "$1…");
     const half = context.measureText(name).width / 2 + 3;
     const x = clamp(spot, half, width - half);
-    if (taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < 17)) continue;
+    if (taken.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < LABEL_HEIGHT)) continue;
     context.strokeText(name, x, y);
     context.fillText(name, x, y);
     if (taken.push({ x, y, half }) === MAX_LABELS) break;
