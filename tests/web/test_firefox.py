@@ -30,10 +30,12 @@ pytestmark = pytest.mark.skipif(not (FIREFOX and DRIVER), reason="needs Firefox 
 
 class Tab(webdriver.Firefox):
     def until(self, condition):
+        """Loading is checked last, as the page may be a new one. A click misses on one half laid out."""
         waiting = WebDriverWait(self, PATIENCE_SECONDS, 0.1, [StaleElementReferenceException])
-        return waiting.until(
-            lambda _: self.execute_script("return document.readyState") == "complete" and condition()
-        )
+        return waiting.until(lambda _: (found := condition()) and self._loaded() and found)
+
+    def _loaded(self):
+        return self.execute_script("return document.readyState") == "complete"
 
     def find(self, selector, text=""):
         """The first such element that holds the text, once there is one."""
