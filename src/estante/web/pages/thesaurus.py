@@ -200,8 +200,7 @@ def _described(visit: Visit, thesaurus: Thesaurus, term: str, view: View) -> dic
     dropped, merged = thesaurus.dropped(term), thesaurus.merged(term)
     # A link that the method lacks goes when the judges tie, but its reviews must stay within reach.
     listed = shown.keys() | {link.key for link in dropped}
-    reviewed = link_reviews(visit.collection, thesaurus, term)
-    tied = [TermLink(other.key, other.label, 0, 0.0) for other in reviewed if other.key not in listed]
+    tied = [TermLink(x.key, x.label, 0, 0.0) for x in values["reviewed"] if x.key not in listed]
     return values | {
         "links": list(shown.values()),
         "unshown": sum(link.key not in shown for link in entry.links),
@@ -220,7 +219,8 @@ def _reviewed(visit: Visit, thesaurus: Thesaurus, entry: TermEntry, view: View) 
     spokes, chords = ring(first, [thesaurus.entry(link.label, LINKS) for link in first.links])
     reviews = link_reviews(visit.collection, thesaurus, entry.term.label)
     given = {other.key: each for other, each in reviews.items()}
-    return {"entry": entry, "spokes": spokes, "chords": chords, "reviews": given, **_viewed(visit, view)}
+    values = {"entry": entry, "spokes": spokes, "chords": chords, "reviews": given, "reviewed": list(reviews)}
+    return values | _viewed(visit, view)
 
 
 def _viewed(visit: Visit, view: View) -> dict[str, Any]:
