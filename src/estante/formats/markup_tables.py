@@ -30,9 +30,9 @@ _Rows = Iterator[tuple[int, list[_Cell]]]
 
 def read_grids(text: str, source: str) -> Iterator[Grid]:
     """Each worksheet, or each table of the page that is not there only to lay out others."""
-    markup, is_workbook = xml_safe(text).strip(), _WORKBOOK.search(text, 0, 4096)
+    is_workbook = _WORKBOOK.search(text, 0, 4096)
     try:
-        sheets = _worksheets(markup.encode()) if is_workbook else _tables(parse_html(markup, source))
+        sheets = _worksheets(text) if is_workbook else _tables(parse_html(text, source))
     except etree.LxmlError as error:
         raise _damaged(source) from error
     if not sheets:
@@ -46,9 +46,9 @@ def _damaged(source: str) -> InputError:
     return InputError(source, "formats.damaged", kind=Message("formats.kind.spreadsheet"))
 
 
-def _worksheets(data: bytes) -> list[tuple[str, _Rows | None]]:
+def _worksheets(text: str) -> list[tuple[str, _Rows | None]]:
     parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, huge_tree=True)
-    sheets = etree.fromstring(data, parser).iterfind(f"{_SS}Worksheet")
+    sheets = etree.fromstring(xml_safe(text).strip().encode(), parser).iterfind(f"{_SS}Worksheet")
     return [
         (_attribute(sheet, "Name") or str(number), None if _is_hidden(sheet) else _worksheet_rows(sheet))
         for number, sheet in enumerate(sheets, 1)
