@@ -265,6 +265,13 @@ def test_the_report_holds_only_the_documents_that_it_shows(run, tmp_path, texts)
     assert "--report" in run("discover", source, "--all-openings", status=2).output
 
 
+def test_the_reports_title_counts_only_documents_with_a_group(run, tmp_path, texts):
+    records = ({"id": str(n), "text": text} for n, text in enumerate([*texts, "", ""]))
+    (source := tmp_path / "cartas.jsonl").write_text("\n".join(map(json.dumps, records)), "utf-8")
+    run("discover", source, "--count", 4, "--report", report := tmp_path / "r.html")
+    assert f"4 groups in {len(texts)} documents</h1>" in report.read_text("utf-8")
+
+
 def test_the_clusterer_follows_scikit_learn(texts, truth):
     model = clone(estante.Clusterer(np.int64(8)))
     labels = model.fit_predict([*texts, None])

@@ -97,7 +97,7 @@ def test_no_part_of_a_file_that_fails_half_way_is_kept(tmp_path):
 def test_repeated_ids_name_both_places(tmp_path):
     with pytest.raises(InputError, match=r"a\.csv, line 4: the id '1' is repeated: .*a\.csv, line 2"):
         read(write(tmp_path / "a.csv", "id,text\n1,a\n2,b\n1,c\n"))
-    with pytest.raises(InputError, match=r"y.a\.txt: .*x.a\.txt.*--prefix auto"):
+    with pytest.raises(InputError, match=r"y[/\\]a\.txt: .*x[/\\]a\.txt.*--prefix auto"):
         read(write(tmp_path / "x/a.txt", "a").parent, write(tmp_path / "y/a.txt", "b").parent)
 
 
